@@ -1,0 +1,12 @@
+/** A misuse of the engine, or input that it cannot accept. Match on {@link TickworkError.code}, not on the message. */
+export class TickworkError extends Error {
+  override readonly name: string = 'TickworkError';
+
+  /** A stable name for the kind of failure, such as `DISPOSED`. */
+  readonly code: string;
+
+  constructor(code: string, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}

@@ -1,0 +1,2 @@
+export { DEV } from './dev.js';
+export { TickworkError } from './errors.js';

@@ -1,0 +1,70 @@
+import { engineSources, repositoryRoot } from '@tickwork/config/vite';
+import { playwright } from '@vitest/browser-playwright';
+import sirv from 'sirv';
+import { defineConfig } from 'vitest/config';
+import { chromiumLaunchOptions } from './src/chromium.js';
+import { samplesFolder } from './src/samples.js';
+
+const TEST_FOLDERS = '{packages,apps,tooling}/*/test/**';
+
+/** Serves the sample files to browser tests under /samples/. */
+const serveSamples = {
+  name: 'tickwork-samples',
+  configureServer(server) {
+    if (samplesFolder) server.middlewares.use('/samples', sirv(samplesFolder, { dev: true }));
+  },
+};
+
+export default defineConfig({
+  root: repositoryRoot,
+  test: {
+    projects: [
+      {
+        root: repositoryRoot,
+        plugins: [engineSources()],
+        test: {
+          name: 'node',
+          include: [`${TEST_FOLDERS}/*.test.ts`],
+          exclude: ['**/node_modules/**', '**/*.{browser,e2e}.test.ts'],
+          execArgv: ['--expose-gc'],
+          testTimeout: 60_000,
+          sequence: { groupOrder: 0 },
+        },
+      },
+      {
+        root: repositoryRoot,
+        plugins: [engineSources(), serveSamples],
+        // A dependency found in mid-run would reload the page under a test.
+        optimizeDeps: { noDiscovery: true },
+        test: {
+          name: 'browser',
+          include: [`${TEST_FOLDERS}/*.browser.test.ts`],
+          provide: { hasSamples: samplesFolder !== undefined },
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+          // The software GPU already uses every core.
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+          browser: {
+            enabled: true,
+            headless: true,
+            screenshotFailures: false,
+            provider: playwright({ launchOptions: chromiumLaunchOptions() }),
+            instances: [{ browser: 'chromium' }],
+          },
+        },
+      },
+      {
+        root: repositoryRoot,
+        test: {
+          name: 'e2e',
+          include: [`${TEST_FOLDERS}/*.e2e.test.ts`],
+          testTimeout: 180_000,
+          hookTimeout: 300_000,
+          fileParallelism: false,
+          sequence: { groupOrder: 2 },
+        },
+      },
+    ],
+  },
+});
