@@ -1,0 +1,8 @@
+export {
+  enterFrame,
+  flushUnlessApplicationAlive,
+  leaveFrame,
+  liveApplicationCount,
+  registerApplication,
+  unregisterApplication,
+} from './flush.js';
