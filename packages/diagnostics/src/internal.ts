@@ -1,0 +1,1 @@
+export { FrameStatsRecorder, type RendererStatsSource, type WorldStatsSource } from './frame-stats-recorder.js';
