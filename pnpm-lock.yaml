@@ -82,12 +82,18 @@ importers:
 
   packages/core:
     devDependencies:
+      '@tickwork/checks':
+        specifier: workspace:*
+        version: link:../../tooling/checks
       '@tickwork/testing':
         specifier: workspace:*
         version: link:../../tooling/testing
       fast-check:
         specifier: ^4.3.0
         version: 4.11.1
+      semver:
+        specifier: ^7.8.6
+        version: 7.8.6
 
   packages/diagnostics:
     dependencies:
@@ -111,6 +117,9 @@ importers:
         specifier: workspace:^
         version: link:../core
     devDependencies:
+      '@tickwork/checks':
+        specifier: workspace:*
+        version: link:../../tooling/checks
       '@tickwork/testing':
         specifier: workspace:*
         version: link:../../tooling/testing
@@ -194,7 +203,57 @@ importers:
         specifier: ^4.3.0
         version: 4.11.1
 
-  tooling/config: {}
+  tooling/checks:
+    dependencies:
+      typescript:
+        specifier: 5.9.3
+        version: 5.9.3
+    devDependencies:
+      '@tickwork/config':
+        specifier: workspace:*
+        version: link:../config
+      vite:
+        specifier: 8.4.5
+        version: 8.4.5(esbuild@0.27.7)
+
+  tooling/config:
+    dependencies:
+      gl-matrix:
+        specifier: ^3.4.4
+        version: 3.4.4
+
+  tooling/render-tests:
+    devDependencies:
+      '@tickwork/app':
+        specifier: workspace:*
+        version: link:../../packages/app
+      '@tickwork/assets':
+        specifier: workspace:*
+        version: link:../../packages/assets
+      '@tickwork/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@tickwork/diagnostics':
+        specifier: workspace:*
+        version: link:../../packages/diagnostics
+      '@tickwork/lifetime':
+        specifier: workspace:*
+        version: link:../../packages/lifetime
+      '@tickwork/render':
+        specifier: workspace:*
+        version: link:../../packages/render
+      '@tickwork/render-webgl2':
+        specifier: workspace:*
+        version: link:../../packages/render-webgl2
+      '@tickwork/render-webgpu':
+        specifier: workspace:*
+        version: link:../../packages/render-webgpu
+      '@tickwork/scene':
+        specifier: workspace:*
+        version: link:../../packages/scene
+      '@tickwork/testing':
+        specifier: workspace:*
+        version: link:../testing
 
   tooling/testing:
     dependencies:

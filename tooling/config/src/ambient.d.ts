@@ -8,14 +8,14 @@ declare module '*.wgsl' {
 
 // gl-matrix ships types for its barrel only, and importing the barrel costs 7 KB where a module costs 0.7 KB.
 declare module 'gl-matrix/esm/mat4.js' {
-  import { mat4 } from 'gl-matrix';
-  export = mat4;
+  const functions: typeof import('gl-matrix').mat4;
+  export = functions;
 }
 declare module 'gl-matrix/esm/quat.js' {
-  import { quat } from 'gl-matrix';
-  export = quat;
+  const functions: typeof import('gl-matrix').quat;
+  export = functions;
 }
 declare module 'gl-matrix/esm/vec3.js' {
-  import { vec3 } from 'gl-matrix';
-  export = vec3;
+  const functions: typeof import('gl-matrix').vec3;
+  export = functions;
 }

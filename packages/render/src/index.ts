@@ -1,0 +1,2 @@
+export type { RenderCanvas } from './device/device.js';
+export * from './renderer.js';

@@ -1,0 +1,67 @@
+import { type Capability, defineCapability, type Signal } from '@tickwork/core';
+import type { PoseStore, Scene, SceneNode, Viewport } from '@tickwork/scene';
+import type { RenderCanvas } from './device/device.js';
+
+/** What a renderer is initialized with. */
+export interface RendererInitializeOptions {
+  /** Where the picture is shown. Without one it can only be read with {@link Renderer.readPixels}. */
+  canvas?: RenderCanvas | null;
+}
+
+/** What the backends' renderers are made with. */
+export interface RendererOptions {
+  /** Four samples a pixel on the canvas. Default true. */
+  antialias?: boolean;
+  /** Which GPU to ask for on a machine that has two. Default: the browser's choice. */
+  powerPreference?: 'low-power' | 'high-performance';
+}
+
+/** How moving nodes are drawn between fixed steps. */
+export interface RenderOptions {
+  /** Without them, nodes are drawn where they are. */
+  poses?: PoseStore | null;
+  /** How far from the previous pose to the current one. Default: the store's own `alpha`. */
+  alpha?: number;
+}
+
+/** The scene's share of what a frame submitted: clearing and showing the picture are not counted. */
+export interface FrameCounts {
+  /** Draw calls, over all viewports. */
+  readonly drawCalls: number;
+  /** Triangles, counted once for each instance. */
+  readonly triangles: number;
+  /** Meshes that were not culled. */
+  readonly instances: number;
+}
+
+/** What an application needs from a renderer. */
+export interface Renderer {
+  /** Such as `webgpu` or `webgl2`. */
+  readonly backend: string;
+  /** The GPU's time for a recent frame; NaN with no timer or no result. Reading it is what makes frames be timed. */
+  readonly lastGpuFrameTimeSeconds: number;
+  /** What the last frame submitted, if the renderer reports it. */
+  readonly frameCounts?: FrameCounts;
+  /** Sent when the GPU is lost. Frames draw nothing until it is restored. */
+  readonly onLost?: Signal<[reason: string]>;
+  /** Sent when the renderer has a GPU again after a loss. */
+  readonly onRestored?: Signal<[]>;
+  /** Sent when the renderer has stopped trying to get a GPU again. */
+  readonly onGivenUp?: Signal<[error: unknown]>;
+
+  /** Gets a GPU. It may be called again for the same canvas, so applications can share a renderer. */
+  initialize(options?: RendererInitializeOptions): Promise<void>;
+  /** Sets the size in CSS pixels; the buffer is `resolution` times that, as far as the GPU allows. Legal at any time. */
+  resize(width: number, height: number, resolution?: number): void;
+  /** Draws the viewports in order; those that name no scene show `scene`. With no viewports it does nothing. */
+  render(scene: Scene, views: readonly Viewport[], options?: RenderOptions): void;
+  /** Uploads and compiles all that a scene, or a subtree that is not attached yet, needs for these viewports. */
+  prepare(scene: SceneNode, views: readonly Viewport[]): Promise<void>;
+  /** Draws the last viewports again, and resolves to the canvas's RGBA bytes in rows from the top. */
+  readPixels(): Promise<Uint8Array>;
+  /** Frees everything on the GPU. Repeatable. */
+  dispose(): void;
+}
+
+/** For plugins: the application's renderer, if it has one. */
+export const RENDERER: Capability<Renderer> = /* @__PURE__ */ defineCapability('renderer');

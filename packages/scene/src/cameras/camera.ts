@@ -1,0 +1,70 @@
+import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { copyNumbers } from '../math/trs.js';
+import type { NumberArray, ReadonlyNumberArray } from '../math/types.js';
+import { SceneNode } from '../nodes/scene-node.js';
+import { describe, requireOneOf } from '../resource.js';
+import type { PoseStore } from '../transforms/pose-store.js';
+import { computeWorldMatrix } from '../transforms/world-matrix.js';
+
+/** The clip depths of the near and far planes in a projection matrix. The picture is the same with either. */
+export type DepthRange = 'zero-to-one' | 'negative-one-to-one';
+
+const DEPTH_RANGES: readonly DepthRange[] = ['zero-to-one', 'negative-one-to-one'];
+
+/** A node that looks along its -Z axis. Its scale does not affect the picture, and it need not be in a scene. */
+export abstract class Camera extends SceneNode {
+  readonly #projection = new Float64Array(16);
+  #depthRange: DepthRange = 'zero-to-one';
+  #isStale = true;
+
+  /** The depth range that the projection was last built for. */
+  get depthRange(): DepthRange {
+    return this.#depthRange;
+  }
+
+  /** The 4x4 matrix from view space to clip space. It follows changes to the camera's properties by itself. */
+  get projectionMatrix(): ReadonlyNumberArray {
+    if (this.#isStale) this.updateProjectionMatrix();
+    return this.#projection;
+  }
+
+  /** Rebuilds the projection, for the given depth range or else the last one. */
+  updateProjectionMatrix(depthRange: DepthRange = this.#depthRange): void {
+    this.#depthRange = requireOneOf('updateProjectionMatrix', depthRange, DEPTH_RANGES);
+    this.buildProjection(this.#projection, depthRange);
+    this.#isStale = false;
+  }
+
+  /** Fills `out` with the 4x4 matrix from view space to world space, as drawn with `poses`. It has no scale. */
+  getEyeMatrix<T extends NumberArray>(out: T, poses: PoseStore | null = this.scene?.poses ?? null): T {
+    const world = computeWorldMatrix(this, poses);
+    copyNumbers(out, 0, world, 0, 16);
+    for (let at = 0; at < 12; at += 4) {
+      const length = Math.sqrt(world[at] * world[at] + world[at + 1] * world[at + 1] + world[at + 2] * world[at + 2]);
+      for (let row = 0; row < 3; row++) out[at + row] = length > 0 ? world[at + row] / length : Number(row * 4 === at);
+    }
+    return out;
+  }
+
+  /** Fills `out` with the 4x4 matrix from world space to view space, as drawn with `poses`. */
+  getViewMatrix<T extends NumberArray>(out: T, poses?: PoseStore | null): T {
+    mat4.invert(out, this.getEyeMatrix(out, poses));
+    return out;
+  }
+
+  /** Writes the projection matrix. This is all that a new kind of camera must do. */
+  protected abstract buildProjection(out: NumberArray, depthRange: DepthRange): void;
+
+  /** Call after changing anything that {@link buildProjection} reads. */
+  protected invalidateProjection(): void {
+    this.#isStale = true;
+  }
+
+  /** Checked when the projection is built, not in setters, so that two limits can be moved in either order. */
+  protected requireBelow(lowName: string, low: number, highName: string, high: number): void {
+    if (low < high) return;
+    throw new RangeError(
+      `${describe(this)}: ${lowName} is ${low} and ${highName} is ${high}. Make ${lowName} the lower.`,
+    );
+  }
+}

@@ -1,0 +1,246 @@
+import { release, retain } from '@tickwork/lifetime';
+import { type Bounds, createBounds, emptyBounds } from '../math/bounds.js';
+import { Resource, requireAlive, requireOneOf } from '../resource.js';
+import { type BufferArray, DataBuffer, requireRange } from './data-buffer.js';
+import { type IndexBuffer, type IndexInput, planIndices, requireIndicesWithin } from './indices.js';
+import {
+  ATTRIBUTE_NAMES,
+  type AttributeInput,
+  type AttributeName,
+  type AttributePlan,
+  invalidGeometry,
+  planAttribute,
+  type VertexAttribute,
+} from './vertex-attribute.js';
+
+/** How vertices are joined. Points and lines are one pixel wide. */
+export type PrimitiveTopology = 'triangle-list' | 'triangle-strip' | 'line-list' | 'line-strip' | 'point-list';
+
+/** The parts of a primitive, each optional; null removes one. Typed arrays are used as they are, not copied. */
+export interface PrimitiveData extends Partial<Record<AttributeName, AttributeInput | null>> {
+  /** Which vertices to join. Without them, vertices are joined in order. Front faces are counter-clockwise. */
+  indices?: IndexInput | null;
+}
+
+/** What a {@link Primitive} is made with. */
+export interface PrimitiveOptions extends PrimitiveData {
+  /** Three numbers for each vertex. */
+  position: AttributeInput;
+  /** Default `triangle-list`. */
+  topology?: PrimitiveTopology;
+  /** For messages and GPU debuggers. */
+  name?: string;
+}
+
+const TOPOLOGIES: PrimitiveTopology[] = ['triangle-list', 'triangle-strip', 'line-list', 'line-strip', 'point-list'];
+const PART_NAMES = [...ATTRIBUTE_NAMES, 'indices'];
+
+/** Geometry that one draw can show. It holds its buffers. Triangles without normals are drawn faceted. */
+export class Primitive extends Resource {
+  /** How vertices are joined. */
+  readonly topology: PrimitiveTopology;
+
+  #attributes: Partial<Record<AttributeName, VertexAttribute>> = {};
+  #indices: IndexBuffer | null = null;
+  #buffers: DataBuffer[] = [];
+  #vertexCount = 0;
+  #drawFirst = 0;
+  #drawLimit = Infinity;
+  #layoutVersion = 0;
+  readonly #bounds: Bounds = createBounds();
+  #boundsAreStale = true;
+
+  constructor(options: PrimitiveOptions) {
+    super();
+    const { name = '', topology = 'triangle-list', ...data } = options;
+    this.name = name;
+    this.topology = requireOneOf('new Primitive', topology, TOPOLOGIES);
+    this.set(data);
+  }
+
+  /** How many vertices there are. */
+  get vertexCount(): number {
+    return this.#vertexCount;
+  }
+
+  /** The vertex numbers, if there are any. */
+  get indices(): IndexBuffer | null {
+    return this.#indices;
+  }
+
+  /** The first index that is drawn; without indices, the first vertex. */
+  get drawFirst(): number {
+    return this.#drawFirst;
+  }
+
+  /** How many indices are drawn; without indices, how many vertices. */
+  get drawCount(): number {
+    const available = (this.#indices?.data.length ?? this.#vertexCount) - this.#drawFirst;
+    return Math.max(0, Math.min(available, this.#drawLimit));
+  }
+
+  /** How many triangles are drawn. */
+  get triangleCount(): number {
+    if (this.topology === 'triangle-list') return Math.floor(this.drawCount / 3);
+    return this.topology === 'triangle-strip' ? Math.max(0, this.drawCount - 2) : 0;
+  }
+
+  /** The box around all the vertices. It follows changes to their positions. */
+  get bounds(): Readonly<Bounds> {
+    if (this.#boundsAreStale) this.#measure();
+    return this.#bounds;
+  }
+
+  /** @internal Rises whenever the set of buffers changes. */
+  get layoutVersion(): number {
+    return this.#layoutVersion;
+  }
+
+  /** Where an attribute's values are; null if the primitive lacks it. */
+  getAttribute(name: 'position'): VertexAttribute;
+  getAttribute(name: AttributeName): VertexAttribute | null;
+  getAttribute(name: AttributeName): VertexAttribute | null {
+    return this.#attributes[name] ?? null;
+  }
+
+  /** Replaces the given parts, which may have a new length, and keeps the rest. If they do not fit, nothing changes. */
+  set(data: PrimitiveData): this {
+    requireAlive('primitive.set', this);
+    for (const part in data) requireOneOf('Primitive', part, PART_NAMES);
+    const plans = new Map<AttributeName, AttributePlan>();
+    let vertexCount = 0;
+    for (const name of ATTRIBUTE_NAMES) {
+      const input = data[name] === undefined ? this.#attributes[name] : data[name];
+      if (!input && name === 'position') throw invalidGeometry('"position" is missing. Give three numbers a vertex.');
+      if (!input) continue;
+      const plan = planAttribute(name, input, vertexCount);
+      if (name === 'position') vertexCount = plan.vertexCount;
+      if (plan.vertexCount !== vertexCount) {
+        throw invalidGeometry(
+          `"${name}" has ${plan.vertexCount} vertices and "position" has ${vertexCount}. Make them equal.`,
+        );
+      }
+      if (plan.source instanceof DataBuffer) requireAlive(`Primitive "${name}"`, plan.source);
+      plans.set(name, plan);
+    }
+    const indexInput = data.indices === undefined ? this.#indices : data.indices;
+    if (indexInput instanceof DataBuffer) requireAlive('Primitive "indices"', indexInput);
+    const indices = indexInput && planIndices(indexInput, vertexCount);
+
+    this.#attributes = {};
+    for (const [name, { source, components, offset, stride }] of plans) {
+      this.#attributes[name] = { buffer: asBuffer(source), components, offset, stride };
+    }
+    this.#indices = indices && (asBuffer(indices) as IndexBuffer);
+    this.#vertexCount = vertexCount;
+    this.#adoptBuffers();
+    return this;
+  }
+
+  /**
+   * Overwrites one attribute from vertex `first` on, or the indices from index `first` on. Only that range is uploaded.
+   * Data that is shared with other loaded models is copied first, so they do not change.
+   */
+  update(part: AttributeName | 'indices', values: ArrayLike<number>, first = 0): this {
+    requireAlive('primitive.update', this);
+    const buffer = part === 'indices' ? this.#indices : this.#attributes[part]?.buffer;
+    if (!buffer) throw invalidGeometry(`update("${part}"): there is no such part. Add it with set().`);
+    const attribute = part === 'indices' ? undefined : this.#attributes[part];
+    const components = attribute?.components ?? 1;
+    const stride = attribute?.stride ?? 1;
+    const count = values.length / components;
+    requireRange(`primitive.update("${part}")`, first, count, buffer.data.length / stride);
+    if (part === 'indices') requireIndicesWithin(values, this.#vertexCount);
+
+    const writable = buffer.readOnly ? this.#copyBuffer(buffer) : buffer;
+    const start = first * stride + (attribute?.offset ?? 0);
+    for (let item = 0; item < count; item++) {
+      for (let component = 0; component < components; component++) {
+        writable.data[start + item * stride + component] = values[item * components + component];
+      }
+    }
+    writable.markChanged(first * stride, count * stride);
+    return this;
+  }
+
+  /** Draws only `count` indices from `first` (vertices, without indices), for geometry that grows within its buffers. */
+  setDrawRange(first: number, count = Infinity): this {
+    requireRange('setDrawRange', first, count === Infinity ? 0 : count, Infinity);
+    this.#drawFirst = first;
+    this.#drawLimit = count;
+    this.onChange.dispatch(this);
+    return this;
+  }
+
+  /** Makes a primitive that can be changed without changing this one. Read-only buffers are shared, others copied. */
+  clone(): Primitive {
+    requireAlive('clone', this);
+    const position = this.getAttribute('position');
+    const copy = new Primitive({ ...this.#attributes, position, name: this.name, topology: this.topology });
+    // These were checked when they were set.
+    copy.#indices = this.#indices;
+    copy.#adoptBuffers();
+    for (const buffer of this.#buffers) if (!buffer.readOnly) copy.#copyBuffer(buffer);
+    return copy.setDrawRange(this.#drawFirst, this.#drawLimit);
+  }
+
+  protected override onDispose(): void {
+    this.#releaseBuffers(this.#buffers);
+    super.onDispose();
+  }
+
+  readonly #onBufferChange = (buffer: Resource): void => {
+    if (buffer === this.#attributes.position?.buffer) this.#boundsAreStale = true;
+    this.onChange.dispatch(this);
+  };
+
+  /** Holds and watches exactly the buffers that are now in use. */
+  #adoptBuffers(): void {
+    const previous = this.#buffers;
+    const buffers = new Set(Object.values(this.#attributes).map((attribute) => attribute.buffer));
+    if (this.#indices) buffers.add(this.#indices);
+    this.#buffers = [...buffers].map((buffer) => retain(buffer));
+    this.#releaseBuffers(previous);
+    for (const buffer of buffers) if (!buffer.readOnly) buffer.onChange.add(this.#onBufferChange);
+    this.#boundsAreStale = true;
+    this.#layoutVersion++;
+    this.onChange.dispatch(this);
+  }
+
+  #releaseBuffers(buffers: DataBuffer[]): void {
+    for (const buffer of buffers) {
+      buffer.onChange.remove(this.#onBufferChange);
+      release(buffer);
+    }
+  }
+
+  #copyBuffer(shared: DataBuffer): DataBuffer {
+    const buffer = shared.clone();
+    for (const name of ATTRIBUTE_NAMES) {
+      const attribute = this.#attributes[name];
+      if (attribute?.buffer === shared) this.#attributes[name] = { ...attribute, buffer };
+    }
+    if (this.#indices === shared) this.#indices = buffer as IndexBuffer;
+    this.#adoptBuffers();
+    return buffer;
+  }
+
+  #measure(): void {
+    const { buffer, offset, stride } = this.getAttribute('position');
+    const { min, max } = this.#bounds;
+    const data = buffer.data;
+    emptyBounds(this.#bounds);
+    for (let at = offset; at < data.length; at += stride) {
+      for (let axis = 0; axis < 3; axis++) {
+        const coordinate = data[at + axis];
+        if (coordinate < min[axis]) min[axis] = coordinate;
+        if (coordinate > max[axis]) max[axis] = coordinate;
+      }
+    }
+    this.#boundsAreStale = false;
+  }
+}
+
+function asBuffer(source: DataBuffer | BufferArray): DataBuffer {
+  return source instanceof DataBuffer ? source : new DataBuffer(source);
+}

@@ -1,0 +1,88 @@
+import { TickworkError } from '@tickwork/core';
+import { type BufferArray, DataBuffer } from './data-buffer.js';
+
+/** What a vertex can have. Colours are linear, and texture coordinates start at an image's top left. */
+export type AttributeName = 'position' | 'normal' | 'tangent' | 'uv' | 'uv1' | 'color';
+
+/** Where one attribute's values lie in a buffer. Integers are read as fractions of their type's range. */
+export interface VertexAttribute {
+  /** The data, which several attributes may share. */
+  readonly buffer: DataBuffer;
+  /** Numbers in one value. */
+  readonly components: number;
+  /** The index in the buffer's array of the first value. */
+  readonly offset: number;
+  /** Array elements from one vertex's value to the next. */
+  readonly stride: number;
+}
+
+/** An attribute's values, one vertex after another, or their place in a buffer that is interleaved or shared. */
+export type AttributeInput =
+  readonly number[] | BufferArray | DataBuffer | (Pick<VertexAttribute, 'buffer'> & Partial<VertexAttribute>);
+
+/** The usual number of components of each attribute. A colour may also have 3. */
+export const ATTRIBUTE_COMPONENTS: Readonly<Record<AttributeName, number>> = {
+  position: 3,
+  normal: 3,
+  tangent: 4,
+  uv: 2,
+  uv1: 2,
+  color: 4,
+};
+
+export const ATTRIBUTE_NAMES: readonly AttributeName[] = ['position', 'normal', 'tangent', 'uv', 'uv1', 'color'];
+
+/** WebGL2's limit. */
+const MAXIMUM_STRIDE_BYTES = 252;
+
+/** An attribute that has been checked but may still lack a DataBuffer, which must not be made until all are checked. */
+export interface AttributePlan extends Omit<VertexAttribute, 'buffer'> {
+  source: DataBuffer | BufferArray;
+  vertexCount: number;
+}
+
+export function invalidGeometry(problem: string): TickworkError {
+  return new TickworkError('INVALID_GEOMETRY', `Primitive: ${problem}`);
+}
+
+/** @param expectedVertexCount Tells RGB colours from RGBA. */
+export function planAttribute(name: AttributeName, input: AttributeInput, expectedVertexCount: number): AttributePlan {
+  const isPlacement = 'buffer' in input && input.buffer instanceof DataBuffer;
+  const placement = (isPlacement ? input : {}) as Partial<VertexAttribute>;
+  const given = placement.buffer ?? input;
+  const source = (
+    given instanceof DataBuffer || ArrayBuffer.isView(given) ? given : Float32Array.from(given as number[])
+  ) as DataBuffer | BufferArray;
+  const data = source instanceof DataBuffer ? source.data : source;
+
+  const isRgb = name === 'color' && (placement.components === 3 || data.length === expectedVertexCount * 3);
+  const { components = isRgb ? 3 : ATTRIBUTE_COMPONENTS[name], offset = 0, stride = components } = placement;
+  if (components !== ATTRIBUTE_COMPONENTS[name] && !(isRgb && components === 3)) {
+    throw invalidGeometry(`"${name}" has ${components} components. Give it ${ATTRIBUTE_COMPONENTS[name]}.`);
+  }
+  const bytes = data.BYTES_PER_ELEMENT;
+  if (!(data instanceof Float32Array) && (bytes > 2 || (components * bytes) % 4 !== 0)) {
+    throw invalidGeometry(
+      `"${name}" is a ${data.constructor.name}. Use a Float32Array, or 8- or 16-bit integers that fill 4 or 8 bytes a vertex.`,
+    );
+  }
+  const isAligned = (offset * bytes) % 4 === 0 && (stride * bytes) % 4 === 0;
+  if (!isAligned || offset < 0 || offset + components > stride || stride * bytes > MAXIMUM_STRIDE_BYTES) {
+    throw invalidGeometry(
+      `"${name}" has offset ${offset} and stride ${stride}. Keep the value inside the stride, both on multiples of 4 bytes, and the stride within ${MAXIMUM_STRIDE_BYTES} bytes.`,
+    );
+  }
+  if (data.length % stride !== 0) {
+    throw invalidGeometry(`"${name}" has ${data.length} numbers, which is no multiple of ${stride} a vertex.`);
+  }
+  return { source, components, offset, stride, vertexCount: data.length / stride };
+}
+
+/** Reads one component of one vertex as a shader sees it. */
+export function readAttribute(attribute: VertexAttribute, vertex: number, component: number): number {
+  const data = attribute.buffer.data;
+  const value = data[attribute.offset + vertex * attribute.stride + component];
+  if (data instanceof Float32Array) return value;
+  const isSigned = data instanceof Int8Array || data instanceof Int16Array;
+  return Math.max(-1, value / (2 ** (8 * data.BYTES_PER_ELEMENT - Number(isSigned)) - 1));
+}

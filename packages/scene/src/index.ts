@@ -1,0 +1,41 @@
+export { Camera, type DepthRange } from './cameras/camera.js';
+export { OrthographicCamera, type OrthographicCameraOptions } from './cameras/orthographic-camera.js';
+export { PerspectiveCamera, type PerspectiveCameraOptions } from './cameras/perspective-camera.js';
+export { ScreenCamera, type ScreenCameraOptions, type SurfaceSizedCamera } from './cameras/screen-camera.js';
+export * from './cameras/viewport.js';
+export * from './capabilities.js';
+export { type BufferArray, DataBuffer, type DataBufferOptions } from './geometry/data-buffer.js';
+export type { IndexBuffer, IndexInput } from './geometry/indices.js';
+export * from './geometry/primitive.js';
+export {
+  type AttributeInput,
+  type AttributeName,
+  readAttribute,
+  type VertexAttribute,
+} from './geometry/vertex-attribute.js';
+export * from './lights/ambient-light.js';
+export * from './lights/directional-light.js';
+export { Light, type LightOptions } from './lights/light.js';
+export * from './lights/point-light.js';
+export * from './lights/spot-light.js';
+export { ColoredMaterial, type ColoredMaterialOptions } from './materials/colored-material.js';
+export { LIGHTING_SHADER, LitMaterial, type LitMaterialOptions } from './materials/lit-material.js';
+export * from './materials/material.js';
+export type { MaterialDefinition, ShaderSource } from './materials/material-definition.js';
+export * from './materials/pbr-material.js';
+export * from './materials/specular-glossiness-material.js';
+export * from './materials/unlit-material.js';
+export { type Bounds, createBounds, isEmptyBounds } from './math/bounds.js';
+export * from './math/color.js';
+export type { EulerOrder } from './math/trs.js';
+export type * from './math/types.js';
+export * from './nodes/mesh.js';
+export * from './nodes/scene.js';
+export * from './nodes/scene-node.js';
+export * from './nodes/transform-node.js';
+export { Resource } from './resource.js';
+export * from './textures/frame-buffer.js';
+export * from './textures/texture.js';
+export * from './textures/texture-image.js';
+export type { EncodedImage, PixelData, TextureSource } from './textures/texture-source.js';
+export * from './transforms/pose-store.js';

@@ -1,0 +1,35 @@
+import { type ColorInput, parseColor } from '../math/color.js';
+import type { ReadonlyNumberArray } from '../math/types.js';
+import { LIGHT_EXTRA, LIGHT_KIND, Light, LightKind, type LightOptions } from './light.js';
+
+/** What an {@link AmbientLight} is made with. */
+export interface AmbientLightOptions extends LightOptions {
+  /** The colour from below, if it differs from that from above. */
+  groundColor?: ColorInput | null;
+}
+
+/** Light from all around, which metals reflect too. White at intensity 1 shows a surface in its own colour. */
+export class AmbientLight extends Light {
+  #groundColor: ReadonlyNumberArray | null = null;
+
+  constructor(options: AmbientLightOptions = {}) {
+    super(options);
+    this.groundColor = options.groundColor ?? null;
+  }
+
+  /** The colour from below, with `color` coming from above; null for the same all around. */
+  get groundColor(): ReadonlyNumberArray | null {
+    return this.#groundColor;
+  }
+  set groundColor(color: ColorInput | null) {
+    this.#groundColor = color === null ? null : parseColor(color);
+  }
+
+  /** @internal */
+  override writeRows(table: Float32Array, at: number): void {
+    super.writeRows(table, at);
+    table[at + LIGHT_KIND] = LightKind.ambient;
+    const ground = this.#groundColor ?? this.color;
+    for (let channel = 0; channel < 3; channel++) table[at + LIGHT_EXTRA + channel] = ground[channel] * this.intensity;
+  }
+}

@@ -1,0 +1,33 @@
+import { requirePositive } from '@tickwork/core';
+import { LIGHT_INVERSE_RANGE, LIGHT_KIND, Light, LightKind, type LightOptions } from './light.js';
+
+/** What a {@link PointLight} is made with. */
+export interface PointLightOptions extends LightOptions {
+  /** The distance at which the light has faded to nothing. Default `Infinity`. */
+  range?: number;
+}
+
+/** Light from a point in all directions. It falls with the square of the distance. */
+export class PointLight extends Light {
+  #range = Infinity;
+
+  constructor(options: PointLightOptions = {}) {
+    super(options);
+    this.range = options.range ?? Infinity;
+  }
+
+  /** The distance at which the light has faded to nothing. The node's scale does not affect it. */
+  get range(): number {
+    return this.#range;
+  }
+  set range(range: number) {
+    this.#range = range === Infinity ? range : requirePositive('Light', 'range', range);
+  }
+
+  /** @internal */
+  override writeRows(table: Float32Array, at: number): void {
+    super.writeRows(table, at);
+    table[at + LIGHT_KIND] = LightKind.point;
+    table[at + LIGHT_INVERSE_RANGE] = 1 / this.#range;
+  }
+}

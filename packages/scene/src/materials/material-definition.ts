@@ -1,0 +1,72 @@
+/** A piece of WGSL, under the name that errors in it are reported with. */
+export interface ShaderSource {
+  /** Such as a file name. */
+  readonly name: string;
+  /** Declarations in the supported subset of WGSL. */
+  readonly code: string;
+}
+
+/**
+ * A kind of material, as plain data: the renderer knows none by name. Make one for each kind, not for each material.
+ * The shader declares `fn shade(fragment: Fragment, material: Material) -> vec4f`, which returns linear light and alpha.
+ */
+export interface MaterialDefinition {
+  /** For messages and GPU debuggers. */
+  readonly name: string;
+  /** The fields of the shader's `Material` struct, with their defaults: an `f32`, or a vector of two to four numbers. */
+  readonly parameters: Readonly<Record<string, number | readonly number[]>>;
+  /**
+   * The textures that it can have, and how their bytes are read. For `colorMap` the shader gets `hasColorMap`,
+   * `uvOfColorMap(fragment, material)` and `sampleColorMap(fragment, material)`, which is white without a texture.
+   */
+  readonly maps: Readonly<Record<string, 'srgb' | 'linear'>>;
+  /** The code, in any order. */
+  readonly shader: readonly ShaderSource[];
+}
+
+/** Where a material's numbers lie in its rows of four. */
+export interface MaterialLayout {
+  readonly parameters: ReadonlyMap<string, { offset: number; size: number }>;
+  /** The offset of each map's two rows, which take (u, v, 1) to its u and its v. */
+  readonly maps: ReadonlyMap<string, number>;
+  readonly defaults: Float64Array;
+}
+
+// Every material's first row starts with these.
+export const ALPHA_CUTOFF_OFFSET = 0;
+export const TONE_MAPPED_OFFSET = 1;
+
+const layouts = /* @__PURE__ */ new WeakMap<MaterialDefinition, MaterialLayout>();
+
+export function layoutOf(definition: MaterialDefinition): MaterialLayout {
+  let layout = layouts.get(definition);
+  if (layout === undefined) {
+    layout = createLayout(definition);
+    layouts.set(definition, layout);
+  }
+  return layout;
+}
+
+function createLayout(definition: MaterialDefinition): MaterialLayout {
+  const rows = [[0.5, 1]];
+  const parameters = new Map<string, { offset: number; size: number }>();
+  for (const [name, value] of Object.entries(definition.parameters)) {
+    const numbers = [value].flat();
+    if (numbers.length < 1 || numbers.length > 4 || !numbers.every(Number.isFinite)) {
+      throw new RangeError(`Material "${definition.name}": "${name}" defaults to [${numbers}]. Give 1 to 4 numbers.`);
+    }
+    // A shader fetches whole rows, so a value goes in the first one that has room.
+    let row = rows.findIndex((filled) => filled.length + numbers.length <= 4);
+    if (row < 0) row = rows.push([]) - 1;
+    parameters.set(name, { offset: row * 4 + rows[row].length, size: numbers.length });
+    rows[row].push(...numbers);
+  }
+  const maps = new Map<string, number>();
+  for (const name of Object.keys(definition.maps)) {
+    maps.set(name, rows.length * 4);
+    rows.push([1, 0, 0], [0, 1, 0]);
+  }
+  const defaults = new Float64Array(rows.length * 4);
+  for (const [index, row] of rows.entries()) defaults.set(row, index * 4);
+  return { parameters, maps, defaults };
+}

@@ -1,0 +1,55 @@
+import type { Texture } from '../textures/texture.js';
+import { requireFraction } from './colored-material.js';
+import { defineLitMaterial, LitMaterial, type LitMaterialOptions } from './lit-material.js';
+import code from './shaders/metallic-roughness.wgsl';
+
+/** What a {@link PbrMaterial} is made with. */
+export interface PbrMaterialOptions extends LitMaterialOptions {
+  /** Default 0, or 1 when the material is made with a metallic-roughness map. */
+  metallic?: number;
+  /** Default 0.5, or 1 when the material is made with a metallic-roughness map. */
+  roughness?: number;
+  /** Green multiplies roughness, and blue metallic. */
+  metallicRoughnessMap?: Texture | null;
+}
+
+const PBR = /* @__PURE__ */ defineLitMaterial({
+  name: 'PbrMaterial',
+  parameters: { metallic: 0, roughness: 0.5 },
+  maps: { metallicRoughnessMap: 'linear' },
+  shader: [{ name: 'metallic-roughness.wgsl', code }],
+});
+
+/** glTF's metallic-roughness material. */
+export class PbrMaterial extends LitMaterial {
+  constructor(options: PbrMaterialOptions = {}) {
+    super(PBR, options);
+    if (!options.metallicRoughnessMap) return;
+    this.metallic = options.metallic ?? 1;
+    this.roughness = options.roughness ?? 1;
+  }
+
+  /** From 0 for plastic, wood or stone to 1 for bare metal. */
+  get metallic(): number {
+    return this.getNumber('metallic');
+  }
+  set metallic(metallic: number) {
+    this.setParameter('metallic', requireFraction('metallic', metallic));
+  }
+
+  /** From 0 for a mirror to 1 for chalk. */
+  get roughness(): number {
+    return this.getNumber('roughness');
+  }
+  set roughness(roughness: number) {
+    this.setParameter('roughness', requireFraction('roughness', roughness));
+  }
+
+  /** Green multiplies roughness, and blue metallic. */
+  get metallicRoughnessMap(): Texture | null {
+    return this.getMap('metallicRoughnessMap');
+  }
+  set metallicRoughnessMap(texture: Texture | null) {
+    this.setMap('metallicRoughnessMap', texture);
+  }
+}

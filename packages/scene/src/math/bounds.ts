@@ -1,0 +1,43 @@
+import type { NumberArray, ReadonlyNumberArray } from './types.js';
+
+/** An axis-aligned box. One that holds nothing has `min` above `max`. */
+export interface Bounds {
+  /** The lowest x, y and z. */
+  min: NumberArray;
+  /** The highest x, y and z. */
+  max: NumberArray;
+}
+
+/** Makes a box that holds nothing. */
+export function createBounds(): Bounds {
+  return { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
+}
+
+/** Whether a box holds nothing, as that of a node without meshes does. */
+export function isEmptyBounds(bounds: Readonly<Bounds>): boolean {
+  return !(bounds.min[0] <= bounds.max[0]);
+}
+
+export function emptyBounds(bounds: Bounds): void {
+  for (let axis = 0; axis < 3; axis++) {
+    bounds.min[axis] = Infinity;
+    bounds.max[axis] = -Infinity;
+  }
+}
+
+/** Grows `bounds` to hold `box` as placed by `matrix`. */
+export function includeTransformedBox(bounds: Bounds, box: Readonly<Bounds>, matrix: ReadonlyNumberArray): void {
+  if (isEmptyBounds(box)) return;
+  for (let axis = 0; axis < 3; axis++) {
+    let low = matrix[12 + axis];
+    let high = low;
+    for (let column = 0; column < 3; column++) {
+      const fromMin = matrix[column * 4 + axis] * box.min[column];
+      const fromMax = matrix[column * 4 + axis] * box.max[column];
+      low += Math.min(fromMin, fromMax);
+      high += Math.max(fromMin, fromMax);
+    }
+    bounds.min[axis] = Math.min(bounds.min[axis], low);
+    bounds.max[axis] = Math.max(bounds.max[axis], high);
+  }
+}

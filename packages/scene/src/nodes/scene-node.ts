@@ -1,0 +1,388 @@
+import { DestroyScope, Signal, TickworkError } from '@tickwork/core';
+import { hold, type IDisposable, release, retain } from '@tickwork/lifetime';
+import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { type Bounds, createBounds } from '../math/bounds.js';
+import { copyNumbers, TRS_LENGTH } from '../math/trs.js';
+import { describe, requireAlive, requireInstance } from '../resource.js';
+import { openDetachedPage } from '../transforms/transform-page.js';
+import { computeWorldBounds } from '../transforms/world-matrix.js';
+import { announceMembership, NodeHooks } from './node-hooks.js';
+import type { Scene } from './scene.js';
+import { TransformNode } from './transform-node.js';
+
+/** What every kind of node can be made with. */
+export interface SceneNodeOptions {
+  /** For `find`, and for messages. */
+  name?: string;
+}
+
+/**
+ * A place in a hierarchy. A parent holds its children, so a subtree that is removed is freed at the start of the next
+ * frame, with all that only it used, unless something else holds it. Nothing here recurses, so depth has no limit.
+ */
+export class SceneNode extends TransformNode {
+  // Siblings are a linked list, so that removing one among thousands takes constant time.
+  #parent: SceneNode | null = null;
+  #firstChild: SceneNode | null = null;
+  #lastChild: SceneNode | null = null;
+  #nextSibling: SceneNode | null = null;
+  #previousSibling: SceneNode | null = null;
+  #children: readonly SceneNode[] | null = null;
+  #scene: Scene | null = null;
+  #visible = true;
+  #shown = false;
+  #layers = 1;
+
+  constructor(options?: SceneNodeOptions) {
+    super();
+    if (options?.name !== undefined) this.name = options.name;
+  }
+
+  /** The node that holds this one. */
+  override get parent(): SceneNode | null {
+    return this.#parent;
+  }
+
+  /** The children in order of adding. It is a snapshot, so a loop over it may add and remove. */
+  get children(): readonly SceneNode[] {
+    if (this.#children === null) {
+      const children: SceneNode[] = [];
+      for (let child = this.#firstChild; child !== null; child = child.#nextSibling) children.push(child);
+      this.#children = children;
+    }
+    return this.#children;
+  }
+
+  /** With {@link nextSibling}, a way through the children that never allocates. */
+  get firstChild(): SceneNode | null {
+    return this.#firstChild;
+  }
+
+  /** The next child of the same parent. */
+  get nextSibling(): SceneNode | null {
+    return this.#nextSibling;
+  }
+
+  /** The scene at the root of this node's hierarchy, if there is one. */
+  get scene(): Scene | null {
+    return this.#scene;
+  }
+
+  /** Whether the node is in a scene. It changes at once; only memory waits for the next frame. */
+  get inScene(): boolean {
+    return this.#scene !== null;
+  }
+
+  /** False hides the node and its descendants from drawing and picking, and turns their lights off. */
+  get visible(): boolean {
+    return this.#visible;
+  }
+  set visible(visible: boolean) {
+    if (visible === this.#visible) return;
+    this.#visible = Boolean(visible);
+    this.#refreshShown();
+  }
+
+  /** Whether the node is in a scene, and it and all its ancestors are visible. */
+  get shown(): boolean {
+    return this.#shown;
+  }
+
+  /** A mask of 32 layers; by default 1. A viewport sees nodes that share a layer with it. Children have their own. */
+  get layers(): number {
+    return this.#layers;
+  }
+  set layers(layers: number) {
+    if (!Number.isInteger(layers)) throw new RangeError(`layers of ${describe(this)}: ${layers} is no bit mask.`);
+    this.#layers = layers >>> 0;
+    this.markChanged();
+  }
+
+  /** The box around what this node itself draws, in its own space; null if it draws nothing. */
+  get localBounds(): Readonly<Bounds> | null {
+    return null;
+  }
+
+  /** Yours to use. A clone gets a shallow copy. */
+  get userData(): Record<string, unknown> {
+    const hooks = this.ensureHooks();
+    hooks.userData ??= {};
+    return hooks.userData;
+  }
+
+  /** Destroyed with the node. */
+  get scope(): DestroyScope {
+    const hooks = this.ensureHooks();
+    hooks.scope ??= new DestroyScope();
+    if (this.disposed) hooks.scope.destroy();
+    return hooks.scope;
+  }
+
+  /** Sent when the node has entered a scene, on its own or with an ancestor. */
+  get onEnter(): Signal<[node: SceneNode]> {
+    return this.#signal('onEnter');
+  }
+
+  /** Sent when the node has left its scene. Moving within a scene sends neither this nor `onEnter`. */
+  get onExit(): Signal<[node: SceneNode]> {
+    return this.#signal('onExit');
+  }
+
+  /** Sent after each write to this node's own transform, and when it gets a new parent. */
+  get onTransform(): Signal<[node: SceneNode]> {
+    return this.#signal('onTransform');
+  }
+
+  /** Sent once, when the node is disposed. */
+  get onDisposed(): Signal<[node: SceneNode]> {
+    return this.#signal('onDisposed');
+  }
+
+  /** Makes `child` the last child, taking it from any other parent, and returns it. Its local transform stays. */
+  add<T extends SceneNode>(child: T): T {
+    this.#checkChild('add', child);
+    if (child.#parent === this) return child;
+    if (child.#parent === null) retain(child);
+    else child.#unlink();
+
+    child.#parent = this;
+    child.#previousSibling = this.#lastChild;
+    if (this.#lastChild === null) this.#firstChild = child;
+    else this.#lastChild.#nextSibling = child;
+    this.#lastChild = child;
+    this.#children = null;
+
+    child.hooks?.pose?.store.teleport(child);
+    if (child.#scene !== this.#scene) {
+      child.setScene(this.#scene);
+    } else if (this.#scene !== null) {
+      this.#scene.transforms.setParent(child.slot, this.slot);
+      child.#refreshShown();
+    }
+    child.hooks?.onTransform?.dispatch(child);
+    return child;
+  }
+
+  /** Like {@link add}, but the child stays where it is in the world, as far as that needs no shear. */
+  attach<T extends SceneNode>(child: T): T {
+    this.#checkChild('attach', child);
+    const toLocal = this.getWorldMatrix();
+    if (!mat4.invert(toLocal, toLocal)) {
+      throw new TickworkError(
+        'INVALID_HIERARCHY',
+        `attach: ${describe(this)} has a world scale of 0. Use add instead.`,
+      );
+    }
+    const local = mat4.multiply(toLocal, toLocal, child.getWorldMatrix());
+    this.add(child).setMatrix(local);
+    child.hooks?.pose?.store.teleport(child);
+    return child;
+  }
+
+  /** Lets go of a child. Returns whether it was one. */
+  remove(child: SceneNode): boolean {
+    requireInstance('remove', child, SceneNode);
+    if (child.#parent !== this) return false;
+    child.#unlink();
+    release(child);
+    if (child.#scene !== null) child.setScene(null);
+    return true;
+  }
+
+  /** Leaves the parent, if there is one. */
+  removeFromParent(): this {
+    this.#parent?.remove(this);
+    return this;
+  }
+
+  /** Lets go of every child. */
+  removeChildren(): this {
+    const failures: unknown[] = [];
+    for (const child of this.children) {
+      try {
+        this.remove(child);
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+    if (failures.length > 0) throw failures[0];
+    return this;
+  }
+
+  /** Holds a resource until this node is disposed, and returns it. */
+  keep<T extends IDisposable>(resource: T): T {
+    hold(this.scope, resource);
+    return resource;
+  }
+
+  /** Calls `visit` on this node and its descendants, parents first. `visit` may edit the hierarchy. */
+  traverse(visit: (node: SceneNode) => void): void {
+    for (const node of this.findAll(() => true)) if (!node.disposed) visit(node);
+  }
+
+  /** The first of this node and its descendants that has a name, or passes a test; null if there is none. */
+  find<T extends SceneNode>(test: (node: SceneNode) => node is T): T | null;
+  find(nameOrTest: string | ((node: SceneNode) => boolean)): SceneNode | null;
+  find(nameOrTest: string | ((node: SceneNode) => boolean)): SceneNode | null {
+    let node: SceneNode | null = this;
+    while (node !== null && !matches(node, nameOrTest)) node = node.#nextWithin(this);
+    return node;
+  }
+
+  /** Like {@link find}, for every match. */
+  findAll<T extends SceneNode>(test: (node: SceneNode) => node is T): T[];
+  findAll(nameOrTest: string | ((node: SceneNode) => boolean)): SceneNode[];
+  findAll(nameOrTest: string | ((node: SceneNode) => boolean)): SceneNode[] {
+    const found: SceneNode[] = [];
+    for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
+      if (matches(node, nameOrTest)) found.push(node);
+    }
+    return found;
+  }
+
+  /** Fills `out` with the world box around every mesh in this subtree, hidden ones too. */
+  getWorldBounds(out: Bounds = createBounds()): Bounds {
+    return computeWorldBounds(this, out);
+  }
+
+  /** Copies this subtree. Copies share primitives and materials, and have no listeners and nothing kept. */
+  clone(): this {
+    requireAlive('clone', this);
+    const copies = new Map<SceneNode | null, SceneNode>();
+    try {
+      for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
+        const copy = node.createCopy();
+        copy.name = node.name;
+        copy.visible = node.#visible;
+        copy.#layers = node.#layers;
+        copyNumbers(copy.page.local, copy.slot * TRS_LENGTH, node.page.local, node.slot * TRS_LENGTH, TRS_LENGTH);
+        if (node.hooks?.userData) Object.assign(copy.userData, node.hooks.userData);
+        copies.get(node.#parent)?.add(copy);
+        copies.set(node, copy);
+      }
+    } catch (error) {
+      copies.get(this)?.dispose();
+      throw error;
+    }
+    return copies.get(this) as this;
+  }
+
+  /** Makes a childless node of the same kind for {@link clone}. Override it if your constructor needs arguments. */
+  protected createCopy(): SceneNode {
+    return new (this.constructor as new () => SceneNode)();
+  }
+
+  /** A subclass that overrides this calls it last. */
+  protected override onDispose(): void {
+    // Listeners may throw; a scope runs every part regardless, last first.
+    if (this.hooks === null && this.#firstChild === null) {
+      this.#leaveForGood();
+      return;
+    }
+    const teardown = new DestroyScope();
+    teardown.track(() => {
+      this.hooks?.pose?.store.untrack(this);
+      this.hooks?.onDisposed?.dispatch(this);
+    });
+    teardown.track(() => this.removeChildren());
+    teardown.track(() => this.hooks?.scope?.destroy());
+    teardown.track(() => this.#leaveForGood());
+    teardown.destroy();
+  }
+
+  /** @internal */
+  ensureHooks(): NodeHooks {
+    this.hooks ??= new NodeHooks(this.#scene);
+    return this.hooks;
+  }
+
+  /** @internal Tells renderers to look at this node again. */
+  markChanged(): void {
+    this.#scene?.transforms.markChanged(this.slot);
+  }
+
+  /** @internal */
+  protected override notifyMoved(hooks: NodeHooks): void {
+    hooks.pose?.store.noteWrite(hooks.pose);
+    hooks.onTransform?.dispatch(this);
+  }
+
+  /** @internal Moves this subtree's transforms to another scene's store, or to none, and then tells listeners. */
+  protected setScene(scene: Scene | null): void {
+    let listening: SceneNode[] | null = null;
+    for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
+      node.#scene?.transforms.free(node.slot);
+      const page = scene === null ? openDetachedPage() : scene.transforms.page;
+      node.relocate(page, scene === null ? page.end++ : scene.transforms.allocate(node));
+      node.#scene = scene;
+      node.#shown = node.#deservesShowing();
+      if (node.hooks === null) continue;
+      node.hooks.pose?.store.teleport(node);
+      listening ??= [];
+      listening.push(node);
+    }
+    if (listening !== null) announceMembership(listening);
+  }
+
+  #checkChild(call: string, child: SceneNode): void {
+    requireInstance(call, child, SceneNode);
+    requireAlive(call, this);
+    // Counting a disposed node throws, and says where it was released.
+    if (child.disposed) retain(child);
+    // Only a node with children can be an ancestor, which keeps building a deep chain linear.
+    let ancestor: SceneNode | null = this;
+    while (child.#firstChild !== null && ancestor !== null && ancestor !== child) ancestor = ancestor.#parent;
+    if (ancestor === child || child.#scene === child) {
+      const cause = ancestor === child ? 'it would be its own ancestor' : 'a Scene is always a root';
+      throw new TickworkError(
+        'INVALID_HIERARCHY',
+        `${call}: ${describe(this)} cannot hold ${describe(child)}: ${cause}.`,
+      );
+    }
+  }
+
+  #unlink(): void {
+    const parent = this.#parent as SceneNode;
+    if (this.#previousSibling === null) parent.#firstChild = this.#nextSibling;
+    else this.#previousSibling.#nextSibling = this.#nextSibling;
+    if (this.#nextSibling === null) parent.#lastChild = this.#previousSibling;
+    else this.#nextSibling.#previousSibling = this.#previousSibling;
+    parent.#children = null;
+    this.#parent = this.#nextSibling = this.#previousSibling = null;
+  }
+
+  #leaveForGood(): void {
+    if (this.#parent !== null) this.#unlink();
+    if (this.#scene !== null) this.setScene(null);
+  }
+
+  #deservesShowing(): boolean {
+    return this.#visible && this.#scene !== null && (this.#parent === null || this.#parent.#shown);
+  }
+
+  #refreshShown(): void {
+    if (this.#shown === this.#deservesShowing()) return;
+    for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
+      node.#shown = node.#deservesShowing();
+      node.markChanged();
+    }
+  }
+
+  /** The node after this one in a parents-first walk of `root`'s subtree. */
+  #nextWithin(root: SceneNode): SceneNode | null {
+    if (this.#firstChild !== null) return this.#firstChild;
+    let node: SceneNode | null = this;
+    while (node !== null && node !== root && node.#nextSibling === null) node = node.#parent;
+    return node === null || node === root ? null : node.#nextSibling;
+  }
+
+  #signal(name: 'onEnter' | 'onExit' | 'onTransform' | 'onDisposed'): Signal<[node: SceneNode]> {
+    const hooks = this.ensureHooks();
+    hooks[name] ??= new Signal();
+    return hooks[name];
+  }
+}
+
+function matches(node: SceneNode, nameOrTest: string | ((node: SceneNode) => boolean)): boolean {
+  return typeof nameOrTest === 'string' ? node.name === nameOrTest : nameOrTest(node);
+}

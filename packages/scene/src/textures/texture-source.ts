@@ -1,0 +1,48 @@
+import { TickworkError } from '@tickwork/core';
+
+/** RGBA pixels in rows from the top, with straight alpha: bytes, or the bits of half floats in a Uint16Array. */
+export interface PixelData {
+  /** Four numbers for each pixel. */
+  readonly data: Uint8Array | Uint8ClampedArray | Uint16Array;
+  /** In pixels. */
+  readonly width: number;
+  /** In pixels. */
+  readonly height: number;
+}
+
+/** An image file on a platform that has no decoder. It can be inspected and counted, but is drawn as if absent. */
+export interface EncodedImage {
+  /** The file's bytes. */
+  readonly encoded: Uint8Array;
+  /** Such as `image/png`. */
+  readonly mimeType: string;
+  /** In pixels. */
+  readonly width: number;
+  /** In pixels. */
+  readonly height: number;
+}
+
+/** What a texture shows: pixels, or an image, bitmap, canvas or video of the browser. */
+export type TextureSource = PixelData | EncodedImage | TexImageSource;
+
+/** The size of a source in pixels; throws unless it has one and its data fits it. */
+export function measureSource(source: TextureSource): [width: number, height: number] {
+  const sized = (source ?? {}) as Partial<HTMLImageElement & HTMLVideoElement & VideoFrame> & Partial<PixelData>;
+  const width = sized.naturalWidth ?? sized.videoWidth ?? sized.displayWidth ?? sized.width ?? Number.NaN;
+  const height = sized.naturalHeight ?? sized.videoHeight ?? sized.displayHeight ?? sized.height ?? Number.NaN;
+  if (!(Number.isInteger(width) && Number.isInteger(height) && width > 0 && height > 0)) {
+    throw new TickworkError(
+      'INVALID_TEXTURE',
+      `Texture: the source measures ${width} x ${height}. Pass { data, width, height } or an image that has loaded.`,
+    );
+  }
+  const data = sized.data;
+  const isPixelArray = data instanceof Uint8Array || data instanceof Uint8ClampedArray || data instanceof Uint16Array;
+  if (data !== undefined && !(isPixelArray && data.length === width * height * 4)) {
+    throw new TickworkError(
+      'INVALID_TEXTURE',
+      `Texture: the data is a ${data?.constructor.name} of ${data?.length}. For ${width} x ${height} RGBA pixels, pass a Uint8Array of ${width * height * 4}.`,
+    );
+  }
+  return [width, height];
+}

@@ -1,0 +1,134 @@
+import { requireAtLeast, TickworkError } from '@tickwork/core';
+import { referenceCount, release, retain } from '@tickwork/lifetime';
+import { describe, Resource, requireAlive, requireOneOf, swapCount } from '../resource.js';
+import { TextureImage } from './texture-image.js';
+import type { TextureSource } from './texture-source.js';
+
+/** What lies outside coordinates 0 to 1. */
+export type TextureWrap = 'repeat' | 'mirror-repeat' | 'clamp-to-edge';
+
+/** How neighbouring pixels are mixed. */
+export type TextureFilter = 'nearest' | 'linear';
+
+/** How a texture's pixels are read. */
+export interface TextureSampling {
+  /** Across the image. Default `repeat`. */
+  wrapU: TextureWrap;
+  /** Down the image. Default `repeat`. */
+  wrapV: TextureWrap;
+  /** When the image is enlarged. Default `linear`; `nearest` suits pixel art. */
+  magFilter: TextureFilter;
+  /** When the image is reduced. Default `linear`. */
+  minFilter: TextureFilter;
+  /** Between the image's smaller copies; `none` does not use them. Default `linear`. */
+  mipmapFilter: TextureFilter | 'none';
+  /** Up to 16 keeps slanted surfaces sharp, where all three filters are linear. Default 1. */
+  anisotropy: number;
+  /** Default `auto`: sRGB in a colour map and linear in a data map, such as a normal map. */
+  colorSpace: 'auto' | 'srgb' | 'linear';
+}
+
+/** What a {@link Texture} is made with. */
+export interface TextureOptions extends Partial<TextureSampling> {
+  /** For messages and GPU debuggers. */
+  name?: string;
+  /** Whether smaller copies are made, so that the image does not shimmer at a distance. Default true. */
+  mipmaps?: boolean;
+}
+
+const DEFAULT_SAMPLING: TextureSampling = {
+  wrapU: 'repeat',
+  wrapV: 'repeat',
+  magFilter: 'linear',
+  minFilter: 'linear',
+  mipmapFilter: 'linear',
+  anisotropy: 1,
+  colorSpace: 'auto',
+};
+const WRAPS: TextureWrap[] = ['repeat', 'mirror-repeat', 'clamp-to-edge'];
+const FILTERS: TextureFilter[] = ['nearest', 'linear'];
+
+/** An image, which it holds, and how to read it. Coordinates start at the image's top left. */
+export class Texture extends Resource {
+  #image: TextureImage;
+  #sampling: Readonly<TextureSampling>;
+
+  constructor(source: TextureSource | TextureImage, options: TextureOptions = {}) {
+    super();
+    this.name = options.name ?? '';
+    this.#sampling = mergeSampling(DEFAULT_SAMPLING, options);
+    this.#image = retain(source instanceof TextureImage ? source : new TextureImage(source, options));
+  }
+
+  /** The pixels, which clones share. */
+  get image(): TextureImage {
+    return this.#image;
+  }
+
+  /** In pixels. */
+  get width(): number {
+    return this.#image.width;
+  }
+
+  /** In pixels. */
+  get height(): number {
+    return this.#image.height;
+  }
+
+  /** How the pixels are read. Change it with {@link setSampling}. */
+  get sampling(): Readonly<TextureSampling> {
+    return this.#sampling;
+  }
+
+  /** Changes the given parts of {@link sampling}. */
+  setSampling(changes: Partial<TextureSampling>): this {
+    this.#sampling = mergeSampling(this.#sampling, changes);
+    this.onChange.dispatch(this);
+    return this;
+  }
+
+  /**
+   * Shows a new source of any size, which affects this texture alone. With no argument, uploads the present source
+   * again: call it after drawing on a canvas, or for each frame of a video.
+   */
+  update(source?: TextureSource): this {
+    requireAlive('texture.update', this);
+    const image = this.#image;
+    if ('drawn' in image.source) {
+      throw new TickworkError('READ_ONLY', `update: ${describe(this)} shows a FrameBuffer. Draw into that instead.`);
+    }
+    if (source === undefined || !(image.readOnly || referenceCount(image) > 1)) {
+      image.update(source);
+    } else {
+      this.#image = new TextureImage(source, { name: image.name, mipmaps: image.mipmaps });
+      swapCount(image, this.#image);
+      this.onChange.dispatch(this);
+    }
+    return this;
+  }
+
+  /** Makes a texture with sampling of its own that shares the image. */
+  clone(): Texture {
+    requireAlive('clone', this);
+    return new Texture(this.#image, { ...this.#sampling, name: this.name });
+  }
+
+  protected override onDispose(): void {
+    release(this.#image);
+    super.onDispose();
+  }
+}
+
+function mergeSampling(base: TextureSampling, changes: Partial<TextureSampling>): Readonly<TextureSampling> {
+  const choose = <Key extends keyof TextureSampling>(key: Key, choices: TextureSampling[Key][]): TextureSampling[Key] =>
+    requireOneOf(`Texture ${key}`, changes[key] ?? base[key], choices);
+  return Object.freeze({
+    wrapU: choose('wrapU', WRAPS),
+    wrapV: choose('wrapV', WRAPS),
+    magFilter: choose('magFilter', FILTERS),
+    minFilter: choose('minFilter', FILTERS),
+    mipmapFilter: choose('mipmapFilter', [...FILTERS, 'none']),
+    anisotropy: requireAtLeast('Texture', 'anisotropy', changes.anisotropy ?? base.anisotropy, 1),
+    colorSpace: choose('colorSpace', ['auto', 'srgb', 'linear']),
+  });
+}

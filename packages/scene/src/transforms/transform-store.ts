@@ -1,0 +1,236 @@
+// One scene's transforms in typed arrays. Setters mark bits, and `resolve` recomputes only what they marked, so a frame
+// costs what changed. The world matrices here are the drawn ones, in float32; a node's own getters work from the local
+// transforms in float64 and never wait for a resolve.
+import { TRS_LENGTH, TRS_POSITION, TRS_ROTATION, TRS_SCALE } from '../math/trs.js';
+import type { SceneNode } from '../nodes/scene-node.js';
+import type { PoseStore } from './pose-store.js';
+import { clearBit, createBits, hasBit, lowestSlot, setBit, withLength } from './slot-bits.js';
+import { TransformPage } from './transform-page.js';
+
+/** A world matrix is three rows of four numbers, each ending in a coordinate of the position. */
+export const WORLD_LENGTH = 12;
+
+const INITIAL_CAPACITY = 64;
+const ROOT_SLOT = 0;
+const NO_PARENT = -1;
+
+/** One consumer's own place in a scene's changes. The store sets bits, and the consumer clears them. */
+export interface ChangeFeed {
+  /** Slots whose world matrix was recomputed. */
+  moved: Int32Array;
+  /** Slots whose node came, went, or changed in any other way that affects drawing. */
+  changed: Int32Array;
+}
+
+export class TransformStore {
+  capacity = INITIAL_CAPACITY;
+  readonly page: TransformPage = new TransformPage(INITIAL_CAPACITY);
+  world: Float32Array = new Float32Array(INITIAL_CAPACITY * WORLD_LENGTH);
+  readonly nodes: (SceneNode | null)[] = [];
+
+  #parents: Int32Array = new Int32Array(INITIAL_CAPACITY);
+  /** Slots that may have children; only these pass a change on. */
+  #branches: Int32Array = createBits(INITIAL_CAPACITY);
+  /** Slots that were last drawn between two poses. */
+  #blended: Int32Array = createBits(INITIAL_CAPACITY);
+  /** The work list of both passes, which do not recurse. No chain is longer than the capacity. */
+  #stack: Int32Array = new Int32Array(INITIAL_CAPACITY);
+  /** The slot whose matrix need not be multiplied in: the root's, while it is the identity. */
+  #identitySlot = NO_PARENT;
+  readonly #freeSlots: number[] = [];
+  readonly #feeds: ChangeFeed[] = [];
+
+  /** Words of a bit set that can hold a used slot. */
+  get wordCount(): number {
+    return (this.page.end + 31) >> 5;
+  }
+
+  /** Starts a feed in which everything that is in the scene counts as new. */
+  openFeed(): ChangeFeed {
+    const feed = { moved: createBits(this.capacity), changed: createBits(this.capacity) };
+    for (let slot = 0; slot < this.page.end; slot++) {
+      setBit(feed.moved, slot);
+      setBit(feed.changed, slot);
+    }
+    this.#feeds.push(feed);
+    return feed;
+  }
+
+  closeFeed(feed: ChangeFeed): void {
+    const index = this.#feeds.indexOf(feed);
+    if (index >= 0) this.#feeds.splice(index, 1);
+  }
+
+  /** Gives a node, whose parent already has one, a slot. */
+  allocate(node: SceneNode): number {
+    const slot = this.#freeSlots.pop() ?? this.page.end++;
+    if (slot === this.capacity) this.#grow();
+    this.nodes[slot] = node;
+    this.setParent(slot, node.parent === null ? NO_PARENT : node.parent.slot);
+    this.markChanged(slot);
+    return slot;
+  }
+
+  free(slot: number): void {
+    this.nodes[slot] = null;
+    clearBit(this.page.dirty, slot);
+    clearBit(this.#branches, slot);
+    clearBit(this.#blended, slot);
+    this.markChanged(slot);
+    this.#freeSlots.push(slot);
+  }
+
+  setParent(slot: number, parentSlot: number): void {
+    this.#parents[slot] = parentSlot;
+    if (parentSlot !== NO_PARENT) setBit(this.#branches, parentSlot);
+    setBit(this.page.dirty, slot);
+  }
+
+  markChanged(slot: number): void {
+    for (let index = 0; index < this.#feeds.length; index++) setBit(this.#feeds[index].changed, slot);
+  }
+
+  /** Brings `world` up to date, with the moving nodes of `poses` between their two poses, and tells every feed. */
+  resolve(poses: PoseStore | null): void {
+    this.#markBlended(poses);
+    this.#markDescendants();
+    const dirty = this.page.dirty;
+    const wordCount = this.wordCount;
+    for (let index = 0; index < this.#feeds.length; index++) {
+      const moved = this.#feeds[index].moved;
+      for (let word = 0; word < wordCount; word++) moved[word] |= dirty[word];
+    }
+    if (hasBit(dirty, ROOT_SLOT)) {
+      this.#identitySlot = NO_PARENT;
+      this.#resolveSlot(ROOT_SLOT);
+      if (this.#rootIsIdentity()) this.#identitySlot = ROOT_SLOT;
+    }
+
+    const parents = this.#parents;
+    const stack = this.#stack;
+    for (let word = 0; word < wordCount; word++) {
+      while (dirty[word] !== 0) {
+        // Slots are in no order, so stale ancestors are gathered and resolved first.
+        let slot = lowestSlot(word, dirty[word]);
+        let depth = 0;
+        do {
+          stack[depth++] = slot;
+          slot = parents[slot];
+        } while (hasBit(dirty, slot));
+        while (depth > 0) this.#resolveSlot(stack[--depth]);
+      }
+    }
+  }
+
+  /** What was blended last time must be recomputed too, since it may have come to rest. */
+  #markBlended(poses: PoseStore | null): void {
+    const dirty = this.page.dirty;
+    const blended = this.#blended;
+    for (let word = 0, wordCount = this.wordCount; word < wordCount; word++) {
+      dirty[word] |= blended[word];
+      blended[word] = 0;
+    }
+    if (poses === null) return;
+    for (let index = 0; index < poses.movingCount; index++) {
+      const pose = poses.movingPose(index);
+      if (pose.node.page !== this.page) continue;
+      pose.blend();
+      setBit(blended, pose.node.slot);
+      setBit(dirty, pose.node.slot);
+    }
+  }
+
+  #markDescendants(): void {
+    const dirty = this.page.dirty;
+    const branches = this.#branches;
+    const stack = this.#stack;
+    for (let word = 0, wordCount = this.wordCount; word < wordCount; word++) {
+      for (let bits = dirty[word] & branches[word]; bits !== 0; bits &= bits - 1) {
+        let depth = 0;
+        stack[depth++] = lowestSlot(word, bits);
+        while (depth > 0) {
+          const parent = this.nodes[stack[--depth]] as SceneNode;
+          for (let child = parent.firstChild; child !== null; child = child.nextSibling) {
+            // A child that is dirty already has its own turn in the outer loop.
+            if (hasBit(dirty, child.slot)) continue;
+            setBit(dirty, child.slot);
+            if (hasBit(branches, child.slot)) stack[depth++] = child.slot;
+          }
+        }
+      }
+    }
+  }
+
+  #resolveSlot(slot: number): void {
+    clearBit(this.page.dirty, slot);
+    const pose = hasBit(this.#blended, slot) ? this.nodes[slot]?.hooks?.pose : null;
+    const trs = pose ? pose.values : this.page.local;
+    const from = pose ? 0 : slot * TRS_LENGTH;
+
+    const x = trs[from + TRS_ROTATION];
+    const y = trs[from + TRS_ROTATION + 1];
+    const z = trs[from + TRS_ROTATION + 2];
+    const w = trs[from + TRS_ROTATION + 3];
+    const two = 2 / (x * x + y * y + z * z + w * w);
+    const scaleX = trs[from + TRS_SCALE];
+    const scaleY = trs[from + TRS_SCALE + 1];
+    const scaleZ = trs[from + TRS_SCALE + 2];
+    const world = this.world;
+    const at = slot * WORLD_LENGTH;
+    world[at] = (1 - two * (y * y + z * z)) * scaleX;
+    world[at + 1] = two * (x * y - w * z) * scaleY;
+    world[at + 2] = two * (x * z + w * y) * scaleZ;
+    world[at + 3] = trs[from + TRS_POSITION];
+    world[at + 4] = two * (x * y + w * z) * scaleX;
+    world[at + 5] = (1 - two * (x * x + z * z)) * scaleY;
+    world[at + 6] = two * (y * z - w * x) * scaleZ;
+    world[at + 7] = trs[from + TRS_POSITION + 1];
+    world[at + 8] = two * (x * z - w * y) * scaleX;
+    world[at + 9] = two * (y * z + w * x) * scaleY;
+    world[at + 10] = (1 - two * (x * x + y * y)) * scaleZ;
+    world[at + 11] = trs[from + TRS_POSITION + 2];
+
+    const parent = this.#parents[slot];
+    if (parent !== this.#identitySlot) applyParent(world, at, parent * WORLD_LENGTH);
+  }
+
+  #rootIsIdentity(): boolean {
+    for (let index = 0; index < WORLD_LENGTH; index++) {
+      const isDiagonal = index % 5 === 0;
+      if (this.world[index] !== (isDiagonal ? 1 : 0)) return false;
+    }
+    return true;
+  }
+
+  #grow(): void {
+    // By half, not double: the slack counts towards memory per node.
+    const wordCount = Math.ceil((this.capacity * 1.5) / 32);
+    this.capacity = wordCount * 32;
+    this.page.local = withLength(this.page.local, this.capacity * TRS_LENGTH);
+    this.page.dirty = withLength(this.page.dirty, wordCount);
+    this.world = withLength(this.world, this.capacity * WORLD_LENGTH);
+    this.#parents = withLength(this.#parents, this.capacity);
+    this.#stack = new Int32Array(this.capacity);
+    this.#branches = withLength(this.#branches, wordCount);
+    this.#blended = withLength(this.#blended, wordCount);
+    for (const feed of this.#feeds) {
+      feed.moved = withLength(feed.moved, wordCount);
+      feed.changed = withLength(feed.changed, wordCount);
+    }
+  }
+}
+
+/** Multiplies the matrix at `at` by the one at `parentAt`, from the left and in place. */
+function applyParent(world: Float32Array, at: number, parentAt: number): void {
+  for (let column = 0; column < 4; column++) {
+    const x = world[at + column];
+    const y = world[at + 4 + column];
+    const z = world[at + 8 + column];
+    world[at + column] = world[parentAt] * x + world[parentAt + 1] * y + world[parentAt + 2] * z;
+    world[at + 4 + column] = world[parentAt + 4] * x + world[parentAt + 5] * y + world[parentAt + 6] * z;
+    world[at + 8 + column] = world[parentAt + 8] * x + world[parentAt + 9] * y + world[parentAt + 10] * z;
+  }
+  world[at + 3] += world[parentAt + 3];
+  world[at + 7] += world[parentAt + 7];
+  world[at + 11] += world[parentAt + 11];
+}
