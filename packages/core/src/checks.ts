@@ -17,7 +17,7 @@ export function refuseNumber(call: string, name: string, value: unknown, expecte
   throw new RangeError(refusal(call, name, value, expected));
 }
 
-/** Throws `INVALID_ARGUMENT` for a value that is not `expected`. */
+/** Throws `INVALID_ARGUMENT` for a value of the wrong type. These checks are for development only, to save bytes. */
 export function refuseArgument(call: string, name: string, value: unknown, expected: string): never {
   throw new TickworkError('INVALID_ARGUMENT', refusal(call, name, value, expected));
 }

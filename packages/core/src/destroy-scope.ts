@@ -30,7 +30,7 @@ export class DestroyScope {
 
   /** Tracks `item`, once, and returns it. A destroyed scope destroys it on the spot, so a late `await` cannot leak. */
   track<Item extends Destroyable>(item: Item): Item {
-    if (!destructorOf(item)) {
+    if (!destructorOf(item) && __DEV__) {
       refuseArgument('DestroyScope.track', 'item', item, 'a function or an object with destroy() or dispose()');
     }
     if (!this.has(item)) {
@@ -72,13 +72,13 @@ export class DestroyScope {
         // An earlier item may have untracked this one.
         if (this.has(item)) destructorOf(item)?.call(item);
       } catch (error) {
-        failures.push(...(item instanceof DestroyScope && error instanceof AggregateError ? error.errors : [error]));
+        const fromNestedScope = __DEV__ && item instanceof DestroyScope && error instanceof AggregateError;
+        failures.push(...(fromNestedScope ? error.errors : [error]));
       }
       this.untrack(item);
     }
     if (!failures.length) return;
-    const failure = new AggregateError(failures, `DestroyScope.destroy: ${failures.length} of its items threw.`);
-    if (__DEV__) throw failure;
-    log.error(failure.message, ...failures);
+    if (__DEV__) throw new AggregateError(failures, `DestroyScope.destroy: ${failures.length} of its items threw.`);
+    log.error('DestroyScope.destroy: an item threw.', ...failures);
   }
 }

@@ -9,10 +9,10 @@ class Channel extends ListenerList<Listener> {
   backlog: unknown[] | null = null;
 
   deliver(event: unknown): void {
-    const { subscriptions } = this;
-    for (let index = 0, end = subscriptions.length; index < end; index++) {
-      const { listener, once } = subscriptions[index];
-      if (once) this.remove(subscriptions[index]);
+    const { entries } = this;
+    for (let index = 0, end = entries.length; index < end; index++) {
+      const { listener, once } = entries[index];
+      if (once) this.remove(entries[index]);
       listener?.(event as never);
     }
   }
@@ -38,7 +38,7 @@ export class EventEmitter<Events extends object = Record<string, unknown>> {
   /** Removes the earliest live registration of `listener`, if there is one. */
   off<Type extends keyof Events>(type: Type, listener: (event: Events[Type]) => void): void {
     const channel = this.#channels.get(type);
-    channel?.remove(channel.subscriptions.find((subscription) => subscription.listener === listener));
+    channel?.remove(channel.entries.find((subscription) => subscription.listener === listener));
     this.#dropIfUnused(type);
   }
 
@@ -76,7 +76,7 @@ export class EventEmitter<Events extends object = Record<string, unknown>> {
   /** The number of registrations for all types. */
   totalListenerCount(): number {
     let total = 0;
-    for (const channel of this.#channels.values()) total += channel.count;
+    for (const { count } of this.#channels.values()) total += count;
     return total;
   }
 

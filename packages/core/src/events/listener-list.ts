@@ -11,13 +11,13 @@ export interface Subscription<Listener> {
  * dispatch that notes the array and its length sees later removals and no later additions, without copying.
  */
 export class ListenerList<Listener> {
-  subscriptions: Subscription<Listener>[] = [];
+  entries: Subscription<Listener>[] = [];
   count = 0;
 
   add(call: string, listener: Listener, once: boolean): Subscription<Listener> {
-    if (typeof listener !== 'function') refuseArgument(call, 'listener', listener, 'a function');
+    if (typeof listener !== 'function' && __DEV__) refuseArgument(call, 'listener', listener, 'a function');
     const subscription = { listener, once };
-    this.subscriptions.push(subscription);
+    this.entries.push(subscription);
     this.count++;
     return subscription;
   }
@@ -26,12 +26,12 @@ export class ListenerList<Listener> {
     if (!subscription?.listener) return;
     subscription.listener = null;
     // Sweeping only when half are dead keeps removal constant in time on average.
-    if (--this.count * 2 <= this.subscriptions.length) {
-      this.subscriptions = this.subscriptions.filter(({ listener }) => listener);
+    if (--this.count * 2 <= this.entries.length) {
+      this.entries = this.entries.filter(({ listener }) => listener);
     }
   }
 
   clear(): void {
-    for (const subscription of this.subscriptions) this.remove(subscription);
+    for (const subscription of this.entries) this.remove(subscription);
   }
 }

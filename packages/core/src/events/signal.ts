@@ -40,9 +40,9 @@ export class Signal<Args extends unknown[] = []> {
 
   /** Calls the listeners now, also from inside another dispatch. A listener's throw propagates. */
   dispatch(...args: Args): void {
-    const { subscriptions } = this.#list;
-    for (let index = 0, end = subscriptions.length; index < end; index++) {
-      const { listener, once } = subscriptions[index];
+    const { entries } = this.#list;
+    for (let index = 0, end = entries.length; index < end; index++) {
+      const { listener, once } = entries[index];
       if (!listener) continue;
       if (once) this.remove(listener);
       // Forwarding is the only use of `args`, which lets the optimiser do without the array.

@@ -89,7 +89,7 @@ export class Scheduler {
     time.fixedSteps = 0;
 
     // The cap keeps a huge `elapsed` from overflowing into a fraction of NaN.
-    const stepsOwed = Math.min(this.#stepFraction + time.deltaTime / fixedTimeStep, Number.MAX_SAFE_INTEGER);
+    const stepsOwed = Math.min(this.#stepFraction + time.deltaTime / fixedTimeStep, 2 ** 53);
     const stepsDue = Math.max(0, Math.floor(stepsOwed + ROUNDING_IN_STEPS));
     const stepsToRun = Math.min(stepsDue, this.maximumSubSteps);
     this.#stepFraction = stepsOwed - stepsDue;

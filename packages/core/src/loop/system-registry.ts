@@ -20,26 +20,30 @@ interface Registration extends Required<SystemRegistrationOptions> {
   stage: number;
 }
 
-function requirePhase(call: string, phase: Phase): void {
+function checkPhase(call: string, phase: Phase): void {
   if (!PHASES.includes(phase)) refuseArgument(call, 'phase', phase, `one of ${PHASES.join(', ')}`);
 }
 
-function createRegistration(system: System, options: SystemRegistrationOptions): Registration {
+function checkShape(system: System, options: SystemRegistrationOptions): void {
   const call = 'SystemRegistry.add';
-  const ownPhases = PHASES.filter((phase) => typeof system?.[phase] === 'function');
-  if (!ownPhases.length) refuseArgument(call, 'system', system, `an object with one of ${PHASES.join(', ')}`);
-  const copyOfList = <Name extends 'before' | 'after' | 'phases'>(name: Name): Registration[Name] => {
-    const list = options[name] ?? [];
-    return (Array.isArray(list) ? [...list] : refuseArgument(call, name, list, 'an array')) as Registration[Name];
-  };
-  for (const phase of copyOfList('phases')) requirePhase(call, phase);
+  if (!PHASES.some((phase) => typeof system?.[phase] === 'function')) {
+    refuseArgument(call, 'system', system, `an object with one of ${PHASES.join(', ')}`);
+  }
+  for (const name of ['before', 'after', 'phases'] as const) {
+    if (!Array.isArray(options[name] ?? [])) refuseArgument(call, name, options[name], 'an array');
+  }
+  for (const phase of options.phases ?? []) checkPhase(call, phase);
+}
+
+function createRegistration(system: System, options: SystemRegistrationOptions): Registration {
+  if (__DEV__) checkShape(system, options);
   return {
     system,
     stage: ENTERING,
-    order: requireFinite(call, 'order', options.order ?? system.order ?? 0),
-    before: copyOfList('before'),
-    after: copyOfList('after'),
-    phases: ownPhases.filter((phase) => options.phases?.includes(phase) ?? true),
+    order: requireFinite('SystemRegistry.add', 'order', options.order ?? system.order ?? 0),
+    before: [...(options.before ?? [])],
+    after: [...(options.after ?? [])],
+    phases: (options.phases ?? PHASES).filter((phase) => typeof system[phase] === 'function'),
   };
 }
 
@@ -197,15 +201,14 @@ export class SystemRegistry {
   }
 
   #sort(phase: Phase): Registration[] {
-    const call = 'SystemRegistry.run';
-    requirePhase(call, phase);
+    if (__DEV__) checkPhase('SystemRegistry.run', phase);
     // A leaving system keeps its edges, so the others keep their order until the frame ends.
     const members = [...this.#registrations.values()]
       .filter(({ stage, phases }) => stage !== ENTERING && phases.includes(phase))
       .sort((first, second) => first.order - second.order);
     const prerequisites = new Map(members.map(({ system, after }) => [system, [...after]]));
     for (const { system, before } of members) for (const later of before) prerequisites.get(later)?.push(system);
-    const sorted = dependencyOrder(prerequisites, `${call}("${phase}")`, 'SYSTEM_CYCLE').map(
+    const sorted = dependencyOrder(prerequisites, `SystemRegistry.run("${phase}")`, 'SYSTEM_CYCLE').map(
       (system) => this.#registrations.get(system) as Registration,
     );
     this.#sortedByPhase.set(phase, sorted);

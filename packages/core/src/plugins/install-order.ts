@@ -6,13 +6,21 @@ import { satisfies } from './version-range.js';
 
 const CALL = 'PluginHost.install';
 
+function checkShape(plugin: Plugin): void {
+  if (typeof plugin?.name !== 'string' || typeof plugin.install !== 'function') {
+    refuseArgument(CALL, 'plugin', plugin, 'an object with a name and install()');
+  }
+  const dependencies = plugin.dependencies ?? [];
+  if (!Array.isArray(dependencies) || dependencies.some((each) => typeof (each?.name ?? each) !== 'string')) {
+    refuseArgument(CALL, `dependencies of "${plugin.name}"`, dependencies, 'an array of names or { name, range }');
+  }
+}
+
 /** Checks that the plugins fit together, and orders them: always the earliest whose dependencies are installed. */
 export function installOrder(plugins: readonly Plugin[]): Plugin[] {
   const byName = new Map<string, Plugin>();
   for (const plugin of plugins) {
-    if (typeof plugin?.name !== 'string' || typeof plugin.install !== 'function') {
-      refuseArgument(CALL, 'plugin', plugin, 'an object with a name and install()');
-    }
+    if (__DEV__) checkShape(plugin);
     if (byName.has(plugin.name)) {
       throw new TickworkError('DUPLICATE_PLUGIN', `${CALL}: two plugins are named "${plugin.name}". List only one.`);
     }

@@ -69,13 +69,12 @@ export class PluginHost {
       } catch (cause) {
         this.#requireAlive({ cause });
         this.#installing = null;
-        const message = `PluginHost.install: "${plugin.name}" failed`;
         try {
           this.destroy();
         } catch (error) {
-          log.error(`${message}, and so did the teardown.`, error);
+          log.error('PluginHost.destroy: a scope threw.', error);
         }
-        throw new TickworkError('PLUGIN_INSTALL_FAILED', `${message}: ${(cause as Error)?.message ?? cause}`, {
+        throw new TickworkError('PLUGIN_INSTALL_FAILED', `PluginHost.install: "${plugin.name}" threw ${cause}`, {
           cause,
         });
       } finally {

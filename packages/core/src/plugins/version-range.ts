@@ -14,7 +14,7 @@ const TERM = /^([<>]=?|~>?|\^|)=?v?((?:\d+|[xX*])(?:\.(?:\d+|[xX*])){0,2})(?:-([
 function parseTerm(text: string): Term | null {
   const match = TERM.exec(text);
   if (!match) return null;
-  const numbers = (match[2].match(/^[\d.]*/)?.[0].match(/\d+/g) ?? []).map(Number);
+  const numbers = (match[2].split(/[xX*]/)[0].match(/\d+/g) ?? []).map(Number);
   return { operator: match[1], numbers, prerelease: (numbers.length > 2 && match[3]?.split('.')) || [] };
 }
 
