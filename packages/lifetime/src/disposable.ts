@@ -111,7 +111,10 @@ export abstract class Disposable implements IDisposable {
       queue[index] = null;
       if (!counter || counter.#stage === DISPOSED) continue;
       counter.#stage = ALIVE;
-      if (counter.#holders) continue;
+      if (counter.#holders) {
+        counter.#site = undefined;
+        continue;
+      }
       flushing = counter;
       try {
         counter.dispose();

@@ -1,6 +1,6 @@
 // Remembers, in development, where objects were let go of, for the error that a later use of them gets.
 
-/** A place in the user's code. Its stack is formatted only if a message needs it. */
+/** A place in the user's code. Its stack is formatted only for a message, and keeps its calls' receivers alive. */
 export interface ReleaseSite {
   readonly trace: Error;
   /** False for the stand-in that releases share once the frame's traces are used up. */
@@ -17,10 +17,9 @@ let standIn: ReleaseSite | undefined;
 export function captureSite(): ReleaseSite | undefined {
   if (!tracesLeft) return standIn;
   tracesLeft--;
-  standIn = undefined;
   if (__DEV__) {
     const trace = new Error();
-    standIn = { trace, exact: false };
+    if (!tracesLeft) standIn = { trace, exact: false };
     return { trace, exact: true };
   }
   return undefined;
@@ -29,6 +28,7 @@ export function captureSite(): ReleaseSite | undefined {
 /** Gives the next frame its own traces. */
 export function renewSiteBudget(): void {
   tracesLeft = TRACES_PER_FLUSH;
+  standIn = undefined;
 }
 
 /** The sentence and stack that say where `site` is. */
