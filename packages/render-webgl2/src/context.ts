@@ -1,0 +1,95 @@
+import { StateCache } from './state-cache.js';
+
+// TypeScript's DOM library has neither of these extensions.
+interface ClipControl {
+  readonly LOWER_LEFT_EXT: GLenum;
+  readonly ZERO_TO_ONE_EXT: GLenum;
+  clipControlEXT(origin: GLenum, depth: GLenum): void;
+}
+
+interface ProvokingVertex {
+  readonly FIRST_VERTEX_CONVENTION_WEBGL: GLenum;
+  provokingVertexWEBGL(convention: GLenum): void;
+}
+
+const POLL_MILLISECONDS = 1;
+
+function doNothing(): null {
+  return null;
+}
+
+/** One device's use of a GL context, from its start to its loss or disposal, and the objects made in that time. */
+export class Context extends StateCache {
+  /** Whether clip Z runs from 0 to 1. Mapping it from -1 to 1 instead costs reversed depth its precision. */
+  readonly hasClipControl: boolean;
+  readonly canDrawHalfFloats: boolean;
+
+  readonly #deleters = new Map<object, () => void>();
+  #retired = false;
+
+  constructor(gl: WebGL2RenderingContext) {
+    super(gl);
+    const clipControl: ClipControl | null = gl.getExtension('EXT_clip_control');
+    clipControl?.clipControlEXT(clipControl.LOWER_LEFT_EXT, clipControl.ZERO_TO_ONE_EXT);
+    this.hasClipControl = clipControl !== null;
+
+    // Flat values then come from the first vertex as on WebGPU, which spares Metal and Direct3D a slow emulation.
+    const provoking: ProvokingVertex | null = gl.getExtension('WEBGL_provoking_vertex');
+    provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
+
+    this.canDrawHalfFloats = !!(
+      gl.getExtension('EXT_color_buffer_float') ?? gl.getExtension('EXT_color_buffer_half_float')
+    );
+    gl.enable(gl.SCISSOR_TEST);
+    gl.disable(gl.DITHER);
+  }
+
+  /** True from the moment of a loss, which is before its event, and after disposal. */
+  get lost(): boolean {
+    return this.#retired || this.gl.isContextLost();
+  }
+
+  /** Notes how to delete `object`, for {@link release} or else {@link dispose}. */
+  own<Owned extends object>(object: Owned, deleter: () => void): Owned {
+    if (!this.#retired) this.#deleters.set(object, deleter);
+    return object;
+  }
+
+  release(object: object): void {
+    const deleter = this.#deleters.get(object);
+    this.#deleters.delete(object);
+    deleter?.();
+  }
+
+  /** Waits for `isDone` or a loss. GL's answers change only between tasks, so even the first look follows a timer. */
+  async poll(isDone: () => boolean): Promise<void> {
+    do await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+    while (!this.lost && !isDone());
+  }
+
+  /** Waits until the GPU has run every command so far, or is lost. */
+  async finish(): Promise<void> {
+    const { gl } = this;
+    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (!fence) return;
+    this.own(fence, () => gl.deleteSync(fence));
+    gl.flush();
+    await this.poll(() => gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.SIGNALED);
+    this.release(fence);
+  }
+
+  /**
+   * Turns every later GL call into nothing. A restored context is the same object, and by then it is another
+   * device's: a late call from this one would raise errors there and falsify its state cache.
+   */
+  retire(): void {
+    this.#retired = true;
+    this.#deleters.clear();
+    this.gl = new Proxy({} as WebGL2RenderingContext, { get: () => doNothing });
+  }
+
+  dispose(): void {
+    for (const object of this.#deleters.keys()) this.release(object);
+    this.retire();
+  }
+}

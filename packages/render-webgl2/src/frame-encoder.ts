@@ -1,0 +1,185 @@
+import { TickworkError } from '@tickwork/core';
+import { PassFlags } from '@tickwork/render/internal';
+import type { Context } from './context.js';
+import { FrameTimer } from './frame-timer.js';
+import type { GlBindGroup, GlBuffer, GlGeometry, GlPipeline, GlProgram, GlRenderTarget } from './handles.js';
+import type { VertexArrays } from './vertex-arrays.js';
+
+const FAR_DEPTH = /* @__PURE__ */ new Float32Array(1);
+
+/**
+ * The half of the Device that draws a frame. The setters only take note, and `draw` applies what has changed.
+ *
+ * GL's rows run from the bottom up. Textures are drawn upside down, which leaves their rows in WebGPU's order and
+ * reverses the winding; the canvas is drawn upright, so there it is the viewport that is turned over.
+ */
+export class FrameEncoder {
+  readonly #context: Context;
+  readonly #vertexArrays: VertexArrays;
+  readonly #hasCanvas: boolean;
+  #timer: FrameTimer | null = null;
+
+  #target: GlRenderTarget | null = null;
+  #resolves = false;
+  /** The canvas's height in a pass on the canvas; 0 in one on a texture. */
+  #yOrigin = 0;
+  #pipeline: GlPipeline | null = null;
+  #appliedPipeline: GlPipeline | null = null;
+  #geometry: GlGeometry | null = null;
+  #instanceBuffer: GlBuffer | null = null;
+  readonly #groups: GlBindGroup[] = [];
+  #bindingsChanged = false;
+
+  constructor(context: Context, vertexArrays: VertexArrays, hasCanvas: boolean) {
+    this.#context = context;
+    this.#vertexArrays = vertexArrays;
+    this.#hasCanvas = hasCanvas;
+  }
+
+  get gpuFrameTime(): number {
+    return this.#timer ? this.#timer.seconds : Number.NaN;
+  }
+
+  beginFrame(timed: boolean): void {
+    // A frame that threw has left its query running.
+    this.#timer?.end();
+    if (!timed) return;
+    this.#timer ??= new FrameTimer(this.#context);
+    this.#timer.begin();
+  }
+
+  beginPass(target: GlRenderTarget | null, flags: number, clearColor: Float32Array): void {
+    const context = this.#context;
+    const { gl } = context;
+    if (!target && !this.#hasCanvas) {
+      throw new TickworkError('NO_CANVAS', 'beginPass: there is no canvas. Draw into a target.');
+    }
+    this.#target = target;
+    this.#resolves = (flags & PassFlags.resolve) !== 0;
+    this.#yOrigin = target ? 0 : gl.drawingBufferHeight;
+    this.#pipeline = null;
+    this.#appliedPipeline = null;
+    this.#geometry = null;
+    this.#instanceBuffer = null;
+
+    context.bindFramebuffer(gl.DRAW_FRAMEBUFFER, target ? target.native : null);
+    if (target) {
+      context.unbindTexture(target.color.native);
+      context.setViewport(0, 0, target.color.width, target.color.height);
+    } else {
+      context.setViewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    }
+    if (flags & PassFlags.clearColor) gl.clearBufferfv(gl.COLOR, 0, clearColor);
+
+    const depth = target?.depth;
+    if (!depth) return;
+    context.unbindTexture(depth.native);
+    if (flags & PassFlags.clearDepth || !depth.depthCleared) {
+      context.setDepthWrite(true);
+      gl.clearBufferfv(gl.DEPTH, 0, FAR_DEPTH);
+      depth.depthCleared = true;
+    }
+  }
+
+  setViewport(x: number, y: number, width: number, height: number): void {
+    this.#context.setViewport(x, this.#target ? y : this.#yOrigin - y - height, width, height);
+  }
+
+  setPipeline(pipeline: GlPipeline): void {
+    this.#pipeline = pipeline;
+  }
+
+  setBindGroup(index: number, group: GlBindGroup): void {
+    if (this.#groups[index] === group) return;
+    this.#groups[index] = group;
+    this.#bindingsChanged = true;
+  }
+
+  setGeometry(geometry: GlGeometry): void {
+    this.#geometry = geometry;
+  }
+
+  setInstanceBuffer(buffer: GlBuffer): void {
+    this.#instanceBuffer = buffer;
+  }
+
+  draw(first: number, count: number, firstInstance: number, instanceCount: number): void {
+    const pipeline = this.#pipeline;
+    if (!pipeline || count === 0 || instanceCount === 0) return;
+    const context = this.#context;
+    const { gl } = context;
+    if (pipeline !== this.#appliedPipeline) this.#applyPipeline(pipeline);
+    if (this.#bindingsChanged) this.#applyBindings(pipeline.program);
+
+    const geometry = (pipeline.readsGeometry && this.#geometry) || this.#vertexArrays.empty;
+    context.bindVertexArray(geometry.native);
+    if (pipeline.instanced) this.#vertexArrays.pointAtInstances(geometry, this.#instanceBuffer, firstInstance);
+
+    const { indexBytes } = geometry;
+    if (indexBytes === 0) {
+      gl.drawArraysInstanced(pipeline.mode, first, count, instanceCount);
+    } else {
+      const indexType = indexBytes === 2 ? gl.UNSIGNED_SHORT : gl.UNSIGNED_INT;
+      gl.drawElementsInstanced(pipeline.mode, count, indexType, first * indexBytes, instanceCount);
+    }
+  }
+
+  endPass(): void {
+    const target = this.#target;
+    if (!this.#resolves || !target?.resolveFramebuffer) return;
+    const context = this.#context;
+    const { gl } = context;
+    const { width, height } = target.color;
+    context.bindFramebuffer(gl.READ_FRAMEBUFFER, target.native);
+    context.bindFramebuffer(gl.DRAW_FRAMEBUFFER, target.resolveFramebuffer);
+    context.setScissor(0, 0, width, height);
+    gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+  }
+
+  endFrame(): void {
+    this.#timer?.end();
+  }
+
+  /** Call after changing the program or a texture unit from outside, which may happen in mid-pass. */
+  protected forgetPipeline(): void {
+    this.#appliedPipeline = null;
+  }
+
+  #applyPipeline(pipeline: GlPipeline): void {
+    const context = this.#context;
+    const { gl } = context;
+    const { program } = pipeline;
+    const upright = this.#target === null;
+    if (program !== this.#appliedPipeline?.program) {
+      context.useProgram(program.native);
+      this.#bindingsChanged = true;
+    }
+    this.#appliedPipeline = pipeline;
+
+    if (program.clipOrigin !== this.#yOrigin) {
+      program.clipOrigin = this.#yOrigin;
+      const zScale = context.hasClipControl ? 1 : 2;
+      gl.uniform4f(program.clipLocation, upright ? 1 : -1, zScale, 1 - zScale, this.#yOrigin);
+    }
+    context.setFrontFace(pipeline.counterClockwise === upright ? gl.CCW : gl.CW);
+    context.setCullFace(pipeline.cullFace);
+    context.setBlend(pipeline.blend);
+    context.setDepthCompare(pipeline.depthCompare);
+    context.setDepthWrite(pipeline.depthWrite);
+  }
+
+  #applyBindings({ blocks, units }: GlProgram): void {
+    const context = this.#context;
+    const groups = this.#groups;
+    for (let slot = 0; slot < blocks.length; slot++) {
+      const { group, binding } = blocks[slot];
+      context.bindUniformBuffer(slot, groups[group].natives[binding]);
+    }
+    for (let unit = 0; unit < units.length; unit++) {
+      const { group, binding, sampler } = units[unit];
+      context.bindTexture(unit, groups[group].natives[binding]);
+      context.bindSampler(unit, sampler && groups[sampler.group].natives[sampler.binding]);
+    }
+    this.#bindingsChanged = false;
+  }
+}

@@ -1,0 +1,82 @@
+import type { Context } from './context.js';
+import { assertDrawable, attach } from './framebuffers.js';
+import type { GlTexture } from './handles.js';
+import { deleteProgram, startProgram } from './programs.js';
+
+const VERTEX_SHADER = `#version 300 es
+void main() {
+  gl_Position = vec4(ivec2(gl_VertexID & 1, gl_VertexID >> 1) * 4 - 1, 0, 1);
+}`;
+
+// An exact box filter: along an odd side a texel covers parts of three, so that none is left out.
+// The WebGPU device does the same sum, which is what makes the two agree.
+const FRAGMENT_SHADER = `#version 300 es
+precision highp float;
+precision highp int;
+uniform highp sampler2D source;
+out vec4 color;
+void main() {
+  ivec2 size = textureSize(source, 0);
+  ivec2 halved = max(size / 2, 1);
+  ivec2 taps = min(size, 2 + size % 2);
+  ivec2 pixel = ivec2(gl_FragCoord.xy);
+  color = vec4(0);
+  for (int row = 0; row < taps.y; row++) {
+    for (int column = 0; column < taps.x; column++) {
+      ivec2 texel = pixel * 2 + ivec2(column, row);
+      ivec2 overlap = min((pixel + 1) * size, (texel + 1) * halved) - max(pixel * size, texel * halved);
+      vec2 weight = vec2(overlap) / vec2(size);
+      color += texelFetch(source, texel, 0) * (weight.x * weight.y);
+    }
+  }
+}`;
+
+/** Draws each level from the one above. GL's `generateMipmap` leaves the filter, and sRGB, to the driver. */
+export class MipmapGenerator {
+  readonly #context: Context;
+  readonly #program: WebGLProgram;
+  readonly #framebuffer: WebGLFramebuffer;
+
+  constructor(context: Context) {
+    const { gl } = context;
+    this.#context = context;
+    this.#program = startProgram(gl, VERTEX_SHADER, FRAGMENT_SHADER);
+    this.#framebuffer = gl.createFramebuffer();
+    context.own(this, () => {
+      deleteProgram(context, this.#program);
+      gl.deleteFramebuffer(this.#framebuffer);
+    });
+  }
+
+  generate(texture: GlTexture): void {
+    const context = this.#context;
+    const { gl } = context;
+    const { native, width, height, mipLevels } = texture;
+    assertDrawable(context, texture);
+    context.bindFramebuffer(gl.DRAW_FRAMEBUFFER, this.#framebuffer);
+    context.useProgram(this.#program);
+    context.bindVertexArray(null);
+    context.setCullFace(0);
+    context.setBlend(null);
+    context.bindTexture(0, native);
+    context.bindSampler(0, null);
+    context.editTexture(native);
+
+    for (let level = 1; level < mipLevels; level++) {
+      // With only the source level in sight of the shader, drawing into the next is no feedback loop.
+      this.#exposeLevels(level - 1, level - 1);
+      attach(context, gl.DRAW_FRAMEBUFFER, texture, level);
+      context.setViewport(0, 0, width >> level || 1, height >> level || 1);
+      gl.drawArrays(gl.TRIANGLES, 0, 3);
+    }
+    // An attachment would keep the texture's memory after its deletion.
+    gl.framebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, null, 0);
+    this.#exposeLevels(0, mipLevels - 1);
+  }
+
+  #exposeLevels(first: number, last: number): void {
+    const { gl } = this.#context;
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, first);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL, last);
+  }
+}

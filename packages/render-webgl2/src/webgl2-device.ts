@@ -1,0 +1,143 @@
+import type {
+  BindGroupDescriptor,
+  BufferData,
+  BufferDescriptor,
+  Device,
+  DeviceLimits,
+  DeviceOptions,
+  GeometryDescriptor,
+  Handle,
+  PipelineDescriptor,
+  RenderCanvas,
+  RenderTargetDescriptor,
+  SamplerDescriptor,
+  TextureData,
+  TextureDescriptor,
+} from '@tickwork/render/internal';
+import { createBuffer, writeBuffer } from './buffers.js';
+import { Context } from './context.js';
+import { FrameEncoder } from './frame-encoder.js';
+import { createRenderTarget, readTexture } from './framebuffers.js';
+import { TABLE_WIDTH } from './glsl/index.js';
+import type { GlBindGroup, GlBuffer, GlGeometry, GlPipeline, GlRenderTarget, GlSampler, GlTexture } from './handles.js';
+import { MipmapGenerator } from './mipmaps.js';
+import { PipelineFactory } from './pipelines.js';
+import { createSampler, createTexture, writeTexture } from './textures.js';
+import { VertexArrays } from './vertex-arrays.js';
+
+/** The Device on WebGL2. This half owns objects and the device's life; its base class draws frames. */
+export class WebGL2Device extends FrameEncoder implements Device {
+  readonly limits: DeviceLimits;
+
+  readonly #context: Context;
+  readonly #canvas: RenderCanvas;
+  readonly #options: DeviceOptions;
+  readonly #vertexArrays: VertexArrays;
+  readonly #pipelines: PipelineFactory;
+  #mipmaps: MipmapGenerator | undefined;
+  #disposed = false;
+
+  constructor(gl: WebGL2RenderingContext, options: DeviceOptions) {
+    const context = new Context(gl);
+    const vertexArrays = new VertexArrays(context);
+    super(context, vertexArrays, options.canvas !== null);
+    const maxTextureSize = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE), gl.getParameter(gl.MAX_RENDERBUFFER_SIZE));
+    this.limits = { maxTextureSize, maxTableRows: TABLE_WIDTH * maxTextureSize };
+    this.#context = context;
+    this.#canvas = gl.canvas;
+    this.#options = options;
+    this.#vertexArrays = vertexArrays;
+    this.#pipelines = new PipelineFactory(context);
+    this.#canvas.addEventListener('webglcontextlost', this.#onContextLost, { once: true });
+  }
+
+  createBuffer(descriptor: BufferDescriptor): GlBuffer {
+    this.forgetPipeline();
+    return createBuffer(this.#context, descriptor);
+  }
+
+  createTexture(descriptor: TextureDescriptor): GlTexture {
+    this.forgetPipeline();
+    return createTexture(this.#context, descriptor);
+  }
+
+  createSampler(descriptor: SamplerDescriptor): GlSampler {
+    return createSampler(this.#context, descriptor);
+  }
+
+  createBindGroup({ resources }: BindGroupDescriptor): GlBindGroup {
+    return {
+      kind: 'bindGroup',
+      natives: resources.map((handle) => (handle as GlBuffer | GlTexture | GlSampler).native),
+    };
+  }
+
+  createGeometry(descriptor: GeometryDescriptor): GlGeometry {
+    return this.#vertexArrays.create(descriptor);
+  }
+
+  createRenderTarget(descriptor: RenderTargetDescriptor): GlRenderTarget {
+    return createRenderTarget(this.#context, descriptor);
+  }
+
+  createPipeline(descriptor: PipelineDescriptor): GlPipeline {
+    this.forgetPipeline();
+    return this.#pipelines.create(descriptor);
+  }
+
+  createPipelineAsync(descriptor: PipelineDescriptor): Promise<GlPipeline> {
+    return this.#pipelines.createAsync(descriptor);
+  }
+
+  destroy(handle: Handle): void {
+    if (handle.kind === 'buffer') this.#vertexArrays.forgetInstances(handle as GlBuffer);
+    this.#context.release(handle);
+  }
+
+  writeBuffer(buffer: GlBuffer, byteOffset: number, data: BufferData, first: number, count: number): void {
+    writeBuffer(this.#context, buffer, byteOffset, data, first, count);
+  }
+
+  writeTexture(texture: GlTexture, data: TextureData): void {
+    writeTexture(this.#context, texture, data);
+  }
+
+  generateMipmaps(texture: GlTexture): void {
+    if (texture.mipLevels === 1) return;
+    this.#mipmaps ??= new MipmapGenerator(this.#context);
+    this.#mipmaps.generate(texture);
+  }
+
+  readTexture(texture: GlTexture): Promise<Uint8Array> {
+    return readTexture(this.#context, texture);
+  }
+
+  resizeSurface(width: number, height: number): void {
+    const { canvas } = this.#options;
+    if (!canvas || this.#context.lost) return;
+    // Assigning even the same size clears the canvas.
+    if (canvas.width !== width) canvas.width = width;
+    if (canvas.height !== height) canvas.height = height;
+  }
+
+  finish(): Promise<void> {
+    return this.#context.finish();
+  }
+
+  dispose(): void {
+    const { gl, lost } = this.#context;
+    this.#disposed = true;
+    // If the event of a loss is still on its way, the listener stays for it: the canvas is restored only if asked.
+    if (!lost) this.#canvas.removeEventListener('webglcontextlost', this.#onContextLost);
+    this.#context.dispose();
+    // A page may have few contexts, and waiting for the collector could cost a visible canvas its own.
+    if (!lost && !this.#options.canvas) gl.getExtension('WEBGL_lose_context')?.loseContext();
+  }
+
+  readonly #onContextLost = (event: Event): void => {
+    // The next device without a canvas makes its own context, so nobody would want this one back.
+    if (this.#options.canvas) event.preventDefault();
+    this.#context.retire();
+    if (!this.#disposed) this.#options.onLost('The WebGL2 context was lost.');
+  };
+}

@@ -1,0 +1,104 @@
+import { TickworkError } from '@tickwork/core';
+import type {
+  RenderTargetDescriptor,
+  SamplerDescriptor,
+  TextureData,
+  TextureDescriptor,
+} from '@tickwork/render/internal';
+import {
+  BUFFER_COPY_DESTINATION,
+  BUFFER_MAP_READ,
+  MAP_MODE_READ,
+  TEXTURE_BINDING,
+  TEXTURE_COPY_DESTINATION,
+  TEXTURE_COPY_SOURCE,
+  TEXTURE_RENDER_ATTACHMENT,
+} from './constants.js';
+import type { GpuRenderTarget, GpuSampler, GpuTexture } from './handles.js';
+
+const READBACK_ROW_ALIGNMENT = 256;
+
+export function createTexture(device: GPUDevice, descriptor: TextureDescriptor): GpuTexture {
+  const { label, width, height, format, mipLevels, samples } = descriptor;
+  const native = device.createTexture({
+    label,
+    format,
+    size: [width, height],
+    mipLevelCount: mipLevels,
+    sampleCount: samples,
+    usage:
+      TEXTURE_RENDER_ATTACHMENT | (samples > 1 ? 0 : TEXTURE_BINDING | TEXTURE_COPY_SOURCE | TEXTURE_COPY_DESTINATION),
+  });
+  return { kind: 'texture', native, binding: native.createView(), mipmapSteps: [] };
+}
+
+export function createSampler(device: GPUDevice, descriptor: SamplerDescriptor): GpuSampler {
+  const { mipmapFilter } = descriptor;
+  // A clamp of 0 would keep to the largest level too, but would always choose the magnification filter.
+  const levels = mipmapFilter === 'none' ? ({ mipmapFilter: 'nearest', lodMaxClamp: 0.25 } as const) : { mipmapFilter };
+  return { kind: 'sampler', binding: device.createSampler({ ...descriptor, ...levels }) };
+}
+
+export function createLevelView(texture: GpuTexture, level: number): GPUTextureView {
+  return texture.native.createView({ baseMipLevel: level, mipLevelCount: 1 });
+}
+
+export function createRenderTarget(descriptor: RenderTargetDescriptor): GpuRenderTarget {
+  const { label, color, depth, resolve } = descriptor as RenderTargetDescriptor & {
+    color: GpuTexture;
+    depth: GpuTexture | null;
+    resolve: GpuTexture | null;
+  };
+  const attachment: GPURenderPassColorAttachment = {
+    view: createLevelView(color, 0),
+    loadOp: 'load',
+    storeOp: 'store',
+  };
+  return {
+    kind: 'renderTarget',
+    pass: {
+      label,
+      colorAttachments: [attachment],
+      depthStencilAttachment: depth
+        ? { view: createLevelView(depth, 0), depthClearValue: 0, depthLoadOp: 'load', depthStoreOp: 'store' }
+        : undefined,
+    },
+    color: attachment,
+    resolve: resolve ? createLevelView(resolve, 0) : undefined,
+    width: color.native.width,
+    height: color.native.height,
+  };
+}
+
+export function writeTexture(queue: GPUQueue, texture: GPUTexture, data: TextureData): void {
+  const size = [texture.width, texture.height];
+  if (ArrayBuffer.isView(data)) {
+    const bytesPerRow = texture.width * (texture.format === 'rgba16float' ? 8 : 4);
+    queue.writeTexture({ texture }, data as GPUAllowSharedBufferSource, { bytesPerRow }, size);
+  } else {
+    queue.copyExternalImageToTexture({ source: data }, { texture }, size);
+  }
+}
+
+export async function readTexture(device: GPUDevice, texture: GPUTexture): Promise<Uint8Array> {
+  const { width, height } = texture;
+  const rowBytes = width * 4;
+  const bytesPerRow = Math.ceil(rowBytes / READBACK_ROW_ALIGNMENT) * READBACK_ROW_ALIGNMENT;
+  const pixels = new Uint8Array(rowBytes * height);
+  const buffer = device.createBuffer({ size: bytesPerRow * height, usage: BUFFER_MAP_READ | BUFFER_COPY_DESTINATION });
+  try {
+    const encoder = device.createCommandEncoder();
+    encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
+    device.queue.submit([encoder.finish()]);
+    await buffer.mapAsync(MAP_MODE_READ);
+    const mapped = buffer.getMappedRange();
+    for (let row = 0; row < height; row++) {
+      pixels.set(new Uint8Array(mapped, row * bytesPerRow, rowBytes), row * rowBytes);
+    }
+    return pixels;
+  } catch (cause) {
+    throw new TickworkError('DEVICE_LOST', `The GPU was lost while "${texture.label}" was being read.`, { cause });
+  } finally {
+    buffer.destroy();
+  }
+}

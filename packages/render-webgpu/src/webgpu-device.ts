@@ -1,0 +1,150 @@
+import { log, TickworkError } from '@tickwork/core';
+import type {
+  BindGroupDescriptor,
+  BufferData,
+  BufferDescriptor,
+  Device,
+  DeviceLimits,
+  DeviceOptions,
+  GeometryDescriptor,
+  Handle,
+  PipelineDescriptor,
+  RenderTargetDescriptor,
+  SamplerDescriptor,
+  TextureData,
+  TextureDescriptor,
+} from '@tickwork/render/internal';
+import { createBuffer, writeBuffer } from './buffers.js';
+import { FrameEncoder } from './frame-encoder.js';
+import type {
+  GpuBindGroup,
+  GpuBuffer,
+  GpuGeometry,
+  GpuPipeline,
+  GpuRenderTarget,
+  GpuSampler,
+  GpuTexture,
+} from './handles.js';
+import { PipelineFactory } from './pipelines.js';
+import { createRenderTarget, createSampler, createTexture, readTexture, writeTexture } from './textures.js';
+
+/** The Device on WebGPU. This half owns objects and the device's life; its base class records frames. */
+export class WebGPUDevice extends FrameEncoder implements Device {
+  readonly limits: DeviceLimits;
+
+  readonly #device: GPUDevice;
+  readonly #queue: GPUQueue;
+  readonly #surface: GPUCanvasContext | null;
+  readonly #pipelines: PipelineFactory;
+  /** Null once lost or disposed. Held until then because Dawn in Node crashes if it is collected under a device. */
+  #gpu: GPU | null;
+
+  constructor(gpu: GPU, device: GPUDevice, surface: GPUCanvasContext | null, options: DeviceOptions) {
+    super(device, surface);
+    const { maxTextureDimension2D, maxStorageBufferBindingSize, maxBufferSize } = device.limits;
+    this.limits = {
+      maxTextureSize: maxTextureDimension2D,
+      maxTableRows: Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize) / 16),
+    };
+    const format = gpu.getPreferredCanvasFormat();
+    surface?.configure({ device, format, alphaMode: 'opaque' });
+    this.#gpu = gpu;
+    this.#device = device;
+    this.#queue = device.queue;
+    this.#surface = surface;
+    this.#pipelines = new PipelineFactory(device, format);
+
+    device.onuncapturederror = ({ error }) => log.error(`WebGPU: ${error.message}`);
+    device.lost.then(({ reason, message }) => {
+      if (!this.#gpu) return;
+      this.#gpu = null;
+      options.onLost(`The WebGPU device was lost: ${message || reason}`);
+    });
+  }
+
+  createBuffer(descriptor: BufferDescriptor): GpuBuffer {
+    return createBuffer(this.#device, descriptor);
+  }
+
+  createTexture(descriptor: TextureDescriptor): GpuTexture {
+    return createTexture(this.#device, descriptor);
+  }
+
+  createSampler(descriptor: SamplerDescriptor): GpuSampler {
+    return createSampler(this.#device, descriptor);
+  }
+
+  createBindGroup({ label, layout, resources }: BindGroupDescriptor): GpuBindGroup {
+    const entries = resources.map((handle, binding) => ({
+      binding,
+      resource: (handle as GpuBuffer | GpuTexture | GpuSampler).binding,
+    }));
+    const native = this.#device.createBindGroup({ label, layout: this.#pipelines.getGroupLayout(layout), entries });
+    return { kind: 'bindGroup', native };
+  }
+
+  createGeometry({ buffers, indices }: GeometryDescriptor): GpuGeometry {
+    return {
+      kind: 'geometry',
+      vertexBuffers: buffers.map((buffer) => (buffer as GpuBuffer).native),
+      indices: indices && { buffer: (indices.buffer as GpuBuffer).native, format: indices.format },
+    };
+  }
+
+  createRenderTarget(descriptor: RenderTargetDescriptor): GpuRenderTarget {
+    return createRenderTarget(descriptor);
+  }
+
+  createPipeline(descriptor: PipelineDescriptor): GpuPipeline {
+    return this.#pipelines.create(descriptor);
+  }
+
+  createPipelineAsync(descriptor: PipelineDescriptor): Promise<GpuPipeline> {
+    // A lost device may answer either way, and neither answer is about the shader.
+    return this.#pipelines.createAsync(descriptor).finally(() => {
+      if (this.#gpu) return;
+      throw new TickworkError('DEVICE_LOST', `The GPU was lost while "${descriptor.label}" was compiling.`);
+    });
+  }
+
+  destroy(handle: Handle): void {
+    // WebGPU leaves every other kind to the garbage collector.
+    if (handle.kind === 'buffer' || handle.kind === 'texture') (handle as GpuBuffer | GpuTexture).native.destroy();
+  }
+
+  writeBuffer(buffer: GpuBuffer, byteOffset: number, data: BufferData, first: number, count: number): void {
+    writeBuffer(this.#queue, buffer.native, byteOffset, data, first, count);
+  }
+
+  writeTexture(texture: GpuTexture, data: TextureData): void {
+    if (this.#gpu) writeTexture(this.#queue, texture.native, data);
+  }
+
+  readTexture(texture: GpuTexture): Promise<Uint8Array> {
+    return readTexture(this.#device, texture.native);
+  }
+
+  resizeSurface(width: number, height: number): void {
+    const canvas = this.#gpu && this.#surface?.canvas;
+    // Assigning even the same size clears the canvas.
+    if (canvas && canvas.width !== width) canvas.width = width;
+    if (canvas && canvas.height !== height) canvas.height = height;
+  }
+
+  override beginPass(target: GpuRenderTarget | null, flags: number, clearColor: Float32Array): void {
+    // After a loss the canvas may be another device's. With no pass open, the calls that follow do nothing.
+    if (this.#gpu) super.beginPass(target, flags, clearColor);
+  }
+
+  finish(): Promise<void> {
+    return this.#queue.onSubmittedWorkDone().catch(() => {});
+  }
+
+  dispose(): void {
+    this.#gpu = null;
+    this.#device.onuncapturederror = null;
+    // A newer device may have the canvas by now. Where the browser cannot say, destroying the device is enough.
+    if (this.#surface?.getConfiguration?.()?.device === this.#device) this.#surface.unconfigure();
+    this.#device.destroy();
+  }
+}
