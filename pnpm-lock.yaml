@@ -127,6 +127,31 @@ importers:
         specifier: ^4.3.0
         version: 4.11.1
 
+  packages/physics:
+    dependencies:
+      '@dimforge/rapier3d-deterministic-compat':
+        specifier: 0.21.0
+        version: 0.21.0
+      '@dimforge/rapier3d-simd-compat':
+        specifier: 0.21.0
+        version: 0.21.0
+      '@tickwork/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tickwork/lifetime':
+        specifier: workspace:^
+        version: link:../lifetime
+      '@tickwork/scene':
+        specifier: workspace:^
+        version: link:../scene
+      gl-matrix:
+        specifier: ^3.4.4
+        version: 3.4.4
+    devDependencies:
+      '@tickwork/testing':
+        specifier: workspace:*
+        version: link:../../tooling/testing
+
   packages/render:
     dependencies:
       '@tickwork/core':
@@ -183,6 +208,22 @@ importers:
       fast-check:
         specifier: ^4.3.0
         version: 4.11.1
+
+  packages/replay:
+    dependencies:
+      '@tickwork/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tickwork/lifetime':
+        specifier: workspace:^
+        version: link:../lifetime
+      '@tickwork/scene':
+        specifier: workspace:^
+        version: link:../scene
+    devDependencies:
+      '@tickwork/testing':
+        specifier: workspace:*
+        version: link:../../tooling/testing
 
   packages/scene:
     dependencies:
@@ -408,6 +449,12 @@ packages:
 
   '@changesets/write@0.4.0':
     resolution: {integrity: sha512-CdTLvIOPiCNuH71pyDu3rA+Q0n65cmAbXnwWH84rKGiFumFzkmHNT8KHTMEchcxN+Kl8I54xGUhJ7l3E7X396Q==}
+
+  '@dimforge/rapier3d-deterministic-compat@0.21.0':
+    resolution: {integrity: sha512-n7JuU62Obljlgq+OeH2DHhTmRSjRzwuJPl54tS9pFIzVQyvXsO5CH+a5KkIRBtnFWDbg1Zicv9BulG0jfBAopA==}
+
+  '@dimforge/rapier3d-simd-compat@0.21.0':
+    resolution: {integrity: sha512-o30irwGVP/Q8CYxZBBtftMqhq/kUY2nGv4ml5xNkblpDD5IViybzxo3XtuNnq1C5RJgeGagLgBFRJBMrt2ydLw==}
 
   '@esbuild/aix-ppc64@0.27.7':
     resolution: {integrity: sha512-EKX3Qwmhz1eMdEJokhALr0YiD0lhQNwDqkPYyPhiSwKrh7/4KRjQc04sZ8db+5DVVnZ1LmbNDI1uAMPEUBnQPg==}
@@ -1900,6 +1947,10 @@ snapshots:
       fs-extra: 7.0.1
       human-id: 4.2.2
       prettier: 2.8.8
+
+  '@dimforge/rapier3d-deterministic-compat@0.21.0': {}
+
+  '@dimforge/rapier3d-simd-compat@0.21.0': {}
 
   '@esbuild/aix-ppc64@0.27.7':
     optional: true
