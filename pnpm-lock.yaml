@@ -237,12 +237,18 @@ importers:
         specifier: ^3.4.4
         version: 3.4.4
     devDependencies:
+      '@tickwork/checks':
+        specifier: workspace:*
+        version: link:../../tooling/checks
       '@tickwork/testing':
         specifier: workspace:*
         version: link:../../tooling/testing
       fast-check:
         specifier: ^4.3.0
         version: 4.11.1
+      three:
+        specifier: ^0.188.0
+        version: 0.188.0
 
   tooling/checks:
     dependencies:
@@ -1582,6 +1588,9 @@ packages:
   thenify@3.3.1:
     resolution: {integrity: sha512-RVZSIV5IG10Hk3enotrhvz0T9em6cyHBLkH/YAZuKqd8hRkKhSfCGIcP2KUY0EPxndzANBmNllzWPwak+bheSw==}
 
+  three@0.188.0:
+    resolution: {integrity: sha512-GaivmqgAanchd5Jcw3qV2BY6HwWjkJsYDIuG7MHFNAiVFqrJJjgUtZR+wfCNNIfoWb7pFGcI5nywzfeyvCamYg==}
+
   tinybench@2.9.0:
     resolution: {integrity: sha512-0+DUvqWMValLmha6lr4kD8iAMK1HzV0/aKnCtWb9v9641TnP/MFb7Pc2bxoxQjTXAErryXVgUOfv2YqNllqGeg==}
 
@@ -2841,6 +2850,8 @@ snapshots:
   thenify@3.3.1:
     dependencies:
       any-promise: 1.3.0
+
+  three@0.188.0: {}
 
   tinybench@2.9.0: {}
 

@@ -4,9 +4,14 @@ export { PerspectiveCamera, type PerspectiveCameraOptions } from './cameras/pers
 export { ScreenCamera, type ScreenCameraOptions, type SurfaceSizedCamera } from './cameras/screen-camera.js';
 export * from './cameras/viewport.js';
 export * from './capabilities.js';
+export * from './geometry/compute-normals.js';
 export { type BufferArray, DataBuffer, type DataBufferOptions } from './geometry/data-buffer.js';
 export type { IndexBuffer, IndexInput } from './geometry/indices.js';
 export * from './geometry/primitive.js';
+export type { PrimitiveShape } from './geometry/primitive-shape.js';
+export * from './geometry/shapes/flat-shapes.js';
+export * from './geometry/shapes/round-shapes.js';
+export type { PrimitiveTopology } from './geometry/topology.js';
 export {
   type AttributeInput,
   type AttributeName,
@@ -30,6 +35,7 @@ export * from './math/color.js';
 export type { EulerOrder } from './math/trs.js';
 export type * from './math/types.js';
 export * from './nodes/mesh.js';
+export * from './nodes/node-pool.js';
 export * from './nodes/scene.js';
 export * from './nodes/scene-node.js';
 export * from './nodes/transform-node.js';

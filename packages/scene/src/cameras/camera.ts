@@ -1,8 +1,8 @@
 import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { describe, requireOneOf } from '../checks.js';
 import { copyNumbers } from '../math/trs.js';
 import type { NumberArray, ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode } from '../nodes/scene-node.js';
-import { describe, requireOneOf } from '../resource.js';
 import type { PoseStore } from '../transforms/pose-store.js';
 import { computeWorldMatrix } from '../transforms/world-matrix.js';
 

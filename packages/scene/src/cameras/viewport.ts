@@ -1,6 +1,6 @@
+import { requireInstance } from '../checks.js';
 import type { ColorInput } from '../math/color.js';
 import type { Scene } from '../nodes/scene.js';
-import { requireInstance } from '../resource.js';
 import type { FrameBuffer } from '../textures/frame-buffer.js';
 import { Camera } from './camera.js';
 

@@ -1,6 +1,7 @@
 import { Signal, TickworkError } from '@tickwork/core';
 import { trackMemory } from '@tickwork/lifetime';
-import { describe, Resource, requireAlive } from '../resource.js';
+import { describe, requireAlive } from '../checks.js';
+import { Resource } from '../resource.js';
 
 /** The typed arrays that a {@link DataBuffer} can hold. */
 export type BufferArray = Float32Array | Uint32Array | Uint16Array | Int16Array | Uint8Array | Int8Array;
@@ -48,7 +49,7 @@ export class DataBuffer<T extends BufferArray = BufferArray> extends Resource {
   markChanged(first = 0, count: number = this.data.length - first): void {
     this.#checkWrite('markChanged', first, count);
     this.onWrite.dispatch(first, count);
-    this.onChange.dispatch(this);
+    this.notifyChange();
   }
 
   /** Makes a writable copy. */

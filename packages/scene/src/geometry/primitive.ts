@@ -1,8 +1,11 @@
 import { release, retain } from '@tickwork/lifetime';
+import { requireAlive, requireOneOf, requireOptions } from '../checks.js';
 import { type Bounds, createBounds, emptyBounds } from '../math/bounds.js';
-import { Resource, requireAlive, requireOneOf } from '../resource.js';
+import { Resource } from '../resource.js';
 import { type BufferArray, DataBuffer, requireRange } from './data-buffer.js';
 import { type IndexBuffer, type IndexInput, planIndices, requireIndicesWithin } from './indices.js';
+import type { PrimitiveShape } from './primitive-shape.js';
+import { countTriangles, type PrimitiveTopology, TOPOLOGIES } from './topology.js';
 import {
   ATTRIBUTE_NAMES,
   type AttributeInput,
@@ -12,9 +15,6 @@ import {
   planAttribute,
   type VertexAttribute,
 } from './vertex-attribute.js';
-
-/** How vertices are joined. Points and lines are one pixel wide. */
-export type PrimitiveTopology = 'triangle-list' | 'triangle-strip' | 'line-list' | 'line-strip' | 'point-list';
 
 /** The parts of a primitive, each optional; null removes one. Typed arrays are used as they are, not copied. */
 export interface PrimitiveData extends Partial<Record<AttributeName, AttributeInput | null>> {
@@ -30,9 +30,10 @@ export interface PrimitiveOptions extends PrimitiveData {
   topology?: PrimitiveTopology;
   /** For messages and GPU debuggers. */
   name?: string;
+  /** The exact solid that the triangles stand for, if there is one. */
+  shape?: PrimitiveShape | null;
 }
 
-const TOPOLOGIES: PrimitiveTopology[] = ['triangle-list', 'triangle-strip', 'line-list', 'line-strip', 'point-list'];
 const PART_NAMES = [...ATTRIBUTE_NAMES, 'indices'];
 
 /** Geometry that one draw can show. It holds its buffers. Triangles without normals are drawn faceted. */
@@ -49,13 +50,20 @@ export class Primitive extends Resource {
   #layoutVersion = 0;
   readonly #bounds: Bounds = createBounds();
   #boundsAreStale = true;
+  #shape: PrimitiveShape | null = null;
 
   constructor(options: PrimitiveOptions) {
     super();
-    const { name = '', topology = 'triangle-list', ...data } = options;
+    const { name = '', topology = 'triangle-list', shape, ...data } = requireOptions('new Primitive', options);
     this.name = name;
     this.topology = requireOneOf('new Primitive', topology, TOPOLOGIES);
     this.set(data);
+    this.#shape = shape ? Object.freeze({ ...shape }) : null;
+  }
+
+  /** The exact solid that it stands for, to which physics fits a collider. Any change of positions makes it null. */
+  get shape(): PrimitiveShape | null {
+    return this.#shape;
   }
 
   /** How many vertices there are. */
@@ -81,8 +89,7 @@ export class Primitive extends Resource {
 
   /** How many triangles are drawn. */
   get triangleCount(): number {
-    if (this.topology === 'triangle-list') return Math.floor(this.drawCount / 3);
-    return this.topology === 'triangle-strip' ? Math.max(0, this.drawCount - 2) : 0;
+    return countTriangles(this.topology, this.drawCount);
   }
 
   /** The box around all the vertices. It follows changes to their positions. */
@@ -133,6 +140,7 @@ export class Primitive extends Resource {
     }
     this.#indices = indices && (asBuffer(indices) as IndexBuffer);
     this.#vertexCount = vertexCount;
+    if (data.position !== undefined) this.#notePositionsChanged();
     this.#adoptBuffers();
     return this;
   }
@@ -168,7 +176,7 @@ export class Primitive extends Resource {
     requireRange('setDrawRange', first, count === Infinity ? 0 : count, Infinity);
     this.#drawFirst = first;
     this.#drawLimit = count;
-    this.onChange.dispatch(this);
+    this.notifyChange();
     return this;
   }
 
@@ -179,6 +187,7 @@ export class Primitive extends Resource {
     const copy = new Primitive({ ...this.#attributes, position, name: this.name, topology: this.topology });
     // These were checked when they were set.
     copy.#indices = this.#indices;
+    copy.#shape = this.#shape;
     copy.#adoptBuffers();
     for (const buffer of this.#buffers) if (!buffer.readOnly) copy.#copyBuffer(buffer);
     return copy.setDrawRange(this.#drawFirst, this.#drawLimit);
@@ -190,9 +199,14 @@ export class Primitive extends Resource {
   }
 
   readonly #onBufferChange = (buffer: Resource): void => {
-    if (buffer === this.#attributes.position?.buffer) this.#boundsAreStale = true;
-    this.onChange.dispatch(this);
+    if (buffer === this.#attributes.position?.buffer) this.#notePositionsChanged();
+    this.notifyChange();
   };
+
+  #notePositionsChanged(): void {
+    this.#boundsAreStale = true;
+    this.#shape = null;
+  }
 
   /** Holds and watches exactly the buffers that are now in use. */
   #adoptBuffers(): void {
@@ -202,9 +216,8 @@ export class Primitive extends Resource {
     this.#buffers = [...buffers].map((buffer) => retain(buffer));
     this.#releaseBuffers(previous);
     for (const buffer of buffers) if (!buffer.readOnly) buffer.onChange.add(this.#onBufferChange);
-    this.#boundsAreStale = true;
     this.#layoutVersion++;
-    this.onChange.dispatch(this);
+    this.notifyChange();
   }
 
   #releaseBuffers(buffers: DataBuffer[]): void {

@@ -1,8 +1,9 @@
 import { requireFinite } from '@tickwork/core';
 import { release } from '@tickwork/lifetime';
+import { requireAlive, requireInstance, requireOneOf } from '../checks.js';
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
-import { Resource, requireAlive, requireInstance, requireOneOf, swapCount } from '../resource.js';
+import { Resource, swapCount } from '../resource.js';
 import { Texture } from '../textures/texture.js';
 import {
   ALPHA_CUTOFF_OFFSET,
@@ -107,7 +108,7 @@ export class Material extends Resource {
   }
   set alphaCutoff(cutoff: number) {
     this.values[ALPHA_CUTOFF_OFFSET] = requireFinite('Material', 'alphaCutoff', cutoff);
-    this.onChange.dispatch(this);
+    this.notifyChange();
   }
 
   /** How a `blend` material combines with what is behind it, in linear light. */
@@ -148,7 +149,7 @@ export class Material extends Resource {
   }
   set toneMapped(toneMapped: boolean) {
     this.values[TONE_MAPPED_OFFSET] = toneMapped ? 1 : 0;
-    this.onChange.dispatch(this);
+    this.notifyChange();
   }
 
   /** One of the definition's parameters that is a number, or one component of a vector. */
@@ -173,7 +174,7 @@ export class Material extends Resource {
       requireFinite(this.definition.name, name, isNumber ? value : value[index]);
     if (isNumber) this.values[offset] = value;
     else this.values.set(value, offset);
-    this.onChange.dispatch(this);
+    this.notifyChange();
     return this;
   }
 
@@ -183,7 +184,7 @@ export class Material extends Resource {
     colorScratch[3] = this.values[offset + size - 1];
     parseColor(color, colorScratch);
     for (let index = 0; index < size; index++) this.values[offset + index] = colorScratch[index];
-    this.onChange.dispatch(this);
+    this.notifyChange();
     return this;
   }
 
@@ -231,7 +232,7 @@ export class Material extends Resource {
     this.values.set(rows, this.#mapOffset(name));
     this.#mapTransforms[name] = { uvSet, offset: [offsetU, offsetV], rotation, scale: [scaleU, scaleV] };
     if (uvSet !== previous.uvSet) this.structureVersion++;
-    this.onChange.dispatch(this);
+    this.notifyChange();
     return this;
   }
 
@@ -306,6 +307,6 @@ export class Material extends Resource {
 
   #restructure(): void {
     this.structureVersion++;
-    this.onChange.dispatch(this);
+    this.notifyChange();
   }
 }

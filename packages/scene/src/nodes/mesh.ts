@@ -1,8 +1,9 @@
 import { release, retain } from '@tickwork/lifetime';
+import { describe, requireAlive, requireInstance } from '../checks.js';
 import { Primitive } from '../geometry/primitive.js';
 import { Material } from '../materials/material.js';
 import type { Bounds } from '../math/bounds.js';
-import { describe, requireAlive, requireInstance, swapCount } from '../resource.js';
+import { swapCount } from '../resource.js';
 import { SceneNode, type SceneNodeOptions } from './scene-node.js';
 
 /**

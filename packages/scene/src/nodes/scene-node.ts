@@ -1,9 +1,9 @@
 import { DestroyScope, Signal, TickworkError } from '@tickwork/core';
 import { hold, type IDisposable, release, retain } from '@tickwork/lifetime';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { describe, requireAlive, requireInstance } from '../checks.js';
 import { type Bounds, createBounds } from '../math/bounds.js';
 import { copyNumbers, TRS_LENGTH } from '../math/trs.js';
-import { describe, requireAlive, requireInstance } from '../resource.js';
 import { openDetachedPage } from '../transforms/transform-page.js';
 import { computeWorldBounds } from '../transforms/world-matrix.js';
 import { announceMembership, NodeHooks } from './node-hooks.js';

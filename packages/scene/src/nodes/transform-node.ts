@@ -2,6 +2,7 @@ import { Disposable } from '@tickwork/lifetime';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
+import { describe } from '../checks.js';
 import {
   composeMatrix,
   copyNumbers,
@@ -14,7 +15,6 @@ import {
   writeEulerRotation,
 } from '../math/trs.js';
 import type { NumberArray, ReadonlyNumberArray } from '../math/types.js';
-import { describe } from '../resource.js';
 import { openDetachedPage, type TransformPage } from '../transforms/transform-page.js';
 import { computeWorldMatrix, computeWorldTrs, lookRotation } from '../transforms/world-matrix.js';
 import type { NodeHooks } from './node-hooks.js';

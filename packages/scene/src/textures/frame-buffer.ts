@@ -1,5 +1,6 @@
 import { release, retain, trackMemory } from '@tickwork/lifetime';
-import { Resource, requireAlive } from '../resource.js';
+import { requireAlive } from '../checks.js';
+import { Resource } from '../resource.js';
 import { Texture } from './texture.js';
 import { type DrawnSource, TextureImage } from './texture-image.js';
 
@@ -60,7 +61,7 @@ export class FrameBuffer extends Resource {
     if (width === this.width && height === this.height) return;
     this.texture.image.update(this.#describeSource(width, height));
     this.#countAttachments(width * height);
-    this.onChange.dispatch(this);
+    this.notifyChange();
   }
 
   protected override onDispose(): void {

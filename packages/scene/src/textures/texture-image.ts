@@ -1,6 +1,7 @@
 import { TickworkError } from '@tickwork/core';
 import { trackMemory } from '@tickwork/lifetime';
-import { describe, Resource, requireAlive } from '../resource.js';
+import { describe, requireAlive } from '../checks.js';
+import { Resource } from '../resource.js';
 import { measureSource, type TextureSource } from './texture-source.js';
 
 /** What a {@link TextureImage} is made with. */
@@ -91,7 +92,7 @@ export class TextureImage extends Resource {
       );
     }
     this.#take(source);
-    this.onChange.dispatch(this);
+    this.notifyChange();
   }
 
   protected override onDispose(): void {

@@ -1,6 +1,7 @@
 import { requireAtLeast, TickworkError } from '@tickwork/core';
 import { referenceCount, release, retain } from '@tickwork/lifetime';
-import { describe, Resource, requireAlive, requireOneOf, swapCount } from '../resource.js';
+import { describe, requireAlive, requireOneOf } from '../checks.js';
+import { Resource, swapCount } from '../resource.js';
 import { TextureImage } from './texture-image.js';
 import type { TextureSource } from './texture-source.js';
 
@@ -83,7 +84,7 @@ export class Texture extends Resource {
   /** Changes the given parts of {@link sampling}. */
   setSampling(changes: Partial<TextureSampling>): this {
     this.#sampling = mergeSampling(this.#sampling, changes);
-    this.onChange.dispatch(this);
+    this.notifyChange();
     return this;
   }
 
@@ -102,7 +103,7 @@ export class Texture extends Resource {
     } else {
       this.#image = new TextureImage(source, { name: image.name, mipmaps: image.mipmaps });
       swapCount(image, this.#image);
-      this.onChange.dispatch(this);
+      this.notifyChange();
     }
     return this;
   }

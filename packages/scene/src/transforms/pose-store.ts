@@ -1,7 +1,7 @@
+import { requireAlive } from '../checks.js';
 import { copyNumbers, TRS_ROTATION } from '../math/trs.js';
 import type { NumberArray } from '../math/types.js';
 import type { SceneNode } from '../nodes/scene-node.js';
-import { requireAlive } from '../resource.js';
 import { TrackedPose } from './tracked-pose.js';
 import { computeWorldMatrix, computeWorldTrs } from './world-matrix.js';
 
