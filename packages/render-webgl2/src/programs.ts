@@ -34,8 +34,8 @@ export function startProgram(gl: WebGL2RenderingContext, vertex: string, fragmen
 export function deleteProgram(context: Context, program: WebGLProgram): void {
   const { gl } = context;
   if (context.lost) return;
-  // GL keeps a deleted program for as long as it is in use.
-  context.useProgram(null);
+  // GL keeps a deleted program for as long as it is in use. It is asked, since a newer device may have the context.
+  if (gl.getParameter(gl.CURRENT_PROGRAM) === program) context.useProgram(null);
   for (const shader of gl.getAttachedShaders(program) ?? []) gl.deleteShader(shader);
   gl.deleteProgram(program);
 }

@@ -54,6 +54,7 @@ export function createTexture(context: Context, descriptor: TextureDescriptor): 
   );
 }
 
+/** GL takes an ImageBitmap's bytes as they are, and nothing tells whether they are premultiplied: they must not be. */
 export function writeTexture(context: Context, { native, width, height, format }: GlTexture, data: TextureData): void {
   const { gl } = context;
   const type = format === 'rgba16float' ? gl.HALF_FLOAT : gl.UNSIGNED_BYTE;

@@ -150,6 +150,8 @@ export class FrameEncoder {
   endFrame(): void {
     const encoder = this.#encoder;
     if (!encoder) return;
+    // A frame that threw may have left one open.
+    this.endPass();
     this.#encoder = null;
     const timer = this.#passCount > 0 ? this.#runningTimer : null;
     timer?.resolve(encoder);

@@ -31,13 +31,15 @@ import { createRenderTarget, createSampler, createTexture, readTexture, writeTex
 /** The Device on WebGPU. This half owns objects and the device's life; its base class records frames. */
 export class WebGPUDevice extends FrameEncoder implements Device {
   readonly limits: DeviceLimits;
+  /** Held because Dawn in Node hangs on a call to a device, even a destroyed one, after this has been collected. */
+  readonly gpu: GPU;
 
   readonly #device: GPUDevice;
   readonly #queue: GPUQueue;
   readonly #surface: GPUCanvasContext | null;
   readonly #pipelines: PipelineFactory;
-  /** Null once lost or disposed. Held until then because Dawn in Node crashes if it is collected under a device. */
-  #gpu: GPU | null;
+  /** False once lost or disposed. */
+  #alive = true;
 
   constructor(gpu: GPU, device: GPUDevice, surface: GPUCanvasContext | null, options: DeviceOptions) {
     super(device, surface);
@@ -48,16 +50,21 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     };
     const format = gpu.getPreferredCanvasFormat();
     surface?.configure({ device, format, alphaMode: 'opaque' });
-    this.#gpu = gpu;
+    this.gpu = gpu;
     this.#device = device;
     this.#queue = device.queue;
     this.#surface = surface;
     this.#pipelines = new PipelineFactory(device, format);
 
-    device.onuncapturederror = ({ error }) => log.error(`WebGPU: ${error.message}`);
+    // One bad object raises the same errors in every frame.
+    const logged = new Set<string>();
+    device.onuncapturederror = ({ error: { message } }) => {
+      if (!logged.has(message)) log.error(`WebGPU: ${message}`);
+      logged.add(message);
+    };
     device.lost.then(({ reason, message }) => {
-      if (!this.#gpu) return;
-      this.#gpu = null;
+      if (!this.#alive) return;
+      this.#alive = false;
       options.onLost(`The WebGPU device was lost: ${message || reason}`);
     });
   }
@@ -102,7 +109,7 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   createPipelineAsync(descriptor: PipelineDescriptor): Promise<GpuPipeline> {
     // A lost device may answer either way, and neither answer is about the shader.
     return this.#pipelines.createAsync(descriptor).finally(() => {
-      if (this.#gpu) return;
+      if (this.#alive) return;
       throw new TickworkError('DEVICE_LOST', `The GPU was lost while "${descriptor.label}" was compiling.`);
     });
   }
@@ -117,7 +124,7 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   }
 
   writeTexture(texture: GpuTexture, data: TextureData): void {
-    if (this.#gpu) writeTexture(this.#queue, texture.native, data);
+    if (this.#alive) writeTexture(this.#queue, texture.native, data);
   }
 
   readTexture(texture: GpuTexture): Promise<Uint8Array> {
@@ -125,7 +132,7 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   }
 
   resizeSurface(width: number, height: number): void {
-    const canvas = this.#gpu && this.#surface?.canvas;
+    const canvas = this.#alive && this.#surface?.canvas;
     // Assigning even the same size clears the canvas.
     if (canvas && canvas.width !== width) canvas.width = width;
     if (canvas && canvas.height !== height) canvas.height = height;
@@ -133,7 +140,7 @@ export class WebGPUDevice extends FrameEncoder implements Device {
 
   override beginPass(target: GpuRenderTarget | null, flags: number, clearColor: Float32Array): void {
     // After a loss the canvas may be another device's. With no pass open, the calls that follow do nothing.
-    if (this.#gpu) super.beginPass(target, flags, clearColor);
+    if (this.#alive) super.beginPass(target, flags, clearColor);
   }
 
   finish(): Promise<void> {
@@ -141,7 +148,7 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   }
 
   dispose(): void {
-    this.#gpu = null;
+    this.#alive = false;
     this.#device.onuncapturederror = null;
     // A newer device may have the canvas by now. Where the browser cannot say, destroying the device is enough.
     if (this.#surface?.getConfiguration?.()?.device === this.#device) this.#surface.unconfigure();
