@@ -1,2 +1,3 @@
 export type { RenderCanvas } from './device/device.js';
+export { DeviceRenderer } from './device-renderer.js';
 export * from './renderer.js';

@@ -23,18 +23,18 @@ fn tiltNormal(fragment: Fragment, uv: vec2f, tilt: vec3f) -> vec3f {
 }
 
 fn shade(fragment: Fragment, material: Material) -> vec4f {
-  let base = material.color * fragment.color * sampleColorMap(fragment, material);
-  let emissive = material.emissive * material.emissiveIntensity * sampleEmissiveMap(fragment, material).rgb;
+  let base = material.color * fragment.color * sampleColorMap(fragment);
+  let emissive = material.emissive * material.emissiveIntensity * sampleEmissiveMap(fragment).rgb;
   var light = base.rgb;
   // Points and lines without normals have no side to light.
   if (hasNormals || isTriangles) {
     var surface = describeReflectance(createSurface(fragment), base.rgb, fragment, material);
     if (hasNormalMap) {
-      let texel = sampleNormalMap(fragment, material).xyz * 2.0 - 1.0;
+      let texel = sampleNormalMap(fragment).xyz * 2.0 - 1.0;
       let tilt = vec3f(texel.xy * material.normalScale, texel.z);
-      surface.normal = tiltNormal(fragment, uvOfNormalMap(fragment, material), tilt);
+      surface.normal = tiltNormal(fragment, uvOfNormalMap(fragment), tilt);
     }
-    surface.occlusion = mix(1.0, sampleOcclusionMap(fragment, material).r, material.occlusionStrength);
+    surface.occlusion = mix(1.0, sampleOcclusionMap(fragment).r, material.occlusionStrength);
     light = lightSurface(surface, fragment);
   }
   return vec4f(light + emissive, base.a);

@@ -1,5 +1,5 @@
 fn describeReflectance(base: Surface, baseColor: vec3f, fragment: Fragment, material: Material) -> Surface {
-  let texel = sampleSpecularGlossinessMap(fragment, material);
+  let texel = sampleSpecularGlossinessMap(fragment);
   let specular = material.specular * texel.rgb;
   var surface = base;
   surface.diffuse = baseColor * (1.0 - max(specular.r, max(specular.g, specular.b)));

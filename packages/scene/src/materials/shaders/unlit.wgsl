@@ -1,3 +1,3 @@
 fn shade(fragment: Fragment, material: Material) -> vec4f {
-  return material.color * fragment.color * sampleColorMap(fragment, material);
+  return material.color * fragment.color * sampleColorMap(fragment);
 }

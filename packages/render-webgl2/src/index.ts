@@ -1,0 +1,1 @@
+export { WebGL2Renderer } from './webgl2-renderer.js';

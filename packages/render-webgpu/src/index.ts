@@ -1,0 +1,1 @@
+export { WebGPURenderer, type WebGPURendererOptions } from './webgpu-renderer.js';

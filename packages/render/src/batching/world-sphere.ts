@@ -1,0 +1,49 @@
+export const SPHERE_LENGTH = 4;
+
+/** Covers the rounding of a sphere to float32. */
+const RADIUS_MARGIN = 1.00001;
+
+/** Whether the 3x4 matrix at `world[at]` turns space inside out. */
+export function isMirroring(world: Float32Array, at: number): boolean {
+  const determinant =
+    world[at] * (world[at + 5] * world[at + 10] - world[at + 6] * world[at + 9]) -
+    world[at + 1] * (world[at + 4] * world[at + 10] - world[at + 6] * world[at + 8]) +
+    world[at + 2] * (world[at + 4] * world[at + 9] - world[at + 5] * world[at + 8]);
+  return determinant < 0;
+}
+
+/** Writes at `spheres[to]` a sphere that holds `local` as placed by the 3x4 matrix at `world[at]`. */
+export function placeSphere(
+  spheres: Float32Array,
+  to: number,
+  local: Float64Array,
+  world: Float32Array,
+  at: number,
+): void {
+  // Named axis first: `yx` is the x coordinate of the Y axis.
+  const xx = world[at];
+  const yx = world[at + 1];
+  const zx = world[at + 2];
+  const xy = world[at + 4];
+  const yy = world[at + 5];
+  const zy = world[at + 6];
+  const xz = world[at + 8];
+  const yz = world[at + 9];
+  const zz = world[at + 10];
+  spheres[to] = xx * local[0] + yx * local[1] + zx * local[2] + world[at + 3];
+  spheres[to + 1] = xy * local[0] + yy * local[1] + zy * local[2] + world[at + 7];
+  spheres[to + 2] = xz * local[0] + yz * local[1] + zz * local[2] + world[at + 11];
+
+  // The longest axis is the greatest stretch only while the axes are square. A turned child of a stretched parent is
+  // sheared, and Gershgorin's bound then adds how far they lean on each other.
+  const longestSquared = Math.max(
+    xx * xx + xy * xy + xz * xz,
+    yx * yx + yy * yy + yz * yz,
+    zx * zx + zy * zy + zz * zz,
+  );
+  const lean =
+    Math.abs(xx * yx + xy * yy + xz * yz) +
+    Math.abs(xx * zx + xy * zy + xz * zz) +
+    Math.abs(yx * zx + yy * zy + yz * zz);
+  spheres[to + 3] = local[3] * Math.sqrt(longestSquared + lean) * RADIUS_MARGIN;
+}

@@ -1,0 +1,194 @@
+import { log, requireAtLeast, requirePositive, Signal, TickworkError } from '@tickwork/core';
+import type { PoseStore, Scene, SceneNode, Viewport } from '@tickwork/scene';
+import type { Device, DeviceFactory } from './device/device.js';
+import { DeviceLink } from './device/device-link.js';
+import { FrameContext } from './frame/frame-context.js';
+import { FrameDrawer } from './frame/frame-drawer.js';
+import { startPreparing } from './frame/prepare.js';
+import { Surface, type SurfaceSize } from './frame/surface.js';
+import type { FrameCounts, Renderer, RendererInitializeOptions, RendererOptions, RenderOptions } from './renderer.js';
+
+/**
+ * The renderer of every backend, which differ only in the device they give it. After a lost GPU it gets a new one by
+ * itself and uploads the scene again.
+ */
+export abstract class DeviceRenderer implements Renderer {
+  abstract readonly backend: string;
+  readonly onLost: Signal<[reason: string]> = new Signal();
+  readonly onRestored: Signal<[]> = new Signal();
+  readonly onGivenUp: Signal<[error: unknown]> = new Signal();
+
+  readonly #createDevice: DeviceFactory;
+  readonly #samples: 1 | 4;
+  readonly #counts = { drawCalls: 0, triangles: 0, instances: 0 };
+  #size: SurfaceSize | null = null;
+  #link: DeviceLink | null = null;
+  #initializing: Promise<void> | null = null;
+  /** Null without a device. */
+  #drawer: FrameDrawer | null = null;
+  #isInitialized = false;
+  #isDisposed = false;
+  #isTimed = false;
+
+  // What readPixels draws again.
+  #lastScene: Scene | null = null;
+  #lastViews: readonly Viewport[] = [];
+  #lastPoses: PoseStore | null = null;
+
+  /** @internal */
+  protected constructor(createDevice: DeviceFactory, options: RendererOptions) {
+    this.#createDevice = createDevice;
+    this.#samples = options.antialias === false ? 1 : 4;
+  }
+
+  get lastGpuFrameTimeSeconds(): number {
+    this.#isTimed = true;
+    return this.#drawer === null ? Number.NaN : this.#drawer.context.device.gpuFrameTime;
+  }
+
+  get frameCounts(): FrameCounts {
+    return this.#counts;
+  }
+
+  /** The width of the buffer in pixels, and so of what {@link readPixels} gives; 0 without a GPU. */
+  get pixelWidth(): number {
+    return this.#drawer?.context.surface.pixelWidth ?? 0;
+  }
+
+  /** The height of the buffer in pixels; 0 without a GPU. */
+  get pixelHeight(): number {
+    return this.#drawer?.context.surface.pixelHeight ?? 0;
+  }
+
+  /** Whether {@link dispose} was called. */
+  get disposed(): boolean {
+    return this.#isDisposed;
+  }
+
+  async initialize(options: RendererInitializeOptions = {}): Promise<void> {
+    this.#requireAlive('initialize');
+    const canvas = options.canvas ?? null;
+    if (this.#link !== null && canvas !== null && canvas !== this.#link.canvas) {
+      throw new TickworkError(
+        'CANVAS_MISMATCH',
+        'renderer.initialize: this renderer was initialized for another canvas. Make one renderer for each canvas.',
+      );
+    }
+    this.#initializing ??= this.#connect(canvas);
+    await this.#initializing;
+  }
+
+  resize(width: number, height: number, resolution: number = this.#size?.resolution ?? 1): void {
+    this.#requireAlive('resize');
+    this.#size = {
+      width: requireAtLeast('renderer.resize', 'width', width, 0),
+      height: requireAtLeast('renderer.resize', 'height', height, 0),
+      resolution: requirePositive('renderer.resize', 'resolution', resolution),
+    };
+    this.#drawer?.context.surface.resize(this.#size);
+  }
+
+  render(scene: Scene, views: readonly Viewport[], options?: RenderOptions): void {
+    this.#requireInitialized('render');
+    const poses = options?.poses ?? null;
+    if (poses !== null && options?.alpha !== undefined) poses.alpha = options.alpha;
+    this.#lastScene = scene;
+    this.#lastViews = views;
+    this.#lastPoses = poses;
+    this.#draw(this.#isTimed);
+  }
+
+  async prepare(scene: SceneNode, views: readonly Viewport[]): Promise<void> {
+    await this.#withDevice('prepare', (drawer) => Promise.all(startPreparing(drawer, scene, views)));
+  }
+
+  readPixels(): Promise<Uint8Array> {
+    return this.#withDevice('readPixels', (drawer) => {
+      this.#draw(false);
+      return drawer.context.surface.read();
+    });
+  }
+
+  /** Resolves when the GPU has finished every frame so far. For measuring; an ordinary loop never needs it. */
+  async finish(): Promise<void> {
+    await this.#drawer?.context.device.finish();
+  }
+
+  dispose(): void {
+    this.#isDisposed = true;
+    this.#link?.close();
+    this.#lastScene = this.#lastPoses = null;
+    this.#lastViews = [];
+    for (const signal of [this.onLost, this.onRestored, this.onGivenUp]) signal.destroy();
+  }
+
+  #draw(isTimed: boolean): void {
+    const counts = this.#counts;
+    counts.drawCalls = counts.triangles = counts.instances = 0;
+    if (this.#lastScene !== null) this.#drawer?.draw(this.#lastScene, this.#lastViews, this.#lastPoses, isTimed);
+  }
+
+  async #connect(canvas: DeviceLink['canvas']): Promise<void> {
+    this.#link = new DeviceLink(this.#createDevice, canvas, {
+      attach: (device) => this.#attach(device, canvas),
+      detach: () => {
+        this.#drawer?.dispose();
+        this.#drawer = null;
+      },
+      lost: (reason) => {
+        log.warn(`The GPU was lost (${reason}). Drawing goes on once there is a new one.`);
+        this.onLost.dispatch(reason);
+      },
+      restored: () => this.onRestored.dispatch(),
+      gaveUp: (error) => {
+        log.error('The GPU did not come back, so nothing more is drawn.', error);
+        this.onGivenUp.dispatch(error);
+      },
+    });
+    try {
+      await this.#link.ready;
+    } catch (error) {
+      // Nothing was taken, so another call may try again.
+      this.#link = this.#initializing = null;
+      throw error;
+    }
+    this.#requireAlive('initialize');
+    this.#isInitialized = true;
+  }
+
+  #attach(device: Device, canvas: DeviceLink['canvas']): void {
+    const surface = new Surface(device, canvas !== null, this.#samples);
+    this.#size ??= { width: canvas?.width ?? 0, height: canvas?.height ?? 0, resolution: 1 };
+    surface.resize(this.#size);
+    this.#drawer = new FrameDrawer(new FrameContext(device, surface, this.#counts));
+  }
+
+  /** Runs `work` on the device, waiting for one if it is lost, and starting over if it is lost meanwhile. */
+  async #withDevice<Result>(call: string, work: (drawer: FrameDrawer) => Promise<Result>): Promise<Result> {
+    for (;;) {
+      this.#requireInitialized(call);
+      const drawer = this.#drawer;
+      if (drawer === null) {
+        await this.#link?.ready;
+        continue;
+      }
+      try {
+        const result = await work(drawer);
+        if (drawer === this.#drawer) return result;
+      } catch (error) {
+        if (drawer === this.#drawer) throw error;
+      }
+    }
+  }
+
+  #requireAlive(call: string): void {
+    if (this.#isDisposed)
+      throw new TickworkError('DISPOSED', `renderer.${call}: the renderer is disposed. Make a new one.`);
+  }
+
+  #requireInitialized(call: string): void {
+    this.#requireAlive(call);
+    if (this.#isInitialized) return;
+    throw new TickworkError('NOT_INITIALIZED', `renderer.${call}: there is no GPU yet. Await initialize() first.`);
+  }
+}

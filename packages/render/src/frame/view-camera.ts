@@ -1,0 +1,50 @@
+import type { Camera, PoseStore, Rectangle } from '@tickwork/scene';
+import * as mat4 from 'gl-matrix/esm/mat4.js';
+import type { Viewpoint } from '../visibility/cpu-culler.js';
+import { Frustum } from '../visibility/frustum.js';
+
+const clipFromWorld = /* @__PURE__ */ new Float64Array(16);
+
+/** A camera's matrices for one view, in the renderer's own conventions and in float64. */
+export class ViewCamera implements Viewpoint {
+  readonly frustum = new Frustum();
+  layers = -1;
+  /** From view space to world space, and back. */
+  readonly eyeMatrix: Float64Array = new Float64Array(16);
+  readonly viewMatrix: Float64Array = new Float64Array(16);
+  /** Depth is 1 at the near plane and 0 at the far one, which spreads a float's precision evenly over distance. */
+  readonly projection: Float64Array = new Float64Array(16);
+  /** The eye's position as float32 holds it. Shaders work relative to it. */
+  readonly origin: Float32Array = new Float32Array(3);
+  /** From positions relative to {@link origin} to clip space. */
+  readonly toClip: Float64Array = new Float64Array(16);
+  /** Whether front faces appear clockwise, as they do under a ScreenCamera. */
+  isMirrored = false;
+
+  get isOrthographic(): boolean {
+    return this.projection[11] === 0;
+  }
+
+  /** Sets up to draw the part `shown` of a viewport that covers `whole`. */
+  update(camera: Camera, poses: PoseStore | null, whole: Rectangle, shown: Rectangle): void {
+    const { eyeMatrix, viewMatrix, projection, origin } = this;
+    const source = camera.projectionMatrix;
+    const depthScale = camera.depthRange === 'zero-to-one' ? 1 : 0.5;
+    const shiftX = (2 * (whole.x - shown.x) + whole.width - shown.width) / shown.width;
+    const shiftY = (2 * (shown.y - whole.y) + shown.height - whole.height) / shown.height;
+    for (let at = 0; at < 16; at += 4) {
+      const w = source[at + 3];
+      projection[at] = (source[at] * whole.width) / shown.width + shiftX * w;
+      projection[at + 1] = (source[at + 1] * whole.height) / shown.height + shiftY * w;
+      projection[at + 2] = (w - source[at + 2]) * depthScale;
+      projection[at + 3] = w;
+    }
+
+    mat4.invert(viewMatrix, camera.getEyeMatrix(eyeMatrix, poses));
+    mat4.multiply(clipFromWorld, projection, viewMatrix);
+    this.frustum.setFromMatrix(clipFromWorld);
+    for (let axis = 0; axis < 3; axis++) origin[axis] = eyeMatrix[12 + axis];
+    mat4.translate(this.toClip, clipFromWorld, origin);
+    this.isMirrored = mat4.determinant(eyeMatrix) * (source[0] * source[5] - source[1] * source[4]) < 0;
+  }
+}

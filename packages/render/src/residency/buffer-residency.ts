@@ -1,0 +1,54 @@
+import type { DataBuffer } from '@tickwork/scene';
+import type { Device } from '../device/device.js';
+import type { BufferHandle } from '../device/handles.js';
+import { Residency } from './residency.js';
+
+export interface ResidentBuffer {
+  readonly handle: BufferHandle;
+  /** The range of elements that changed since the last upload. */
+  changedFirst: number;
+  changedEnd: number;
+  readonly stopListening: () => void;
+}
+
+/** Vertex or index buffers; WebGL2 does not let one buffer be both. */
+export class BufferResidency extends Residency<DataBuffer, ResidentBuffer> {
+  readonly #device: Device;
+  readonly #usage: 'vertex' | 'index';
+
+  constructor(device: Device, usage: 'vertex' | 'index') {
+    super();
+    this.#device = device;
+    this.#usage = usage;
+  }
+
+  protected override create(buffer: DataBuffer): ResidentBuffer {
+    const { byteLength, length } = buffer.data;
+    const entry: ResidentBuffer = {
+      handle: this.#device.createBuffer({ label: buffer.name, usage: this.#usage, byteLength }),
+      changedFirst: 0,
+      changedEnd: length,
+      stopListening: buffer.onWrite.add((first, count) => {
+        entry.changedFirst = Math.min(entry.changedFirst, first);
+        entry.changedEnd = Math.max(entry.changedEnd, first + count);
+      }),
+    };
+    this.refresh(buffer, entry);
+    return entry;
+  }
+
+  protected override refresh({ data }: DataBuffer, entry: ResidentBuffer): void {
+    // Uploads start and end on multiples of four bytes.
+    const elementsPerWord = 4 / data.BYTES_PER_ELEMENT;
+    const first = entry.changedFirst - (entry.changedFirst % elementsPerWord);
+    const end = Math.min(data.length, Math.ceil(entry.changedEnd / elementsPerWord) * elementsPerWord);
+    if (end > first) this.#device.writeBuffer(entry.handle, first * data.BYTES_PER_ELEMENT, data, first, end - first);
+    entry.changedFirst = data.length;
+    entry.changedEnd = 0;
+  }
+
+  protected override free(entry: ResidentBuffer): void {
+    entry.stopListening();
+    this.#device.destroy(entry.handle);
+  }
+}

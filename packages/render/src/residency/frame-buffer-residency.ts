@@ -1,0 +1,52 @@
+import type { FrameBuffer } from '@tickwork/scene';
+import type { Device } from '../device/device.js';
+import { formatOf, type ImageResidency } from './image-residency.js';
+import { RenderTarget } from './render-target.js';
+import { Residency } from './residency.js';
+
+interface ResidentFrameBuffer {
+  target: RenderTarget | null;
+  stopListening: (() => void) | null;
+}
+
+export class FrameBufferResidency extends Residency<FrameBuffer, ResidentFrameBuffer> {
+  readonly #device: Device;
+  readonly #images: ImageResidency;
+
+  constructor(device: Device, images: ImageResidency) {
+    super();
+    this.#device = device;
+    this.#images = images;
+  }
+
+  /** Null if the frame buffer is larger than the GPU allows. */
+  targetOf(frameBuffer: FrameBuffer): RenderTarget | null {
+    const entry = this.get(frameBuffer);
+    return entry.target ?? this.#attach(frameBuffer, entry);
+  }
+
+  protected override create(): ResidentFrameBuffer {
+    return { target: null, stopListening: null };
+  }
+
+  /** A new size retires the image's texture, and the target with it. */
+  protected override refresh(): void {}
+
+  protected override free(entry: ResidentFrameBuffer): void {
+    entry.stopListening?.();
+    entry.target?.dispose();
+    entry.target = null;
+  }
+
+  #attach(frameBuffer: FrameBuffer, entry: ResidentFrameBuffer): RenderTarget | null {
+    const { image } = frameBuffer.texture;
+    const resident = this.#images.get(image);
+    const picture = this.#images.textureOf(resident, true);
+    if (picture === null) return null;
+    const { name, width, height, antialias } = frameBuffer;
+    const format = formatOf(image, true);
+    entry.target = new RenderTarget(this.#device, name, picture.handle, width, height, format, antialias ? 4 : 1);
+    entry.stopListening = resident.onRetired.once(() => this.free(entry));
+    return entry.target;
+  }
+}

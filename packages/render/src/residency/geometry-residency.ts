@@ -1,0 +1,140 @@
+import type { AttributeName, DataBuffer, Primitive, VertexAttribute } from '@tickwork/scene';
+import { ATTRIBUTE_NAMES } from '@tickwork/scene/internal';
+import type { IndexFormat, VertexFormat, VertexStreamLayout } from '../device/descriptors.js';
+import type { Device } from '../device/device.js';
+import type { GeometryHandle } from '../device/handles.js';
+import { BufferResidency } from './buffer-residency.js';
+import { Residency } from './residency.js';
+
+/** A primitive on the GPU. */
+export class ResidentGeometry {
+  /** Null while there is nothing to draw: no vertices, or a buffer or the primitive is disposed. */
+  handle: GeometryHandle | null = null;
+  attributes: AttributeName[] = [];
+  layout: VertexStreamLayout[] = [];
+  stripIndexFormat: IndexFormat | null = null;
+  /** Equal for geometries that can share a pipeline. */
+  pipelineKey = '';
+  first = 0;
+  count = 0;
+  triangles = 0;
+  /** Centre and radius. */
+  readonly sphere: Float64Array = new Float64Array(4);
+  /** Rises when meshes with this geometry must be looked at again. */
+  version = 0;
+  layoutVersion = -1;
+  stopListening: (() => void)[] = [];
+
+  constructor(
+    readonly id: number,
+    readonly primitive: Primitive,
+  ) {}
+}
+
+export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
+  readonly #device: Device;
+  readonly #vertices: BufferResidency;
+  readonly #indices: BufferResidency;
+  #nextId = 0;
+
+  constructor(device: Device) {
+    super();
+    this.#device = device;
+    this.#vertices = new BufferResidency(device, 'vertex');
+    this.#indices = new BufferResidency(device, 'index');
+  }
+
+  override flush(): void {
+    this.#vertices.flush();
+    this.#indices.flush();
+    super.flush();
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.#vertices.dispose();
+    this.#indices.dispose();
+  }
+
+  protected override create(primitive: Primitive): ResidentGeometry {
+    const geometry = new ResidentGeometry(this.#nextId++, primitive);
+    this.refresh(primitive, geometry);
+    return geometry;
+  }
+
+  protected override refresh(primitive: Primitive, geometry: ResidentGeometry): void {
+    if (geometry.layoutVersion !== primitive.layoutVersion) {
+      this.free(geometry);
+      this.#bind(primitive, geometry);
+      geometry.layoutVersion = primitive.layoutVersion;
+    }
+    geometry.first = primitive.drawFirst;
+    geometry.count = primitive.drawCount;
+    geometry.triangles = primitive.triangleCount;
+    if (updateSphere(geometry.sphere, primitive)) geometry.version++;
+  }
+
+  protected override free(geometry: ResidentGeometry): void {
+    for (const stop of geometry.stopListening.splice(0)) stop();
+    if (geometry.handle !== null) this.#device.destroy(geometry.handle);
+    geometry.handle = null;
+    geometry.version++;
+  }
+
+  #bind(primitive: Primitive, geometry: ResidentGeometry): void {
+    const streams: { buffer: DataBuffer; stride: number; attributes: VertexStreamLayout['attributes'][0][] }[] = [];
+    geometry.attributes = [];
+    for (const [location, name] of ATTRIBUTE_NAMES.entries()) {
+      const attribute = primitive.getAttribute(name);
+      if (attribute === null) continue;
+      const { buffer } = attribute;
+      const bytes = buffer.data.BYTES_PER_ELEMENT;
+      const stride = attribute.stride * bytes;
+      let stream = streams.find((other) => other.buffer === buffer && other.stride === stride);
+      if (stream === undefined) {
+        stream = { buffer, stride, attributes: [] };
+        streams.push(stream);
+      }
+      stream.attributes.push({ location, format: formatOf(attribute), offset: attribute.offset * bytes });
+      geometry.attributes.push(name);
+    }
+
+    const { indices, topology } = primitive;
+    const buffers = [...streams.map((stream) => stream.buffer), ...(indices ? [indices] : [])];
+    if (buffers.some((buffer) => buffer.disposed || buffer.data.length === 0)) return;
+    const format = indices?.data instanceof Uint16Array ? 'uint16' : 'uint32';
+    geometry.layout = streams.map(({ stride, attributes }) => ({ stride, attributes }));
+    geometry.stripIndexFormat = indices && topology.endsWith('strip') ? format : null;
+    geometry.pipelineKey = JSON.stringify([topology, geometry.stripIndexFormat, geometry.layout]);
+    geometry.handle = this.#device.createGeometry({
+      label: primitive.name,
+      layout: geometry.layout,
+      buffers: streams.map((stream) => this.#vertices.get(stream.buffer).handle),
+      indices: indices && { buffer: this.#indices.get(indices).handle, format },
+    });
+    geometry.stopListening = buffers.map((buffer) => buffer.onDisposed.add(() => this.free(geometry)));
+  }
+}
+
+function formatOf({ buffer: { data }, components }: VertexAttribute): VertexFormat {
+  const isSigned = data instanceof Int8Array || data instanceof Int16Array;
+  const type = data instanceof Float32Array ? 'float' : isSigned ? 'snorm' : 'unorm';
+  return `${type}${data.BYTES_PER_ELEMENT * 8}x${components}` as VertexFormat;
+}
+
+/** Fits a sphere around the primitive's box, and returns whether it changed. */
+function updateSphere(sphere: Float64Array, primitive: Primitive): boolean {
+  const { min, max } = primitive.bounds;
+  let changed = false;
+  let radiusSquared = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const centre = (min[axis] + max[axis]) / 2;
+    changed ||= centre !== sphere[axis];
+    sphere[axis] = centre;
+    radiusSquared += (max[axis] - centre) * (max[axis] - centre);
+  }
+  const radius = Math.sqrt(radiusSquared);
+  changed ||= radius !== sphere[3];
+  sphere[3] = radius;
+  return changed;
+}

@@ -1,0 +1,99 @@
+import { log, Signal } from '@tickwork/core';
+import type { TextureImage } from '@tickwork/scene';
+import { describe } from '@tickwork/scene/internal';
+import type { ColorFormat } from '../device/descriptors.js';
+import type { Device } from '../device/device.js';
+import type { TextureHandle } from '../device/handles.js';
+import { Residency } from './residency.js';
+
+export interface GpuTexture {
+  /** Never used again on this device, so it can stand in a key. */
+  readonly id: number;
+  readonly handle: TextureHandle;
+}
+
+export interface ResidentImage {
+  readonly image: TextureImage;
+  /** Usually one; two if the bytes are read both as sRGB and as linear. Null where it could not be uploaded. */
+  readonly textures: Map<ColorFormat, GpuTexture | null>;
+  /** Sent when the textures are destroyed, because the image is disposed or changed its shape. */
+  readonly onRetired: Signal<[]>;
+  width: number;
+  height: number;
+  hdr: boolean;
+}
+
+export class ImageResidency extends Residency<TextureImage, ResidentImage> {
+  readonly #device: Device;
+  #nextId = 0;
+
+  constructor(device: Device) {
+    super();
+    this.#device = device;
+  }
+
+  /** The image as a texture, uploaded on first use; null, after one logged error, if that cannot be done. */
+  textureOf(entry: ResidentImage, isSrgb: boolean): GpuTexture | null {
+    const format = formatOf(entry.image, isSrgb);
+    if (!entry.textures.has(format)) entry.textures.set(format, this.#createTexture(entry.image, format));
+    return entry.textures.get(format) ?? null;
+  }
+
+  protected override create(image: TextureImage): ResidentImage {
+    const { width, height, hdr } = image;
+    return { image, textures: new Map(), onRetired: new Signal(), width, height, hdr };
+  }
+
+  protected override refresh(image: TextureImage, entry: ResidentImage): void {
+    let fits = image.width === entry.width && image.height === entry.height && image.hdr === entry.hdr;
+    for (const texture of entry.textures.values()) fits &&= texture !== null && this.#upload(image, texture.handle);
+    if (fits) return;
+    entry.width = image.width;
+    entry.height = image.height;
+    entry.hdr = image.hdr;
+    this.free(entry);
+  }
+
+  protected override free(entry: ResidentImage): void {
+    for (const texture of entry.textures.values()) if (texture !== null) this.#device.destroy(texture.handle);
+    entry.textures.clear();
+    entry.onRetired.dispatch();
+  }
+
+  #createTexture(image: TextureImage, format: ColorFormat): GpuTexture | null {
+    const { width, height, mipLevels } = image;
+    const { maxTextureSize } = this.#device.limits;
+    if (Math.max(width, height) > maxTextureSize) {
+      log.error(`${describe(image)} is ${width} x ${height} and is left out. This GPU's limit is ${maxTextureSize}.`);
+      return null;
+    }
+    const handle = this.#device.createTexture({ label: image.name, width, height, format, mipLevels, samples: 1 });
+    if (this.#upload(image, handle)) return { id: this.#nextId++, handle };
+    this.#device.destroy(handle);
+    return null;
+  }
+
+  #upload(image: TextureImage, handle: TextureHandle): boolean {
+    const { source } = image;
+    if ('drawn' in source) return true;
+    if ('encoded' in source) {
+      log.warn(`${describe(image)} was loaded with no image decoder and is left out. Give AssetManager a decodeImage.`);
+      return false;
+    }
+    try {
+      this.#device.writeTexture(handle, 'data' in source ? source.data : source);
+    } catch (error) {
+      // A closed bitmap or an image from another origin must not take the rest of the frame with it.
+      log.error(`${describe(image)} could not be uploaded and is left out.`, error);
+      return false;
+    }
+    if (image.mipLevels > 1) this.#device.generateMipmaps(handle);
+    return true;
+  }
+}
+
+/** What was drawn is stored as sRGB whichever map reads it, and so reads back as the light that was drawn. */
+export function formatOf(image: TextureImage, isSrgb: boolean): ColorFormat {
+  if (image.hdr) return 'rgba16float';
+  return isSrgb || 'drawn' in image.source ? 'rgba8unorm-srgb' : 'rgba8unorm';
+}

@@ -1,0 +1,34 @@
+import { withLength } from '@tickwork/scene/internal';
+import type { Batch } from '../batching/batch.js';
+
+/** A view's draws in order: each is a batch and a run of the frame's instance stream. */
+export class DrawList {
+  count = 0;
+  /** It never shrinks, which would allocate. */
+  readonly batches: (Batch | null)[] = [];
+  firstInstances: Int32Array = new Int32Array(16);
+  instanceCounts: Int32Array = new Int32Array(16);
+
+  /** Also lets go of the batches, which would keep disposed resources from the garbage collector. */
+  clear(): void {
+    this.batches.fill(null, 0, this.count);
+    this.count = 0;
+  }
+
+  /** Adds the run that follows the last one; it extends the last draw if that has the same batch. */
+  add(batch: Batch, firstInstance: number, instanceCount: number): void {
+    const index = this.count;
+    if (index > 0 && this.batches[index - 1] === batch) {
+      this.instanceCounts[index - 1] += instanceCount;
+      return;
+    }
+    if (index === this.firstInstances.length) {
+      this.firstInstances = withLength(this.firstInstances, index * 2);
+      this.instanceCounts = withLength(this.instanceCounts, index * 2);
+    }
+    this.batches[index] = batch;
+    this.firstInstances[index] = firstInstance;
+    this.instanceCounts[index] = instanceCount;
+    this.count++;
+  }
+}
