@@ -1,4 +1,4 @@
-import { expect, it, vi } from 'vitest';
+import { beforeEach, expect, it, vi } from 'vitest';
 import { describeBackend, describeBothBackends, fullscreenShader, hideExtension, pipelineDescriptor } from './rig.js';
 
 const WHITE_SHADER = fullscreenShader('return vec4f(1.0);');
@@ -51,24 +51,31 @@ describeBothBackends('pipelines', (rig) => {
 });
 
 describeBackend('webgpu', 'pipelines that only the browser refuses', (rig) => {
-  // Within the subset, but against WebGPU's rule that derivatives need uniform control flow.
-  const NOT_UNIFORM = {
-    label: 'branching material',
+  const REFUSED = {
+    label: 'refused material',
     shader: [
-      { name: 'engine.wgsl', code: fullscreenShader('if (uv.x > 0.5) { return shade(uv.x); }\nreturn vec4f(0.0);') },
-      { name: 'mine.wgsl', code: 'fn shade(across: f32) -> vec4f {\n  return vec4f(dpdx(across));\n}' },
+      { name: 'engine.wgsl', code: fullscreenShader('return shade();') },
+      { name: 'mine.wgsl', code: 'fn shade() -> vec4f {\n  return vec4f(0.125);\n}' },
     ],
   };
 
+  // The shader is spoiled after the engine's own check, which production leaves out.
+  beforeEach(() => {
+    const { createShaderModule } = GPUDevice.prototype;
+    vi.spyOn(GPUDevice.prototype, 'createShaderModule').mockImplementation(function (descriptor) {
+      return createShaderModule.call(this, { ...descriptor, code: descriptor.code.replace('0.125', 'missingName') });
+    });
+  });
+
   it('reject with the chunk and line', async () => {
-    await expect(rig.device.createPipelineAsync(pipelineDescriptor(NOT_UNIFORM))).rejects.toEqual(
+    await expect(rig.device.createPipelineAsync(pipelineDescriptor(REFUSED))).rejects.toEqual(
       invalidShader('mine.wgsl:2'),
     );
     expect(await rig.probe.takeErrors()).not.toEqual([]);
   });
 
   it('are logged once when made at once, and then spoil no frame', async () => {
-    const broken = rig.pipeline(NOT_UNIFORM);
+    const broken = rig.pipeline(REFUSED);
     const working = rig.pipeline({ code: WHITE_SHADER });
     await vi.waitFor(() => expect(rig.logged).toHaveLength(1), { timeout: 30_000 });
     expect(await rig.probe.takeErrors()).not.toEqual([]);
@@ -77,7 +84,7 @@ describeBackend('webgpu', 'pipelines that only the browser refuses', (rig) => {
       rig.draw(broken);
     };
     expect(await rig.picture(1, 1, draw)).toEqual(['W']);
-    expect(rig.logged.splice(0)).toEqual([expect.stringMatching(/branching material.*mine\.wgsl:2/)]);
+    expect(rig.logged.splice(0)).toEqual([expect.stringMatching(/refused material.*mine\.wgsl:2/)]);
   });
 });
 
