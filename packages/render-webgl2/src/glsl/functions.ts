@@ -1,4 +1,5 @@
 // Functions, statements and expressions, each of which leads to the others.
+import { TickworkError } from '@tickwork/core';
 import type { wgsl } from '@tickwork/render/internal';
 import { writeBuiltin } from './builtins.js';
 import { writeConstruction, writeOperator, writeUpdate } from './operators.js';
@@ -13,6 +14,9 @@ import { writeCall, writeConstant, writeDeclaration, writeType } from './types.j
  */
 export const DISCARD_FLAG = 'isDiscarded';
 
+/** Functions that pass their textures on in new orders can ask for exponentially many copies. */
+const MAX_DEFINITIONS = 10_000;
+
 /**
  * Returns the name to call.
  * @param handleArguments The globals that its texture and sampler parameters stand for, in order.
@@ -24,6 +28,9 @@ export function defineFunction(
 ): string {
   const key = `function ${callee.at} ${handleArguments.map((handle) => handle.at)}`;
   return define(stage, key, callee.name, (name) => {
+    if (handleArguments.length > 0 && stage.definitions.length > MAX_DEFINITIONS) {
+      throw new TickworkError('SHADER_INVALID', `'${callee.name}' is called with too many combinations of textures`);
+    }
     const handles = new Map(callee.parameters.filter(isHandle).map((each, index) => [each, handleArguments[index]]));
     const parameters = callee.parameters.filter((each) => !isHandle(each)).map((each) => writeDeclaration(stage, each));
     const head = `${writeType(stage, callee.result.type)} ${writeCall(name, parameters)}`;

@@ -3,7 +3,7 @@ import type { ShaderChunk } from '../device/descriptors.js';
 import { checkModule } from './check/module.js';
 import { joinChunks, locateLine } from './chunks.js';
 import { ShaderFault } from './fault.js';
-import { refuseReservedWords } from './portability/reserved-words.js';
+import { checkPortability } from './portability/index.js';
 import type { Program } from './program.js';
 import { tokenize } from './syntax/lexer.js';
 import { parseModule } from './syntax/parse-module.js';
@@ -15,8 +15,9 @@ export function analyzeShader(chunks: readonly ShaderChunk[]): Program {
   const source = joinChunks(chunks);
   try {
     const tokens = tokenize(source);
-    if (__DEV__) refuseReservedWords(tokens);
-    return checkModule(parseModule(tokens));
+    const program = checkModule(parseModule(tokens));
+    if (__DEV__) checkPortability(tokens, program);
+    return program;
   } catch (fault) {
     if (!(fault instanceof ShaderFault)) throw fault;
     const linesSoFar = source.slice(0, fault.at).split('\n');
@@ -24,7 +25,10 @@ export function analyzeShader(chunks: readonly ShaderChunk[]): Program {
     const { name, line } = locateLine(chunks, lineIndex + 1);
     const column = linesSoFar[lineIndex].length + 1;
     const quoted = source.split('\n')[lineIndex].trim().slice(0, MAX_QUOTED_LENGTH);
-    throw new TickworkError('SHADER_INVALID', `${name}:${line}:${column}: ${fault.message}\n  ${quoted}`);
+    throw new TickworkError(
+      'SHADER_INVALID',
+      `${name}:${line}:${column}: ${fault.message.slice(0, MAX_QUOTED_LENGTH * 2)}\n  ${quoted}`,
+    );
   }
 }
 

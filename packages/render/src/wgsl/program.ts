@@ -133,6 +133,8 @@ export interface ShaderFunction extends Located {
   readonly name: string;
   readonly stage?: 'vertex' | 'fragment';
   readonly mustUse: boolean;
+  /** Whether a `diagnostic` lets it take derivatives anywhere. */
+  readonly ignoresUniformity: boolean;
   readonly parameters: Variable[];
   readonly result: Field;
   readonly body: Statement[];

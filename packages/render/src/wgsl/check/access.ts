@@ -11,18 +11,15 @@ export function checkAccess(site: Site, base: Expression): Expression {
   if (type.kind === 'struct') {
     const index = type.members.findIndex((member) => member.name === name);
     if (index >= 0) {
-      const member = operation('access', site, type.members[index].type, [base], ([value]) => partOf(value, index));
-      return asPartOf(base, member);
+      return operation('access', site, type.members[index].type, [base], ([value]) => partOf(value, index));
     }
   } else if (type.kind === 'vector' && type.scalar && name.length <= 4) {
     const letters = ('xyzw'.includes(name[0]) ? 'xyzw' : 'rgba').slice(0, type.count);
     const indices = [...name].map((letter) => letters.indexOf(letter));
     if (!indices.includes(-1)) {
-      const swizzle = operation('access', site, vectorType(name.length, type.scalar), [base], ([value]) =>
+      return operation('access', site, vectorType(name.length, type.scalar), [base], ([value]) =>
         name.length > 1 ? indices.map((index) => partOf(value, index)) : partOf(value, indices[0]),
       );
-      // Several components together are a value, never a place in memory.
-      return name.length > 1 ? swizzle : asPartOf(base, swizzle);
     }
   }
   fail(site, `${type.name} has no member '${name}'`);
@@ -36,12 +33,5 @@ export function checkIndex(site: Site, base: Expression, index: Expression): Exp
   }
   const position = Number(index.value);
   if (position < 0 || position >= type.count) fail(index, `index ${position} is outside ${type.name}`);
-  return asPartOf(
-    base,
-    operation('index', site, type.element, [base, index], ([value]) => partOf(value, position)),
-  );
-}
-
-function asPartOf({ root }: Expression, part: Expression): Expression {
-  return root ? { ...part, root } : part;
+  return operation('index', site, type.element, [base, index], ([value]) => partOf(value, position));
 }

@@ -19,7 +19,7 @@ const FOLDED: Readonly<Record<string, ComponentFunction | undefined>> = {
 export function checkBuiltin(site: Site, given: readonly Expression[]): Expression {
   const [type, args] = resolveOverload(site, given);
   if (site.text === 'modf') return operation('builtin', site, modfResult(concreteType(type)), args);
-  if (site.text === 'clamp' || site.text === 'smoothstep') checkBounds(site, args);
+  if (__DEV__ && (site.text === 'clamp' || site.text === 'smoothstep')) checkBounds(site, args);
   const compute = FOLDED[site.text] ?? (Math as unknown as typeof FOLDED)[site.text];
   return operation('builtin', site, type, args, compute && ((values) => mapComponents(values, compute)));
 }

@@ -1,4 +1,4 @@
-import { fail, failOutsideSubset } from '../fault.js';
+import { fail } from '../fault.js';
 import type { Expression, ShaderFunction, Type } from '../program.js';
 import type { CallSyntax, ExpressionSyntax, NameSyntax, Site } from '../syntax/tree.js';
 import { checkAccess, checkIndex } from './access.js';
@@ -55,6 +55,12 @@ export function resolveType(scope: Scope, syntax: ExpressionSyntax): Type {
   });
 }
 
+/** A word such as `uniform` or `read`. They are no keywords, so a declaration can hide them. */
+export function readWord(scope: Scope, syntax: ExpressionSyntax): string {
+  const isWord = syntax.kind === 'name' && !lookUp(scope, syntax);
+  return isWord ? syntax.text : fail(syntax, `this '${syntax.text}' is not WGSL's own: rename the declaration`);
+}
+
 function findDeclared(scope: Scope, syntax: NameSyntax | CallSyntax): Meaning | undefined {
   const meaning = lookUp(scope, syntax);
   if (meaning) refuseTemplate(syntax);
@@ -66,6 +72,7 @@ function findType(scope: Scope, syntax: NameSyntax | CallSyntax): Type | undefin
     entries: syntax.template,
     type: (entry) => resolveType(scope, entry),
     integer: (entry) => evaluateCount(scope, entry),
+    word: (entry) => readWord(scope, entry),
   });
 }
 
@@ -98,9 +105,6 @@ function checkFunctionCall(scope: Scope, site: Site, callee: ShaderFunction, giv
   if (callee.stage) fail(site, 'an entry point cannot be called');
   const types = callee.parameters.map((parameter) => parameter.type);
   const args = convertArguments(site, given, types);
-  // Pointers are translated to copying in and out, which is the same only while they do not overlap.
-  const roots = args.filter((argument) => argument.type.kind === 'pointer').map((pointer) => pointer.root);
-  if (new Set(roots).size < roots.length) failOutsideSubset(site, 'passing two pointers into one variable');
   const { owner } = scope;
   if (owner) {
     owner.fragmentOnly ??= callee.fragmentOnly;

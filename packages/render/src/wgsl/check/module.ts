@@ -1,9 +1,9 @@
 import { fail } from '../fault.js';
 import { Nesting } from '../nesting.js';
+import { relaxesUniformity } from '../portability/diagnostics.js';
 import type { Program, ShaderFunction, Variable } from '../program.js';
 import type { DeclarationSyntax, FunctionSyntax, ModuleSyntax } from '../syntax/tree.js';
 import { checkField, readAttributes } from './attributes.js';
-import { checkEntryPoints } from './entry-points.js';
 import { resolveType } from './expressions.js';
 import { declare, lookUp, type Meaning, openScope, type Scope } from './scope.js';
 import { checkAssertion, checkStatements, GOES_ON } from './statements.js';
@@ -13,8 +13,7 @@ import { checkVariable } from './variables.js';
 
 /** Checks every declaration, whether or not an entry point reaches it. */
 export function checkModule(module: ModuleSyntax): Program {
-  const scope: Scope = { names: new Map(), nesting: new Nesting() };
-  for (const directive of module.diagnostics) readAttributes([directive], { diagnostic: [2] });
+  const scope: Scope = { names: new Map(), nesting: new Nesting(), diagnostics: module.diagnostics };
   for (const declaration of module.declarations) declareLazily(scope, declaration);
   for (const declaration of module.declarations) lookUp(scope, declaration);
   for (const assertion of module.assertions) checkAssertion(scope, assertion);
@@ -23,9 +22,7 @@ export function checkModule(module: ModuleSyntax): Program {
     const entry = lookUp(scope, { at: module.end.at, text: `${stage}Main` })?.callee;
     return entry?.stage === stage ? entry : fail(entry ?? module.end, `the shader needs '@${stage} fn ${stage}Main'`);
   });
-  const program = { vertex, fragment };
-  checkEntryPoints(program);
-  return program;
+  return { vertex, fragment };
 }
 
 function declareLazily(scope: Scope, declaration: DeclarationSyntax): void {
@@ -69,8 +66,17 @@ function checkFunction(moduleScope: Scope, syntax: FunctionSyntax): ShaderFuncti
   const stage = attributes.vertex ? 'vertex' : attributes.fragment && 'fragment';
   const result = syntax.result ? checkField(moduleScope, syntax.result) : { at, name, type: VOID };
   if (syntax.result) requireStorable(result, result.type);
-  const mustUse = attributes.must_use !== undefined;
-  const owner: ShaderFunction = { at, name, stage, mustUse, parameters: [], result, body: [], resources: new Set() };
+  const owner: ShaderFunction = {
+    at,
+    name,
+    stage,
+    mustUse: attributes.must_use !== undefined,
+    ignoresUniformity: __DEV__ && relaxesUniformity([...moduleScope.diagnostics, ...syntax.attributes]),
+    parameters: [],
+    result,
+    body: [],
+    resources: new Set(),
+  };
   const scope = openScope(moduleScope, { owner });
   for (const parameter of syntax.parameters) {
     const field = checkField(moduleScope, parameter);

@@ -81,6 +81,8 @@ function checkRightOperand(site: Site, [left, right]: readonly Expression[]): vo
 function computeBinary(operator: string, operandType: Type, left: number, right: number): number {
   if (isFloat(operandType)) return Number(BINARY[operator](left, right));
   const exact = BigInt(BINARY[operator](BigInt(left) as never, BigInt(right) as never));
+  // Sums and products wrap around, but WGSL refuses a constant shift that loses bits.
+  if (operator === '<<') return Number(exact);
   if (operandType.scalar === 'i32') return Number(BigInt.asIntN(32, exact));
   return Number(operandType.scalar === 'u32' ? BigInt.asUintN(32, exact) : exact);
 }

@@ -1,7 +1,7 @@
 import { fail } from '../fault.js';
 import type { Nesting } from '../nesting.js';
 import type { Expression, ShaderFunction, Type } from '../program.js';
-import type { Site } from '../syntax/tree.js';
+import type { AttributeSyntax, Site } from '../syntax/tree.js';
 
 /** What a name stands for: exactly one of these. */
 export interface Meaning {
@@ -15,6 +15,8 @@ export interface Scope {
   /** Functions, because a module's declarations come in any order and are checked when first needed. */
   readonly names: Map<string, (use: Site) => Meaning>;
   readonly nesting: Nesting;
+  /** The module's `diagnostic` directives. */
+  readonly diagnostics: readonly AttributeSyntax[];
   /** The function whose body this is part of. */
   readonly owner?: ShaderFunction;
   /** The loop that a `continue` here would go on with. */

@@ -10,6 +10,7 @@ export interface TemplateReader {
   readonly entries: readonly ExpressionSyntax[];
   type(entry: ExpressionSyntax): Type;
   integer(entry: ExpressionSyntax): number;
+  word(entry: ExpressionSyntax): string;
 }
 
 /** Undefined if WGSL has no type of this name. */
@@ -51,7 +52,7 @@ export function findPredeclaredType(site: Site, template: TemplateReader): Type 
   if (text === 'ptr') {
     if (!/^(function|private)$/.test(entries[0]?.text)) failOutsideSubset(site, 'this kind of pointer');
     expectEntries(2);
-    return pointerType(entries[0].text, requireStorable(site, template.type(entries[1])));
+    return pointerType(template.word(entries[0]), requireStorable(site, template.type(entries[1])));
   }
   return undefined;
 }

@@ -54,7 +54,18 @@ export function operation(
   const values = args.map((argument) => argument.value);
   if (evaluate && values.every((value) => value !== undefined)) return constant(site, type, evaluate(values));
   const isConstant = args.every((argument) => argument.isConstant);
-  return { kind, at: site.at, name: site.text, type: concreteType(type), args: args.map(materialize), isConstant };
+  // A part of a variable belongs to it, but several components together are only a value.
+  const isPart = kind === 'index' || (kind === 'access' && (args[0].type.kind === 'struct' || type.count === 1));
+  const root = isPart ? args[0].root : undefined;
+  return {
+    kind,
+    at: site.at,
+    name: site.text,
+    type: concreteType(type),
+    args: args.map(materialize),
+    isConstant,
+    root,
+  };
 }
 
 /** Converts as WGSL does without being asked, or reports a mismatch. */

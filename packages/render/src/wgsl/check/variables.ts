@@ -2,10 +2,11 @@ import { fail, failOutsideSubset, type Located } from '../fault.js';
 import type { Expression, Statement, Type, Variable } from '../program.js';
 import type { VariableSyntax } from '../syntax/tree.js';
 import { readAttributes } from './attributes.js';
-import { checkExpression, evaluateCount, resolveType } from './expressions.js';
+import { checkConstructor } from './constructors.js';
+import { checkExpression, evaluateCount, readWord, resolveType } from './expressions.js';
 import type { Scope } from './scope.js';
 import { requireStorable, roundUp } from './types.js';
-import { constant, convert, materialize, reference, zeroValue } from './values.js';
+import { convert, materialize, reference } from './values.js';
 
 /**
  * Returns what the declared name stands for.
@@ -15,7 +16,7 @@ export function checkVariable(scope: Scope, syntax: VariableSyntax, output?: Sta
   const { kind, text: name, at } = syntax;
   const isGlobal = !output;
   const declaredType = syntax.type && resolveType(scope, syntax.type);
-  const template = syntax.template.map((word) => word.text).join(', ');
+  const template = syntax.template.map((word) => readWord(scope, word)).join(', ');
   const space = kind !== 'var' ? kind : template || (isGlobal ? 'handle' : 'function');
   if (isGlobal && space !== 'const' && space !== 'private') return checkResource(scope, syntax, space, declaredType);
   if (!isGlobal && kind === 'var' && space !== 'function') fail(syntax, `var<${space}> belongs at module scope`);
@@ -23,7 +24,7 @@ export function checkVariable(scope: Scope, syntax: VariableSyntax, output?: Sta
 
   let value = syntax.value && checkExpression(scope, syntax.value);
   if (declaredType) {
-    value = value ? convert(value, declaredType) : constant(syntax, declaredType, zeroValue(declaredType));
+    value = value ? convert(value, declaredType) : checkConstructor(syntax, declaredType, []);
   }
   value ??= fail(syntax, `'${name}' needs a type or a value`);
   if ((isGlobal || kind === 'const') && !value.isConstant) fail(value, `'${name}' needs a constant value`);

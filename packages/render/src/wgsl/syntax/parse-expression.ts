@@ -1,6 +1,6 @@
 import { fail } from '../fault.js';
 import type { TokenStream } from './token-stream.js';
-import type { ExpressionSyntax, NameSyntax } from './tree.js';
+import type { ExpressionSyntax, NameSyntax, OperationSyntax, Site } from './tree.js';
 
 const UNARY = /^[-!~*&]$/;
 const MULTIPLICATIVE = /^[*/%]$/;
@@ -30,13 +30,13 @@ export function parseExpression(tokens: TokenStream): ExpressionSyntax {
 
 export function parseUnary(tokens: TokenStream): ExpressionSyntax {
   return tokens.nesting.descend(tokens.peek(), () => {
-    if (seesOperator(tokens, UNARY)) return { ...tokens.next(), kind: 'operator', args: [parseUnary(tokens)] };
+    if (seesOperator(tokens, UNARY)) return operationAt(tokens.next(), 'operator', [parseUnary(tokens)]);
     let base = parsePrimary(tokens);
     for (;;) {
       if (tokens.accept('.')) {
-        base = { ...tokens.name(), kind: 'access', args: [base] };
+        base = operationAt(tokens.name(), 'access', [base]);
       } else if (tokens.sees('[')) {
-        base = { ...tokens.next(), kind: 'index', args: [base, parseExpression(tokens)] };
+        base = operationAt(tokens.next(), 'index', [base, parseExpression(tokens)]);
         tokens.expect(']');
       } else {
         return base;
@@ -46,16 +46,18 @@ export function parseUnary(tokens: TokenStream): ExpressionSyntax {
 }
 
 export function parseName(tokens: TokenStream, wanted = 'a type'): NameSyntax {
-  return { ...tokens.name(wanted), kind: 'name', template: parseTemplate(tokens) };
+  const { at, text } = tokens.name(wanted);
+  return { kind: 'name', at, text, template: parseTemplate(tokens) };
 }
 
 export function parseTemplate(tokens: TokenStream): ExpressionSyntax[] {
-  return tokens.peek().kind === 'template' && tokens.accept('<') ? tokens.list('>', parseExpression) : [];
+  if (tokens.peek().kind !== 'template' || !tokens.accept('<')) return [];
+  return tokens.sees('>') ? tokens.unexpected('a type') : tokens.list('>', parseExpression);
 }
 
 function parsePrimary(tokens: TokenStream): ExpressionSyntax {
   if (tokens.peek().kind === 'number' || tokens.sees('true') || tokens.sees('false')) {
-    return { ...tokens.next(), kind: 'literal', args: [] };
+    return operationAt(tokens.next(), 'literal', []);
   }
   if (tokens.accept('(')) {
     const inner = parseExpression(tokens);
@@ -63,7 +65,8 @@ function parsePrimary(tokens: TokenStream): ExpressionSyntax {
     return inner;
   }
   const name = parseName(tokens, 'an expression');
-  return tokens.accept('(') ? { ...name, kind: 'call', args: tokens.list(')', parseExpression) } : name;
+  const { at, text, template } = name;
+  return tokens.accept('(') ? { kind: 'call', at, text, template, args: tokens.list(')', parseExpression) } : name;
 }
 
 function parseComparison(tokens: TokenStream, first = parseUnary(tokens)): ExpressionSyntax {
@@ -85,7 +88,12 @@ function parseProduct(tokens: TokenStream, first = parseUnary(tokens)): Expressi
 }
 
 function parseRightSide(tokens: TokenStream, left: ExpressionSyntax, parseOperand: OperandParser): ExpressionSyntax {
-  return { ...tokens.next(), kind: 'operator', args: [left, parseOperand(tokens)] };
+  return operationAt(tokens.next(), 'operator', [left, parseOperand(tokens)]);
+}
+
+// The commonest nodes are spelled out: a spread that adds fields is several times slower in V8.
+function operationAt({ at, text }: Site, kind: OperationSyntax['kind'], args: ExpressionSyntax[]): OperationSyntax {
+  return { kind, at, text, args };
 }
 
 function seesOperator(tokens: TokenStream, operators: RegExp): boolean {

@@ -5,6 +5,8 @@ import { parseBlock, parseVariable } from './parse-statement.js';
 import { TokenStream } from './token-stream.js';
 import type { AttributeSyntax, DeclarationSyntax, FieldSyntax, ModuleSyntax } from './tree.js';
 
+const MAX_PARAMETERS = 255;
+
 export function parseModule(tokenList: readonly Token[]): ModuleSyntax {
   const tokens = new TokenStream(tokenList);
   const module: ModuleSyntax = { diagnostics: [], declarations: [], assertions: [], end: tokens.peek(Infinity) };
@@ -32,6 +34,7 @@ function parseDeclaration(tokens: TokenStream): DeclarationSyntax {
     const name = tokens.name();
     tokens.expect('(');
     const parameters = tokens.list(')', parseField);
+    if (parameters.length > MAX_PARAMETERS) fail(name, `a function can have at most ${MAX_PARAMETERS} parameters`);
     const arrow = tokens.accept('->');
     const result = arrow && { ...arrow, text: 'result', attributes: parseAttributes(tokens), type: parseName(tokens) };
     return { ...name, kind: 'fn', attributes, parameters, result, body: parseBlock(tokens) };
@@ -55,9 +58,9 @@ function parseDeclaration(tokens: TokenStream): DeclarationSyntax {
 
 function parseField(tokens: TokenStream): FieldSyntax {
   const attributes = parseAttributes(tokens);
-  const name = tokens.name();
+  const { at, text } = tokens.name();
   tokens.expect(':');
-  return { ...name, attributes, type: parseName(tokens) };
+  return { at, text, attributes, type: parseName(tokens) };
 }
 
 function parseAttributes(tokens: TokenStream): AttributeSyntax[] {

@@ -23,10 +23,10 @@ export function parseBlock(tokens: TokenStream): BlockSyntax {
 export function parseVariable(tokens: TokenStream, attributes: readonly AttributeSyntax[] = []): VariableSyntax {
   const kind = tokens.next().text as VariableSyntax['kind'];
   const template = kind === 'var' ? parseTemplate(tokens) : [];
-  const name = tokens.name();
+  const { at, text } = tokens.name();
   const type = tokens.accept(':') && parseName(tokens);
   const value = kind === 'var' && type && !tokens.sees('=') ? undefined : tokens.expect('=') && parseExpression(tokens);
-  return { ...name, kind, attributes, template, type, value };
+  return { kind, at, text, attributes, template, type, value };
 }
 
 /** Parses an opening brace and statements, up to the closing brace or a `continuing` or `break if` before it. */

@@ -1,6 +1,6 @@
+import { isFloat, isScalarOrVector, VOID } from '../check/types.js';
 import { fail, failOutsideSubset } from '../fault.js';
 import type { Field, Program, ShaderFunction } from '../program.js';
-import { isFloat, isScalarOrVector, VOID } from './types.js';
 
 /** The type of each built-in value, by where it is allowed. */
 const BUILTIN_VALUES: Readonly<Record<string, string | undefined>> = {
