@@ -158,7 +158,14 @@ export class Application<
    */
   initialize(): Promise<void> {
     if (this.#disposed && this.#initialized) return Promise.reject(disposedError('initialize'));
-    this.#initialization ??= this.#startUp();
+    if (!this.#initialization) {
+      // The promise exists before start-up begins, in case what start-up calls asks for it.
+      let follow: ((outcome: Promise<void>) => void) | undefined;
+      this.#initialization = new Promise((resolve) => {
+        follow = resolve;
+      });
+      follow?.(this.#startUp());
+    }
     return this.#initialization;
   }
 

@@ -1,18 +1,19 @@
-import type { System, TimeState } from '@tickwork/core';
+import type { System } from '@tickwork/core';
 import type { FrameStats } from '@tickwork/diagnostics';
 import { FrameStatsRecorder } from '@tickwork/diagnostics/internal';
 import type { Renderer } from '@tickwork/render';
 import type { ApplicationWorld } from '../physics/world.js';
+import { timeAsPhysics } from './system-clock.js';
 
 /** Feeds an application's statistics. It is made only in development, so a production bundle drops it. */
 export class FrameMeter {
   readonly #recorder = new FrameStatsRecorder();
   readonly #world: ApplicationWorld | null;
-  #stopTimingPhysics: (() => void) | undefined;
+  readonly #stopTimingPhysics: (() => void) | null;
 
   constructor(world: ApplicationWorld | null, physicsSystem: System | null) {
     this.#world = world;
-    if (physicsSystem) this.#timePhysics(physicsSystem);
+    this.#stopTimingPhysics = physicsSystem && timeAsPhysics(physicsSystem, this.#recorder);
   }
 
   get stats(): FrameStats {
@@ -30,25 +31,5 @@ export class FrameMeter {
   /** Leaves the world as it was found. */
   destroy(): void {
     this.#stopTimingPhysics?.();
-  }
-
-  // The clock sits on the method, not around a call of ours: a user may add the world to any registry as well, and
-  // whichever reaches it first does the work.
-  #timePhysics(system: System): void {
-    const recorder = this.#recorder;
-    const ownProperty = Object.getOwnPropertyDescriptor(system, 'fixedUpdate');
-    const { fixedUpdate } = system;
-    const timed = (time: TimeState): void => {
-      recorder.beginPhysicsStep();
-      fixedUpdate?.call(system, time);
-      recorder.endPhysicsStep();
-    };
-    Object.defineProperty(system, 'fixedUpdate', { value: timed, configurable: true, writable: true });
-    this.#stopTimingPhysics = () => {
-      // Another application that shares the world may have put its clock over this one.
-      if (system.fixedUpdate !== timed) return;
-      if (ownProperty) Object.defineProperty(system, 'fixedUpdate', ownProperty);
-      else delete system.fixedUpdate;
-    };
   }
 }
