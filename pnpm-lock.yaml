@@ -143,12 +143,21 @@ importers:
         specifier: ^3.4.4
         version: 3.4.4
     devDependencies:
+      '@gltf-transform/core':
+        specifier: ^4.5.1
+        version: 4.5.1
+      '@gltf-transform/extensions':
+        specifier: ^4.5.1
+        version: 4.5.1
       '@tickwork/testing':
         specifier: workspace:*
         version: link:../../tooling/testing
       fast-check:
         specifier: ^4.3.0
         version: 4.11.1
+      three:
+        specifier: 0.188.0
+        version: 0.188.0
 
   packages/core:
     devDependencies:
@@ -237,6 +246,9 @@ importers:
         specifier: ^3.4.4
         version: 3.4.4
     devDependencies:
+      '@tickwork/checks':
+        specifier: workspace:*
+        version: link:../../tooling/checks
       '@tickwork/testing':
         specifier: workspace:*
         version: link:../../tooling/testing

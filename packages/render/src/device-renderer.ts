@@ -176,7 +176,9 @@ export abstract class DeviceRenderer implements Renderer {
         const result = await work(drawer);
         if (drawer === this.#drawer) return result;
       } catch (error) {
-        if (drawer === this.#drawer) throw error;
+        if (drawer !== this.#drawer) continue;
+        if ((error as TickworkError).code !== 'DEVICE_LOST') throw error;
+        await this.#link?.dropped;
       }
     }
   }

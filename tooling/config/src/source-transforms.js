@@ -25,7 +25,7 @@ export function wgslToModule(wgsl) {
     line
       .replace(/\/\/.*/, '')
       .trim()
-      .replace(/ *([,:;{}()*/]) */g, '$1'),
+      .replace(/ *([,:;{}()]) */g, '$1'),
   );
   return `export default ${JSON.stringify(lines.join('\n'))};`;
 }

@@ -18,11 +18,14 @@ export interface DeviceListener {
 export class DeviceLink {
   /** Settles when there is a device, or when there will never be one. Replaced at each loss. */
   ready: Promise<void>;
+  /** Resolves when the present device is let go. A call on it can fail a little before its loss is announced. */
+  dropped: Promise<void> | null = null;
 
   readonly #factory: DeviceFactory;
   readonly #listener: DeviceListener;
   readonly #closing = new AbortController();
   #device: Device | null = null;
+  #announceDrop: (() => void) | null = null;
 
   constructor(
     factory: DeviceFactory,
@@ -71,6 +74,9 @@ export class DeviceLink {
       throw new TickworkError('DEVICE_LOST', `The GPU was lost as soon as it was found: ${lossReason}`);
     }
     this.#device = device;
+    this.dropped = new Promise((resolve) => {
+      this.#announceDrop = resolve;
+    });
     this.#listener.attach(device);
   }
 
@@ -90,6 +96,7 @@ export class DeviceLink {
     this.#device = null;
     this.#listener.detach();
     device.dispose();
+    this.#announceDrop?.();
   }
 }
 

@@ -78,7 +78,10 @@ export interface Device {
    * Like every write, it comes before `beginFrame`.
    */
   writeBuffer(buffer: BufferHandle, byteOffset: number, data: BufferData, first: number, count: number): void;
-  /** Fills the largest level, with no colour conversion, premultiplication or flip. */
+  /**
+   * Fills the largest level, with no colour conversion, premultiplication or flip. WebGL2 cannot tell whether an
+   * ImageBitmap is premultiplied, so the backends agree only on one made with `premultiplyAlpha: 'none'`.
+   */
   writeTexture(texture: TextureHandle, data: TextureData): void;
   /** Fills each smaller level from the one above, in linear light. Legal between passes too. */
   generateMipmaps(texture: TextureHandle): void;
