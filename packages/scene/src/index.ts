@@ -1,9 +1,12 @@
 export { Camera, type DepthRange } from './cameras/camera.js';
+export * from './cameras/frame-bounds.js';
 export { OrthographicCamera, type OrthographicCameraOptions } from './cameras/orthographic-camera.js';
 export { PerspectiveCamera, type PerspectiveCameraOptions } from './cameras/perspective-camera.js';
 export { ScreenCamera, type ScreenCameraOptions, type SurfaceSizedCamera } from './cameras/screen-camera.js';
 export * from './cameras/viewport.js';
 export * from './capabilities.js';
+export * from './controls/orbit-controls.js';
+export type { OrbitSettings } from './controls/orbit-settings.js';
 export * from './geometry/compute-normals.js';
 export { type BufferArray, DataBuffer, type DataBufferOptions } from './geometry/data-buffer.js';
 export type { IndexBuffer, IndexInput } from './geometry/indices.js';
@@ -39,6 +42,16 @@ export * from './nodes/node-pool.js';
 export * from './nodes/scene.js';
 export * from './nodes/scene-node.js';
 export * from './nodes/transform-node.js';
+export * from './picking/pick.js';
+export * from './picking/ray.js';
+export * from './picking/raycast.js';
+export {
+  getViewportRay,
+  type PickSurface,
+  type ViewportPoint,
+  viewportContains,
+  worldToViewport,
+} from './picking/viewport-space.js';
 export { Resource } from './resource.js';
 export * from './textures/frame-buffer.js';
 export * from './textures/texture.js';

@@ -1,15 +1,17 @@
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { describe, requireOneOf } from '../checks.js';
-import { copyNumbers } from '../math/trs.js';
+import { orthonormalize } from '../math/basis.js';
+import { copyNumbers, TRS_LENGTH, TRS_SCALE } from '../math/trs.js';
 import type { NumberArray, ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode } from '../nodes/scene-node.js';
 import type { PoseStore } from '../transforms/pose-store.js';
-import { computeWorldMatrix } from '../transforms/world-matrix.js';
+import { computeWorldMatrix, computeWorldRotation } from '../transforms/world-matrix.js';
 
 /** The clip depths of the near and far planes in a projection matrix. The picture is the same with either. */
 export type DepthRange = 'zero-to-one' | 'negative-one-to-one';
 
 const DEPTH_RANGES: readonly DepthRange[] = ['zero-to-one', 'negative-one-to-one'];
+const basis = /* @__PURE__ */ new Float64Array(9);
 
 /** A node that looks along its -Z axis. Its scale does not affect the picture, and it need not be in a scene. */
 export abstract class Camera extends SceneNode {
@@ -39,9 +41,20 @@ export abstract class Camera extends SceneNode {
   getEyeMatrix<T extends NumberArray>(out: T, poses: PoseStore | null = this.scene?.poses ?? null): T {
     const world = computeWorldMatrix(this, poses);
     copyNumbers(out, 0, world, 0, 16);
-    for (let at = 0; at < 12; at += 4) {
-      const length = Math.sqrt(world[at] * world[at] + world[at + 1] * world[at + 1] + world[at + 2] * world[at + 2]);
-      for (let row = 0; row < 3; row++) out[at + row] = length > 0 ? world[at + row] / length : Number(row * 4 === at);
+    // What the scale does is undone: its signs here, and stretch and shear by squaring the axes up around the view.
+    const trs = this.page.local;
+    const scaleAt = this.slot * TRS_LENGTH + TRS_SCALE;
+    for (let axis = 0; axis < 3; axis++) {
+      const sign = trs[scaleAt + axis] < 0 ? -1 : 1;
+      for (let row = 0; row < 3; row++) basis[axis * 3 + row] = world[axis * 4 + row] * sign;
+    }
+    if (basis[6] === 0 && basis[7] === 0 && basis[8] === 0) {
+      // A scale of 0 has left the matrix no direction of view.
+      mat4.fromQuat(out, computeWorldRotation(this, poses));
+      copyNumbers(out, 12, world, 12, 3);
+    } else {
+      orthonormalize(basis, 2, 1);
+      for (let axis = 0; axis < 3; axis++) copyNumbers(out, axis * 4, basis, axis * 3, 3);
     }
     return out;
   }

@@ -17,7 +17,7 @@ export interface MaterialDefinition {
   readonly parameters: Readonly<Record<string, number | readonly number[]>>;
   /**
    * The textures that it can have, and how their bytes are read. For `colorMap` the shader gets `hasColorMap`,
-   * `uvOfColorMap(fragment, material)` and `sampleColorMap(fragment, material)`, which is white without a texture.
+   * `uvOfColorMap(fragment)` and `sampleColorMap(fragment)`, which is white without a texture.
    */
   readonly maps: Readonly<Record<string, 'srgb' | 'linear'>>;
   /** The code, in any order. */

@@ -1,5 +1,5 @@
 // A local transform is ten numbers in a row of a larger array: position, rotation quaternion, scale.
-import * as quat from 'gl-matrix/esm/quat.js';
+import { orthonormalize, writeBasisRotation } from './basis.js';
 import { writeSineCosine } from './sine-cosine.js';
 import type { NumberArray, ReadonlyNumberArray } from './types.js';
 
@@ -7,6 +7,8 @@ export const TRS_POSITION = 0;
 export const TRS_ROTATION = 3;
 export const TRS_SCALE = 7;
 export const TRS_LENGTH = 10;
+/** In place of where a part starts, for a write that may have touched any. */
+export const ANY_PART = -1;
 
 /** The axes of a node's own frame that it is turned about, first to last. `'YXZ'` is yaw, pitch, roll. */
 export type EulerOrder = 'XYZ' | 'XZY' | 'YXZ' | 'YZX' | 'ZXY' | 'ZYX';
@@ -33,6 +35,18 @@ export function copyNumbers(
   count: number,
 ): void {
   for (let index = 0; index < count; index++) target[targetAt + index] = source[sourceAt + index];
+}
+
+/** Fills `out`, or a new array, with `count` numbers of `source`. */
+export function readNumbers<T extends NumberArray>(
+  out: T | undefined,
+  source: Float64Array,
+  at: number,
+  count: number,
+): T {
+  const target: NumberArray = out ?? [];
+  copyNumbers(target, 0, source, at, count);
+  return target as T;
 }
 
 /** Writes the quaternion of three Euler angles at `target[at]`. */
@@ -79,35 +93,28 @@ export function composeMatrix(out: Float64Array, trs: Float64Array, at: number):
   out[15] = 1;
 }
 
-/** Writes a matrix as a transform at `trs[at]`. Shear is lost, and a mirror becomes a negative x scale. */
-export function decomposeMatrix(trs: Float64Array, at: number, matrix: ReadonlyNumberArray): void {
+/** Whether a 4x4 matrix turns right hands into left ones. */
+export function isMirroring(matrix: ReadonlyNumberArray): boolean {
   const determinant =
     matrix[0] * (matrix[5] * matrix[10] - matrix[6] * matrix[9]) -
     matrix[4] * (matrix[1] * matrix[10] - matrix[2] * matrix[9]) +
     matrix[8] * (matrix[1] * matrix[6] - matrix[2] * matrix[5]);
-  let flatAxis = -1;
+  return determinant < 0;
+}
+
+/** Writes a matrix as a transform at `trs[at]`. Shear is lost, and a mirror becomes a negative x scale. */
+export function decomposeMatrix(trs: Float64Array, at: number, matrix: ReadonlyNumberArray): void {
   for (let axis = 0; axis < 3; axis++) {
     const x = matrix[axis * 4];
     const y = matrix[axis * 4 + 1];
     const z = matrix[axis * 4 + 2];
-    const scale = Math.sqrt(x * x + y * y + z * z) * (axis === 0 && determinant < 0 ? -1 : 1);
-    trs[at + TRS_SCALE + axis] = scale;
+    const sign = axis === 0 && isMirroring(matrix) ? -1 : 1;
+    trs[at + TRS_SCALE + axis] = Math.sqrt(x * x + y * y + z * z) * sign;
     trs[at + TRS_POSITION + axis] = matrix[12 + axis];
-    if (scale === 0) flatAxis = axis;
-    for (let row = 0; row < 3; row++) basis[axis * 3 + row] = scale === 0 ? 0 : matrix[axis * 4 + row] / scale;
+    copyNumbers(basis, axis * 3, matrix, axis * 4, 3);
   }
-  if (flatAxis >= 0) completeBasis(flatAxis);
-  quat.normalize(rotation, quat.fromMat3(rotation, basis));
+  // X follows from the other two, which is what undoes a mirror.
+  orthonormalize(basis, 2, 1);
+  writeBasisRotation(rotation, basis);
   copyNumbers(trs, at + TRS_ROTATION, rotation, 0, 4);
-}
-
-/** An axis scaled to nothing has no direction of its own, so it takes the cross product of the other two. */
-function completeBasis(axis: number): void {
-  const first = ((axis + 1) % 3) * 3;
-  const second = ((axis + 2) % 3) * 3;
-  for (let row = 0; row < 3; row++) {
-    const next = (row + 1) % 3;
-    const last = (row + 2) % 3;
-    basis[axis * 3 + row] = basis[first + next] * basis[second + last] - basis[first + last] * basis[second + next];
-  }
 }

@@ -1,9 +1,13 @@
-import type { DestroyScope, Signal } from '@tickwork/core';
+import { type DestroyScope, type Signal, TickworkError } from '@tickwork/core';
+import { describe } from '../checks.js';
 import type { TrackedPose } from '../transforms/tracked-pose.js';
 import type { Scene } from './scene.js';
 import type { SceneNode } from './scene-node.js';
 
 export type NodeSignal = Signal<[node: SceneNode]>;
+
+/** Listeners that move their node more often than this in one go are undoing each other. */
+const MOST_ANNOUNCEMENTS = 100;
 
 /** What few nodes use. It is made on demand, so that the others pay one field for all of it. */
 export class NodeHooks {
@@ -15,33 +19,56 @@ export class NodeHooks {
   userData: Record<string, unknown> | null = null;
   pose: TrackedPose | null = null;
 
-  /** @param announcedScene The scene that listeners were last told the node is in. */
-  constructor(public announcedScene: Scene | null) {}
+  readonly #node: SceneNode;
+  /** The scene that listeners were last told the node is in. */
+  #announcedScene: Scene | null;
+  #isAnnouncing = false;
+
+  constructor(node: SceneNode) {
+    this.#node = node;
+    this.#announcedScene = node.scene;
+  }
+
+  /** Follows each write to the node's transform. */
+  noteWrite(part: number): void {
+    this.pose?.store.noteWrite(this.pose, part);
+    this.onTransform?.dispatch(this.#node);
+  }
+
+  /** Follows a change of the node's scene. Returns whether there are listeners, for {@link announce} to tell later. */
+  noteScene(): boolean {
+    this.pose?.store.teleport(this.#node);
+    if (this.onEnter !== null || this.onExit !== null) return true;
+    this.#announcedScene = this.#node.scene;
+    return false;
+  }
+
+  /**
+   * Sends `onExit` and `onEnter` until listeners know the node's scene, and adds what they throw to `failures`. A move
+   * that one of them makes is told once the others have had their turn, so each hears the two strictly in turns.
+   */
+  announce(failures: unknown[]): void {
+    if (this.#isAnnouncing) return;
+    this.#isAnnouncing = true;
+    const node = this.#node;
+    for (let count = 0; this.#announcedScene !== node.scene && count < MOST_ANNOUNCEMENTS; count++) {
+      this.#announcedScene = this.#announcedScene === null ? node.scene : null;
+      try {
+        (this.#announcedScene === null ? this.onExit : this.onEnter)?.dispatch(node);
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+    this.#isAnnouncing = false;
+    if (this.#announcedScene === node.scene) return;
+    const problem = `The onEnter and onExit listeners of ${describe(node)} keep moving it in and out of a scene.`;
+    failures.push(new TickworkError('INVALID_HIERARCHY', `${problem} Let one of them give way.`));
+  }
 }
 
-/**
- * Sends `onExit` and `onEnter` to nodes whose scene changed. It runs once the hierarchy is whole again, so listeners may
- * edit it, and it reaches every node before it throws the first listener's error.
- */
-export function announceMembership(nodes: readonly SceneNode[]): void {
+/** Runs once the hierarchy is whole again, so listeners may edit it. It reaches every node before it throws. */
+export function announceMembership(listening: readonly NodeHooks[]): void {
   const failures: unknown[] = [];
-  const send = (signal: NodeSignal | null, node: SceneNode): void => {
-    try {
-      signal?.dispatch(node);
-    } catch (error) {
-      failures.push(error);
-    }
-  };
-  for (const node of nodes) {
-    const hooks = node.ensureHooks();
-    if (hooks.announcedScene !== null && hooks.announcedScene !== node.scene) {
-      hooks.announcedScene = null;
-      send(hooks.onExit, node);
-    }
-    if (hooks.announcedScene !== node.scene) {
-      hooks.announcedScene = node.scene;
-      send(hooks.onEnter, node);
-    }
-  }
+  for (const hooks of listening) hooks.announce(failures);
   if (failures.length > 0) throw failures[0];
 }

@@ -5,7 +5,7 @@ import { describe, requireAlive, requireInstance } from '../checks.js';
 import { type Bounds, createBounds } from '../math/bounds.js';
 import { copyNumbers, TRS_LENGTH } from '../math/trs.js';
 import { openDetachedPage } from '../transforms/transform-page.js';
-import { computeWorldBounds } from '../transforms/world-matrix.js';
+import { computeWorldBounds } from '../transforms/world-bounds.js';
 import { announceMembership, NodeHooks } from './node-hooks.js';
 import type { Scene } from './scene.js';
 import { TransformNode } from './transform-node.js';
@@ -292,7 +292,7 @@ export class SceneNode extends TransformNode {
 
   /** @internal */
   ensureHooks(): NodeHooks {
-    this.hooks ??= new NodeHooks(this.#scene);
+    this.hooks ??= new NodeHooks(this);
     return this.hooks;
   }
 
@@ -301,25 +301,18 @@ export class SceneNode extends TransformNode {
     this.#scene?.transforms.markChanged(this.slot);
   }
 
-  /** @internal */
-  protected override notifyMoved(hooks: NodeHooks): void {
-    hooks.pose?.store.noteWrite(hooks.pose);
-    hooks.onTransform?.dispatch(this);
-  }
-
   /** @internal Moves this subtree's transforms to another scene's store, or to none, and then tells listeners. */
   protected setScene(scene: Scene | null): void {
-    let listening: SceneNode[] | null = null;
+    let listening: NodeHooks[] | null = null;
     for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
       node.#scene?.transforms.free(node.slot);
       const page = scene === null ? openDetachedPage() : scene.transforms.page;
       node.relocate(page, scene === null ? page.end++ : scene.transforms.allocate(node));
       node.#scene = scene;
       node.#shown = node.#deservesShowing();
-      if (node.hooks === null) continue;
-      node.hooks.pose?.store.teleport(node);
+      if (!node.hooks?.noteScene()) continue;
       listening ??= [];
-      listening.push(node);
+      listening.push(node.hooks);
     }
     if (listening !== null) announceMembership(listening);
   }

@@ -3,11 +3,14 @@ import * as mat4 from 'gl-matrix/esm/mat4.js';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { describe } from '../checks.js';
+import { orthonormalize, writeBasisRotation } from '../math/basis.js';
 import {
+  ANY_PART,
   composeMatrix,
   copyNumbers,
   decomposeMatrix,
   type EulerOrder,
+  readNumbers,
   TRS_LENGTH,
   TRS_POSITION,
   TRS_ROTATION,
@@ -16,15 +19,26 @@ import {
 } from '../math/trs.js';
 import type { NumberArray, ReadonlyNumberArray } from '../math/types.js';
 import { openDetachedPage, type TransformPage } from '../transforms/transform-page.js';
-import { computeWorldMatrix, computeWorldTrs, lookRotation } from '../transforms/world-matrix.js';
+import {
+  computeWorldMatrix,
+  computeWorldRotation,
+  computeWorldScale,
+  rotationToLocal,
+} from '../transforms/world-matrix.js';
 import type { NodeHooks } from './node-hooks.js';
 import type { SceneNode } from './scene-node.js';
 
 const WORLD_UP = [0, 1, 0];
+const QUATERNION = 'four finite numbers that are not all 0';
+
+// V8 allocates for a double that is passed to a call, unless it inlines the call. So the methods that take numbers are
+// small enough to inline, and hand them on in these arrays.
 const vector = /* @__PURE__ */ new Float64Array(3);
 const rotation = /* @__PURE__ */ new Float64Array(4);
 const otherRotation = /* @__PURE__ */ new Float64Array(4);
+const basis = /* @__PURE__ */ new Float64Array(9);
 const matrix = /* @__PURE__ */ new Float64Array(16);
+const worldToParent = /* @__PURE__ */ new Float64Array(16);
 
 /**
  * The transform half of a {@link SceneNode}. What is set reads back exactly, world transforms are always up to date, and
@@ -82,21 +96,20 @@ export abstract class TransformNode extends Disposable {
     local[at] = x;
     local[at + 1] = y;
     local[at + 2] = z;
-    return this.markMoved();
+    return this.markMoved(TRS_POSITION);
   }
 
   /** Sets the rotation in the parent's space, as a quaternion. */
   setRotation(x: number, y: number, z: number, w: number): this {
-    if (!Number.isFinite(1 / (x * x + y * y + z * z + w * w) + x + y + z + w)) {
-      this.#refuse('setRotation', [x, y, z, w], 'four finite numbers that are not all 0');
-    }
+    const lengthSquared = x * x + y * y + z * z + w * w;
+    if (!Number.isFinite(lengthSquared + 1 / lengthSquared)) this.#refuse('setRotation', [x, y, z, w], QUATERNION);
     const local = this.page.local;
     const at = this.slot * TRS_LENGTH + TRS_ROTATION;
     local[at] = x;
     local[at + 1] = y;
     local[at + 2] = z;
     local[at + 3] = w;
-    return this.markMoved();
+    return this.markMoved(TRS_ROTATION);
   }
 
   /** Sets the rotation from angles about the X, Y and Z axes, in radians. */
@@ -106,7 +119,7 @@ export abstract class TransformNode extends Disposable {
     vector[1] = y;
     vector[2] = z;
     writeEulerRotation(this.page.local, this.slot * TRS_LENGTH + TRS_ROTATION, vector, order);
-    return this.markMoved();
+    return this.markMoved(TRS_ROTATION);
   }
 
   /** Sets the scale; one number scales evenly. A negative one mirrors. */
@@ -117,7 +130,7 @@ export abstract class TransformNode extends Disposable {
     local[at] = x;
     local[at + 1] = y;
     local[at + 2] = z;
-    return this.markMoved();
+    return this.markMoved(TRS_SCALE);
   }
 
   /** Sets position, rotation and scale from a 4x4 matrix. Shear is lost. */
@@ -131,99 +144,101 @@ export abstract class TransformNode extends Disposable {
 
   /** Moves along the node's own axes: `translate(0, 0, -1)` is one unit forward. */
   translate(x: number, y: number, z: number): this {
-    quat.normalize(rotation, this.getRotation(rotation));
-    vec3.transformQuat(vector, vec3.set(vector, x, y, z), rotation);
-    return this.setPosition(this.x + vector[0], this.y + vector[1], this.z + vector[2]);
+    if (!Number.isFinite(x + y + z)) this.#refuse('translate', [x, y, z]);
+    vector[0] = x;
+    vector[1] = y;
+    vector[2] = z;
+    return this.#translateByVector();
   }
 
   /** Turns about the node's own X, Y and Z axes, in that order, by angles in radians. */
   rotate(x: number, y: number, z: number): this {
     if (!Number.isFinite(x + y + z)) this.#refuse('rotate', [x, y, z]);
-    vec3.set(vector, x, y, z);
-    writeEulerRotation(otherRotation, 0, vector, 'XYZ');
-    quat.normalize(rotation, quat.multiply(rotation, this.getRotation(rotation), otherRotation));
-    return this.setRotation(rotation[0], rotation[1], rotation[2], rotation[3]);
+    vector[0] = x;
+    vector[1] = y;
+    vector[2] = z;
+    return this.#rotateByVector();
   }
 
   /** Turns the node's -Z axis towards a point in world space. A point at the node's own position changes nothing. */
   lookAt(x: number, y: number, z: number, up: ReadonlyNumberArray = WORLD_UP): this {
     if (!Number.isFinite(x + y + z)) this.#refuse('lookAt', [x, y, z]);
-    this.getWorldPosition(vector);
-    vec3.set(vector, x - vector[0], y - vector[1], z - vector[2]);
-    if (vec3.squaredLength(vector) === 0) return this;
-    lookRotation(rotation, vector, up);
-    return this.setWorldRotation(rotation[0], rotation[1], rotation[2], rotation[3]);
+    if (up.length !== 3 || !Number.isFinite(up[0] + up[1] + up[2])) this.#refuse('lookAt with the up', [...up]);
+    vector[0] = x;
+    vector[1] = y;
+    vector[2] = z;
+    return this.#lookAtVector(up);
   }
 
   /** Moves the node to a point in world space. */
   setWorldPosition(x: number, y: number, z: number): this {
-    vec3.set(vector, x, y, z);
-    if (this.parent !== null && mat4.invert(matrix, computeWorldMatrix(this.parent, null))) {
-      vec3.transformMat4(vector, vector, matrix);
-    }
-    return this.setPosition(vector[0], vector[1], vector[2]);
+    if (!Number.isFinite(x + y + z)) this.#refuse('setWorldPosition', [x, y, z]);
+    vector[0] = x;
+    vector[1] = y;
+    vector[2] = z;
+    vec3.transformMat4(vector, vector, this.#worldToParent());
+    return this.#write(TRS_POSITION, vector);
   }
 
   /** Turns the node to a rotation in world space. */
   setWorldRotation(x: number, y: number, z: number, w: number): this {
-    quat.set(rotation, x, y, z, w);
-    if (this.parent !== null) {
-      quat.conjugate(otherRotation, this.parent.getWorldRotation(otherRotation));
-      quat.multiply(rotation, otherRotation, rotation);
-    }
-    return this.setRotation(rotation[0], rotation[1], rotation[2], rotation[3]);
+    const lengthSquared = x * x + y * y + z * z + w * w;
+    if (!Number.isFinite(lengthSquared + 1 / lengthSquared)) this.#refuse('setWorldRotation', [x, y, z, w], QUATERNION);
+    rotation[0] = x;
+    rotation[1] = y;
+    rotation[2] = z;
+    rotation[3] = w;
+    if (this.parent !== null) rotationToLocal(rotation, this.parent);
+    return this.#write(TRS_ROTATION, rotation);
   }
 
   /** Fills `out` with the position in the parent's space. */
   getPosition<T extends NumberArray = number[]>(out?: T): T {
-    return read(out, this.page.local, this.slot * TRS_LENGTH + TRS_POSITION, 3);
+    return readNumbers(out, this.page.local, this.slot * TRS_LENGTH + TRS_POSITION, 3);
   }
 
   /** Fills `out` with the rotation quaternion in the parent's space. */
   getRotation<T extends NumberArray = number[]>(out?: T): T {
-    return read(out, this.page.local, this.slot * TRS_LENGTH + TRS_ROTATION, 4);
+    return readNumbers(out, this.page.local, this.slot * TRS_LENGTH + TRS_ROTATION, 4);
   }
 
   /** Fills `out` with the scale. */
   getScale<T extends NumberArray = number[]>(out?: T): T {
-    return read(out, this.page.local, this.slot * TRS_LENGTH + TRS_SCALE, 3);
+    return readNumbers(out, this.page.local, this.slot * TRS_LENGTH + TRS_SCALE, 3);
   }
 
   /** Fills `out` with the 4x4 matrix from the node's space to its parent's. */
   getMatrix<T extends NumberArray = number[]>(out?: T): T {
     composeMatrix(matrix, this.page.local, this.slot * TRS_LENGTH);
-    return read(out, matrix, 0, 16);
+    return readNumbers(out, matrix, 0, 16);
   }
 
   /** Fills `out` with the position in world space. */
   getWorldPosition<T extends NumberArray = number[]>(out?: T): T {
-    return read(out, computeWorldMatrix(this, null), 12, 3);
+    return readNumbers(out, computeWorldMatrix(this, null), 12, 3);
   }
 
   /** Fills `out` with the rotation quaternion in world space. */
   getWorldRotation<T extends NumberArray = number[]>(out?: T): T {
-    return read(out, computeWorldTrs(this, null), TRS_ROTATION, 4);
+    return readNumbers(out, computeWorldRotation(this, null), 0, 4);
   }
 
-  /** Fills `out` with the scale in world space. A mirror shows as a negative x. */
+  /** Fills `out` with the scale in world space. An axis that is mirrored has a negative one. */
   getWorldScale<T extends NumberArray = number[]>(out?: T): T {
-    return read(out, computeWorldTrs(this, null), TRS_SCALE, 3);
+    return readNumbers(out, computeWorldScale(this), 0, 3);
   }
 
   /** Fills `out` with the 4x4 matrix from the node's space to world space. */
   getWorldMatrix<T extends NumberArray = number[]>(out?: T): T {
-    return read(out, computeWorldMatrix(this, null), 0, 16);
+    return readNumbers(out, computeWorldMatrix(this, null), 0, 16);
   }
 
-  /** @internal Follows every write to the local transform. */
-  markMoved(): this {
+  /** @internal Follows every write to the local transform. `part` is where the one part that was written starts. */
+  markMoved(part: number = ANY_PART): this {
     this.page.dirty[this.slot >> 5] |= 1 << this.slot;
-    if (this.hooks !== null) this.notifyMoved(this.hooks);
+    if (this.hooks !== null) this.hooks.noteWrite(part);
     return this;
   }
-
-  /** @internal */
-  protected abstract notifyMoved(hooks: NodeHooks): void;
 
   /** @internal Takes the local transform along to another slot. */
   protected relocate(page: TransformPage, slot: number): void {
@@ -232,13 +247,49 @@ export abstract class TransformNode extends Disposable {
     this.slot = slot;
   }
 
+  #translateByVector(): this {
+    quat.normalize(rotation, this.getRotation(rotation));
+    vec3.transformQuat(vector, vector, rotation);
+    for (let axis = 0; axis < 3; axis++) vector[axis] += this.page.local[this.slot * TRS_LENGTH + TRS_POSITION + axis];
+    return this.#write(TRS_POSITION, vector);
+  }
+
+  #rotateByVector(): this {
+    writeEulerRotation(otherRotation, 0, vector, 'XYZ');
+    quat.normalize(rotation, quat.multiply(rotation, this.getRotation(rotation), otherRotation));
+    return this.#write(TRS_ROTATION, rotation);
+  }
+
+  /** It aims in the parent's space, which is what makes it exact under a parent that is stretched or mirrored. */
+  #lookAtVector(up: ReadonlyNumberArray): this {
+    const toParent = this.#worldToParent();
+    const world = this.getWorldMatrix(matrix);
+    for (let axis = 0; axis < 3; axis++) vector[axis] = world[12 + axis] - vector[axis];
+    if (vector[0] === 0 && vector[1] === 0 && vector[2] === 0) return this;
+    for (let row = 0; row < 3; row++) {
+      basis[row] = 0;
+      basis[3 + row] = toParent[row] * up[0] + toParent[4 + row] * up[1] + toParent[8 + row] * up[2];
+      basis[6 + row] = toParent[row] * vector[0] + toParent[4 + row] * vector[1] + toParent[8 + row] * vector[2];
+    }
+    orthonormalize(basis, 2, 1);
+    writeBasisRotation(rotation, basis);
+    return this.#write(TRS_ROTATION, rotation);
+  }
+
+  /** Under a parent that is scaled to nothing no place is better than another, so that counts as no parent. */
+  #worldToParent(): Float64Array {
+    if (this.parent === null || !mat4.invert(worldToParent, computeWorldMatrix(this.parent, null))) {
+      mat4.identity(worldToParent);
+    }
+    return worldToParent;
+  }
+
+  #write(part: number, values: Float64Array): this {
+    copyNumbers(this.page.local, this.slot * TRS_LENGTH + part, values, 0, values.length);
+    return this.markMoved(part);
+  }
+
   #refuse(call: string, values: number[], expected = 'three finite numbers'): never {
     throw new RangeError(`${call}(${values.map(String).join(', ')}) on ${describe(this)}: pass ${expected}.`);
   }
-}
-
-function read<T extends NumberArray>(out: T | undefined, source: Float64Array, at: number, count: number): T {
-  const target: NumberArray = out ?? [];
-  copyNumbers(target, 0, source, at, count);
-  return target as T;
 }

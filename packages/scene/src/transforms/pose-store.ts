@@ -1,15 +1,16 @@
-import { requireAlive } from '../checks.js';
-import { copyNumbers, TRS_ROTATION } from '../math/trs.js';
+import { requireAlive, requireInstance } from '../checks.js';
+import { ANY_PART, readNumbers } from '../math/trs.js';
 import type { NumberArray } from '../math/types.js';
-import type { SceneNode } from '../nodes/scene-node.js';
+import { SceneNode } from '../nodes/scene-node.js';
 import { TrackedPose } from './tracked-pose.js';
-import { computeWorldMatrix, computeWorldTrs } from './world-matrix.js';
+import { computeWorldMatrix, computeWorldRotation } from './world-matrix.js';
 
 /**
  * The previous and current pose of nodes that move in fixed steps, so that they can be drawn in between and look
  * smooth at any frame rate. Nodes are never written to, and one that is at rest costs nothing.
  *
- * A write outside a fixed step, a new parent and entering a scene all skip the blend.
+ * A new parent and entering a scene skip the blend. A write outside a fixed step skips that of the part it writes:
+ * position, rotation or scale.
  */
 export class PoseStore {
   /** How far from the previous pose to the current one nodes are drawn. An application sets it before `update`. */
@@ -38,6 +39,7 @@ export class PoseStore {
 
   /** Draws a node between its poses until it is untracked or disposed. A node is tracked by one store at a time. */
   track<T extends SceneNode>(node: T): T {
+    requireInstance('poses.track', node, SceneNode);
     requireAlive('poses.track', node);
     if (this.has(node)) return node;
     const hooks = node.ensureHooks();
@@ -73,21 +75,18 @@ export class PoseStore {
   }
 
   /** Fills `out` with the world position at which any node, tracked or not, is drawn. */
-  getDrawnPosition<T extends NumberArray>(node: SceneNode, out: T): T {
-    copyNumbers(out, 0, computeWorldMatrix(node, this), 12, 3);
-    return out;
+  getDrawnPosition<T extends NumberArray = number[]>(node: SceneNode, out?: T): T {
+    return readNumbers(out, computeWorldMatrix(node, this), 12, 3);
   }
 
   /** Fills `out` with the world rotation with which a node is drawn. */
-  getDrawnRotation<T extends NumberArray>(node: SceneNode, out: T): T {
-    copyNumbers(out, 0, computeWorldTrs(node, this), TRS_ROTATION, 4);
-    return out;
+  getDrawnRotation<T extends NumberArray = number[]>(node: SceneNode, out?: T): T {
+    return readNumbers(out, computeWorldRotation(node, this), 0, 4);
   }
 
   /** Fills `out` with the world matrix with which a node is drawn. */
-  getDrawnMatrix<T extends NumberArray>(node: SceneNode, out: T): T {
-    copyNumbers(out, 0, computeWorldMatrix(node, this), 0, 16);
-    return out;
+  getDrawnMatrix<T extends NumberArray = number[]>(node: SceneNode, out?: T): T {
+    return readNumbers(out, computeWorldMatrix(node, this), 0, 16);
   }
 
   /** Starts a fixed step: writes from now until {@link capture} are blended. An application calls it. */
@@ -105,9 +104,9 @@ export class PoseStore {
   }
 
   /** @internal Called by a tracked node after each write to its transform. */
-  noteWrite(pose: TrackedPose): void {
+  noteWrite(pose: TrackedPose, part: number = ANY_PART): void {
     if (this.#inStep) this.#wake(pose);
-    else pose.snapWrittenParts();
+    else pose.snapWrittenParts(part);
   }
 
   #wake(pose: TrackedPose): void {

@@ -32,10 +32,10 @@ export class TrackedPose {
   }
 
   /** Snaps only what was written, so that mouse look on a walking character does not make it stutter. */
-  snapWrittenParts(): void {
-    if (this.#differs(TRS_POSITION, 3)) this.#snapPart(TRS_POSITION, 3);
-    if (this.#differs(TRS_ROTATION, 4)) this.#snapPart(TRS_ROTATION, 4);
-    if (this.#differs(TRS_SCALE, 3)) this.#snapPart(TRS_SCALE, 3);
+  snapWrittenParts(part: number): void {
+    if (part === TRS_POSITION || this.#differs(TRS_POSITION, 3)) this.#snapPart(TRS_POSITION, 3);
+    if (part === TRS_ROTATION || this.#differs(TRS_ROTATION, 4)) this.#snapPart(TRS_ROTATION, 4);
+    if (part === TRS_SCALE || this.#differs(TRS_SCALE, 3)) this.#snapPart(TRS_SCALE, 3);
   }
 
   /** Ends a fixed step. Returns whether there is now anything to blend. */
@@ -59,18 +59,26 @@ export class TrackedPose {
       values[index] = values[PREVIOUS + index] + (values[CURRENT + index] - values[PREVIOUS + index]) * alpha;
     }
 
+    // The quaternions are as they were set, so their lengths need not be 1.
     let dot = 0;
-    for (let index = TRS_ROTATION; index < TRS_SCALE; index++)
+    let previousSquared = 0;
+    let currentSquared = 0;
+    for (let index = TRS_ROTATION; index < TRS_SCALE; index++) {
       dot += values[PREVIOUS + index] * values[CURRENT + index];
+      previousSquared += values[PREVIOUS + index] * values[PREVIOUS + index];
+      currentSquared += values[CURRENT + index] * values[CURRENT + index];
+    }
+    const lengthRatio = Math.sqrt(previousSquared / currentSquared);
+    const cosine = Math.abs(dot) / (currentSquared * lengthRatio);
     let previousWeight = 1 - alpha;
     let currentWeight = alpha;
-    if (Math.abs(dot) < NEARLY_PARALLEL) {
+    if (cosine < NEARLY_PARALLEL) {
       // The usual division by sin(angle) is left out: matrices are composed from quaternions of any length.
-      const angle = Math.acos(Math.abs(dot));
+      const angle = Math.acos(cosine);
       previousWeight = Math.sin(previousWeight * angle);
       currentWeight = Math.sin(currentWeight * angle);
     }
-    if (dot < 0) currentWeight = -currentWeight;
+    currentWeight *= dot < 0 ? -lengthRatio : lengthRatio;
     for (let index = TRS_ROTATION; index < TRS_SCALE; index++) {
       values[index] = values[PREVIOUS + index] * previousWeight + values[CURRENT + index] * currentWeight;
     }

@@ -1,0 +1,56 @@
+import type { Viewport } from '../cameras/viewport.js';
+import { refuseArgument } from '../checks.js';
+import { ALL_LAYERS, Caster, NO_OPTIONS } from './caster.js';
+import { createRay, type RaycastOptions, type RayHit } from './ray.js';
+import { getViewportRay, measureView, type PickSurface, sceneOf, viewportContains } from './viewport-space.js';
+
+const ray = /* @__PURE__ */ createRay();
+
+/**
+ * The nearest triangle that a viewport shows at a point, or null. `x` and `y` are CSS pixels from the top left of the
+ * surface, like a pointer event's `offsetX` and `offsetY`, or pixels of the viewport's target.
+ * @param out A record to fill and return, which may start as `{}`. A miss leaves it as it was.
+ */
+export function pick(
+  view: Viewport,
+  x: number,
+  y: number,
+  surface: PickSurface,
+  options: RaycastOptions = NO_OPTIONS,
+  out?: Partial<RayHit>,
+): RayHit | null {
+  return castAt('pick', view, x, y, surface, options)?.nearest(out) ?? null;
+}
+
+/**
+ * Like {@link pick}, for every hit, nearest first.
+ * @param out An array to fill and return. The records that it has are reused.
+ */
+export function pickAll(
+  view: Viewport,
+  x: number,
+  y: number,
+  surface: PickSurface,
+  options: RaycastOptions = NO_OPTIONS,
+  out: RayHit[] = [],
+): RayHit[] {
+  const caster = castAt('pickAll', view, x, y, surface, options);
+  if (caster !== null) return caster.all(out);
+  out.length = 0;
+  return out;
+}
+
+function castAt(
+  call: string,
+  view: Viewport,
+  x: number,
+  y: number,
+  surface: PickSurface,
+  options: RaycastOptions,
+): Caster | null {
+  measureView(call, view, surface);
+  getViewportRay(view, x, y, surface, ray);
+  if (view.camera.disposed || !viewportContains(view, x, y, surface)) return null;
+  const scene = sceneOf(view, surface) ?? refuseArgument(call, 'a surface or a viewport that has a scene', surface);
+  return Caster.open(call, scene, ray, options, view.layers ?? ALL_LAYERS);
+}

@@ -1,0 +1,22 @@
+import { type Bounds, emptyBounds, includeTransformedBox } from '../math/bounds.js';
+import type { SceneNode } from '../nodes/scene-node.js';
+import { SubtreeCursor } from './subtree-cursor.js';
+
+let idleCursor: SubtreeCursor | null = null;
+
+/** Fills `out` with the world box around every mesh in a subtree. */
+export function computeWorldBounds(root: SceneNode, out: Bounds): Bounds {
+  // A subclass's `localBounds` may ask for bounds in turn.
+  const cursor = idleCursor ?? new SubtreeCursor();
+  idleCursor = null;
+  emptyBounds(out);
+  cursor.open(root, null, null);
+  for (let node: SceneNode | null = root; node !== null; node = cursor.advance(node, true)) {
+    const box = node.localBounds;
+    const matrix = cursor.place(node);
+    if (box !== null) includeTransformedBox(out, box, matrix);
+  }
+  cursor.close();
+  idleCursor = cursor;
+  return out;
+}

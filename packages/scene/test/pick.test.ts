@@ -1,0 +1,174 @@
+import {
+  createFullscreenViewport,
+  createPlane,
+  createViewport,
+  FrameBuffer,
+  getViewportRay,
+  Mesh,
+  OrthographicCamera,
+  PerspectiveCamera,
+  PoseStore,
+  pick,
+  pickAll,
+  Scene,
+  ScreenCamera,
+  UnlitMaterial,
+  worldToViewport,
+} from '@tickwork/scene';
+import fc from 'fast-check';
+import * as THREE from 'three';
+import { describe, expect, test } from 'vitest';
+import {
+  between,
+  createCube,
+  errorWith,
+  expectClose,
+  fixedStep,
+  place,
+  placements,
+  placeTwin,
+  SEEDED,
+} from './support.js';
+
+const SURFACE = { width: 800, height: 600 };
+const RECTANGLE = { x: 100, y: 50, width: 400, height: 200, normalized: false };
+
+const CAMERAS = [
+  [
+    'perspective',
+    () => new PerspectiveCamera({ fov: Math.PI / 3, aspect: 2, near: 0.5, far: 40 }),
+    () => new THREE.PerspectiveCamera(60, 2, 0.5, 40),
+  ],
+  [
+    'orthographic',
+    () => new OrthographicCamera({ left: -1, right: 7, bottom: -3, top: 1, near: 0.5, far: 40 }),
+    () => new THREE.OrthographicCamera(-1, 7, 1, -3, 0.5, 40),
+  ],
+];
+
+describe.each(['zero-to-one', 'negative-one-to-one'])('with depth %s', (depthRange) => {
+  test.each(CAMERAS)('rays and pixels of a partial %s view agree with three.js', (_, create, createTwin) => {
+    const property = fc.property(placements, between(101, 499), between(51, 249), (placement, x, y) => {
+      const camera = place(create(), placement);
+      camera.updateProjectionMatrix(depthRange);
+      const view = createViewport(camera, RECTANGLE);
+      const twin = placeTwin(createTwin(), { ...placement, scale: [1, 1, 1] });
+      twin.updateMatrixWorld();
+      const clip = new THREE.Vector2((x - 300) / 200, (150 - y) / 100);
+      const caster = new THREE.Raycaster();
+      caster.setFromCamera(clip, twin);
+
+      const ray = getViewportRay(view, x, y, SURFACE);
+      expectClose([...ray.origin, ...ray.direction], [...caster.ray.origin, ...caster.ray.direction]);
+      const pointAt = (distance) => caster.ray.at(distance, new THREE.Vector3());
+      expectClose(pointAt(ray.near), new THREE.Vector3(clip.x, clip.y, -1).unproject(twin));
+      expectClose(pointAt(ray.far), new THREE.Vector3(clip.x, clip.y, 1).unproject(twin));
+
+      const shown = [ray.near * 0.99, ray.near * 1.01, ray.far * 0.99, ray.far * 1.01].map((distance) =>
+        worldToViewport(view, pointAt(distance).toArray(), SURFACE),
+      );
+      expect(shown.map((point) => point.inView)).toEqual([false, true, true, false]);
+      expectClose([shown[2].x, shown[2].y, shown[2].depth], [x, y, 39.6]);
+    });
+    fc.assert(property, SEEDED);
+  });
+
+  test('a camera without a far plane picks at any distance, and one with planes only between them', () => {
+    const scene = new Scene();
+    const camera = new PerspectiveCamera({ near: 1e-3, far: Infinity });
+    camera.updateProjectionMatrix(depthRange);
+    const view = createFullscreenViewport(camera, { scene });
+    const star = scene.add(createCube()).setPosition(0, 0, -1e12).setScale(1e10);
+    expect(getViewportRay(view, 10, 20, SURFACE).far).toBe(Infinity);
+    expect(pick(view, 400, 300, SURFACE).node).toBe(star);
+    camera.far = 1e9;
+    expect(pick(view, 400, 300, SURFACE)).toBeNull();
+    Object.assign(camera, { near: 2e12, far: 3e12 });
+    expect(pick(view, 400, 300, SURFACE)).toBeNull();
+  });
+
+  test.each([1, 1.25, 3])('a screen camera picks in CSS pixels at resolution %d, higher z first', (resolution) => {
+    const scene = new Scene();
+    const camera = new ScreenCamera();
+    camera.setSurfaceSize(800, 600, resolution);
+    camera.updateProjectionMatrix(depthRange);
+    const view = createFullscreenViewport(camera);
+    const [button, panel] = [5, -5].map((z) =>
+      scene.add(new Mesh(createPlane({ width: 100, height: 40 }), new UnlitMaterial())).setPosition(60, 30, z),
+    );
+    const app = { ...SURFACE, scene };
+    const hits = pickAll(view, 109.9, 10.1, app);
+    expect(hits.map((hit) => hit.node)).toEqual([button, panel]);
+    expectClose(hits[0].point, [109.9, 10.1, 5]);
+    expect(pick(view, 110.1, 10.1, app)).toBeNull();
+    const { x, y, inView } = worldToViewport(view, [60, 30, 5], app);
+    expectClose([x, y, Number(inView)], [60, 30, 1]);
+  });
+});
+
+function createStage() {
+  const scene = new Scene();
+  const cube = scene.add(createCube()).setScale(50, 50, 1);
+  const camera = new PerspectiveCamera().setPosition(0, 0, 5);
+  return { scene, cube, camera, app: { ...SURFACE, scene } };
+}
+
+test('each half of a split screen picks only within its own rectangle', () => {
+  const { camera, app } = createStage();
+  const halves = [0, 0.5].map((x) => createViewport(camera, { x, width: 0.5 }));
+  const hitsAt = (x) => halves.map((view) => pickAll(view, x, 300, app, undefined, [{}]).length);
+  expect([hitsAt(399.5), hitsAt(400), hitsAt(800)]).toEqual([
+    [1, 0],
+    [0, 1],
+    [0, 0],
+  ]);
+  expectClose(pick(halves[1], 600, 300, app).point, [0, 0, 0.5]);
+});
+
+test("a view's own scene, layers and target are honoured", () => {
+  const { scene, cube, camera, app } = createStage();
+  expect(pick(createViewport(camera, { scene: new Scene() }), 400, 300, app)).toBeNull();
+  expect(pick(createViewport(camera, { layers: 2 }), 400, 300, app)).toBeNull();
+  expect(pick(createViewport(camera, { layers: 3 }), 400, 300, app, { layers: 2 })).toBeNull();
+  const target = new FrameBuffer({ width: 64, height: 32 });
+  expectClose(pick(createViewport(camera, { target }), 32, 16, app).point, [0, 0, 0.5]);
+  expect(pick(createViewport(scene.add(camera)), 400, 300, SURFACE).node).toBe(cube);
+});
+
+test('the camera follows the drawn pose, even from outside the scene', () => {
+  const { scene, camera, app } = createStage();
+  scene.poses = new PoseStore();
+  scene.poses.alpha = 0.25;
+  scene.poses.track(camera);
+  fixedStep(scene.poses, () => camera.setPosition(8, 0, 5));
+  expectClose(pick(createViewport(camera), 400, 300, app).point, [2, 0, 0.5]);
+  expectClose([worldToViewport(createViewport(camera), [2, 0, 0], app).x], [400]);
+});
+
+test('a point behind the camera is out of view, on the side where it lies', () => {
+  const view = createViewport(new PerspectiveCamera());
+  const behind = worldToViewport(view, [1, 0, 10], SURFACE);
+  expect(behind).toMatchObject({ depth: -10, inView: false });
+  expect(behind.x).toBeGreaterThan(400);
+  expect(worldToViewport(view, [0, 0, 0], SURFACE)).toMatchObject({ x: 400, y: 300, inView: false });
+});
+
+test('a surface without a size and a disposed camera give no hit and no NaN', () => {
+  const { camera, app } = createStage();
+  const view = createViewport(camera);
+  const hidden = { ...app, width: 0, height: 0 };
+  expect(pick(view, 0, 0, hidden)).toBeNull();
+  expectClose(getViewportRay(view, 0, 0, hidden).direction, [0, 0, -1]);
+  camera.dispose();
+  expect(pick(view, 400, 300, app)).toBeNull();
+});
+
+test('bad arguments are refused', () => {
+  const { camera, app } = createStage();
+  const view = createViewport(camera);
+  expect(() => pick(camera, 0, 0, app)).toThrow(errorWith('INVALID_ARGUMENT', 'pick: got an instance of Perspective'));
+  expect(() => pick(view, 0, 0)).toThrow(errorWith('INVALID_ARGUMENT', 'an Application'));
+  expect(() => pick(view, 0, 0, SURFACE)).toThrow(errorWith('INVALID_ARGUMENT', 'has a scene'));
+  expect(() => pick(view, undefined, 0, app)).toThrow(RangeError);
+  expect(() => worldToViewport(view, { x: 1, y: 2, z: 3 }, app)).toThrow(RangeError);
+});
