@@ -105,3 +105,37 @@ describe.each([
     expect(await page.evaluate(() => app.reducedMotion)).toBe(false);
   });
 });
+
+/** Opens the page in a tab that Playwright does not manage, since it keeps its own pages visible. */
+async function openRealTab(session) {
+  const { targetId } = await session.send('Target.createTarget', { url: server.resolvedUrls.local[0] });
+  const { sessionId } = await session.send('Target.attachToTarget', { targetId, flatten: false });
+  const evaluate = async (expression) => {
+    const reply = new Promise((resolve) => session.once('Target.receivedMessageFromTarget', resolve));
+    const message = JSON.stringify({ id: 1, method: 'Runtime.evaluate', params: { expression, returnByValue: true } });
+    await session.send('Target.sendMessageToTarget', { sessionId, message });
+    return JSON.parse((await reply).message).result?.result.value;
+  };
+  const until = (expression) => expect.poll(() => evaluate(expression), { timeout: 60_000 }).toBe(true);
+  return { targetId, evaluate, until };
+}
+
+test('the frame driver runs no frame and counts no time while another tab is in front', async () => {
+  const browser = await launchChromium([]);
+  onTestFinished(() => browser.close());
+  const session = await browser.newBrowserCDPSession();
+  const tab = await openRealTab(session);
+  await tab.until('globalThis.app?.time.frame > 2');
+
+  await session.send('Target.createTarget', { url: 'about:blank' });
+  await tab.until('document.hidden');
+  await tab.evaluate('globalThis.deltas = []; app.on("update", (time) => deltas.push(time.unscaledDeltaTime))');
+  await new Promise((resolve) => setTimeout(resolve, 300));
+  expect(await tab.evaluate('deltas')).toEqual([]);
+
+  await session.send('Target.activateTarget', { targetId: tab.targetId });
+  await tab.until('deltas.length > 2');
+  const [first, ...later] = await tab.evaluate('deltas');
+  expect(first).toBe(0);
+  expect(Math.max(...later)).toBeGreaterThan(0);
+});
