@@ -34,7 +34,9 @@ export class WebGL2Device extends FrameEncoder implements Device {
   readonly #options: DeviceOptions;
   readonly #vertexArrays: VertexArrays;
   readonly #pipelines: PipelineFactory;
+  /** Lives only while a texture could need it, so that unloading a model leaves no object behind. */
   #mipmaps: MipmapGenerator | undefined;
+  readonly #mipmapped = new Set<Handle>();
   #disposed = false;
 
   constructor(gl: WebGL2RenderingContext, options: DeviceOptions) {
@@ -92,6 +94,10 @@ export class WebGL2Device extends FrameEncoder implements Device {
   destroy(handle: Handle): void {
     if (handle.kind === 'buffer') this.#vertexArrays.forgetInstances(handle as GlBuffer);
     this.#context.release(handle);
+    if (this.#mipmaps && this.#mipmapped.delete(handle) && this.#mipmapped.size === 0) {
+      this.#context.release(this.#mipmaps);
+      this.#mipmaps = undefined;
+    }
   }
 
   writeBuffer(buffer: GlBuffer, byteOffset: number, data: BufferData, first: number, count: number): void {
@@ -105,6 +111,7 @@ export class WebGL2Device extends FrameEncoder implements Device {
   generateMipmaps(texture: GlTexture): void {
     if (texture.mipLevels === 1) return;
     this.#mipmaps ??= new MipmapGenerator(this.#context);
+    this.#mipmapped.add(texture);
     this.#mipmaps.generate(texture);
   }
 

@@ -9,6 +9,8 @@ import { memoryInUse, onEachBackend, Stage, watchGpu } from '../support/stage.js
 const FOLDER = '/samples/conformance';
 const SIZE = 128;
 const BACKGROUND = [0x20, 0x30, 0x48];
+/** Its alpha cutoff is above 1, so nothing of it must show. */
+const WHOLLY_MASKED = 'Material_AlphaMask_03.gltf';
 const groups = inject('hasSamples') ? await (await fetch(`${FOLDER}/Manifest.json`)).json() : [];
 
 describe.skipIf(!inject('hasSamples'))('the conformance set', () => {
@@ -46,7 +48,8 @@ describe.skipIf(!inject('hasSamples'))('the conformance set', () => {
         other.renderer.render(stage.scene, stage.views);
         const second = new Picture(await other.renderer.readPixels(), SIZE, SIZE);
         const { covered, agreement } = compare(first, second, { background: BACKGROUND });
-        if (!(covered > 20 && agreement >= 0.99)) disagreements.push({ fileName, covered, agreement });
+        const isRight = fileName === WHOLLY_MASKED ? covered === 0 : covered > 20 && agreement >= 0.99;
+        if (!isRight) disagreements.push({ fileName, covered, agreement });
         pictures.push(first, second);
         instance.visible = false;
       }
