@@ -101,6 +101,15 @@ describe('the renderer', () => {
     expect(app.stats?.gpuFrameTime).toBe(stats ? 0.004 : undefined);
   });
 
+  test('is not read after a disposeAll() from inside the frame', async () => {
+    const get = vi.fn();
+    const renderer = Object.defineProperty(fakeRenderer(), 'lastGpuFrameTimeSeconds', { get });
+    const app = await startApp({ stats: true, renderer });
+    app.on('update', () => app.disposeAll());
+    app.step(STEP);
+    expect(get).not.toHaveBeenCalled();
+  });
+
   test("gives this frame's counts, where 0 is a measurement; without counts they are NaN", async () => {
     const renderer = fakeRenderer();
     const app = await startApp({ stats: true, renderer });
