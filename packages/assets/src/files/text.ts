@@ -1,0 +1,35 @@
+import { AssetError, type AssetErrorCode, quote, reasonOf } from '../asset-error.js';
+
+/** Decodes UTF-8, or what Windows editors save instead: UTF-16, or else Windows-1252. A byte-order mark is dropped. */
+export function decodeText(bytes: Uint8Array): string {
+  const mark = (bytes[0] << 8) | bytes[1];
+  if (mark === 0xfffe || mark === 0xfeff)
+    return new TextDecoder(mark === 0xfffe ? 'utf-16le' : 'utf-16be').decode(bytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder('windows-1252').decode(bytes);
+  }
+}
+
+export function parseJson(bytes: Uint8Array, url: string, code: AssetErrorCode): unknown {
+  let text = '';
+  try {
+    text = decodeText(bytes);
+    // Some exporters pad with zeros.
+    let end = text.length;
+    while (text[end - 1] === '\0') end--;
+    return JSON.parse(text.slice(0, end));
+  } catch (cause) {
+    const problem = /^\s*[{[]/.test(text)
+      ? `its JSON is malformed (${reasonOf(cause)}).`
+      : `expected ${code === 'INVALID_MODEL' ? 'glTF' : 'JSON'}, but ${describeStart(bytes)}.`;
+    throw new AssetError(code, url, problem, { cause });
+  }
+}
+
+/** Lets the reader of a message recognise a file of the wrong kind, such as a Git LFS pointer. */
+export function describeStart(bytes: Uint8Array): string {
+  if (bytes.length === 0) return 'the file is empty';
+  return `the file starts with ${quote(String.fromCharCode(...bytes.subarray(0, 32)).replace(/[^ -~]/g, '.'))}`;
+}

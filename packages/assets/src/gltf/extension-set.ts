@@ -1,0 +1,60 @@
+import { describeProblem, quote } from '../asset-error.js';
+import type { Services } from '../loading/services.js';
+import type { GltfExtension } from './extension.js';
+import { BUILT_IN_EXTENSIONS } from './extensions/built-in.js';
+import type { JsonValue } from './json-value.js';
+
+type Hook<Result> = (extension: GltfExtension, data: JsonValue) => Result | undefined;
+
+/** The extensions that apply to one file. */
+export class ExtensionSet {
+  /** The names that the file lists, known or not. */
+  readonly names: readonly string[];
+  /** The known extensions that the file lists. */
+  readonly listed: readonly GltfExtension[];
+
+  readonly #active: readonly GltfExtension[];
+
+  /** Refuses a file that requires an unknown extension. */
+  constructor(services: Services, json: JsonValue) {
+    const known = new Map<string, GltfExtension>();
+    for (const extension of [...services.extensions, ...BUILT_IN_EXTENSIONS]) {
+      if (!known.has(extension.name)) known.set(extension.name, extension);
+    }
+    const required = json.get('extensionsRequired').items();
+    const missing = required.filter((item) => !known.has(item.string()));
+    if (missing.length > 0) {
+      const names = missing.slice(0, 8).map((item) => quote(item.value));
+      missing[0].fail(
+        `the model requires ${names.join(' and ')}, which this reader lacks. Export the model without it, or give the AssetManager the extension.`,
+        'UNSUPPORTED_MODEL',
+      );
+    }
+    const used = [...json.get('extensionsUsed').items(), ...required];
+    for (const item of used.filter((each) => !known.has(each.string())).slice(0, 32)) {
+      const problem = `the extension ${quote(item.value)} is not known, so the model is shown without it.`;
+      services.warnOnce(item.string(), describeProblem(json.url, item.pointer, problem));
+    }
+    this.names = [...new Set(used.map((item) => item.string()))];
+    this.listed = [...known.values()].filter(({ name }) => this.names.includes(name));
+    // Exporters forget to list what they use, which is harmless unless the extension had to prepare.
+    this.#active = [...known.values()].filter((extension) => !extension.prepare || this.listed.includes(extension));
+  }
+
+  /** Calls `hook` for each extension on `object`, and returns the answers. */
+  all<Result>(object: JsonValue, hook: Hook<Result>, most = Infinity): Result[] {
+    const present = object.get('extensions');
+    const answers: Result[] = [];
+    for (const extension of present.exists ? this.#active : []) {
+      const data = present.get(extension.name);
+      const answer = data.exists && answers.length < most ? data.attempt(() => hook(extension, data)) : undefined;
+      if (answer !== undefined) answers.push(answer);
+    }
+    return answers;
+  }
+
+  /** Like {@link all}, until one answers. */
+  first<Result>(object: JsonValue, hook: Hook<Result>): Result | undefined {
+    return this.all(object, hook, 1)[0];
+  }
+}

@@ -1,0 +1,19 @@
+import type { GltfExtension } from '../extension.js';
+import { emissiveStrength } from './emissive-strength.js';
+import { lightsPunctual } from './lights-punctual.js';
+import { meshQuantization } from './mesh-quantization.js';
+import { specularGlossiness } from './specular-glossiness.js';
+import { textureTransform } from './texture-transform.js';
+import { textureWebp } from './texture-webp.js';
+import { unlit } from './unlit.js';
+
+/** In order of precedence, after the user's own. */
+export const BUILT_IN_EXTENSIONS: readonly GltfExtension[] = [
+  unlit,
+  specularGlossiness,
+  emissiveStrength,
+  textureTransform,
+  textureWebp,
+  lightsPunctual,
+  meshQuantization,
+];

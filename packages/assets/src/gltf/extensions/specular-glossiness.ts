@@ -1,0 +1,14 @@
+import { SpecularGlossinessMaterial } from '@tickwork/scene';
+import type { GltfExtension } from '../extension.js';
+
+export const specularGlossiness: GltfExtension = {
+  name: 'KHR_materials_pbrSpecularGlossiness',
+  createMaterial(data, reader): SpecularGlossinessMaterial {
+    const material = reader.own(new SpecularGlossinessMaterial());
+    reader.readColor(material, data.get('diffuseFactor'), data.get('diffuseTexture'));
+    material.specular = data.get('specularFactor').fractions([1, 1, 1]);
+    material.glossiness = data.get('glossinessFactor').fraction(1);
+    reader.readMap(material, 'specularGlossinessMap', data.get('specularGlossinessTexture'));
+    return material;
+  },
+};

@@ -1,0 +1,137 @@
+// Turns accessors into the read-only buffers that all loads of a file share.
+import {
+  type AttributeName,
+  type BufferArray,
+  DataBuffer,
+  type IndexBuffer,
+  type VertexAttribute,
+} from '@tickwork/scene';
+import type { AccessorData } from './accessors.js';
+import type { JsonValue } from './json-value.js';
+import type { ModelReader } from './model-reader.js';
+
+/** The two modes that WebGPU lacks, and which therefore get indices of another topology. */
+export type Rejoining = 'loop' | 'fan';
+
+const SHAPES: Record<AttributeName, string[]> = {
+  position: ['VEC3'],
+  normal: ['VEC3'],
+  tangent: ['VEC4'],
+  uv: ['VEC2'],
+  uv1: ['VEC2'],
+  color: ['VEC3', 'VEC4'],
+};
+const LONGEST_STRIDE_BYTES = 252;
+/** The next index would restart a strip. */
+const MOST_SHORT_INDEXED_VERTICES = 0xffff;
+
+/** The geometry of `key`, which is made only if no earlier load's is still alive. */
+function share(reader: ModelReader, key: string, make: () => VertexAttribute): VertexAttribute {
+  reader.signal.throwIfAborted();
+  const geometry = reader.file.shareGeometry(key, make);
+  reader.task.hold(geometry.buffer);
+  return geometry;
+}
+
+function wrap(data: BufferArray, components: number, place: JsonValue): VertexAttribute {
+  const buffer = new DataBuffer(data, { name: `${place.url}#${place.pointer}`, readOnly: true });
+  return { buffer, components, offset: 0, stride: components };
+}
+
+/** Uses an accessor's numbers where they lie, if they are packed. */
+function packedData(reader: ModelReader, accessor: AccessorData, place: JsonValue): BufferArray {
+  if (accessor.stride !== accessor.components) return reader.accessors.pack(accessor, place);
+  reader.spend(accessor.data.byteLength, place);
+  return accessor.data;
+}
+
+function requireFinitePositions({ data, count, offset, stride }: AccessorData, place: JsonValue): void {
+  for (let vertex = 0, at = offset; vertex < count; vertex++, at += stride) {
+    if (!Number.isFinite(data[at] + data[at + 1] + data[at + 2])) {
+      place.fail(`vertex ${vertex} is at (${data.subarray(at, at + 3).join(', ')}). Positions must be finite.`);
+    }
+  }
+}
+
+export function readVertexData(reader: ModelReader, name: AttributeName, reference: JsonValue): AccessorData {
+  const accessor = reader.accessors.read(reference, SHAPES[name]);
+  if (accessor.data instanceof Uint32Array) {
+    reference.follow('accessors').get('componentType').expected(`floats or shorter integers for ${reference.pointer}`);
+  }
+  // Integers can mean only fractions here, whether or not the exporter says so.
+  return name === 'position' || name.startsWith('uv') ? accessor : { ...accessor, normalized: true };
+}
+
+export function readAttribute(reader: ModelReader, name: AttributeName, reference: JsonValue): VertexAttribute {
+  const json = reference.follow('accessors');
+  return share(reader, `${SHAPES[name]} ${name === 'position'} ${json.index}`, () => {
+    const accessor = readVertexData(reader, name, reference);
+    const { data, count, components, offset, stride, normalized } = accessor;
+    const isFloat = data instanceof Float32Array;
+    if (name === 'position' && isFloat) requireFinitePositions(accessor, json);
+    const isInterleaved = stride > components && data.length === count * stride;
+    if (isFloat && isInterleaved && stride * 4 <= LONGEST_STRIDE_BYTES) {
+      const rows = share(reader, `rows ${json.get('bufferView').value} ${data.byteOffset} ${count}`, () => {
+        reader.spend(data.byteLength, json);
+        return wrap(data, stride, json);
+      });
+      return { buffer: rows.buffer, components, offset, stride };
+    }
+    // Both backends read integers only as fractions, and only in whole multiples of four bytes.
+    const isUsable = isFloat || (normalized && (components * data.BYTES_PER_ELEMENT) % 4 === 0);
+    const values = isUsable ? packedData(reader, accessor, json) : reader.accessors.toFloats(accessor, json);
+    return wrap(values, components, json);
+  });
+}
+
+/** Like {@link readAttribute}, for packed floats that `pose` changes in place. `poseKey` tells poses apart. */
+export function readPosedAttribute(
+  reader: ModelReader,
+  name: AttributeName,
+  reference: JsonValue,
+  poseKey: string,
+  pose: (values: Float32Array, components: number) => void,
+): VertexAttribute {
+  return share(reader, `${poseKey} ${reference.pointer}`, () => {
+    const accessor = readVertexData(reader, name, reference);
+    const data = reader.accessors.toFloats(accessor, reference);
+    pose(data, accessor.components);
+    if (name === 'position') requireFinitePositions({ ...accessor, data, offset: 0, stride: 3 }, reference);
+    return wrap(data, accessor.components, reference);
+  });
+}
+
+/** The indices of a primitive, in a type that the engine takes without copying; null if it needs none. */
+export function readIndices(
+  reader: ModelReader,
+  reference: JsonValue,
+  vertexCount: number,
+  rejoining?: Rejoining,
+): IndexBuffer | null {
+  if (!reference.exists && !rejoining) return null;
+  const isLong = vertexCount > MOST_SHORT_INDEXED_VERTICES;
+  const source = reference.exists ? `${reference.integer()} ${isLong}` : `of ${vertexCount}`;
+  const { buffer } = share(reader, `indices ${rejoining} ${source}`, () => {
+    const accessor = reference.exists ? reader.accessors.readIndices(reference, 'SCALAR') : undefined;
+    const type = isLong || accessor?.data instanceof Uint32Array ? Uint32Array : Uint16Array;
+    const given =
+      accessor &&
+      (accessor.data instanceof type
+        ? packedData(reader, accessor, reference)
+        : reader.accessors.pack(accessor, reference, type));
+    if (given && !rejoining) return wrap(given, 1, reference);
+
+    const count = given?.length ?? vertexCount;
+    const length = rejoining === 'loop' ? count + 1 : Math.max(0, count - 2) * 3;
+    reader.spend(length * type.BYTES_PER_ELEMENT, reference);
+    const indices = new type(length);
+    for (let at = 0; at < length; at++) {
+      // Triangle i of a fan is (i + 1, i + 2, 0).
+      const corner = at % 3;
+      const from = rejoining === 'loop' ? at % count : corner === 2 ? 0 : (at - corner) / 3 + corner + 1;
+      indices[at] = given ? given[from] : from;
+    }
+    return wrap(indices, 1, reference);
+  });
+  return buffer as IndexBuffer;
+}

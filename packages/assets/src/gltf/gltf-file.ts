@@ -1,0 +1,65 @@
+import { retain } from '@tickwork/lifetime';
+import { Resource, type VertexAttribute } from '@tickwork/scene';
+import { type FileContent, type FileSource, uniqueKey } from '../files/file-source.js';
+import { parseJson } from '../files/text.js';
+import { type AssetLimits, requireWithin } from '../limits.js';
+import { letGo } from '../loading/load-task.js';
+import { splitGlb } from './glb.js';
+import { JsonValue } from './json-value.js';
+
+/**
+ * A parsed file, from which each load builds a model of its own. What is made from it holds it, and not the other way
+ * round: so removing part of a model frees that part's GPU memory, and the file is not fetched again while any is left.
+ */
+export class GltfFile extends Resource {
+  /** Starts the keys of what is shared within this file. */
+  readonly key: string = uniqueKey();
+  readonly json: JsonValue;
+  readonly binaryChunk: Uint8Array | undefined;
+  readonly origin: FileSource;
+
+  readonly #buffers = new Set<FileContent>();
+  readonly #dependents = new WeakSet<Resource>();
+  readonly #geometry = new Map<string, VertexAttribute>();
+
+  constructor(content: FileContent, url: string, limits: AssetLimits) {
+    super();
+    const { json, binary } = splitGlb(content.bytes, url);
+    requireWithin(limits, 'jsonBytes', json.length, { url });
+    this.name = url;
+    this.json = new JsonValue(parseJson(json, url, 'INVALID_MODEL'), url);
+    this.binaryChunk = binary;
+    this.origin = content.origin;
+  }
+
+  /** Holds one of the file's buffers. */
+  keep(buffer: FileContent): void {
+    if (!this.#buffers.has(buffer)) this.#buffers.add(retain(buffer));
+  }
+
+  /** Keeps this file for as long as `dependent` lives. */
+  outlive(dependent: Resource): void {
+    if (this.#dependents.has(dependent)) return;
+    this.#dependents.add(dependent);
+    retain(this);
+    dependent.onDisposed.add(() => letGo(this));
+  }
+
+  /** The living geometry of `key`, or else what `make` gives. */
+  shareGeometry(key: string, make: () => VertexAttribute): VertexAttribute {
+    let geometry = this.#geometry.get(key);
+    if (!geometry) {
+      geometry = make();
+      this.#geometry.set(key, geometry);
+      geometry.buffer.onDisposed.add(() => this.#geometry.delete(key));
+      this.outlive(geometry.buffer);
+    }
+    return geometry;
+  }
+
+  protected override onDispose(): void {
+    for (const buffer of this.#buffers) letGo(buffer);
+    this.#buffers.clear();
+    super.onDispose();
+  }
+}

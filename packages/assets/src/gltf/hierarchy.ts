@@ -1,0 +1,103 @@
+import { SceneNode } from '@tickwork/scene';
+import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { type AssetLimits, requireWithin } from '../limits.js';
+import type { JsonValue } from './json-value.js';
+
+export const NO_PARENT = -1;
+
+export function applyTransform(node: SceneNode, json: JsonValue): void {
+  if (json.get('matrix').exists) {
+    node.setMatrix(json.get('matrix').numbers(new Array<number>(16)));
+    return;
+  }
+  const rotation = json.get('rotation').numbers([0, 0, 0, 1]);
+  // Exporters write four zeros for no rotation.
+  if (Math.hypot(...rotation) < 1e-30) rotation[3] = 1;
+  node.setPosition(...json.get('translation').numbers([0, 0, 0]));
+  node.setRotation(...rotation);
+  node.setScale(...json.get('scale').numbers([1, 1, 1]));
+}
+
+/** A file's nodes, checked to be a forest. Nothing here recurses, so depth has no limit. */
+export class Hierarchy {
+  /** The indices of the roots of each scene. A file with no scenes gets one of all roots. */
+  readonly sceneRoots: readonly (readonly number[])[];
+  /** The indices of the nodes that are in some scene, parents first. */
+  readonly used: readonly number[];
+  readonly parents: Int32Array;
+  /** Each node's topmost ancestor. */
+  readonly roots: Int32Array;
+
+  readonly #nodes: JsonValue;
+  readonly #worldMatrices = new Map<number, Float64Array>();
+
+  constructor(json: JsonValue, limits: AssetLimits) {
+    const nodes = json.get('nodes');
+    requireWithin(limits, 'nodes', nodes.length, nodes);
+    this.#nodes = nodes;
+    this.parents = new Int32Array(nodes.length).fill(NO_PARENT);
+    this.roots = new Int32Array(nodes.length).fill(NO_PARENT);
+    for (let index = 0; index < nodes.length; index++) this.#claimChildren(nodes.at(index));
+
+    const allRoots = [...this.parents.keys()].filter((index) => this.parents[index] === NO_PARENT);
+    const order = this.#orderFrom(allRoots);
+    const scenes = json.get('scenes').items();
+    this.sceneRoots = scenes.length > 0 ? scenes.map((scene) => this.#readRoots(scene)) : [allRoots];
+    const usedRoots = new Set(this.sceneRoots.flat());
+    this.used = order.filter((index) => usedRoots.has(this.roots[index]));
+  }
+
+  /** The matrix from a node's space to the scene's. */
+  worldMatrix(index: number): Float64Array {
+    const matrices = this.#worldMatrices;
+    const unknown: number[] = [];
+    for (let next = index; next !== NO_PARENT && !matrices.has(next); next = this.parents[next]) unknown.push(next);
+    for (const next of unknown.reverse()) {
+      // Through a node, so that a matrix loses its shear here just as it does in the model.
+      const node = new SceneNode();
+      applyTransform(node, this.#nodes.at(next));
+      const matrix = node.getMatrix(new Float64Array(16));
+      node.dispose();
+      const parentMatrix = matrices.get(this.parents[next]);
+      if (parentMatrix) mat4.multiply(matrix, parentMatrix, matrix);
+      matrices.set(next, matrix);
+    }
+    return matrices.get(index) as Float64Array;
+  }
+
+  #claimChildren(node: JsonValue): void {
+    for (const reference of node.get('children').items()) {
+      const { index } = reference.follow('nodes');
+      const parent = this.parents[index];
+      if (parent !== NO_PARENT) reference.fail(`node ${index} is already a child of node ${parent}.`);
+      this.parents[index] = node.index;
+    }
+  }
+
+  #orderFrom(roots: number[]): number[] {
+    const order = [...roots];
+    for (const index of order) {
+      const parent = this.parents[index];
+      this.roots[index] = parent === NO_PARENT ? index : this.roots[parent];
+      for (const child of this.#nodes.at(index).get('children').items()) order.push(child.integer());
+    }
+    // Each node has at most one parent, so one that no root reaches is in a cycle, or hangs from one.
+    let stray = this.roots.indexOf(NO_PARENT);
+    if (stray < 0) return order;
+    for (let step = 0; step < this.parents.length; step++) stray = this.parents[stray];
+    return this.#nodes.at(stray).get('children').fail(`node ${stray} is its own descendant: the nodes form a cycle.`);
+  }
+
+  #readRoots(scene: JsonValue): number[] {
+    const references = scene.get('nodes').items();
+    const listed = new Set(references.map((reference) => reference.follow('nodes').index));
+    for (const reference of references) {
+      const index = reference.integer();
+      // Listing a descendant besides its root changes nothing.
+      if (!listed.has(this.roots[index])) {
+        reference.fail(`node ${index} is a child of node ${this.parents[index]}, so it cannot be a root of a scene.`);
+      }
+    }
+    return [...listed].filter((index) => this.parents[index] === NO_PARENT);
+  }
+}

@@ -1,0 +1,168 @@
+import { AssetError, type AssetErrorCode, quote, reasonOf } from '../asset-error.js';
+
+/** Anything larger is infinite on a GPU. */
+const LARGEST_FLOAT = 3.4028235e38;
+
+/**
+ * A place in a file's JSON, which may be empty. Each way of reading it checks the value, and throws an
+ * {@link AssetError} that names the place. A method with a `fallback` requires the value when it is given none.
+ */
+export class JsonValue {
+  /** The value, unchecked. It is shared with other loads, so never change it. A null reads as undefined. */
+  readonly value: unknown;
+  /** The URL or path of the file. */
+  readonly url: string;
+
+  readonly #parent: JsonValue | undefined;
+  readonly #key: string | number;
+
+  /** @internal */
+  constructor(value: unknown, url: string, parent?: JsonValue, key: string | number = '') {
+    this.value = value ?? undefined;
+    this.url = url;
+    this.#parent = parent;
+    this.#key = key;
+  }
+
+  /** Whether the file has a value here. */
+  get exists(): boolean {
+    return this.value !== undefined;
+  }
+
+  /** The position in the list that holds this value. */
+  get index(): number {
+    return this.#key as number;
+  }
+
+  /** The place, as a JSON pointer. */
+  get pointer(): string {
+    if (!this.#parent) return '';
+    return `${this.#parent.pointer}/${String(this.#key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
+  }
+
+  /** The `name` of this object, or empty. */
+  get name(): string {
+    const { value } = this.get('name');
+    return typeof value === 'object' || value === undefined ? '' : String(value);
+  }
+
+  /** The length of this list; 0 if there is none. */
+  get length(): number {
+    if (Array.isArray(this.value)) return this.value.length;
+    return this.exists ? this.expected('a list') : 0;
+  }
+
+  /** A property of this object. */
+  get(key: string): JsonValue {
+    const object = this.#object();
+    return new JsonValue(object && Object.hasOwn(object, key) ? object[key] : undefined, this.url, this, key);
+  }
+
+  /** The names of this object's properties. */
+  keys(): string[] {
+    return Object.keys(this.#object() ?? {});
+  }
+
+  /** An item of this list. */
+  at(index: number): JsonValue {
+    return new JsonValue(index < this.length ? (this.value as unknown[])[index] : undefined, this.url, this, index);
+  }
+
+  /** The items of this list; none if there is no list. */
+  items(): JsonValue[] {
+    const items: JsonValue[] = [];
+    for (let index = 0; index < this.length; index++) items.push(this.at(index));
+    return items;
+  }
+
+  /** The item that this index refers to, in `list` or in the file's top-level list of that name. */
+  follow(list: string | JsonValue): JsonValue {
+    let root: JsonValue = this;
+    while (root.#parent) root = root.#parent;
+    const items = typeof list === 'string' ? root.get(list) : list;
+    const item = items.at(this.integer());
+    if (item.index >= items.length) this.fail(`there is no ${item.pointer}: that list has ${items.length} items.`);
+    return item.exists ? item : item.expected('an object');
+  }
+
+  /** A finite number. */
+  number(fallback?: number): number {
+    const value = this.value ?? fallback;
+    return typeof value === 'number' && Math.abs(value) <= LARGEST_FLOAT ? value : this.expected('a finite number');
+  }
+
+  /** A whole number that is not negative. */
+  integer(fallback?: number): number {
+    const value = (this.value ?? fallback) as number;
+    return Number.isSafeInteger(value) && value >= 0 ? value : this.expected('a whole number from 0 up');
+  }
+
+  /** A number, brought into the range from 0 to 1, which exporters often miss. */
+  fraction(fallback?: number): number {
+    return Math.min(Math.max(this.number(fallback), 0), 1);
+  }
+
+  /** As many numbers as `fallback` has. */
+  numbers<Numbers extends number[]>(fallback: [...Numbers]): Numbers {
+    if (!this.exists) return fallback;
+    if (this.length !== fallback.length) this.expected(`${fallback.length} numbers`);
+    return this.items().map((item) => item.number()) as Numbers;
+  }
+
+  /** Like {@link numbers}, each as a {@link fraction}. */
+  fractions(fallback: number[]): number[] {
+    return this.numbers(fallback).map((value, index) => this.at(index).fraction(value));
+  }
+
+  /** A string. */
+  string(fallback?: string): string {
+    const value = this.value ?? fallback;
+    return typeof value === 'string' ? value : this.expected('a string');
+  }
+
+  /** A boolean, by default false. */
+  boolean(): boolean {
+    const value = this.value ?? false;
+    return typeof value === 'boolean' ? value : this.expected('true or false');
+  }
+
+  /** What `choices` has for this string or number. */
+  choice<Choice>(choices: Readonly<Record<string | number, Choice>>, fallback?: string | number): Choice {
+    const key = (this.value ?? fallback) as string;
+    if (typeof key !== 'object' && Object.hasOwn(choices, key)) return choices[key];
+    return this.expected(`one of ${Object.keys(choices).join(', ')}`);
+  }
+
+  /** Refuses the file because this value is not `description`. */
+  expected(description: string): never {
+    return this.fail(`expected ${description}, but ${this.exists ? `got ${quote(this.value)}` : 'it is missing'}.`);
+  }
+
+  /** Refuses the file because of this value. */
+  fail(problem: string, code: AssetErrorCode = 'INVALID_MODEL'): never {
+    throw new AssetError(code, this.url, problem, { pointer: this.pointer });
+  }
+
+  /** Throws `cause` again as a fault at this place, unless it names a place already. */
+  blame(cause: unknown): never {
+    if (cause instanceof AssetError && cause.pointer) throw cause;
+    const isOfFile = cause instanceof AssetError;
+    const code = isOfFile && cause.code !== 'INVALID_FILE' ? cause.code : 'INVALID_MODEL';
+    throw new AssetError(code, this.url, isOfFile ? cause.message : reasonOf(cause), { pointer: this.pointer, cause });
+  }
+
+  /** Runs `make`, and blames this place for what it throws: for constructors that check values from the file. */
+  attempt<Result>(make: () => Result): Result {
+    try {
+      return make();
+    } catch (cause) {
+      return this.blame(cause);
+    }
+  }
+
+  #object(): Record<string, unknown> | undefined {
+    const { value } = this;
+    if (value !== undefined && (typeof value !== 'object' || Array.isArray(value))) this.expected('an object');
+    return value as Record<string, unknown> | undefined;
+  }
+}

@@ -1,0 +1,85 @@
+import { quote } from '../asset-error.js';
+import type { LoadTask } from '../loading/load-task.js';
+import type { Services } from '../loading/services.js';
+import { Model } from '../model.js';
+import type { ModelLoadOptions } from '../options.js';
+import { readClips } from './clips.js';
+import type { GltfFile } from './gltf-file.js';
+import type { JsonValue } from './json-value.js';
+import { ModelReader } from './model-reader.js';
+import { Nodes } from './nodes.js';
+
+export { GltfFile } from './gltf-file.js';
+
+function readVersion(json: JsonValue): [major: number, minor: number] {
+  const text = typeof json.value === 'number' ? String(json.value) : json.string();
+  const [, major, minor = 0] = /^(\d+)(?:\.(\d+))?/.exec(text) ?? json.expected('a version such as "2.0"');
+  return [Number(major), Number(minor)];
+}
+
+/** Later 2.x files load too, unless they say that they need more than 2.0. */
+function requireKnownVersion(asset: JsonValue): void {
+  if (!asset.exists) asset.fail('it is missing, so this JSON is not glTF.');
+  const version = asset.get('version');
+  if (readVersion(version)[0] !== 2) {
+    version.fail(`this is glTF ${quote(version.value)}. Export it as glTF 2.0.`, 'UNSUPPORTED_MODEL');
+  }
+  const minimum = asset.get('minVersion');
+  const [major, minor] = minimum.exists ? readVersion(minimum) : [2, 0];
+  if (major > 2 || (major === 2 && minor > 0)) {
+    minimum.fail(`the model needs glTF ${quote(minimum.value)}, but this reader knows 2.0.`, 'UNSUPPORTED_MODEL');
+  }
+}
+
+/** Builds one caller's model from a parsed file. */
+export async function readModel(
+  services: Services,
+  task: LoadTask,
+  file: GltfFile,
+  options: ModelLoadOptions,
+): Promise<Model> {
+  task.signal.throwIfAborted();
+  const { json } = file;
+  const asset = json.get('asset');
+  requireKnownVersion(asset);
+  const reader = new ModelReader(services, task, file, options);
+  const { listed, names } = reader.extensions;
+  const nodes = new Nodes(reader);
+  const scenes = json.get('scenes');
+  // Exporters write "scene": 0 even when there are none.
+  const defaultScene = json.get('scene').exists && scenes.length > 0 ? json.get('scene').follow(scenes).index : 0;
+  const blameExtension = (error: unknown): never => json.get('extensionsUsed').blame(error);
+
+  reader.buffers.load().catch((error) => task.fail(error));
+  await Promise.all(listed.map(async (extension) => extension.prepare?.(reader))).catch(blameExtension);
+  nodes.readMaterials();
+  await reader.buffers.load();
+  const sceneRoots = nodes.build();
+  const clips = readClips(reader);
+  await reader.textures.finish();
+
+  const textOf = ({ value }: JsonValue): string => (typeof value === 'string' ? value : '');
+  task.signal.throwIfAborted();
+  const model = new Model({
+    url: json.url,
+    info: {
+      generator: textOf(asset.get('generator')),
+      copyright: textOf(asset.get('copyright')),
+      extensions: names,
+      userData: reader.readUserData(asset),
+    },
+    scenes: sceneRoots.map((roots, index) => {
+      const scene = scenes.at(index);
+      return { name: scene.name, userData: reader.readUserData(scene), nodes: roots };
+    }),
+    defaultScene,
+    clips,
+    userData: reader.readUserData(json),
+    file,
+    resources: [...reader.resources],
+    resourceUserData: reader.resourceUserData,
+  });
+  task.own(model);
+  await Promise.all(listed.map(async (extension) => extension.finish?.(reader, model))).catch(blameExtension);
+  return model;
+}

@@ -1,0 +1,79 @@
+import { type EncodedImage, Texture, TextureImage, type TextureSource } from '@tickwork/scene';
+import { AssetError, reasonOf } from '../asset-error.js';
+import { type FileSource, readFile } from '../files/file-source.js';
+import { describeStart } from '../files/text.js';
+import { requireWithin } from '../limits.js';
+import type { LoadTask } from '../loading/load-task.js';
+import type { Services } from '../loading/services.js';
+import type { TextureLoadOptions } from '../options.js';
+import { readImageHeader } from './image-header.js';
+
+/**
+ * Turns an image file into pixels, with straight alpha and no colour conversion. It must not change the file's bytes.
+ * A result that has `close()` is closed when the last texture that shows it is gone.
+ */
+export type ImageDecoder = (image: EncodedImage, signal: AbortSignal) => TextureSource | Promise<TextureSource>;
+
+/** How to read a kind of image file. */
+export interface ImageFormat {
+  /** The file's size and type, or null if it is not of this kind. */
+  readHeader(bytes: Uint8Array): EncodedImage | null;
+  /** Null leaves the image encoded. */
+  decode: ImageDecoder | null;
+}
+
+export function platformDecoder(): ImageDecoder | null {
+  if (typeof createImageBitmap !== 'function') return null;
+  return ({ encoded, mimeType }) =>
+    createImageBitmap(new Blob([encoded as Uint8Array<ArrayBuffer>], { type: mimeType }), {
+      colorSpaceConversion: 'none',
+      premultiplyAlpha: 'none',
+    });
+}
+
+/**
+ * Loads an image that all its users share, and which `task` holds until it ends.
+ * @param approve May refuse the image before it is decoded.
+ */
+export async function loadImage(
+  services: Services,
+  task: LoadTask,
+  source: FileSource,
+  approve?: (size: { width: number; height: number }) => void,
+  { readHeader, decode }: ImageFormat = { readHeader: readImageHeader, decode: services.decodeImage },
+): Promise<TextureImage> {
+  const { url } = source;
+  const key = `image ${source.key}`;
+  const live = services.shared.find<TextureImage>(task, key);
+  if (live) {
+    approve?.(live);
+    return live;
+  }
+  const { bytes } = await readFile(services, task, source);
+  const header = readHeader(bytes);
+  if (!header) {
+    const problem = `this is no whole PNG, JPEG, WebP, AVIF, GIF or BMP image: ${describeStart(bytes)}.`;
+    throw new AssetError('INVALID_IMAGE', url, problem);
+  }
+  requireWithin(services.limits, 'imageSize', Math.max(header.width, header.height), source);
+  approve?.(header);
+  return services.shared.obtain(task, key, async ({ signal }) => {
+    try {
+      const pixels = decode ? await decode(header, signal) : header;
+      return new TextureImage(pixels, { name: url, readOnly: true, ownsSource: true });
+    } catch (cause) {
+      throw new AssetError('INVALID_IMAGE', url, `the image cannot be decoded (${reasonOf(cause)}).`, { cause });
+    }
+  });
+}
+
+export async function loadTexture(
+  services: Services,
+  task: LoadTask,
+  source: FileSource,
+  options: TextureLoadOptions,
+): Promise<Texture> {
+  const image = await loadImage(services, task, source);
+  task.signal.throwIfAborted();
+  return task.own(new Texture(image, { ...options, name: options.name ?? source.url }));
+}

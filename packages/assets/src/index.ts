@@ -1,0 +1,13 @@
+export { AssetError, type AssetErrorCode } from './asset-error.js';
+export { ASSETS, AssetManager } from './asset-manager.js';
+export { filesFromDataTransfer } from './files/data-transfer.js';
+export { findModelPaths, type LocalFile } from './files/local-files.js';
+export type { AccessorData } from './gltf/accessors.js';
+export type { GltfExtension, GltfMapPlacement, GltfReader } from './gltf/extension.js';
+export type { JsonValue } from './gltf/json-value.js';
+export type { ImageDecoder, ImageFormat } from './images/load-image.js';
+export { type AssetLimits, DEFAULT_LIMITS } from './limits.js';
+export { type AssetLoader, type AssetType, defineAssetType, type LoadContext } from './loading/loader.js';
+export type { LoadProgress } from './loading/progress.js';
+export { type ClipInfo, Model, type ModelInfo, type ModelScene } from './model.js';
+export type * from './options.js';

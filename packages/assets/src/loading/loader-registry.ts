@@ -1,0 +1,104 @@
+import { Signal, TickworkError } from '@tickwork/core';
+import { retain } from '@tickwork/lifetime';
+import { Resource } from '@tickwork/scene';
+import { quote, refuseArgument } from '../asset-error.js';
+import { type FileContent, type FileSource, readFile } from '../files/file-source.js';
+import { decodeText, parseJson } from '../files/text.js';
+import { loadModel } from '../gltf/load-model.js';
+import { loadTexture } from '../images/load-image.js';
+import { type LoadTask, letGo } from './load-task.js';
+import type { AssetLoader, AssetType, LoadContext } from './loader.js';
+import type { Services } from './services.js';
+
+/** Users' loaders, and the contexts that they run in. */
+export class LoaderRegistry {
+  readonly #services: Services;
+  readonly #loaders = new Map<string, AssetLoader<unknown>>();
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  has(type: { name: string }): boolean {
+    return this.#loaders.has(type.name);
+  }
+
+  add<Result, Options extends object>(
+    type: AssetType<Result, Options>,
+    loader: AssetLoader<Result, Options>,
+  ): () => void {
+    if (typeof type?.name !== 'string') refuseArgument('registerLoader', type, 'a token from defineAssetType');
+    if (typeof loader !== 'function') refuseArgument('registerLoader', loader, 'a function that loads');
+    if (this.has(type)) {
+      throw new TickworkError(
+        'DUPLICATE_LOADER',
+        `registerLoader: "${type.name}" has a loader. Remove that one first.`,
+      );
+    }
+    // A wrapper of its own, so that a stale remover leaves a later registration of the same function alone.
+    const registration: AssetLoader<unknown> = (context, options) => loader(context, options);
+    this.#loaders.set(type.name, registration);
+    return () => {
+      if (this.#loaders.get(type.name) === registration) this.#loaders.delete(type.name);
+    };
+  }
+
+  async load<Result, Options extends object>(
+    task: LoadTask,
+    type: AssetType<Result, Options>,
+    source: FileSource,
+    options: object,
+  ): Promise<Result> {
+    const loader = this.#loaders.get(type?.name);
+    if (!loader) {
+      throw new TickworkError(
+        'UNKNOWN_LOADER',
+        `fetch: ${quote(type?.name ?? type)} has no loader. Pass a token that was given to registerLoader.`,
+      );
+    }
+    const files = new Set<FileContent>();
+    const result = await loader(this.#createContext(task, type.name, source, files), options);
+    // A result that tells of its end keeps its files from being downloaded again until then.
+    const onDisposed = (result as Partial<Resource> | null | undefined)?.onDisposed;
+    if (onDisposed instanceof Signal && !task.signal.aborted) {
+      for (const file of files) {
+        retain(file);
+        onDisposed.once(() => letGo(file));
+      }
+    }
+    return result as Result;
+  }
+
+  #createContext(task: LoadTask, typeName: string, source: FileSource, files: Set<FileContent>): LoadContext {
+    const services = this.#services;
+    let origin = source;
+    const read = async (uri: string | undefined): Promise<FileContent> => {
+      const file = await readFile(services, task, uri === undefined ? source : await origin.resolve(uri));
+      if (uri === undefined) origin = file.origin;
+      files.add(file);
+      return file;
+    };
+    return {
+      url: source.url,
+      signal: task.signal,
+      readBytes: async (uri) => (await read(uri)).bytes.slice(),
+      readText: async (uri) => decodeText((await read(uri)).bytes),
+      readJson: async (uri) => {
+        const file = await read(uri);
+        return parseJson(file.bytes, file.origin.url, 'INVALID_FILE');
+      },
+      fetchTexture: (uri, options = {}) =>
+        task.spawn(async (part) => loadTexture(services, part, await origin.resolve(uri), options)),
+      fetchModel: (uri, options = {}) =>
+        task.spawn(async (part) => loadModel(services, part, await origin.resolve(uri), options)),
+      fetch: (type, uri, options = {}) =>
+        task.spawn(async (part) => this.load(part, type, await origin.resolve(uri), options)),
+      own: (object) => task.own(object),
+      share: (produce) =>
+        services.shared.obtain(task, `type ${typeName} ${source.key}`, async (production) => {
+          const resource = await produce(this.#createContext(production, typeName, source, new Set()));
+          return resource instanceof Resource ? resource : refuseArgument('share', resource, 'a Resource back');
+        }),
+    };
+  }
+}
