@@ -85,6 +85,34 @@ importers:
         specifier: 8.4.5
         version: 8.4.5(@types/node@20.19.43)(esbuild@0.27.7)
 
+  packages/animation:
+    dependencies:
+      '@tickwork/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tickwork/lifetime':
+        specifier: workspace:^
+        version: link:../lifetime
+      '@tickwork/scene':
+        specifier: workspace:^
+        version: link:../scene
+    devDependencies:
+      '@tickwork/app':
+        specifier: workspace:*
+        version: link:../app
+      '@tickwork/checks':
+        specifier: workspace:*
+        version: link:../../tooling/checks
+      '@tickwork/testing':
+        specifier: workspace:*
+        version: link:../../tooling/testing
+      fast-check:
+        specifier: ^4.3.0
+        version: 4.11.1
+      three:
+        specifier: 0.188.0
+        version: 0.188.0
+
   packages/app:
     dependencies:
       '@tickwork/core':
@@ -192,6 +220,55 @@ importers:
       fast-check:
         specifier: ^4.3.0
         version: 4.11.1
+
+  packages/headless:
+    dependencies:
+      '@tickwork/app':
+        specifier: workspace:^
+        version: link:../app
+      '@tickwork/assets':
+        specifier: workspace:^
+        version: link:../assets
+      '@tickwork/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tickwork/lifetime':
+        specifier: workspace:^
+        version: link:../lifetime
+      '@tickwork/render':
+        specifier: workspace:^
+        version: link:../render
+      '@tickwork/render-webgpu':
+        specifier: workspace:^
+        version: link:../render-webgpu
+      '@tickwork/scene':
+        specifier: workspace:^
+        version: link:../scene
+      '@webgpu/types':
+        specifier: ^0.1.74
+        version: 0.1.74
+      modern-tar:
+        specifier: ^0.8.7
+        version: 0.8.7
+      sharp:
+        specifier: ^0.35.6
+        version: 0.35.6(@types/node@20.19.43)
+      webgpu:
+        specifier: ^0.6.2
+        version: 0.6.2
+    devDependencies:
+      '@gltf-transform/core':
+        specifier: ^4.5.1
+        version: 4.5.1
+      '@tickwork/config':
+        specifier: workspace:*
+        version: link:../../tooling/config
+      '@tickwork/testing':
+        specifier: workspace:*
+        version: link:../../tooling/testing
+      '@types/node':
+        specifier: ^20.19.43
+        version: 20.19.43
 
   packages/lifetime:
     dependencies:
@@ -364,6 +441,9 @@ importers:
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
+      '@types/pngjs':
+        specifier: ^6.0.5
+        version: 6.0.5
       '@types/three':
         specifier: 0.188.0
         version: 0.188.0
@@ -373,6 +453,9 @@ importers:
       playcanvas:
         specifier: 2.24.3
         version: 2.24.3
+      pngjs:
+        specifier: ^7.0.0
+        version: 7.0.0
       three:
         specifier: 0.188.0
         version: 0.188.0
@@ -404,6 +487,9 @@ importers:
 
   tooling/render-tests:
     devDependencies:
+      '@tickwork/animation':
+        specifier: workspace:*
+        version: link:../../packages/animation
       '@tickwork/app':
         specifier: workspace:*
         version: link:../../packages/app
@@ -1272,6 +1358,9 @@ packages:
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
 
+  '@types/pngjs@6.0.5':
+    resolution: {integrity: sha512-0k5eKfrA83JOZPppLtS2C7OUtyNAl2wKNxfyYl9Q5g9lPkgBl/9hNyAu6HuEH2J4XmIv2znEpkDd0SaZVxW6iQ==}
+
   '@types/stats.js@0.17.4':
     resolution: {integrity: sha512-jIBvWWShCvlBqBNIZt0KAshWpvSjhkwkEu4ZUcASoAvhmrgAUI2t1dXrjSL4xXVLB4FznPrIsX3nKXFl/Dt4vA==}
 
@@ -1683,6 +1772,10 @@ packages:
 
   mlly@1.8.2:
     resolution: {integrity: sha512-d+ObxMQFmbt10sretNDytwt85VrbkhhUA/JBGm1MPaWJ65Cl4wOgLaB1NYvJSZ0Ef03MMEU/0xpPMXUIQ29UfA==}
+
+  modern-tar@0.8.7:
+    resolution: {integrity: sha512-q17gyzLiCw2wf/Rcl5c3EA5ynB2hOHb5+qMpbaILOQBaTiBx9bumfXC5sMk0wQrVoLtlBhW77dJTnLArlczsGg==}
+    engines: {node: '>=18.0.0'}
 
   mri@1.2.0:
     resolution: {integrity: sha512-tzzskb3bG8LvYGFF/mDTpq3jpI6Q9wc3LEmBaghu+DdCssd1FakN7Bc0hVNmEyGq1bq3RgfkCb3cmQLpNPOroA==}
@@ -2760,6 +2853,10 @@ snapshots:
     dependencies:
       undici-types: 6.21.0
 
+  '@types/pngjs@6.0.5':
+    dependencies:
+      '@types/node': 20.19.43
+
   '@types/stats.js@0.17.4': {}
 
   '@types/three@0.188.0':
@@ -3160,6 +3257,8 @@ snapshots:
       pathe: 2.0.3
       pkg-types: 1.3.1
       ufo: 1.6.4
+
+  modern-tar@0.8.7: {}
 
   mri@1.2.0: {}
 

@@ -1,0 +1,111 @@
+import type { Application } from '@tickwork/app';
+import { byId } from '../dom.js';
+import type { Backend } from '../kit/index.js';
+import { addressOfExample, addressWith, amendAddress, createChoices, readAddress } from './address.js';
+import { BackendSwitch } from './backend-switch.js';
+import { CATALOG, type CatalogEntry } from './catalog.js';
+import { ExampleList } from './example-list.js';
+import { ExampleRun } from './example-run.js';
+import { SourcePanel } from './source-panel.js';
+
+/** The page, which shows what its address says. Tests and the console reach it as `window.playground`. */
+export class Playground {
+  /** The names of all examples. */
+  readonly examples: readonly string[] = CATALOG.map(({ name }) => name);
+
+  readonly #list = new ExampleList((name) => void this.open(name));
+  readonly #source = new SourcePanel();
+  readonly #backends = new BackendSwitch((backend) => this.#amend({ backend }));
+  #choices = createChoices();
+  #run: ExampleRun | null = null;
+  #isOffScreen = false;
+  /** The application that waits to be scrolled back into view. */
+  #resting: Application | null = null;
+
+  constructor() {
+    for (const panel of ['stats', 'source'] as const) {
+      byId(`${panel}-toggle`).onclick = (): void => this.#amend({ [panel]: `${!readAddress()[panel]}` });
+    }
+    window.addEventListener('popstate', () => this.#followAddress());
+    if (readAddress().embed) {
+      new IntersectionObserver((changes) => {
+        this.#isOffScreen = !changes[changes.length - 1].isIntersecting;
+        this.#restWhileOffScreen();
+      }).observe(document.body);
+    }
+    this.#followAddress();
+  }
+
+  /** The running example's application, or null. */
+  get app(): Application | null {
+    return this.#run?.app ?? null;
+  }
+
+  /** Opens an example, by default on the backend that is chosen, and waits until it has {@link settled}. */
+  open(example: string, backend?: Backend): Promise<void> {
+    const url = example === readAddress().example ? addressWith({}) : addressOfExample(example);
+    if (backend) url.searchParams.set('backend', backend);
+    if (url.href !== location.href) history.pushState(null, '', url);
+    this.#followAddress();
+    return this.settled();
+  }
+
+  /** Resolves when the example has started or failed to, and the handlers of its controls, such as loads, are done. */
+  async settled(): Promise<void> {
+    for (let run: ExampleRun | null = null; run !== this.#run; ) {
+      run = this.#run;
+      await run?.ui.settled();
+    }
+  }
+
+  /** Tears the example down, as a switch does, and opens no other. */
+  close(): void {
+    this.#run?.destroy();
+    this.#run = this.#resting = null;
+  }
+
+  #amend(changes: Record<string, string>): void {
+    amendAddress(changes);
+    this.#followAddress();
+  }
+
+  #followAddress(): void {
+    const { example, backend, embed, stats, source } = readAddress();
+    const entry = CATALOG.find(({ name }) => name === example) ?? CATALOG[0];
+    document.title = `${entry.title} · Tickwork playground`;
+    byId('title').textContent = entry.title;
+    byId('description').textContent = entry.description;
+    byId('stats-toggle').ariaPressed = `${stats}`;
+    byId('source-toggle').ariaPressed = `${source}`;
+    byId('full-page').setAttribute('href', addressWith({ embed: null }).href);
+    document.body.classList.toggle('embed', embed);
+    document.body.classList.toggle('no-stats', !stats);
+    this.#list.showCurrent(entry);
+    void this.#source.show(source ? entry : null);
+
+    if (entry !== this.#run?.entry || backend !== this.#run.backend) void this.#start(entry, backend);
+    if (entry.name !== example) this.#run?.ui.warn(`There is no example named "${example}".`);
+  }
+
+  async #start(entry: CatalogEntry, backend: Backend): Promise<void> {
+    if (entry !== this.#run?.entry) this.#choices = createChoices();
+    this.close();
+    this.#backends.showChosen(backend);
+    const run = new ExampleRun(byId('stage'), entry, backend, this.#choices);
+    this.#run = run;
+    await run.started;
+    this.#restWhileOffScreen();
+    await this.#backends.showRunning(backend, run.app?.renderer?.backend, () => run === this.#run);
+  }
+
+  /** A page of docs may embed many examples, and the browser goes on sending frames to all of them. */
+  #restWhileOffScreen(): void {
+    if (this.#isOffScreen && this.app?.running) {
+      this.#resting = this.app;
+      this.#resting.stop();
+    } else if (!this.#isOffScreen) {
+      this.#resting?.start();
+      this.#resting = null;
+    }
+  }
+}

@@ -1,0 +1,81 @@
+import { describe, expect, test } from 'vitest';
+import { BACKENDS, EXAMPLES, useSite } from './harness.js';
+
+const site = useSite();
+
+describe.each(BACKENDS)('on %s', (backend) => {
+  test.each(EXAMPLES)('%s runs by itself, draws without an error, and leaves nothing behind', async (example) => {
+    const visit = await site.prepare();
+    const { page } = visit;
+    await page.goto(`${site.url}?example=${example}&backend=${backend}&stats`);
+    await page.waitForFunction(() => playground.app?.time.frame > 0);
+    await visit.settle();
+    expect(await visit.backend()).toBe(backend);
+    expect((await visit.step(1 / 60)).drawCalls).toBeGreaterThan(0);
+    expect((await visit.look()).coverage).toBeGreaterThan(0.05);
+    expect(await visit.messages()).toEqual([]);
+    expect(await visit.gpuObjects()).not.toEqual({});
+    await visit.expectNoErrors();
+
+    const app = await page.evaluateHandle(() => playground.app);
+    await page.evaluate(() => playground.close());
+    expect(await app.evaluate(({ disposed, scene }) => disposed && scene.disposed)).toBe(true);
+    expect(await visit.gpuObjects()).toEqual({});
+    expect(await page.locator('canvas, .bar, .overlay, .tickwork-stats').count()).toBe(0);
+    await visit.expectNoErrors();
+  });
+
+  test('switching away at any moment of a start leaks nothing and shows no error', async () => {
+    const visit = await site.open(`example=swarm&meshes=1000&backend=${backend}`);
+    const reference = await visit.step();
+    await visit.page.evaluate(async () => {
+      for (const milliseconds of [0, 5, 20, 60, 150, 400]) {
+        for (const example of ['viewer', 'swarm']) {
+          playground.open(example);
+          await new Promise((resolve) => setTimeout(resolve, milliseconds));
+          playground.app?.stop();
+        }
+      }
+    });
+    await visit.settle();
+    const { textureMemory, bufferMemory } = reference;
+    expect(await visit.step()).toMatchObject({ textureMemory, bufferMemory });
+    expect(await visit.messages()).toEqual([]);
+    await visit.page.evaluate(() => playground.close());
+    await expect.poll(() => visit.gpuObjects(), { timeout: 30_000 }).toEqual({});
+    await visit.expectNoErrors();
+  });
+});
+
+test("the swarm's slider adds and removes meshes, up to 200,000, in a few draws", async () => {
+  const visit = await site.open('example=swarm&meshes=2000');
+  const slider = visit.page.getByRole('slider', { name: 'Meshes' });
+  const countMeshes = () => visit.page.evaluate(() => playground.app.scene.findAll((node) => node.primitive).length);
+  expect(await countMeshes()).toBe(2000);
+
+  await slider.press('ArrowRight');
+  const { instances, drawCalls } = await visit.step();
+  expect(await countMeshes()).toBe(3000);
+  expect(instances).toBeGreaterThan(2000);
+  expect(drawCalls).toBeLessThanOrEqual(3);
+  expect(visit.page.url()).toContain('meshes=3000');
+
+  await slider.press('End');
+  expect(await countMeshes()).toBe(200_000);
+  await slider.press('Home');
+  expect(await countMeshes()).toBe(1000);
+  expect((await visit.step()).instances).toBeLessThanOrEqual(1000);
+  await visit.expectNoErrors();
+});
+
+test.each(['viewer', 'swarm'])('%s stands still for reduced motion, until the user turns it on', async (example) => {
+  const visit = await site.open(`example=${example}&meshes=2000`, { reducedMotion: 'reduce' });
+  await visit.step();
+  const first = await visit.look();
+  await visit.step(2);
+  expect((await visit.look()).differenceFrom(first)).toBe(0);
+
+  await visit.page.getByRole('switch', { name: 'Motion' }).check();
+  await visit.step(2);
+  expect((await visit.look()).differenceFrom(first)).toBeGreaterThan(0.01);
+});
