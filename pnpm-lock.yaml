@@ -177,6 +177,9 @@ importers:
       '@gltf-transform/extensions':
         specifier: ^4.5.1
         version: 4.5.1
+      '@tickwork/config':
+        specifier: workspace:*
+        version: link:../../tooling/config
       '@tickwork/testing':
         specifier: workspace:*
         version: link:../../tooling/testing
@@ -189,6 +192,9 @@ importers:
       three:
         specifier: 0.188.0
         version: 0.188.0
+      vite:
+        specifier: 8.4.5
+        version: 8.4.5(@types/node@20.19.43)(esbuild@0.27.7)
 
   packages/core:
     devDependencies:

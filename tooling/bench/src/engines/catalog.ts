@@ -1,0 +1,40 @@
+import type { GraphicsApi } from './stage.js';
+
+/** Whose figures are judged, and the two kinds of peer that they are judged against. */
+export type Role = 'ours' | 'ordinary' | 'hand-tuned';
+
+export interface Engine {
+  /** Names its file in entries/ too. Each gets a bundle of its own, so no two share code or V8's type feedback. */
+  id: string;
+  label: string;
+  role: Role;
+  api: GraphicsApi;
+  /** Whose version is reported. */
+  packageName: string;
+  /** In the browser it runs only by name or under `--all`. */
+  isExtra?: boolean;
+}
+
+const TICKWORK = { role: 'ours', packageName: '@tickwork/app' } as const;
+const THREE = { role: 'ordinary', packageName: 'three' } as const;
+const INSTANCED = { role: 'hand-tuned', packageName: 'three' } as const;
+const BABYLON = { role: 'ordinary', packageName: '@babylonjs/core' } as const;
+const PLAYCANVAS = { role: 'ordinary', packageName: 'playcanvas' } as const;
+
+export const ENGINES: readonly Engine[] = [
+  { ...TICKWORK, id: 'tickwork-webgl2', api: 'webgl2', label: 'Tickwork, WebGL2' },
+  { ...TICKWORK, id: 'tickwork-webgpu', api: 'webgpu', label: 'Tickwork, WebGPU' },
+  { ...THREE, id: 'three-webgl2', api: 'webgl2', label: 'three.js, WebGL2' },
+  { ...THREE, id: 'three-webgpu', api: 'webgpu', label: 'three.js, WebGPU' },
+  { ...INSTANCED, id: 'instanced-webgl2', api: 'webgl2', label: 'three.js InstancedMesh, WebGL2' },
+  { ...INSTANCED, id: 'instanced-webgpu', api: 'webgpu', label: 'three.js InstancedMesh, WebGPU' },
+  { ...BABYLON, id: 'babylon-webgl2', api: 'webgl2', label: 'Babylon.js, WebGL2' },
+  { ...BABYLON, id: 'babylon-webgpu', api: 'webgpu', label: 'Babylon.js, WebGPU', isExtra: true },
+  { ...PLAYCANVAS, id: 'playcanvas-webgl2', api: 'webgl2', label: 'PlayCanvas, WebGL2' },
+  { ...PLAYCANVAS, id: 'playcanvas-webgpu', api: 'webgpu', label: 'PlayCanvas, WebGPU', isExtra: true },
+];
+
+/** Whether `name` is the engine's id or one half of it: `three`, `webgpu` or `three-webgpu`. */
+export function isNamed(engine: Engine, name: string): boolean {
+  return engine.id === name || engine.id.split('-').includes(name);
+}

@@ -1,0 +1,78 @@
+// What a row may ask of an engine. Each engine answers in one adapter, with its ordinary API.
+
+export type GraphicsApi = 'webgl2' | 'webgpu';
+
+export interface StageSettings {
+  canvas: HTMLCanvasElement;
+  width: number;
+  height: number;
+  api: GraphicsApi;
+}
+
+/** What the harness needs from any engine, whatever its rows put on it. */
+export interface Stage {
+  /** Takes the user's code for each frame, and resolves when the next frame will be complete. */
+  start(update: () => void): Promise<void>;
+  /** The user's code and the engine's frame: all that counts as main-thread time. */
+  frame(): void;
+  /** Resolves when the GPU has finished every frame so far. */
+  finish(): Promise<void>;
+  /** Runs a frame and gives the GPU's milliseconds for it, or NaN. */
+  timeGpu?(): Promise<number>;
+}
+
+/** What an adapter's module exports. */
+export interface Adapter {
+  createStage(settings: StageSettings): Promise<Stage>;
+}
+
+/** Indexed triangles, counter-clockwise from the front. */
+export interface GeometryData {
+  positions: Float32Array;
+  normals: Float32Array;
+  indices: Uint16Array;
+}
+
+/** A metallic-roughness material, blended if its opacity is below 1. */
+export interface MaterialData {
+  /** As `#rrggbb` in sRGB. */
+  color: string;
+  roughness: number;
+  metallic: number;
+  opacity: number;
+}
+
+/** A position, then a rotation quaternion. An array, because doubles passed to a call would be boxed into garbage. */
+export type Pose = Float64Array;
+
+/** A position, then the point that is looked at. */
+export type CameraPose = Float64Array;
+
+/** The caller may reuse it, so an adapter keeps neither it nor its pose. */
+export interface MeshData<Geometry, Material, Node> {
+  geometry: Geometry;
+  material: Material;
+  parent: Node | null;
+  pose: Pose;
+  scale: number;
+  /** False promises that the pose is never set again, so an engine with a switch for that may use it. */
+  moves: boolean;
+}
+
+/** Lit meshes under {@link LIGHTS}, seen through {@link LENS}, on black, with no tone mapping or antialiasing. */
+export interface MeshStage<Geometry = unknown, Material = unknown, Node = unknown> extends Stage {
+  createGeometry(data: GeometryData): Geometry;
+  createMaterial(data: MaterialData): Material;
+  addMesh(data: MeshData<Geometry, Material, Node>): Node;
+  removeMesh(node: Node): void;
+  place(node: Node, pose: Pose): void;
+  placeCamera(pose: CameraPose): void;
+}
+
+/** The field of view is vertical, in degrees. */
+export const LENS = { fieldOfView: 60, near: 1, far: 220 } as const;
+
+/** White lights, whose strengths are the share of its own colour that a facing matte surface shows. */
+export const LIGHTS = { sun: 0.75, sunDirection: [-1, -2, -1.5], ambient: 0.2 } as const;
+
+export const FRAME_SECONDS = 1 / 60;

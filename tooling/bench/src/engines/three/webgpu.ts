@@ -1,0 +1,26 @@
+import { GPUTimer, WebGPURenderer } from 'three/webgpu';
+import { createGpuWait } from '../gpu-wait.js';
+import { FRAME_SECONDS, type StageSettings } from '../stage.js';
+import type { ThreeRenderer } from './world.js';
+
+export async function createRenderer({ canvas, width, height }: StageSettings): Promise<ThreeRenderer> {
+  const renderer = new WebGPURenderer({ canvas, antialias: false, alpha: false });
+  renderer.frameAutoUpdate = false;
+  renderer.setSize(width, height, false);
+  await renderer.init();
+  // It configures the canvas on first use.
+  renderer.getContext();
+  const timer = new GPUTimer(renderer);
+  return {
+    render(scene, camera): void {
+      renderer.updateFrame(FRAME_SECONDS);
+      renderer.render(scene, camera);
+    },
+    finish: createGpuWait(canvas, 'webgpu'),
+    async timeGpu(frame): Promise<number> {
+      timer.begin();
+      frame();
+      return (await timer.end())?.delta ?? Number.NaN;
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import type { Adapter, Stage } from '../engines/stage.js';
+import type { ROWS } from '../rows/index.js';
+import { watchGpu } from './gpu-watch.js';
+import { type Host, inAnimationFrame } from './host.js';
+import { createMeasurements, type Entry, type Measurements, type Pictures, type Plan } from './plan.js';
+
+/** Far enough on for whatever moves to have left its place. */
+const LATER_PICTURE_TICK = 90;
+
+async function settledHeapBytes(host: Host): Promise<number> {
+  // The second collection takes what the first one's finalizers let go.
+  await host.inspect('HeapProfiler.collectGarbage');
+  await host.inspect('HeapProfiler.collectGarbage');
+  return host.heapBytes();
+}
+
+/** An engine with a row's scene on it. After a failure it records the problem and takes no further part. */
+export class Contender {
+  readonly measurements: Measurements;
+  readonly pictures: Pictures;
+  /** Whether it is a peer that would take minutes, and so gets fewer frames. */
+  isSlow = false;
+
+  /** Fails the contender if its GPU has reported an error. */
+  checkGpu: (() => void) | null = null;
+
+  #stage: Stage | null = null;
+  #tick = 0;
+
+  constructor(entry: Entry, { width, height }: Plan) {
+    this.measurements = createMeasurements(entry);
+    this.pictures = [new Uint8Array(width * height * 4), new Uint8Array(width * height * 4)];
+  }
+
+  get label(): string {
+    return this.measurements.engine.label;
+  }
+
+  /** Builds the scene and takes its pictures, measuring the time to the first and the memory that the scene holds. */
+  async start(plan: Plan, host: Host): Promise<void> {
+    const { engine, count } = this.measurements;
+    const { width, height } = plan;
+    // A copy of the rows' code for each contender keeps its calls monomorphic, as they are in a real application.
+    const rows = (await host.load(`rows/index.js?${engine.id}-${count}`)) as { ROWS: typeof ROWS };
+    const populate = await rows.ROWS.find(({ id }) => id === plan.rowId)?.describe(count);
+    if (!populate) throw new Error(`There is no row "${plan.rowId}".`);
+    const canvas = host.createCanvas(width, height);
+
+    const loadStart = performance.now();
+    const adapter = (await host.load(`${engine.id}/index.js`)) as Adapter;
+    const stage = await adapter.createStage({ canvas, width, height, api: engine.api });
+    const loadTime = performance.now() - loadStart;
+    this.#stage = stage;
+    this.checkGpu = watchGpu(canvas, engine.api, (problem) => this.fail(problem));
+
+    const emptyHeap = plan.timedFrames > 0 ? await settledHeapBytes(host) : Number.NaN;
+    const buildStart = performance.now();
+    // A row names only engines whose adapters make its kind of stage.
+    const update = await populate(stage as never);
+    await stage.start(() => update(this.#tick++));
+    const photograph = (picture: Uint8Array): Promise<unknown> => {
+      stage.frame();
+      return Promise.all([host.capture(canvas, picture), stage.finish()]);
+    };
+    // At once, since waiting for an animation frame would add up to one frame of chance.
+    await photograph(this.pictures[0]);
+    this.measurements.firstFrame.push(loadTime + performance.now() - buildStart);
+
+    this.#tick = LATER_PICTURE_TICK;
+    await inAnimationFrame(() => photograph(this.pictures[1]));
+    if (plan.timedFrames > 0) this.measurements.heapBytesPerNode = ((await settledHeapBytes(host)) - emptyHeap) / count;
+  }
+
+  /** Runs `work` unless this contender has failed, and makes a throw its failure. */
+  async attempt(work: (stage: Stage) => Promise<void>): Promise<void> {
+    if (this.#stage !== null) await work(this.#stage).catch((error) => this.fail(error));
+  }
+
+  fail(error: unknown): void {
+    if (this.measurements.problems.length === 0)
+      this.measurements.problems.push(error instanceof Error ? (error.stack ?? error.message) : String(error));
+    this.#stage = null;
+  }
+}
