@@ -89,10 +89,9 @@ export class AssetManager {
   parseModel(data: ArrayBufferLike | ArrayBufferView | string, options: ParseModelOptions = {}): Promise<Model> {
     return this.#run('parseModel', options, (task) => {
       const { name = 'model', baseUrl, files = [] } = options;
-      const source = new LocalFiles(this.#services, 'parseModel', files).sourceOf(name, copyBytes(data));
-      if (baseUrl !== undefined) {
-        source.resolve = sourceAt(this.#services, folderUrl('parseModel', baseUrl, this.#baseUrl)).resolve;
-      }
+      const folder = baseUrl && sourceAt(this.#services, folderUrl('parseModel', baseUrl, this.#baseUrl));
+      const localFiles = new LocalFiles(this.#services, 'parseModel', files, folder || undefined);
+      const source = localFiles.sourceOf(name, copyBytes(data));
       return loadModel(this.#services, task, source, options);
     });
   }

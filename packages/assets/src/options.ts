@@ -51,9 +51,9 @@ export interface ModelLoadOptions extends LoadOptions {
 export interface ParseModelOptions extends ModelLoadOptions {
   /** What errors and the model call the file. */
   name?: string;
-  /** The URL or path of the folder that holds the files it refers to. */
+  /** The URL or path of the folder that holds the files it refers to, or of the .gltf or .glb file in it. */
   baseUrl?: string | URL;
-  /** The files it refers to. */
+  /** The files it refers to, which come before those at `baseUrl`. */
   files?: Iterable<LocalFile>;
 }
 

@@ -4,7 +4,7 @@ import type { LoadTask } from '../loading/load-task.js';
 import type { Transfer } from '../loading/progress.js';
 import type { Services } from '../loading/services.js';
 
-/** Works out from a file's first bytes how much is to come, for when the server does not say. */
+/** Works out from a file's first bytes, if any have come, how much is to come, for when the server does not say. */
 export type SizeHint = (head: Uint8Array) => Partial<Pick<Transfer, 'total' | 'following'>>;
 
 /** A file on its way in. */
@@ -72,7 +72,7 @@ export function readFile(
       transfer.total = expected > 0 && expected >= loaded ? expected : Number.NaN;
       production.report(transfer);
     };
-    if (!source.isEmbedded) production.report(transfer);
+    if (!source.isEmbedded) report(0, Number.NaN, new Uint8Array());
     const { bytes, redirectedTo, contentType } = await source.read({ signal: production.signal, report });
     if (isHtml(bytes, contentType) && !/\.html?($|\?)/i.test(source.url)) {
       throw new AssetError(

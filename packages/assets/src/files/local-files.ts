@@ -50,8 +50,11 @@ export function findModelPaths(files: Iterable<LocalFile>): string[] {
 export class LocalFiles {
   readonly #services: Services;
   readonly #blobs: Map<string, Blob>;
+  readonly #fallback: FileSource | undefined;
 
-  constructor(services: Services, call: string, files: Iterable<LocalFile>) {
+  /** @param fallback The folder to look in for a file that is not among `files`. */
+  constructor(services: Services, call: string, files: Iterable<LocalFile>, fallback?: FileSource) {
+    this.#fallback = fallback;
     this.#services = services;
     this.#blobs = byPath(call, files);
   }
@@ -91,7 +94,7 @@ export class LocalFiles {
     };
   }
 
-  #resolve(uri: string, from: string): FileSource {
+  #resolve(uri: string, from: string): FileSource | Promise<FileSource> {
     const spellings = [decodePath(uri), uri, decodePath(uri.split('?')[0])];
     const wanted = spellings.map((spelling) => normalizePath(`${from}/../${spelling}`));
     let matches = wanted.filter((path) => this.#blobs.has(path)).slice(0, 1);
@@ -101,6 +104,7 @@ export class LocalFiles {
       const problem = `this file is missing, and several others have its name: ${quote(matches.join(', '))}.`;
       throw new AssetError('FILE_NOT_FOUND', wanted[0], problem);
     }
+    if (this.#fallback) return this.#fallback.resolve(uri);
     const address = /^https?:/i.test(uri) ? parseReference(uri) : null;
     if (address && this.#services.allowUri?.(address)) return sourceAt(this.#services, address);
     if (address) refuseUri(address.href, 'a local file may not reach the network');

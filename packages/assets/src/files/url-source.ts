@@ -60,7 +60,8 @@ export function folderUrl(call: string, location: string | URL, base?: URL): URL
 
 /** The address of what a file at `base` refers to. Exporters often write file names as they are, unescaped. */
 export function parseReference(uri: string, base?: URL): URL | null {
-  return parseUrl(escapeStrayPercents(ABSOLUTE_URL.test(uri) ? uri : uri.replaceAll('#', '%23')), base);
+  const escaped = escapeStrayPercents(uri);
+  return parseUrl(ABSOLUTE_URL.test(uri) ? escaped : escaped.replaceAll('#', '%23'), base);
 }
 
 function isWithin(url: URL, folder: URL): boolean {

@@ -42,7 +42,7 @@ export interface GltfExtension {
   createAttachment?(data: JsonValue, reader: GltfReader): SceneNode | undefined;
   /** On a node: changes it once it has its transform and meshes, and before it has its children. */
   extendNode?(data: JsonValue, reader: GltfReader, node: SceneNode): void;
-  /** Runs last, for a file that lists the extension. */
+  /** Runs last, for a file that lists the extension. The model takes on nothing that is made here. */
   finish?(reader: GltfReader, model: Model): void | Promise<void>;
 }
 
@@ -58,8 +58,6 @@ export interface GltfReader {
   own<Owned extends IDisposable>(object: Owned): Owned;
   /** Counts bytes against `limits.decodedBytes`. Call it before allocating by a number from the file. */
   spend(bytes: number, place: JsonValue): void;
-  /** Logs a warning about a place in the file, once. */
-  warn(place: JsonValue, problem: string): void;
   /** A copy of an object's `extras`. */
   readUserData(object: JsonValue): Record<string, unknown>;
   /** The bytes of a buffer view, which must not be changed. */

@@ -2,8 +2,9 @@ import { retain } from '@tickwork/lifetime';
 import { Resource, type VertexAttribute } from '@tickwork/scene';
 import { type FileContent, type FileSource, uniqueKey } from '../files/file-source.js';
 import { parseJson } from '../files/text.js';
-import { type AssetLimits, requireWithin } from '../limits.js';
+import { requireWithin } from '../limits.js';
 import { letGo } from '../loading/load-task.js';
+import type { Services } from '../loading/services.js';
 import { splitGlb } from './glb.js';
 import { JsonValue } from './json-value.js';
 
@@ -22,12 +23,12 @@ export class GltfFile extends Resource {
   readonly #dependents = new WeakSet<Resource>();
   readonly #geometry = new Map<string, VertexAttribute>();
 
-  constructor(content: FileContent, url: string, limits: AssetLimits) {
+  constructor(content: FileContent, url: string, { limits, warnOnce }: Services) {
     super();
     const { json, binary } = splitGlb(content.bytes, url);
     requireWithin(limits, 'jsonBytes', json.length, { url });
     this.name = url;
-    this.json = new JsonValue(parseJson(json, url, 'INVALID_MODEL'), url);
+    this.json = new JsonValue(parseJson(json, url, 'INVALID_MODEL'), { url, warnOnce });
     this.binaryChunk = binary;
     this.origin = content.origin;
   }

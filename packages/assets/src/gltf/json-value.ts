@@ -1,4 +1,7 @@
-import { AssetError, type AssetErrorCode, quote, reasonOf } from '../asset-error.js';
+import { AssetError, type AssetErrorCode, describeProblem, quote, reasonOf } from '../asset-error.js';
+import type { Services } from '../loading/services.js';
+
+type JsonFile = Pick<Services, 'warnOnce'> & { readonly url: string };
 
 /** Anything larger is infinite on a GPU. */
 const LARGEST_FLOAT = 3.4028235e38;
@@ -10,18 +13,22 @@ const LARGEST_FLOAT = 3.4028235e38;
 export class JsonValue {
   /** The value, unchecked. It is shared with other loads, so never change it. A null reads as undefined. */
   readonly value: unknown;
-  /** The URL or path of the file. */
-  readonly url: string;
 
+  readonly #file: JsonFile;
   readonly #parent: JsonValue | undefined;
   readonly #key: string | number;
 
   /** @internal */
-  constructor(value: unknown, url: string, parent?: JsonValue, key: string | number = '') {
+  constructor(value: unknown, file: JsonFile, parent?: JsonValue, key: string | number = '') {
     this.value = value ?? undefined;
-    this.url = url;
+    this.#file = file;
     this.#parent = parent;
     this.#key = key;
+  }
+
+  /** The URL or path of the file. */
+  get url(): string {
+    return this.#file.url;
   }
 
   /** Whether the file has a value here. */
@@ -55,7 +62,7 @@ export class JsonValue {
   /** A property of this object. */
   get(key: string): JsonValue {
     const object = this.#object();
-    return new JsonValue(object && Object.hasOwn(object, key) ? object[key] : undefined, this.url, this, key);
+    return new JsonValue(object && Object.hasOwn(object, key) ? object[key] : undefined, this.#file, this, key);
   }
 
   /** The names of this object's properties. */
@@ -65,7 +72,7 @@ export class JsonValue {
 
   /** An item of this list. */
   at(index: number): JsonValue {
-    return new JsonValue(index < this.length ? (this.value as unknown[])[index] : undefined, this.url, this, index);
+    return new JsonValue(index < this.length ? (this.value as unknown[])[index] : undefined, this.#file, this, index);
   }
 
   /** The items of this list; none if there is no list. */
@@ -97,9 +104,12 @@ export class JsonValue {
     return Number.isSafeInteger(value) && value >= 0 ? value : this.expected('a whole number from 0 up');
   }
 
-  /** A number, brought into the range from 0 to 1, which exporters often miss. */
+  /** A number, brought into the range from 0 to 1, which exporters often miss. More than rounding is warned of. */
   fraction(fallback?: number): number {
-    return Math.min(Math.max(this.number(fallback), 0), 1);
+    const value = this.number(fallback);
+    const fraction = Math.min(Math.max(value, 0), 1);
+    if (Math.abs(value - fraction) > 0.01) this.warn('a factor is outside 0 to 1, so the nearest of these is used.');
+    return fraction;
   }
 
   /** As many numbers as `fallback` has. */
@@ -131,6 +141,11 @@ export class JsonValue {
     const key = (this.value ?? fallback) as string;
     if (typeof key !== 'object' && Object.hasOwn(choices, key)) return choices[key];
     return this.expected(`one of ${Object.keys(choices).join(', ')}`);
+  }
+
+  /** Logs a warning about this place, unless the file has had the same one. */
+  warn(problem: string): void {
+    this.#file.warnOnce(this.url + problem, describeProblem(this.url, this.pointer, problem));
   }
 
   /** Refuses the file because this value is not `description`. */

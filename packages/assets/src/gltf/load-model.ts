@@ -24,7 +24,7 @@ export async function loadModel(
   const reader = import('./read-model.js');
   const opening = services.shared.obtain(task, `model ${source.key}`, async (production) => {
     const [content, { GltfFile }] = await Promise.all([readFile(services, production, source, hintSize), reader]);
-    return new GltfFile(content, source.url, services.limits);
+    return new GltfFile(content, source.url, services);
   });
   const [file, { readModel }] = await Promise.all([opening, reader]);
   return readModel(services, task, file, options);

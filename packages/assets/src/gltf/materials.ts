@@ -97,7 +97,7 @@ export class Materials {
         material.setMapTransform(mapName, { ...placement, uvSet });
         this.#reader.textures.request(textureInfo.get('index'), (texture) => material.setMap(mapName, texture));
       } else {
-        this.#reader.warn(textureInfo, 'a material can use two sets of texture coordinates, so this map is left out.');
+        textureInfo.warn('a material can use two sets of texture coordinates, so this map is left out.');
       }
     }
     return texCoords;

@@ -7,7 +7,6 @@ import {
   SceneNode,
   type TextureImage,
 } from '@tickwork/scene';
-import { describeProblem } from '../asset-error.js';
 import type { ImageFormat } from '../images/load-image.js';
 import { requireWithin } from '../limits.js';
 import type { LoadTask } from '../loading/load-task.js';
@@ -64,11 +63,6 @@ export class ModelReader implements GltfReader {
   spend(bytes: number, place: JsonValue): void {
     this.#decodedBytes += bytes;
     requireWithin(this.services.limits, 'decodedBytes', this.#decodedBytes, place);
-  }
-
-  warn(place: JsonValue, problem: string): void {
-    const message = describeProblem(place.url, place.pointer, problem);
-    this.services.warnOnce(message, message);
   }
 
   readUserData(object: JsonValue): Record<string, unknown> {

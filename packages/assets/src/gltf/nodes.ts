@@ -7,6 +7,8 @@ import type { ModelReader } from './model-reader.js';
 import { readPrimitive } from './primitives.js';
 import { isSkinned, readRestPose } from './rest-pose.js';
 
+const BYTES_PER_SCENE_ROOT = 64;
+
 /** Makes the nodes that a model copies for each instance. */
 export class Nodes {
   readonly #reader: ModelReader;
@@ -52,7 +54,11 @@ export class Nodes {
       made.get(parents[index])?.add(node);
       this.#tops.get(index)?.unshift(node);
     }
-    return sceneRoots.map((roots) => roots.flatMap((root) => this.#tops.get(root) ?? []));
+    return sceneRoots.map((roots) => {
+      const tops = roots.flatMap((root) => this.#tops.get(root) ?? []);
+      this.#reader.spend(tops.length * BYTES_PER_SCENE_ROOT, list);
+      return tops;
+    });
   }
 
   /** A node that carries one thing is that thing; one that carries several has them as its first children. */

@@ -17,11 +17,15 @@ export interface RestPose {
   readonly isInSceneSpace?: boolean;
 }
 
+// What each is reckoned to cost, so that many nodes times many joints or weights cannot run for ever.
+const BYTES_PER_MORPH = 64;
+const BYTES_PER_JOINT = 512;
+
 type Deformation = (values: Float32Array, components: number) => void;
 
 export function readRestPose(reader: ModelReader, hierarchy: Hierarchy, node: JsonValue, mesh: JsonValue): RestPose {
   const weights = (node.get('weights').exists ? node : mesh).get('weights');
-  reader.spend(weights.length * 64, weights);
+  reader.spend(weights.length * BYTES_PER_MORPH, weights);
   const morphs = weights
     .items()
     .map((item) => ({ target: item.index, weight: item.number() }))
@@ -40,7 +44,7 @@ export function readRestPose(reader: ModelReader, hierarchy: Hierarchy, node: Js
   }
   // Joints alone place a skinned mesh, so the node's own transform is taken back out.
   const toNode = mat4.invert(new Float64Array(16), hierarchy.worldMatrix(node.index));
-  reader.spend(jointList.length * 512, jointList);
+  reader.spend(jointList.length * BYTES_PER_JOINT, jointList);
   const joints = new Float64Array(jointList.length * 16);
   for (const joint of jointList.items()) {
     const at = joint.index * 16;
@@ -66,7 +70,7 @@ export function deformationOf(
 ): Deformation | null {
   const isSpatial = name === 'position' || name === 'normal' || name === 'tangent';
   const joints = isSpatial && isSkinned(pose, primitive) ? pose.joints : undefined;
-  reader.spend(pose.morphs.length * 64, primitive);
+  reader.spend(pose.morphs.length * BYTES_PER_MORPH, primitive);
   const morphs = pose.morphs
     .map(({ target, weight }) => ({ reference: primitive.get('targets').at(target).get(semantic), weight }))
     .filter(({ reference }) => reference.exists);

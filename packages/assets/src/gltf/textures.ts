@@ -86,7 +86,7 @@ export class Textures {
     const image = await loading?.catch((error) => {
       if (this.#mode !== 'optional' || reader.signal.aborted) json.blame(error);
       const cause = error instanceof AssetError && error.cause instanceof AssetError ? error.cause : error;
-      reader.warn(json, `the texture is left out. ${cause.message}`);
+      json.warn(`the texture is left out. ${cause.message}`);
     });
     if (!image) return null;
     reader.signal.throwIfAborted();

@@ -1,4 +1,4 @@
-import { Signal } from '@tickwork/core';
+import { log, Signal } from '@tickwork/core';
 import { type IDisposable, referenceCount, release, retain } from '@tickwork/lifetime';
 import type { Transfer } from './progress.js';
 
@@ -16,7 +16,11 @@ export function letGo(object: IDisposable): void {
 
 function disposeIfUnheld(object: IDisposable): boolean {
   const isUnheld = referenceCount(object) === 0;
-  if (isUnheld) object.dispose();
+  try {
+    if (isUnheld) object.dispose();
+  } catch (error) {
+    log.error('AssetManager: disposing what a load had made threw.', error);
+  }
   return isUnheld;
 }
 

@@ -1,0 +1,196 @@
+import { AssetManager, DEFAULT_LIMITS } from '@tickwork/assets';
+import { describe, expect, test, vi } from 'vitest';
+import { memory, NO_MEMORY, refusal, watchLeaksAndLog } from './support/checks.js';
+import { load, PNG, toDataUri, toGlb, toJson, triangleDocument } from './support/fixtures.js';
+import { richDocument, withValue } from './support/rich-model.js';
+
+const logged = watchLeaksAndLog();
+const rich = await toJson(richDocument());
+const asset = { version: '2.0' };
+const { attributes, indices, targets } = rich.meshes[0].primitives[0];
+const PRIMITIVE = '/meshes/0/primitives/0';
+const POSITION = `/accessors/${attributes.POSITION}`;
+const VIEW = `/bufferViews/${rich.accessors[attributes.POSITION].bufferView}`;
+
+/** The rich model with the first bytes of an accessor replaced. */
+function withBytes(accessorIndex, array) {
+  const { bufferView, byteOffset = 0 } = rich.accessors[accessorIndex].sparse?.indices ?? rich.accessors[accessorIndex];
+  const bytes = Buffer.from(rich.buffers[0].uri.split(',')[1], 'base64');
+  bytes.set(new Uint8Array(array.buffer), rich.bufferViews[bufferView].byteOffset + byteOffset);
+  return withValue(rich, '/buffers/0/uri', toDataUri(bytes));
+}
+
+async function expectRefusal(loading, pointer, code = 'INVALID_MODEL') {
+  const error = await refusal(loading);
+  expect(error).toMatchObject({ code, url: 'test.gltf', pointer });
+  expect(error.message).toContain(pointer ? `test.gltf at ${pointer}: ` : 'test.gltf: ');
+  // At once: no frame has to run first.
+  expect(memory()).toEqual(NO_MEMORY);
+  return error;
+}
+
+describe('a bad file is refused with its place, and leaks nothing', () => {
+  test('the file that these cases break is good', async () => {
+    const model = await load(rich);
+    expect([model.primitives.length, model.materials.length, model.textures.length]).toEqual([3, 3, 2]);
+  });
+
+  test.for([
+    ['/asset', undefined],
+    ['/asset/version', 'two'],
+    ['/scene', 4],
+    ['/scenes/0/nodes/0', -1],
+    ['/scenes/0/nodes', [2], '/scenes/0/nodes/0'],
+    ['/nodes', {}],
+    ['/nodes/0', 7],
+    ['/nodes/0/mesh', 9],
+    ['/nodes/0/mesh', 0.5],
+    ['/nodes/0/children', [2], '/nodes/1/children/0'],
+    ['/nodes/0/children', [0], '/nodes/0/children'],
+    ['/nodes/2/children', [1], '/nodes/1/children'],
+    ['/nodes/1/translation', [1, 2]],
+    ['/nodes/1/translation/1', 'NaN'],
+    ['/nodes/1/translation/1', 1e300],
+    ['/nodes/1/matrix', [1]],
+    ['/cameras/0/perspective/yfov', 60, '/cameras/0/perspective'],
+    ['/cameras/0/type', 'fisheye'],
+    [`${PRIMITIVE}/mode`, 7],
+    [`${PRIMITIVE}/attributes`, undefined],
+    [`${PRIMITIVE}/material`, 3],
+    [`${PRIMITIVE}/attributes/WEIGHTS_0`, undefined],
+    [`${POSITION}/type`, 'VEC2'],
+    [`${POSITION}/componentType`, 5124],
+    [`${POSITION}/componentType`, 5125],
+    [`${POSITION}/count`, 1e9, POSITION],
+    [`${POSITION}/byteOffset`, 4096, POSITION],
+    [`/accessors/${attributes.NORMAL}/count`, 2, `${PRIMITIVE}/attributes/NORMAL`],
+    [`/accessors/${indices}/componentType`, 5126],
+    [`${VIEW}/byteLength`, 1e6, VIEW],
+    [`${VIEW}/byteStride`, 4],
+    ['/buffers/0/byteLength', 1e6],
+    ['/buffers/0/uri', undefined, '/buffers/0'],
+    ['/buffers/0/uri', 'data:;base64,***'],
+    ['/skins/0/joints', [1, 2], '/skins/0/inverseBindMatrices'],
+    ['/skins/0/joints/0', 40],
+    ['/materials/0/alphaMode', 'constructor'],
+    ['/materials/0/doubleSided', 'false'],
+    ['/materials/0/normalTexture/index', 5],
+    ['/samplers/0/wrapS', 1],
+    ['/images/0', {}],
+    ['/images/0/uri', toDataUri(PNG.subarray(0, 18)), undefined, 'INVALID_IMAGE'],
+    ['/images/0/uri', 'absent.png', undefined, 'FILE_NOT_FOUND'],
+    ['/animations/0/samplers/0/input', 99],
+    ['/extensions/KHR_lights_punctual/lights/0/type', 'laser'],
+    ['/asset/version', '1.0', undefined, 'UNSUPPORTED_MODEL'],
+    ['/asset/minVersion', '2.1', undefined, 'UNSUPPORTED_MODEL'],
+  ])('%s is %j', async ([pointer, value, blamed = pointer, code]) => {
+    await expectRefusal(load(withValue(rich, pointer, value)), blamed, code);
+  });
+
+  test.for([
+    ['an index past the vertices', indices, new Uint16Array([3]), `${PRIMITIVE}/indices`],
+    ['a position that is NaN', attributes.POSITION, new Float32Array([Number.NaN]), `${PRIMITIVE}/attributes/POSITION`],
+    ['a joint past the skin', attributes.JOINTS_0, new Uint8Array([1]), `${PRIMITIVE}/attributes/JOINTS_0`],
+    [
+      'a stray sparse index',
+      targets[0].POSITION,
+      new Uint8Array([3]),
+      `/accessors/${targets[0].POSITION}/sparse/indices`,
+    ],
+  ])('%s', async ([, accessor, array, pointer]) => {
+    await expectRefusal(load(withBytes(accessor, array)), pointer);
+  });
+
+  test('an infinite position in a mesh that is not posed', async () => {
+    const { document, primitive } = triangleDocument();
+    primitive.getAttribute('POSITION').getArray()[4] = Infinity;
+    expect((await expectRefusal(load(document), '/accessors/0')).message).toContain('vertex 1');
+  });
+
+  const parse = (data) => new AssetManager().parseModel(data, { name: 'test.gltf' });
+
+  test.for([
+    ['', 'empty'],
+    ['{"asset": {', 'malformed'],
+    ['[]', 'expected an object'],
+    ['version https://git-lfs', 'starts with "version https://git-lfs"'],
+  ])('the text %j', async ([text, words]) => {
+    expect((await expectRefusal(parse(text), '')).message).toContain(words);
+  });
+
+  test('a GLB cut at any byte, or of version 1', async () => {
+    const glb = await toGlb(triangleDocument().document);
+    for (let length = 0; length < glb.length; length++) await expectRefusal(parse(glb.subarray(0, length)), '');
+    await expectRefusal(parse(glb.with(4, 1)), '', 'UNSUPPORTED_MODEL');
+  });
+
+  test('text from the file cannot steer a terminal', async () => {
+    const name = '\u001b[2J\u202e\n';
+    await load({ asset, extensionsUsed: [name] });
+    const { message } = await refusal(load({ asset, extensionsRequired: [name] }));
+    for (const text of [message, logged.pop()]) expect(text).toContain('"\\u001b[2J\\u202e\\u000a"');
+  });
+});
+
+describe('limits', () => {
+  const expectLimit = async (loading, pointer, name) =>
+    expect((await expectRefusal(loading, pointer, 'LIMIT_EXCEEDED')).message).toContain(`limits.${name}`);
+  const zeros = (count, primitives = [{ attributes: { POSITION: 0 } }]) => ({
+    asset,
+    accessors: [{ type: 'VEC3', componentType: 5126, count }],
+    meshes: [{ primitives }],
+    nodes: [{ mesh: 0 }],
+  });
+
+  test('a count that promises gigabytes is refused before anything is allocated', async () => {
+    await expectLimit(load(zeros(2 ** 40)), '/accessors/0/count', 'decodedBytes');
+    await expectLimit(load(withValue(rich, '/buffers/0/byteLength', 2 ** 40)), '/buffers/0/byteLength', 'fileBytes');
+  });
+
+  test('an image that promises gigabytes is refused before it is decoded', async () => {
+    const huge = Buffer.from(PNG);
+    huge.writeUInt32BE(100_000, 16);
+    const decodeImage = vi.fn();
+    const json = await toJson(triangleDocument({ textured: true }).document);
+    await expectLimit(
+      load(withValue(json, '/images/0/uri', toDataUri(huge)), { decodeImage }),
+      '/images/0/uri',
+      'imageSize',
+    );
+    await expectLimit(load(json, { decodeImage, limits: { textureBytes: 63 } }), '/images/0', 'textureBytes');
+    expect(decodeImage).not.toHaveBeenCalled();
+  });
+
+  test('nodes times primitives count as nodes', async () => {
+    const json = {
+      ...zeros(3, Array(1000).fill({ attributes: { POSITION: 0 } })),
+      nodes: Array(1000).fill({ mesh: 0 }),
+    };
+    await expectLimit(load(json), '/nodes/499/mesh', 'nodes');
+  });
+
+  test('extras nested 100,000 deep overflow no stack, with or without the limit', async () => {
+    const text = `{"asset":{"version":"2.0"},"extras":${'['.repeat(100_000)}${']'.repeat(100_000)}}`;
+    await expectLimit(new AssetManager().parseModel(text, { name: 'test.gltf' }), '/extras', 'nesting');
+    const model = await new AssetManager({ limits: { nesting: Infinity } }).parseModel(text);
+    expect(model.userData.extras[0][0].length).toBe(1);
+    model.dispose();
+  });
+
+  test.for([
+    ['fileBytes', 100, ''],
+    ['jsonBytes', 100, ''],
+    ['nodes', 3, '/nodes'],
+    ['imageSize', 3, expect.stringMatching(/^\/images/)],
+    ['decodedBytes', 2000, PRIMITIVE],
+  ])('%s can be lowered', async ([name, value, pointer]) => {
+    const error = await refusal(load(rich, { limits: { [name]: value } }));
+    expect(error).toMatchObject({ code: 'LIMIT_EXCEEDED', pointer, message: expect.stringContaining(name) });
+  });
+
+  test('limits are checked, and the others keep their defaults', () => {
+    expect(new AssetManager({ limits: { nodes: 5 } }).limits).toEqual({ ...DEFAULT_LIMITS, nodes: 5 });
+    expect(() => new AssetManager({ limits: { nodes: Number.NaN } })).toThrow(RangeError);
+    expect(() => new AssetManager({ limits: { bytes: 5 } })).toThrow(/"bytes".*fileBytes/);
+  });
+});
