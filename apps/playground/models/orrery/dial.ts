@@ -31,7 +31,7 @@ function offCentre(value: number, period: number): number {
 
 function numeralStrokes(numeral: string): Stroke[] {
   const [thick, thin, top] = [0.0058, 0.0022, NUMERAL_HALF_HEIGHT];
-  const widths = [...numeral].map((letter) => (letter === 'I' ? 0.026 : 0.064));
+  const widths = [...numeral].map((letter): number => (letter === 'I' ? 0.026 : 0.064));
   const halfWidth = widths.reduce((sum, width) => sum + width) / 2;
   const serifs = [top, -top].map((y): Stroke => [[-halfWidth, y], [halfWidth, y], thin]);
   let left = -halfWidth;

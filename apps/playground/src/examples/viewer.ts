@@ -60,7 +60,6 @@ export default async function viewer({ canvas, backend, ui, scope, attach }: Pag
     const model = await (path === ORRERY
       ? app.assets.fetchModel(orreryUrl, options)
       : app.assets.openModel(files, { ...options, path }));
-    for (const texture of model.textures) texture.setSampling({ anisotropy: 4 });
     const root = hold(load, model.instantiate());
     await app.renderer?.prepare(root, app.views);
     if (load.destroyed) return;
@@ -69,7 +68,7 @@ export default async function viewer({ canvas, backend, ui, scope, attach }: Pag
     stand.removeChildren().add(root);
     subject = path === ORRERY ? ORRERY_BOUNDS : root;
     frame();
-    sky.intensity = root.find((node) => node instanceof Light) ? 0.5 : 1;
+    sky.intensity = root.find((node) => node instanceof Light) ? 0.6 : 1;
     // A glTF node's extras are its userData.
     gears = root.findAll((node) => Number.isFinite(node.userData.spin));
     halos = root.findAll((node) => node.userData.facesCamera === true);

@@ -117,7 +117,7 @@ export class Ui {
     this.#status.textContent = this.#status.title = text;
   }
 
-  /** Shows a bar, filled from 0 to 1, until the example has started and every handler has finished. */
+  /** Shows a bar, filled from 0 to 1, until the work under way is done: the start and any handlers, or else up to 1. */
   progress(fraction: number): void {
     this.#progress.value = fraction;
     this.#progress.hidden = this.#pending.size === 0 && fraction >= 1;

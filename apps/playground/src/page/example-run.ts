@@ -33,6 +33,7 @@ export class ExampleRun {
     this.#showEngineLog();
     this.started = this.#start();
     this.ui.run(() => this.started);
+    this.ui.progress(0);
   }
 
   /** Safe at any moment of the example's start. */
