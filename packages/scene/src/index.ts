@@ -28,6 +28,7 @@ export * from './lights/point-light.js';
 export * from './lights/spot-light.js';
 export { ColoredMaterial, type ColoredMaterialOptions } from './materials/colored-material.js';
 export { LIGHTING_SHADER, LitMaterial, type LitMaterialOptions } from './materials/lit-material.js';
+export type { MapTransform } from './materials/map-transform.js';
 export * from './materials/material.js';
 export type { MaterialDefinition, ShaderSource } from './materials/material-definition.js';
 export * from './materials/pbr-material.js';

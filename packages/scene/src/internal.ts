@@ -7,3 +7,4 @@ export { layoutOf } from './materials/material-definition.js';
 export { writeSineCosine } from './math/sine-cosine.js';
 export * from './transforms/slot-bits.js';
 export * from './transforms/transform-store.js';
+export { WORLD_LENGTH } from './transforms/world-rows.js';

@@ -1,5 +1,6 @@
 import { Signal } from '@tickwork/core';
 import { Disposable, type IDisposable, release, retain } from '@tickwork/lifetime';
+import { DisposalSignal } from './disposal-signal.js';
 
 /** Counted data that renderers keep a copy of. It holds no GPU object, so it outlives a lost GPU. */
 export abstract class Resource extends Disposable {
@@ -8,7 +9,7 @@ export abstract class Resource extends Disposable {
 
   // A Signal weighs more than most resources, so each is made on first use.
   #onChange: Signal<[resource: Resource]> | null = null;
-  #onDisposed: Signal<[resource: Resource]> | null = null;
+  #onDisposed: DisposalSignal<Resource> | null = null;
 
   /** Sent after any change that affects drawing. */
   get onChange(): Signal<[resource: Resource]> {
@@ -18,7 +19,7 @@ export abstract class Resource extends Disposable {
 
   /** Sent once, when the resource is disposed. */
   get onDisposed(): Signal<[resource: Resource]> {
-    this.#onDisposed ??= new Signal();
+    this.#onDisposed ??= new DisposalSignal();
     return this.#onDisposed;
   }
 
@@ -30,11 +31,7 @@ export abstract class Resource extends Disposable {
   /** A subclass that overrides this calls it last. */
   protected override onDispose(): void {
     this.#onChange?.destroy();
-    try {
-      this.#onDisposed?.dispatch(this);
-    } finally {
-      this.#onDisposed?.destroy();
-    }
+    this.#onDisposed?.finish(this);
   }
 }
 

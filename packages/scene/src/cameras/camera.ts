@@ -1,7 +1,7 @@
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { describe, requireOneOf } from '../checks.js';
 import { orthonormalize } from '../math/basis.js';
-import { copyNumbers, TRS_LENGTH, TRS_SCALE } from '../math/trs.js';
+import { copyNumbers, readNumbers, TRS_LENGTH, TRS_SCALE } from '../math/trs.js';
 import type { NumberArray, ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode } from '../nodes/scene-node.js';
 import type { PoseStore } from '../transforms/pose-store.js';
@@ -12,6 +12,7 @@ export type DepthRange = 'zero-to-one' | 'negative-one-to-one';
 
 const DEPTH_RANGES: readonly DepthRange[] = ['zero-to-one', 'negative-one-to-one'];
 const basis = /* @__PURE__ */ new Float64Array(9);
+const eye = /* @__PURE__ */ new Float64Array(16);
 
 /** A node that looks along its -Z axis. Its scale does not affect the picture, and it need not be in a scene. */
 export abstract class Camera extends SceneNode {
@@ -33,40 +34,31 @@ export abstract class Camera extends SceneNode {
   /** Rebuilds the projection, for the given depth range or else the last one. */
   updateProjectionMatrix(depthRange: DepthRange = this.#depthRange): void {
     this.#depthRange = requireOneOf('updateProjectionMatrix', depthRange, DEPTH_RANGES);
+    this.#isStale = true;
     this.buildProjection(this.#projection, depthRange);
     this.#isStale = false;
   }
 
   /** Fills `out` with the 4x4 matrix from view space to world space, as drawn with `poses`. It has no scale. */
-  getEyeMatrix<T extends NumberArray>(out: T, poses: PoseStore | null = this.scene?.poses ?? null): T {
-    const world = computeWorldMatrix(this, poses);
-    copyNumbers(out, 0, world, 0, 16);
-    // What the scale does is undone: its signs here, and stretch and shear by squaring the axes up around the view.
-    const trs = this.page.local;
-    const scaleAt = this.slot * TRS_LENGTH + TRS_SCALE;
-    for (let axis = 0; axis < 3; axis++) {
-      const sign = trs[scaleAt + axis] < 0 ? -1 : 1;
-      for (let row = 0; row < 3; row++) basis[axis * 3 + row] = world[axis * 4 + row] * sign;
-    }
-    if (basis[6] === 0 && basis[7] === 0 && basis[8] === 0) {
-      // A scale of 0 has left the matrix no direction of view.
-      mat4.fromQuat(out, computeWorldRotation(this, poses));
-      copyNumbers(out, 12, world, 12, 3);
-    } else {
-      orthonormalize(basis, 2, 1);
-      for (let axis = 0; axis < 3; axis++) copyNumbers(out, axis * 4, basis, axis * 3, 3);
-    }
-    return out;
+  getEyeMatrix<T extends NumberArray = number[]>(out?: T, poses?: PoseStore | null): T {
+    return readNumbers(out, this.#computeEye(poses), 0, 16);
   }
 
   /** Fills `out` with the 4x4 matrix from world space to view space, as drawn with `poses`. */
-  getViewMatrix<T extends NumberArray>(out: T, poses?: PoseStore | null): T {
-    mat4.invert(out, this.getEyeMatrix(out, poses));
-    return out;
+  getViewMatrix<T extends NumberArray = number[]>(out?: T, poses?: PoseStore | null): T {
+    mat4.invert(eye, this.#computeEye(poses));
+    return readNumbers(out, eye, 0, 16);
   }
 
   /** Writes the projection matrix. This is all that a new kind of camera must do. */
   protected abstract buildProjection(out: NumberArray, depthRange: DepthRange): void;
+
+  /** A camera's properties are also its options. */
+  protected override createCopy(): SceneNode {
+    const copy = new (this.constructor as new (options: Camera) => Camera)(this);
+    copy.updateProjectionMatrix(this.#depthRange);
+    return copy;
+  }
 
   /** Call after changing anything that {@link buildProjection} reads. */
   protected invalidateProjection(): void {
@@ -79,5 +71,24 @@ export abstract class Camera extends SceneNode {
     throw new RangeError(
       `${describe(this)}: ${lowName} is ${low} and ${highName} is ${high}. Make ${lowName} the lower.`,
     );
+  }
+
+  #computeEye(poses: PoseStore | null = this.scene?.poses ?? null): Float64Array {
+    const world = computeWorldMatrix(this, poses);
+    // What the scale does is undone: its signs here, and stretch and shear by squaring the axes up around the view.
+    for (let axis = 0; axis < 3; axis++) {
+      const sign = this.page.local[this.slot * TRS_LENGTH + TRS_SCALE + axis] < 0 ? -1 : 1;
+      for (let row = 0; row < 3; row++) basis[axis * 3 + row] = world[axis * 4 + row] * sign;
+    }
+    if (!(basis[3] || basis[4] || basis[5]) || !(basis[6] || basis[7] || basis[8])) {
+      // A scale of 0 has left the matrix no up, or no direction of view.
+      mat4.fromQuat(eye, computeWorldRotation(this, poses));
+    } else {
+      orthonormalize(basis, 2, 1);
+      mat4.identity(eye);
+      for (let axis = 0; axis < 3; axis++) copyNumbers(eye, axis * 4, basis, axis * 3, 3);
+    }
+    copyNumbers(eye, 12, world, 12, 3);
+    return eye;
   }
 }

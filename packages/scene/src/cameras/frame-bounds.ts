@@ -96,7 +96,7 @@ function measureBounds(bounds: Readonly<Bounds>): { centre: Vector; halfSize: Ve
     vec3.lerp(centre, bounds.min, bounds.max, 0.5);
     vec3.subtract(halfSize, bounds.max, centre);
   }
-  if (!Number.isFinite(vec3.squaredLength(halfSize)) || Math.min(...halfSize) < 0) {
+  if (!Number.isFinite(vec3.squaredLength(halfSize))) {
     throw new RangeError(`frameBounds: the bounds go from [${bounds.min}] to [${bounds.max}]. Pass a finite box.`);
   }
   return { centre, halfSize: vec3.squaredLength(halfSize) > 0 ? halfSize : [0.5, 0.5, 0.5] };

@@ -1,7 +1,7 @@
 import { requireFinite, requirePositive } from '@tickwork/core';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import type { NumberArray } from '../math/types.js';
-import type { SceneNode, SceneNodeOptions } from '../nodes/scene-node.js';
+import type { SceneNodeOptions } from '../nodes/scene-node.js';
 import { Camera, type DepthRange } from './camera.js';
 
 /** What an {@link OrthographicCamera} is made with. The limits are in the camera's own space. */
@@ -116,12 +116,6 @@ export class OrthographicCamera extends Camera {
     out[12] *= this.#zoom;
     out[5] *= this.#zoom;
     out[13] *= this.#zoom;
-  }
-
-  protected override createCopy(): SceneNode {
-    const copy = new OrthographicCamera(this);
-    copy.updateProjectionMatrix(this.depthRange);
-    return copy;
   }
 
   #set(limit: Limit, value: number): void {

@@ -1,7 +1,7 @@
 import { requirePositive } from '@tickwork/core';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import type { NumberArray } from '../math/types.js';
-import type { SceneNode, SceneNodeOptions } from '../nodes/scene-node.js';
+import type { SceneNodeOptions } from '../nodes/scene-node.js';
 import { Camera, type DepthRange } from './camera.js';
 
 /** What a {@link PerspectiveCamera} is made with. */
@@ -75,11 +75,5 @@ export class PerspectiveCamera extends Camera {
     this.requireBelow('near', this.#near, 'far', this.#far);
     const build = depthRange === 'zero-to-one' ? mat4.perspectiveZO : mat4.perspectiveNO;
     build(out, this.#fov, this.#aspect, this.#near, this.#far);
-  }
-
-  protected override createCopy(): SceneNode {
-    const copy = new PerspectiveCamera(this);
-    copy.updateProjectionMatrix(this.depthRange);
-    return copy;
   }
 }

@@ -72,9 +72,8 @@ export class ScreenCamera extends Camera implements SurfaceSizedCamera {
   }
 
   protected override createCopy(): SceneNode {
-    const copy = new ScreenCamera(this);
+    const copy = super.createCopy() as ScreenCamera;
     copy.#resolution = this.#resolution;
-    copy.updateProjectionMatrix(this.depthRange);
     return copy;
   }
 }

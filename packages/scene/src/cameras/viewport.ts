@@ -1,4 +1,5 @@
-import { requireInstance } from '../checks.js';
+import { requireAtLeast, requireFinite } from '@tickwork/core';
+import { requireInstance, requireOptions } from '../checks.js';
 import type { ColorInput } from '../math/color.js';
 import type { Scene } from '../nodes/scene.js';
 import type { FrameBuffer } from '../textures/frame-buffer.js';
@@ -45,9 +46,15 @@ export interface Viewport extends Rectangle {
 export type ViewportOptions = Partial<Omit<Viewport, 'camera'>>;
 
 /** Makes a viewport; by default it is normalized and covers everything. */
-export function createViewport(camera: Camera, options?: ViewportOptions): Viewport {
-  requireInstance('createViewport', camera, Camera);
-  return { camera, x: 0, y: 0, width: 1, height: 1, normalized: true, ...options };
+export function createViewport(camera: Camera, options: ViewportOptions = {}): Viewport {
+  const call = 'createViewport';
+  requireInstance(call, camera, Camera);
+  const { x = 0, y = 0, width = 1, height = 1, normalized = true } = requireOptions(call, options);
+  requireFinite(call, 'x', x);
+  requireFinite(call, 'y', y);
+  requireAtLeast(call, 'width', width, 0);
+  requireAtLeast(call, 'height', height, 0);
+  return { ...options, camera, x, y, width, height, normalized };
 }
 
 /** Makes a viewport that covers the surface, and whose camera therefore follows its size. */

@@ -4,7 +4,6 @@ import { OrthographicCamera } from '../cameras/orthographic-camera.js';
 import { PerspectiveCamera } from '../cameras/perspective-camera.js';
 import { refuseArgument } from '../checks.js';
 import type { Bounds } from '../math/bounds.js';
-import { copyNumbers } from '../math/trs.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode } from '../nodes/scene-node.js';
 import { Orbit } from './orbit.js';
@@ -83,7 +82,7 @@ export class OrbitControls extends OrbitSettings implements System {
   }
   set target(target: ReadonlyNumberArray) {
     for (let axis = 0; axis < 3; axis++) requireFinite('controls.target', 'each of x, y and z', target?.[axis]);
-    copyNumbers(this.#orbit.target, 0, target, 0, 3);
+    for (let axis = 0; axis < 3; axis++) this.#orbit.target[axis] = target[axis];
   }
 
   /** False gives all input back to the page, and ends a drag. The camera still glides, and code can still move it. */
@@ -160,7 +159,7 @@ export class OrbitControls extends OrbitSettings implements System {
   update(time: Pick<TimeState, 'unscaledDeltaTime'>): void {
     if (this.#destroyed || this.camera.disposed) return;
     checkSettings(this);
-    const seconds = time?.unscaledDeltaTime;
+    const seconds = time ? time.unscaledDeltaTime : Number.NaN;
     if (!(seconds >= 0)) refuseArgument('controls.update', 'app.time, or add the controls to app.systems', time);
     const pending = this.#pending;
     let left = 0;

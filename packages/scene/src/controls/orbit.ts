@@ -26,12 +26,16 @@ export class Orbit {
   follow(camera: Camera): boolean {
     const { target, back } = this;
     camera.getWorldPosition(position);
-    if (vec3.exactEquals(position, this.#lastPosition) && vec3.exactEquals(target, this.#lastTarget)) return false;
+    let isAsLeft = true;
+    for (let axis = 0; axis < 3; axis++) {
+      isAsLeft &&= position[axis] === this.#lastPosition[axis] && target[axis] === this.#lastTarget[axis];
+      back[axis] = position[axis] - target[axis];
+    }
+    if (isAsLeft) return false;
     if (!Number.isFinite(target[0] + target[1] + target[2])) {
       throw new RangeError(`OrbitControls: target is [${target}]. Pass three finite numbers.`);
     }
     camera.getEyeMatrix(eye, null);
-    vec3.subtract(back, position, target);
     // A camera that is on its target backs away from it.
     if (vec3.squaredLength(back) === 0) vec3.set(back, eye[8], eye[9], eye[10]);
     const level = Math.sqrt(back[0] * back[0] + back[2] * back[2]);
@@ -72,8 +76,9 @@ export class Orbit {
   place(camera: Camera): void {
     const { target } = this;
     for (let axis = 0; axis < 3; axis++) position[axis] = target[axis] + this.back[axis] * this.distance;
-    camera.setWorldPosition(position[0], position[1], position[2]).lookAt(target[0], target[1], target[2], this.up);
+    camera.setWorldPosition(position[0], position[1], position[2]);
+    camera.lookAt(target[0], target[1], target[2], this.up);
     camera.getWorldPosition(this.#lastPosition);
-    this.#lastTarget.set(target);
+    for (let axis = 0; axis < 3; axis++) this.#lastTarget[axis] = target[axis];
   }
 }

@@ -1,6 +1,6 @@
 import { Signal, TickworkError } from '@tickwork/core';
 import { trackMemory } from '@tickwork/lifetime';
-import { describe, requireAlive } from '../checks.js';
+import { describe, refuseArgument, requireAlive } from '../checks.js';
 import { Resource } from '../resource.js';
 
 /** The typed arrays that a {@link DataBuffer} can hold. */
@@ -20,22 +20,27 @@ export class DataBuffer<T extends BufferArray = BufferArray> extends Resource {
   readonly data: T;
   /** Whether the data never changes. A primitive that updates such a buffer takes a copy first. */
   readonly readOnly: boolean;
-  /** Sent with the range of elements that changed. */
-  readonly onWrite: Signal<[first: number, count: number]> = new Signal();
 
+  #onWrite: Signal<[first: number, count: number]> | null = null;
   /** Kept, since a transferred array reports a length of 0. */
   readonly #byteLength: number;
 
   constructor(data: T, options: DataBufferOptions = {}) {
     super();
-    if (!ArrayBuffer.isView(data) || !(data.BYTES_PER_ELEMENT <= 4)) {
-      throw new TickworkError('INVALID_ARGUMENT', 'new DataBuffer: pass a Float32Array or a typed array of integers.');
+    if (!isBufferArray(data)) {
+      refuseArgument('new DataBuffer', 'a Float32Array, a Uint32Array, or an array of 8- or 16-bit integers', data);
     }
     this.data = data;
     this.name = options.name ?? '';
     this.readOnly = options.readOnly ?? false;
     this.#byteLength = data.byteLength;
     trackMemory('buffer', this.#byteLength);
+  }
+
+  /** Sent with the range of elements that changed. */
+  get onWrite(): Signal<[first: number, count: number]> {
+    this.#onWrite ??= new Signal();
+    return this.#onWrite;
   }
 
   /** Copies `values` in, starting at element `first`. */
@@ -48,18 +53,20 @@ export class DataBuffer<T extends BufferArray = BufferArray> extends Resource {
   /** Reports that elements of {@link data} were written directly; by default all of them. */
   markChanged(first = 0, count: number = this.data.length - first): void {
     this.#checkWrite('markChanged', first, count);
-    this.onWrite.dispatch(first, count);
+    this.#onWrite?.dispatch(first, count);
     this.notifyChange();
   }
 
   /** Makes a writable copy. */
   clone(): DataBuffer<T> {
-    return new DataBuffer(this.data.slice() as T, { name: this.name });
+    requireAlive('clone', this);
+    // The `slice` of Node's Buffer would share the bytes.
+    return new DataBuffer(Uint8Array.prototype.slice.call(this.data) as T, { name: this.name });
   }
 
   protected override onDispose(): void {
     trackMemory('buffer', -this.#byteLength);
-    this.onWrite.destroy();
+    this.#onWrite?.destroy();
     super.onDispose();
   }
 
@@ -73,6 +80,12 @@ export class DataBuffer<T extends BufferArray = BufferArray> extends Resource {
     }
     requireRange(call, first, count, this.data.length);
   }
+}
+
+export function isBufferArray(data: unknown): data is BufferArray {
+  return [Float32Array, Uint32Array, Uint16Array, Int16Array, Uint8Array, Int8Array].some(
+    (type) => data instanceof type,
+  );
 }
 
 /** Throws unless `count` items from `first` lie within `length`. */

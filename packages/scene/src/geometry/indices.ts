@@ -1,3 +1,4 @@
+import { describeValue } from '../checks.js';
 import { DataBuffer } from './data-buffer.js';
 import { invalidGeometry } from './vertex-attribute.js';
 
@@ -23,6 +24,9 @@ export function requireIndicesWithin(indices: ArrayLike<number>, vertexCount: nu
 /** Checks indices, and gives them in a type that both backends read alike. */
 export function planIndices(input: IndexInput, vertexCount: number): IndexBuffer | Uint16Array | Uint32Array {
   const values = input instanceof DataBuffer ? input.data : input;
+  if (!Array.isArray(values) && !ArrayBuffer.isView(values)) {
+    throw invalidGeometry(`"indices" is ${describeValue(input)}. Pass an array of whole numbers, or a DataBuffer.`);
+  }
   requireIndicesWithin(values, vertexCount);
   const fitsShort = vertexCount <= RESTART_INDEX;
   const isUsable = values instanceof Uint32Array || (values instanceof Uint16Array && fitsShort);

@@ -1,5 +1,5 @@
 import { release, retain } from '@tickwork/lifetime';
-import { requireAlive, requireOneOf, requireOptions } from '../checks.js';
+import { requireAlive, requireCount, requireOneOf, requireOptions } from '../checks.js';
 import { type Bounds, createBounds, emptyBounds } from '../math/bounds.js';
 import { Resource } from '../resource.js';
 import { type BufferArray, DataBuffer, requireRange } from './data-buffer.js';
@@ -13,6 +13,7 @@ import {
   type AttributePlan,
   invalidGeometry,
   planAttribute,
+  requireFiniteValues,
   type VertexAttribute,
 } from './vertex-attribute.js';
 
@@ -33,8 +34,6 @@ export interface PrimitiveOptions extends PrimitiveData {
   /** The exact solid that the triangles stand for, if there is one. */
   shape?: PrimitiveShape | null;
 }
-
-const PART_NAMES = [...ATTRIBUTE_NAMES, 'indices'];
 
 /** Geometry that one draw can show. It holds its buffers. Triangles without normals are drawn faceted. */
 export class Primitive extends Resource {
@@ -113,7 +112,7 @@ export class Primitive extends Resource {
   /** Replaces the given parts, which may have a new length, and keeps the rest. If they do not fit, nothing changes. */
   set(data: PrimitiveData): this {
     requireAlive('primitive.set', this);
-    for (const part in data) requireOneOf('Primitive', part, PART_NAMES);
+    requireOptions('Primitive', data, [...ATTRIBUTE_NAMES, 'indices']);
     const plans = new Map<AttributeName, AttributePlan>();
     let vertexCount = 0;
     for (const name of ATTRIBUTE_NAMES) {
@@ -132,7 +131,8 @@ export class Primitive extends Resource {
     }
     const indexInput = data.indices === undefined ? this.#indices : data.indices;
     if (indexInput instanceof DataBuffer) requireAlive('Primitive "indices"', indexInput);
-    const indices = indexInput && planIndices(indexInput, vertexCount);
+    const areChecked = data.indices === undefined && vertexCount === this.#vertexCount;
+    const indices = areChecked ? this.#indices : indexInput ? planIndices(indexInput, vertexCount) : null;
 
     this.#attributes = {};
     for (const [name, { source, components, offset, stride }] of plans) {
@@ -142,6 +142,7 @@ export class Primitive extends Resource {
     this.#vertexCount = vertexCount;
     if (data.position !== undefined) this.#notePositionsChanged();
     this.#adoptBuffers();
+    this.notifyChange();
     return this;
   }
 
@@ -157,8 +158,13 @@ export class Primitive extends Resource {
     const components = attribute?.components ?? 1;
     const stride = attribute?.stride ?? 1;
     const count = values.length / components;
-    requireRange(`primitive.update("${part}")`, first, count, buffer.data.length / stride);
+    if (!Number.isInteger(count)) {
+      throw invalidGeometry(`update("${part}") got ${values.length} numbers. Pass ${components} for each vertex.`);
+    }
+    requireRange('primitive.update', first, count, buffer.data.length / stride);
+    requireAlive('primitive.update', buffer);
     if (part === 'indices') requireIndicesWithin(values, this.#vertexCount);
+    if (part === 'position') requireFiniteValues(part, values);
 
     const writable = buffer.readOnly ? this.#copyBuffer(buffer) : buffer;
     const start = first * stride + (attribute?.offset ?? 0);
@@ -173,7 +179,8 @@ export class Primitive extends Resource {
 
   /** Draws only `count` indices from `first` (vertices, without indices), for geometry that grows within its buffers. */
   setDrawRange(first: number, count = Infinity): this {
-    requireRange('setDrawRange', first, count === Infinity ? 0 : count, Infinity);
+    requireCount('setDrawRange', 'first', first, 0);
+    if (count !== Infinity) requireCount('setDrawRange', 'count', count, 0);
     this.#drawFirst = first;
     this.#drawLimit = count;
     this.notifyChange();
@@ -183,6 +190,7 @@ export class Primitive extends Resource {
   /** Makes a primitive that can be changed without changing this one. Read-only buffers are shared, others copied. */
   clone(): Primitive {
     requireAlive('clone', this);
+    for (const buffer of this.#buffers) requireAlive('clone', buffer);
     const position = this.getAttribute('position');
     const copy = new Primitive({ ...this.#attributes, position, name: this.name, topology: this.topology });
     // These were checked when they were set.
@@ -217,12 +225,11 @@ export class Primitive extends Resource {
     this.#releaseBuffers(previous);
     for (const buffer of buffers) if (!buffer.readOnly) buffer.onChange.add(this.#onBufferChange);
     this.#layoutVersion++;
-    this.notifyChange();
   }
 
   #releaseBuffers(buffers: DataBuffer[]): void {
     for (const buffer of buffers) {
-      buffer.onChange.remove(this.#onBufferChange);
+      if (!buffer.readOnly) buffer.onChange.remove(this.#onBufferChange);
       release(buffer);
     }
   }
@@ -246,6 +253,7 @@ export class Primitive extends Resource {
     for (let at = offset; at < data.length; at += stride) {
       for (let axis = 0; axis < 3; axis++) {
         const coordinate = data[at + axis];
+        if (!Number.isFinite(coordinate)) continue;
         if (coordinate < min[axis]) min[axis] = coordinate;
         if (coordinate > max[axis]) max[axis] = coordinate;
       }

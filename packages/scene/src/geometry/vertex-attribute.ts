@@ -1,5 +1,6 @@
 import { TickworkError } from '@tickwork/core';
-import { type BufferArray, DataBuffer } from './data-buffer.js';
+import { describeValue } from '../checks.js';
+import { type BufferArray, DataBuffer, isBufferArray } from './data-buffer.js';
 
 /** What a vertex can have. Colours are linear, and texture coordinates start at an image's top left. */
 export type AttributeName = 'position' | 'normal' | 'tangent' | 'uv' | 'uv1' | 'color';
@@ -45,17 +46,29 @@ export function invalidGeometry(problem: string): TickworkError {
   return new TickworkError('INVALID_GEOMETRY', `Primitive: ${problem}`);
 }
 
+export function requireFiniteValues(name: AttributeName, values: ArrayLike<number>): void {
+  for (let at = 0; at < values.length; at++) {
+    if (!Number.isFinite(values[at]))
+      throw invalidGeometry(`${name}[${at}] is ${values[at]}. Use finite numbers only.`);
+  }
+}
+
 /** @param expectedVertexCount Tells RGB colours from RGBA. */
 export function planAttribute(name: AttributeName, input: AttributeInput, expectedVertexCount: number): AttributePlan {
-  const isPlacement = 'buffer' in input && input.buffer instanceof DataBuffer;
+  const isPlacement = (input as VertexAttribute).buffer instanceof DataBuffer;
   const placement = (isPlacement ? input : {}) as Partial<VertexAttribute>;
   const given = placement.buffer ?? input;
-  const source = (
-    given instanceof DataBuffer || ArrayBuffer.isView(given) ? given : Float32Array.from(given as number[])
-  ) as DataBuffer | BufferArray;
+  const source = Array.isArray(given) ? Float32Array.from(given) : given;
+  if (!(source instanceof DataBuffer || isBufferArray(source))) {
+    throw invalidGeometry(
+      `"${name}" is ${describeValue(input)}. Pass an array of numbers, a Float32Array, a DataBuffer or { buffer: DataBuffer }.`,
+    );
+  }
+  // One bad position spoils the bounds, and a plain array may hold anything. A buffer's numbers are its owner's care.
+  if (source instanceof Float32Array && (name === 'position' || source !== given)) requireFiniteValues(name, source);
   const data = source instanceof DataBuffer ? source.data : source;
 
-  const isRgb = name === 'color' && (placement.components === 3 || data.length === expectedVertexCount * 3);
+  const isRgb = name === 'color' && (placement.components === 3 || data.length / expectedVertexCount === 3);
   const { components = isRgb ? 3 : ATTRIBUTE_COMPONENTS[name], offset = 0, stride = components } = placement;
   if (components !== ATTRIBUTE_COMPONENTS[name] && !(isRgb && components === 3)) {
     throw invalidGeometry(`"${name}" has ${components} components. Give it ${ATTRIBUTE_COMPONENTS[name]}.`);

@@ -28,13 +28,7 @@ export abstract class ColoredMaterial extends Material {
     return this.getNumber('color', 3);
   }
   set opacity(opacity: number) {
-    const alpha = requireFraction('opacity', opacity);
-    this.setParameter('color', [
-      this.getNumber('color', 0),
-      this.getNumber('color', 1),
-      this.getNumber('color', 2),
-      alpha,
-    ]);
+    this.setNumber('color', 3, requireFraction('opacity', opacity));
   }
 
   /** Multiplies colour and opacity. */
@@ -47,6 +41,6 @@ export abstract class ColoredMaterial extends Material {
 }
 
 export function requireFraction(name: string, value: number): number {
-  if (value >= 0 && value <= 1) return value;
+  if (typeof value === 'number' && value >= 0 && value <= 1) return value;
   throw new RangeError(`Material: ${name} is ${value}. Pass a number from 0 to 1.`);
 }

@@ -50,7 +50,7 @@ export abstract class LitMaterial extends ColoredMaterial {
   constructor(definition: MaterialDefinition, options: LitMaterialOptions) {
     super(definition);
     // Times the default black, a map would show nothing.
-    if (options.emissiveMap) this.emissive = [1, 1, 1];
+    if (options?.emissiveMap) this.emissive = [1, 1, 1];
     this.applyOptions(options);
   }
 

@@ -1,10 +1,11 @@
 import { requireFinite } from '@tickwork/core';
 import { release } from '@tickwork/lifetime';
-import { requireAlive, requireInstance, requireOneOf } from '../checks.js';
+import { refuseArgument, requireAlive, requireInstance, requireOneOf, requireOptions } from '../checks.js';
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { Resource, swapCount } from '../resource.js';
 import { Texture } from '../textures/texture.js';
+import { createMapTransform, type MapTransform, updateMapTransform } from './map-transform.js';
 import {
   ALPHA_CUTOFF_OFFSET,
   layoutOf,
@@ -18,18 +19,6 @@ export type AlphaMode = 'opaque' | 'mask' | 'blend';
 
 /** How a blended surface combines with what is behind it. */
 export type BlendMode = 'normal' | 'additive' | 'multiply';
-
-/** Where a map lies on a surface. Coordinates are scaled, then rotated, then offset, as in glTF. */
-export interface MapTransform {
-  /** 0 reads the `uv` attribute, and 1 reads `uv1`. */
-  uvSet: 0 | 1;
-  /** Added to u and v. */
-  offset: readonly [number, number];
-  /** Counter-clockwise, in radians. */
-  rotation: number;
-  /** How often the map repeats across and down. */
-  scale: readonly [number, number];
-}
 
 /** What every material can be made with. Each is also a property. */
 export interface MaterialOptions {
@@ -59,7 +48,6 @@ interface DrawState {
   depthWrite: boolean | null;
 }
 
-const UNTRANSFORMED: Readonly<MapTransform> = { uvSet: 0, offset: [0, 0], rotation: 0, scale: [1, 1] };
 const colorScratch = [0, 0, 0, 1];
 
 /**
@@ -77,7 +65,8 @@ export class Material extends Resource {
   structureVersion = 0;
 
   readonly #maps = new Map<string, Texture>();
-  #mapTransforms: Record<string, Readonly<MapTransform> | undefined> = {};
+  /** Made for each map on first use, and changed in place. */
+  readonly #mapTransforms: Record<string, MapTransform | undefined> = {};
   #state: DrawState = {
     alphaMode: 'opaque',
     blendMode: 'normal',
@@ -88,6 +77,7 @@ export class Material extends Resource {
 
   constructor(definition: MaterialDefinition, options: MaterialOptions = {}) {
     super();
+    if (!definition?.shader) refuseArgument(`new ${new.target.name}`, 'a MaterialDefinition', definition);
     this.definition = definition;
     this.layout = layoutOf(definition);
     this.values = this.layout.defaults.slice();
@@ -124,7 +114,7 @@ export class Material extends Resource {
     return this.#state.doubleSided;
   }
   set doubleSided(doubleSided: boolean) {
-    this.#setState('doubleSided', doubleSided);
+    this.#setState('doubleSided', Boolean(doubleSided));
   }
 
   /** Whether nearer surfaces hide this one. */
@@ -132,7 +122,7 @@ export class Material extends Resource {
     return this.#state.depthTest;
   }
   set depthTest(depthTest: boolean) {
-    this.#setState('depthTest', depthTest);
+    this.#setState('depthTest', Boolean(depthTest));
   }
 
   /** Whether this surface hides farther ones that are drawn later. */
@@ -140,7 +130,7 @@ export class Material extends Resource {
     return this.#state.depthWrite ?? this.#state.alphaMode !== 'blend';
   }
   set depthWrite(depthWrite: boolean) {
-    this.#setState('depthWrite', depthWrite);
+    this.#setState('depthWrite', Boolean(depthWrite));
   }
 
   /** Whether the viewport's exposure and tone mapping apply. */
@@ -154,7 +144,7 @@ export class Material extends Resource {
 
   /** One of the definition's parameters that is a number, or one component of a vector. */
   getNumber(name: string, component = 0): number {
-    return this.values[this.#parameter(name).offset + component];
+    return this.values[this.#componentOffset(name, component)];
   }
 
   /** A copy of one of the definition's parameters that is a vector. */
@@ -166,14 +156,22 @@ export class Material extends Resource {
   /** Sets one of the definition's parameters. */
   setParameter(name: string, value: number | ReadonlyNumberArray): this {
     const { offset, size } = this.#parameter(name);
-    const isNumber = typeof value !== 'object';
+    const isNumber = typeof value !== 'object' || value === null;
     if ((isNumber ? 1 : value.length) !== size) {
       throw new RangeError(`${this.definition.name}: ${name} is given [${value}]. Pass ${size} numbers.`);
     }
-    for (let index = 0; index < size; index++)
+    for (let index = 0; index < size; index++) {
       requireFinite(this.definition.name, name, isNumber ? value : value[index]);
+    }
     if (isNumber) this.values[offset] = value;
     else this.values.set(value, offset);
+    this.notifyChange();
+    return this;
+  }
+
+  /** Sets one component of a parameter. */
+  setNumber(name: string, component: number, value: number): this {
+    this.values[this.#componentOffset(name, component)] = requireFinite(this.definition.name, name, value);
     this.notifyChange();
     return this;
   }
@@ -181,6 +179,8 @@ export class Material extends Resource {
   /** Sets a parameter of three or four numbers from a colour. Alpha stays as it was unless the colour states one. */
   setColor(name: string, color: ColorInput): this {
     const { offset, size } = this.#parameter(name);
+    if (size < 3)
+      throw new RangeError(`${this.definition.name}: ${name} has ${size} numbers. Use setParameter for it.`);
     colorScratch[3] = this.values[offset + size - 1];
     parseColor(color, colorScratch);
     for (let index = 0; index < size; index++) this.values[offset + index] = colorScratch[index];
@@ -208,30 +208,19 @@ export class Material extends Resource {
     return this;
   }
 
-  /** Where a map lies on the surface. */
+  /** Where a map lies on the surface. The record follows later changes. */
   getMapTransform(name: string): Readonly<MapTransform> {
     this.#mapOffset(name);
-    return this.#mapTransforms[name] ?? UNTRANSFORMED;
+    this.#mapTransforms[name] ??= createMapTransform();
+    return this.#mapTransforms[name];
   }
 
   /** Changes the given parts of where a map lies. All but `uvSet` are cheap enough to change in every frame. */
   setMapTransform(name: string, changes: Partial<MapTransform>): this {
-    const previous = this.getMapTransform(name);
-    const { uvSet = previous.uvSet, rotation = previous.rotation } = changes;
-    const [offsetU, offsetV] = changes.offset ?? previous.offset;
-    const [scaleU, scaleV] = changes.scale ?? previous.scale;
-    requireOneOf('setMapTransform uvSet', uvSet, [0, 1]);
-    requireFinite(
-      'setMapTransform',
-      'each of offset, rotation and scale',
-      offsetU + offsetV + rotation + scaleU + scaleV,
-    );
-    const sine = Math.sin(rotation);
-    const cosine = Math.cos(rotation);
-    const rows = [cosine * scaleU, sine * scaleV, offsetU, 0, -sine * scaleU, cosine * scaleV, offsetV];
-    this.values.set(rows, this.#mapOffset(name));
-    this.#mapTransforms[name] = { uvSet, offset: [offsetU, offsetV], rotation, scale: [scaleU, scaleV] };
-    if (uvSet !== previous.uvSet) this.structureVersion++;
+    const transform = this.getMapTransform(name);
+    const { uvSet } = transform;
+    updateMapTransform(transform, changes, this.values, this.#mapOffset(name));
+    if (transform.uvSet !== uvSet) this.structureVersion++;
     this.notifyChange();
     return this;
   }
@@ -241,10 +230,10 @@ export class Material extends Resource {
     requireAlive('clone', this);
     const copy = this.createCopy();
     copy.name = this.name;
-    copy.values.set(this.values);
     copy.#state = { ...this.#state };
-    copy.#mapTransforms = { ...this.#mapTransforms };
-    for (const name of this.#maps.keys()) copy.setMap(name, this.getMap(name));
+    for (const name in this.#mapTransforms) copy.setMapTransform(name, this.getMapTransform(name));
+    copy.values.set(this.values);
+    for (const name of this.layout.maps.keys()) copy.setMap(name, this.getMap(name));
     return copy as this;
   }
 
@@ -254,19 +243,27 @@ export class Material extends Resource {
     return new (this.constructor as new () => Material)();
   }
 
-  /** Sets the property that each option names. For constructors: if one is refused, the material is disposed. */
+  /** Sets the property that each option names. For constructors: if one is refused, no texture is left held. */
   protected applyOptions(options: MaterialOptions & { color?: ColorInput; opacity?: number }): void {
-    try {
-      // Opacity goes last, so that it wins over a colour's own alpha.
-      for (const [name, value] of [...Object.entries(options), ['opacity', options.opacity] as const]) {
-        if (value === undefined) continue;
-        if (!(name in this)) requireOneOf(`new ${this.constructor.name}`, name, this.#optionNames());
+    const call = `new ${this.constructor.name}`;
+    const textures: Record<string, Texture> = {};
+    // Opacity goes last, so that it wins over a colour's own alpha.
+    for (const [name, value] of [
+      ...Object.entries(requireOptions(call, options)),
+      ['opacity', options.opacity] as const,
+    ]) {
+      if (value === undefined) continue;
+      if (!(name in this)) requireOneOf(call, name, this.#optionNames());
+      if (value === null || !this.layout.maps.has(name)) {
         Object.assign(this, { [name]: value });
+        continue;
       }
-    } catch (error) {
-      this.dispose();
-      throw error;
+      requireInstance(`${call} ${name}`, value, Texture);
+      requireAlive(`${call} ${name}`, value);
+      textures[name] = value;
     }
+    // Only now: a texture that was held and let go again would be freed under its maker.
+    Object.assign(this, textures);
     const isTranslucent = 'opacity' in this && (this.opacity as number) < 1;
     if (options.alphaMode === undefined && (isTranslucent || options.blendMode)) this.alphaMode = 'blend';
   }
@@ -291,6 +288,12 @@ export class Material extends Resource {
     const { parameters } = this.layout;
     if (!parameters.has(name)) requireOneOf(`${this.definition.name} parameter`, name, [...parameters.keys()]);
     return parameters.get(name) as { offset: number; size: number };
+  }
+
+  #componentOffset(name: string, component: number): number {
+    const { offset, size } = this.#parameter(name);
+    if (component >>> 0 === component && component < size) return offset + component;
+    throw new RangeError(`${this.definition.name}: ${name} has no component ${component}. Pass 0 to ${size - 1}.`);
   }
 
   #mapOffset(name: string): number {

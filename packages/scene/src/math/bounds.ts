@@ -15,7 +15,8 @@ export function createBounds(): Bounds {
 
 /** Whether a box holds nothing, as that of a node without meshes does. */
 export function isEmptyBounds(bounds: Readonly<Bounds>): boolean {
-  return !(bounds.min[0] <= bounds.max[0]);
+  const { min, max } = bounds;
+  return !(min[0] <= max[0] && min[1] <= max[1] && min[2] <= max[2]);
 }
 
 export function emptyBounds(bounds: Bounds): void {

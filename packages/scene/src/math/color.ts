@@ -1,4 +1,5 @@
 import { TickworkError } from '@tickwork/core';
+import { describeValue } from '../checks.js';
 import type { NumberArray, ReadonlyNumberArray } from './types.js';
 
 /**
@@ -48,7 +49,7 @@ export function parseColor(color: ColorInput, out: NumberArray = [0, 0, 0, 1]): 
   if (!isValid) {
     throw new TickworkError(
       'INVALID_COLOR',
-      `"${color}" is not a colour. Use "#rrggbb", "rgb()", "hsl()", a basic CSS name, 0xrrggbb, or 3 or 4 linear numbers.`,
+      `${Array.isArray(color) ? `[${color}]` : describeValue(color)} is not a colour. Use "#rrggbb", "rgb()", "hsl()", a basic CSS name, 0xrrggbb, or 3 or 4 linear numbers.`,
     );
   }
   for (let index = 0; index < 3; index++) out[index] = isLinear ? channels[index] : srgbToLinear(channels[index]);
@@ -58,6 +59,8 @@ export function parseColor(color: ColorInput, out: NumberArray = [0, 0, 0, 1]): 
 
 /** The sRGB channels from 0 to 1, or none if the colour cannot be read. */
 function readSrgb(color: string | number): number[] {
+  // With eight digits a number could as well be ARGB as RGBA, and would lose its leading zeros.
+  if (typeof color === 'number' && color > 0xffffff) return [];
   const spelled = typeof color === 'number' ? `#${color.toString(16).padStart(6, '0')}` : `${color}`;
   const lowerCase = spelled.trim().toLowerCase();
   const text = `${NAMED_COLORS[lowerCase] ?? lowerCase}`;
@@ -69,6 +72,10 @@ function readSrgb(color: string | number): number[] {
   const [, model, list] = /^(rgb|hsl)a?\((.*)\)$/.exec(text) ?? [];
   if (!model) return [];
   const parts = list.trim().split(/[\s,/]+/);
+  // Only the hue, which comes first, has a unit of its own.
+  const isReadable = (part: string, index: number): boolean =>
+    /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/.test(part.replace(index === 0 && model === 'hsl' ? /deg$/ : /%$/, ''));
+  if (!parts.every(isReadable)) return [];
   const fractions = parts.map((part, index) => {
     const plainRange = index === 3 ? 1 : model === 'rgb' ? 255 : 100;
     return Math.min(Math.max(Number.parseFloat(part) / (part.endsWith('%') ? 100 : plainRange), 0), 1);

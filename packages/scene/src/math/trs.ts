@@ -1,7 +1,7 @@
 // A local transform is ten numbers in a row of a larger array: position, rotation quaternion, scale.
 import { orthonormalize, writeBasisRotation } from './basis.js';
 import { writeSineCosine } from './sine-cosine.js';
-import type { NumberArray, ReadonlyNumberArray } from './types.js';
+import type { NumberArray } from './types.js';
 
 export const TRS_POSITION = 0;
 export const TRS_ROTATION = 3;
@@ -27,17 +27,21 @@ const halfAngles = /* @__PURE__ */ new Float64Array(6);
 const basis = /* @__PURE__ */ new Float64Array(9);
 const rotation = /* @__PURE__ */ new Float64Array(4);
 
+/**
+ * For the package's own arrays only. A function that has seen many kinds of array allocates for each number that it
+ * moves, so callers' arrays go through {@link readNumbers} and never slow the setters.
+ */
 export function copyNumbers(
-  target: NumberArray,
+  target: Float64Array,
   targetAt: number,
-  source: ReadonlyNumberArray,
+  source: Float64Array,
   sourceAt: number,
   count: number,
 ): void {
   for (let index = 0; index < count; index++) target[targetAt + index] = source[sourceAt + index];
 }
 
-/** Fills `out`, or a new array, with `count` numbers of `source`. */
+/** Fills a caller's `out`, or a new array, with `count` numbers of `source`. */
 export function readNumbers<T extends NumberArray>(
   out: T | undefined,
   source: Float64Array,
@@ -45,7 +49,9 @@ export function readNumbers<T extends NumberArray>(
   count: number,
 ): T {
   const target: NumberArray = out ?? [];
-  copyNumbers(target, 0, source, at, count);
+  // Typed and plain arrays take separate ways, so that neither meets more kinds than V8 keeps code for.
+  if (ArrayBuffer.isView(target)) for (let index = 0; index < count; index++) target[index] = source[at + index];
+  else for (let index = 0; index < count; index++) target[index] = source[at + index];
   return target as T;
 }
 
@@ -53,10 +59,13 @@ export function readNumbers<T extends NumberArray>(
 export function writeEulerRotation(target: Float64Array, at: number, angles: Float64Array, order: EulerOrder): void {
   const signs = EULER_SIGNS[order];
   if (signs === undefined) throw new RangeError(`setEuler: the order is "${order}". Use "XYZ" or a permutation of it.`);
-  for (let axis = 0; axis < 3; axis++) {
-    halfAngles[axis * 2] = angles[axis] * 0.5;
-    writeSineCosine(halfAngles, axis * 2);
-  }
+  // Written out, the three run side by side in the processor.
+  halfAngles[0] = angles[0] * 0.5;
+  halfAngles[2] = angles[1] * 0.5;
+  halfAngles[4] = angles[2] * 0.5;
+  writeSineCosine(halfAngles, 0);
+  writeSineCosine(halfAngles, 2);
+  writeSineCosine(halfAngles, 4);
   const sinX = halfAngles[0];
   const cosX = halfAngles[1];
   const sinY = halfAngles[2];
@@ -94,7 +103,7 @@ export function composeMatrix(out: Float64Array, trs: Float64Array, at: number):
 }
 
 /** Whether a 4x4 matrix turns right hands into left ones. */
-export function isMirroring(matrix: ReadonlyNumberArray): boolean {
+export function isMirroring(matrix: Float64Array): boolean {
   const determinant =
     matrix[0] * (matrix[5] * matrix[10] - matrix[6] * matrix[9]) -
     matrix[4] * (matrix[1] * matrix[10] - matrix[2] * matrix[9]) +
@@ -103,7 +112,7 @@ export function isMirroring(matrix: ReadonlyNumberArray): boolean {
 }
 
 /** Writes a matrix as a transform at `trs[at]`. Shear is lost, and a mirror becomes a negative x scale. */
-export function decomposeMatrix(trs: Float64Array, at: number, matrix: ReadonlyNumberArray): void {
+export function decomposeMatrix(trs: Float64Array, at: number, matrix: Float64Array): void {
   for (let axis = 0; axis < 3; axis++) {
     const x = matrix[axis * 4];
     const y = matrix[axis * 4 + 1];

@@ -54,7 +54,8 @@ export class Mesh<M extends Material = Material> extends SceneNode {
     return this.#renderOrder;
   }
   set renderOrder(order: number) {
-    if ((order | 0) !== order) throw new RangeError(`renderOrder of ${describe(this)}: ${order} is no 32-bit integer.`);
+    if ((order | 0) !== order)
+      throw new RangeError(`renderOrder of ${describe(this)}: got ${order}. Pass a 32-bit integer.`);
     this.#renderOrder = order;
     this.markChanged();
   }
@@ -64,7 +65,11 @@ export class Mesh<M extends Material = Material> extends SceneNode {
   }
 
   protected override createCopy(): SceneNode {
-    const copy = new Mesh(this.#primitive, this.#material);
+    const Kind = this.constructor as typeof Mesh<M>;
+    const copy = new Kind(this.#primitive, this.#material);
+    // A subclass's constructor may choose its own.
+    copy.primitive = this.#primitive;
+    copy.material = this.#material;
     copy.#renderOrder = this.#renderOrder;
     return copy;
   }

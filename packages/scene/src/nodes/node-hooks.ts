@@ -1,5 +1,6 @@
 import { type DestroyScope, type Signal, TickworkError } from '@tickwork/core';
 import { describe } from '../checks.js';
+import type { DisposalSignal } from '../disposal-signal.js';
 import type { TrackedPose } from '../transforms/tracked-pose.js';
 import type { Scene } from './scene.js';
 import type { SceneNode } from './scene-node.js';
@@ -14,7 +15,7 @@ export class NodeHooks {
   onEnter: NodeSignal | null = null;
   onExit: NodeSignal | null = null;
   onTransform: NodeSignal | null = null;
-  onDisposed: NodeSignal | null = null;
+  onDisposed: DisposalSignal<SceneNode> | null = null;
   scope: DestroyScope | null = null;
   userData: Record<string, unknown> | null = null;
   pose: TrackedPose | null = null;

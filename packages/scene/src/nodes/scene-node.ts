@@ -1,11 +1,12 @@
 import { DestroyScope, Signal, TickworkError } from '@tickwork/core';
 import { hold, type IDisposable, release, retain } from '@tickwork/lifetime';
-import * as mat4 from 'gl-matrix/esm/mat4.js';
-import { describe, requireAlive, requireInstance } from '../checks.js';
+import { describe, requireAlive, requireInstance, requireOptions } from '../checks.js';
+import { DisposalSignal } from '../disposal-signal.js';
 import { type Bounds, createBounds } from '../math/bounds.js';
 import { copyNumbers, TRS_LENGTH } from '../math/trs.js';
 import { openDetachedPage } from '../transforms/transform-page.js';
 import { computeWorldBounds } from '../transforms/world-bounds.js';
+import { rebaseTransform } from '../transforms/world-matrix.js';
 import { announceMembership, NodeHooks } from './node-hooks.js';
 import type { Scene } from './scene.js';
 import { TransformNode } from './transform-node.js';
@@ -31,11 +32,13 @@ export class SceneNode extends TransformNode {
   #scene: Scene | null = null;
   #visible = true;
   #shown = false;
-  #layers = 1;
+  // Not started at 1: V8 would then box the field of every node once any mask outgrew a small integer.
+  #layers: number;
 
   constructor(options?: SceneNodeOptions) {
     super();
-    if (options?.name !== undefined) this.name = options.name;
+    this.#layers = 1;
+    if (options !== undefined) this.name = requireOptions(`new ${new.target.name}`, options).name ?? '';
   }
 
   /** The node that holds this one. */
@@ -93,7 +96,9 @@ export class SceneNode extends TransformNode {
     return this.#layers;
   }
   set layers(layers: number) {
-    if (!Number.isInteger(layers)) throw new RangeError(`layers of ${describe(this)}: ${layers} is no bit mask.`);
+    if (layers >>> 0 !== layers && (layers | 0) !== layers) {
+      throw new RangeError(`layers of ${describe(this)}: got ${layers}. Pass a mask of 32 bits, such as 1 << 3.`);
+    }
     this.#layers = layers >>> 0;
     this.markChanged();
   }
@@ -128,21 +133,23 @@ export class SceneNode extends TransformNode {
     return this.#signal('onExit');
   }
 
-  /** Sent after each write to this node's own transform, and when it gets a new parent. */
+  /** Sent after each write to this node's own transform, and when it is added to another parent. */
   get onTransform(): Signal<[node: SceneNode]> {
     return this.#signal('onTransform');
   }
 
   /** Sent once, when the node is disposed. */
   get onDisposed(): Signal<[node: SceneNode]> {
-    return this.#signal('onDisposed');
+    const hooks = this.ensureHooks();
+    hooks.onDisposed ??= new DisposalSignal();
+    return hooks.onDisposed;
   }
 
   /** Makes `child` the last child, taking it from any other parent, and returns it. Its local transform stays. */
   add<T extends SceneNode>(child: T): T {
     this.#checkChild('add', child);
-    if (child.#parent === this) return child;
-    if (child.#parent === null) retain(child);
+    const formerParent = child.#parent;
+    if (formerParent === null) retain(child);
     else child.#unlink();
 
     child.#parent = this;
@@ -151,6 +158,7 @@ export class SceneNode extends TransformNode {
     else this.#lastChild.#nextSibling = child;
     this.#lastChild = child;
     this.#children = null;
+    if (formerParent === this) return child;
 
     child.hooks?.pose?.store.teleport(child);
     if (child.#scene !== this.#scene) {
@@ -166,17 +174,14 @@ export class SceneNode extends TransformNode {
   /** Like {@link add}, but the child stays where it is in the world, as far as that needs no shear. */
   attach<T extends SceneNode>(child: T): T {
     this.#checkChild('attach', child);
-    const toLocal = this.getWorldMatrix();
-    if (!mat4.invert(toLocal, toLocal)) {
+    // The transform comes first, so that listeners find the child at its place.
+    if (child.#parent !== this && !rebaseTransform(child, this)) {
       throw new TickworkError(
         'INVALID_HIERARCHY',
         `attach: ${describe(this)} has a world scale of 0. Use add instead.`,
       );
     }
-    const local = mat4.multiply(toLocal, toLocal, child.getWorldMatrix());
-    this.add(child).setMatrix(local);
-    child.hooks?.pose?.store.teleport(child);
-    return child;
+    return this.add(child);
   }
 
   /** Lets go of a child. Returns whether it was one. */
@@ -186,6 +191,7 @@ export class SceneNode extends TransformNode {
     child.#unlink();
     release(child);
     if (child.#scene !== null) child.setScene(null);
+    else child.hooks?.pose?.store.teleport(child);
     return true;
   }
 
@@ -274,15 +280,15 @@ export class SceneNode extends TransformNode {
 
   /** A subclass that overrides this calls it last. */
   protected override onDispose(): void {
-    // Listeners may throw; a scope runs every part regardless, last first.
     if (this.hooks === null && this.#firstChild === null) {
       this.#leaveForGood();
       return;
     }
+    // Listeners may throw; a scope runs every part regardless, last first.
     const teardown = new DestroyScope();
     teardown.track(() => {
       this.hooks?.pose?.store.untrack(this);
-      this.hooks?.onDisposed?.dispatch(this);
+      this.hooks?.onDisposed?.finish(this);
     });
     teardown.track(() => this.removeChildren());
     teardown.track(() => this.hooks?.scope?.destroy());
@@ -347,6 +353,8 @@ export class SceneNode extends TransformNode {
   #leaveForGood(): void {
     if (this.#parent !== null) this.#unlink();
     if (this.#scene !== null) this.setScene(null);
+    // An ancestor's `onExit` listener may be disposing this node before its own turn has come.
+    else if (this.hooks !== null) announceMembership([this.hooks]);
   }
 
   #deservesShowing(): boolean {
@@ -369,7 +377,7 @@ export class SceneNode extends TransformNode {
     return node === null || node === root ? null : node.#nextSibling;
   }
 
-  #signal(name: 'onEnter' | 'onExit' | 'onTransform' | 'onDisposed'): Signal<[node: SceneNode]> {
+  #signal(name: 'onEnter' | 'onExit' | 'onTransform'): Signal<[node: SceneNode]> {
     const hooks = this.ensureHooks();
     hooks[name] ??= new Signal();
     return hooks[name];

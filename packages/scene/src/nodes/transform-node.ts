@@ -2,7 +2,7 @@ import { Disposable } from '@tickwork/lifetime';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import { describe } from '../checks.js';
+import { describe, describeValue } from '../checks.js';
 import { orthonormalize, writeBasisRotation } from '../math/basis.js';
 import {
   ANY_PART,
@@ -29,7 +29,6 @@ import type { NodeHooks } from './node-hooks.js';
 import type { SceneNode } from './scene-node.js';
 
 const WORLD_UP = [0, 1, 0];
-const QUATERNION = 'four finite numbers that are not all 0';
 
 // V8 allocates for a double that is passed to a call, unless it inlines the call. So the methods that take numbers are
 // small enough to inline, and hand them on in these arrays.
@@ -90,7 +89,7 @@ export abstract class TransformNode extends Disposable {
 
   /** Sets the position in the parent's space. */
   setPosition(x: number, y: number, z: number): this {
-    if (!Number.isFinite(x + y + z)) this.#refuse('setPosition', [x, y, z]);
+    if (!Number.isFinite(x + y + z)) refuse(this, 'setPosition', x, y, z);
     const local = this.page.local;
     const at = this.slot * TRS_LENGTH + TRS_POSITION;
     local[at] = x;
@@ -102,7 +101,9 @@ export abstract class TransformNode extends Disposable {
   /** Sets the rotation in the parent's space, as a quaternion. */
   setRotation(x: number, y: number, z: number, w: number): this {
     const lengthSquared = x * x + y * y + z * z + w * w;
-    if (!Number.isFinite(lengthSquared + 1 / lengthSquared)) this.#refuse('setRotation', [x, y, z, w], QUATERNION);
+    if (!Number.isFinite(lengthSquared + 1 / lengthSquared + x + y + z + w)) {
+      refuse(this, 'setRotation', x, y, z, w);
+    }
     const local = this.page.local;
     const at = this.slot * TRS_LENGTH + TRS_ROTATION;
     local[at] = x;
@@ -114,7 +115,7 @@ export abstract class TransformNode extends Disposable {
 
   /** Sets the rotation from angles about the X, Y and Z axes, in radians. */
   setEuler(x: number, y: number, z: number, order: EulerOrder = 'XYZ'): this {
-    if (!Number.isFinite(x + y + z)) this.#refuse('setEuler', [x, y, z]);
+    if (!Number.isFinite(x + y + z)) refuse(this, 'setEuler', x, y, z);
     vector[0] = x;
     vector[1] = y;
     vector[2] = z;
@@ -124,7 +125,7 @@ export abstract class TransformNode extends Disposable {
 
   /** Sets the scale; one number scales evenly. A negative one mirrors. */
   setScale(x: number, y: number = x, z: number = x): this {
-    if (!Number.isFinite(x + y + z)) this.#refuse('setScale', [x, y, z]);
+    if (!Number.isFinite(x + y + z)) refuse(this, 'setScale', x, y, z);
     const local = this.page.local;
     const at = this.slot * TRS_LENGTH + TRS_SCALE;
     local[at] = x;
@@ -136,15 +137,16 @@ export abstract class TransformNode extends Disposable {
   /** Sets position, rotation and scale from a 4x4 matrix. Shear is lost. */
   setMatrix(local: ReadonlyNumberArray): this {
     for (let index = 0; index < 16; index++) {
-      if (!Number.isFinite(local[index])) this.#refuse('setMatrix', [...local], '16 finite numbers');
+      if (!Number.isFinite(local?.[index])) refuse(this, 'setMatrix', ...(local ?? []));
+      matrix[index] = local[index];
     }
-    decomposeMatrix(this.page.local, this.slot * TRS_LENGTH, local);
+    decomposeMatrix(this.page.local, this.slot * TRS_LENGTH, matrix);
     return this.markMoved();
   }
 
   /** Moves along the node's own axes: `translate(0, 0, -1)` is one unit forward. */
   translate(x: number, y: number, z: number): this {
-    if (!Number.isFinite(x + y + z)) this.#refuse('translate', [x, y, z]);
+    if (!Number.isFinite(x + y + z)) refuse(this, 'translate', x, y, z);
     vector[0] = x;
     vector[1] = y;
     vector[2] = z;
@@ -153,7 +155,7 @@ export abstract class TransformNode extends Disposable {
 
   /** Turns about the node's own X, Y and Z axes, in that order, by angles in radians. */
   rotate(x: number, y: number, z: number): this {
-    if (!Number.isFinite(x + y + z)) this.#refuse('rotate', [x, y, z]);
+    if (!Number.isFinite(x + y + z)) refuse(this, 'rotate', x, y, z);
     vector[0] = x;
     vector[1] = y;
     vector[2] = z;
@@ -162,8 +164,7 @@ export abstract class TransformNode extends Disposable {
 
   /** Turns the node's -Z axis towards a point in world space. A point at the node's own position changes nothing. */
   lookAt(x: number, y: number, z: number, up: ReadonlyNumberArray = WORLD_UP): this {
-    if (!Number.isFinite(x + y + z)) this.#refuse('lookAt', [x, y, z]);
-    if (up.length !== 3 || !Number.isFinite(up[0] + up[1] + up[2])) this.#refuse('lookAt with the up', [...up]);
+    if (!Number.isFinite(x + y + z)) refuse(this, 'lookAt', x, y, z);
     vector[0] = x;
     vector[1] = y;
     vector[2] = z;
@@ -172,7 +173,7 @@ export abstract class TransformNode extends Disposable {
 
   /** Moves the node to a point in world space. */
   setWorldPosition(x: number, y: number, z: number): this {
-    if (!Number.isFinite(x + y + z)) this.#refuse('setWorldPosition', [x, y, z]);
+    if (!Number.isFinite(x + y + z)) refuse(this, 'setWorldPosition', x, y, z);
     vector[0] = x;
     vector[1] = y;
     vector[2] = z;
@@ -183,7 +184,9 @@ export abstract class TransformNode extends Disposable {
   /** Turns the node to a rotation in world space. */
   setWorldRotation(x: number, y: number, z: number, w: number): this {
     const lengthSquared = x * x + y * y + z * z + w * w;
-    if (!Number.isFinite(lengthSquared + 1 / lengthSquared)) this.#refuse('setWorldRotation', [x, y, z, w], QUATERNION);
+    if (!Number.isFinite(lengthSquared + 1 / lengthSquared + x + y + z + w)) {
+      refuse(this, 'setWorldRotation', x, y, z, w);
+    }
     rotation[0] = x;
     rotation[1] = y;
     rotation[2] = z;
@@ -262,8 +265,9 @@ export abstract class TransformNode extends Disposable {
 
   /** It aims in the parent's space, which is what makes it exact under a parent that is stretched or mirrored. */
   #lookAtVector(up: ReadonlyNumberArray): this {
+    if (!Number.isFinite(up[0] + up[1] + up[2])) refuse(this, 'The up of lookAt', up[0], up[1], up[2]);
     const toParent = this.#worldToParent();
-    const world = this.getWorldMatrix(matrix);
+    const world = computeWorldMatrix(this, null);
     for (let axis = 0; axis < 3; axis++) vector[axis] = world[12 + axis] - vector[axis];
     if (vector[0] === 0 && vector[1] === 0 && vector[2] === 0) return this;
     for (let row = 0; row < 3; row++) {
@@ -288,8 +292,11 @@ export abstract class TransformNode extends Disposable {
     copyNumbers(this.page.local, this.slot * TRS_LENGTH + part, values, 0, values.length);
     return this.markMoved(part);
   }
+}
 
-  #refuse(call: string, values: number[], expected = 'three finite numbers'): never {
-    throw new RangeError(`${call}(${values.map(String).join(', ')}) on ${describe(this)}: pass ${expected}.`);
-  }
+/** It takes the numbers in a row, since an array literal would add much to the size of each setter. */
+function refuse(node: TransformNode, call: string, ...values: number[]): never {
+  const vectorOrRotation = values.length === 4 ? 'four finite numbers that are not all 0' : 'three finite numbers';
+  const expected = call === 'setMatrix' ? '16 finite numbers' : vectorOrRotation;
+  throw new RangeError(`${call}(${values.map(describeValue).join(', ')}) on ${describe(node)}: pass ${expected}.`);
 }

@@ -11,8 +11,6 @@ import type { Ray } from './ray.js';
 /** Bounds grow by this factor, so that rounding never rejects what the triangles would accept. */
 const SLACK = 1 + 1e-9;
 
-const X_AXIS = [1, 0, 0];
-const Y_AXIS = [0, 1, 0];
 const across = /* @__PURE__ */ new Float64Array(3);
 const upward = /* @__PURE__ */ new Float64Array(3);
 const along = /* @__PURE__ */ new Float64Array(3);
@@ -28,8 +26,11 @@ export class RaySpace {
   aim(call: string, ray: Readonly<Ray>): void {
     if (!ray?.origin || !ray.direction) refuseArgument(call, 'a ray: { origin, direction }', ray);
     const { origin, fromWorld } = this;
-    vec3.copy(origin, ray.origin);
-    vec3.normalize(along, vec3.copy(along, ray.direction));
+    for (let axis = 0; axis < 3; axis++) {
+      origin[axis] = ray.origin[axis];
+      along[axis] = ray.direction[axis];
+    }
+    vec3.normalize(along, along);
     this.near = ray.near ?? 0;
     this.far = ray.far ?? Infinity;
     const lengthSquared = along[0] * along[0] + along[1] * along[1] + along[2] * along[2];
@@ -40,7 +41,8 @@ export class RaySpace {
       );
     }
 
-    vec3.normalize(across, vec3.cross(across, Math.abs(along[1]) < 0.9 ? Y_AXIS : X_AXIS, along));
+    upward.fill(0)[Math.abs(along[1]) < 0.9 ? 1 : 0] = 1;
+    vec3.normalize(across, vec3.cross(across, upward, along));
     vec3.cross(upward, along, across);
     fromWorld.fill(0);
     for (let axis = 0; axis < 3; axis++) {

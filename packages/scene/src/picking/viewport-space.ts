@@ -93,11 +93,12 @@ export function worldToViewport(
   out: Partial<ViewportPoint> = {},
 ): ViewportPoint {
   const projection = readView('worldToViewport', view, surface);
-  if (!Number.isFinite(point?.[0] + point?.[1] + point?.[2])) {
+  for (let axis = 0; axis < 3; axis++) start[axis] = point ? point[axis] : Number.NaN;
+  if (!Number.isFinite(start[0] + start[1] + start[2])) {
     throw new RangeError(`worldToViewport: the point is [${point}]. Pass an array of three finite numbers.`);
   }
   mat4.invert(inverseEye, eye);
-  vec3.transformMat4(start, vec3.copy(start, point), inverseEye);
+  vec3.transformMat4(start, start, inverseEye);
   for (let row = 0; row < 4; row++) {
     clip[row] =
       projection[row] * start[0] +

@@ -1,5 +1,5 @@
 import { release, retain, trackMemory } from '@tickwork/lifetime';
-import { requireAlive } from '../checks.js';
+import { requireAlive, requireOptions } from '../checks.js';
 import { Resource } from '../resource.js';
 import { Texture } from './texture.js';
 import { type DrawnSource, TextureImage } from './texture-image.js';
@@ -36,7 +36,7 @@ export class FrameBuffer extends Resource {
 
   constructor(options: FrameBufferOptions) {
     super();
-    const { width, height, name = '', mipmaps = false } = options;
+    const { width, height, name = '', mipmaps = false } = requireOptions('new FrameBuffer', options);
     this.name = name;
     this.hdr = options.hdr ?? false;
     this.antialias = options.antialias ?? false;
@@ -59,8 +59,10 @@ export class FrameBuffer extends Resource {
   resize(width: number, height: number): void {
     requireAlive('resize', this);
     if (width === this.width && height === this.height) return;
-    this.texture.image.update(this.#describeSource(width, height));
+    const source = this.#describeSource(width, height);
+    requireAlive('resize', this.texture);
     this.#countAttachments(width * height);
+    this.texture.image.update(source);
     this.notifyChange();
   }
 

@@ -1,6 +1,6 @@
 import { requireAtLeast, TickworkError } from '@tickwork/core';
 import { referenceCount, release, retain } from '@tickwork/lifetime';
-import { describe, requireAlive, requireOneOf } from '../checks.js';
+import { describe, requireAlive, requireOneOf, requireOptions } from '../checks.js';
 import { Resource, swapCount } from '../resource.js';
 import { TextureImage } from './texture-image.js';
 import type { TextureSource } from './texture-source.js';
@@ -56,6 +56,7 @@ export class Texture extends Resource {
 
   constructor(source: TextureSource | TextureImage, options: TextureOptions = {}) {
     super();
+    requireOptions('new Texture', options);
     this.name = options.name ?? '';
     this.#sampling = mergeSampling(DEFAULT_SAMPLING, options);
     this.#image = retain(source instanceof TextureImage ? source : new TextureImage(source, options));
@@ -83,6 +84,7 @@ export class Texture extends Resource {
 
   /** Changes the given parts of {@link sampling}. */
   setSampling(changes: Partial<TextureSampling>): this {
+    requireOptions('setSampling', changes, Object.keys(DEFAULT_SAMPLING));
     this.#sampling = mergeSampling(this.#sampling, changes);
     this.notifyChange();
     return this;

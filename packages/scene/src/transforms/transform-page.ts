@@ -15,7 +15,8 @@ export class TransformPage {
   }
 }
 
-const DETACHED_PAGE_CAPACITY = 128;
+/** Small, since one node that lives on outside a scene, as in a pool, keeps its whole page. */
+const DETACHED_PAGE_CAPACITY = 32;
 let detachedPage: TransformPage | null = null;
 
 /**

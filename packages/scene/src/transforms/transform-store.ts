@@ -1,14 +1,12 @@
 // One scene's transforms in typed arrays. Setters mark bits, and `resolve` recomputes only what they marked, so a frame
 // costs what changed. The world matrices here are the drawn ones, in float32; a node's own getters work from the local
 // transforms in float64 and never wait for a resolve.
-import { TRS_LENGTH, TRS_POSITION, TRS_ROTATION, TRS_SCALE } from '../math/trs.js';
+import { TRS_LENGTH } from '../math/trs.js';
 import type { SceneNode } from '../nodes/scene-node.js';
 import type { PoseStore } from './pose-store.js';
 import { clearBit, createBits, hasBit, lowestSlot, setBit, withLength } from './slot-bits.js';
 import { TransformPage } from './transform-page.js';
-
-/** A world matrix is three rows of four numbers, each ending in a coordinate of the position. */
-export const WORLD_LENGTH = 12;
+import { applyParent, composeRows, isIdentity, WORLD_LENGTH } from './world-rows.js';
 
 const INITIAL_CAPACITY = 64;
 const ROOT_SLOT = 0;
@@ -101,23 +99,34 @@ export class TransformStore {
       for (let word = 0; word < wordCount; word++) moved[word] |= dirty[word];
     }
     if (hasBit(dirty, ROOT_SLOT)) {
-      this.#identitySlot = NO_PARENT;
-      this.#resolveSlot(ROOT_SLOT);
-      if (this.#rootIsIdentity()) this.#identitySlot = ROOT_SLOT;
+      clearBit(dirty, ROOT_SLOT);
+      this.#composeLocal(ROOT_SLOT);
+      this.#identitySlot = isIdentity(this.world, ROOT_SLOT) ? ROOT_SLOT : NO_PARENT;
     }
+    this.#resolveDirty();
+  }
 
+  #resolveDirty(): void {
+    const { dirty, local } = this.page;
+    const { world, wordCount } = this;
     const parents = this.#parents;
+    const blended = this.#blended;
     const stack = this.#stack;
+    const identitySlot = this.#identitySlot;
     for (let word = 0; word < wordCount; word++) {
       while (dirty[word] !== 0) {
-        // Slots are in no order, so stale ancestors are gathered and resolved first.
+        // Slots are in no order, so stale ancestors are resolved first, while their descendants wait on the stack.
         let slot = lowestSlot(word, dirty[word]);
         let depth = 0;
-        do {
-          stack[depth++] = slot;
-          slot = parents[slot];
-        } while (hasBit(dirty, slot));
-        while (depth > 0) this.#resolveSlot(stack[--depth]);
+        for (; hasBit(dirty, parents[slot]); slot = parents[slot]) stack[depth++] = slot;
+        for (;;) {
+          clearBit(dirty, slot);
+          if (hasBit(blended, slot)) this.#composeLocal(slot);
+          else composeRows(world, slot, local, slot * TRS_LENGTH);
+          if (parents[slot] !== identitySlot) applyParent(world, slot, parents[slot]);
+          if (depth === 0) break;
+          slot = stack[--depth];
+        }
       }
     }
   }
@@ -161,50 +170,14 @@ export class TransformStore {
     }
   }
 
-  #resolveSlot(slot: number): void {
-    clearBit(this.page.dirty, slot);
+  #composeLocal(slot: number): void {
     const pose = hasBit(this.#blended, slot) ? this.nodes[slot]?.hooks?.pose : null;
-    const trs = pose ? pose.values : this.page.local;
-    const from = pose ? 0 : slot * TRS_LENGTH;
-
-    const x = trs[from + TRS_ROTATION];
-    const y = trs[from + TRS_ROTATION + 1];
-    const z = trs[from + TRS_ROTATION + 2];
-    const w = trs[from + TRS_ROTATION + 3];
-    const two = 2 / (x * x + y * y + z * z + w * w);
-    const scaleX = trs[from + TRS_SCALE];
-    const scaleY = trs[from + TRS_SCALE + 1];
-    const scaleZ = trs[from + TRS_SCALE + 2];
-    const world = this.world;
-    const at = slot * WORLD_LENGTH;
-    world[at] = (1 - two * (y * y + z * z)) * scaleX;
-    world[at + 1] = two * (x * y - w * z) * scaleY;
-    world[at + 2] = two * (x * z + w * y) * scaleZ;
-    world[at + 3] = trs[from + TRS_POSITION];
-    world[at + 4] = two * (x * y + w * z) * scaleX;
-    world[at + 5] = (1 - two * (x * x + z * z)) * scaleY;
-    world[at + 6] = two * (y * z - w * x) * scaleZ;
-    world[at + 7] = trs[from + TRS_POSITION + 1];
-    world[at + 8] = two * (x * z - w * y) * scaleX;
-    world[at + 9] = two * (y * z + w * x) * scaleY;
-    world[at + 10] = (1 - two * (x * x + y * y)) * scaleZ;
-    world[at + 11] = trs[from + TRS_POSITION + 2];
-
-    const parent = this.#parents[slot];
-    if (parent !== this.#identitySlot) applyParent(world, at, parent * WORLD_LENGTH);
-  }
-
-  #rootIsIdentity(): boolean {
-    for (let index = 0; index < WORLD_LENGTH; index++) {
-      const isDiagonal = index % 5 === 0;
-      if (this.world[index] !== (isDiagonal ? 1 : 0)) return false;
-    }
-    return true;
+    composeRows(this.world, slot, pose ? pose.values : this.page.local, pose ? 0 : slot * TRS_LENGTH);
   }
 
   #grow(): void {
-    // By half, not double: the slack counts towards memory per node.
-    const wordCount = Math.ceil((this.capacity * 1.5) / 32);
+    // A large store grows by little, since the slack counts towards memory per node.
+    const wordCount = Math.ceil((this.capacity * (this.capacity < 4096 ? 2 : 1.25)) / 32);
     this.capacity = wordCount * 32;
     this.page.local = withLength(this.page.local, this.capacity * TRS_LENGTH);
     this.page.dirty = withLength(this.page.dirty, wordCount);
@@ -218,19 +191,4 @@ export class TransformStore {
       feed.changed = withLength(feed.changed, wordCount);
     }
   }
-}
-
-/** Multiplies the matrix at `at` by the one at `parentAt`, from the left and in place. */
-function applyParent(world: Float32Array, at: number, parentAt: number): void {
-  for (let column = 0; column < 4; column++) {
-    const x = world[at + column];
-    const y = world[at + 4 + column];
-    const z = world[at + 8 + column];
-    world[at + column] = world[parentAt] * x + world[parentAt + 1] * y + world[parentAt + 2] * z;
-    world[at + 4 + column] = world[parentAt + 4] * x + world[parentAt + 5] * y + world[parentAt + 6] * z;
-    world[at + 8 + column] = world[parentAt + 8] * x + world[parentAt + 9] * y + world[parentAt + 10] * z;
-  }
-  world[at + 3] += world[parentAt + 3];
-  world[at + 7] += world[parentAt + 7];
-  world[at + 11] += world[parentAt + 11];
 }

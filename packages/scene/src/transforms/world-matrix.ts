@@ -1,12 +1,13 @@
 // World transforms on demand, in float64, at the cost of a walk to the root. They work outside a scene too.
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import * as quat from 'gl-matrix/esm/quat.js';
-import { composeMatrix, copyNumbers, TRS_LENGTH, TRS_ROTATION, TRS_SCALE } from '../math/trs.js';
+import { composeMatrix, copyNumbers, decomposeMatrix, TRS_LENGTH, TRS_ROTATION, TRS_SCALE } from '../math/trs.js';
 import type { TransformNode } from '../nodes/transform-node.js';
 import type { PoseStore } from './pose-store.js';
 
 const localMatrix = /* @__PURE__ */ new Float64Array(16);
 const worldMatrix = /* @__PURE__ */ new Float64Array(16);
+const rebased = /* @__PURE__ */ new Float64Array(16);
 const localRotation = /* @__PURE__ */ new Float64Array(4);
 const worldRotation = /* @__PURE__ */ new Float64Array(4);
 const worldScale = /* @__PURE__ */ new Float64Array(3);
@@ -75,6 +76,14 @@ export function computeWorldScale(node: TransformNode): Float64Array {
 export function rotationToLocal(rotation: Float64Array, parent: TransformNode): void {
   quat.multiply(rotation, quat.conjugate(worldRotation, computeWorldRotation(parent, null)), rotation);
   for (let axis = 0; axis < 3; axis++) if (signs[axis] < 0) mirrorRotation(rotation, axis);
+}
+
+/** Writes the local transform that keeps a node where it is under `parent`. Returns false if a scale of 0 allows none. */
+export function rebaseTransform(node: TransformNode, parent: TransformNode): boolean {
+  if (!mat4.invert(rebased, computeWorldMatrix(parent, null))) return false;
+  mat4.multiply(rebased, rebased, computeWorldMatrix(node, null));
+  decomposeMatrix(node.page.local, node.slot * TRS_LENGTH, rebased);
+  return true;
 }
 
 /** In a mirror, turns about the two axes that lie in it go the other way. */
