@@ -21,6 +21,7 @@ export function main(args: string[]): Promise<void> {
     if (!options.sources) buildPackages();
     const folder = mkdtempSync(join(tmpdir(), 'tickwork-bench-'));
     process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
     console.error('Bundling the engines.');
     await buildFolder(folder, options);
     if (options.pack) {

@@ -4,6 +4,7 @@ import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
 import { HemisphericLight } from '@babylonjs/core/Lights/hemisphericLight.js';
 import { Material } from '@babylonjs/core/Materials/material.js';
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Color3, Color4 } from '@babylonjs/core/Maths/math.color.js';
 import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
@@ -25,6 +26,11 @@ function createScene(engine: AbstractEngine): Scene {
   scene.useRightHandedSystem = true;
   scene.clearColor = new Color4(0, 0, 0, 1);
   scene.detachControl();
+  // Its own table of reflectance is a PNG, which Node cannot decode. One plausible texel stands in.
+  if (typeof createImageBitmap === 'undefined') {
+    scene.environmentBRDFTexture = RawTexture.CreateRGBATexture(Uint8Array.of(5, 220, 0, 255), 1, 1, scene, false);
+    scene.environmentBRDFTexture.gammaSpace = false;
+  }
   new DirectionalLight('sun', new Vector3(...LIGHTS.sunDirection), scene).intensity = LIGHTS.sun * Math.PI;
   const ambient = new HemisphericLight('ambient', Vector3.Up(), scene);
   ambient.intensity = LIGHTS.ambient;

@@ -18,6 +18,12 @@ function imitateBrowser(): void {
       setTimeout(() => callback(performance.now()), FRAME_MILLISECONDS - (performance.now() % FRAME_MILLISECONDS)),
     cancelAnimationFrame: clearTimeout,
   });
+  // Dawn's set of features lacks this method, which Babylon.js calls.
+  Object.assign(GPUSupportedFeatures.prototype, {
+    forEach(this: GPUSupportedFeatures, visit: (feature: string) => void): void {
+      for (const feature of this) visit(feature);
+    },
+  });
   const gpu = dawn.create(['disable-dawn-features=timestamp_quantization']);
   Object.defineProperty(globalThis, 'navigator', { value: { gpu, userAgent: 'Node.js', platform: process.platform } });
 }

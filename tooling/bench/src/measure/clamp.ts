@@ -1,43 +1,41 @@
 // The wrappers name their parameters, because rest parameters would cost an engine time and garbage for each draw.
 
-const MOST_VERTICES = 3;
-
 function clampWebGl(prototype: WebGL2RenderingContext): void {
   const { drawArrays, drawElements, drawArraysInstanced, drawElementsInstanced } = prototype;
-  prototype.drawArrays = function (mode, first, count): void {
-    drawArrays.call(this, mode, first, Math.min(count, MOST_VERTICES));
+  prototype.drawArrays = function (mode, first): void {
+    drawArrays.call(this, mode, first, 0);
   };
-  prototype.drawElements = function (mode, count, type, offset): void {
-    drawElements.call(this, mode, Math.min(count, MOST_VERTICES), type, offset);
+  prototype.drawElements = function (mode, _count, type, offset): void {
+    drawElements.call(this, mode, 0, type, offset);
   };
-  prototype.drawArraysInstanced = function (mode, first, count, instances): void {
-    drawArraysInstanced.call(this, mode, first, Math.min(count, MOST_VERTICES), Math.min(instances, 1));
+  prototype.drawArraysInstanced = function (mode, first, _count, instances): void {
+    drawArraysInstanced.call(this, mode, first, 0, instances);
   };
-  prototype.drawElementsInstanced = function (mode, count, type, offset, instances): void {
-    drawElementsInstanced.call(this, mode, Math.min(count, MOST_VERTICES), type, offset, Math.min(instances, 1));
+  prototype.drawElementsInstanced = function (mode, _count, type, offset, instances): void {
+    drawElementsInstanced.call(this, mode, 0, type, offset, instances);
   };
 }
 
 function clampWebGpu(prototype: GPURenderCommandsMixin): void {
   const { draw, drawIndexed } = prototype;
-  prototype.draw = function (count, instances = 1, first = 0, firstInstance = 0): undefined {
-    draw.call(this, Math.min(count, MOST_VERTICES), Math.min(instances, 1), first, firstInstance);
+  prototype.draw = function (_count, instances = 1, first = 0, firstInstance = 0): undefined {
+    draw.call(this, 0, instances, first, firstInstance);
   };
-  prototype.drawIndexed = function (count, instances = 1, first = 0, baseVertex = 0, firstInstance = 0): undefined {
-    drawIndexed.call(this, Math.min(count, MOST_VERTICES), Math.min(instances, 1), first, baseVertex, firstInstance);
+  prototype.drawIndexed = function (_count, instances = 1, first = 0, baseVertex = 0, firstInstance = 0): undefined {
+    drawIndexed.call(this, 0, instances, first, baseVertex, firstInstance);
   };
   // Their counts are on the GPU, out of reach, so a direct draw stands in.
   prototype.drawIndirect = function (): undefined {
-    draw.call(this, MOST_VERTICES);
+    draw.call(this, 0);
   };
   prototype.drawIndexedIndirect = function (): undefined {
-    drawIndexed.call(this, MOST_VERTICES);
+    drawIndexed.call(this, 0);
   };
 }
 
 /**
- * From now on every draw in the page is still submitted, but as one triangle of one instance, so that a software GPU
- * does not compete with the main thread for the cores.
+ * From now on every draw in the page is still submitted, but with no vertices, so that a software GPU does not compete
+ * with the main thread for the cores. Even one triangle a draw would cost it several times an engine's own frame.
  */
 export function clampDraws(): void {
   clampWebGl(WebGL2RenderingContext.prototype);

@@ -7,6 +7,9 @@ import { createMeasurements, type Entry, type Measurements, type Pictures, type 
 /** Far enough on for whatever moves to have left its place. */
 const LATER_PICTURE_TICK = 90;
 
+/** No step takes this long. One engine that hangs should not cost the row the others' figures. */
+const PATIENCE_SECONDS = 180;
+
 async function settledHeapBytes(host: Host): Promise<number> {
   // The second collection takes what the first one's finalizers let go.
   await host.inspect('HeapProfiler.collectGarbage');
@@ -37,7 +40,16 @@ export class Contender {
   }
 
   /** Builds the scene and takes its pictures, measuring the time to the first and the memory that the scene holds. */
-  async start(plan: Plan, host: Host): Promise<void> {
+  start(plan: Plan, host: Host): Promise<void> {
+    return this.#guard(this.#start(plan, host));
+  }
+
+  /** Runs `work` unless this contender has failed. */
+  async attempt(work: (stage: Stage) => Promise<void>): Promise<void> {
+    if (this.#stage !== null) await this.#guard(work(this.#stage));
+  }
+
+  async #start(plan: Plan, host: Host): Promise<void> {
     const { engine, count } = this.measurements;
     const { width, height } = plan;
     // A copy of the rows' code for each contender keeps its calls monomorphic, as they are in a real application.
@@ -51,7 +63,7 @@ export class Contender {
     const stage = await adapter.createStage({ canvas, width, height, api: engine.api });
     const loadTime = performance.now() - loadStart;
     this.#stage = stage;
-    this.checkGpu = watchGpu(canvas, engine.api, (problem) => this.fail(problem));
+    this.checkGpu = watchGpu(canvas, engine.api, (problem) => this.#fail(problem));
 
     const emptyHeap = plan.timedFrames > 0 ? await settledHeapBytes(host) : Number.NaN;
     const buildStart = performance.now();
@@ -71,12 +83,17 @@ export class Contender {
     if (plan.timedFrames > 0) this.measurements.heapBytesPerNode = ((await settledHeapBytes(host)) - emptyHeap) / count;
   }
 
-  /** Runs `work` unless this contender has failed, and makes a throw its failure. */
-  async attempt(work: (stage: Stage) => Promise<void>): Promise<void> {
-    if (this.#stage !== null) await work(this.#stage).catch((error) => this.fail(error));
+  /** Makes a throw or a hang this contender's failure. */
+  async #guard(step: Promise<void>): Promise<void> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const hang = new Promise((_, reject) => {
+      timer = setTimeout(reject, PATIENCE_SECONDS * 1000, `It gave no answer for ${PATIENCE_SECONDS} seconds.`);
+    });
+    await Promise.race([step, hang]).catch((error) => this.#fail(error));
+    clearTimeout(timer);
   }
 
-  fail(error: unknown): void {
+  #fail(error: unknown): void {
     if (this.measurements.problems.length === 0)
       this.measurements.problems.push(error instanceof Error ? (error.stack ?? error.message) : String(error));
     this.#stage = null;

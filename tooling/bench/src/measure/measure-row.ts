@@ -35,7 +35,7 @@ export async function measureRow(plan: Plan, host: Host): Promise<Outcome> {
   const contenders = plan.entries.map((entry) => new Contender(entry, plan));
   for (const contender of contenders) {
     host.progress(`starting ${contender.label}`);
-    await contender.start(plan, host).catch((error) => contender.fail(error));
+    await contender.start(plan, host);
   }
   if (plan.timedFrames > 0) {
     if (plan.kind === 'cpu') clampDraws();

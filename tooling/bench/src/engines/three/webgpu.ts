@@ -20,7 +20,10 @@ export async function createRenderer({ canvas, width, height }: StageSettings): 
     async timeGpu(frame): Promise<number> {
       timer.begin();
       frame();
-      return (await timer.end())?.delta ?? Number.NaN;
+      const timing = timer.end();
+      // Timestamps are read back when a frame is finished, which is otherwise left to the next.
+      renderer.updateFrame(0);
+      return (await timing)?.delta ?? Number.NaN;
     },
   };
 }
