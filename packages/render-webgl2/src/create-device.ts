@@ -11,7 +11,11 @@ export interface WebGL2DeviceSettings {
 /** A driver reset takes a second or two. */
 const RESTORE_TIMEOUT_SECONDS = 10;
 
-function getContext(canvas: RenderCanvas, { powerPreference }: WebGL2DeviceSettings): WebGL2RenderingContext {
+function getContext(
+  canvas: RenderCanvas,
+  alpha: boolean,
+  { powerPreference }: WebGL2DeviceSettings,
+): WebGL2RenderingContext {
   let reason = 'the browser has it switched off, or the canvas already has another kind of context';
   const onError = (event: Event): void => {
     reason = (event as WebGLContextEvent).statusMessage || reason;
@@ -19,7 +23,7 @@ function getContext(canvas: RenderCanvas, { powerPreference }: WebGL2DeviceSetti
   canvas.addEventListener('webglcontextcreationerror', onError);
   try {
     // The renderer has its own multisampled and depth targets; the canvas only receives the result.
-    const attributes: WebGLContextAttributes = { alpha: false, antialias: false, depth: false, powerPreference };
+    const attributes: WebGLContextAttributes = { alpha, antialias: false, depth: false, powerPreference };
     const gl = (canvas as OffscreenCanvas).getContext('webgl2', attributes);
     if (!gl) throw new Error(reason);
     return gl;
@@ -54,7 +58,7 @@ export async function createWebGL2Device(options: DeviceOptions, settings: WebGL
   try {
     signal.throwIfAborted();
     const canvas = options.canvas ?? new OffscreenCanvas(1, 1);
-    const gl = getContext(canvas, settings);
+    const gl = getContext(canvas, options.transparent ?? false, settings);
     if (gl.isContextLost()) await waitForRestoration(canvas, signal);
     signal.throwIfAborted();
     if (gl.isContextLost()) throw new Error('the context was lost again as soon as it was restored');

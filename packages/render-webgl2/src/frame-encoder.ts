@@ -2,7 +2,7 @@ import { TickworkError } from '@tickwork/core';
 import { PassFlags } from '@tickwork/render/internal';
 import type { Context } from './context.js';
 import { FrameTimer } from './frame-timer.js';
-import type { GlBindGroup, GlBuffer, GlGeometry, GlPipeline, GlProgram, GlRenderTarget } from './handles.js';
+import type { GlBindGroup, GlBuffer, GlGeometry, GlPipeline, GlProgram, GlRenderTarget, GlTexture } from './handles.js';
 import type { VertexArrays } from './vertex-arrays.js';
 
 const FAR_DEPTH = /* @__PURE__ */ new Float32Array(1);
@@ -64,12 +64,13 @@ export class FrameEncoder {
 
     context.bindFramebuffer(gl.DRAW_FRAMEBUFFER, target ? target.native : null);
     if (target) {
-      context.unbindTexture(target.color.native);
-      context.setViewport(0, 0, target.color.width, target.color.height);
+      const { native, width, height } = (target.color ?? target.depth) as GlTexture;
+      context.unbindTexture(native);
+      context.setViewport(0, 0, width, height);
     } else {
       context.setViewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     }
-    if (flags & PassFlags.clearColor) gl.clearBufferfv(gl.COLOR, 0, clearColor);
+    if (flags & PassFlags.clearColor && target?.color !== null) gl.clearBufferfv(gl.COLOR, 0, clearColor);
 
     const depth = target?.depth;
     if (!depth) return;
@@ -129,7 +130,7 @@ export class FrameEncoder {
     if (!this.#resolves || !target?.resolveFramebuffer) return;
     const context = this.#context;
     const { gl } = context;
-    const { width, height } = target.color;
+    const { width, height } = target.color as GlTexture;
     context.bindFramebuffer(gl.READ_FRAMEBUFFER, target.native);
     context.bindFramebuffer(gl.DRAW_FRAMEBUFFER, target.resolveFramebuffer);
     context.setScissor(0, 0, width, height);

@@ -20,20 +20,20 @@ export function assertDrawable(context: Context, { format, label }: GlTexture): 
 }
 
 /** Leaves the new framebuffer bound for reading, which disturbs no pass. */
-function createFramebuffer(context: Context, color: GlTexture, depth: GlTexture | null): WebGLFramebuffer {
+function createFramebuffer(context: Context, color: GlTexture | null, depth: GlTexture | null): WebGLFramebuffer {
   const { gl } = context;
   const framebuffer = gl.createFramebuffer();
   context.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
-  attach(context, gl.READ_FRAMEBUFFER, color, 0);
+  if (color) attach(context, gl.READ_FRAMEBUFFER, color, 0);
   if (depth) attach(context, gl.READ_FRAMEBUFFER, depth, 0);
   return framebuffer;
 }
 
 export function createRenderTarget(context: Context, descriptor: RenderTargetDescriptor): GlRenderTarget {
   const { gl } = context;
-  const color = descriptor.color as GlTexture;
+  const color = descriptor.color as GlTexture | null;
   const depth = descriptor.depth as GlTexture | null;
-  assertDrawable(context, color);
+  if (color) assertDrawable(context, color);
   const native = createFramebuffer(context, color, depth);
   const resolveFramebuffer = descriptor.resolve && createFramebuffer(context, descriptor.resolve as GlTexture, null);
   return context.own({ kind: 'renderTarget', native, resolveFramebuffer, color, depth }, () => {

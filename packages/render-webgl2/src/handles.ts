@@ -53,7 +53,7 @@ export interface GlGeometry extends GeometryHandle {
 export interface GlRenderTarget extends RenderTargetHandle {
   readonly native: WebGLFramebuffer;
   readonly resolveFramebuffer: WebGLFramebuffer | null;
-  readonly color: GlTexture;
+  readonly color: GlTexture | null;
   readonly depth: GlTexture | null;
 }
 

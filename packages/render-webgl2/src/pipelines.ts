@@ -14,7 +14,7 @@ const MODES = {
 
 const CULL_FACES = { none: 'NONE', back: 'BACK', front: 'FRONT' } as const;
 
-const COMPARE_FUNCTIONS = {
+export const COMPARE_FUNCTIONS = {
   always: 'ALWAYS',
   equal: 'EQUAL',
   less: 'LESS',

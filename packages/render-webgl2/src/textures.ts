@@ -1,6 +1,7 @@
 import type { SamplerDescriptor, TextureData, TextureDescriptor } from '@tickwork/render/internal';
 import type { Context } from './context.js';
 import type { GlSampler, GlTexture } from './handles.js';
+import { COMPARE_FUNCTIONS } from './pipelines.js';
 
 const FORMATS = {
   rgba8unorm: 'RGBA8',
@@ -70,6 +71,10 @@ export function createSampler(context: Context, descriptor: SamplerDescriptor): 
   gl.samplerParameteri(native, gl.TEXTURE_MIN_FILTER, gl[FILTERS[minFilter][mipmapFilter]]);
   gl.samplerParameteri(native, gl.TEXTURE_WRAP_S, gl[ADDRESS_MODES[addressModeU]]);
   gl.samplerParameteri(native, gl.TEXTURE_WRAP_T, gl[ADDRESS_MODES[addressModeV]]);
+  if (descriptor.compare) {
+    gl.samplerParameteri(native, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+    gl.samplerParameteri(native, gl.TEXTURE_COMPARE_FUNC, gl[COMPARE_FUNCTIONS[descriptor.compare]]);
+  }
   const anisotropy = maxAnisotropy > 1 && gl.getExtension('EXT_texture_filter_anisotropic');
   if (anisotropy) {
     const limit: number = gl.getParameter(anisotropy.MAX_TEXTURE_MAX_ANISOTROPY_EXT);

@@ -44,7 +44,11 @@ export class WebGL2Device extends FrameEncoder implements Device {
     const vertexArrays = new VertexArrays(context);
     super(context, vertexArrays, options.canvas !== null);
     const maxTextureSize = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE), gl.getParameter(gl.MAX_RENDERBUFFER_SIZE));
-    this.limits = { maxTextureSize, maxTableRows: TABLE_WIDTH * maxTextureSize };
+    this.limits = {
+      maxTextureSize,
+      maxTableRows: TABLE_WIDTH * maxTextureSize,
+      halfFloatTargets: Boolean(context.canDrawHalfFloats),
+    };
     this.#context = context;
     this.#canvas = gl.canvas;
     this.#options = options;

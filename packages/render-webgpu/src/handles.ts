@@ -37,6 +37,7 @@ export interface GpuGeometry extends GeometryHandle {
 /** Its descriptors are rewritten for each pass, so that a frame makes none. */
 export interface GpuRenderTarget extends RenderTargetHandle {
   readonly pass: GPURenderPassDescriptor;
+  /** Not part of the pass if the target has only depth. */
   readonly color: GPURenderPassColorAttachment;
   readonly resolve: GPUTextureView | undefined;
   readonly width: number;

@@ -16,6 +16,8 @@ const BINDING_TYPES: Record<BindGroupLayout[number], Partial<GPUBindGroupLayoutE
   table: { buffer: { type: 'read-only-storage' } },
   texture: { texture: {} },
   sampler: { sampler: {} },
+  'depth-texture': { texture: { sampleType: 'depth' } },
+  'comparison-sampler': { sampler: { type: 'comparison' } },
 };
 
 function toBlendComponent([srcFactor, dstFactor]: BlendState['color']): GPUBlendComponent {
@@ -109,7 +111,7 @@ export class PipelineFactory {
       arrayStride: stride,
       attributes: attributes.map(({ location, format, offset }) => ({ shaderLocation: location, format, offset })),
     }));
-    const target: GPUColorTargetState = {
+    const target: GPUColorTargetState | null = colorFormat && {
       format: colorFormat === 'surface' ? this.#surfaceFormat : colorFormat,
       blend: blend ? { color: toBlendComponent(blend.color), alpha: toBlendComponent(blend.alpha) } : undefined,
     };
@@ -119,7 +121,7 @@ export class PipelineFactory {
         bindGroupLayouts: descriptor.bindGroupLayouts.map((layout) => this.getGroupLayout(layout)),
       }),
       vertex: { module, entryPoint: 'vertexMain', buffers: [descriptor.instanced ? instances : null, ...streams] },
-      fragment: { module, entryPoint: 'fragmentMain', targets: [target] },
+      fragment: { module, entryPoint: 'fragmentMain', targets: target ? [target] : [] },
       primitive: { topology, cullMode, frontFace, stripIndexFormat: descriptor.stripIndexFormat ?? undefined },
       depthStencil: depth
         ? { format: 'depth32float', depthCompare: depth.compare, depthWriteEnabled: depth.write }

@@ -45,12 +45,13 @@ export function createLevelView(texture: GpuTexture, level: number): GPUTextureV
 
 export function createRenderTarget(descriptor: RenderTargetDescriptor): GpuRenderTarget {
   const { label, color, depth, resolve } = descriptor as RenderTargetDescriptor & {
-    color: GpuTexture;
+    color: GpuTexture | null;
     depth: GpuTexture | null;
     resolve: GpuTexture | null;
   };
+  const sized = (color ?? depth) as GpuTexture;
   const attachment: GPURenderPassColorAttachment = {
-    view: createLevelView(color, 0),
+    view: createLevelView(sized, 0),
     loadOp: 'load',
     storeOp: 'store',
   };
@@ -58,15 +59,15 @@ export function createRenderTarget(descriptor: RenderTargetDescriptor): GpuRende
     kind: 'renderTarget',
     pass: {
       label,
-      colorAttachments: [attachment],
+      colorAttachments: color ? [attachment] : [],
       depthStencilAttachment: depth
         ? { view: createLevelView(depth, 0), depthClearValue: 0, depthLoadOp: 'load', depthStoreOp: 'store' }
         : undefined,
     },
     color: attachment,
     resolve: resolve ? createLevelView(resolve, 0) : undefined,
-    width: color.native.width,
-    height: color.native.height,
+    width: sized.native.width,
+    height: sized.native.height,
   };
 }
 

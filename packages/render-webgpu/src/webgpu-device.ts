@@ -47,9 +47,10 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     this.limits = {
       maxTextureSize: maxTextureDimension2D,
       maxTableRows: Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize) / 16),
+      halfFloatTargets: true,
     };
     const format = gpu.getPreferredCanvasFormat();
-    surface?.configure({ device, format, alphaMode: 'opaque' });
+    surface?.configure({ device, format, alphaMode: options.transparent ? 'premultiplied' : 'opaque' });
     this.gpu = gpu;
     this.#device = device;
     this.#queue = device.queue;

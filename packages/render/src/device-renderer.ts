@@ -19,7 +19,7 @@ export abstract class DeviceRenderer implements Renderer {
   readonly onGivenUp: Signal<[error: unknown]> = new Signal();
 
   readonly #createDevice: DeviceFactory;
-  readonly #samples: 1 | 4;
+  readonly #options: RendererOptions;
   readonly #counts = { drawCalls: 0, triangles: 0, instances: 0 };
   #size: SurfaceSize | null = null;
   #link: DeviceLink | null = null;
@@ -37,8 +37,8 @@ export abstract class DeviceRenderer implements Renderer {
 
   /** @internal */
   protected constructor(createDevice: DeviceFactory, options: RendererOptions) {
-    this.#createDevice = createDevice;
-    this.#samples = options.antialias === false ? 1 : 4;
+    this.#createDevice = (deviceOptions) => createDevice({ ...deviceOptions, transparent: options.transparent });
+    this.#options = { ...options };
   }
 
   get lastGpuFrameTimeSeconds(): number {
@@ -99,13 +99,21 @@ export abstract class DeviceRenderer implements Renderer {
   }
 
   async prepare(scene: SceneNode, views: readonly Viewport[]): Promise<void> {
-    await this.#withDevice('prepare', (drawer) => Promise.all(startPreparing(drawer, scene, views)));
+    await this.#withDevice('prepare', (drawer) => {
+      startPreparing(drawer, scene, views, this.#lastScene?.disposed ? null : this.#lastScene);
+      return Promise.all(drawer.context.resources.compiler.pending);
+    });
   }
 
   readPixels(): Promise<Uint8Array> {
-    return this.#withDevice('readPixels', (drawer) => {
+    return this.#withDevice('readPixels', async (drawer) => {
+      const { pending } = drawer.context.resources.compiler;
       this.#draw(false);
-      return drawer.context.surface.read();
+      while (pending.size > 0 && drawer === this.#drawer) {
+        await Promise.all(pending);
+        this.#draw(false);
+      }
+      return drawer === this.#drawer ? drawer.context.surface.read() : new Uint8Array(0);
     });
   }
 
@@ -157,10 +165,12 @@ export abstract class DeviceRenderer implements Renderer {
   }
 
   #attach(device: Device, canvas: DeviceLink['canvas']): void {
-    const surface = new Surface(device, canvas !== null, this.#samples);
+    const surface = new Surface(device, canvas !== null, this.#options);
     this.#size ??= { width: canvas?.width ?? 0, height: canvas?.height ?? 0, resolution: 1 };
     surface.resize(this.#size);
-    this.#drawer = new FrameDrawer(new FrameContext(device, surface, this.#counts));
+    this.#drawer = new FrameDrawer(
+      new FrameContext(device, surface, this.#counts, this.#options.compileInBackground ?? false),
+    );
   }
 
   /** Runs `work` on the device, waiting for one if it is lost, and starting over if it is lost meanwhile. */

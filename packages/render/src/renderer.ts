@@ -12,6 +12,13 @@ export interface RendererInitializeOptions {
 export interface RendererOptions {
   /** Four samples a pixel on the canvas. Default true. */
   antialias?: boolean;
+  /** Whether the page shows through where nothing is drawn or the clear colour has alpha. Default false. */
+  transparent?: boolean;
+  /**
+   * Whether a frame leaves out a mesh whose pipeline is new until that has compiled, instead of waiting for it. Default
+   * false, so that every frame is complete; `prepare` always compiles in the background.
+   */
+  compileInBackground?: boolean;
   /** Which GPU to ask for on a machine that has two. Default: the browser's choice. */
   powerPreference?: 'low-power' | 'high-performance';
 }
@@ -57,7 +64,7 @@ export interface Renderer {
   render(scene: Scene, views: readonly Viewport[], options?: RenderOptions): void;
   /** Uploads and compiles all that a scene, or a subtree that is not attached yet, needs for these viewports. */
   prepare(scene: SceneNode, views: readonly Viewport[]): Promise<void>;
-  /** Draws the last viewports again, and resolves to the canvas's RGBA bytes in rows from the top. */
+  /** Draws the last viewports again, and resolves to the canvas's RGBA bytes in rows from the top, with straight alpha. */
   readPixels(): Promise<Uint8Array>;
   /** Frees everything on the GPU. Repeatable. */
   dispose(): void;

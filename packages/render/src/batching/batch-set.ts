@@ -1,6 +1,4 @@
-import type { ResidentGeometry } from '../residency/geometry-residency.js';
-import type { MaterialGroup } from '../residency/material-residency.js';
-import { Batch, compareBatches } from './batch.js';
+import { Batch, type BatchKey, compareBatches } from './batch.js';
 
 /** A scene's batches, found by what they draw and listed in the order of drawing. */
 export class BatchSet {
@@ -10,15 +8,12 @@ export class BatchSet {
   #isSorted = true;
   #mayHaveEmpty = false;
 
-  obtain(geometry: ResidentGeometry, group: MaterialGroup, isMirrored: boolean, renderOrder: number): Batch {
-    const hash = hashOf(geometry, group, renderOrder);
+  obtain(key: BatchKey): Batch {
+    const hash = hashOf(key);
     const candidates = this.#byHash.get(hash) ?? [];
-    for (let index = 0; index < candidates.length; index++) {
-      const batch = candidates[index];
-      const drawsTheSame = batch.geometry === geometry && batch.group === group;
-      if (drawsTheSame && batch.isMirrored === isMirrored && batch.renderOrder === renderOrder) return batch;
-    }
-    const batch = new Batch(geometry, group, isMirrored, renderOrder);
+    for (let index = 0; index < candidates.length; index++)
+      if (candidates[index].matches(key)) return candidates[index];
+    const batch = new Batch(key);
     this.#byHash.set(hash, [...candidates, batch]);
     this.list.push(batch);
     this.#isSorted = false;
@@ -44,7 +39,7 @@ export class BatchSet {
         this.list[kept++] = batch;
         continue;
       }
-      const hash = hashOf(batch.geometry, batch.group, batch.renderOrder);
+      const hash = hashOf(batch);
       const candidates = this.#byHash.get(hash) as Batch[];
       candidates.splice(candidates.indexOf(batch), 1);
       if (candidates.length === 0) this.#byHash.delete(hash);
@@ -54,6 +49,6 @@ export class BatchSet {
 }
 
 /** Within 30 bits, which V8 stores without allocating. */
-function hashOf(geometry: ResidentGeometry, group: MaterialGroup, renderOrder: number): number {
+function hashOf({ geometry, group, renderOrder }: BatchKey): number {
   return (Math.imul(geometry.id, 40503) + Math.imul(renderOrder, 2654435) + group.id) & 0x3fffffff;
 }

@@ -1,33 +1,63 @@
 import { withLength } from '@tickwork/scene/internal';
+import type { ShaderChunk } from '../device/descriptors.js';
 import type { ResidentGeometry } from '../residency/geometry-residency.js';
 import type { MaterialGroup } from '../residency/material-residency.js';
-import type { Pipeline } from '../residency/material-variant.js';
-import { formatIndex, type TargetFormat } from '../residency/render-target.js';
+import type { Pipeline } from '../residency/pipeline-compiler.js';
+import type { PassState } from '../shaders/shading-set.js';
+
+/** What the meshes of a batch have in common. */
+export interface BatchKey {
+  geometry: ResidentGeometry;
+  group: MaterialGroup;
+  deform: readonly ShaderChunk[] | null;
+  /** Mirrored meshes have their triangles wound the other way, and so need another pipeline. */
+  isMirrored: boolean;
+  castsShadow: boolean;
+  renderOrder: number;
+}
 
 /** The meshes of a scene that one instanced draw can show. It lasts from frame to frame. */
-export class Batch {
+export class Batch implements BatchKey {
+  readonly geometry: ResidentGeometry;
+  readonly group: MaterialGroup;
+  readonly deform: readonly ShaderChunk[] | null;
+  readonly isMirrored: boolean;
+  readonly castsShadow: boolean;
+  readonly renderOrder: number;
+  readonly isBlended: boolean;
+  /** The centre and radius of each mesh in its own space, with room for what the material displaces. */
+  readonly sphere: Float64Array = new Float64Array(4);
   /** The first `count` are its meshes, in no order. */
   slots: Int32Array = new Int32Array(1);
   count = 0;
-  readonly isBlended: boolean;
-  /** What {@link refresh} last saw. */
-  #geometryVersion: number;
-  #groupVersion: number;
-  /** By kind of target and winding, to spare a frame the look-up by key. */
-  #pipelines: (Pipeline | undefined)[] = [];
-  /** The geometry's key that they were chosen for. */
-  #pipelineKey = '';
 
-  constructor(
-    readonly geometry: ResidentGeometry,
-    readonly group: MaterialGroup,
-    /** Mirrored meshes have their triangles wound the other way, and so need another pipeline. */
-    readonly isMirrored: boolean,
-    readonly renderOrder: number,
-  ) {
-    this.isBlended = group.variant.state.alphaMode === 'blend';
-    this.#geometryVersion = geometry.version;
-    this.#groupVersion = group.version;
+  // What `refresh` last saw.
+  #geometryVersion = -1;
+  #groupVersion = -1;
+  #pipelineKey = '';
+  /** By pass state and winding, to spare a frame the look-up by key. */
+  #pipelines: (Pipeline | undefined)[] = [];
+
+  constructor(key: BatchKey) {
+    this.geometry = key.geometry;
+    this.group = key.group;
+    this.deform = key.deform;
+    this.isMirrored = key.isMirrored;
+    this.castsShadow = key.castsShadow;
+    this.renderOrder = key.renderOrder;
+    this.isBlended = key.group.variant.state.alphaMode === 'blend';
+    this.refresh();
+  }
+
+  matches(key: BatchKey): boolean {
+    return (
+      this.geometry === key.geometry &&
+      this.group === key.group &&
+      this.deform === key.deform &&
+      this.isMirrored === key.isMirrored &&
+      this.castsShadow === key.castsShadow &&
+      this.renderOrder === key.renderOrder
+    );
   }
 
   /** Adds a mesh and returns its index in {@link slots}. */
@@ -45,18 +75,21 @@ export class Batch {
 
   /** Returns whether its geometry or materials changed in a way that makes its meshes need another look. */
   refresh(): boolean {
-    if (this.#geometryVersion === this.geometry.version && this.#groupVersion === this.group.version) return false;
-    this.#geometryVersion = this.geometry.version;
-    this.#groupVersion = this.group.version;
-    if (this.#pipelineKey !== this.geometry.pipelineKey) this.#pipelines = [];
+    const { geometry, group } = this;
+    if (this.#geometryVersion === geometry.version && this.#groupVersion === group.version) return false;
+    this.#geometryVersion = geometry.version;
+    this.#groupVersion = group.version;
+    if (this.#pipelineKey !== geometry.pipelineKey) this.#pipelines = [];
+    this.#pipelineKey = geometry.pipelineKey;
+    this.sphere.set(geometry.sphere);
+    this.sphere[3] += group.boundsMargin;
     return true;
   }
 
-  pipelineFor(target: TargetFormat, isViewMirrored: boolean, inBackground: boolean): Pipeline {
+  pipelineFor(pass: PassState, isViewMirrored: boolean, inBackground: boolean): Pipeline {
     const isFlipped = this.isMirrored !== isViewMirrored;
-    const index = 2 * formatIndex(target) + Number(isFlipped);
-    this.#pipelineKey = this.geometry.pipelineKey;
-    this.#pipelines[index] ??= this.group.variant.pipelineFor(this.geometry, target, isFlipped, inBackground);
+    const index = 2 * pass.id + Number(isFlipped);
+    this.#pipelines[index] ??= this.group.variant.pipelineFor(this, pass, isFlipped, inBackground);
     return this.#pipelines[index];
   }
 }

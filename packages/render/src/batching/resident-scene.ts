@@ -1,27 +1,43 @@
 // One scene as one device draws it. It follows the scene's change feed, so nothing here walks the hierarchy and a
 // frame's work is in proportion to what changed.
-import { Light, Mesh, type PoseStore, type Scene } from '@tickwork/scene';
+import {
+  type Deformer,
+  type DeformFrame,
+  type FrameRows,
+  Light,
+  Mesh,
+  type PoseStore,
+  type Scene,
+} from '@tickwork/scene';
 import {
   type ChangeFeed,
-  clearBit,
   lowestSlot,
   setBit,
   type TransformStore,
   WORLD_LENGTH,
   withLength,
+  writeBit,
 } from '@tickwork/scene/internal';
 import { ROW_LENGTH, Table } from '../buffers/table.js';
 import type { GpuResources } from '../residency/gpu-resources.js';
-import type { MaterialGroup } from '../residency/material-residency.js';
-import type { Batch } from './batch.js';
+import { type MaterialGroup, MESH_VALUE_ROWS } from '../residency/material-residency.js';
+import type { Batch, BatchKey } from './batch.js';
 import { BatchSet } from './batch-set.js';
 import { isMirroring, placeSphere, SPHERE_LENGTH } from './world-sphere.js';
+
+// A slot's row of the object table; shaders/view.wgsl reads it.
+const MATERIAL_ROW = 0;
+const VALUES_ROW = 1;
+const DEFORMER_ROW = 2;
+const IGNORES_SHADOWS = 3;
+
+let nextDeformFrame = 0;
 
 export class ResidentScene {
   readonly store: TransformStore;
   readonly batches = new BatchSet();
   readonly transformTable: Table;
-  /** A row for each slot, whose x is the first row of the mesh's material. */
+
   readonly objectTable: Table;
 
   // By slot.
@@ -36,6 +52,10 @@ export class ResidentScene {
 
   readonly #resources: GpuResources;
   readonly #feed: ChangeFeed;
+  readonly #deformFrame: { -readonly [Key in keyof DeformFrame]: DeformFrame[Key] };
+  /** Rewritten for each look-up. */
+  readonly #key = {} as BatchKey;
+  #deformedSlots: Int32Array = new Int32Array(0);
   #indexInBatch: Int32Array = new Int32Array(0);
   #objects: Float32Array = new Float32Array(0);
   #changedObjects: Int32Array = new Int32Array(0);
@@ -43,10 +63,12 @@ export class ResidentScene {
   constructor(
     readonly scene: Scene,
     resources: GpuResources,
+    rows: FrameRows,
   ) {
     this.store = scene.transforms;
     this.#resources = resources;
     this.#feed = this.store.openFeed();
+    this.#deformFrame = { id: 0, world: this.store.world, rows, sphere: new Float32Array(SPHERE_LENGTH) };
     this.transformTable = new Table(resources.device, 'node transforms', WORLD_LENGTH);
     this.objectTable = new Table(resources.device, 'node rows', ROW_LENGTH);
   }
@@ -59,12 +81,14 @@ export class ResidentScene {
     this.#markStaleBatches();
     this.#visitChanged();
     this.#visitMoved();
+    this.#visitDeformed();
     this.batches.tidy();
     this.transformTable.upload(store.world, store.page.end, this.#feed.moved);
     this.objectTable.upload(this.#objects, store.page.end, this.#changedObjects);
   }
 
   dispose(): void {
+    for (let slot = 0; slot < this.layers.length; slot++) this.#storeValues(slot, null);
     this.store.closeFeed(this.#feed);
     this.transformTable.dispose();
     this.objectTable.dispose();
@@ -81,6 +105,7 @@ export class ResidentScene {
     const wordCount = this.#feed.changed.length;
     this.blendedSlots = withLength(this.blendedSlots, wordCount);
     this.lightSlots = withLength(this.lightSlots, wordCount);
+    this.#deformedSlots = withLength(this.#deformedSlots, wordCount);
     this.#changedObjects = withLength(this.#changedObjects, wordCount);
   }
 
@@ -109,8 +134,24 @@ export class ResidentScene {
         const slot = lowestSlot(word, bits);
         const batch = batchOf[slot];
         if (batch === null) continue;
-        placeSphere(spheres, slot * SPHERE_LENGTH, batch.geometry.sphere, world, slot * WORLD_LENGTH);
+        placeSphere(spheres, slot * SPHERE_LENGTH, batch.sphere, world, slot * WORLD_LENGTH);
         if (isMirroring(world, slot * WORLD_LENGTH) !== batch.isMirrored) this.#place(slot);
+      }
+    }
+  }
+
+  #visitDeformed(): void {
+    const { world, nodes, wordCount } = this.store;
+    const frame = this.#deformFrame;
+    frame.id = nextDeformFrame++;
+    frame.world = world;
+    for (let word = 0; word < wordCount; word++) {
+      for (let bits = this.#deformedSlots[word]; bits !== 0; bits &= bits - 1) {
+        const slot = lowestSlot(word, bits);
+        const mesh = nodes[slot] as Mesh;
+        placeSphere(frame.sphere, 0, (this.batchOf[slot] as Batch).sphere, world, slot * WORLD_LENGTH);
+        this.#setObject(slot, DEFORMER_ROW, (mesh.deformer as Deformer).update(mesh, frame));
+        this.spheres.set(frame.sphere, slot * SPHERE_LENGTH);
       }
     }
   }
@@ -119,27 +160,50 @@ export class ResidentScene {
   #place(slot: number): void {
     const node = this.store.nodes[slot];
     const isShown = node?.shown === true;
+    const mesh = isShown && node instanceof Mesh && !node.primitive.disposed && !node.material.disposed ? node : null;
     this.layers[slot] = node?.layers ?? 0;
-    if (isShown && node instanceof Light) setBit(this.lightSlots, slot);
-    else clearBit(this.lightSlots, slot);
-    if (!(isShown && node instanceof Mesh) || node.primitive.disposed || node.material.disposed) {
+    writeBit(this.lightSlots, slot, isShown && node instanceof Light);
+    writeBit(this.#deformedSlots, slot, mesh !== null && mesh.deformer !== null);
+    this.#storeValues(slot, mesh?.values ?? null);
+    if (mesh === null) {
       this.#moveToBatch(slot, null);
       return;
     }
 
     const { world } = this.store;
-    const geometry = this.#resources.geometries.get(node.primitive);
-    const material = this.#resources.materials.get(node.material);
-    const isMirrored = isMirroring(world, slot * WORLD_LENGTH);
-    this.#moveToBatch(
-      slot,
-      this.batches.obtain(geometry, material.group as MaterialGroup, isMirrored, node.renderOrder),
-    );
-    placeSphere(this.spheres, slot * SPHERE_LENGTH, geometry.sphere, world, slot * WORLD_LENGTH);
-    if (this.#objects[slot * ROW_LENGTH] !== material.row) {
-      this.#objects[slot * ROW_LENGTH] = material.row;
-      setBit(this.#changedObjects, slot);
+    const material = this.#resources.materials.get(mesh.material);
+    const key = this.#key;
+    key.geometry = this.#resources.geometries.get(mesh.primitive);
+    key.group = material.group as MaterialGroup;
+    key.deform = mesh.deformer?.shader ?? null;
+    key.isMirrored = isMirroring(world, slot * WORLD_LENGTH);
+    key.castsShadow = mesh.castShadow;
+    key.renderOrder = mesh.renderOrder;
+    const batch = this.batches.obtain(key);
+    this.#moveToBatch(slot, batch);
+    placeSphere(this.spheres, slot * SPHERE_LENGTH, batch.sphere, world, slot * WORLD_LENGTH);
+    this.#setObject(slot, MATERIAL_ROW, material.row);
+    this.#setObject(slot, IGNORES_SHADOWS, Number(!mesh.receiveShadow));
+  }
+
+  /** Only a mesh with a tint or custom values takes rows for them. The others point at row 0, which has the defaults. */
+  #storeValues(slot: number, values: Float32Array | null): void {
+    const { rows } = this.#resources.materials;
+    let row = this.#objects[slot * ROW_LENGTH + VALUES_ROW] | 0;
+    if (values !== null) {
+      row ||= rows.allocate(MESH_VALUE_ROWS);
+      rows.write(row, values);
+    } else if (row !== 0) {
+      rows.free(row, MESH_VALUE_ROWS);
+      row = 0;
     }
+    this.#setObject(slot, VALUES_ROW, row);
+  }
+
+  #setObject(slot: number, field: number, value: number): void {
+    if (this.#objects[slot * ROW_LENGTH + field] === value) return;
+    this.#objects[slot * ROW_LENGTH + field] = value;
+    setBit(this.#changedObjects, slot);
   }
 
   #moveToBatch(slot: number, batch: Batch | null): void {
@@ -152,7 +216,6 @@ export class ResidentScene {
     }
     this.batchOf[slot] = batch;
     if (batch !== null) this.#indexInBatch[slot] = batch.add(slot);
-    if (batch?.isBlended) setBit(this.blendedSlots, slot);
-    else clearBit(this.blendedSlots, slot);
+    writeBit(this.blendedSlots, slot, batch?.isBlended === true);
   }
 }

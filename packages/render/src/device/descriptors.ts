@@ -41,10 +41,19 @@ export interface SamplerDescriptor {
   addressModeV: AddressMode;
   /** Above 1 only when all three filters are linear. */
   maxAnisotropy: number;
+  /** Makes a comparison sampler: a texel passes where the reference is this to the texel's depth. */
+  compare?: CompareFunction;
 }
 
 /** What stands at each binding number of a group. Every binding is visible to both shader stages. */
-export type BindGroupLayout = readonly ('uniform' | 'table' | 'texture' | 'sampler')[];
+export type BindGroupLayout = readonly (
+  | 'uniform'
+  | 'table'
+  | 'texture'
+  | 'sampler'
+  | 'depth-texture'
+  | 'comparison-sampler'
+)[];
 
 export interface BindGroupDescriptor {
   label: string;
@@ -105,8 +114,8 @@ export interface PipelineDescriptor {
   stripIndexFormat: IndexFormat | null;
   cullMode: 'none' | 'back' | 'front';
   frontFace: 'ccw' | 'cw';
-  /** `surface` for a pipeline that draws to the canvas. */
-  colorFormat: ColorFormat | 'surface';
+  /** `surface` for a pipeline that draws to the canvas, and null for one that writes only depth. */
+  colorFormat: ColorFormat | 'surface' | null;
   blend: BlendState | null;
   /** Null for a target without a depth texture. */
   depth: { compare: CompareFunction; write: boolean } | null;
@@ -115,7 +124,8 @@ export interface PipelineDescriptor {
 
 export interface RenderTargetDescriptor {
   label: string;
-  color: TextureHandle;
+  /** At least one of `color` and `depth` is given. */
+  color: TextureHandle | null;
   depth: TextureHandle | null;
   /** Where a pass that asks for it averages the samples of `color` into. */
   resolve: TextureHandle | null;

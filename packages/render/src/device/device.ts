@@ -32,11 +32,15 @@ export interface DeviceLimits {
   readonly maxTextureSize: number;
   /** The most `vec4f` rows that one table can have. */
   readonly maxTableRows: number;
+  /** Whether `rgba16float` can be drawn into. */
+  readonly halfFloatTargets: boolean;
 }
 
 export interface DeviceOptions {
   /** Null to draw into textures only. */
   canvas: RenderCanvas | null;
+  /** Whether the page shows through the canvas, whose colours are then premultiplied. Default false. */
+  transparent?: boolean;
   /** Called once if the GPU goes away, and never because of `dispose`. Calls on a lost device do no harm. */
   onLost(reason: string): void;
   /** Aborts the wait for a device. */
@@ -95,7 +99,7 @@ export interface Device {
   beginFrame(timed: boolean): void;
   /**
    * Starts with the viewport covering the target and with no pipeline, group, geometry or instance buffer set.
-   * @param target Null for the canvas, which is opaque, has no depth, and stores what the shader returns unconverted.
+   * @param target Null for the canvas, which has no depth and stores what the shader returns unconverted.
    * @param flags A sum of {@link PassFlags}.
    * @param clearColor Linear RGBA.
    */

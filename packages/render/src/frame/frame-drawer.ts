@@ -1,15 +1,15 @@
-// Turns viewports into a frame on one device. All that can throw, and every upload, comes before the first command, so a
-// frame is either whole or never begun. It holds nothing that cannot be made again from the scene.
+// Turns viewports into frames on one device. It holds nothing that cannot be made again from the scenes.
 import { log } from '@tickwork/core';
-import type { PoseStore, Scene, SceneNode, Viewport } from '@tickwork/scene';
+import type { PoseStore, Scene, SceneNode, ViewFeature, Viewport } from '@tickwork/scene';
 import { describe } from '@tickwork/scene/internal';
 import { ResidentScene } from '../batching/resident-scene.js';
-import type { RenderTarget } from '../residency/render-target.js';
 import type { FrameContext } from './frame-context.js';
-import { ViewPass } from './view-pass.js';
+import type { RenderTarget } from './render-target.js';
+import { ViewPlan } from './view-plan.js';
 
 export class FrameDrawer {
-  readonly #passes: ViewPass[] = [];
+  /** One for each place in the list of views, since each remembers its view's clear colour. */
+  readonly #plans: ViewPlan[] = [];
   readonly #scenes = new Map<SceneNode, ResidentScene>();
   readonly #warnedAbout = new WeakSet<object>();
 
@@ -17,49 +17,47 @@ export class FrameDrawer {
 
   draw(scene: Scene, views: readonly Viewport[], poses: PoseStore | null, isTimed: boolean): void {
     const { context } = this;
-    context.begin();
-    let passCount = 0;
-    for (let index = 0; index < views.length; index++) {
-      const view = views[index];
-      const shownScene = view.scene ?? scene;
-      const target = this.#isDrawable(view, shownScene) ? this.targetOf(view) : null;
-      if (target === null) continue;
-      this.#passes[passCount] ??= new ViewPass(context);
-      if (this.#passes[passCount].plan(view, this.#updateScene(shownScene, poses), target)) passCount++;
+    let wasSubmitted = false;
+    try {
+      context.begin();
+      for (let index = 0; index < views.length; index++) {
+        this.planView(index, views[index], views[index].scene ?? scene, poses, null);
+      }
+      context.submit(isTimed);
+      wasSubmitted = true;
+    } finally {
+      context.end(wasSubmitted);
     }
-    while (this.#passes.length > passCount) this.#passes.pop()?.dispose();
-    if (passCount > 0) this.#submit(isTimed);
-    context.resources.materials.sweep();
   }
 
-  /** Null while there is nowhere to draw the view. */
-  targetOf(view: Viewport): RenderTarget | null {
-    const { resources, surface } = this.context;
-    if (!view.target) return surface.obtainTarget();
-    return view.target.disposed || view.target.texture.image.disposed
-      ? null
-      : resources.frameBuffers.targetOf(view.target);
+  /** Appends one view's steps to the frame that is open. */
+  planView(
+    index: number,
+    view: Viewport,
+    scene: Scene,
+    poses: PoseStore | null,
+    assumed: readonly ViewFeature[] | null,
+  ): void {
+    const target = this.#isDrawable(view, scene) ? this.#targetOf(view) : null;
+    if (target === null) return;
+    const { frame } = this.context;
+    target.isDrawn &&= target.lastFrame === frame;
+    target.lastFrame = frame;
+    this.#plans[index] ??= new ViewPlan(this.context);
+    this.#plans[index].plan(view, this.#updateScene(scene, poses), target, assumed);
+    this.#plans[index].finish();
   }
 
   dispose(): void {
-    for (const pass of this.#passes.splice(0)) pass.dispose();
     for (const scene of this.#scenes.keys()) this.#forgetScene(scene);
     this.context.dispose();
   }
 
-  #submit(isTimed: boolean): void {
-    const { context } = this;
-    const passes = this.#passes;
-    context.upload();
-    for (let index = 0; index < passes.length; index++) passes[index].upload();
-    context.device.beginFrame(isTimed);
-    for (let index = 0; index < passes.length; index++) {
-      const isLast = index === passes.length - 1;
-      passes[index].encode(isLast || passes[index + 1].target !== passes[index].target);
-      passes[index].finish();
-    }
-    context.surface.present(context.frame);
-    context.device.endFrame();
+  /** Null while there is nowhere to draw the view. */
+  #targetOf({ target }: Viewport): RenderTarget | null {
+    const { resources, surface } = this.context;
+    if (!target) return surface.obtainTarget();
+    return target.texture.image.disposed ? null : resources.frameBuffers.targetOf(target);
   }
 
   #isDrawable(view: Viewport, scene: Scene): boolean {
@@ -81,14 +79,15 @@ export class FrameDrawer {
   }
 
   #updateScene(scene: Scene, poses: PoseStore | null): ResidentScene {
+    const { resources, rows, frame } = this.context;
     let resident = this.#scenes.get(scene);
     if (resident === undefined) {
-      resident = new ResidentScene(scene, this.context.resources);
+      resident = new ResidentScene(scene, resources, rows);
       this.#scenes.set(scene, resident);
       scene.onDisposed.add(this.#forgetScene);
     }
-    if (resident.lastFrame !== this.context.frame) {
-      resident.lastFrame = this.context.frame;
+    if (resident.lastFrame !== frame) {
+      resident.lastFrame = frame;
       scene.poses = poses;
       resident.update(poses);
     }

@@ -2,39 +2,54 @@ import { Mesh, Scene, type SceneNode, type Viewport } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import type { MaterialGroup } from '../residency/material-residency.js';
 import type { FrameDrawer } from './frame-drawer.js';
-import { ViewCamera } from './view-camera.js';
-
-const ANY_RECTANGLE = { x: 0, y: 0, width: 1, height: 1 };
 
 /**
- * Uploads what the meshes under `root` use, hidden and out-of-view ones too, and starts to compile their pipelines for
- * these views in the background. Returns the compilations that are under way; none of them rejects.
+ * Uploads what the meshes under `root` use, hidden and out-of-view ones too, and starts to compile their pipelines in
+ * the background. It learns which passes they will meet by planning a frame that is never submitted.
+ * @param lastScene Where a subtree that is not attached is expected to go, unless a view names its scene.
  */
-export function startPreparing(drawer: FrameDrawer, root: SceneNode, views: readonly Viewport[]): Set<Promise<void>> {
-  const { resources, surface } = drawer.context;
-  const compiling = new Set<Promise<void>>();
-  const camera = new ViewCamera();
-  resources.flush();
-  for (const view of views) {
-    const target = view.target ? drawer.targetOf(view) : surface;
-    if (target === null) continue;
-    camera.update(view.camera, null, ANY_RECTANGLE, ANY_RECTANGLE);
-    // A subtree could end up in any of the views' scenes.
-    const shown = root instanceof Scene ? (view.scene ?? root) : root;
-    forEachMesh(shown, (mesh, isMirrored) => {
-      if ((mesh.layers & (view.layers ?? -1)) === 0 || mesh.primitive.disposed || mesh.material.disposed) return;
-      const geometry = resources.geometries.get(mesh.primitive);
-      const { variant } = resources.materials.get(mesh.material).group as MaterialGroup;
-      if (geometry.handle === null) return;
-      const pipeline = variant.pipelineFor(geometry, target, isMirrored !== camera.isMirrored, true);
-      if (pipeline.compiling !== null) compiling.add(pipeline.compiling);
-    });
+export function startPreparing(
+  drawer: FrameDrawer,
+  root: SceneNode,
+  views: readonly Viewport[],
+  lastScene: Scene | null,
+): void {
+  const { context } = drawer;
+  const { resources, steps } = context;
+  const emptyScene = new Scene();
+  try {
+    context.begin();
+    for (const [index, view] of views.entries()) {
+      const scene = view.scene ?? root.scene ?? lastScene ?? view.camera.scene ?? emptyScene;
+      const meshes = listMeshes(root instanceof Scene ? scene : root, view.layers ?? -1);
+      const features = [...meshes.keys()].flatMap((mesh) => mesh.material.definition.viewFeature ?? []);
+      const firstStep = steps.meshSteps.count;
+      drawer.planView(index, view, scene, scene.poses, features);
+
+      const viewSteps = steps.meshSteps.items.slice(firstStep, steps.meshSteps.count);
+      const seen = new Set<string>();
+      for (const [mesh, isMirrored] of meshes) {
+        const shape = { geometry: resources.geometries.get(mesh.primitive), deform: mesh.deformer?.shader ?? null };
+        const { variant } = resources.materials.get(mesh.material).group as MaterialGroup;
+        const key = shape.deform ? '' : `${variant.id} ${shape.geometry.id} ${isMirrored} ${mesh.castShadow}`;
+        if (shape.geometry.handle === null || (key && seen.has(key))) continue;
+        seen.add(key);
+        for (const step of viewSteps) {
+          const state = step.stateFor(variant);
+          if (state === null || (state.isShadow && !mesh.castShadow)) continue;
+          variant.pipelineFor(shape, state, isMirrored !== step.isMirrored, true);
+        }
+      }
+    }
+  } finally {
+    context.end(false);
+    emptyScene.dispose();
   }
-  return compiling;
 }
 
-/** Visits meshes parents first, with whether each one's world transform mirrors. */
-function forEachMesh(root: SceneNode, visit: (mesh: Mesh, isMirrored: boolean) => void): void {
+/** The drawable meshes of a subtree, with whether each one's world transform mirrors. */
+function listMeshes(root: SceneNode, layers: number): Map<Mesh, boolean> {
+  const meshes = new Map<Mesh, boolean>();
   const mirrored = new Set<SceneNode | null>();
   if (root.parent !== null && mat4.determinant(root.parent.getWorldMatrix()) < 0) mirrored.add(root.parent);
   const scale = [1, 1, 1];
@@ -42,6 +57,8 @@ function forEachMesh(root: SceneNode, visit: (mesh: Mesh, isMirrored: boolean) =
     node.getScale(scale);
     const isMirrored = mirrored.has(node.parent) !== scale[0] * scale[1] * scale[2] < 0;
     if (isMirrored) mirrored.add(node);
-    if (node instanceof Mesh) visit(node, isMirrored);
+    const isDrawable = node instanceof Mesh && !node.primitive.disposed && !node.material.disposed;
+    if (isDrawable && (node.layers & layers) !== 0) meshes.set(node, isMirrored);
   });
+  return meshes;
 }

@@ -1,8 +1,10 @@
 import { type Device, PassFlags } from '../device/device.js';
-import type { BindGroupHandle, PipelineHandle, RenderTargetHandle, TextureHandle } from '../device/handles.js';
-import { RenderTarget, type TargetFormat } from '../residency/render-target.js';
-import { describeFullscreenPipeline } from '../shaders/fullscreen-pipeline.js';
+import type { BindGroupHandle, PipelineHandle, RenderTargetHandle } from '../device/handles.js';
+import type { RendererOptions } from '../renderer.js';
 import presentCode from '../shaders/present.wgsl';
+import { declareFlags, generatedChunk } from '../shaders/shared-shader.js';
+import { FULLSCREEN } from '../steps/screen-pipelines.js';
+import { createTargetFormat, RenderTarget, type TargetFormat } from './render-target.js';
 
 /** In CSS pixels. */
 export interface SurfaceSize {
@@ -17,8 +19,7 @@ const NO_CLEAR_COLOR = /* @__PURE__ */ new Float32Array(4);
  * The picture that ends up on the canvas. Views draw into an sRGB texture instead of the canvas itself, because a WebGL2
  * canvas cannot blend in linear light.
  */
-export class Surface implements TargetFormat {
-  readonly colorFormat = 'rgba8unorm-srgb';
+export class Surface {
   /** In CSS pixels. */
   width = 0;
   height = 0;
@@ -27,15 +28,13 @@ export class Surface implements TargetFormat {
 
   readonly #device: Device;
   readonly #hasCanvas: boolean;
+  readonly #options: RendererOptions;
   #target: RenderTarget | null = null;
   #pictureGroup: BindGroupHandle | null = null;
   #presentPipeline: PipelineHandle | null = null;
 
-  constructor(
-    device: Device,
-    hasCanvas: boolean,
-    readonly samples: 1 | 4,
-  ) {
+  constructor(device: Device, hasCanvas: boolean, options: RendererOptions) {
+    this.#options = options;
     this.#device = device;
     this.#hasCanvas = hasCanvas;
   }
@@ -57,34 +56,35 @@ export class Surface implements TargetFormat {
   /** Null while the size is zero. */
   obtainTarget(): RenderTarget | null {
     if (this.#target !== null || this.pixelWidth * this.pixelHeight === 0) return this.#target;
-    const device = this.#device;
-    const { pixelWidth, pixelHeight, colorFormat, samples } = this;
-    const picture = this.#createTexture(colorFormat);
-    this.#target = new RenderTarget(device, 'surface', picture, pixelWidth, pixelHeight, colorFormat, samples);
-    this.#pictureGroup = device.createBindGroup({ label: 'surface', layout: ['texture'], resources: [picture] });
+    this.#target = this.#createTarget(
+      createTargetFormat('rgba8unorm-srgb', this.#options.antialias === false ? 1 : 4, true),
+    );
+    const resources = [this.#target.picture];
+    this.#pictureGroup = this.#device.createBindGroup({ label: 'surface', layout: ['texture'], resources });
     if (this.#hasCanvas) this.#presentPipeline ??= this.#createCopyPipeline('surface');
     return this.#target;
   }
 
   /** Inside a frame: shows the picture on the canvas, if that frame drew into it. */
   present(frame: number): void {
-    if (this.#presentPipeline !== null && this.#target?.lastFrame === frame) this.#copy(null, this.#presentPipeline);
+    if (this.#presentPipeline !== null && this.#target?.lastFrame === frame && this.#target.isDrawn)
+      this.#copy(null, this.#presentPipeline);
   }
 
-  /** Outside a frame: the bytes that presenting gives the canvas. */
+  /** Outside a frame: what the canvas shows, with straight alpha. */
   async read(): Promise<Uint8Array> {
     if (this.obtainTarget() === null) return new Uint8Array(0);
     const device = this.#device;
-    const color = this.#createTexture('rgba8unorm');
-    const target = device.createRenderTarget({ label: 'readback', color, depth: null, resolve: null });
+    const target = this.#createTarget(createTargetFormat('rgba8unorm', 1, false));
     const pipeline = this.#createCopyPipeline('rgba8unorm');
     device.beginFrame(false);
-    this.#copy(target, pipeline);
+    this.#copy(target.handle, pipeline);
     device.endFrame();
     try {
-      return await device.readTexture(color);
+      return await device.readTexture(target.picture);
     } finally {
-      for (const handle of [pipeline, target, color]) device.destroy(handle);
+      device.destroy(pipeline);
+      target.dispose();
     }
   }
 
@@ -103,22 +103,31 @@ export class Surface implements TargetFormat {
     device.endPass();
   }
 
-  #createTexture(format: 'rgba8unorm' | 'rgba8unorm-srgb'): TextureHandle {
+  #createTarget(format: TargetFormat): RenderTarget {
     const { pixelWidth: width, pixelHeight: height } = this;
-    return this.#device.createTexture({ label: 'surface', width, height, format, mipLevels: 1, samples: 1 });
+    return new RenderTarget(this.#device, { label: 'surface', width, height, format, mipLevels: 1 });
   }
 
   #createCopyPipeline(colorFormat: 'surface' | 'rgba8unorm'): PipelineHandle {
-    const shader = [{ name: 'present.wgsl', code: presentCode }];
-    const target = { colorFormat, samples: 1, depth: null } as const;
-    return this.#device.createPipeline(describeFullscreenPipeline('present', shader, ['texture'], target));
+    const flags = { isTransparent: this.#options.transparent === true, isPremultiplied: colorFormat === 'surface' };
+    return this.#device.createPipeline({
+      ...FULLSCREEN,
+      label: 'present',
+      shader: [generatedChunk('present', declareFlags(flags)), { name: 'present.wgsl', code: presentCode }],
+      bindGroupLayouts: [['texture']],
+      instanced: false,
+      colorFormat,
+      blend: null,
+      depth: null,
+      samples: 1,
+    });
   }
 
   #freeTarget(): void {
     if (this.#target === null) return;
     this.#device.destroy(this.#pictureGroup as BindGroupHandle);
     this.#target.dispose();
-    this.#device.destroy(this.#target.picture);
+
     this.#target = null;
   }
 }

@@ -1,12 +1,12 @@
-import type { Camera, PoseStore, Rectangle } from '@tickwork/scene';
+import type { Camera, PoseStore, ReadonlyNumberArray, Rectangle, ViewGeometry } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
-import type { Viewpoint } from '../visibility/cpu-culler.js';
+import type { Eye, Viewpoint } from '../visibility/cpu-culler.js';
 import { Frustum } from '../visibility/frustum.js';
 
 const clipFromWorld = /* @__PURE__ */ new Float64Array(16);
 
 /** A camera's matrices for one view, in the renderer's own conventions and in float64. */
-export class ViewCamera implements Viewpoint {
+export class ViewCamera implements Eye, ViewGeometry {
   readonly frustum = new Frustum();
   layers = -1;
   /** From view space to world space, and back. */
@@ -20,6 +20,20 @@ export class ViewCamera implements Viewpoint {
   readonly toClip: Float64Array = new Float64Array(16);
   /** Whether front faces appear clockwise, as they do under a ScreenCamera. */
   isMirrored = false;
+
+  readonly #other = { frustum: new Frustum(), layers: -1 };
+
+  /** The viewpoint of another matrix from positions relative to {@link origin}. It is valid until the next call. */
+  lookThrough(toClip: ReadonlyNumberArray): Viewpoint {
+    const { origin } = this;
+    clipFromWorld.set(toClip);
+    for (let row = 0; row < 4; row++) {
+      clipFromWorld[12 + row] -= toClip[row] * origin[0] + toClip[4 + row] * origin[1] + toClip[8 + row] * origin[2];
+    }
+    this.#other.frustum.setFromMatrix(clipFromWorld);
+    this.#other.layers = this.layers;
+    return this.#other;
+  }
 
   get isOrthographic(): boolean {
     return this.projection[11] === 0;

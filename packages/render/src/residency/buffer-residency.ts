@@ -1,4 +1,5 @@
 import type { DataBuffer } from '@tickwork/scene';
+import type { BufferUsage } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
 import type { BufferHandle } from '../device/handles.js';
 import { Residency } from './residency.js';
@@ -11,12 +12,12 @@ export interface ResidentBuffer {
   readonly stopListening: () => void;
 }
 
-/** Vertex or index buffers; WebGL2 does not let one buffer be both. */
+/** Buffers of one usage; WebGL2 does not let one buffer have two. */
 export class BufferResidency extends Residency<DataBuffer, ResidentBuffer> {
   readonly #device: Device;
-  readonly #usage: 'vertex' | 'index';
+  readonly #usage: BufferUsage;
 
-  constructor(device: Device, usage: 'vertex' | 'index') {
+  constructor(device: Device, usage: BufferUsage) {
     super();
     this.#device = device;
     this.#usage = usage;
@@ -38,8 +39,8 @@ export class BufferResidency extends Residency<DataBuffer, ResidentBuffer> {
   }
 
   protected override refresh({ data }: DataBuffer, entry: ResidentBuffer): void {
-    // Uploads start and end on multiples of four bytes.
-    const elementsPerWord = 4 / data.BYTES_PER_ELEMENT;
+    // Uploads start and end on multiples of four bytes, and in a table on whole rows.
+    const elementsPerWord = (this.#usage === 'table' ? 16 : 4) / data.BYTES_PER_ELEMENT;
     const first = entry.changedFirst - (entry.changedFirst % elementsPerWord);
     const end = Math.min(data.length, Math.ceil(entry.changedEnd / elementsPerWord) * elementsPerWord);
     if (end > first) this.#device.writeBuffer(entry.handle, first * data.BYTES_PER_ELEMENT, data, first, end - first);

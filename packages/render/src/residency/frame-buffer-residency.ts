@@ -1,7 +1,7 @@
 import type { FrameBuffer } from '@tickwork/scene';
 import type { Device } from '../device/device.js';
+import { createTargetFormat, RenderTarget } from '../frame/render-target.js';
 import { formatOf, type ImageResidency } from './image-residency.js';
-import { RenderTarget } from './render-target.js';
 import { Residency } from './residency.js';
 
 interface ResidentFrameBuffer {
@@ -44,8 +44,15 @@ export class FrameBufferResidency extends Residency<FrameBuffer, ResidentFrameBu
     const picture = this.#images.textureOf(resident, true);
     if (picture === null) return null;
     const { name, width, height, antialias } = frameBuffer;
-    const format = formatOf(image, true);
-    entry.target = new RenderTarget(this.#device, name, picture.handle, width, height, format, antialias ? 4 : 1);
+    const format = createTargetFormat(formatOf(image, true), antialias ? 4 : 1, true);
+    entry.target = new RenderTarget(this.#device, {
+      label: name,
+      width,
+      height,
+      format,
+      mipLevels: image.mipLevels,
+      picture,
+    });
     entry.stopListening = resident.onRetired.once(() => this.free(entry));
     return entry.target;
   }

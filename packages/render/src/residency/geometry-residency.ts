@@ -1,15 +1,19 @@
 import type { AttributeName, DataBuffer, Primitive, VertexAttribute } from '@tickwork/scene';
 import { ATTRIBUTE_NAMES } from '@tickwork/scene/internal';
-import type { IndexFormat, VertexFormat, VertexStreamLayout } from '../device/descriptors.js';
+import type { BindGroupLayout, IndexFormat, VertexFormat, VertexStreamLayout } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
-import type { GeometryHandle } from '../device/handles.js';
+import type { BindGroupHandle, GeometryHandle } from '../device/handles.js';
 import { BufferResidency } from './buffer-residency.js';
 import { Residency } from './residency.js';
+
+export const VERTEX_TABLE_LAYOUT: BindGroupLayout = ['table'];
 
 /** A primitive on the GPU. */
 export class ResidentGeometry {
   /** Null while there is nothing to draw: no vertices, or a buffer or the primitive is disposed. */
   handle: GeometryHandle | null = null;
+  /** Group 3, for a primitive with a vertex table. */
+  tableGroup: BindGroupHandle | null = null;
   attributes: AttributeName[] = [];
   layout: VertexStreamLayout[] = [];
   stripIndexFormat: IndexFormat | null = null;
@@ -35,6 +39,7 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
   readonly #device: Device;
   readonly #vertices: BufferResidency;
   readonly #indices: BufferResidency;
+  readonly #tables: BufferResidency;
   #nextId = 0;
 
   constructor(device: Device) {
@@ -42,11 +47,13 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
     this.#device = device;
     this.#vertices = new BufferResidency(device, 'vertex');
     this.#indices = new BufferResidency(device, 'index');
+    this.#tables = new BufferResidency(device, 'table');
   }
 
   override flush(): void {
     this.#vertices.flush();
     this.#indices.flush();
+    this.#tables.flush();
     super.flush();
   }
 
@@ -54,6 +61,7 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
     super.dispose();
     this.#vertices.dispose();
     this.#indices.dispose();
+    this.#tables.dispose();
   }
 
   protected override create(primitive: Primitive): ResidentGeometry {
@@ -77,7 +85,8 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
   protected override free(geometry: ResidentGeometry): void {
     for (const stop of geometry.stopListening.splice(0)) stop();
     if (geometry.handle !== null) this.#device.destroy(geometry.handle);
-    geometry.handle = null;
+    if (geometry.tableGroup !== null) this.#device.destroy(geometry.tableGroup);
+    geometry.handle = geometry.tableGroup = null;
     geometry.version++;
   }
 
@@ -95,17 +104,27 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
         stream = { buffer, stride, attributes: [] };
         streams.push(stream);
       }
-      stream.attributes.push({ location, format: formatOf(attribute), offset: attribute.offset * bytes });
+      stream.attributes.push({ location, format: formatOf(name, attribute), offset: attribute.offset * bytes });
       geometry.attributes.push(name);
     }
 
-    const { indices, topology } = primitive;
-    const buffers = [...streams.map((stream) => stream.buffer), ...(indices ? [indices] : [])];
+    const { indices, vertexTable, topology } = primitive;
+    const buffers = [...streams.map((stream) => stream.buffer), indices, vertexTable].filter(
+      (buffer) => buffer !== null,
+    );
     if (buffers.some((buffer) => buffer.disposed || buffer.data.length === 0)) return;
     const format = indices?.data instanceof Uint16Array ? 'uint16' : 'uint32';
     geometry.layout = streams.map(({ stride, attributes }) => ({ stride, attributes }));
     geometry.stripIndexFormat = indices && topology.endsWith('strip') ? format : null;
-    geometry.pipelineKey = JSON.stringify([topology, geometry.stripIndexFormat, geometry.layout]);
+    geometry.pipelineKey = JSON.stringify([topology, geometry.stripIndexFormat, geometry.layout, vertexTable !== null]);
+    if (vertexTable !== null) {
+      const resources = [this.#tables.get(vertexTable).handle];
+      geometry.tableGroup = this.#device.createBindGroup({
+        label: primitive.name,
+        layout: VERTEX_TABLE_LAYOUT,
+        resources,
+      });
+    }
     geometry.handle = this.#device.createGeometry({
       label: primitive.name,
       layout: geometry.layout,
@@ -116,9 +135,9 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
   }
 }
 
-function formatOf({ buffer: { data }, components }: VertexAttribute): VertexFormat {
+function formatOf(name: AttributeName, { buffer: { data }, components }: VertexAttribute): VertexFormat {
   const isSigned = data instanceof Int8Array || data instanceof Int16Array;
-  const type = data instanceof Float32Array ? 'float' : isSigned ? 'snorm' : 'unorm';
+  const type = data instanceof Float32Array ? 'float' : name === 'joints' ? 'uint' : isSigned ? 'snorm' : 'unorm';
   return `${type}${data.BYTES_PER_ELEMENT * 8}x${components}` as VertexFormat;
 }
 

@@ -3,18 +3,24 @@ import { FrameBufferResidency } from './frame-buffer-residency.js';
 import { GeometryResidency } from './geometry-residency.js';
 import { ImageResidency } from './image-residency.js';
 import { MaterialResidency } from './material-residency.js';
+import { PipelineCompiler } from './pipeline-compiler.js';
+import { Samplers } from './samplers.js';
 
 /** One device's copies of scene resources. */
 export class GpuResources {
+  readonly compiler: PipelineCompiler;
+  readonly samplers: Samplers;
   readonly geometries: GeometryResidency;
   readonly images: ImageResidency;
   readonly materials: MaterialResidency;
   readonly frameBuffers: FrameBufferResidency;
 
   constructor(readonly device: Device) {
+    this.compiler = new PipelineCompiler(device);
+    this.samplers = new Samplers(device);
     this.geometries = new GeometryResidency(device);
     this.images = new ImageResidency(device);
-    this.materials = new MaterialResidency(device, this.images);
+    this.materials = new MaterialResidency(this);
     this.frameBuffers = new FrameBufferResidency(device, this.images);
   }
 
@@ -26,10 +32,17 @@ export class GpuResources {
     this.materials.flush();
   }
 
+  /** Frees what was shared and is now unused. */
+  sweep(): void {
+    this.materials.sweep();
+    this.samplers.sweep();
+  }
+
   dispose(): void {
     this.frameBuffers.dispose();
     this.materials.dispose();
     this.images.dispose();
     this.geometries.dispose();
+    this.sweep();
   }
 }

@@ -1,21 +1,15 @@
 import { log, Signal } from '@tickwork/core';
-import type { TextureImage } from '@tickwork/scene';
+import type { Texture, TextureImage } from '@tickwork/scene';
 import { describe } from '@tickwork/scene/internal';
 import type { ColorFormat } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
 import type { TextureHandle } from '../device/handles.js';
 import { Residency } from './residency.js';
 
-export interface GpuTexture {
-  /** Never used again on this device, so it can stand in a key. */
-  readonly id: number;
-  readonly handle: TextureHandle;
-}
-
 export interface ResidentImage {
   readonly image: TextureImage;
   /** Usually one; two if the bytes are read both as sRGB and as linear. Null where it could not be uploaded. */
-  readonly textures: Map<ColorFormat, GpuTexture | null>;
+  readonly textures: Map<ColorFormat, TextureHandle | null>;
   /** Sent when the textures are destroyed, because the image is disposed or changed its shape. */
   readonly onRetired: Signal<[]>;
   width: number;
@@ -25,7 +19,6 @@ export interface ResidentImage {
 
 export class ImageResidency extends Residency<TextureImage, ResidentImage> {
   readonly #device: Device;
-  #nextId = 0;
 
   constructor(device: Device) {
     super();
@@ -33,10 +26,19 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
   }
 
   /** The image as a texture, uploaded on first use; null, after one logged error, if that cannot be done. */
-  textureOf(entry: ResidentImage, isSrgb: boolean): GpuTexture | null {
+  textureOf(entry: ResidentImage, isSrgb: boolean): TextureHandle | null {
     const format = formatOf(entry.image, isSrgb);
     if (!entry.textures.has(format)) entry.textures.set(format, this.#createTexture(entry.image, format));
     return entry.textures.get(format) ?? null;
+  }
+
+  /** What a shader that expects a colour space reads for a texture. */
+  sampledAs({ image, sampling }: Texture, expectedSpace: string): TextureHandle | null {
+    if (image.disposed) return null;
+    return this.textureOf(
+      this.get(image),
+      (sampling.colorSpace === 'auto' ? expectedSpace : sampling.colorSpace) === 'srgb',
+    );
   }
 
   protected override create(image: TextureImage): ResidentImage {
@@ -46,7 +48,7 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
 
   protected override refresh(image: TextureImage, entry: ResidentImage): void {
     let fits = image.width === entry.width && image.height === entry.height && image.hdr === entry.hdr;
-    for (const texture of entry.textures.values()) fits &&= texture !== null && this.#upload(image, texture.handle);
+    for (const texture of entry.textures.values()) fits &&= texture !== null && this.#upload(image, texture);
     if (fits) return;
     entry.width = image.width;
     entry.height = image.height;
@@ -55,12 +57,12 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
   }
 
   protected override free(entry: ResidentImage): void {
-    for (const texture of entry.textures.values()) if (texture !== null) this.#device.destroy(texture.handle);
+    for (const texture of entry.textures.values()) if (texture !== null) this.#device.destroy(texture);
     entry.textures.clear();
     entry.onRetired.dispatch();
   }
 
-  #createTexture(image: TextureImage, format: ColorFormat): GpuTexture | null {
+  #createTexture(image: TextureImage, format: ColorFormat): TextureHandle | null {
     const { width, height, mipLevels } = image;
     const { maxTextureSize } = this.#device.limits;
     if (Math.max(width, height) > maxTextureSize) {
@@ -68,7 +70,7 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
       return null;
     }
     const handle = this.#device.createTexture({ label: image.name, width, height, format, mipLevels, samples: 1 });
-    if (this.#upload(image, handle)) return { id: this.#nextId++, handle };
+    if (this.#upload(image, handle)) return handle;
     this.#device.destroy(handle);
     return null;
   }

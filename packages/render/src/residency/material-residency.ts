@@ -1,15 +1,15 @@
 // A material is split three ways, so that as many meshes as possible share a draw: its numbers are rows of one table,
 // its textures are a group that equal materials share, and the rest is a variant that owns the pipelines.
-import type { Material, MaterialDefinition, TextureSampling } from '@tickwork/scene';
-import { createBits, setBit, withLength } from '@tickwork/scene/internal';
-import { ROW_LENGTH, Table } from '../buffers/table.js';
-import type { SamplerDescriptor } from '../device/descriptors.js';
-import type { Device } from '../device/device.js';
-import type { BindGroupHandle, SamplerHandle, TextureHandle } from '../device/handles.js';
+import type { Material } from '@tickwork/scene';
+import { RowHeap } from '../buffers/row-heap.js';
+import { ROW_LENGTH } from '../buffers/table.js';
+import type { BindGroupHandle, TextureHandle } from '../device/handles.js';
 import type { MapUse } from '../shaders/material-shader.js';
-import type { GpuTexture, ImageResidency } from './image-residency.js';
+import type { GpuResources } from './gpu-resources.js';
+import { identityOf } from './identity.js';
 import { MaterialVariant } from './material-variant.js';
 import { Residency } from './residency.js';
+import { samplerKey } from './samplers.js';
 import { SharedCache } from './shared-cache.js';
 
 /** Materials that differ at most in their numbers. */
@@ -20,6 +20,7 @@ export interface MaterialGroup {
   readonly bindGroup: BindGroupHandle;
   readonly textures: readonly TextureHandle[];
   readonly samplerKeys: readonly string[];
+  readonly boundsMargin: number;
   /** Rises when a material leaves, so that the group's meshes are looked at again. */
   version: number;
 }
@@ -36,84 +37,61 @@ export interface ResidentMaterial {
 
 interface BoundMap {
   use: MapUse;
-  texture: GpuTexture;
-  sampler: SamplerDescriptor;
+  texture: TextureHandle;
+  samplerKey: string;
 }
 
-const INITIAL_ROWS = 256;
+/** The tint and custom values of meshes that have none of their own. They are the table's first rows. */
+const DEFAULT_MESH_VALUES = [1, 1, 1, 1, 0, 0, 0, 0];
+export const MESH_VALUE_ROWS = 2;
 
 export class MaterialResidency extends Residency<Material, ResidentMaterial> {
-  readonly table: Table;
+  /** The table that shaders know as `materials`. */
+  readonly rows: RowHeap;
 
-  readonly #device: Device;
-  readonly #images: ImageResidency;
+  readonly #resources: GpuResources;
   readonly #variants = new SharedCache<MaterialVariant>((variant) => variant.dispose());
-  readonly #samplers = new SharedCache<SamplerHandle>((sampler) => this.#device.destroy(sampler));
   readonly #groups = new SharedCache<MaterialGroup>((group) => {
-    this.#device.destroy(group.bindGroup);
-    for (const key of group.samplerKeys) this.#samplers.release(key);
+    this.#resources.device.destroy(group.bindGroup);
+    for (const key of group.samplerKeys) this.#resources.samplers.release(key);
   });
-  readonly #definitionIds = new WeakMap<MaterialDefinition, number>();
-  #nextId = 0;
 
-  #rows: Float32Array = new Float32Array(INITIAL_ROWS * ROW_LENGTH);
-  #changedRows: Int32Array = createBits(INITIAL_ROWS);
-  #rowEnd = 0;
-  /** First rows of freed runs, by the length of the run. */
-  readonly #freeRows: number[][] = [];
-
-  constructor(device: Device, images: ImageResidency) {
+  constructor(resources: GpuResources) {
     super();
-    this.#device = device;
-    this.#images = images;
-    this.table = new Table(device, 'material rows', ROW_LENGTH);
+    this.#resources = resources;
+    this.rows = new RowHeap(resources.device, 'material rows');
+    this.rows.write(this.rows.allocate(MESH_VALUE_ROWS), DEFAULT_MESH_VALUES);
   }
 
-  upload(): void {
-    this.table.upload(this.#rows, this.#rowEnd, this.#changedRows);
-  }
-
-  /** Frees the groups, samplers and pipelines that no living material uses. */
+  /** Frees the groups and pipelines that no living material uses. */
   sweep(): void {
     this.#groups.sweep();
-    this.#samplers.sweep();
     this.#variants.sweep();
   }
 
   override dispose(): void {
     super.dispose();
     this.sweep();
-    this.table.dispose();
+    this.rows.table.dispose();
   }
 
   protected override create(material: Material): ResidentMaterial {
     const rowCount = material.values.length / ROW_LENGTH;
-    const row = this.#freeRows[rowCount]?.pop() ?? this.#appendRows(rowCount);
+    const row = this.rows.allocate(rowCount);
     const entry = { row, rowCount, group: null, structureVersion: -1, variants: new Map(), stopListening: [] };
     this.refresh(material, entry);
     return entry;
   }
 
   protected override refresh(material: Material, entry: ResidentMaterial): void {
-    this.#rows.set(material.values, entry.row * ROW_LENGTH);
-    for (let row = 0; row < entry.rowCount; row++) setBit(this.#changedRows, entry.row + row);
+    this.rows.write(entry.row, material.values);
     if (entry.structureVersion !== material.structureVersion) this.#regroup(material, entry);
   }
 
   protected override free(entry: ResidentMaterial): void {
     this.#leaveGroup(entry);
     for (const key of entry.variants.keys()) this.#variants.release(key);
-    this.#freeRows[entry.rowCount] ??= [];
-    this.#freeRows[entry.rowCount].push(entry.row);
-  }
-
-  #appendRows(count: number): number {
-    this.#rowEnd += count;
-    if (this.#rowEnd * ROW_LENGTH > this.#rows.length) {
-      this.#rows = withLength(this.#rows, 2 * this.#rowEnd * ROW_LENGTH);
-      this.#changedRows = withLength(this.#changedRows, Math.ceil((2 * this.#rowEnd) / 32));
-    }
-    return this.#rowEnd - count;
+    this.rows.free(entry.row, entry.rowCount);
   }
 
   #leaveGroup(entry: ResidentMaterial): void {
@@ -125,25 +103,25 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
   }
 
   #regroup(material: Material, entry: ResidentMaterial): void {
+    const { device, samplers } = this.#resources;
     this.#leaveGroup(entry);
     entry.structureVersion = material.structureVersion;
     const maps = this.#bindMaps(material, entry);
     const variant = this.#variantOf(material, entry, maps);
-    const samplerKeys = maps.map((map) => Object.values(map.sampler).join());
-    const key = `${variant.id} ${maps.map((map) => map.texture.id)} ${samplerKeys}`;
+    const textures = maps.map((map) => map.texture);
+    const samplerKeys = maps.map((map) => map.samplerKey);
+    const { boundsMargin } = material;
+    const key = `${variant.id} ${boundsMargin} ${textures.map(identityOf)} ${samplerKeys}`;
     entry.group = this.#groups.acquire(key, () => {
-      const resources = maps.flatMap(({ texture, sampler }, index) => [
-        texture.handle,
-        this.#samplers.acquire(samplerKeys[index], () => this.#device.createSampler(sampler)),
-      ]);
-      const bindGroup = this.#device.createBindGroup({ label: material.name, layout: variant.layout, resources });
-      const textures = maps.map((map) => map.texture.handle);
-      return { id: this.#nextId++, key, variant, bindGroup, textures, samplerKeys, version: 0 };
+      const resources = maps.flatMap((map) => [map.texture, samplers.acquire(map.samplerKey)]);
+      const bindGroup = device.createBindGroup({ label: material.name, layout: variant.layout, resources });
+      return { id: identityOf(bindGroup), key, variant, bindGroup, textures, samplerKeys, boundsMargin, version: 0 };
     });
   }
 
   /** The maps that can be drawn; one whose image is gone or cannot be uploaded counts as absent. */
   #bindMaps(material: Material, entry: ResidentMaterial): BoundMap[] {
+    const { images } = this.#resources;
     const regroupLater = (): void => {
       entry.structureVersion = -1;
       this.markStale(material);
@@ -152,39 +130,29 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
     for (const [name, expectedSpace] of Object.entries(material.definition.maps)) {
       const source = material.getMap(name);
       if (source === null || source.image.disposed) continue;
-      const image = this.#images.get(source.image);
-      for (const signal of [source.onChange, source.onDisposed, image.onRetired]) {
+      for (const signal of [source.onChange, source.onDisposed, images.get(source.image).onRetired]) {
         entry.stopListening.push(signal.add(regroupLater));
       }
-      const { colorSpace } = source.sampling;
-      const texture = this.#images.textureOf(image, (colorSpace === 'auto' ? expectedSpace : colorSpace) === 'srgb');
+      const texture = images.sampledAs(source, expectedSpace);
       if (texture === null) continue;
       const use = {
         name,
         uvSet: material.getMapTransform(name).uvSet,
         isPremultiplied: 'drawn' in source.image.source,
       };
-      maps.push({ use, texture, sampler: describeSampler(source.sampling) });
+      maps.push({ use, texture, samplerKey: samplerKey(source.sampling) });
     }
     return maps;
   }
 
   #variantOf(material: Material, entry: ResidentMaterial, maps: BoundMap[]): MaterialVariant {
     const { definition, alphaMode, blendMode, doubleSided, depthTest, depthWrite } = material;
-    if (!this.#definitionIds.has(definition)) this.#definitionIds.set(definition, this.#nextId++);
     const state = { alphaMode, blendMode, doubleSided, depthTest, depthWrite, maps: maps.map((map) => map.use) };
-    const key = `${this.#definitionIds.get(definition)} ${JSON.stringify(state)}`;
+    const key = `${identityOf(definition)} ${JSON.stringify(state)}`;
     const variant =
       entry.variants.get(key) ??
-      this.#variants.acquire(key, () => new MaterialVariant(this.#device, this.#nextId++, definition, state));
+      this.#variants.acquire(key, () => new MaterialVariant(this.#resources.compiler, definition, state));
     entry.variants.set(key, variant);
     return variant;
   }
-}
-
-function describeSampler(sampling: Readonly<TextureSampling>): SamplerDescriptor {
-  const { magFilter, minFilter, mipmapFilter, wrapU, wrapV, anisotropy } = sampling;
-  const isAllLinear = magFilter === 'linear' && minFilter === 'linear' && mipmapFilter === 'linear';
-  const maxAnisotropy = isAllLinear ? Math.min(16, Math.round(anisotropy)) : 1;
-  return { magFilter, minFilter, mipmapFilter, addressModeU: wrapU, addressModeV: wrapV, maxAnisotropy };
 }

@@ -1,11 +1,11 @@
-import { log } from '@tickwork/core';
 import type { AlphaMode, BlendMode, MaterialDefinition } from '@tickwork/scene';
-import type { BindGroupLayout, BlendState, PipelineDescriptor } from '../device/descriptors.js';
-import type { Device } from '../device/device.js';
-import type { PipelineHandle } from '../device/handles.js';
-import { composeMaterialShader, type MapUse, VIEW_LAYOUT } from '../shaders/material-shader.js';
-import type { ResidentGeometry } from './geometry-residency.js';
-import type { TargetFormat } from './render-target.js';
+import type { BindGroupLayout, PipelineDescriptor, ShaderChunk } from '../device/descriptors.js';
+import { composeMaterialShader, type MapUse } from '../shaders/material-shader.js';
+import type { PassState } from '../shaders/shading-set.js';
+import { BLEND_STATES, layoutOfInputs, VIEW_LAYOUT } from '../shaders/shared-shader.js';
+import { type ResidentGeometry, VERTEX_TABLE_LAYOUT } from './geometry-residency.js';
+import { identityOf } from './identity.js';
+import type { Pipeline, PipelineCompiler } from './pipeline-compiler.js';
 
 /** All about a material that a pipeline depends on. */
 export interface VariantState {
@@ -17,101 +17,76 @@ export interface VariantState {
   readonly maps: readonly MapUse[];
 }
 
-/** A pipeline that may still be compiling, or may have failed; either way its handle is null and its draws are left out. */
-export interface Pipeline {
-  handle: PipelineHandle | null;
-  compiling: Promise<void> | null;
+/** All about a mesh, besides its material, that a pipeline depends on. */
+export interface Shape {
+  readonly geometry: ResidentGeometry;
+  readonly deform: readonly ShaderChunk[] | null;
 }
-
-// Shaders return premultiplied colour.
-const BLEND_STATES: Record<BlendMode, BlendState> = {
-  normal: { color: ['one', 'one-minus-src-alpha'], alpha: ['one', 'one-minus-src-alpha'] },
-  additive: { color: ['one', 'one'], alpha: ['zero', 'one'] },
-  multiply: { color: ['dst', 'one-minus-src-alpha'], alpha: ['zero', 'one'] },
-};
 
 /** Materials that can be drawn with the same pipelines, and those pipelines. */
 export class MaterialVariant {
+  readonly id: number = identityOf(this);
   readonly layout: BindGroupLayout;
 
-  readonly #device: Device;
+  readonly #compiler: PipelineCompiler;
   readonly #pipelines = new Map<string, Pipeline>();
-  #isDisposed = false;
-  #hasFailed = false;
 
   constructor(
-    device: Device,
-    readonly id: number,
+    compiler: PipelineCompiler,
     readonly definition: MaterialDefinition,
     readonly state: VariantState,
   ) {
-    this.#device = device;
+    this.#compiler = compiler;
     this.layout = state.maps.flatMap(() => ['texture', 'sampler'] as const);
   }
 
   /** @param isFlipped Whether front faces appear clockwise, as in a mirror. */
-  pipelineFor(geometry: ResidentGeometry, target: TargetFormat, isFlipped: boolean, inBackground: boolean): Pipeline {
-    const key = `${target.colorFormat} ${target.samples} ${isFlipped} ${geometry.pipelineKey}`;
+  pipelineFor(shape: Shape, pass: PassState, isFlipped: boolean, inBackground: boolean): Pipeline {
+    const isClockwise = isFlipped && !pass.isShadow;
+    const key = `${pass.id} ${isClockwise} ${shape.deform && identityOf(shape.deform)} ${shape.geometry.pipelineKey}`;
     let pipeline = this.#pipelines.get(key);
     if (pipeline === undefined) {
-      pipeline = this.#compile(this.#describe(geometry, target, isFlipped), inBackground);
+      pipeline = this.#compiler.compile(this.#describe(shape, pass, isClockwise), inBackground);
       this.#pipelines.set(key, pipeline);
     }
     return pipeline;
   }
 
   dispose(): void {
-    this.#isDisposed = true;
-    for (const { handle } of this.#pipelines.values()) if (handle !== null) this.#device.destroy(handle);
+    for (const pipeline of this.#pipelines.values()) this.#compiler.free(pipeline);
     this.#pipelines.clear();
   }
 
-  #compile(descriptor: PipelineDescriptor, inBackground: boolean): Pipeline {
-    const pipeline: Pipeline = { handle: null, compiling: null };
-    if (inBackground) {
-      pipeline.compiling = this.#device
-        .createPipelineAsync(descriptor)
-        .then((handle) => {
-          if (this.#isDisposed) this.#device.destroy(handle);
-          else pipeline.handle = handle;
-        }, this.#report)
-        .finally(() => {
-          pipeline.compiling = null;
-        });
-      return pipeline;
-    }
-    try {
-      pipeline.handle = this.#device.createPipeline(descriptor);
-    } catch (error) {
-      this.#report(error);
-    }
-    return pipeline;
-  }
-
-  readonly #report = (error: unknown): void => {
-    const { code, message } = error as { code?: string; message?: string };
-    if (this.#hasFailed || this.#isDisposed || code === 'DEVICE_LOST') return;
-    this.#hasFailed = true;
-    log.error(`Meshes with the material "${this.definition.name}" are left out: ${message}`, error);
-  };
-
-  #describe(geometry: ResidentGeometry, target: TargetFormat, isFlipped: boolean): PipelineDescriptor {
+  #describe(
+    { geometry, deform }: Shape,
+    { format, shading, isShadow }: PassState,
+    isClockwise: boolean,
+  ): PipelineDescriptor {
     const { alphaMode, blendMode, doubleSided, depthTest, depthWrite, maps } = this.state;
+    const { attributes } = geometry;
     const { topology } = geometry.primitive;
+    const hasVertexTable = geometry.tableGroup !== null;
+    const isDepthOnly = format.color === null;
+    const variant = { alphaMode, maps, attributes, topology, hasVertexTable, deform, shading, isDepthOnly };
     return {
       label: this.definition.name,
-      shader: composeMaterialShader(this.definition, { alphaMode, maps, attributes: geometry.attributes, topology }),
-      bindGroupLayouts: [VIEW_LAYOUT, this.layout],
+      shader: composeMaterialShader(this.definition, variant),
+      bindGroupLayouts: [
+        VIEW_LAYOUT,
+        this.layout,
+        layoutOfInputs(shading.inputs),
+        ...(hasVertexTable ? [VERTEX_TABLE_LAYOUT] : []),
+      ],
       vertexLayout: geometry.layout,
       instanced: true,
       topology,
       stripIndexFormat: geometry.stripIndexFormat,
-      cullMode: doubleSided ? 'none' : 'back',
-      frontFace: isFlipped ? 'cw' : 'ccw',
-      colorFormat: target.colorFormat,
+      cullMode: doubleSided || isShadow ? 'none' : 'back',
+      frontFace: isClockwise ? 'cw' : 'ccw',
+      colorFormat: format.color,
       blend: alphaMode === 'blend' ? BLEND_STATES[blendMode] : null,
-      depth: { compare: depthTest ? 'greater-equal' : 'always', write: depthWrite },
-      samples: target.samples,
+      depth: { compare: depthTest || isShadow ? 'greater-equal' : 'always', write: depthWrite || isShadow },
+      samples: format.samples,
     };
   }
 }

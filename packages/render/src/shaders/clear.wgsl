@@ -1,5 +1,4 @@
 // A pass can only clear a whole target, so a viewport that covers part of one is painted instead.
-@fragment
-fn fragmentMain() -> @location(0) vec4f {
-  return view.clearColor;
+fn paint(pixel: Pixel) -> vec4f {
+  return frameRows[pixel.row];
 }

@@ -1,13 +1,13 @@
 // Generates the declarations that differ between the variants of a material's shader. All else is in .wgsl files.
 import type { AlphaMode, AttributeName, MaterialDefinition } from '@tickwork/scene';
 import { ATTRIBUTE_NAMES, layoutOf } from '@tickwork/scene/internal';
-import { type BindGroupLayout, INSTANCE_LOCATION, type ShaderChunk, type Topology } from '../device/descriptors.js';
-import meshCode from './mesh.wgsl';
-import toneMappingCode from './tone-mapping.wgsl';
-import viewCode from './view.wgsl';
-
-export const VIEW_SHADER: ShaderChunk = { name: 'view.wgsl', code: viewCode };
-export const VIEW_LAYOUT: BindGroupLayout = ['uniform', 'table', 'table', 'table', 'table'];
+import { INSTANCE_LOCATION, type ShaderChunk, type Topology } from '../device/descriptors.js';
+import colorPassCode from './color-pass.wgsl';
+import depthPassCode from './depth-pass.wgsl';
+import fragmentCode from './mesh-fragment.wgsl';
+import vertexCode from './mesh-vertex.wgsl';
+import type { ShadingSet } from './shading-set.js';
+import { declareFlags, declareInputs, generatedChunk, VIEW_CHUNKS } from './shared-shader.js';
 
 /** A map that has a texture. */
 export interface MapUse {
@@ -21,7 +21,18 @@ export interface ShaderVariant {
   readonly maps: readonly MapUse[];
   readonly attributes: readonly AttributeName[];
   readonly topology: Topology;
+  readonly hasVertexTable: boolean;
+  readonly deform: readonly ShaderChunk[] | null;
+  readonly shading: ShadingSet;
+  readonly isDepthOnly: boolean;
 }
+
+/** Hooks that do nothing, until a deformer, a material or a feature brings a source of the same name. */
+const DEFAULT_HOOKS: readonly ShaderChunk[] = [
+  { name: 'deform.wgsl', code: 'fn deform(model: Model) -> Model { return model; }' },
+  { name: 'displace.wgsl', code: 'fn displace(model: Model, material: Material) -> Vertex { return model.vertex; }' },
+  { name: 'fog.wgsl', code: 'fn applyFog(color: vec3f, fragment: Fragment) -> vec3f { return color; }' },
+];
 
 /** The type of each field of `Vertex`, and its value in a primitive that lacks it. */
 const VERTEX_FIELDS: Record<AttributeName, [type: string, fallback: number]> = {
@@ -31,51 +42,68 @@ const VERTEX_FIELDS: Record<AttributeName, [type: string, fallback: number]> = {
   uv: ['vec2f', 0],
   uv1: ['vec2f', 0],
   color: ['vec4f', 1],
+  joints: ['vec4u', 0],
+  weights: ['vec4f', 0],
 };
 
 export function composeMaterialShader(definition: MaterialDefinition, variant: ShaderVariant): ShaderChunk[] {
-  const hasNormals = variant.attributes.includes('normal');
-  const flags = {
-    hasNormals,
-    hasTangents: hasNormals && variant.attributes.includes('tangent'),
-    isTriangles: variant.topology.startsWith('triangle'),
-    isMasked: variant.alphaMode === 'mask',
-    isBlended: variant.alphaMode === 'blend',
+  // A later source replaces an earlier one of the same name.
+  const sources = new Map<string, ShaderChunk>();
+  const include = (chunks: readonly ShaderChunk[]): void => {
+    for (const chunk of chunks) sources.set(chunk.name, chunk);
   };
-  const lines = [
-    // Materials sample maps in branches on their own numbers, which are the same across a triangle.
-    'diagnostic(off, derivative_uniformity);',
-    ...Object.entries(flags).map(([name, value]) => `const ${name} = ${value};`),
+  include([...DEFAULT_HOOKS, ...(variant.deform ?? []), ...definition.shader]);
+  const { features, inputs } = variant.shading;
+  for (const { shader } of features) if (sources.has(shader[0].name)) include(shader);
+
+  const hasNormals = variant.attributes.includes('normal');
+  const generated = generatedChunk(definition.name, [
+    ...declareFlags({
+      hasNormals,
+      hasTangents: hasNormals && variant.attributes.includes('tangent'),
+      isTriangles: variant.topology.startsWith('triangle'),
+      isMasked: variant.alphaMode === 'mask',
+      isBlended: variant.alphaMode === 'blend',
+    }),
     ...declareVertices(variant.attributes),
     ...declareParameters(definition),
     ...declareMaps(definition, variant.maps),
-  ];
+    ...declareInputs(2, inputs),
+    ...features.map(
+      ({ name }, index) => `fn ${name}Row() -> u32 { return u32(view.featureRows[${index >> 2}][${index % 4}]); }`,
+    ),
+    variant.hasVertexTable ? '@group(3) @binding(0) var<storage, read> vertexTable: array<vec4f>;' : '',
+  ]);
   return [
-    { name: `${definition.name} (generated)`, code: lines.join('\n') },
-    VIEW_SHADER,
-    { name: 'mesh.wgsl', code: meshCode },
-    { name: 'tone-mapping.wgsl', code: toneMappingCode },
-    ...definition.shader,
+    generated,
+    ...VIEW_CHUNKS,
+    { name: 'mesh-vertex.wgsl', code: vertexCode },
+    { name: 'mesh-fragment.wgsl', code: fragmentCode },
+    { name: 'pass.wgsl', code: variant.isDepthOnly ? depthPassCode : colorPassCode },
+    ...sources.values(),
   ];
 }
 
 function declareVertices(attributes: readonly AttributeName[]): string[] {
-  const fields = attributes.map(
-    (name) => `@location(${ATTRIBUTE_NAMES.indexOf(name)}) ${name}: ${VERTEX_FIELDS[name][0]}`,
+  // Colour always reaches the fragment, since it carries the tint; joints and weights never do.
+  const varyings = ATTRIBUTE_NAMES.filter(
+    (name) => name === 'color' || (attributes.includes(name) && name !== 'joints' && name !== 'weights'),
   );
-  const read = (source: string): string[] =>
+  const fields = (names: readonly AttributeName[]): string[] =>
+    names.map((name) => `@location(${ATTRIBUTE_NAMES.indexOf(name)}) ${name}: ${VERTEX_FIELDS[name][0]}`);
+  const read = (source: string, names: readonly AttributeName[]): string[] =>
     ATTRIBUTE_NAMES.map((name) => {
       const [type, fallback] = VERTEX_FIELDS[name];
-      return attributes.includes(name) ? `${source}.${name}` : `${type}(${fallback})`;
+      return names.includes(name) ? `${source}.${name}` : `${type}(${fallback})`;
     });
-  const materialRow = `@location(${ATTRIBUTE_NAMES.length}) @interpolate(flat) materialRow: u32`;
+  const object = `@location(${ATTRIBUTE_NAMES.length}) @interpolate(flat) object: vec4f`;
   return [
-    `struct VertexInput { @location(${INSTANCE_LOCATION}) slot: u32, ${fields} }`,
-    `struct Varyings { @builtin(position) clip: vec4f, ${materialRow}, ${fields} }`,
-    `fn readVertex(input: VertexInput) -> Vertex { return Vertex(${read('input')}); }`,
-    `fn readVaryings(varyings: Varyings) -> Vertex { return Vertex(${read('varyings')}); }`,
-    'fn writeVaryings(clip: vec4f, materialRow: u32, vertex: Vertex) -> Varyings {',
-    `return Varyings(clip, materialRow, ${attributes.map((name) => `vertex.${name}`)}); }`,
+    `struct VertexInput { @builtin(vertex_index) index: u32, @location(${INSTANCE_LOCATION}) slot: u32, ${fields(attributes)} }`,
+    `struct Varyings { @builtin(position) clip: vec4f, ${object}, ${fields(varyings)} }`,
+    `fn readVertex(input: VertexInput) -> Vertex { return Vertex(${read('input', attributes)}); }`,
+    `fn readVaryings(varyings: Varyings) -> Vertex { return Vertex(${read('varyings', varyings)}); }`,
+    'fn writeVaryings(clip: vec4f, object: vec4f, vertex: Vertex) -> Varyings {',
+    `return Varyings(clip, object, ${varyings.map((name) => `vertex.${name}`)}); }`,
   ];
 }
 
@@ -97,22 +125,20 @@ function declareParameters(definition: MaterialDefinition): string[] {
 }
 
 function declareMaps(definition: MaterialDefinition, uses: readonly MapUse[]): string[] {
-  return [...layoutOf(definition).maps].flatMap(([name, offset]) => {
-    const index = uses.findIndex((use) => use.name === name);
-    const use: MapUse | undefined = uses[index];
+  const accessors = [...layoutOf(definition).maps].flatMap(([name, offset]) => {
+    const use = uses.find((candidate) => candidate.name === name);
     const title = name[0].toUpperCase() + name.slice(1);
     const uv = `transformUv(fragment.${use?.uvSet ? 'uv1' : 'uv'}, fragment.materialRow + ${offset >> 2}u)`;
-    const texel = `textureSample(${name}, ${name}Sampler, uvOf${title}(fragment))`;
-    const value = use === undefined ? 'vec4f(1)' : use.isPremultiplied ? `unpremultiply(${texel})` : texel;
-    const bindings = [
-      `@group(1) @binding(${2 * index}) var ${name}: texture_2d<f32>;`,
-      `@group(1) @binding(${2 * index + 1}) var ${name}Sampler: sampler;`,
-    ];
+    const read = (texel: string): string =>
+      use ? `${use.isPremultiplied ? 'unpremultiply' : ''}(${texel})` : 'vec4f(1)';
     return [
-      ...(use ? bindings : []),
       `const has${title} = ${use !== undefined};`,
       `fn uvOf${title}(fragment: Fragment) -> vec2f { return ${uv}; }`,
-      `fn sample${title}(fragment: Fragment) -> vec4f { return ${value}; }`,
+      `fn sample${title}(fragment: Fragment) -> vec4f { return sample${title}At(uvOf${title}(fragment)); }`,
+      `fn sample${title}At(uv: vec2f) -> vec4f { return ${read(`textureSample(${name}, ${name}Sampler, uv)`)}; }`,
+      `fn sample${title}Level(uv: vec2f, level: f32) -> vec4f {`,
+      `return ${read(`textureSampleLevel(${name}, ${name}Sampler, uv, level)`)}; }`,
     ];
   });
+  return [...declareInputs(1, Object.fromEntries(uses.map(({ name }) => [name, 'linear']))), ...accessors];
 }

@@ -1,8 +1,17 @@
-// Copies the finished picture to the canvas, which takes sRGB values.
+// Copies the finished picture, which is premultiplied in linear light, to a target that takes sRGB values.
 @group(0) @binding(0) var picture: texture_2d<f32>;
+
+@vertex
+fn vertexMain(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
+  return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.0, 1.0);
+}
 
 @fragment
 fn fragmentMain(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-  let light = textureLoad(picture, vec2i(pixel.xy), 0).rgb;
-  return vec4f(select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3f(0.0031308)), 1.0);
+  let texel = textureLoad(picture, vec2i(pixel.xy), 0);
+  // Light that was added over nothing, such as a glow, needs some alpha to show on a page.
+  let alpha = select(1.0, max(texel.a, max(texel.r, max(texel.g, texel.b))), isTransparent);
+  let light = texel.rgb / max(alpha, 1e-6);
+  let encoded = select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3f(0.0031308));
+  return vec4f(encoded * select(1.0, alpha, isPremultiplied), alpha);
 }

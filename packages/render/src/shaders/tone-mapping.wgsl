@@ -1,4 +1,4 @@
-// From linear light of any brightness to linear light from 0 to 1. Modes are numbered as in frame/view-uniforms.ts.
+// From linear light of any brightness to linear light from 0 to 1. Modes are numbered as in steps/view-binding.ts.
 
 // Khronos PBR Neutral: colours stay as authored until they near white.
 fn toneMapNeutral(light: vec3f) -> vec3f {

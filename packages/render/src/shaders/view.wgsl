@@ -1,23 +1,37 @@
-// What every shader of a view can read. frame/view-uniforms.ts writes it.
+// What every shader of a view can read. steps/view-binding.ts writes it.
 
 struct View {
   // Takes positions relative to `origin`, which keeps them precise far from the world's own origin.
   toClip: mat4x4f,
+  fromClip: mat4x4f,
   // The eye's position in the world.
   origin: vec3f,
   exposure: f32,
-  // For an orthographic view, the direction towards the eye; otherwise zero.
-  parallelToEye: vec3f,
+  // The direction in which the eye looks.
+  forward: vec3f,
+  isOrthographic: f32,
+  // The left, top, width and height that are drawn, in pixels.
+  rectangle: vec4f,
   toneMapping: f32,
-  clearColor: vec4f,
-  firstLightRow: f32,
-  endLightRow: f32,
+  lightHeaderRow: f32,
+  lightCount: f32,
+  featureRows: array<vec4f, 2>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
 // Three rows for each node: its world matrix.
 @group(0) @binding(1) var<storage, read> transforms: array<vec4f>;
-// A row for each node, whose x is the first row of its material.
+// A row for each node: the row of its material, of its tint and custom values, and of its deformer; and 1 if it is
+// exempt from shadows.
 @group(0) @binding(2) var<storage, read> objects: array<vec4f>;
 @group(0) @binding(3) var<storage, read> materials: array<vec4f>;
-@group(0) @binding(4) var<storage, read> lights: array<vec4f>;
+// Written afresh for each frame: lights, joints, and the numbers of features.
+@group(0) @binding(4) var<storage, read> frameRows: array<vec4f>;
+
+fn safeNormalize(vector: vec3f) -> vec3f {
+  return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
+}
+
+fn unpremultiply(texel: vec4f) -> vec4f {
+  return vec4f(texel.rgb / select(1.0, texel.a, texel.a > 0.0), texel.a);
+}

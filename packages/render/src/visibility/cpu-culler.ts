@@ -11,6 +11,10 @@ import { RadixSorter } from './radix-sort.js';
 export interface Viewpoint {
   readonly frustum: Frustum;
   readonly layers: number;
+}
+
+/** A viewpoint from which blended meshes are sorted. */
+export interface Eye extends Viewpoint {
   /** From world space to view space. */
   readonly viewMatrix: Float64Array;
 }
@@ -28,7 +32,7 @@ export class CpuCuller {
   }
 
   /** Lists opaque meshes batch by batch, and then blended ones from far to near. */
-  cull(scene: ResidentScene, viewpoint: Viewpoint, draws: DrawList): void {
+  cull(scene: ResidentScene, viewpoint: Eye, draws: DrawList): void {
     const { list } = scene.batches;
     let blendedCount = 0;
     let hasOrders = false;
@@ -38,7 +42,7 @@ export class CpuCuller {
         blendedCount += batch.count;
         hasOrders ||= batch.renderOrder !== 0;
       } else {
-        this.#listOpaque(scene, batch, viewpoint, draws);
+        this.#listBatch(scene, batch, viewpoint, draws);
       }
     }
     if (blendedCount === 0) return;
@@ -46,7 +50,15 @@ export class CpuCuller {
     this.#listBlended(scene, this.#sortBlended(scene, viewpoint, hasOrders), draws);
   }
 
-  #listOpaque(scene: ResidentScene, batch: Batch, viewpoint: Viewpoint, draws: DrawList): void {
+  /** Lists the meshes that cast shadows, in any order. */
+  cullCasters(scene: ResidentScene, viewpoint: Viewpoint, draws: DrawList): void {
+    const { list } = scene.batches;
+    for (let index = 0; index < list.length; index++) {
+      if (list[index].castsShadow) this.#listBatch(scene, list[index], viewpoint, draws);
+    }
+  }
+
+  #listBatch(scene: ResidentScene, batch: Batch, viewpoint: Viewpoint, draws: DrawList): void {
     const { spheres, layers } = scene;
     const { slots, count } = batch;
     const { planes } = viewpoint.frustum;
@@ -64,7 +76,7 @@ export class CpuCuller {
   }
 
   /** Leaves the visible blended slots in the sorter and returns their number. Ties stay in slot order, so never flicker. */
-  #sortBlended(scene: ResidentScene, viewpoint: Viewpoint, hasOrders: boolean): number {
+  #sortBlended(scene: ResidentScene, viewpoint: Eye, hasOrders: boolean): number {
     const { spheres, layers, blendedSlots, batchOf } = scene;
     const { viewMatrix, frustum } = viewpoint;
     const sorter = this.#sorter;

@@ -9,8 +9,8 @@ export class DrawList {
   firstInstances: Int32Array = new Int32Array(16);
   instanceCounts: Int32Array = new Int32Array(16);
 
-  /** Also lets go of the batches, which would keep disposed resources from the garbage collector. */
-  clear(): void {
+  /** Empties it for reuse, letting go of batches that would keep disposed resources from the garbage collector. */
+  dispose(): void {
     this.batches.fill(null, 0, this.count);
     this.count = 0;
   }

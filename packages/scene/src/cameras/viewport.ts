@@ -1,5 +1,6 @@
 import { requireAtLeast, requireFinite } from '@tickwork/core';
 import { requireInstance, requireOptions } from '../checks.js';
+import type { ViewEffect } from '../features/view-planner.js';
 import type { ColorInput } from '../math/color.js';
 import type { Scene } from '../nodes/scene.js';
 import type { FrameBuffer } from '../textures/frame-buffer.js';
@@ -40,6 +41,8 @@ export interface Viewport extends Rectangle {
   toneMapping?: ToneMapping;
   /** What light is multiplied by before tone mapping. Default 1. */
   exposure?: number;
+  /** What is done to the picture, in order. The viewport does not hold them. */
+  effects?: readonly ViewEffect[] | null;
 }
 
 /** Everything about a viewport but its camera. */

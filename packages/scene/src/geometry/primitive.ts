@@ -21,6 +21,8 @@ import {
 export interface PrimitiveData extends Partial<Record<AttributeName, AttributeInput | null>> {
   /** Which vertices to join. Without them, vertices are joined in order. Front faces are counter-clockwise. */
   indices?: IndexInput | null;
+  /** Rows of four numbers that a deformer's shader can read, such as the offsets of morph targets. */
+  vertexTable?: DataBuffer<Float32Array> | null;
 }
 
 /** What a {@link Primitive} is made with. */
@@ -42,6 +44,7 @@ export class Primitive extends Resource {
 
   #attributes: Partial<Record<AttributeName, VertexAttribute>> = {};
   #indices: IndexBuffer | null = null;
+  #vertexTable: DataBuffer<Float32Array> | null = null;
   #buffers: DataBuffer[] = [];
   #vertexCount = 0;
   #drawFirst = 0;
@@ -73,6 +76,11 @@ export class Primitive extends Resource {
   /** The vertex numbers, if there are any. */
   get indices(): IndexBuffer | null {
     return this.#indices;
+  }
+
+  /** Rows of four numbers that a deformer's shader can read. */
+  get vertexTable(): DataBuffer<Float32Array> | null {
+    return this.#vertexTable;
   }
 
   /** The first index that is drawn; without indices, the first vertex. */
@@ -112,7 +120,7 @@ export class Primitive extends Resource {
   /** Replaces the given parts, which may have a new length, and keeps the rest. If they do not fit, nothing changes. */
   set(data: PrimitiveData): this {
     requireAlive('primitive.set', this);
-    requireOptions('Primitive', data, [...ATTRIBUTE_NAMES, 'indices']);
+    requireOptions('Primitive', data, [...ATTRIBUTE_NAMES, 'indices', 'vertexTable']);
     const plans = new Map<AttributeName, AttributePlan>();
     let vertexCount = 0;
     for (const name of ATTRIBUTE_NAMES) {
@@ -134,6 +142,15 @@ export class Primitive extends Resource {
     const areChecked = data.indices === undefined && vertexCount === this.#vertexCount;
     const indices = areChecked ? this.#indices : indexInput ? planIndices(indexInput, vertexCount) : null;
 
+    const { vertexTable = this.#vertexTable } = data;
+    if (vertexTable !== null) {
+      if (!(vertexTable.data instanceof Float32Array) || vertexTable.data.length % 4 !== 0) {
+        throw invalidGeometry('"vertexTable" must be a DataBuffer of a Float32Array with four numbers a row.');
+      }
+      requireAlive('Primitive "vertexTable"', vertexTable);
+    }
+
+    this.#vertexTable = vertexTable;
     this.#attributes = {};
     for (const [name, { source, components, offset, stride }] of plans) {
       this.#attributes[name] = { buffer: asBuffer(source), components, offset, stride };
@@ -195,6 +212,7 @@ export class Primitive extends Resource {
     const copy = new Primitive({ ...this.#attributes, position, name: this.name, topology: this.topology });
     // These were checked when they were set.
     copy.#indices = this.#indices;
+    copy.#vertexTable = this.#vertexTable;
     copy.#shape = this.#shape;
     copy.#adoptBuffers();
     for (const buffer of this.#buffers) if (!buffer.readOnly) copy.#copyBuffer(buffer);
@@ -221,6 +239,7 @@ export class Primitive extends Resource {
     const previous = this.#buffers;
     const buffers = new Set(Object.values(this.#attributes).map((attribute) => attribute.buffer));
     if (this.#indices) buffers.add(this.#indices);
+    if (this.#vertexTable) buffers.add(this.#vertexTable);
     this.#buffers = [...buffers].map((buffer) => retain(buffer));
     this.#releaseBuffers(previous);
     for (const buffer of buffers) if (!buffer.readOnly) buffer.onChange.add(this.#onBufferChange);
@@ -241,6 +260,7 @@ export class Primitive extends Resource {
       if (attribute?.buffer === shared) this.#attributes[name] = { ...attribute, buffer };
     }
     if (this.#indices === shared) this.#indices = buffer as IndexBuffer;
+    if (this.#vertexTable === shared) this.#vertexTable = buffer as DataBuffer<Float32Array>;
     this.#adoptBuffers();
     return buffer;
   }

@@ -3,9 +3,9 @@ import { describeValue } from '../checks.js';
 import { type BufferArray, DataBuffer, isBufferArray } from './data-buffer.js';
 
 /** What a vertex can have. Colours are linear, and texture coordinates start at an image's top left. */
-export type AttributeName = 'position' | 'normal' | 'tangent' | 'uv' | 'uv1' | 'color';
+export type AttributeName = 'position' | 'normal' | 'tangent' | 'uv' | 'uv1' | 'color' | 'joints' | 'weights';
 
-/** Where one attribute's values lie in a buffer. Integers are read as fractions of their type's range. */
+/** Where one attribute's values lie in a buffer. Integers are read as fractions of their type's range, except in `joints`. */
 export interface VertexAttribute {
   /** The data, which several attributes may share. */
   readonly buffer: DataBuffer;
@@ -29,9 +29,20 @@ export const ATTRIBUTE_COMPONENTS: Readonly<Record<AttributeName, number>> = {
   uv: 2,
   uv1: 2,
   color: 4,
+  joints: 4,
+  weights: 4,
 };
 
-export const ATTRIBUTE_NAMES: readonly AttributeName[] = ['position', 'normal', 'tangent', 'uv', 'uv1', 'color'];
+export const ATTRIBUTE_NAMES: readonly AttributeName[] = [
+  'position',
+  'normal',
+  'tangent',
+  'uv',
+  'uv1',
+  'color',
+  'joints',
+  'weights',
+];
 
 /** WebGL2's limit. */
 const MAXIMUM_STRIDE_BYTES = 252;
@@ -58,7 +69,7 @@ export function planAttribute(name: AttributeName, input: AttributeInput, expect
   const isPlacement = (input as VertexAttribute).buffer instanceof DataBuffer;
   const placement = (isPlacement ? input : {}) as Partial<VertexAttribute>;
   const given = placement.buffer ?? input;
-  const source = Array.isArray(given) ? Float32Array.from(given) : given;
+  const source = Array.isArray(given) ? (name === 'joints' ? Uint16Array : Float32Array).from(given) : given;
   if (!(source instanceof DataBuffer || isBufferArray(source))) {
     throw invalidGeometry(
       `"${name}" is ${describeValue(input)}. Pass an array of numbers, a Float32Array, a DataBuffer or { buffer: DataBuffer }.`,
@@ -72,6 +83,9 @@ export function planAttribute(name: AttributeName, input: AttributeInput, expect
   const { components = isRgb ? 3 : ATTRIBUTE_COMPONENTS[name], offset = 0, stride = components } = placement;
   if (components !== ATTRIBUTE_COMPONENTS[name] && !(isRgb && components === 3)) {
     throw invalidGeometry(`"${name}" has ${components} components. Give it ${ATTRIBUTE_COMPONENTS[name]}.`);
+  }
+  if (name === 'joints' && !(data instanceof Uint8Array || data instanceof Uint16Array)) {
+    throw invalidGeometry(`"joints" is a ${data.constructor.name}. Use a Uint8Array or a Uint16Array.`);
   }
   const bytes = data.BYTES_PER_ELEMENT;
   if (!(data instanceof Float32Array) && (bytes > 2 || (components * bytes) % 4 !== 0)) {

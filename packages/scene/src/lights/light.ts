@@ -1,9 +1,10 @@
 import { requireAtLeast } from '@tickwork/core';
+import type { ViewFeature } from '../features/view-planner.js';
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode, type SceneNodeOptions } from '../nodes/scene-node.js';
 
-// A light is four rows of the light table; materials/shaders/lighting.wgsl reads them.
+// A light is four of a frame's rows; lights.wgsl reads them.
 //   position from the eye | kind
 //   colour x intensity    | 1 / range
 //   direction of the rays | unused
@@ -51,6 +52,11 @@ export abstract class Light extends SceneNode {
   }
   set intensity(intensity: number) {
     this.#intensity = requireAtLeast('Light', 'intensity', intensity, 0);
+  }
+
+  /** @internal What a view runs once if it has any light of this kind. */
+  get viewFeature(): ViewFeature | null {
+    return null;
   }
 
   /** @internal Writes its rows, which start as zeros, less the position and direction. */

@@ -1,4 +1,5 @@
 import { requireAtLeast } from '@tickwork/core';
+import lights from '../lights/lights.wgsl';
 import type { ColorInput } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import type { Texture } from '../textures/texture.js';
@@ -26,7 +27,22 @@ export interface LitMaterialOptions extends ColoredMaterialOptions {
 }
 
 /** Declares `Surface`, `createSurface` and `lightSurface`, with which any material can take the scene's lights. */
-export const LIGHTING_SHADER: ShaderSource = { name: 'lighting.wgsl', code: lighting };
+export const LIGHTING_SHADER: readonly ShaderSource[] = [
+  { name: 'lighting.wgsl', code: lighting },
+  { name: 'lights.wgsl', code: lights },
+  // Hooks that do nothing, until a view's feature brings a source of the same name.
+  {
+    name: 'shadows.wgsl',
+    code: 'fn shadowAt(lightRow: u32, fragment: Fragment, toLight: vec3f) -> f32 { return 1.0; }',
+  },
+  { name: 'ambient-occlusion.wgsl', code: 'fn screenOcclusion(fragment: Fragment) -> f32 { return 1.0; }' },
+  {
+    name: 'environment.wgsl',
+    code:
+      'fn environmentDiffuse(normal: vec3f) -> vec3f { return vec3f(); }' +
+      'fn environmentSpecular(direction: vec3f, roughness: f32) -> vec3f { return vec3f(); }',
+  },
+];
 
 /** Adds what all lit materials share to a definition whose shader declares `describeReflectance`. */
 export function defineLitMaterial(own: MaterialDefinition): MaterialDefinition {
@@ -41,7 +57,7 @@ export function defineLitMaterial(own: MaterialDefinition): MaterialDefinition {
       occlusionStrength: 1,
     },
     maps: { colorMap: 'srgb', normalMap: 'linear', occlusionMap: 'linear', emissiveMap: 'srgb', ...own.maps },
-    shader: [LIGHTING_SHADER, { name: 'lit-material.wgsl', code: litMaterial }, ...own.shader],
+    shader: [...LIGHTING_SHADER, { name: 'lit-material.wgsl', code: litMaterial }, ...own.shader],
   };
 }
 

@@ -1,3 +1,5 @@
+import type { ViewFeature } from '../features/view-planner.js';
+
 /** A piece of WGSL, under the name that errors in it are reported with. */
 export interface ShaderSource {
   /** Such as a file name. */
@@ -20,8 +22,13 @@ export interface MaterialDefinition {
    * `uvOfColorMap(fragment)` and `sampleColorMap(fragment)`, which is white without a texture.
    */
   readonly maps: Readonly<Record<string, 'srgb' | 'linear'>>;
-  /** The code, in any order. */
+  /**
+   * The code, in any order. A source replaces an earlier one of the same name; one named `displace.wgsl` declares
+   * `fn displace(model: Model, material: Material) -> Vertex`, which moves vertices in the mesh's own space.
+   */
   readonly shader: readonly ShaderSource[];
+  /** Passes that a view runs when it sees such a material, as glass needs a picture of what is behind it. */
+  readonly viewFeature?: ViewFeature;
 }
 
 /** Where a material's numbers lie in its rows of four. */

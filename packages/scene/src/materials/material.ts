@@ -1,4 +1,4 @@
-import { requireFinite } from '@tickwork/core';
+import { requireAtLeast, requireFinite } from '@tickwork/core';
 import { release } from '@tickwork/lifetime';
 import { refuseArgument, requireAlive, requireInstance, requireOneOf, requireOptions } from '../checks.js';
 import { type ColorInput, parseColor } from '../math/color.js';
@@ -38,6 +38,8 @@ export interface MaterialOptions {
   depthWrite?: boolean;
   /** Default true, but false for an unlit material, so that it shows its exact colour. */
   toneMapped?: boolean;
+  /** Default 0. */
+  boundsMargin?: number;
 }
 
 interface DrawState {
@@ -46,6 +48,7 @@ interface DrawState {
   doubleSided: boolean;
   depthTest: boolean;
   depthWrite: boolean | null;
+  boundsMargin: number;
 }
 
 const colorScratch = [0, 0, 0, 1];
@@ -73,6 +76,7 @@ export class Material extends Resource {
     doubleSided: false,
     depthTest: true,
     depthWrite: null,
+    boundsMargin: 0,
   };
 
   constructor(definition: MaterialDefinition, options: MaterialOptions = {}) {
@@ -131,6 +135,14 @@ export class Material extends Resource {
   }
   set depthWrite(depthWrite: boolean) {
     this.#setState('depthWrite', Boolean(depthWrite));
+  }
+
+  /** How far its shader can move a vertex, in the mesh's own space, so that culling allows for it. */
+  get boundsMargin(): number {
+    return this.#state.boundsMargin;
+  }
+  set boundsMargin(margin: number) {
+    this.#setState('boundsMargin', requireAtLeast('Material', 'boundsMargin', margin, 0));
   }
 
   /** Whether the viewport's exposure and tone mapping apply. */

@@ -42,3 +42,12 @@ export function includeTransformedBox(bounds: Bounds, box: Readonly<Bounds>, mat
     bounds.max[axis] = Math.max(bounds.max[axis], high);
   }
 }
+
+/** Grows `bounds` to hold points of three numbers each. */
+export function includePoints({ min, max }: Bounds, points: Float32Array): void {
+  for (let at = 0; at < points.length; at++) {
+    const axis = at % 3;
+    if (points[at] < min[axis]) min[axis] = points[at];
+    if (points[at] > max[axis]) max[axis] = points[at];
+  }
+}

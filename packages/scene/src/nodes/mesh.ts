@@ -1,10 +1,21 @@
+import { requireFinite } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import { describe, requireAlive, requireInstance } from '../checks.js';
 import { Primitive } from '../geometry/primitive.js';
 import { Material } from '../materials/material.js';
 import type { Bounds } from '../math/bounds.js';
+import { type ColorInput, parseColor } from '../math/color.js';
+import type { ReadonlyNumberArray } from '../math/types.js';
 import { swapCount } from '../resource.js';
+import type { Deformer } from './deformer.js';
 import { SceneNode, type SceneNodeOptions } from './scene-node.js';
+
+const CASTS_SHADOW = 1;
+const RECEIVES_SHADOW = 2;
+
+/** A white tint, and then the custom values. */
+const DEFAULT_VALUES: readonly number[] = [1, 1, 1, 1, 0, 0, 0, 0];
+const CUSTOM_VALUES = 4;
 
 /**
  * A primitive drawn with a material; it holds both. Meshes that share a primitive, and whose materials differ only in
@@ -14,6 +25,9 @@ export class Mesh<M extends Material = Material> extends SceneNode {
   #primitive: Primitive;
   #material: M;
   #renderOrder = 0;
+  #shadowFlags = CASTS_SHADOW | RECEIVES_SHADOW;
+  #values: Float32Array | null = null;
+  #deformer: Deformer | null = null;
 
   constructor(primitive: Primitive, material: M, options?: SceneNodeOptions) {
     super(options);
@@ -60,6 +74,62 @@ export class Mesh<M extends Material = Material> extends SceneNode {
     this.markChanged();
   }
 
+  /** Whether it throws shadows, in a scene that has them. Default true. */
+  get castShadow(): boolean {
+    return (this.#shadowFlags & CASTS_SHADOW) !== 0;
+  }
+  set castShadow(casts: boolean) {
+    this.#setShadowFlag(CASTS_SHADOW, casts);
+  }
+
+  /** Whether shadows fall on it. Default true. */
+  get receiveShadow(): boolean {
+    return (this.#shadowFlags & RECEIVES_SHADOW) !== 0;
+  }
+  set receiveShadow(receives: boolean) {
+    this.#setShadowFlag(RECEIVES_SHADOW, receives);
+  }
+
+  /** Multiplies the base colour and opacity of this mesh alone, which stays in its batch. It reads back as linear RGBA. */
+  get tint(): ReadonlyNumberArray {
+    return Object.freeze([...(this.#values ?? DEFAULT_VALUES).slice(0, CUSTOM_VALUES)]);
+  }
+  set tint(color: ColorInput) {
+    parseColor(color, this.#editValues());
+  }
+
+  /** The four numbers that a shader of your own reads as `custom`. Default zeros. */
+  get customValues(): ReadonlyNumberArray {
+    return Object.freeze([...(this.#values ?? DEFAULT_VALUES).slice(CUSTOM_VALUES)]);
+  }
+
+  /** Sets {@link customValues}. The mesh stays in its batch. */
+  setCustomValues(x: number, y = 0, z = 0, w = 0): this {
+    requireFinite('setCustomValues', 'each value', x + y + z + w);
+    const values = this.#editValues();
+    values[CUSTOM_VALUES] = x;
+    values[CUSTOM_VALUES + 1] = y;
+    values[CUSTOM_VALUES + 2] = z;
+    values[CUSTOM_VALUES + 3] = w;
+    return this;
+  }
+
+  /** @internal The tint and custom values; null while both are the defaults. */
+  get values(): Float32Array | null {
+    return this.#values;
+  }
+
+  /** What moves its vertices on the GPU, such as a skin. The mesh holds it. */
+  get deformer(): Deformer | null {
+    return this.#deformer;
+  }
+  set deformer(deformer: Deformer | null) {
+    requireAlive('mesh.deformer', this);
+    swapCount(this.#deformer, deformer);
+    this.#deformer = deformer;
+    this.markChanged();
+  }
+
   override get localBounds(): Readonly<Bounds> {
     return this.#primitive.bounds;
   }
@@ -71,12 +141,30 @@ export class Mesh<M extends Material = Material> extends SceneNode {
     copy.primitive = this.#primitive;
     copy.material = this.#material;
     copy.#renderOrder = this.#renderOrder;
+    copy.#shadowFlags = this.#shadowFlags;
+    copy.#values = this.#values?.slice() ?? null;
     return copy;
+  }
+
+  protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
+    this.deformer = (original as Mesh).#deformer?.clone(copies) ?? null;
   }
 
   protected override onDispose(): void {
     release(this.#primitive);
     release(this.#material);
+    swapCount(this.#deformer, null);
     super.onDispose();
+  }
+
+  #setShadowFlag(flag: number, isSet: boolean): void {
+    this.#shadowFlags = isSet ? this.#shadowFlags | flag : this.#shadowFlags & ~flag;
+    this.markChanged();
+  }
+
+  #editValues(): Float32Array {
+    this.#values ??= Float32Array.from(DEFAULT_VALUES);
+    this.markChanged();
+    return this.#values;
   }
 }

@@ -254,7 +254,7 @@ export class SceneNode extends TransformNode {
   /** Copies this subtree. Copies share primitives and materials, and have no listeners and nothing kept. */
   clone(): this {
     requireAlive('clone', this);
-    const copies = new Map<SceneNode | null, SceneNode>();
+    const copies = new Map<SceneNode, SceneNode>();
     try {
       for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
         const copy = node.createCopy();
@@ -263,9 +263,10 @@ export class SceneNode extends TransformNode {
         copy.#layers = node.#layers;
         copyNumbers(copy.page.local, copy.slot * TRS_LENGTH, node.page.local, node.slot * TRS_LENGTH, TRS_LENGTH);
         if (node.hooks?.userData) Object.assign(copy.userData, node.hooks.userData);
-        copies.get(node.#parent)?.add(copy);
+        if (node !== this) copies.get(node.#parent as SceneNode)?.add(copy);
         copies.set(node, copy);
       }
+      for (const [node, copy] of copies) copy.finishCopy(node, copies);
     } catch (error) {
       copies.get(this)?.dispose();
       throw error;
@@ -277,6 +278,9 @@ export class SceneNode extends TransformNode {
   protected createCopy(): SceneNode {
     return new (this.constructor as new () => SceneNode)();
   }
+
+  /** Runs on each copy once {@link clone} has made them all. Override it to point references at their copies. */
+  protected finishCopy(_original: SceneNode, _copies: ReadonlyMap<SceneNode, SceneNode>): void {}
 
   /** A subclass that overrides this calls it last. */
   protected override onDispose(): void {

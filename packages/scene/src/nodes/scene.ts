@@ -1,4 +1,8 @@
 import { SystemRegistry } from '@tickwork/core';
+import type { IDisposable } from '@tickwork/lifetime';
+import { refuseArgument, requireAlive } from '../checks.js';
+import type { ViewFeature } from '../features/view-planner.js';
+import { swapCount } from '../resource.js';
 import type { PoseStore } from '../transforms/pose-store.js';
 import { TransformStore } from '../transforms/transform-store.js';
 import { SceneNode, type SceneNodeOptions } from './scene-node.js';
@@ -14,13 +18,44 @@ export class Scene extends SceneNode {
   /** @internal */
   readonly transforms: TransformStore = new TransformStore();
 
+  readonly #featuresByName = new Map<string, ViewFeature>();
+  #features: readonly ViewFeature[] = [];
+
   constructor(options?: SceneNodeOptions) {
     super(options);
     this.setScene(this);
   }
 
+  /** What every view of the scene runs before it is drawn, in the order of their names. */
+  get features(): readonly ViewFeature[] {
+    return this.#features;
+  }
+
+  /** The feature that was set under a name, if any. */
+  getFeature(name: string): ViewFeature | null {
+    return this.#featuresByName.get(name) ?? null;
+  }
+
+  /** Sets, replaces or removes a feature. The scene holds one that is disposable. */
+  setFeature(name: string, feature: ViewFeature | null): this {
+    if (feature !== null) requireAlive(`scene.${name}`, this);
+    if (feature !== null && typeof feature?.plan !== 'function')
+      refuseArgument(`scene.${name}`, 'a feature or null', feature);
+    swapCount(asCounted(this.getFeature(name)), asCounted(feature));
+    if (feature === null) this.#featuresByName.delete(name);
+    else this.#featuresByName.set(name, feature);
+    // A fixed order lets scenes with the same features share pipelines.
+    this.#features = [...this.#featuresByName.keys()].sort().map((key) => this.getFeature(key) as ViewFeature);
+    return this;
+  }
+
   protected override onDispose(): void {
+    for (const name of this.#featuresByName.keys()) this.setFeature(name, null);
     this.systems.destroy();
     super.onDispose();
   }
+}
+
+function asCounted(feature: ViewFeature | null): IDisposable | null {
+  return feature !== null && 'dispose' in feature ? (feature as IDisposable) : null;
 }

@@ -88,6 +88,7 @@ export class Caster {
       if (isMet && (filter === undefined || filter(node as Mesh))) {
         this.#node = next;
         this.#scan.triangle = -1;
+        this.#scan.worldPositions = (node as Mesh).deformer?.computeWorldPositions(node as Mesh, this.#poses) ?? null;
         return node as Mesh;
       }
       node = next;
@@ -98,6 +99,11 @@ export class Caster {
 
   #meetsBounds(node: SceneNode): boolean {
     if (!(node instanceof Mesh) || (node.layers & this.#layers) === 0) return false;
+    if (node.deformer !== null && !node.primitive.disposed && !node.material.disposed) {
+      // Its box says nothing of where a skin has taken it.
+      this.#matrix = this.#cursor.place(node);
+      return true;
+    }
     const box = node.localBounds;
     const isBlended = this.#poses !== null && node.hooks?.pose?.isMoving;
     if (!isBlended && this.#space.missesBall(node, box, this.#cursor.parentMatrix)) return false;
@@ -121,7 +127,7 @@ export class Caster {
   #close(): void {
     this.#cursor.close();
     this.#options = NO_OPTIONS;
-    this.#poses = null;
+    this.#poses = this.#scan.worldPositions = null;
     idleCaster = this;
   }
 }

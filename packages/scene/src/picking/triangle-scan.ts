@@ -6,6 +6,7 @@ import type { Mesh } from '../nodes/mesh.js';
 import type { RayHit } from './ray.js';
 import type { RaySpace } from './ray-space.js';
 
+const PACKED = { offset: 0, stride: 3 };
 const firstEdge = /* @__PURE__ */ new Float64Array(3);
 const secondEdge = /* @__PURE__ */ new Float64Array(3);
 const vector = /* @__PURE__ */ new Float64Array(3);
@@ -19,6 +20,8 @@ export class TriangleScan {
   triangle = -1;
   distance = Number.NaN;
   frontFacing = true;
+  /** A deformed mesh's vertices, which then stand in for its primitive's. */
+  worldPositions: Float32Array | null = null;
   readonly #vertices = new Uint32Array(3);
   /** The x, y and z of each corner, in ray space. */
   readonly #corners = new Float64Array(9);
@@ -27,10 +30,12 @@ export class TriangleScan {
   constructor(readonly space: RaySpace) {}
 
   /** Goes on to the next triangle that is hit within the ray's limits. Set `triangle` to -1 for a new mesh. */
-  findNext(mesh: Mesh, matrix: Float64Array, backFaces: boolean): boolean {
+  findNext(mesh: Mesh, meshMatrix: Float64Array, backFaces: boolean): boolean {
     const primitive = mesh.primitive;
-    const { buffer, offset, stride } = primitive.getAttribute('position');
-    const positions = buffer.data;
+    const attribute = primitive.getAttribute('position');
+    const positions = this.worldPositions ?? attribute.buffer.data;
+    const { offset, stride } = this.worldPositions ? PACKED : attribute;
+    const matrix = this.worldPositions ? this.space.fromWorld : meshMatrix;
     const indices = primitive.indices?.data;
     const { drawFirst, triangleCount } = primitive;
     const isStrip = primitive.topology === 'triangle-strip';
@@ -59,7 +64,7 @@ export class TriangleScan {
       const area = first + second + third;
       const distance = corners[2] + (second * (corners[5] - corners[2]) + third * (corners[8] - corners[2])) / area;
       if (!(distance >= this.space.near && distance <= this.space.far)) continue;
-      this.frontFacing = area < 0 !== isMirroring(matrix);
+      this.frontFacing = area < 0 !== isMirroring(meshMatrix);
       if (!this.frontFacing && !backFaces) continue;
 
       this.triangle = triangle;

@@ -12,6 +12,11 @@ export function clearBit(bits: Int32Array, slot: number): void {
   bits[slot >> 5] &= ~(1 << slot);
 }
 
+export function writeBit(bits: Int32Array, slot: number, isSet: boolean): void {
+  if (isSet) setBit(bits, slot);
+  else clearBit(bits, slot);
+}
+
 export function hasBit(bits: Int32Array, slot: number): boolean {
   return (bits[slot >> 5] & (1 << slot)) !== 0;
 }

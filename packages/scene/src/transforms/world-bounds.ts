@@ -1,4 +1,5 @@
-import { type Bounds, emptyBounds, includeTransformedBox } from '../math/bounds.js';
+import { type Bounds, emptyBounds, includePoints, includeTransformedBox } from '../math/bounds.js';
+import type { Mesh } from '../nodes/mesh.js';
 import type { SceneNode } from '../nodes/scene-node.js';
 import { SubtreeCursor } from './subtree-cursor.js';
 
@@ -14,7 +15,9 @@ export function computeWorldBounds(root: SceneNode, out: Bounds): Bounds {
   for (let node: SceneNode | null = root; node !== null; node = cursor.advance(node, true)) {
     const box = node.localBounds;
     const matrix = cursor.place(node);
-    if (box !== null) includeTransformedBox(out, box, matrix);
+    const deformed = (node as Partial<Mesh>).deformer?.computeWorldPositions(node as Mesh, null);
+    if (deformed) includePoints(out, deformed);
+    else if (box !== null) includeTransformedBox(out, box, matrix);
   }
   cursor.close();
   idleCursor = cursor;

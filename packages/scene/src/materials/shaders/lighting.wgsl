@@ -1,10 +1,6 @@
 // The scene's lights on a surface: Lambert diffuse under a GGX specular layer, as in glTF's appendix B.
-// The rows of the light table are laid out in lights/light.ts.
 
 const PI = 3.14159265;
-const DIRECTIONAL_LIGHT = 0.0;
-const SPOT_LIGHT = 2.0;
-const AMBIENT_LIGHT = 3.0;
 // Smoother than this, a highlight is smaller than a pixel and its peak overflows a half float.
 const MINIMUM_ROUGHNESS = 0.0525;
 
@@ -44,8 +40,8 @@ fn reflectDirect(surface: Surface, toEye: vec3f, toLight: vec3f) -> vec3f {
   return ((1.0 - fresnel) * surface.diffuse / PI + fresnel * (distribution * visibility)) * lightCosine;
 }
 
-// The light that leaves towards the eye under a sky of one colour and a ground of another.
-fn reflectAmbient(surface: Surface, toEye: vec3f, sky: vec3f, ground: vec3f) -> vec3f {
+// The light that leaves towards the eye under ambient lights and the environment.
+fn reflectAmbient(surface: Surface, toEye: vec3f, ambient: Ambient) -> vec3f {
   // Karis's fit to the specular layer's integral over the hemisphere, as a scale and a bias on its head-on share.
   let fit = surface.roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
   let falloff = min(fit.x * fit.x, exp2(-9.28 * saturate(dot(surface.normal, toEye)))) * fit.x + fit.y;
@@ -54,47 +50,21 @@ fn reflectAmbient(surface: Surface, toEye: vec3f, sky: vec3f, ground: vec3f) -> 
   let singleBounce = surface.specular * integral.x + integral.y;
   let mirrored = saturate(singleBounce * (1.0 + surface.specular * (1.0 / (integral.x + integral.y) - 1.0)));
 
-  // A rougher surface blurs the horizon more.
-  let blur = mix(0.1, 1.6, surface.roughness);
-  let mirroredUp = mix(reflect(-toEye, surface.normal).y, surface.normal.y, surface.roughness * surface.roughness);
-  let specularLight = mix(ground, sky, smoothstep(-blur, blur, mirroredUp));
-  let diffuseLight = mix(ground, sky, surface.normal.y * 0.5 + 0.5);
-  return (mirrored * specularLight + (1.0 - mirrored) * surface.diffuse * diffuseLight) * surface.occlusion;
+  let mirror = normalize(mix(reflect(-toEye, surface.normal), surface.normal, pow(surface.roughness, 4.0)));
+  let specularLight = ambientSpecular(ambient, mirror, surface.roughness);
+  return (mirrored * specularLight + (1.0 - mirrored) * surface.diffuse * ambientDiffuse(ambient, surface.normal)) * surface.occlusion;
 }
 
 // The light that a surface sends to the eye from all of the view's lights.
 fn lightSurface(described: Surface, fragment: Fragment) -> vec3f {
   var surface = described;
   surface.roughness = clamp(surface.roughness, MINIMUM_ROUGHNESS, 1.0);
-  var total = vec3f(0.0);
-  var sky = vec3f(0.0);
-  var ground = vec3f(0.0);
-  for (var row = u32(view.firstLightRow); row < u32(view.endLightRow); row += 4u) {
-    let place = lights[row];
-    let emission = lights[row + 1u];
-    if (place.w == AMBIENT_LIGHT) {
-      sky += emission.rgb;
-      ground += lights[row + 3u].rgb;
-      continue;
-    }
-
-    let againstRays = -lights[row + 2u].xyz;
-    var toLight = againstRays;
-    var strength = 1.0;
-    if (place.w != DIRECTIONAL_LIGHT) {
-      let offset = place.xyz - fragment.fromEye;
-      let distanceSquared = max(dot(offset, offset), 1e-8);
-      let rangeShareSquared = distanceSquared * emission.w * emission.w;
-      let fade = saturate(1.0 - rangeShareSquared * rangeShareSquared);
-      toLight = offset * inverseSqrt(distanceSquared);
-      strength = fade * fade / distanceSquared;
-    }
-    if (place.w == SPOT_LIGHT) {
-      let cone = lights[row + 3u];
-      let inside = saturate(dot(toLight, againstRays) * cone.x + cone.y);
-      strength *= inside * inside;
-    }
-    total += emission.rgb * strength * reflectDirect(surface, fragment.toEye, toLight);
+  surface.occlusion *= screenOcclusion(fragment);
+  let lights = findLights(fragment);
+  var total = reflectAmbient(surface, fragment.toEye, lights.ambient);
+  for (var index = 0u; index < lights.count; index++) {
+    let light = readLight(lights, index, fragment);
+    total += light.color * reflectDirect(surface, fragment.toEye, light.toLight);
   }
-  return total + reflectAmbient(surface, fragment.toEye, sky, ground);
+  return total;
 }

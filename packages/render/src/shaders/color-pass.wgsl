@@ -1,0 +1,18 @@
+@fragment
+fn fragmentMain(varyings: Varyings, @builtin(front_facing) facesFront: bool) -> @location(0) vec4f {
+  let fragment = readFragment(varyings, facesFront);
+  let shaded = shade(fragment, readMaterial(fragment.materialRow));
+  let header = materials[fragment.materialRow];
+  let alphaCutoff = header.x;
+  let isToneMapped = header.y != 0.0;
+  if (isMasked && shaded.a < alphaCutoff) {
+    discard;
+  }
+  var color = applyFog(max(shaded.rgb, vec3f(0.0)), fragment);
+  if (isToneMapped) {
+    color = toneMap(color * view.exposure, view.toneMapping);
+  }
+  let alpha = select(1.0, saturate(shaded.a), isBlended);
+  // Past the largest half float a pixel would be infinite, and a blur would spread that over the picture.
+  return vec4f(min(color, vec3f(60000.0)) * alpha, alpha);
+}

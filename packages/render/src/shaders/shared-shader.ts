@@ -1,0 +1,42 @@
+// What the shaders of materials and of screen passes have in common.
+import type { PassInputs } from '@tickwork/scene';
+import type { BindGroupLayout, BlendState, ShaderChunk } from '../device/descriptors.js';
+import toneMappingCode from './tone-mapping.wgsl';
+import viewCode from './view.wgsl';
+
+export const VIEW_LAYOUT: BindGroupLayout = ['uniform', 'table', 'table', 'table', 'table'];
+
+export const VIEW_CHUNKS: readonly ShaderChunk[] = [
+  { name: 'view.wgsl', code: viewCode },
+  { name: 'tone-mapping.wgsl', code: toneMappingCode },
+];
+
+/** Shaders return premultiplied colour. */
+export const BLEND_STATES = {
+  normal: { color: ['one', 'one-minus-src-alpha'], alpha: ['one', 'one-minus-src-alpha'] },
+  additive: { color: ['one', 'one'], alpha: ['zero', 'one'] },
+  multiply: { color: ['dst', 'one-minus-src-alpha'], alpha: ['zero', 'one'] },
+} as const satisfies Record<string, BlendState>;
+
+/** Each input is a texture and then its sampler. */
+export function layoutOfInputs(inputs: PassInputs): BindGroupLayout {
+  return Object.values(inputs).flatMap<BindGroupLayout[number]>((kind) =>
+    kind === 'depth' ? ['depth-texture', 'comparison-sampler'] : ['texture', 'sampler'],
+  );
+}
+
+export function declareInputs(group: number, inputs: PassInputs): string[] {
+  return Object.entries(inputs).flatMap(([name, kind], index) => [
+    `@group(${group}) @binding(${2 * index}) var ${name}: ${kind === 'depth' ? 'texture_depth_2d' : 'texture_2d<f32>'};`,
+    `@group(${group}) @binding(${2 * index + 1}) var ${name}Sampler: sampler${kind === 'depth' ? '_comparison' : ''};`,
+  ]);
+}
+
+export function declareFlags(flags: Record<string, boolean>): string[] {
+  return Object.entries(flags).map(([name, value]) => `const ${name} = ${value};`);
+}
+
+/** The chunk that must come first. Shaders sample in branches on values that are the same across a triangle. */
+export function generatedChunk(name: string, lines: readonly string[]): ShaderChunk {
+  return { name: `${name} (generated)`, code: ['diagnostic(off, derivative_uniformity);', ...lines].join('\n') };
+}

@@ -1,0 +1,79 @@
+import type { ScreenShader } from '@tickwork/scene';
+import type { PipelineDescriptor } from '../device/descriptors.js';
+import type { TargetFormat } from '../frame/render-target.js';
+import type { Pipeline, PipelineCompiler } from '../residency/pipeline-compiler.js';
+import screenCode from '../shaders/screen.wgsl';
+import {
+  BLEND_STATES,
+  declareInputs,
+  generatedChunk,
+  layoutOfInputs,
+  VIEW_CHUNKS,
+  VIEW_LAYOUT,
+} from '../shaders/shared-shader.js';
+
+/** Shaders are plain data that nobody disposes, so a pipeline goes once it has been idle for this many frames. */
+const IDLE_FRAMES = 3600;
+
+/** The parts of a pipeline that draws one triangle over its viewport. */
+export const FULLSCREEN = {
+  vertexLayout: [],
+  topology: 'triangle-list',
+  stripIndexFormat: null,
+  cullMode: 'none',
+  frontFace: 'ccw',
+} as const satisfies Partial<PipelineDescriptor>;
+
+export class ScreenPipelines {
+  readonly #compiler: PipelineCompiler;
+  readonly #byShader = new Map<ScreenShader, { byFormat: Map<number, Pipeline>; lastFrame: number }>();
+
+  constructor(compiler: PipelineCompiler) {
+    this.#compiler = compiler;
+  }
+
+  get(shader: ScreenShader, format: TargetFormat, frame: number): Pipeline {
+    let entry = this.#byShader.get(shader);
+    if (entry === undefined) {
+      entry = { byFormat: new Map(), lastFrame: frame };
+      this.#byShader.set(shader, entry);
+    }
+    entry.lastFrame = frame;
+    // Never in the background: a pass that is left out could leave a retained image blank for good.
+    if (!entry.byFormat.has(format.key))
+      entry.byFormat.set(format.key, this.#compiler.compile(describe(shader, format), false));
+    return entry.byFormat.get(format.key) as Pipeline;
+  }
+
+  endFrame(frame: number): void {
+    if (frame % IDLE_FRAMES === 0 && this.#byShader.size > 0) this.freeUnusedSince(frame - IDLE_FRAMES);
+  }
+
+  freeUnusedSince(frame: number): void {
+    for (const [shader, { byFormat, lastFrame }] of this.#byShader) {
+      if (lastFrame >= frame) continue;
+      for (const pipeline of byFormat.values()) this.#compiler.free(pipeline);
+      this.#byShader.delete(shader);
+    }
+  }
+}
+
+function describe({ name, shader, inputs, blend }: ScreenShader, format: TargetFormat): PipelineDescriptor {
+  return {
+    ...FULLSCREEN,
+    label: name,
+    shader: [
+      generatedChunk(name, declareInputs(1, inputs)),
+      ...VIEW_CHUNKS,
+      { name: 'screen.wgsl', code: screenCode },
+      ...shader,
+    ],
+    bindGroupLayouts: [VIEW_LAYOUT, layoutOfInputs(inputs)],
+    instanced: true,
+    colorFormat: format.color,
+    blend: blend ? BLEND_STATES[blend] : null,
+    // At the far plane, it shows only where nothing has been drawn since depth was cleared.
+    depth: format.hasDepth ? { compare: 'greater-equal', write: false } : null,
+    samples: format.samples,
+  };
+}

@@ -1,0 +1,26 @@
+import type { Rectangle } from '@tickwork/scene';
+import type { RenderTarget } from '../frame/render-target.js';
+import type { ViewBinding } from './view-binding.js';
+
+/** Some draws into one rectangle of one target. Neighbouring steps share a pass unless the later one clears. */
+export abstract class Step {
+  target: RenderTarget | null = null;
+  readonly rectangle: Rectangle = { x: 0, y: 0, width: 0, height: 0 };
+  binding: ViewBinding | null = null;
+  /** What it clears first, as a sum of PassFlags. */
+  clears = 0;
+  /** Premultiplied. */
+  readonly clearColor: Float32Array = new Float32Array(4);
+
+  /** Issues the draws, with the viewport, group 0 and the instance buffer set. */
+  abstract encode(): void;
+  abstract dispose(): void;
+}
+
+export function setRectangle(out: Rectangle, x: number, y: number, width: number, height: number): Rectangle {
+  out.x = x;
+  out.y = y;
+  out.width = width;
+  out.height = height;
+  return out;
+}

@@ -1,0 +1,90 @@
+// Group 0 of every shader: the `View` struct of shaders/view.wgsl and the tables.
+import type { ReadonlyNumberArray, Rectangle } from '@tickwork/scene';
+import * as mat4 from 'gl-matrix/esm/mat4.js';
+import type { ResidentScene } from '../batching/resident-scene.js';
+import { FrameStream } from '../buffers/frame-stream.js';
+import type { BindGroupHandle, BufferHandle } from '../device/handles.js';
+import type { FrameContext } from '../frame/frame-context.js';
+import type { ViewCamera } from '../frame/view-camera.js';
+import { VIEW_LAYOUT } from '../shaders/shared-shader.js';
+
+const TO_CLIP = 0;
+const FROM_CLIP = 16;
+const ORIGIN = 32;
+export const EXPOSURE = 35;
+const FORWARD = 36;
+const IS_ORTHOGRAPHIC = 39;
+const RECTANGLE = 40;
+export const TONE_MAPPING = 44;
+export const LIGHT_HEADER_ROW = 45;
+export const LIGHT_COUNT = 46;
+export const FEATURE_ROWS = 48;
+export const MOST_FEATURES = 8;
+export const VIEW_LENGTH = 56;
+
+const fromClip = /* @__PURE__ */ new Float64Array(16);
+
+export function writeCamera(view: Float32Array, camera: ViewCamera): void {
+  view.set(camera.toClip, TO_CLIP);
+  mat4.invert(fromClip, camera.toClip);
+  view.set(fromClip, FROM_CLIP);
+  view.set(camera.origin, ORIGIN);
+  for (let axis = 0; axis < 3; axis++) view[FORWARD + axis] = -camera.eyeMatrix[8 + axis];
+  view[IS_ORTHOGRAPHIC] = Number(camera.isOrthographic);
+}
+
+export class ViewBinding {
+  /** There is none before the first upload. */
+  group: BindGroupHandle | null = null;
+
+  readonly #context: FrameContext;
+  readonly #uniforms: FrameStream<Float32Array>;
+  #scene: ResidentScene | null = null;
+  #buffers: BufferHandle[] = [];
+
+  constructor(context: FrameContext) {
+    this.#context = context;
+    this.#uniforms = new FrameStream(context.device, 'view', 'uniform', new Float32Array(VIEW_LENGTH));
+    this.#uniforms.length = VIEW_LENGTH;
+  }
+
+  /** Takes a view's values, less what this pass has of its own. */
+  set(
+    scene: ResidentScene,
+    view: Float32Array,
+    rectangle: Rectangle,
+    isToneMapped: boolean,
+    toClip?: ReadonlyNumberArray,
+  ): this {
+    const { data } = this.#uniforms;
+    data.set(view);
+    if (toClip) data.set(toClip, TO_CLIP);
+    if (!isToneMapped) data[TONE_MAPPING] = 0;
+    data[RECTANGLE] = rectangle.x;
+    data[RECTANGLE + 1] = rectangle.y;
+    data[RECTANGLE + 2] = rectangle.width;
+    data[RECTANGLE + 3] = rectangle.height;
+    this.#scene = scene;
+    return this;
+  }
+
+  /** After the frame's shared tables are uploaded, any of which may have been replaced. */
+  upload(): void {
+    const { device, resources, rows } = this.#context;
+    const { transformTable, objectTable } = this.#scene as ResidentScene;
+    const materials = resources.materials.rows.table.buffer;
+    const bound = this.#buffers;
+    this.#scene = null;
+    this.#uniforms.upload();
+    const hasScene = bound[1] === transformTable.buffer && bound[2] === objectTable.buffer;
+    if (hasScene && bound[3] === materials && bound[4] === rows.buffer) return;
+    if (this.group !== null) device.destroy(this.group);
+    this.#buffers = [this.#uniforms.buffer, transformTable.buffer, objectTable.buffer, materials, rows.buffer];
+    this.group = device.createBindGroup({ label: 'view', layout: VIEW_LAYOUT, resources: this.#buffers });
+  }
+
+  dispose(): void {
+    if (this.group !== null) this.#context.device.destroy(this.group);
+    this.#uniforms.dispose();
+  }
+}

@@ -1,0 +1,33 @@
+import type { IDisposable } from '@tickwork/lifetime';
+import type { FrameRows } from '../features/view-planner.js';
+import type { ShaderSource } from '../materials/material-definition.js';
+import type { PoseStore } from '../transforms/pose-store.js';
+import type { Mesh } from './mesh.js';
+import type { SceneNode } from './scene-node.js';
+
+/** What a {@link Deformer} works with in a frame. */
+export interface DeformFrame {
+  /** Different in every frame of every renderer, so that meshes can share rows within one. */
+  readonly id: number;
+  /** The drawn world matrices of the mesh's scene: at `12 * node.slot`, three rows that each end in a coordinate. */
+  readonly world: Float32Array;
+  /** Where numbers for the shader go. */
+  readonly rows: FrameRows;
+  /** The centre and radius that the mesh is culled by, in world space. It starts as the undeformed mesh's. */
+  readonly sphere: Float32Array;
+}
+
+/** Moves a mesh's vertices on the GPU, as skinning and morph targets do. Meshes with the same shader still batch. */
+export interface Deformer extends IDisposable {
+  /**
+   * Declares `fn deform(model: Model) -> Model`, and may read `frameRows` and the primitive's `vertexTable`. The first
+   * source is named `deform.wgsl`. Deformers that are to batch return the very same array.
+   */
+  readonly shader: readonly ShaderSource[];
+  /** Called once in each frame in which the mesh is shown. Returns the row that the shader gets as `model.row`. */
+  update(mesh: Mesh, frame: DeformFrame): number;
+  /** Every vertex's deformed world position, as drawn with `poses`, for bounds and picking. Valid until the next call. */
+  computeWorldPositions(mesh: Mesh, poses: PoseStore | null): Float32Array;
+  /** Makes the deformer of a cloned mesh. `copies` maps each node of the cloned subtree to its copy. */
+  clone(copies: ReadonlyMap<SceneNode, SceneNode>): Deformer;
+}
