@@ -1,0 +1,111 @@
+// The solver's shapes have no scale, so a node's scale is worked into their sizes and points.
+import * as mat4 from 'gl-matrix/esm/mat4.js';
+import * as quat from 'gl-matrix/esm/quat.js';
+import * as vec3 from 'gl-matrix/esm/vec3.js';
+import { LARGEST } from '../shared/checks.js';
+import { isSameLength, isSquare } from '../shared/frame.js';
+import { Pose } from '../shared/pose.js';
+import { measurePoints, outline, thicken, transformPoints } from './points.js';
+import { createMeshShape, type HeightFieldShape, type Part, type SimpleShape } from './shapes.js';
+
+/** A shape at its final size, with its pose relative to its body. */
+export interface Solid {
+  shape: SimpleShape;
+  pose: Pose;
+}
+
+/** A node may be scaled to nothing, as when it pops into view, but a collider may not. */
+const LEAST_SIZE = 1e-4;
+
+const clampSize = (size: number): number => Math.min(Math.max(size, LEAST_SIZE), LARGEST);
+
+function stretch(shape: SimpleShape, [alongX, alongY, alongZ]: number[]): SimpleShape | null {
+  const isRound = isSameLength(alongX, alongZ);
+  const isEven = isRound && isSameLength(alongX, alongY);
+  switch (shape.kind) {
+    case 'box': {
+      const [width, height, depth] = [shape.width * alongX, shape.height * alongY, shape.depth * alongZ].map(clampSize);
+      return { kind: 'box', width, height, depth };
+    }
+    case 'sphere':
+      return isEven ? { kind: 'sphere', radius: clampSize(shape.radius * alongX) } : null;
+    case 'capsule':
+    case 'cylinder': {
+      if (!(shape.kind === 'capsule' ? isEven : isRound)) return null;
+      return { kind: shape.kind, radius: clampSize(shape.radius * alongX), height: clampSize(shape.height * alongY) };
+    }
+    case 'heightField': {
+      const heights = shape.heights.map((height) => height * alongY);
+      return { ...shape, heights, width: clampSize(shape.width * alongX), depth: clampSize(shape.depth * alongZ) };
+    }
+    default:
+      return null;
+  }
+}
+
+function triangulate({ heights, columns, width, depth }: HeightFieldShape): { points: number[]; indices: number[] } {
+  const rows = heights.length / columns;
+  const points: number[] = [];
+  const indices: number[] = [];
+  for (let at = 0; at < heights.length; at++) {
+    const [row, column] = [Math.floor(at / columns), at % columns];
+    points.push((column / (columns - 1) - 0.5) * width, heights[at], (row / (rows - 1) - 0.5) * depth);
+    if (row + 1 < rows && column + 1 < columns)
+      indices.push(at, at + columns, at + 1, at + columns, at + columns + 1, at + 1);
+  }
+  return { points, indices };
+}
+
+export function createHull(points: Float32Array): SimpleShape {
+  return { kind: 'hull', points: thicken(points, LEAST_SIZE) };
+}
+
+/** Any shape under any matrix, as a hull or as triangles. */
+function bake(shape: SimpleShape, matrix: number[]): SimpleShape {
+  const place = (points: ArrayLike<number>): Float32Array =>
+    transformPoints(points, matrix).map((value) => Math.min(Math.max(value, -LARGEST), LARGEST));
+  if (shape.kind === 'hull') return createHull(place(shape.points));
+  if (shape.kind !== 'mesh' && shape.kind !== 'heightField') return createHull(place(outline(shape)));
+  const source = shape.kind === 'mesh' ? shape : triangulate(shape);
+  const points = place(source.points);
+  return createMeshShape(points, source.indices) ?? createHull(points);
+}
+
+/** Keeps a shape exact where the scale allows that; a stretched sphere, for one, becomes a hull. */
+export function scalePart({ shape, matrix: local }: Part, scale: number[]): Solid {
+  const matrix = local.map((value, index) => (index % 4 === 3 ? value : value * scale[index % 4]));
+  const axes = [0, 4, 8].map((at) => matrix.slice(at, at + 3));
+  const lengths = axes.map((axis) => Math.sqrt(vec3.squaredLength(axis)));
+  const determinant = mat4.determinant(matrix);
+  const pose = new Pose();
+  const canStayExact = isSquare(matrix) && (determinant > 0 || (determinant < 0 && shape.kind !== 'heightField'));
+  const exact = canStayExact ? stretch(shape, lengths) : null;
+  if (exact === null) return { shape: bake(shape, matrix), pose };
+
+  // The exact shapes are symmetric, so a mirror can be dropped.
+  if (determinant < 0) lengths[0] = -lengths[0];
+  const basis = axes.flatMap((axis, index) => axis.map((value) => value / lengths[index]));
+  quat.normalize(pose.rotation, quat.fromMat3(pose.rotation, basis));
+  pose.position.set(matrix.slice(12, 15));
+  return { shape: exact, pose };
+}
+
+/** The radius of a sphere about a shape's origin that holds it. */
+export function reachOf(shape: SimpleShape): number {
+  const diagonal = (...sizes: number[]): number => Math.sqrt(vec3.squaredLength(sizes)) / 2;
+  switch (shape.kind) {
+    case 'box':
+      return diagonal(shape.width, shape.height, shape.depth);
+    case 'sphere':
+      return shape.radius;
+    case 'capsule':
+    case 'cylinder':
+      return diagonal(2 * shape.radius, shape.height, 0);
+    case 'heightField':
+      return diagonal(shape.width, 2 * shape.heights.reduce((most, y) => Math.max(most, Math.abs(y)), 0), shape.depth);
+    default: {
+      const { min, max } = measurePoints(shape.points);
+      return diagonal(...[0, 1, 2].map((axis) => 2 * Math.max(-min[axis], max[axis])));
+    }
+  }
+}

@@ -1,0 +1,183 @@
+import { TickworkError } from '@tickwork/core';
+import type { PrimitiveShape, ReadonlyNumberArray } from '@tickwork/scene';
+import * as mat4 from 'gl-matrix/esm/mat4.js';
+import {
+  readUnitVector,
+  readVector,
+  refuse,
+  requireInteger,
+  requireNumber,
+  requireOneOf,
+  requireOptions,
+  SMALLEST,
+} from '../shared/checks.js';
+
+/** The least convex solid around some points. */
+export interface HullShape {
+  readonly kind: 'hull';
+  /** Three numbers a point. */
+  readonly points: ArrayLike<number>;
+}
+
+/** A surface of triangles. It has no inside, so it cannot belong to a dynamic body. */
+export interface MeshShape {
+  readonly kind: 'mesh';
+  /** Three numbers a vertex. */
+  readonly points: ArrayLike<number>;
+  /** Three a triangle. Without them, vertices are taken in order. */
+  readonly indices?: ArrayLike<number>;
+}
+
+/** A grid of heights, centred on the origin. It cannot belong to a dynamic body. */
+export interface HeightFieldShape {
+  readonly kind: 'heightField';
+  /** Row after row, from -Z to +Z; each row from -X to +X. */
+  readonly heights: ArrayLike<number>;
+  /** Heights in a row. */
+  readonly columns: number;
+  /** The size along X. */
+  readonly width: number;
+  /** The size along Z. */
+  readonly depth: number;
+}
+
+/** Several shapes that act as one. */
+export interface CompoundShape {
+  readonly kind: 'compound';
+  /** The parts, placed relative to the compound. */
+  readonly shapes: readonly ColliderShape[];
+}
+
+/** Where a shape lies in the space of its node or compound. */
+export interface ShapePlacement {
+  /** Default: the origin. */
+  readonly position?: ReadonlyNumberArray;
+  /** A quaternion. Default: none. */
+  readonly rotation?: ReadonlyNumberArray;
+}
+
+/** A shape that a query can sweep or overlap. */
+export type ConvexShape = PrimitiveShape | HullShape;
+
+/** A collider, in its node's own units. Capsules and cylinders stand along Y, and a capsule's height includes its caps. */
+export type ColliderShape = (ConvexShape | MeshShape | HeightFieldShape | CompoundShape) & ShapePlacement;
+
+/** A shape that has been checked, and shares no array with its caller. */
+export type SimpleShape =
+  | PrimitiveShape
+  | (HullShape & { points: Float32Array })
+  | (MeshShape & { points: Float32Array; indices: Uint32Array })
+  | (HeightFieldShape & { heights: Float32Array });
+
+/** One collider, with the 4x4 matrix from its own space to its node's. */
+export interface Part {
+  shape: SimpleShape;
+  matrix: number[];
+}
+
+const FIELDS: Record<ColliderShape['kind'], string[]> = {
+  box: ['width', 'height', 'depth'],
+  sphere: ['radius'],
+  capsule: ['radius', 'height'],
+  cylinder: ['radius', 'height'],
+  hull: ['points'],
+  mesh: ['points', 'indices'],
+  heightField: ['heights', 'columns', 'width', 'depth'],
+  compound: ['shapes'],
+};
+
+const DEEPEST_COMPOUND = 32;
+
+export function invalidCollider(call: string, problem: string): TickworkError {
+  return new TickworkError('INVALID_COLLIDER', `${call}: ${problem}`);
+}
+
+function readNumbers(call: string, name: string, values: ArrayLike<number>, groupSize: number): Float32Array {
+  if (!(values?.length > 0) || values.length % groupSize !== 0) {
+    throw invalidCollider(call, `${name} has ${values?.length ?? 'no'} numbers. Give a multiple of ${groupSize}.`);
+  }
+  return Float32Array.from(values, (value) => requireNumber(call, `a number in ${name}`, value));
+}
+
+/** A mesh without the triangles that have no area, which the solver cannot take; null if none is left. */
+export function createMeshShape(points: Float32Array, indices: ArrayLike<number>): SimpleShape | null {
+  const kept: number[] = [];
+  const edge = (from: number, to: number, axis: number): number => points[to * 3 + axis] - points[from * 3 + axis];
+  for (let at = 0; at + 2 < indices.length; at += 3) {
+    const [first, second, third] = [indices[at], indices[at + 1], indices[at + 2]];
+    const hasArea = [0, 1, 2].some((axis) => {
+      const next = (axis + 1) % 3;
+      return (
+        edge(first, second, axis) * edge(first, third, next) !== edge(first, second, next) * edge(first, third, axis)
+      );
+    });
+    if (hasArea) kept.push(first, second, third);
+  }
+  return kept.length > 0 ? { kind: 'mesh', points, indices: Uint32Array.from(kept) } : null;
+}
+
+function readMesh(call: string, shape: MeshShape): SimpleShape {
+  const points = readNumbers(call, 'points', shape.points, shape.indices ? 3 : 9);
+  const count = points.length / 3;
+  const indices = shape.indices
+    ? Array.from(shape.indices, (index) => requireInteger(call, 'an index', index, 0, count - 1))
+    : Array.from({ length: count }, (_, index) => index);
+  if (indices.length % 3 !== 0) throw invalidCollider(call, `there are ${indices.length} indices. Give 3 a triangle.`);
+  const mesh = createMeshShape(points, indices);
+  if (mesh === null) throw invalidCollider(call, 'no triangle of the mesh has an area. Give at least one that has.');
+  return mesh;
+}
+
+/** Checks and copies one shape. `extraFields` are other names that it may have. */
+export function readShape(
+  call: string,
+  shape: Exclude<ColliderShape, CompoundShape>,
+  kinds: readonly string[],
+  extraFields: readonly string[],
+): SimpleShape {
+  requireOneOf(call, 'the kind of shape', shape?.kind, kinds);
+  requireOptions(call, shape, ['kind', ...FIELDS[shape.kind], ...extraFields]);
+  const size = (name: string): number =>
+    requireNumber(call, `the ${shape.kind}'s ${name}`, (shape as unknown as Record<string, number>)[name], SMALLEST);
+  switch (shape.kind) {
+    case 'box':
+      return { kind: 'box', width: size('width'), height: size('height'), depth: size('depth') };
+    case 'sphere':
+      return { kind: 'sphere', radius: size('radius') };
+    case 'capsule':
+      requireNumber(call, "the capsule's height, caps included,", shape.height, 2 * size('radius'));
+      return { kind: 'capsule', radius: shape.radius, height: shape.height };
+    case 'cylinder':
+      return { kind: 'cylinder', radius: size('radius'), height: size('height') };
+    case 'hull':
+      return { kind: 'hull', points: readNumbers(call, 'points', shape.points, 3) };
+    case 'mesh':
+      return readMesh(call, shape);
+    case 'heightField': {
+      const columns = requireInteger(call, 'columns', shape.columns, 2, 0xffff);
+      const heights = readNumbers(call, 'heights', shape.heights, columns);
+      if (heights.length === columns) throw invalidCollider(call, 'the height field has 1 row. Give at least 2.');
+      return { kind: 'heightField', heights, columns, width: size('width'), depth: size('depth') };
+    }
+  }
+}
+
+/** Checks a collider, and flattens its compounds. */
+export function readParts(call: string, shape: ColliderShape, outer = mat4.identity([]), depth = 0): Part[] {
+  if (typeof shape !== 'object' || shape === null) refuse(call, 'a shape', shape, 'an object with a kind');
+  const { position = [0, 0, 0], rotation = [0, 0, 0, 1] } = shape;
+  const placement = mat4.fromRotationTranslation(
+    [],
+    readUnitVector(call, "the shape's rotation", rotation, [0, 0, 0, 1]),
+    readVector(call, "the shape's position", position, [0, 0, 0]),
+  );
+  const matrix = mat4.multiply([], outer, placement) as number[];
+  if (shape.kind !== 'compound') {
+    return [{ shape: readShape(call, shape, Object.keys(FIELDS), ['position', 'rotation']), matrix }];
+  }
+  requireOptions(call, shape, ['kind', 'shapes', 'position', 'rotation']);
+  if (!Array.isArray(shape.shapes) || shape.shapes.length === 0 || depth > DEEPEST_COMPOUND) {
+    throw invalidCollider(call, 'a compound is empty or contains itself. Give it an array of other shapes.');
+  }
+  return shape.shapes.flatMap((part) => readParts(call, part, matrix, depth + 1));
+}

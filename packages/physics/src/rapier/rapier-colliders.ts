@@ -1,0 +1,113 @@
+import type { World } from '@dimforge/rapier3d-deterministic-compat';
+import * as quat from 'gl-matrix/esm/quat.js';
+import * as vec3 from 'gl-matrix/esm/vec3.js';
+import type { Geometry } from '../colliders/fit.js';
+import { measurePoints } from '../colliders/points.js';
+import { reachOf, type Solid, scalePart } from '../colliders/scale.js';
+import { Pose, pointToWorld } from '../shared/pose.js';
+import type { BodyRecord } from '../shared/records.js';
+import { toShape } from './convert.js';
+import { HandleTable } from './handle-table.js';
+import type { Rapier } from './load-rapier.js';
+
+const offset = /* @__PURE__ */ new Float32Array(3);
+const turn = /* @__PURE__ */ new Float32Array(4);
+const placed = /* @__PURE__ */ new Pose();
+
+/** The colliders of one Rapier world, and whose they are. */
+export class RapierColliders {
+  readonly owners: HandleTable<BodyRecord> = new HandleTable();
+  readonly #rapier: Rapier;
+  readonly #world: World;
+
+  constructor(rapier: Rapier, world: World) {
+    this.#rapier = rapier;
+    this.#world = world;
+  }
+
+  create(body: BodyRecord, pose: Pose): void {
+    const { ColliderDesc, ActiveEvents, ActiveCollisionTypes, CoefficientCombineRule } = this.#rapier;
+    const { colliders, bodies } = this.#world;
+    const { state } = body;
+    const { sensor } = state.settings;
+    // The shape is set afterwards, by the code that also resizes it.
+    const description = ColliderDesc.ball(1)
+      .setSensor(sensor)
+      .setActiveEvents(ActiveEvents.COLLISION_EVENTS)
+      .setActiveCollisionTypes(sensor ? ActiveCollisionTypes.ALL : ActiveCollisionTypes.DEFAULT)
+      .setRestitutionCombineRule(CoefficientCombineRule.Max);
+    state.colliders = (state.geometry as Geometry).parts.map(
+      () => colliders.createCollider(bodies, description, state.handle).handle,
+    );
+    this.setOwner(body, body);
+    this.resize(body, pose);
+  }
+
+  remove(body: BodyRecord): void {
+    const { colliders, islands, bodies, softBodies } = this.#world;
+    this.setOwner(body, null);
+    for (const handle of body.state.colliders) colliders.remove(handle, islands, bodies, softBodies, true);
+  }
+
+  setOwner(body: BodyRecord, owner: BodyRecord | null): void {
+    for (const handle of body.state.colliders) this.owners.set(handle, owner);
+  }
+
+  resize(body: BodyRecord, pose: Pose): void {
+    const { state } = body;
+    state.reach = 0;
+    (state.geometry as Geometry).parts.forEach((part, index) => {
+      const solid = scalePart(part, state.scale);
+      this.#setSolid(state.colliders[index], solid);
+      state.reach = Math.max(state.reach, Math.sqrt(vec3.squaredLength(solid.pose.position)) + reachOf(solid.shape));
+    });
+    this.applySettings(body);
+    this.place(body, pose);
+  }
+
+  applySettings({ state }: BodyRecord): void {
+    const { raw } = this.#world.colliders;
+    const { mass, density, friction, restitution, group, mask, type } = state.settings;
+    const volumes = state.colliders.map((handle) => (mass === null || type !== 'dynamic' ? 1 : raw.coVolume(handle)));
+    const totalVolume = volumes.reduce((total, volume) => total + volume, 0);
+    state.colliders.forEach((handle, index) => {
+      raw.coSetFriction(handle, friction);
+      raw.coSetRestitution(handle, restitution);
+      raw.coSetCollisionGroups(handle, ((group << 16) | mask) >>> 0);
+      if (mass === null) raw.coSetDensity(handle, density);
+      else raw.coSetMass(handle, mass * (volumes[index] / totalVolume));
+    });
+    // Rapier would wait for the step, and an impulse before it would meet the old mass.
+    this.#world.bodies.raw.rbRecomputeMassPropertiesFromColliders(state.handle, raw);
+  }
+
+  /** Brings colliders to their body's pose now instead of in the next step, so that queries find them there. */
+  place({ state }: BodyRecord, pose: Pose): void {
+    const { raw } = this.#world.colliders;
+    const { position, rotation } = placed;
+    for (const handle of state.colliders) {
+      raw.coTranslationWrtParent(handle, offset);
+      pointToWorld(position, pose, offset);
+      raw.coRotationWrtParent(handle, turn);
+      quat.multiply(rotation, pose.rotation, turn);
+      raw.coSetTranslation(handle, position[0], position[1], position[2]);
+      raw.coSetRotation(handle, rotation[0], rotation[1], rotation[2], rotation[3]);
+    }
+  }
+
+  #setSolid(handle: number, { shape, pose: { position, rotation } }: Solid): void {
+    const { raw } = this.#world.colliders;
+    let rawShape = toShape(this.#rapier, shape).intoRaw();
+    if (!rawShape && 'points' in shape) {
+      // Rapier gives up on points that 32 bits cannot tell apart. Their box is the nearest thing.
+      const { min, max } = measurePoints(shape.points);
+      const [width, height, depth] = [0, 1, 2].map((axis) => Math.max(max[axis] - min[axis], 1e-4));
+      rawShape = toShape(this.#rapier, { kind: 'box', width, height, depth }).intoRaw();
+      vec3.lerp(position, min, max, 0.5);
+    }
+    raw.coSetShape(handle, rawShape);
+    rawShape.free();
+    raw.coSetTranslationWrtParent(handle, position[0], position[1], position[2]);
+    raw.coSetRotationWrtParent(handle, rotation[0], rotation[1], rotation[2], rotation[3]);
+  }
+}

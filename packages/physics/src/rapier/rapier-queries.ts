@@ -1,0 +1,170 @@
+import type { Collider, Shape, ShapeCastHit } from '@dimforge/rapier3d-deterministic-compat';
+import * as vec3 from 'gl-matrix/esm/vec3.js';
+import { reachOf } from '../colliders/scale.js';
+import type { SimpleShape } from '../colliders/shapes.js';
+import { Pose, pointToWorld } from '../shared/pose.js';
+import type { BodyRecord } from '../shared/records.js';
+import type { Simulation } from '../shared/simulation.js';
+import { fromVector, toRotation, toShape, toVector } from './convert.js';
+import type { RapierSolver } from './rapier-solver.js';
+
+/** What a search found. The normal points out of the body. */
+export class Finding {
+  body: BodyRecord | null = null;
+  distance = 0;
+  readonly point: Float64Array = new Float64Array(3);
+  readonly normal: Float64Array = new Float64Array(3);
+}
+
+/** Decides which bodies a search sees. It is called from inside WebAssembly, so it must be the engine's own code. */
+export type Accept = (body: BodyRecord) => boolean;
+
+const STILL = { x: 0, y: 0, z: 0 };
+const NO_DIRECTION = [0, 0, 0];
+const colliderPose = /* @__PURE__ */ new Pose();
+const offset = /* @__PURE__ */ new Float64Array(3);
+
+/**
+ * Searches that never change the solver, so that one made in each frame cannot disturb a replay. Rapier's tree learns
+ * of new and teleported bodies only in a step; until then they are tested one by one.
+ */
+export class RapierQueries {
+  readonly #simulation: Simulation;
+  #accept: Accept = () => true;
+
+  constructor(simulation: Simulation) {
+    this.#simulation = simulation;
+  }
+
+  get #solver(): RapierSolver {
+    return this.#simulation.solver as RapierSolver;
+  }
+
+  castRay(origin: Float64Array, direction: Float64Array, length: number, accept: Accept, out: Finding): boolean {
+    const { rapier, world } = this.#solver;
+    const ray = new rapier.Ray(toVector(origin), toVector(direction));
+    const take = (collider: Collider, hit: ReturnType<Collider['castRayAndGetNormal']>): void => {
+      if (hit && this.#takeIfNearer(collider, hit.timeOfImpact, out)) fromVector(out.normal, hit.normal);
+    };
+    this.#accept = accept;
+    out.body = null;
+    const hit = world.broadPhase.castRayAndGetNormal(...this.#sets(), ray, length, true, ...this.#filter());
+    if (hit) take(hit.collider, hit);
+    this.#forEachDisplaced(origin, direction, length, 0, (collider) =>
+      take(collider, collider.castRayAndGetNormal(ray, length, true)),
+    );
+    vec3.scaleAndAdd(out.point, origin, direction, out.distance);
+    return out.body !== null;
+  }
+
+  /** @param stopsInside Whether a body that the shape starts in counts even if the shape is on its way out. */
+  castShape(
+    shape: SimpleShape,
+    pose: Pose,
+    direction: Float64Array,
+    length: number,
+    stopsInside: boolean,
+    accept: Accept,
+    out: Finding,
+  ): boolean {
+    const { rapier, world } = this.#solver;
+    const swept = toShape(rapier, shape);
+    const [position, rotation, velocity] = [toVector(pose.position), toRotation(pose.rotation), toVector(direction)];
+    const take = (collider: Collider, hit: ShapeCastHit | null): boolean => {
+      if (!hit || !this.#takeIfNearer(collider, hit.time_of_impact, out)) return false;
+      fromVector(out.point, hit.witness1);
+      fromVector(out.normal, hit.normal1);
+      return true;
+    };
+    this.#accept = accept;
+    out.body = null;
+    const sweep = [position, rotation, velocity, swept, 0, length, stopsInside] as const;
+    const hit = world.broadPhase.castShape(...this.#sets(), ...sweep, ...this.#filter());
+    if (hit) take(hit.collider, hit);
+    this.#forEachDisplaced(pose.position, direction, length, reachOf(shape), (collider) => {
+      if (!take(collider, collider.castShape(STILL, swept, position, rotation, velocity, 0, length, stopsInside)))
+        return;
+      // Unlike the tree, a collider answers in its own space.
+      const { x, y, z, w } = collider.rotation();
+      colliderPose.rotation.set([x, y, z, w]);
+      fromVector(colliderPose.position, collider.translation());
+      pointToWorld(out.point, colliderPose, out.point);
+      vec3.transformQuat(out.normal, out.normal, colliderPose.rotation);
+    });
+    return out.body !== null;
+  }
+
+  /** The bodies that overlap a shape, or a point for null, in the order in which they entered. */
+  overlap(shape: SimpleShape | null, pose: Pose, accept: Accept): BodyRecord[] {
+    const { rapier, world, colliders } = this.#solver;
+    const solid = shape && toShape(rapier, shape);
+    const [position, rotation] = [toVector(pose.position), toRotation(pose.rotation)];
+    const found = new Set<BodyRecord>();
+    const collect = (handle: number): boolean => !!found.add(colliders.owners.get(handle) as BodyRecord);
+    this.#accept = accept;
+    if (solid) {
+      world.broadPhase.intersectionsWithShape(...this.#sets(), position, rotation, solid, collect, ...this.#filter());
+    } else {
+      world.broadPhase.intersectionsWithPoint(...this.#sets(), position, collect, ...this.#filter());
+    }
+    this.#forEachDisplaced(pose.position, NO_DIRECTION, 0, shape ? reachOf(shape) : 0, (collider) => {
+      const overlaps = solid ? collider.intersectsShape(solid, position, rotation) : collider.containsPoint(position);
+      if (overlaps) collect(collider.handle);
+    });
+    return [...found].sort((one, another) => one.state.serial - another.state.serial);
+  }
+
+  /** Finds a body's nearest point to a shape, if it is within `margin`. The distance is negative where they overlap. */
+  findNearest(body: BodyRecord, shape: SimpleShape, pose: Pose, margin: number, out: Finding): boolean {
+    const { rapier, world } = this.#solver;
+    const solid: Shape = toShape(rapier, shape);
+    out.body = null;
+    for (const handle of body.state.colliders) {
+      const collider = world.getCollider(handle);
+      const contact = collider.contactShape(solid, toVector(pose.position), toRotation(pose.rotation), margin);
+      if (!contact || !this.#takeIfNearer(collider, contact.distance, out)) continue;
+      fromVector(out.point, contact.point1);
+      fromVector(out.normal, contact.normal1);
+    }
+    return out.body !== null;
+  }
+
+  #takeIfNearer(collider: Collider, distance: number, out: Finding): boolean {
+    if (out.body !== null && distance >= out.distance) return false;
+    out.body = this.#solver.colliders.owners.get(collider.handle);
+    out.distance = distance;
+    return true;
+  }
+
+  #sets(): [RapierSolver['world']['narrowPhase'], RapierSolver['world']['bodies'], RapierSolver['world']['colliders']] {
+    const { narrowPhase, bodies, colliders } = this.#solver.world;
+    return [narrowPhase, bodies, colliders];
+  }
+
+  #filter(): [undefined, undefined, undefined, undefined, (handle: number) => boolean] {
+    return [undefined, undefined, undefined, undefined, this.#acceptsHandle];
+  }
+
+  readonly #acceptsHandle = (handle: number): boolean => {
+    const body = this.#solver.colliders.owners.get(handle);
+    return !!body?.isPresent && this.#accept(body);
+  };
+
+  /** Visits the colliders of displaced bodies that come within `radius` of a line. */
+  #forEachDisplaced(
+    origin: Float64Array,
+    direction: Float64Array | number[],
+    length: number,
+    radius: number,
+    visit: (collider: Collider) => void,
+  ): void {
+    for (const body of this.#simulation.displaced) {
+      const { placedAt, reach, colliders } = body.state;
+      vec3.subtract(offset, placedAt, origin);
+      vec3.scaleAndAdd(offset, offset, direction, -Math.min(Math.max(vec3.dot(offset, direction), 0), length));
+      const range = (reach + radius) * 1.001;
+      if (vec3.squaredLength(offset) > range * range || !body.isPresent || !this.#accept(body)) continue;
+      for (const handle of colliders) visit(this.#solver.world.getCollider(handle));
+    }
+  }
+}

@@ -1,0 +1,114 @@
+import type { SceneNode } from '@tickwork/scene';
+import { Frame } from './frame.js';
+import type { BodyRecord } from './records.js';
+
+/** One node that has a body, or is an ancestor of one that has. */
+export class NodeWatch {
+  parent: NodeWatch | null = null;
+  /** Null until it has any. */
+  children: Set<NodeWatch> | null = null;
+  body: BodyRecord | null = null;
+  frame: Frame | null = null;
+  frameIsStale = true;
+  unsubscribe: (() => void) | null = null;
+
+  constructor(readonly node: SceneNode) {}
+}
+
+/**
+ * Mirrors the part of the hierarchy above bodies, with one listener a node. So a world hears of every move that
+ * concerns it without ever looking at a body that is at rest.
+ */
+export class WatchTree {
+  /** The node that the world itself is writing to, whose signal is no news. */
+  writing: SceneNode | null = null;
+
+  readonly #watches = new Map<SceneNode, NodeWatch>();
+  readonly #worldFrame = new Frame().measure(null);
+  readonly #onChange: (watch: NodeWatch, reparented: boolean) => void;
+
+  constructor(onChange: (watch: NodeWatch, reparented: boolean) => void) {
+    this.#onChange = onChange;
+  }
+
+  watch(body: BodyRecord): void {
+    const watch = this.#obtain(body.node);
+    watch.body = body;
+    body.watch = watch;
+    this.#linkUpwards(watch);
+  }
+
+  unwatch(body: BodyRecord): void {
+    const { watch } = body;
+    if (watch === null) return;
+    body.watch = null;
+    watch.body = null;
+    this.#prune(watch);
+  }
+
+  /** The space that a body's node is in. */
+  frameOf(body: BodyRecord): Frame {
+    const parent = body.watch?.parent;
+    if (!parent) return this.#worldFrame;
+    parent.frame ??= new Frame();
+    if (parent.frameIsStale) parent.frame.measure(parent.node);
+    parent.frameIsStale = false;
+    return parent.frame;
+  }
+
+  /** Notes that a node has moved, and returns the bodies under it, parents first. */
+  invalidate(root: NodeWatch): BodyRecord[] {
+    const bodies: BodyRecord[] = [];
+    const watches = [root];
+    for (const watch of watches) {
+      watch.frameIsStale = true;
+      if (watch.body !== null && watch !== root) bodies.push(watch.body);
+      for (const child of watch.children ?? []) watches.push(child);
+    }
+    return bodies;
+  }
+
+  readonly #onTransform = (node: SceneNode): void => {
+    if (node === this.writing) return;
+    const watch = this.#watches.get(node) as NodeWatch;
+    const reparented = node.parent !== (watch.parent?.node ?? null);
+    if (reparented) this.#linkUpwards(watch);
+    this.#onChange(watch, reparented);
+  };
+
+  #obtain(node: SceneNode): NodeWatch {
+    let watch = this.#watches.get(node);
+    if (watch === undefined) {
+      watch = new NodeWatch(node);
+      watch.unsubscribe = node.onTransform.add(this.#onTransform);
+      this.#watches.set(node, watch);
+    }
+    return watch;
+  }
+
+  #linkUpwards(start: NodeWatch): void {
+    for (let watch: NodeWatch | null = start; watch !== null; watch = watch.parent) {
+      const parentNode = watch.node.parent;
+      const previous = watch.parent;
+      if (parentNode === (previous?.node ?? null)) continue;
+      previous?.children?.delete(watch);
+      watch.parent = parentNode && this.#obtain(parentNode);
+      if (watch.parent !== null) {
+        // A leaf's moves are not followed up, so a frame from a time when it had children may be out of date.
+        if (!watch.parent.children?.size) watch.parent.frameIsStale = true;
+        watch.parent.children ??= new Set();
+        watch.parent.children.add(watch);
+      }
+      this.invalidate(watch);
+      this.#prune(previous);
+    }
+  }
+
+  #prune(start: NodeWatch | null): void {
+    for (let watch = start; watch !== null && watch.body === null && !watch.children?.size; watch = watch.parent) {
+      watch.unsubscribe?.();
+      this.#watches.delete(watch.node);
+      watch.parent?.children?.delete(watch);
+    }
+  }
+}

@@ -1,0 +1,12 @@
+export { Checksum } from './data/checksum.js';
+export * from './deterministic/math.js';
+export { Random } from './deterministic/random.js';
+export type { Behaviour, Steps } from './deterministic/step-schedule.js';
+export type { Command, Input } from './playback/inputs.js';
+export type { Divergence } from './playback/player.js';
+export { type InputTrack, RecordedInputs, Recording } from './playback/recording.js';
+export { REPLAY, ReplayRegistry, type Spawner } from './registry.js';
+export { Replay, type ReplayOptions } from './replay.js';
+export type { ReplayPoolOptions } from './state/saved-pool.js';
+export { Snapshot } from './state/snapshot.js';
+export type { StatePart } from './state/state-part.js';

@@ -1,0 +1,114 @@
+import { register, requireFunction } from '../checks.js';
+import { copyData, isSameData } from '../data/packing.js';
+import { indexAtStep, type RecordedInputs } from './recording.js';
+
+/** Something from outside the simulation, as the current fixed step sees it. */
+export interface Input<Value> {
+  /** A copy of what was sampled for this step or, in playback, recorded for it. Do not change it. */
+  readonly value: Value;
+  /** Stops sampling it, and frees its name. */
+  dispose(): void;
+}
+
+/** Sends something into the simulation from anywhere, such as an event handler. It arrives in the next fixed step. */
+export interface Command<Data> {
+  (data: Data): void;
+  /** Stops delivering it, and frees its name. */
+  dispose(): void;
+}
+
+export interface Channel {
+  value: unknown;
+  readonly call: string;
+  readonly sample: () => unknown;
+  readonly handle: ((data: unknown) => void) | null;
+  /** Rises whenever `value` is replaced. */
+  revision: number;
+  /** Which recorded value `value` is a copy of, or -1. */
+  playedIndex: number;
+}
+
+const NOTHING: unknown[] = [];
+
+export class Inputs {
+  readonly channels: Map<string, Channel> = new Map();
+  #played: RecordedInputs | null = null;
+  #step = 0;
+
+  addInput<Value>(name: string, sample: () => Value): Input<Value> {
+    requireFunction('replay.addInput', 'sample', sample);
+    const { channel, dispose } = this.#add('replay.addInput', name, sample, null);
+    return {
+      get value(): Value {
+        return channel.value as Value;
+      },
+      dispose,
+    };
+  }
+
+  addCommand<Data>(name: string, handle: (data: Data) => void): Command<Data> {
+    requireFunction('replay.addCommand', 'handle', handle);
+    let queue = NOTHING;
+    const takeQueue = (): unknown[] => {
+      const taken = queue;
+      queue = NOTHING;
+      return taken;
+    };
+    const { channel, dispose } = this.#add('replay.addCommand', name, takeQueue, handle as Channel['handle']);
+    const send = (data: Data): void => {
+      const copy = copyData(channel.call, data, false);
+      if (this.channels.get(name) === channel) queue = [...queue, copy];
+    };
+    return Object.assign(send, { dispose });
+  }
+
+  /** Gives every input its value for a step. */
+  sample(step: number, played: RecordedInputs | null): void {
+    const isNewSource = played !== this.#played || step !== this.#step + 1;
+    this.#played = played;
+    this.#step = step;
+    if (isNewSource) for (const channel of this.channels.values()) channel.playedIndex = -1;
+    this.channels.forEach(this.#sampleChannel);
+  }
+
+  deliverCommands(): void {
+    this.channels.forEach(deliver);
+  }
+
+  readonly #sampleChannel = (channel: Channel, name: string): void => {
+    // In playback too, so that presses do not pile up until it ends.
+    let value = channel.sample();
+    const track = this.#played?.tracks.get(name);
+    const index = track ? indexAtStep(track, this.#step) : -1;
+    if (track && index >= 0) value = track.values[index];
+    else if (this.#played && channel.handle) value = NOTHING;
+    if (index >= 0 ? index === channel.playedIndex : isSameData(value, channel.value)) return;
+    channel.value = copyData(channel.call, value, false);
+    channel.playedIndex = index;
+    channel.revision++;
+  };
+
+  #add(
+    call: string,
+    name: string,
+    sample: Channel['sample'],
+    handle: Channel['handle'],
+  ): { channel: Channel; dispose: () => void } {
+    const channel = {
+      call: `The input "${name}"`,
+      value: undefined as unknown,
+      sample,
+      handle,
+      revision: 0,
+      playedIndex: -1,
+    };
+    channel.value = copyData(channel.call, sample(), false);
+    return { channel, dispose: register(call, this.channels, name, channel) };
+  }
+}
+
+function deliver({ call, value, handle }: Channel): void {
+  const sent = value as unknown[];
+  // The same array may serve the next step too, so each handler gets its own copy.
+  for (let index = 0; handle !== null && index < sent.length; index++) handle(copyData(call, sent[index]));
+}

@@ -1,0 +1,76 @@
+import type { SimulationState } from '../state/simulation-state.js';
+import type { Snapshot } from '../state/snapshot.js';
+import type { RecordedInputs, Recording } from './recording.js';
+
+/** Where a playback first differed from its recording. */
+export interface Divergence {
+  /** The first step after which the state differed. */
+  readonly step: number;
+  /** The name of the part that differed, such as `physics`; if several did, the first of {@link parts}. */
+  readonly part: string;
+  /** Every part that differed after that step, in alphabetical order. */
+  readonly parts: readonly string[];
+}
+
+/** Beyond this many, every other keyframe is dropped, so memory is bounded however long a recording is. */
+const MOST_KEYFRAMES = 32;
+
+/** One recording as it is played: its checks, and the keyframes that seeking starts from. */
+export class Player {
+  divergence: Divergence | null = null;
+  /** Whether the state is one that playing has led to, so that seeking may go on from it. */
+  isOnTrack = true;
+
+  /** By step. The first is the start. */
+  #keyframes: Snapshot[];
+  #interval: number;
+
+  /** @param recording Null when inputs are played alone, unchecked. */
+  constructor(
+    readonly inputs: RecordedInputs,
+    readonly recording: Recording | null,
+    start: Snapshot,
+    interval: number,
+  ) {
+    this.#keyframes = [start];
+    this.#interval = interval;
+  }
+
+  /** Compares the state with the recording. Returns the divergence if this is the first. */
+  check(step: number, state: SimulationState): Divergence | null {
+    if (this.recording === null || this.divergence !== null) return null;
+    const { hashes, firstStep } = this.recording;
+    const index = step - firstStep;
+    const parts: string[] = [];
+    let expectsAny = false;
+    for (const [name, values] of hashes) {
+      expectsAny ||= values[index] !== 0;
+      if (values[index] !== 0 && !state.parts.has(name)) parts.push(name);
+    }
+    // A step that threw while it was recorded has no hashes.
+    if (!expectsAny) return null;
+    for (const [name, part] of state.parts) if (hashes.get(name)?.[index] !== state.hashPart(part)) parts.push(name);
+    if (parts.length > 0) this.divergence = { step, part: parts.sort()[0], parts };
+    return this.divergence;
+  }
+
+  isKeyframeDue(step: number): boolean {
+    const newest = this.#keyframes[this.#keyframes.length - 1];
+    return step >= newest.step + this.#interval;
+  }
+
+  addKeyframe(keyframe: Snapshot): void {
+    if (this.#keyframes.push(keyframe) <= MOST_KEYFRAMES) return;
+    for (let index = 1; index < this.#keyframes.length; index += 2) this.#keyframes[index].dispose();
+    this.#keyframes = this.#keyframes.filter((_, index) => index % 2 === 0);
+    this.#interval *= 2;
+  }
+
+  keyframeFor(step: number): Snapshot {
+    return this.#keyframes.findLast((keyframe) => keyframe.step <= step) as Snapshot;
+  }
+
+  dispose(): void {
+    for (const keyframe of this.#keyframes) keyframe.dispose();
+  }
+}

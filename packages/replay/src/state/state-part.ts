@@ -1,0 +1,62 @@
+import { SceneNode } from '@tickwork/scene';
+import { refuse } from '../checks.js';
+import type { Checksum } from '../data/checksum.js';
+
+/**
+ * One named piece of a simulation's state.
+ *
+ * In what it saves, numbers, strings, arrays, typed arrays, maps, sets and plain objects are copied. Functions and class
+ * instances are kept by identity; a node among them also gets its parent, transform and visibility back. A `WeakRef`
+ * is kept likewise, but does not hold its node, and comes back as null if its target cannot be found.
+ */
+export interface StatePart<Saved = unknown> {
+  /** Names the layout of what it saves, or the solver behind it. A snapshot of another version is refused. */
+  readonly version?: string;
+  /** The state. It is copied at once, so it may be the live data. */
+  save(): Saved;
+  /** Takes over a copy of what was saved, once nodes are back in their places. */
+  load(saved: Saved): void;
+  /** Adds the state to a checksum. Without it, all that `save` returns is added. */
+  hash?(checksum: Checksum): void;
+}
+
+/** An object's own enumerable properties, or the contents of an array, a map or a set, as a part. */
+export function createObjectPart(call: string, target: object): StatePart {
+  if (typeof target !== 'object' || target === null) refuse(call, 'the object', target, 'an object or an array');
+  if (target instanceof Map || target instanceof Set) {
+    return {
+      save: () => target,
+      load(saved: Iterable<[unknown, unknown]>): void {
+        target.clear();
+        for (const item of saved) target instanceof Map ? target.set(...item) : target.add(item);
+      },
+    };
+  }
+  const isList = Array.isArray(target) || ArrayBuffer.isView(target);
+  return {
+    save: () => (isList ? target : { ...target }),
+    load(saved: object): void {
+      if (Array.isArray(target)) target.length = 0;
+      // All of them, so that the order of keys comes back too.
+      else if (!isList) for (const key of Object.keys(target)) Reflect.deleteProperty(target, key);
+      Object.assign(target, saved);
+    },
+  };
+}
+
+/** A node as a part. Being referred to is what brings it back, so there is nothing to load. */
+export function createNodePart(call: string, node: SceneNode): StatePart {
+  if (!(node instanceof SceneNode)) refuse(call, 'node', node, 'a SceneNode');
+  const [vector, rotation] = [new Float64Array(3), new Float64Array(4)];
+  return {
+    save: () => (node.inScene ? node : node.disposed ? null : new WeakRef(node)),
+    load(): void {},
+    hash(checksum): void {
+      // Whether a node that has left is disposed yet depends on the frame rate.
+      if (!node.inScene) return;
+      checksum.add(node.getPosition(vector));
+      checksum.add(node.getRotation(rotation));
+      checksum.add(node.getScale(vector));
+    },
+  };
+}
