@@ -6,7 +6,13 @@ export interface AssetLimits {
   fileBytes: number;
   /** The size of a model's JSON, data URIs included. Default 256 MiB. */
   jsonBytes: number;
-  /** What a model's geometry may come to, counting each use of data that must be converted or posed. Default 1 GiB. */
+  /** The values in a model's JSON, counted as its commas and opening brackets. Default 10,000,000. */
+  jsonValues: number;
+  /** A model's buffers, and its images. Default 10,000 of each. */
+  files: number;
+  /** A model's materials, its textures, its scenes and its animations. Default 50,000 of each. */
+  listLength: number;
+  /** What a model's geometry and extras may expand to, counting each use that copies or scans them. Default 1 GiB. */
   decodedBytes: number;
   /** The width and the height of an image, in pixels. Default 16,384. */
   imageSize: number;
@@ -24,6 +30,9 @@ export interface AssetLimits {
 export const DEFAULT_LIMITS: Readonly<AssetLimits> = {
   fileBytes: 1_073_741_824,
   jsonBytes: 268_435_456,
+  jsonValues: 10_000_000,
+  files: 10_000,
+  listLength: 50_000,
   decodedBytes: 1_073_741_824,
   imageSize: 16_384,
   textureBytes: 6_442_450_944,

@@ -161,6 +161,13 @@ describe('limits', () => {
     expect(decodeImage).not.toHaveBeenCalled();
   });
 
+  test('geometry is counted once, and again for each primitive that must scan it', async () => {
+    const limits = { decodedBytes: 1_400_000 };
+    expect((await load(zeros(100_000), { limits })).primitives).toHaveLength(1);
+    const error = await refusal(load(zeros(100_000, Array(2).fill({ attributes: { POSITION: 0 } })), { limits }));
+    expect(error).toMatchObject({ code: 'LIMIT_EXCEEDED', pointer: '/meshes/0/primitives/1' });
+  });
+
   test('nodes times primitives count as nodes', async () => {
     const json = {
       ...zeros(3, Array(1000).fill({ attributes: { POSITION: 0 } })),
@@ -180,6 +187,9 @@ describe('limits', () => {
   test.for([
     ['fileBytes', 100, ''],
     ['jsonBytes', 100, ''],
+    ['jsonValues', 100, ''],
+    ['files', 1, '/images'],
+    ['listLength', 2, '/materials'],
     ['nodes', 3, '/nodes'],
     ['imageSize', 3, expect.stringMatching(/^\/images/)],
     ['decodedBytes', 2000, PRIMITIVE],

@@ -54,6 +54,7 @@ export class Accessors {
   readonly #reader: ModelReader;
   readonly #read = new Map<number, AccessorData>();
   readonly #suppliers = new Map<number, () => BufferArray>();
+  readonly #counted = new WeakSet<BufferArray>();
 
   constructor(reader: ModelReader) {
     this.#reader = reader;
@@ -93,6 +94,14 @@ export class Accessors {
     return packed;
   }
 
+  /** Like {@link pack}, but uses the numbers where they lie if they are packed already. */
+  packed(accessor: AccessorData, place: JsonValue): BufferArray {
+    if (accessor.stride !== accessor.components) return this.pack(accessor, place);
+    // A view costs nothing here, but it does on the GPU.
+    if (!this.#counted.has(accessor.data)) this.#reader.spend(accessor.data.byteLength, place);
+    return accessor.data;
+  }
+
   /** Like {@link pack}, as the floats that the elements stand for. */
   toFloats(accessor: AccessorData, place: JsonValue): Float32Array {
     const { data, normalized } = accessor;
@@ -107,7 +116,9 @@ export class Accessors {
 
   #allocate(type: ArrayType, length: number, place: JsonValue): BufferArray {
     this.#reader.spend(length * type.BYTES_PER_ELEMENT, place);
-    return place.attempt(() => new type(length));
+    const data = place.attempt(() => new type(length));
+    this.#counted.add(data);
+    return data;
   }
 
   #decode(accessor: JsonValue): AccessorData {
@@ -129,6 +140,7 @@ export class Accessors {
     if (supplier) {
       this.#reader.spend(count * components * layout.type.BYTES_PER_ELEMENT, accessor.get('count'));
       base = { ...packed, data: accessor.attempt(supplier) };
+      this.#counted.add(base.data);
       if (base.data.length !== count * components) {
         accessor.fail(`${count * components} numbers are promised, but ${base.data.length} were decoded.`);
       }

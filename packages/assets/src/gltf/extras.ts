@@ -3,7 +3,7 @@ import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
 
 /** A mesh's extras are copied for every node that shows it, so a small file could otherwise fill the heap. */
-const BYTES_PER_VALUE = 128;
+const BYTES_PER_VALUE = 256;
 
 /** Copies `extras`, so that no two results share them. Extras that are no object go under the key `extras`. */
 export function readExtras(extras: JsonValue, reader: ModelReader): Record<string, unknown> {
@@ -15,7 +15,7 @@ export function readExtras(extras: JsonValue, reader: ModelReader): Record<strin
   for (let next = pending.pop(); next; next = pending.pop()) {
     const keys = Object.keys(next.source);
     requireWithin(reader.services.limits, 'nesting', next.depth, extras);
-    reader.spend(keys.length * BYTES_PER_VALUE, extras);
+    reader.spend((keys.length + 1) * BYTES_PER_VALUE, extras);
     // Assigning to this key would replace the prototype.
     for (const key of keys.filter((each) => each !== '__proto__')) {
       const item = (next.source as Record<string, unknown>)[key];

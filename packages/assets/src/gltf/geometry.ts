@@ -38,13 +38,6 @@ function wrap(data: BufferArray, components: number, place: JsonValue): VertexAt
   return { buffer, components, offset: 0, stride: components };
 }
 
-/** Uses an accessor's numbers where they lie, if they are packed. */
-function packedData(reader: ModelReader, accessor: AccessorData, place: JsonValue): BufferArray {
-  if (accessor.stride !== accessor.components) return reader.accessors.pack(accessor, place);
-  reader.spend(accessor.data.byteLength, place);
-  return accessor.data;
-}
-
 function requireFinitePositions({ data, count, offset, stride }: AccessorData, place: JsonValue): void {
   for (let vertex = 0, at = offset; vertex < count; vertex++, at += stride) {
     if (!Number.isFinite(data[at] + data[at + 1] + data[at + 2])) {
@@ -79,7 +72,7 @@ export function readAttribute(reader: ModelReader, name: AttributeName, referenc
     }
     // Both backends read integers only as fractions, and only in whole multiples of four bytes.
     const isUsable = isFloat || (normalized && (components * data.BYTES_PER_ELEMENT) % 4 === 0);
-    const values = isUsable ? packedData(reader, accessor, json) : reader.accessors.toFloats(accessor, json);
+    const values = isUsable ? reader.accessors.packed(accessor, json) : reader.accessors.toFloats(accessor, json);
     return wrap(values, components, json);
   });
 }
@@ -117,7 +110,7 @@ export function readIndices(
     const given =
       accessor &&
       (accessor.data instanceof type
-        ? packedData(reader, accessor, reference)
+        ? reader.accessors.packed(accessor, reference)
         : reader.accessors.pack(accessor, reference, type));
     if (given && !rejoining) return wrap(given, 1, reference);
 

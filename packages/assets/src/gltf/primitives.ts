@@ -56,8 +56,8 @@ export function readPrimitive(reader: ModelReader, json: JsonValue, name: string
     color: read('color', 'COLOR_0'),
     indices: readIndices(reader, indexReference, vertexCount, rejoining),
   };
-  // Each primitive checks its indices, however many share them.
-  reader.spend(PRIMITIVE_BYTES + (parts.indices?.data.length ?? 0), json);
+  // Each primitive checks its indices and measures its vertices, however many share them.
+  reader.spend(PRIMITIVE_BYTES + vertexCount + (parts.indices?.data.length ?? 0), json);
   // All else has been checked, so only an index can be at fault.
   const primitive = reader.own(indexReference.attempt(() => new Primitive({ ...parts, topology, name })));
   reader.attachUserData(primitive, json);

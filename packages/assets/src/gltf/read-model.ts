@@ -1,4 +1,5 @@
 import { quote } from '../asset-error.js';
+import { type AssetLimits, requireWithin } from '../limits.js';
 import type { LoadTask } from '../loading/load-task.js';
 import type { Services } from '../loading/services.js';
 import { Model } from '../model.js';
@@ -10,6 +11,15 @@ import { ModelReader } from './model-reader.js';
 import { Nodes } from './nodes.js';
 
 export { GltfFile } from './gltf-file.js';
+
+const LIST_LIMITS: Record<string, keyof AssetLimits> = {
+  buffers: 'files',
+  images: 'files',
+  materials: 'listLength',
+  textures: 'listLength',
+  scenes: 'listLength',
+  animations: 'listLength',
+};
 
 function readVersion(json: JsonValue): [major: number, minor: number] {
   const text = typeof json.value === 'number' ? String(json.value) : json.string();
@@ -42,6 +52,9 @@ export async function readModel(
   const { json } = file;
   const asset = json.get('asset');
   requireKnownVersion(asset);
+  for (const [name, limit] of Object.entries(LIST_LIMITS)) {
+    requireWithin(services.limits, limit, json.get(name).length, json.get(name));
+  }
   const reader = new ModelReader(services, task, file, options);
   const { listed, names } = reader.extensions;
   const nodes = new Nodes(reader);
