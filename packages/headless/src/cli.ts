@@ -1,0 +1,11 @@
+#!/usr/bin/env node
+import { runCommandLine } from './commands/command-line.js';
+
+// A reader such as `head` may leave early, which is no failure.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+}
+
+process.exitCode = await runCommandLine(process.argv.slice(2), process);
