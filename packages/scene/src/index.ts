@@ -32,7 +32,8 @@ export { LIGHTING_SHADER, LitMaterial, type LitMaterialOptions } from './materia
 export type { MapTransform } from './materials/map-transform.js';
 export * from './materials/material.js';
 export type { MaterialDefinition, ShaderSource } from './materials/material-definition.js';
-export * from './materials/pbr-material.js';
+export { PbrMaterial, type PbrMaterialOptions } from './materials/pbr-material.js';
+export * from './materials/physical/index.js';
 export * from './materials/specular-glossiness-material.js';
 export * from './materials/unlit-material.js';
 export { type Bounds, createBounds, isEmptyBounds } from './math/bounds.js';

@@ -54,6 +54,12 @@ export function layoutOf(definition: MaterialDefinition): MaterialLayout {
   return layout;
 }
 
+/** Gives a definition the layout of one that has all of its parameters and maps, so a material can switch to it. */
+export function shareLayout(definition: MaterialDefinition, complete: MaterialDefinition): MaterialDefinition {
+  layouts.set(definition, layoutOf(complete));
+  return definition;
+}
+
 function createLayout(definition: MaterialDefinition): MaterialLayout {
   const rows = [[0.5, 1]];
   const parameters = new Map<string, { offset: number; size: number }>();

@@ -58,8 +58,6 @@ const colorScratch = [0, 0, 0, 1];
  * colour uploads a few bytes; changing anything else may need a new pipeline.
  */
 export class Material extends Resource {
-  /** The kind of material. */
-  readonly definition: MaterialDefinition;
   /** @internal */
   readonly layout: MaterialLayout;
   /** @internal The rows that shaders read. */
@@ -67,6 +65,7 @@ export class Material extends Resource {
   /** @internal Rises with each change that is more than a change of `values`. */
   structureVersion = 0;
 
+  #definition: MaterialDefinition;
   readonly #maps = new Map<string, Texture>();
   /** Made for each map on first use, and changed in place. */
   readonly #mapTransforms: Record<string, MapTransform | undefined> = {};
@@ -82,10 +81,15 @@ export class Material extends Resource {
   constructor(definition: MaterialDefinition, options: MaterialOptions = {}) {
     super();
     if (!definition?.shader) refuseArgument(`new ${new.target.name}`, 'a MaterialDefinition', definition);
-    this.definition = definition;
+    this.#definition = definition;
     this.layout = layoutOf(definition);
     this.values = this.layout.defaults.slice();
     this.applyOptions(options);
+  }
+
+  /** The kind of material. */
+  get definition(): MaterialDefinition {
+    return this.#definition;
   }
 
   /** What alpha does. */
@@ -246,6 +250,7 @@ export class Material extends Resource {
     for (const name in this.#mapTransforms) copy.setMapTransform(name, this.getMapTransform(name));
     copy.values.set(this.values);
     for (const name of this.layout.maps.keys()) copy.setMap(name, this.getMap(name));
+    copy.notifyChange();
     return copy as this;
   }
 
@@ -253,6 +258,12 @@ export class Material extends Resource {
   protected createCopy(): Material {
     if (this.constructor === Material) return new Material(this.definition);
     return new (this.constructor as new () => Material)();
+  }
+
+  /** @internal Changes to a definition with the same layout. The caller notifies. */
+  protected redefine(definition: MaterialDefinition): void {
+    if (definition !== this.#definition) this.structureVersion++;
+    this.#definition = definition;
   }
 
   /** Sets the property that each option names. For constructors: if one is refused, no texture is left held. */

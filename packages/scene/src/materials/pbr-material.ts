@@ -1,6 +1,7 @@
 import type { Texture } from '../textures/texture.js';
 import { requireFraction } from './colored-material.js';
 import { defineLitMaterial, LitMaterial, type LitMaterialOptions } from './lit-material.js';
+import type { MaterialDefinition } from './material-definition.js';
 import code from './shaders/metallic-roughness.wgsl';
 
 /** What a {@link PbrMaterial} is made with. */
@@ -13,7 +14,7 @@ export interface PbrMaterialOptions extends LitMaterialOptions {
   metallicRoughnessMap?: Texture | null;
 }
 
-const PBR = /* @__PURE__ */ defineLitMaterial({
+export const PBR: MaterialDefinition = /* @__PURE__ */ defineLitMaterial({
   name: 'PbrMaterial',
   parameters: { metallic: 0, roughness: 0.5 },
   maps: { metallicRoughnessMap: 'linear' },
@@ -22,8 +23,9 @@ const PBR = /* @__PURE__ */ defineLitMaterial({
 
 /** glTF's metallic-roughness material. */
 export class PbrMaterial extends LitMaterial {
-  constructor(options: PbrMaterialOptions = {}) {
-    super(PBR, options);
+  /** @param definition For subclasses: one that has at least this material's parameters and maps. */
+  constructor(options: PbrMaterialOptions = {}, definition: MaterialDefinition = PBR) {
+    super(definition, options);
     if (!options.metallicRoughnessMap) return;
     this.metallic = options.metallic ?? 1;
     this.roughness = options.roughness ?? 1;

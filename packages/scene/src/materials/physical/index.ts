@@ -1,0 +1,2 @@
+export * from './physical-material.js';
+export type * from './physical-options.js';
