@@ -96,6 +96,9 @@ importers:
       '@tickwork/scene':
         specifier: workspace:^
         version: link:../scene
+      gl-matrix:
+        specifier: ^3.4.4
+        version: 3.4.4
     devDependencies:
       '@tickwork/app':
         specifier: workspace:*

@@ -1,0 +1,131 @@
+import { requireAtLeast, TickworkError } from '@tickwork/core';
+import { Disposable } from '@tickwork/lifetime';
+import { describe, requireAlive } from '@tickwork/scene/internal';
+import { requireOptions, requireUpTo } from '../checks.js';
+import { ClipSampler } from './clip-sampler.js';
+import type { Track } from './track.js';
+
+/** A named point on a clip's timeline, such as a footstep. */
+export interface ClipEvent {
+  /** What listeners tell events apart by. */
+  readonly name: string;
+  /** Seconds from the clip's start. */
+  readonly time: number;
+  /** Yours to use. */
+  readonly data?: unknown;
+}
+
+/** What an {@link AnimationClip} is made with. */
+export interface AnimationClipOptions {
+  /** What it is played by. */
+  name?: string;
+  /** The tracks, or a function that gives them when they are first needed. Their numbers are copied then. */
+  tracks?: readonly Track[] | (() => readonly Track[]);
+  /** In seconds. By default the time of the last key; required when `tracks` is a function. */
+  duration?: number;
+  /** Events on its timeline, in any order. */
+  events?: readonly ClipEvent[];
+  /** Yours to use. */
+  userData?: Record<string, unknown>;
+}
+
+/** Keyframes for any number of nodes. It is counted, and has no state of play, so any number of players share it. */
+export class AnimationClip extends Disposable {
+  /** What it is played by. */
+  name: string;
+  /** In seconds. */
+  readonly duration: number;
+  /** Yours to use. A loaded clip has its `extras` here. */
+  readonly userData: Record<string, unknown>;
+
+  #tracks: NonNullable<AnimationClipOptions['tracks']>;
+  #sampler: ClipSampler | null = null;
+  #events: readonly ClipEvent[] = [];
+
+  constructor(options: AnimationClipOptions) {
+    super();
+    const call = 'new AnimationClip';
+    requireOptions(call, options, ['name', 'tracks', 'duration', 'events', 'userData']);
+    this.name = options.name ?? '';
+    this.userData = options.userData ?? {};
+    this.#tracks = options.tracks ?? [];
+    const lastTime = typeof this.#tracks === 'function' ? undefined : this.sampler.lastTime;
+    const duration = options.duration ?? lastTime;
+    if (duration === undefined) {
+      throw new TickworkError(
+        'INVALID_ARGUMENT',
+        `${call}: ${describe(this)} reads its tracks later. Pass a duration.`,
+      );
+    }
+    this.duration = requireAtLeast(call, 'duration', duration, 0);
+    for (const event of options.events ?? []) this.addEvent(event?.name, event?.time, event?.data);
+  }
+
+  /** The tracks as they were given. Reading this loads them. */
+  get tracks(): readonly Track[] {
+    return this.load().#tracks as readonly Track[];
+  }
+
+  /** Whether the tracks have been read and checked. */
+  get loaded(): boolean {
+    return this.#sampler !== null;
+  }
+
+  /** The events in order of time. */
+  get events(): readonly ClipEvent[] {
+    return this.#events;
+  }
+
+  /** @internal */
+  get sampler(): ClipSampler {
+    return this.load().#sampler as ClipSampler;
+  }
+
+  /** Reads and checks the tracks now, which otherwise happens when the clip is first played. */
+  load(): this {
+    requireAlive('clip.load', this);
+    if (this.#sampler !== null) return this;
+    const tracks = typeof this.#tracks === 'function' ? this.#tracks() : this.#tracks;
+    this.#sampler = new ClipSampler(describe(this), tracks);
+    this.#tracks = tracks;
+    return this;
+  }
+
+  /** Adds an event, which every player of this clip sends each time that it passes `time`. */
+  addEvent(name: string, time: number, data?: unknown): ClipEvent {
+    if (typeof name !== 'string') {
+      throw new TickworkError('INVALID_ARGUMENT', `clip.addEvent: the name is ${String(name)}. Pass a string first.`);
+    }
+    // Files store times in 32 bits, so a clip of 0.7 s is a little shorter than that.
+    const wanted = Math.fround(time) === Math.fround(this.duration) ? this.duration : time;
+    const event = { name, time: requireUpTo('clip.addEvent', `the time of "${name}"`, wanted, this.duration), data };
+    this.#events = [...this.#events, event].sort((first, second) => first.time - second.time);
+    return event;
+  }
+
+  /** Removes one event, or all that have a name. Returns whether there were any. */
+  removeEvent(eventOrName: ClipEvent | string): boolean {
+    const count = this.#events.length;
+    this.#events = this.#events.filter((event) => event !== eventOrName && event.name !== eventOrName);
+    return this.#events.length < count;
+  }
+
+  /** Makes a clip of the part between two times, with its events, for files that have all their moves in one take. */
+  slice(start: number, end: number = this.duration, name: string = this.name): AnimationClip {
+    requireUpTo('clip.slice', 'end', end, this.duration);
+    requireUpTo('clip.slice', 'start', start, end);
+    return new AnimationClip({
+      name,
+      duration: end - start,
+      tracks: this.tracks.map((track) => ({ ...track, times: Float64Array.from(track.times, (time) => time - start) })),
+      events: this.#events
+        .filter(({ time }) => time >= start && time <= end)
+        .map((event) => ({ ...event, time: event.time - start })),
+    });
+  }
+
+  protected override onDispose(): void {
+    this.#tracks = [];
+    this.#sampler = null;
+  }
+}

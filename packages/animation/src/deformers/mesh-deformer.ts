@@ -1,0 +1,194 @@
+import { TickworkError } from '@tickwork/core';
+import { Disposable } from '@tickwork/lifetime';
+import {
+  type Deformer,
+  type DeformFrame,
+  Mesh,
+  type PoseStore,
+  type Primitive,
+  type SceneNode,
+  type ShaderSource,
+} from '@tickwork/scene';
+import { describe, requireAlive, requireInstance, WORLD_LENGTH } from '@tickwork/scene/internal';
+import { requireOptions } from '../checks.js';
+import { copyOnce } from './copy-once.js';
+import { copyPositions, morphPositions, placePositions, skinPositions } from './deformed-positions.js';
+import { beginSphere, finishSphere, growth, includeBox } from './deformed-sphere.js';
+import {
+  FIRST_ROW,
+  FIRST_VERTEX,
+  HIGHEST_OFFSET,
+  LOWEST_OFFSET,
+  MOVED_VERTICES,
+  morphTableOf,
+  ROW_LENGTH,
+  TARGET_COUNT,
+  targetAt,
+} from './morph-table.js';
+import { MorphWeights } from './morph-weights.js';
+import morphCode from './shaders/morph.wgsl';
+import skinCode from './shaders/skin.wgsl';
+import { Skeleton } from './skeleton.js';
+import { BOX_LENGTH, type SkinReach, skinReachOf } from './skin-reach.js';
+
+/** What deforms a mesh: either or both. */
+export interface MeshDeformerOptions {
+  /** Moves the vertices by the primitive's `joints` and `weights`. */
+  skeleton?: Skeleton | null;
+  /** Weighs the targets in the primitive's `vertexTable`, which `createMorphTable` makes. They apply before the skin. */
+  morphWeights?: MorphWeights | null;
+}
+
+const SKIN: ShaderSource = { name: 'skin.wgsl', code: skinCode };
+const MORPH: ShaderSource = { name: 'morph.wgsl', code: morphCode };
+
+function composeShader(result: string, sources: ShaderSource[]): readonly ShaderSource[] {
+  return [{ name: 'deform.wgsl', code: `fn deform(model: Model) -> Model { return ${result}; }` }, ...sources];
+}
+
+const SKIN_SHADER = /* @__PURE__ */ composeShader('applySkin(model, model.row)', [SKIN]);
+const MORPH_SHADER = /* @__PURE__ */ composeShader('applyMorphs(model)', [MORPH]);
+const MORPH_AND_SKIN_SHADER = /* @__PURE__ */ composeShader(
+  'applySkin(applyMorphs(model), u32(frameRows[model.row].y))',
+  [MORPH, SKIN],
+);
+
+const wholeBox = /* @__PURE__ */ new Float32Array(BOX_LENGTH);
+
+/** Skinning and morph targets on the GPU. {@link deformMesh} makes one. */
+export class MeshDeformer extends Disposable implements Deformer {
+  /** The joints, if the mesh is skinned. */
+  readonly skeleton: Skeleton | null;
+  /** The weights, if the mesh has morph targets. */
+  readonly morphWeights: MorphWeights | null;
+  /** The code for the renderer. */
+  readonly shader: readonly ShaderSource[];
+
+  /** That of the primitive that it last saw. */
+  #reach: SkinReach | null = null;
+
+  /** @internal */
+  constructor(skeleton: Skeleton | null, morphWeights: MorphWeights | null) {
+    super();
+    this.skeleton = skeleton;
+    this.morphWeights = morphWeights;
+    this.shader = morphWeights === null ? SKIN_SHADER : skeleton === null ? MORPH_SHADER : MORPH_AND_SKIN_SHADER;
+  }
+
+  /** Gives a renderer the joint matrices, the weights, and the sphere around the deformed mesh. */
+  update(mesh: Mesh, frame: DeformFrame): number {
+    const { skeleton, morphWeights } = this;
+    const { primitive } = mesh;
+    const margin = mesh.material.boundsMargin;
+    for (let axis = 0; axis < 3; axis++) {
+      growth[axis] = -margin;
+      growth[axis + 3] = margin;
+    }
+    const morphRow = morphWeights === null ? -1 : appendMorphRows(frame, primitive, morphWeights);
+    const jointRow = skeleton === null ? -1 : skeleton.appendRows(mesh, frame);
+    const { data } = frame.rows;
+
+    beginSphere();
+    if (skeleton === null) {
+      const { min, max } = primitive.bounds;
+      for (let axis = 0; axis < 3; axis++) {
+        wholeBox[axis] = min[axis];
+        wholeBox[axis + 3] = max[axis];
+      }
+      includeBox(wholeBox, 0, frame.world, mesh.slot * WORLD_LENGTH);
+    } else {
+      const { joints, boxes } = this.#reachOf(primitive, skeleton);
+      for (let index = 0; index < joints.length; index++) {
+        includeBox(boxes, index * BOX_LENGTH, data, jointRow * ROW_LENGTH + joints[index] * WORLD_LENGTH);
+      }
+    }
+    finishSphere(frame.sphere);
+    if (morphWeights === null) return jointRow;
+    data[morphRow * ROW_LENGTH + 1] = jointRow;
+    return morphRow;
+  }
+
+  /** Every vertex's deformed position in the world, as drawn with `poses` if given. Valid until the next call of any. */
+  computeWorldPositions(mesh: Mesh, poses: PoseStore | null = null): Float32Array {
+    const { skeleton, morphWeights } = this;
+    const { primitive } = mesh;
+    const positions = copyPositions(primitive);
+    if (morphWeights !== null) morphPositions(positions, requireTable(primitive, morphWeights), morphWeights.values);
+    if (skeleton === null) placePositions(positions, mesh, poses);
+    else skinPositions(positions, this.#reachOf(primitive, skeleton), skeleton, poses);
+    return positions;
+  }
+
+  /** Makes the deformer of a cloned mesh, with the cloned joints and weights of its own. */
+  clone(copies: ReadonlyMap<SceneNode, SceneNode>): MeshDeformer {
+    return copyOnce<MeshDeformer>(copies, this, () => {
+      const { skeleton, morphWeights } = this;
+      const weights = morphWeights && copyOnce(copies, morphWeights, () => morphWeights.clone());
+      return new MeshDeformer(skeleton?.copyFor(copies) ?? null, weights);
+    });
+  }
+
+  #reachOf(primitive: Primitive, skeleton: Skeleton): SkinReach {
+    if (this.#reach?.primitive !== primitive) this.#reach = skinReachOf(primitive);
+    return this.#reach.refresh(skeleton.joints.length);
+  }
+}
+
+/** Skins a mesh, morphs it, or both. It checks that the mesh's primitive fits, and sets `mesh.deformer`. */
+export function deformMesh(mesh: Mesh, options: MeshDeformerOptions): MeshDeformer {
+  requireInstance('deformMesh', mesh, Mesh);
+  requireAlive('deformMesh', mesh);
+  const { skeleton = null, morphWeights = null } = requireOptions('deformMesh', options, ['skeleton', 'morphWeights']);
+  if (skeleton === null && morphWeights === null) {
+    throw new TickworkError('INVALID_ARGUMENT', 'deformMesh: got nothing. Pass a skeleton, morphWeights or both.');
+  }
+  if (skeleton !== null) {
+    requireInstance('deformMesh: skeleton', skeleton, Skeleton);
+    skinReachOf(mesh.primitive).refresh(skeleton.joints.length);
+  }
+  if (morphWeights !== null) {
+    requireInstance('deformMesh: morphWeights', morphWeights, MorphWeights);
+    requireTable(mesh.primitive, morphWeights);
+  }
+  const deformer = new MeshDeformer(skeleton, morphWeights);
+  mesh.deformer = deformer;
+  return deformer;
+}
+
+function requireTable(primitive: Primitive, weights: MorphWeights): Float32Array {
+  const table = morphTableOf(primitive);
+  if (table !== null && table[TARGET_COUNT] === weights.length) return table;
+  throw new TickworkError(
+    'INVALID_GEOMETRY',
+    `deformMesh: ${describe(primitive)} has ${table?.[TARGET_COUNT] ?? 'no'} morph targets for ${weights.length} weights. Give it a vertexTable from createMorphTable(${primitive.vertexCount}, targets).`,
+  );
+}
+
+/** Adds the rows that morph.wgsl reads, and grows the boxes by as far as the targets reach. Returns the first row. */
+function appendMorphRows(frame: DeformFrame, primitive: Primitive, weights: MorphWeights): number {
+  const table = requireTable(primitive, weights);
+  const { values } = weights;
+  let count = 0;
+  for (let target = 0; target < values.length; target++) if (values[target]) count++;
+  const firstRow = frame.rows.append(1 + count);
+  const { data } = frame.rows;
+  let at = firstRow * ROW_LENGTH;
+  data[at] = count;
+  for (let target = 0; target < values.length; target++) {
+    const weight = values[target];
+    if (!weight) continue;
+    const description = targetAt(target);
+    at += ROW_LENGTH;
+    data[at] = weight;
+    data[at + 1] = table[description + FIRST_ROW];
+    data[at + 2] = table[description + FIRST_VERTEX];
+    data[at + 3] = table[description + MOVED_VERTICES];
+    const lowestAt = description + (weight > 0 ? LOWEST_OFFSET : HIGHEST_OFFSET);
+    const highestAt = description + (weight > 0 ? HIGHEST_OFFSET : LOWEST_OFFSET);
+    for (let axis = 0; axis < 3; axis++) {
+      growth[axis] += table[lowestAt + axis] * weight;
+      growth[axis + 3] += table[highestAt + axis] * weight;
+    }
+  }
+  return firstRow;
+}

@@ -1,0 +1,18 @@
+export { AnimationClip, type AnimationClipOptions, type ClipEvent } from './clips/animation-clip.js';
+export { AnimationSet, type ClipReference } from './clips/animation-set.js';
+export type { Interpolation, Track, TrackProperty, TrackTarget } from './clips/track.js';
+export { deformMesh, MeshDeformer, type MeshDeformerOptions } from './deformers/mesh-deformer.js';
+export { createMorphTable, type MorphTarget } from './deformers/morph-table.js';
+export { findMorphWeights, MorphWeights } from './deformers/morph-weights.js';
+export { Skeleton } from './deformers/skeleton.js';
+export { AnimatedNode, type AnimatedNodeOptions } from './playing/animated-node.js';
+export { AnimationLayer, type AnimationLayerOptions } from './playing/animation-layer.js';
+export { AnimationPlayer, type AnimationPlayerOptions } from './playing/animation-player.js';
+export type { NodeMask } from './playing/node-mask.js';
+export type { LoopMode, PlayOptions } from './playing/play-options.js';
+export { Playback } from './playing/playback.js';
+export { animationPlugin } from './timing/animation-plugin.js';
+export type { AnimationClock } from './timing/ticker.js';
+export { type Easing, type EasingShape, ease } from './tweens/easing.js';
+export { stopTweens, Tween, tween } from './tweens/tween.js';
+export type { TransformValues, TweenOptions, TweenValues } from './tweens/tween-options.js';

@@ -1,0 +1,213 @@
+import { requireAtLeast, TickworkError } from '@tickwork/core';
+import { requireAlive } from '@tickwork/scene/internal';
+import { AnimationClip } from '../clips/animation-clip.js';
+import type { ClipReference } from '../clips/animation-set.js';
+import { Ramp } from '../timing/ramp.js';
+import type { Step } from '../timing/step.js';
+import type { AnimationPlayer } from './animation-player.js';
+import { type Binding, bindClip } from './binding.js';
+import type { MaskWeights, NodeMask } from './node-mask.js';
+import { checkPlayOptions, type PlayOptions } from './play-options.js';
+import { Playback } from './playback.js';
+
+/** What a layer is made with. */
+export interface AnimationLayerOptions {
+  /** For `player.getLayer`. */
+  name?: string;
+  /** The nodes that it moves. By default all. */
+  mask?: NodeMask;
+  /** Adds each clip's change since its first frame to what lies below, instead of replacing that. Default false. */
+  additive?: boolean;
+  /** How much of it shows. Default 1. */
+  weight?: number;
+}
+
+const NO_OPTIONS: PlayOptions = {};
+/** A clip that has faded this far is dropped by the next cross-fade, or a run of them would keep it for ever. */
+const UNSEEN = 1e-4;
+
+/** Clips that blend with each other, and then go over the layers below. A player makes its layers. */
+export class AnimationLayer {
+  /** The player that it belongs to. */
+  readonly player: AnimationPlayer;
+  /** For `player.getLayer`. */
+  readonly name: string;
+  /** Whether it adds to what lies below. */
+  readonly additive: boolean;
+
+  /** @internal */
+  readonly weightRamp: Ramp = new Ramp();
+  /** @internal */
+  readonly mask: MaskWeights | null;
+
+  #playbacks: readonly Playback[] = [];
+
+  /** @internal */
+  constructor(player: AnimationPlayer, name: string, additive: boolean, mask: MaskWeights | null) {
+    this.player = player;
+    this.name = name;
+    this.additive = additive;
+    this.mask = mask;
+  }
+
+  /** How much of it shows, from 0 to 1. In an additive layer more than 1 exaggerates. */
+  get weight(): number {
+    return this.weightRamp.value;
+  }
+  set weight(weight: number) {
+    this.fadeTo(weight, 0);
+  }
+
+  /** All that it has, oldest first: playing, held at an end, or fading out. It is a snapshot. */
+  get playbacks(): readonly Playback[] {
+    return this.#playbacks;
+  }
+
+  /** The newest playback that has not been told to stop. */
+  get current(): Playback | null {
+    return this.#findNewest(null, false);
+  }
+
+  /**
+   * Plays a clip in place of the layer's others, and poses the nodes at once. If it is playing already it goes on from
+   * where it is, with the options given, so asking in every frame is fine.
+   */
+  play(clip: ClipReference, options: PlayOptions = NO_OPTIONS): Playback {
+    return this.#start('play', clip, options, true);
+  }
+
+  /** Like {@link play}, but the other clips go on, and all are mixed by their weights. */
+  blend(clip: ClipReference, options: PlayOptions = NO_OPTIONS): Playback {
+    return this.#start('blend', clip, options, false);
+  }
+
+  /** The playback of a clip, unless there is none or it has been told to stop. */
+  find(clip: ClipReference): Playback | null {
+    const wanted = typeof clip === 'number' ? this.player.clips.find(clip) : clip;
+    return wanted === null ? null : this.#findNewest(wanted, false);
+  }
+
+  /** Stops all its clips, at once or over `fade` seconds. */
+  stop(fade = 0): void {
+    requireAtLeast('layer.stop', 'fade', fade, 0);
+    for (const playback of this.#playbacks) playback.beginStop(fade);
+    this.player.refresh();
+  }
+
+  /** Moves {@link weight} to a new value at a steady rate. */
+  fadeTo(weight: number, seconds: number): this {
+    requireAtLeast('layer.fadeTo', 'seconds', seconds, 0);
+    this.weightRamp.moveTo(requireAtLeast('layer', 'weight', weight, 0), seconds);
+    return this;
+  }
+
+  /** @internal */
+  advance(step: Step): void {
+    this.weightRamp.advance(step);
+    const playbacks = this.#playbacks;
+    for (let index = 0; index < playbacks.length; index++) playbacks[index].advance(step);
+  }
+
+  /** @internal Drops the playbacks that pass a test. Returns whether there were any. */
+  drop(isDue: (playback: Playback) => boolean): boolean {
+    const playbacks = this.#playbacks;
+    let index = 0;
+    while (index < playbacks.length && !isDue(playbacks[index])) index++;
+    if (index === playbacks.length) return false;
+    const kept: Playback[] = [];
+    for (const playback of playbacks) {
+      if (isDue(playback)) playback.leave();
+      else kept.push(playback);
+    }
+    this.#playbacks = kept;
+    return true;
+  }
+
+  /** @internal Plays what a layer of the original character plays. */
+  copyFrom(other: AnimationLayer): void {
+    this.weightRamp.copyFrom(other.weightRamp);
+    for (const playback of other.#playbacks) {
+      if (playback.clip.disposed || playback.reference?.clip.disposed) continue;
+      this.#create(playback.clip, playback.reference?.clip ?? null).copyFrom(playback);
+    }
+  }
+
+  #start(call: string, wanted: ClipReference, options: PlayOptions, isAlone: boolean): Playback {
+    const { player } = this;
+    requireAlive(call, player);
+    if (!player.layers.includes(this)) {
+      throw new TickworkError('DISPOSED', `${call}: the layer "${this.name}" was removed. Make one with addLayer.`);
+    }
+    const clip = this.#resolve(call, wanted);
+    checkPlayOptions(call, options);
+    const fade = options.fade ?? 0;
+    let playback = options.restart ? null : this.#findResumable(clip);
+    let hasChanged = playback === null || playback.isStopping;
+    if (playback === null) {
+      playback = this.#begin(call, clip, options);
+    } else {
+      playback.configure(options, fade);
+    }
+    if (hasChanged) playback.presence.moveTo(1, fade);
+
+    const playbacks = this.#playbacks;
+    for (let index = 0; index < playbacks.length; index++) {
+      const other = playbacks[index];
+      if (other === playback || !(isAlone || other.clip === clip) || (other.isStopping && !hasChanged)) continue;
+      // Fades that are under way start anew with this one, so that the weights keep their sum.
+      other.presence.moveTo(0, other.presence.value < UNSEEN ? 0 : fade);
+      hasChanged = true;
+    }
+    if (hasChanged) player.refresh();
+    return playback;
+  }
+
+  #begin(call: string, clip: AnimationClip, options: PlayOptions): Playback {
+    if (options.reference !== undefined && !this.additive) {
+      throw new TickworkError('INVALID_ARGUMENT', `${call}: a reference needs addLayer({ additive: true }).`);
+    }
+    const leader = options.matchPhase ? this.current : null;
+    const playback = this.#create(
+      clip,
+      options.reference === undefined ? null : this.#resolve(call, options.reference),
+    );
+    playback.configure(options, 0);
+    playback.presence.moveTo(0, 0);
+    const phase = leader?.progress ?? (playback.speed * this.player.speed < 0 ? 1 : 0);
+    playback.playhead.seek(Math.min(options.time ?? phase * clip.duration, clip.duration));
+    // The clip that it takes over from has already met this point.
+    if (leader !== null && options.time === undefined) playback.playhead.sweepIncludesStart = false;
+    return playback;
+  }
+
+  #create(clip: AnimationClip, reference: AnimationClip | null): Playback {
+    const { root, targets } = this.player;
+    const bind = (bound: AnimationClip): Binding => bindClip(bound, root, targets, this.mask);
+    const playback = new Playback(this, clip, bind(clip), reference && { clip: reference, binding: bind(reference) });
+    this.#playbacks = [...this.#playbacks, playback];
+    this.player.noteRearranged();
+    return playback;
+  }
+
+  #resolve(call: string, clip: ClipReference): AnimationClip {
+    if (!(clip instanceof AnimationClip)) return this.player.clips.require(call, clip);
+    requireAlive(call, clip);
+    return clip;
+  }
+
+  /** A cycle that is fading out is brought back. A clip with an end starts anew once it was stopped or has finished. */
+  #findResumable(clip: AnimationClip): Playback | null {
+    const playback = this.#findNewest(clip, false) ?? this.#findNewest(clip, true);
+    if (playback === null || playback.playhead.isFinished) return null;
+    return playback.isStopping && playback.playhead.passesLeft !== Infinity ? null : playback;
+  }
+
+  #findNewest(clip: AnimationClip | string | null, isStopping: boolean): Playback | null {
+    for (let index = this.#playbacks.length - 1; index >= 0; index--) {
+      const playback = this.#playbacks[index];
+      if (playback.isStopping !== isStopping) continue;
+      if (clip === null || playback.clip === clip || playback.clip.name === clip) return playback;
+    }
+    return null;
+  }
+}

@@ -1,0 +1,262 @@
+import { requireAtLeast, requireFinite, Signal, TickworkError } from '@tickwork/core';
+import { Disposable, release, retain } from '@tickwork/lifetime';
+import { SceneNode } from '@tickwork/scene';
+import { requireAlive, requireInstance } from '@tickwork/scene/internal';
+import { requireOptions } from '../checks.js';
+import type { AnimationClip, ClipEvent } from '../clips/animation-clip.js';
+import { AnimationSet, type ClipReference } from '../clips/animation-set.js';
+import type { TrackTarget } from '../clips/track.js';
+import { Step } from '../timing/step.js';
+import { type AnimationClock, requireClock, Ticker } from '../timing/ticker.js';
+import { AnimationLayer, type AnimationLayerOptions } from './animation-layer.js';
+import type { Sink, TargetMap } from './binding.js';
+import { Mixer } from './mixer.js';
+import { readMask } from './node-mask.js';
+import { type Notice, NoticeQueue } from './notice-queue.js';
+import type { PlayOptions } from './play-options.js';
+import type { Playback } from './playback.js';
+import type { Pose } from './pose.js';
+
+/** What an {@link AnimationPlayer} is made with. */
+export interface AnimationPlayerOptions {
+  /** The clips that can be played by name. The player holds them. */
+  clips?: AnimationSet | Iterable<AnimationClip>;
+  /** The node that each {@link TrackTarget} stands for; null for one that this character does not have. */
+  targets?: ReadonlyMap<TrackTarget, SceneNode | null>;
+  /** Default `scaled`. */
+  clock?: AnimationClock;
+}
+
+const isSpent = (playback: Playback): boolean => playback.isSpent;
+const isFadedOut = (playback: Playback): boolean => playback.isStopping && playback.isSpent;
+const always = (): boolean => true;
+
+/**
+ * Plays clips on a node and its descendants. It runs by itself while that root is in a scene, and is disposed with it.
+ * What no clip moves any more goes back to how it was.
+ */
+export class AnimationPlayer extends Disposable {
+  /** The node below which tracks look for theirs. */
+  readonly root: SceneNode;
+  /** The clips that can be played by name. Copies of a character share the set. */
+  readonly clips: AnimationSet;
+  /** Sent each time that a clip passes one of its events, after the nodes are posed. */
+  readonly onEvent: Signal<[event: ClipEvent, playback: Playback]> = new Signal();
+  /** Sent each time that a clip wraps round or turns. */
+  readonly onLoop: Signal<[playback: Playback]> = new Signal();
+  /** Sent when a clip reaches its end. A clip that a listener plays fades in from that last frame. */
+  readonly onFinished: Signal<[playback: Playback]> = new Signal();
+  /** Holds every clip and fade where it is. */
+  paused = false;
+
+  /** @internal */
+  readonly targets: TargetMap;
+  /** @internal */
+  readonly notices: NoticeQueue = new NoticeQueue();
+
+  #layers: readonly AnimationLayer[] = [new AnimationLayer(this, 'base', false, null)];
+  readonly #mixer = new Mixer();
+  readonly #ticker: Ticker;
+  readonly #step = new Step();
+  #speed = 1;
+  #isRearranged = false;
+  /** Whether playbacks have reached an end that listeners are yet to hear of, until which they must stay. */
+  #isAdvancing = false;
+  #smoothedPose: Pose | null = null;
+
+  constructor(root: SceneNode, options: AnimationPlayerOptions = {}) {
+    super();
+    const call = 'new AnimationPlayer';
+    requireInstance(call, root, SceneNode);
+    requireAlive(call, root);
+    const { clips, targets, clock } = requireOptions(call, options, ['clips', 'targets', 'clock']);
+    const checkedClock = requireClock(call, clock);
+    this.root = root;
+    this.targets = targets ?? new Map();
+    this.clips = retain(clips instanceof AnimationSet ? clips : new AnimationSet(clips));
+    this.#ticker = new Ticker(root, checkedClock, this.#tick);
+    root.scope.track(this);
+  }
+
+  /** Its root's name. */
+  get name(): string {
+    return this.root.name;
+  }
+
+  /** What moves it on. */
+  get clock(): AnimationClock {
+    return this.#ticker.clock;
+  }
+  set clock(clock: AnimationClock) {
+    this.#ticker.clock = requireClock('player', clock);
+  }
+
+  /** Multiplies the speed of all its clips and fades. A negative one runs clips backwards; fades still go on. */
+  get speed(): number {
+    return this.#speed;
+  }
+  set speed(speed: number) {
+    this.#speed = requireFinite('player.speed', 'speed', speed);
+  }
+
+  /** The layers from the bottom up. The first is the base, on which {@link play} plays. */
+  get layers(): readonly AnimationLayer[] {
+    return this.#layers;
+  }
+
+  /** The newest playback of the base layer that has not been told to stop. */
+  get current(): Playback | null {
+    return this.#layers[0].current;
+  }
+
+  /** Plays a clip on the base layer, in place of the others there. See {@link AnimationLayer.play}. */
+  play(clip: ClipReference, options?: PlayOptions): Playback {
+    return this.#layers[0].play(clip, options);
+  }
+
+  /** Plays a clip on the base layer, mixed by weight with the others there. */
+  blend(clip: ClipReference, options?: PlayOptions): Playback {
+    return this.#layers[0].blend(clip, options);
+  }
+
+  /** The playback of a clip in the lowest layer that has one, unless it has been told to stop. */
+  find(clip: ClipReference): Playback | null {
+    let playback: Playback | null = null;
+    for (let index = 0; playback === null && index < this.#layers.length; index++) {
+      playback = this.#layers[index].find(clip);
+    }
+    return playback;
+  }
+
+  /** Stops the clips of every layer, at once or over `fade` seconds. */
+  stop(fade = 0): void {
+    requireAtLeast('player.stop', 'fade', fade, 0);
+    for (const layer of this.#layers) for (const playback of layer.playbacks) playback.beginStop(fade);
+    this.refresh();
+  }
+
+  /** Adds a layer on top of the others. */
+  addLayer(options: AnimationLayerOptions = {}): AnimationLayer {
+    requireAlive('addLayer', this);
+    requireOptions('addLayer', options, ['name', 'mask', 'additive', 'weight']);
+    const mask = options.mask === undefined ? null : readMask('addLayer', options.mask, this.root);
+    const layer = new AnimationLayer(this, options.name ?? '', options.additive ?? false, mask);
+    layer.weight = options.weight ?? 1;
+    this.#layers = [...this.#layers, layer];
+    return layer;
+  }
+
+  /** The first layer that has a name, which is how a copy's layers are found. Throws `UNKNOWN_LAYER` if none has. */
+  getLayer(name: string): AnimationLayer {
+    const layers = this.#layers;
+    for (let index = 0; index < layers.length; index++) if (layers[index].name === name) return layers[index];
+    throw new TickworkError('UNKNOWN_LAYER', `getLayer: there is no layer "${name}". Make it with addLayer({ name }).`);
+  }
+
+  /** Stops a layer's clips and takes it away. Returns whether it was there. The base layer stays. */
+  removeLayer(layer: AnimationLayer): boolean {
+    if (this.#layers.indexOf(layer) < 1) return false;
+    this.#layers = this.#layers.filter((other) => other !== layer);
+    if (layer.drop(always)) this.noteRearranged();
+    this.refresh();
+    return true;
+  }
+
+  /** Moves everything on by hand, on any clock and outside a scene too. With 0 it only poses the nodes. */
+  advance(seconds: number): void {
+    requireAlive('player.advance', this);
+    this.#step.seconds = requireFinite('player.advance', 'seconds', seconds);
+    this.#tick(this.#step);
+  }
+
+  /** @internal */
+  noteRearranged(): void {
+    this.#isRearranged = true;
+  }
+
+  /** @internal Drops what is over, and poses the nodes. */
+  refresh(): void {
+    if (this.disposed) return;
+    this.#drop(this.#isAdvancing ? isFadedOut : isSpent);
+    if (this.#isRearranged) this.#rearrange();
+    if (this.#ticker.clock === 'fixed' && this.#smoothedPose !== this.#mixer.pose) this.#smooth();
+    this.#mixer.apply(this.#layers);
+  }
+
+  /** @internal Goes on from where the player of the original character is. */
+  copyFrom(other: AnimationPlayer, copyOf: (sink: Sink) => Sink | undefined): void {
+    other.#mixer.pose?.restoreCopy(copyOf);
+    this.clock = other.clock;
+    this.paused = other.paused;
+    this.#speed = other.#speed;
+    this.#layers = other.#layers.map((original) => {
+      const layer = new AnimationLayer(this, original.name, original.additive, original.mask);
+      layer.copyFrom(original);
+      return layer;
+    });
+    this.refresh();
+  }
+
+  /** The nodes stay as they are. */
+  protected override onDispose(): void {
+    this.#ticker.dispose();
+    this.#drop(always);
+    this.#mixer.pose = this.#smoothedPose = null;
+    for (const signal of [this.onEvent, this.onLoop, this.onFinished]) signal.destroy();
+    this.root.scope.untrack(this);
+    release(this.clips);
+  }
+
+  readonly #tick = (step: Step): void => {
+    const layers = this.#layers;
+    if (!this.paused) {
+      this.#step.seconds = step.seconds * this.#speed;
+      for (let index = 0; index < layers.length; index++) layers[index].advance(this.#step);
+    }
+    const wasAdvancing = this.#isAdvancing;
+    this.#isAdvancing = true;
+    try {
+      this.refresh();
+      this.notices.drain(this.#deliver);
+    } finally {
+      this.#isAdvancing = wasAdvancing;
+      if (!wasAdvancing && this.#drop(isSpent)) this.refresh();
+    }
+  };
+
+  readonly #deliver = (playback: Playback, notice: Notice): void => {
+    // An earlier listener may have stopped it, and with shorter frames it would then never have got this far.
+    if (playback.isStopping) return;
+    if (notice === 'loop') {
+      this.onLoop.dispatch(playback);
+    } else if (notice !== 'finished') {
+      this.onEvent.dispatch(notice, playback);
+    } else {
+      try {
+        playback.announceEnd();
+      } finally {
+        this.onFinished.dispatch(playback);
+      }
+    }
+  };
+
+  #drop(isDue: (playback: Playback) => boolean): boolean {
+    const layers = this.#layers;
+    let hasDropped = false;
+    for (let index = 0; index < layers.length; index++) if (layers[index].drop(isDue)) hasDropped = true;
+    if (hasDropped) this.noteRearranged();
+    return hasDropped;
+  }
+
+  #rearrange(): void {
+    this.#isRearranged = false;
+    this.#ticker.setAwake(this.#layers.some((layer) => layer.playbacks.length > 0));
+    this.#mixer.rearrange(this.#layers)?.restore();
+  }
+
+  #smooth(): void {
+    if (!this.root.inScene) return;
+    this.#smoothedPose = this.#mixer.pose;
+    for (const node of this.#smoothedPose?.nodes ?? []) this.#ticker.smooth(node);
+  }
+}

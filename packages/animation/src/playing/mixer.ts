@@ -1,0 +1,164 @@
+// Turns layers of weighted clips into one pose. Within a layer clips are averaged by weight. The result then replaces
+// what lies below in proportion to the weights' sum, up to 1, or is added to it.
+import type { Curve } from '../clips/curve.js';
+import { blendAmount, copy, lerp, multiplyRotation, normalizeRotation, slerp } from '../math/blend.js';
+import type { AnimationLayer } from './animation-layer.js';
+import type { Playback } from './playback.js';
+import { Pose } from './pose.js';
+
+const START = { time: 0 };
+const NO_ROTATION = /* @__PURE__ */ new Float64Array([0, 0, 0, 1]);
+const difference = /* @__PURE__ */ new Float64Array(4);
+
+// Laid out like a pose, and shared, since nothing can interrupt a mix.
+let sampled = /* @__PURE__ */ new Float64Array(0);
+let average = /* @__PURE__ */ new Float64Array(0);
+/** The weight so far in `average`, at the first number of each value. It is all zeros between layers. */
+let weightSums = /* @__PURE__ */ new Float64Array(0);
+
+export class Mixer {
+  /** Null until something has played. */
+  pose: Pose | null = null;
+
+  /** The playback that had the last pose to itself, whose constant tracks are therefore still in place. */
+  #soloist: Playback | null = null;
+
+  /** Follows a change in what is playing. Returns the former pose, which has all that no clip moves any more. */
+  rearrange(layers: readonly AnimationLayer[]): Pose | null {
+    const playbacks = layers.flatMap((layer) => layer.playbacks);
+    const previous = this.pose;
+    const pose = new Pose(playbacks.map((playback) => playback.binding));
+    pose.takeOver(previous);
+    for (const playback of playbacks) {
+      playback.offsets = pose.offsetsOf(playback.binding);
+      if (playback.layer.additive) playback.referenceValues = sampleReference(playback, pose);
+    }
+    if (sampled.length < pose.values.length) {
+      sampled = new Float64Array(pose.values.length);
+      average = new Float64Array(pose.values.length);
+      weightSums = new Float64Array(pose.values.length);
+    }
+    this.pose = pose;
+    this.#soloist = null;
+    return previous;
+  }
+
+  /** Works out the pose and gives it to the nodes. */
+  apply(layers: readonly AnimationLayer[]): void {
+    const { pose } = this;
+    if (pose === null) return;
+    const soloist = findSoloist(layers);
+    if (soloist === null || soloist !== this.#soloist) {
+      pose.values.set(pose.rest);
+      soloist?.binding.sampler.sampleConstants(pose.values, soloist.offsets);
+    }
+    this.#soloist = soloist;
+    if (soloist !== null) {
+      soloist.binding.sampler.sampleChanging(pose.values, soloist.offsets, soloist.playhead);
+    } else {
+      for (let index = 0; index < layers.length; index++) mixLayer(layers[index], pose.values);
+    }
+    pose.write();
+  }
+}
+
+/** Brings each playback's `influence` up to date. Returns the one that alone decides the pose, if there is one. */
+function findSoloist(layers: readonly AnimationLayer[]): Playback | null {
+  let heard: Playback | null = null;
+  let count = 0;
+  for (let layerIndex = 0; layerIndex < layers.length; layerIndex++) {
+    const { playbacks, weightRamp } = layers[layerIndex];
+    for (let index = 0; index < playbacks.length; index++) {
+      playbacks[index].updateInfluence();
+      if (playbacks[index].influence === 0 || weightRamp.value === 0) continue;
+      heard = playbacks[index];
+      count++;
+    }
+  }
+  if (heard === null || count > 1) return null;
+  const isWhole = heard.influence >= 1 && heard.layer.weightRamp.value === 1 && heard.binding.maskWeights === null;
+  return isWhole && !heard.layer.additive ? heard : null;
+}
+
+function mixLayer(layer: AnimationLayer, values: Float64Array): void {
+  if (layer.weightRamp.value === 0) return;
+  const { playbacks } = layer;
+  for (let index = 0; index < playbacks.length; index++) {
+    const playback = playbacks[index];
+    if (playback.influence === 0) continue;
+    playback.binding.sampler.sampleConstants(sampled, playback.offsets);
+    playback.binding.sampler.sampleChanging(sampled, playback.offsets, playback.playhead);
+    if (layer.additive) addDifferences(playback, values);
+    else includeInAverage(playback);
+  }
+  if (layer.additive) return;
+  for (let index = 0; index < playbacks.length; index++) layAverageOver(playbacks[index], values);
+}
+
+function includeInAverage(playback: Playback): void {
+  const { offsets, influence } = playback;
+  const { curves } = playback.binding.sampler;
+  for (let index = 0; index < curves.length; index++) {
+    const at = offsets[index];
+    if (at < 0) continue;
+    weightSums[at] += influence;
+    blendAmount[0] = influence / weightSums[at];
+    moveTowards(average, sampled, at, curves[index]);
+  }
+}
+
+function layAverageOver(playback: Playback, values: Float64Array): void {
+  const { offsets } = playback;
+  const { sampler, maskWeights } = playback.binding;
+  const layerWeight = playback.layer.weightRamp.value;
+  for (let index = 0; index < offsets.length; index++) {
+    const at = offsets[index];
+    if (at < 0 || weightSums[at] === 0) continue;
+    blendAmount[0] = Math.min(1, weightSums[at]) * Math.min(1, layerWeight);
+    if (maskWeights !== null) blendAmount[0] *= maskWeights[index];
+    weightSums[at] = 0;
+    moveTowards(values, average, at, sampler.curves[index]);
+  }
+}
+
+function moveTowards(values: Float64Array, goal: Float64Array, at: number, curve: Curve): void {
+  if (blendAmount[0] === 1) copy(values, at, goal, at, curve.size);
+  else if (curve.isRotation) slerp(values, at, values, at, goal, at);
+  else lerp(values, at, values, at, goal, at, curve.size);
+}
+
+function addDifferences(playback: Playback, values: Float64Array): void {
+  const { offsets } = playback;
+  const { sampler, maskWeights } = playback.binding;
+  const reference = playback.referenceValues as Float64Array;
+  for (let index = 0; index < offsets.length; index++) {
+    const at = offsets[index];
+    if (at < 0) continue;
+    blendAmount[0] = playback.influence * playback.layer.weightRamp.value;
+    if (maskWeights !== null) blendAmount[0] *= maskWeights[index];
+    const { isRotation, size } = sampler.curves[index];
+    if (!isRotation) {
+      for (let place = at; place < at + size; place++) {
+        values[place] += (sampled[place] - reference[place]) * blendAmount[0];
+      }
+      continue;
+    }
+    for (let axis = 0; axis < 3; axis++) difference[axis] = -reference[at + axis];
+    difference[3] = reference[at + 3];
+    multiplyRotation(difference, 0, sampled, at);
+    slerp(difference, 0, NO_ROTATION, 0, difference, 0);
+    if (normalizeRotation(difference, 0)) multiplyRotation(values, at, difference, 0);
+  }
+}
+
+/** The first frame of the reference clip, and of the playback's own where the reference has no track. */
+function sampleReference(playback: Playback, pose: Pose): Float64Array {
+  const values = new Float64Array(pose.values.length);
+  for (const binding of [playback.binding, playback.reference?.binding]) {
+    if (!binding) continue;
+    const offsets = pose.offsetsOf(binding);
+    binding.sampler.sampleConstants(values, offsets);
+    binding.sampler.sampleChanging(values, offsets, START);
+  }
+  return values;
+}

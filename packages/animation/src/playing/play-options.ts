@@ -1,0 +1,71 @@
+import { requireAtLeast, requireFinite } from '@tickwork/core';
+import { requireInstance, requireOneOf } from '@tickwork/scene/internal';
+import { requireOptions } from '../checks.js';
+import type { ClipReference } from '../clips/animation-set.js';
+import { requireRepetitions } from '../timing/playhead.js';
+import type { Playback } from './playback.js';
+
+/**
+ * What happens at a clip's end. `repeat` starts again and `ping-pong` turns round. `once` stops and lets go of the
+ * nodes, and `clamp` holds the last frame.
+ */
+export type LoopMode = 'once' | 'repeat' | 'ping-pong' | 'clamp';
+
+/** How a clip is played. */
+export interface PlayOptions {
+  /** Seconds over which it comes in, and with `play` the layer's other clips go out. Default 0. */
+  fade?: number;
+  /** Default `repeat`. */
+  loop?: LoopMode;
+  /** How many times `repeat` or `ping-pong` runs from end to end before it holds the last frame. Default Infinity. */
+  repetitions?: number;
+  /** A negative speed plays it backwards, from its end. Default 1. */
+  speed?: number;
+  /** Its share among the layer's clips. Default 1. */
+  weight?: number;
+  /** Where in the clip it starts, in seconds. */
+  time?: number;
+  /** Starts at the fraction that the layer's current clip has reached, so that a walk and a run keep in step. */
+  matchPhase?: boolean;
+  /** Starts it anew even if it is playing. */
+  restart?: boolean;
+  /** With `loop: 'once'`, it fades out over this many seconds before its end. Default 0. */
+  fadeOut?: number;
+  /** In an additive layer, the clip whose first frame counts as no change. By default the played clip itself. */
+  reference?: ClipReference;
+  /** Called when it reaches its end, and not if it is stopped first. */
+  onFinished?: (playback: Playback) => void;
+}
+
+const LOOP_MODES: readonly LoopMode[] = ['once', 'repeat', 'ping-pong', 'clamp'];
+const OPTION_NAMES: readonly (keyof PlayOptions)[] = [
+  'fade',
+  'loop',
+  'repetitions',
+  'speed',
+  'weight',
+  'time',
+  'matchPhase',
+  'restart',
+  'fadeOut',
+  'reference',
+  'onFinished',
+];
+
+export function requireLoopMode(call: string, loop: LoopMode): LoopMode {
+  return requireOneOf(call, loop, LOOP_MODES);
+}
+
+/** Checks everything first, so that a refused call changes nothing. */
+export function checkPlayOptions(call: string, options: PlayOptions): void {
+  requireOptions(call, options, OPTION_NAMES);
+  const { fade, loop, repetitions, speed, weight, time, fadeOut, onFinished } = options;
+  if (fade !== undefined) requireAtLeast(call, 'fade', fade, 0);
+  if (loop !== undefined) requireLoopMode(call, loop);
+  if (repetitions !== undefined) requireRepetitions(call, repetitions);
+  if (speed !== undefined) requireFinite(call, 'speed', speed);
+  if (weight !== undefined) requireAtLeast(call, 'weight', weight, 0);
+  if (time !== undefined) requireAtLeast(call, 'time', time, 0);
+  if (fadeOut !== undefined) requireAtLeast(call, 'fadeOut', fadeOut, 0);
+  if (onFinished !== undefined) requireInstance(call, onFinished, Function);
+}

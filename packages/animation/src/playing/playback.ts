@@ -1,0 +1,235 @@
+import { requireAtLeast, requireFinite } from '@tickwork/core';
+import { release, retain } from '@tickwork/lifetime';
+import type { AnimationClip } from '../clips/animation-clip.js';
+import { Outcome } from '../timing/outcome.js';
+import { Playhead } from '../timing/playhead.js';
+import { Ramp } from '../timing/ramp.js';
+import { Step, TIME_TOLERANCE } from '../timing/step.js';
+import type { AnimationLayer } from './animation-layer.js';
+import type { Binding } from './binding.js';
+import { type LoopMode, type PlayOptions, requireLoopMode } from './play-options.js';
+
+const NO_OFFSETS = /* @__PURE__ */ new Int32Array(0);
+const clipStep = /* @__PURE__ */ new Step();
+
+/** One run of a clip on a player. It holds the clip until it has stopped. */
+export class Playback {
+  /** What is played. */
+  readonly clip: AnimationClip;
+  /** Where it is played. */
+  readonly layer: AnimationLayer;
+
+  /** @internal */
+  readonly binding: Binding;
+  /** @internal What an additive clip is measured against, if not itself. */
+  readonly reference: { readonly clip: AnimationClip; readonly binding: Binding } | null;
+  /** @internal */
+  readonly playhead: Playhead = new Playhead();
+  /** @internal How far it has faded in. It is apart from the weight, so that setting that disturbs no cross-fade. */
+  readonly presence: Ramp = new Ramp();
+  /** @internal Where each curve's value lies in the player's pose. */
+  offsets: Int32Array = NO_OFFSETS;
+  /** @internal The pose that adds nothing. */
+  referenceValues: Float64Array | null = null;
+  /** @internal The weight with all fades. */
+  influence = 0;
+
+  readonly #weight = new Ramp();
+  readonly #outcome = new Outcome();
+  #speed = 1;
+  #loop: LoopMode = 'repeat';
+  #repetitions = Infinity;
+  #fadeOut = 0;
+  #onFinished: PlayOptions['onFinished'];
+  #hasLeft = false;
+
+  /** @internal */
+  constructor(layer: AnimationLayer, clip: AnimationClip, binding: Binding, reference: Playback['reference']) {
+    this.layer = layer;
+    this.clip = retain(clip);
+    this.binding = binding;
+    this.reference = reference;
+    if (reference !== null) retain(reference.clip);
+    this.playhead.duration = clip.duration;
+  }
+
+  /** Where it is in the clip, in seconds. Setting it is {@link seek}. */
+  get time(): number {
+    return this.playhead.time;
+  }
+  set time(time: number) {
+    this.seek(time);
+  }
+
+  /** {@link time} as a fraction of the clip's duration. */
+  get progress(): number {
+    return this.clip.duration > 0 ? this.playhead.time / this.clip.duration : 0;
+  }
+  set progress(progress: number) {
+    this.seek(requireFinite('playback.progress', 'progress', progress) * this.clip.duration);
+  }
+
+  /** Seconds of the clip for each second of the player. 0 holds it still, and a negative speed runs it backwards. */
+  get speed(): number {
+    return this.#speed;
+  }
+  set speed(speed: number) {
+    this.#speed = requireFinite('playback.speed', 'speed', speed);
+  }
+
+  /** Its share among the layer's clips. Where they add up to less than 1, the rest is what lies below. */
+  get weight(): number {
+    return this.#weight.value;
+  }
+  set weight(weight: number) {
+    this.fadeTo(weight, 0);
+  }
+
+  /** {@link weight} as far as it has faded in or out. */
+  get effectiveWeight(): number {
+    this.updateInfluence();
+    return this.influence;
+  }
+
+  /** What happens at the clip's end. */
+  get loop(): LoopMode {
+    return this.#loop;
+  }
+  set loop(loop: LoopMode) {
+    if (requireLoopMode('playback.loop', loop) === this.#loop) return;
+    this.#loop = loop;
+    this.#restartCount();
+    if (this.playhead.passesLeft > 1) this.playhead.isFinished = false;
+  }
+
+  /** False once it has finished or been told to stop, though it may still be held or fading out. */
+  get playing(): boolean {
+    return !this.isStopping && !this.playhead.isFinished;
+  }
+
+  /** Resolves to true when it first reaches its end, or to false if it is stopped before. */
+  get finished(): Promise<boolean> {
+    return this.#outcome.promise;
+  }
+
+  /** @internal */
+  get isStopping(): boolean {
+    return this.#hasLeft || this.presence.goal === 0;
+  }
+
+  /** @internal Whether it has no more to show. */
+  get isSpent(): boolean {
+    return this.presence.goal === 0 ? this.presence.value === 0 : this.playhead.isFinished && this.#loop === 'once';
+  }
+
+  /** Jumps to a time, held within the clip, and poses the nodes at once. Events on the way are not sent. */
+  seek(time: number): this {
+    this.playhead.seek(Math.min(Math.max(requireFinite('playback.seek', 'time', time), 0), this.clip.duration));
+    if (!this.#hasLeft) this.layer.player.refresh();
+    return this;
+  }
+
+  /** Moves {@link weight} to a new value at a steady rate. At 0 it plays on, unseen. */
+  fadeTo(weight: number, seconds: number): this {
+    requireAtLeast('playback.fadeTo', 'seconds', seconds, 0);
+    this.#weight.moveTo(requireAtLeast('playback', 'weight', weight, 0), seconds);
+    return this;
+  }
+
+  /** Stops it, at once or over `fade` seconds. From now on it sends no events. */
+  stop(fade = 0): void {
+    this.beginStop(requireAtLeast('playback.stop', 'fade', fade, 0));
+    if (!this.#hasLeft) this.layer.player.refresh();
+  }
+
+  /** @internal A fade that is under way goes on, or asking in every frame would never end it. */
+  beginStop(fade: number): void {
+    if (this.presence.goal !== 0 || fade === 0) this.presence.moveTo(0, fade);
+  }
+
+  /** @internal Takes the options that are given, and keeps the rest. */
+  configure(options: PlayOptions, weightFade: number): void {
+    if (options.speed !== undefined) this.#speed = options.speed;
+    if (options.fadeOut !== undefined) this.#fadeOut = options.fadeOut;
+    if (options.onFinished !== undefined) this.#onFinished = options.onFinished;
+    if (options.loop !== undefined) this.loop = options.loop;
+    if (options.weight !== undefined && options.weight !== this.#weight.goal) {
+      this.#weight.moveTo(options.weight, weightFade);
+    }
+    if (options.repetitions !== undefined && options.repetitions !== this.#repetitions) {
+      this.#repetitions = options.repetitions;
+      this.#restartCount();
+    }
+  }
+
+  /** @internal Takes the state of the same clip on the character that this one is a copy of. */
+  copyFrom(other: Playback): void {
+    Object.assign(this.playhead, other.playhead);
+    this.presence.copyFrom(other.presence);
+    this.#weight.copyFrom(other.#weight);
+    this.#speed = other.#speed;
+    this.#loop = other.#loop;
+    this.#repetitions = other.#repetitions;
+    this.#fadeOut = other.#fadeOut;
+  }
+
+  /** @internal */
+  advance(step: Step): void {
+    this.presence.advance(step);
+    this.#weight.advance(step);
+    const { playhead } = this;
+    const wasHeld = playhead.isFinished;
+    const timeBefore = playhead.time;
+    clipStep.seconds = step.seconds * this.#speed;
+    playhead.advance(clipStep, this.isStopping ? null : this);
+    if (playhead.isFinished && (!wasHeld || playhead.time !== timeBefore)) {
+      this.layer.player.notices.add(this, 'finished');
+    }
+  }
+
+  /** @internal Queues the events that the playhead has reached, and had not reached before. */
+  noteSweep({ sweepStart, time, isForward, sweepIncludesStart }: Playhead): void {
+    const { events } = this.clip;
+    const sign = isForward ? 1 : -1;
+    const startMargin = sweepIncludesStart ? -TIME_TOLERANCE : TIME_TOLERANCE;
+    for (let count = 0; count < events.length; count++) {
+      const event = events[isForward ? count : events.length - 1 - count];
+      if ((event.time - time) * sign > TIME_TOLERANCE) return;
+      if ((event.time - sweepStart) * sign > startMargin) this.layer.player.notices.add(this, event);
+    }
+  }
+
+  /** @internal */
+  noteLoop(): void {
+    this.layer.player.notices.add(this, 'loop');
+  }
+
+  /** @internal */
+  announceEnd(): void {
+    this.#outcome.settle(true);
+    this.#onFinished?.(this);
+  }
+
+  /** @internal */
+  updateInfluence(): void {
+    this.influence = this.#hasLeft ? 0 : this.#weight.value * this.presence.value;
+    if (this.#fadeOut === 0 || this.#loop !== 'once') return;
+    const { time, duration, direction } = this.playhead;
+    const left = this.#speed * this.layer.player.speed * direction < 0 ? time : duration - time;
+    const span = Math.min(duration, this.#fadeOut * (Math.abs(this.#speed) || 1));
+    if (left < span) this.influence *= left / span;
+  }
+
+  /** @internal Follows its removal from the layer. */
+  leave(): void {
+    this.#hasLeft = true;
+    this.#outcome.settle(false);
+    release(this.clip);
+    if (this.reference !== null) release(this.reference.clip);
+  }
+
+  #restartCount(): void {
+    this.playhead.bounces = this.#loop === 'ping-pong';
+    this.playhead.passesLeft = this.#loop === 'once' || this.#loop === 'clamp' ? 1 : this.#repetitions;
+  }
+}

@@ -1,0 +1,209 @@
+import { requireAtLeast, TickworkError } from '@tickwork/core';
+import { SceneNode } from '@tickwork/scene';
+import { requireAlive, requireInstance } from '@tickwork/scene/internal';
+import { Outcome } from '../timing/outcome.js';
+import { Playhead } from '../timing/playhead.js';
+import { Step, TIME_TOLERANCE } from '../timing/step.js';
+import { requireClock, Ticker } from '../timing/ticker.js';
+import { createEaser, type Easer } from './easing.js';
+import { checkTweenOptions, type TweenOptions, type TweenValues } from './tween-options.js';
+import { createTweenedProperty, type TweenedProperty } from './tweened-property.js';
+
+const DEFAULT_DURATION = 0.3;
+
+/** The tweens of each target that are not over. */
+const tweensByTarget = /* @__PURE__ */ new WeakMap<object, Set<Tween<never>>>();
+
+/** An object's numbers on their way to new values. {@link tween} makes one. */
+export class Tween<Target extends object = object> {
+  /** What it changes. */
+  readonly target: Target;
+  /** Holds it where it is. */
+  paused = false;
+
+  readonly #options: TweenOptions<Target>;
+  readonly #owner: SceneNode | null;
+  readonly #ticker: Ticker | null;
+  readonly #easer: Easer;
+  readonly #playhead = new Playhead();
+  readonly #outcome = new Outcome();
+  readonly #step = new Step();
+  /** The eased progress, and a number for the easing to work in. */
+  readonly #eased = new Float64Array(2);
+  #properties: readonly TweenedProperty[];
+  #delayLeft = 0;
+  #hasStarted = false;
+  #isOver = false;
+
+  /** @internal */
+  constructor(target: Target, to: TweenValues<Target>, options: TweenOptions<Target>) {
+    if (Object(target) !== target) requireInstance('tween', target, Object);
+    requireInstance('tween: values', to, Object);
+    checkTweenOptions(options);
+    const { duration = DEFAULT_DURATION, loop = 'once', easing = 'in-out-quad' } = options;
+    const clock = requireClock('tween', options.clock);
+    const owner = options.owner ?? (target instanceof SceneNode ? target : null);
+    if (owner !== null) {
+      requireInstance('tween: owner', owner, SceneNode);
+      requireAlive('tween', owner);
+    } else if (clock !== 'manual') {
+      throw new TickworkError(
+        'INVALID_ARGUMENT',
+        `tween: the ${target.constructor?.name ?? 'object'} is no node, so it is in no scene. Pass { owner: app.scene } or another node.`,
+      );
+    }
+    const starts = (options.from ?? {}) as Record<string, unknown>;
+    const ends = to as Record<string, unknown>;
+    this.#properties = Object.keys({ ...starts, ...ends }).map((name) =>
+      createTweenedProperty(target, name).setEnds(starts[name], ends[name]),
+    );
+    this.#easer = createEaser('tween', easing);
+    this.target = target;
+    this.#options = { ...options };
+    this.#owner = owner;
+    this.#delayLeft = options.delay ?? 0;
+    this.#playhead.duration = duration;
+    this.#playhead.bounces = loop === 'ping-pong';
+    this.#playhead.passesLeft = loop === 'once' ? 1 : (options.repetitions ?? Infinity);
+
+    this.#ticker = owner && new Ticker(owner, clock, this.#tick);
+    this.#ticker?.setAwake(true);
+    owner?.scope.track(this);
+    tweensByTarget.set(target, (tweensByTarget.get(target) ?? new Set()).add(this as unknown as Tween<never>));
+    // A value to come from must show in this very frame.
+    if (this.#delayLeft === 0) this.#tick(this.#step);
+  }
+
+  /** False once it has finished or been stopped. */
+  get playing(): boolean {
+    return !this.#isOver;
+  }
+
+  /** How far it is from the start values to the end values, from 0 to 1, before easing. */
+  get progress(): number {
+    const { time, duration, isFinished } = this.#playhead;
+    return duration > 0 ? time / duration : Number(isFinished);
+  }
+
+  /** Resolves to true when it reaches its end, or to false if it is stopped before. */
+  get finished(): Promise<boolean> {
+    return this.#outcome.promise;
+  }
+
+  /** Moves it on by hand, on any clock and outside a scene too. */
+  advance(seconds: number): void {
+    this.#step.seconds = requireAtLeast('tween.advance', 'seconds', seconds, 0);
+    this.#tick(this.#step);
+  }
+
+  /** Skips to its end now. An endless one ends at its end values. */
+  finish(): void {
+    this.#run(this.#skipToEnd);
+  }
+
+  /** Ends it where it is. */
+  stop(): void {
+    this.#end(false);
+  }
+
+  /** The same as {@link stop}, so that a scope can own it. */
+  dispose(): void {
+    this.stop();
+  }
+
+  readonly #tick = (step: Step): void => {
+    if (this.paused) return;
+    this.#step.seconds = step.seconds - this.#delayLeft;
+    this.#delayLeft = this.#step.seconds < -TIME_TOLERANCE ? -this.#step.seconds : 0;
+    if (this.#delayLeft === 0) this.#run(this.#moveOn);
+  };
+
+  readonly #moveOn = (): void => {
+    const playhead = this.#playhead;
+    if (this.#step.seconds < 0) this.#step.seconds = 0;
+    if (!this.#isMotionReduced()) playhead.advance(this.#step, null);
+    else if (playhead.passesLeft === Infinity) playhead.time = 0;
+    else if (this.#step.seconds > 0) this.#skipToEnd();
+  };
+
+  readonly #skipToEnd = (): void => {
+    const playhead = this.#playhead;
+    const turnsLeft = playhead.bounces && playhead.passesLeft !== Infinity ? playhead.passesLeft - 1 : null;
+    const endsAtStart = turnsLeft !== null && playhead.direction < 0 === (turnsLeft % 2 === 0);
+    playhead.time = endsAtStart ? 0 : playhead.duration;
+    playhead.isFinished = true;
+  };
+
+  /** Moves the playhead with `move`, and the target with it. A throw ends the tween, since it would only recur. */
+  #run(move: () => void): void {
+    if ((this.target as { disposed?: unknown }).disposed === true) this.stop();
+    if (this.#isOver) return;
+    try {
+      if (!this.#hasStarted) this.#start();
+      move();
+      this.#write();
+    } catch (error) {
+      this.stop();
+      throw error;
+    }
+    if (!this.#playhead.isFinished || this.#isOver) return;
+    this.#end(true);
+    this.#options.onFinished?.(this.target);
+  }
+
+  #start(): void {
+    this.#hasStarted = true;
+    for (const property of this.#properties) property.start();
+    for (const other of tweensByTarget.get(this.target) ?? []) {
+      if (other !== (this as unknown) && other.#hasStarted) other.#giveWayTo(this.#properties);
+    }
+  }
+
+  #giveWayTo(taken: readonly TweenedProperty[]): void {
+    const kept = this.#properties.filter((property) => !taken.some((other) => other.overlaps(property)));
+    if (kept.length === this.#properties.length) return;
+    this.#properties = kept;
+    if (kept.length === 0) this.stop();
+  }
+
+  #write(): void {
+    const { time, duration, isFinished } = this.#playhead;
+    if (this.#ticker?.clock === 'fixed' && this.target instanceof SceneNode) this.#ticker.smooth(this.target);
+    this.#eased[0] = duration > 0 ? time / duration : Number(isFinished);
+    this.#easer(this.#eased);
+    for (let index = 0; index < this.#properties.length && !this.#isOver; index++) {
+      this.#properties[index].apply(this.#eased);
+    }
+    if (!this.#isOver) this.#options.onUpdate?.(this.target);
+  }
+
+  #isMotionReduced(): boolean {
+    const policy = this.#options.reducedMotion ?? this.#ticker?.system?.reducedMotion;
+    return typeof policy === 'function' ? policy() : policy === true;
+  }
+
+  #end(hasFinished: boolean): void {
+    this.#isOver = true;
+    this.#ticker?.dispose();
+    this.#owner?.scope.untrack(this);
+    tweensByTarget.get(this.target)?.delete(this as unknown as Tween<never>);
+    this.#outcome.settle(hasFinished);
+  }
+}
+
+/**
+ * Moves an object's numbers to new values over time, with no call in each frame. It takes these properties over from
+ * any tween that is already moving them.
+ */
+export function tween<Target extends object>(
+  target: Target,
+  to: TweenValues<NoInfer<Target>>,
+  options: TweenOptions<NoInfer<Target>> = {},
+): Tween<Target> {
+  return new Tween(target, to, options);
+}
+
+/** Ends all of an object's tweens where they are, waiting ones too. */
+export function stopTweens(target: object): void {
+  for (const running of tweensByTarget.get(target) ?? []) running.stop();
+}

@@ -1,0 +1,214 @@
+import { TickworkError } from '@tickwork/core';
+import { type ColorInput, type NumberArray, parseColor, SceneNode } from '@tickwork/scene';
+import { MorphWeights } from '../deformers/morph-weights.js';
+import { blendAmount, copy, lerp, normalizeRotation, slerp } from '../math/blend.js';
+import { PART_OFFSETS, TRANSFORM_LENGTH, type TransformPart } from '../math/transform-layout.js';
+
+const AXES = ['x', 'y', 'z'];
+
+/** One property on its way between two values. Subclasses know where it is kept. */
+export abstract class TweenedProperty {
+  readonly name: string;
+
+  protected readonly current: Float64Array;
+  protected isRotation = false;
+  /** How many of the numbers were given at either end. */
+  protected givenLength = 0;
+  readonly #from: Float64Array;
+  readonly #to: Float64Array;
+  /** The values as given; null for the one that the property has when the tween starts. */
+  #givenFrom: ArrayLike<number> | null = null;
+  #givenTo: ArrayLike<number> | null = null;
+
+  constructor(name: string, size: number) {
+    this.name = name;
+    this.current = new Float64Array(size);
+    this.#from = new Float64Array(size);
+    this.#to = new Float64Array(size);
+  }
+
+  /** Checks the two ends. One may be undefined. */
+  setEnds(from: unknown, to: unknown): this {
+    this.#givenFrom = from === undefined ? null : this.#check(from);
+    this.#givenTo = to === undefined ? null : this.#check(to);
+    this.givenLength = Math.max(this.#givenFrom?.length ?? 0, this.#givenTo?.length ?? 0);
+    return this;
+  }
+
+  /** Takes what was not given from the property as it is now. */
+  start(): void {
+    this.read();
+    if (this.isRotation) normalizeRotation(this.current, 0);
+    this.#from.set(this.current);
+    this.#to.set(this.current);
+    if (this.#givenFrom !== null) this.#from.set(this.#givenFrom);
+    if (this.#givenTo !== null) this.#to.set(this.#givenTo);
+  }
+
+  /** Sets the property to its value at `progress[0]`. */
+  apply(progress: Float64Array): void {
+    blendAmount[0] = progress[0];
+    try {
+      this.#writeBlend();
+    } catch (error) {
+      // An easing that overshoots may leave what a setter accepts, such as an opacity of at most 1.
+      if (!(error instanceof RangeError) || (progress[0] >= 0 && progress[0] <= 1)) throw error;
+      blendAmount[0] = progress[0] < 0 ? 0 : 1;
+      this.#writeBlend();
+    }
+  }
+
+  /** Whether another property of the same object writes any of the same numbers. */
+  overlaps(other: TweenedProperty): boolean {
+    const names = [this.name, other.name];
+    return this.name === other.name || (names.includes('position') && AXES.some((axis) => names.includes(axis)));
+  }
+
+  protected abstract read(): void;
+  protected abstract write(): void;
+
+  /** Turns a value, as a user gives it, into a list. */
+  protected toList(value: unknown): unknown {
+    return value;
+  }
+
+  #writeBlend(): void {
+    const { current } = this;
+    if (blendAmount[0] === 1) copy(current, 0, this.#to, 0, current.length);
+    else if (this.isRotation) slerp(current, 0, this.#from, 0, this.#to, 0);
+    else lerp(current, 0, this.#from, 0, this.#to, 0, current.length);
+    this.write();
+  }
+
+  #check(value: unknown): Float64Array {
+    const list = this.toList(value) as ArrayLike<number>;
+    const size = this.current.length;
+    const isFullLength = list?.length === size || (list?.length === 3 && size === 4 && !this.isRotation);
+    if (isFullLength && Array.from(list).every(Number.isFinite)) {
+      const numbers = Float64Array.from(list);
+      if (!this.isRotation || normalizeRotation(numbers, 0)) return numbers;
+    }
+    const expected = this.isRotation ? 'a quaternion' : size === 1 ? 'a finite number' : `${size} finite numbers`;
+    throw new RangeError(`tween: ${this.name} is given ${String(value)}. Pass ${expected}.`);
+  }
+}
+
+/** Numbers of a node's local transform. */
+class TransformProperty extends TweenedProperty {
+  readonly #node: SceneNode;
+  readonly #part: number;
+  readonly #offset: number;
+
+  constructor(node: SceneNode, name: string) {
+    const axis = AXES.indexOf(name);
+    super(name, axis >= 0 ? 1 : name === 'rotation' ? 4 : 3);
+    this.isRotation = name === 'rotation';
+    this.#node = node;
+    this.#part = PART_OFFSETS[axis >= 0 ? 'position' : (name as TransformPart)];
+    this.#offset = this.#part + Math.max(axis, 0);
+  }
+
+  protected override toList(value: unknown): unknown {
+    if (typeof value !== 'number') return value;
+    return this.name === 'scale' ? [value, value, value] : [value];
+  }
+
+  protected read(): void {
+    const node = this.#node;
+    copy(this.current, 0, node.page.local, node.slot * TRANSFORM_LENGTH + this.#offset, this.current.length);
+  }
+
+  protected write(): void {
+    const node = this.#node;
+    copy(node.page.local, node.slot * TRANSFORM_LENGTH + this.#offset, this.current, 0, this.current.length);
+    node.markMoved(this.#part);
+  }
+}
+
+/** A number on any object or in an array. */
+class NumberProperty extends TweenedProperty {
+  readonly #holder: Record<string | number, number>;
+  readonly #key: string | number;
+
+  constructor(holder: object, name: string, key: string | number = name) {
+    super(name, 1);
+    this.#holder = holder as Record<string | number, number>;
+    this.#key = key;
+  }
+
+  protected override toList(value: unknown): unknown {
+    return [value];
+  }
+
+  protected read(): void {
+    this.current[0] = this.#holder[this.#key];
+  }
+
+  protected write(): void {
+    this.#holder[this.#key] = this.current[0];
+  }
+}
+
+/** An array of numbers, such as a colour. It is assigned where there is a setter, and otherwise changed in place. */
+class ListProperty extends TweenedProperty {
+  readonly #holder: Record<string, NumberArray>;
+  /** What the setter is given. */
+  readonly #assigned: number[] | null;
+
+  constructor(holder: object, name: string, size: number) {
+    super(name, size);
+    this.#holder = holder as Record<string, NumberArray>;
+    this.#assigned = findDescriptor(holder, name)?.set ? Array.from(this.current) : null;
+  }
+
+  protected override toList(value: unknown): unknown {
+    if (typeof value !== 'string' && typeof value !== 'number') return value;
+    // Without an alpha of its own, a colour leaves that as it is.
+    return Array.from(parseColor(value as ColorInput, [])).slice(0, Math.max(3, this.current.length));
+  }
+
+  protected read(): void {
+    const list = this.#holder[this.name];
+    for (let index = 0; index < this.current.length; index++) this.current[index] = list[index];
+  }
+
+  protected write(): void {
+    const present = this.#holder[this.name];
+    const list = this.#assigned ?? present;
+    // What was not given, such as a colour's alpha, may be changing by other means.
+    for (let index = 0; index < this.current.length; index++) {
+      list[index] = index < this.givenLength ? this.current[index] : present[index];
+    }
+    if (this.#assigned !== null) this.#holder[this.name] = list;
+  }
+}
+
+/** Finds out how a property of `target` is kept. */
+export function createTweenedProperty(target: object, name: string): TweenedProperty {
+  if (target instanceof SceneNode && (Object.hasOwn(PART_OFFSETS, name) || AXES.includes(name))) {
+    return new TransformProperty(target, name);
+  }
+  if (target instanceof MorphWeights) {
+    const isIndex = /^\d+$/.test(name) && !target.names.includes(name);
+    return new NumberProperty(target.values, name, target.indexOf(isIndex ? Number(name) : name));
+  }
+  const value = (target as Record<string, unknown>)[name];
+  const descriptor = findDescriptor(target, name);
+  if (typeof value === 'number' && (descriptor?.writable || descriptor?.set)) return new NumberProperty(target, name);
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
+    const list = value as ArrayLike<unknown>;
+    if (typeof list[0] === 'number') return new ListProperty(target, name, list.length);
+  }
+  throw new TickworkError(
+    'INVALID_ARGUMENT',
+    `tween: "${name}" of the ${target.constructor?.name ?? 'object'} is ${typeof value === 'number' ? 'read-only' : String(value)}. Name a number that can be set, or an array of numbers.`,
+  );
+}
+
+function findDescriptor(object: object, name: string): PropertyDescriptor | undefined {
+  for (let link = object; link !== null; link = Object.getPrototypeOf(link)) {
+    const descriptor = Object.getOwnPropertyDescriptor(link, name);
+    if (descriptor) return descriptor;
+  }
+  return undefined;
+}
