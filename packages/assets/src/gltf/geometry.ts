@@ -1,19 +1,16 @@
 // Turns accessors into the read-only buffers that all loads of a file share.
-import {
-  type AttributeName,
-  type BufferArray,
-  DataBuffer,
-  type IndexBuffer,
-  type VertexAttribute,
-} from '@tickwork/scene';
+import { type BufferArray, DataBuffer, type IndexBuffer, type VertexAttribute } from '@tickwork/scene';
 import type { AccessorData } from './accessors.js';
 import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
 
+/** The attributes that the reader gives a primitive. */
+export type GltfAttribute = 'position' | 'normal' | 'tangent' | 'uv' | 'uv1' | 'color';
+
 /** The two modes that WebGPU lacks, and which therefore get indices of another topology. */
 export type Rejoining = 'loop' | 'fan';
 
-const SHAPES: Record<AttributeName, string[]> = {
+const SHAPES: Record<GltfAttribute, string[]> = {
   position: ['VEC3'],
   normal: ['VEC3'],
   tangent: ['VEC4'],
@@ -46,7 +43,7 @@ function requireFinitePositions({ data, count, offset, stride }: AccessorData, p
   }
 }
 
-export function readVertexData(reader: ModelReader, name: AttributeName, reference: JsonValue): AccessorData {
+export function readVertexData(reader: ModelReader, name: GltfAttribute, reference: JsonValue): AccessorData {
   const accessor = reader.accessors.read(reference, SHAPES[name]);
   if (accessor.data instanceof Uint32Array) {
     reference.follow('accessors').get('componentType').expected(`floats or shorter integers for ${reference.pointer}`);
@@ -55,7 +52,7 @@ export function readVertexData(reader: ModelReader, name: AttributeName, referen
   return name === 'position' || name.startsWith('uv') ? accessor : { ...accessor, normalized: true };
 }
 
-export function readAttribute(reader: ModelReader, name: AttributeName, reference: JsonValue): VertexAttribute {
+export function readAttribute(reader: ModelReader, name: GltfAttribute, reference: JsonValue): VertexAttribute {
   const json = reference.follow('accessors');
   return share(reader, `${SHAPES[name]} ${name === 'position'} ${json.index}`, () => {
     const accessor = readVertexData(reader, name, reference);
@@ -80,7 +77,7 @@ export function readAttribute(reader: ModelReader, name: AttributeName, referenc
 /** Like {@link readAttribute}, for packed floats that `pose` changes in place. `poseKey` tells poses apart. */
 export function readPosedAttribute(
   reader: ModelReader,
-  name: AttributeName,
+  name: GltfAttribute,
   reference: JsonValue,
   poseKey: string,
   pose: (values: Float32Array, components: number) => void,

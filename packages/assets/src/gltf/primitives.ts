@@ -1,5 +1,5 @@
-import { type AttributeName, Primitive, type PrimitiveTopology, type VertexAttribute } from '@tickwork/scene';
-import { type Rejoining, readAttribute, readIndices, readPosedAttribute } from './geometry.js';
+import { Primitive, type PrimitiveTopology, type VertexAttribute } from '@tickwork/scene';
+import { type GltfAttribute, type Rejoining, readAttribute, readIndices, readPosedAttribute } from './geometry.js';
 import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
 import { deformationOf, type RestPose } from './rest-pose.js';
@@ -33,7 +33,7 @@ export function readPrimitive(reader: ModelReader, json: JsonValue, name: string
   if (vertexCount === 0 || drawCount < (rejoining === 'fan' ? 3 : 1)) return null;
   reader.extensions.all(json, (extension, data) => extension.preparePrimitive?.(data, reader, json));
 
-  const read = (attribute: AttributeName, semantic: string): VertexAttribute | null => {
+  const read = (attribute: GltfAttribute, semantic: string): VertexAttribute | null => {
     const reference = attributes.get(semantic);
     if (!reference.exists) return null;
     const count = countOf(reference);

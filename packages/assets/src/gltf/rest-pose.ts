@@ -1,6 +1,6 @@
 // Bakes default morph weights and the skeleton's rest pose into vertices, on the CPU.
-import type { AttributeName } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
+import type { GltfAttribute } from './geometry.js';
 import type { Hierarchy } from './hierarchy.js';
 import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
@@ -65,7 +65,7 @@ export function deformationOf(
   reader: ModelReader,
   pose: RestPose,
   primitive: JsonValue,
-  name: AttributeName,
+  name: GltfAttribute,
   semantic: string,
 ): Deformation | null {
   const isSpatial = name === 'position' || name === 'normal' || name === 'tangent';
@@ -103,7 +103,7 @@ function morph(reader: ModelReader, values: Float32Array, stride: number, refere
 function skin(
   reader: ModelReader,
   values: Float32Array,
-  name: AttributeName,
+  name: GltfAttribute,
   attributes: JsonValue,
   joints: Float64Array,
 ): void {
@@ -145,7 +145,7 @@ function skin(
 }
 
 /** The matrix's last cell is the sum of the weights, which need not be 1. */
-function transformVertex(values: Float32Array, at: number, name: AttributeName, matrix: Float64Array): void {
+function transformVertex(values: Float32Array, at: number, name: GltfAttribute, matrix: Float64Array): void {
   const x = values[at];
   const y = values[at + 1];
   const z = values[at + 2];
