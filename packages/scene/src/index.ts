@@ -7,6 +7,7 @@ export * from './cameras/viewport.js';
 export * from './capabilities.js';
 export * from './controls/orbit-controls.js';
 export type { OrbitSettings } from './controls/orbit-settings.js';
+export * from './features/shadows/index.js';
 export type * from './features/view-planner.js';
 export * from './geometry/compute-normals.js';
 export { type BufferArray, DataBuffer, type DataBufferOptions } from './geometry/data-buffer.js';

@@ -5,7 +5,13 @@ import { ROW_LENGTH } from '../buffers/table.js';
 import type { ViewCamera } from './view-camera.js';
 
 /** Appends the rows of the lights that share a layer with a view, lists their slots, and returns their number. */
-export function appendLights(rows: FrameRows, scene: ResidentScene, camera: ViewCamera, slots: number[]): number {
+export function appendLights(
+  rows: FrameRows,
+  scene: ResidentScene,
+  camera: ViewCamera,
+  slots: number[],
+  headerRow: number,
+): number {
   const { lightSlots, layers } = scene;
   const { world, nodes } = scene.store;
   let count = 0;
@@ -13,10 +19,15 @@ export function appendLights(rows: FrameRows, scene: ResidentScene, camera: View
     for (let bits = lightSlots[word]; bits !== 0; bits &= bits - 1) {
       const slot = lowestSlot(word, bits);
       if ((layers[slot] & camera.layers) === 0) continue;
+      const light = nodes[slot] as Light;
+      if (light.isAmbient) {
+        light.writeRows(rows.data, headerRow * ROW_LENGTH);
+        continue;
+      }
       slots[count++] = slot;
       const to = rows.append(LIGHT_LENGTH / ROW_LENGTH) * ROW_LENGTH;
       const { data } = rows;
-      (nodes[slot] as Light).writeRows(data, to);
+      light.writeRows(data, to);
 
       const at = slot * WORLD_LENGTH;
       const backLength = Math.sqrt(world[at + 2] ** 2 + world[at + 6] ** 2 + world[at + 10] ** 2) || 1;

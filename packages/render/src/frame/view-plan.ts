@@ -17,7 +17,7 @@ import type {
   ViewPlanner,
   Viewport,
 } from '@tickwork/scene';
-import { requireOneOf } from '@tickwork/scene/internal';
+import { LIGHT_LENGTH, requireOneOf } from '@tickwork/scene/internal';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { ROW_LENGTH } from '../buffers/table.js';
 import { PassFlags } from '../device/device.js';
@@ -224,8 +224,8 @@ export class ViewPlan implements ViewPlanner {
     this.output.height = shown.height;
     camera.layers = (view.layers ?? -1) | 0;
     camera.update(view.camera, scene.scene.poses, whole, shown);
-    this.lightHeaderRow = rows.append(1);
-    this.lightCount = appendLights(rows, scene, camera, this.#lightSlots);
+    this.lightHeaderRow = rows.append(LIGHT_LENGTH / ROW_LENGTH);
+    this.lightCount = appendLights(rows, scene, camera, this.#lightSlots, this.lightHeaderRow);
 
     writeCamera(values, camera);
     values[EXPOSURE] = requireAtLeast('Viewport', 'exposure', view.exposure ?? 1, 0);

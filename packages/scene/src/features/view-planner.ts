@@ -120,9 +120,9 @@ export interface ViewPlanner {
   readonly maxImageSize: number;
   /** Where numbers for shaders go. */
   readonly rows: FrameRows;
-  /** How many lights the view has. */
+  /** How many lights the view has, not counting ambient ones. */
   readonly lightCount: number;
-  /** A row of zeros that says how lights are binned, if a feature fills it. Four rows for each light follow it. */
+  /** The first of four rows about all the lights. Four rows for each light follow them. */
   readonly lightHeaderRow: number;
 
   /** One of the view's lights. */

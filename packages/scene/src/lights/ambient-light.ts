@@ -1,6 +1,6 @@
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
-import { LIGHT_EXTRA, LIGHT_KIND, Light, LightKind, type LightOptions } from './light.js';
+import { LIGHT_EXTRA, Light, type LightOptions } from './light.js';
 
 /** What an {@link AmbientLight} is made with. */
 export interface AmbientLightOptions extends LightOptions {
@@ -26,10 +26,15 @@ export class AmbientLight extends Light {
   }
 
   /** @internal */
+  override get isAmbient(): boolean {
+    return true;
+  }
+
+  /** @internal */
   override writeRows(table: Float32Array, at: number): void {
     super.writeRows(table, at);
-    table[at + LIGHT_KIND] = LightKind.ambient;
+
     const ground = this.#groundColor ?? this.color;
-    for (let channel = 0; channel < 3; channel++) table[at + LIGHT_EXTRA + channel] = ground[channel] * this.intensity;
+    for (let channel = 0; channel < 3; channel++) table[at + LIGHT_EXTRA + channel] += ground[channel] * this.intensity;
   }
 }

@@ -1,5 +1,5 @@
 import { requireAtLeast } from '@tickwork/core';
-import type { ViewFeature } from '../features/view-planner.js';
+import type { ViewFeature, ViewPlanner } from '../features/view-planner.js';
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode, type SceneNodeOptions } from '../nodes/scene-node.js';
@@ -7,17 +7,24 @@ import { SceneNode, type SceneNodeOptions } from '../nodes/scene-node.js';
 // A light is four of a frame's rows; lights.wgsl reads them.
 //   position from the eye | kind
 //   colour x intensity    | 1 / range
-//   direction of the rays | unused
+//   direction of the rays | the first of its shadow's rows, or 0
 //   as the kind needs
+// A view's lights follow four header rows, laid out alike, into which its ambient lights are summed.
 export const LIGHT_LENGTH = 16;
 export const LIGHT_POSITION = 0;
 export const LIGHT_KIND = 3;
 export const LIGHT_COLOR = 4;
 export const LIGHT_INVERSE_RANGE = 7;
 export const LIGHT_DIRECTION = 8;
+export const LIGHT_SHADOW_ROW = 11;
 export const LIGHT_EXTRA = 12;
 
-export const LightKind = { directional: 0, point: 1, spot: 2, ambient: 3 } as const;
+export const LightKind = { directional: 0, point: 1, spot: 2 } as const;
+
+/** Where in the frame's numbers one of a view's lights starts. */
+export function lightOffset(planner: ViewPlanner, index: number): number {
+  return planner.lightHeaderRow * 4 + (index + 1) * LIGHT_LENGTH;
+}
 
 /** What every light can be made with. */
 export interface LightOptions extends SceneNodeOptions {
@@ -25,10 +32,15 @@ export interface LightOptions extends SceneNodeOptions {
   color?: ColorInput;
   /** Default 1. */
   intensity?: number;
+  /** Default: true for a directional light, and false for others. */
+  castShadow?: boolean;
 }
 
 /** A node that lights the viewports that share a layer with it. Adding, removing or hiding one compiles nothing. */
 export abstract class Light extends SceneNode {
+  /** Whether meshes block it, in a scene that has `shadows`. Ambient light has no shadows. */
+  castShadow: boolean;
+
   readonly #color = [1, 1, 1, 1];
   #intensity = 1;
 
@@ -36,6 +48,7 @@ export abstract class Light extends SceneNode {
     super(options);
     if (options.color !== undefined) this.color = options.color;
     this.intensity = options.intensity ?? 1;
+    this.castShadow = options.castShadow ?? false;
   }
 
   /** The colour. It reads back as linear RGBA. */
@@ -54,15 +67,20 @@ export abstract class Light extends SceneNode {
     this.#intensity = requireAtLeast('Light', 'intensity', intensity, 0);
   }
 
+  /** @internal Whether it adds to the view's header rows instead of having its own. */
+  get isAmbient(): boolean {
+    return false;
+  }
+
   /** @internal What a view runs once if it has any light of this kind. */
   get viewFeature(): ViewFeature | null {
     return null;
   }
 
-  /** @internal Writes its rows, which start as zeros, less the position and direction. */
+  /** @internal Adds itself to rows that start as zeros, less the position and direction. */
   writeRows(table: Float32Array, at: number): void {
     for (let channel = 0; channel < 3; channel++) {
-      table[at + LIGHT_COLOR + channel] = this.#color[channel] * this.#intensity;
+      table[at + LIGHT_COLOR + channel] += this.#color[channel] * this.#intensity;
     }
   }
 

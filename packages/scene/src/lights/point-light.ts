@@ -1,9 +1,11 @@
 import { requirePositive } from '@tickwork/core';
+import type { ViewFeature } from '../features/view-planner.js';
 import { LIGHT_INVERSE_RANGE, LIGHT_KIND, Light, LightKind, type LightOptions } from './light.js';
+import { LIGHT_BINNING } from './light-bins.js';
 
 /** What a {@link PointLight} is made with. */
 export interface PointLightOptions extends LightOptions {
-  /** The distance at which the light has faded to nothing. Default `Infinity`. */
+  /** The distance at which the light has faded to nothing. Default `Infinity`; with many lights, give each one, so that a pixel pays only for those that reach it. */
   range?: number;
 }
 
@@ -22,6 +24,11 @@ export class PointLight extends Light {
   }
   set range(range: number) {
     this.#range = range === Infinity ? range : requirePositive('Light', 'range', range);
+  }
+
+  /** @internal */
+  override get viewFeature(): ViewFeature {
+    return LIGHT_BINNING;
   }
 
   /** @internal */

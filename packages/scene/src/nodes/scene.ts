@@ -1,6 +1,7 @@
 import { SystemRegistry } from '@tickwork/core';
 import type { IDisposable } from '@tickwork/lifetime';
 import { refuseArgument, requireAlive } from '../checks.js';
+import type { Shadows } from '../features/shadows/shadows.js';
 import type { ViewFeature } from '../features/view-planner.js';
 import { swapCount } from '../resource.js';
 import type { PoseStore } from '../transforms/pose-store.js';
@@ -24,6 +25,14 @@ export class Scene extends SceneNode {
   constructor(options?: SceneNodeOptions) {
     super(options);
     this.setScene(this);
+  }
+
+  /** The scene's shadows; by default none. */
+  get shadows(): Shadows | null {
+    return this.getFeature('shadows') as Shadows | null;
+  }
+  set shadows(shadows: Shadows | null) {
+    this.setFeature('shadows', shadows);
   }
 
   /** What every view of the scene runs before it is drawn, in the order of their names. */

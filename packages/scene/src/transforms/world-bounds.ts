@@ -15,7 +15,8 @@ export function computeWorldBounds(root: SceneNode, out: Bounds): Bounds {
   for (let node: SceneNode | null = root; node !== null; node = cursor.advance(node, true)) {
     const box = node.localBounds;
     const matrix = cursor.place(node);
-    const deformed = (node as Partial<Mesh>).deformer?.computeWorldPositions(node as Mesh, null);
+    // Only a mesh has the property, and importing Mesh to test for it would be a cycle.
+    const deformed = (node as Mesh).deformer?.computeWorldPositions(node as Mesh, null);
     if (deformed) includePoints(out, deformed);
     else if (box !== null) includeTransformedBox(out, box, matrix);
   }

@@ -60,10 +60,10 @@ fn lightSurface(described: Surface, fragment: Fragment) -> vec3f {
   var surface = described;
   surface.roughness = clamp(surface.roughness, MINIMUM_ROUGHNESS, 1.0);
   surface.occlusion *= screenOcclusion(fragment);
-  let lights = findLights(fragment);
+  var lights = findLights(fragment);
   var total = reflectAmbient(surface, fragment.toEye, lights.ambient);
-  for (var index = 0u; index < lights.count; index++) {
-    let light = readLight(lights, index, fragment);
+  while (nextLight(&lights)) {
+    let light = readLight(lights, fragment);
     total += light.color * reflectDirect(surface, fragment.toEye, light.toLight);
   }
   return total;

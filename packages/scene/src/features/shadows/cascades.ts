@@ -1,0 +1,105 @@
+// A sun's shadow is several maps, each around one slice of the view. They do not shimmer: a slice is wrapped in a sphere,
+// whose size does not change as the camera turns, and the sphere moves only by whole texels.
+import type { ViewGeometry } from '../view-planner.js';
+import type { ShadowTile } from './shadow-tile.js';
+
+/** How far the splits lean from even spacing towards equal ratios, which give near things more texels. */
+const LOGARITHMIC_SHARE = 0.75;
+/** The last part of a cascade, over which it fades into the next, or into light. */
+const FADE_SHARE = 0.1;
+/** Casters are drawn from this many times the shadows' distance towards the sun. */
+const CASTER_REACH = 8;
+
+export interface CascadeSettings {
+  readonly cascades: number;
+  readonly distance: number;
+}
+
+/** The depths at which cascades start and end. */
+const splits = /* @__PURE__ */ new Float64Array(5);
+/** A slice's nearest and farthest depth. */
+const depths = /* @__PURE__ */ new Float64Array(2);
+/** A slice's middle x and y and half diagonal, at its near and at its far end. */
+const ends = /* @__PURE__ */ new Float64Array(6);
+/** Its centre in view space, and its radius. */
+const sphere = /* @__PURE__ */ new Float64Array(4);
+
+/** Sets a tile, which already looks along the light, to cover one cascade with `margin` texels to spare. */
+export function fitCascade(
+  tile: ShadowTile,
+  camera: ViewGeometry,
+  settings: CascadeSettings,
+  index: number,
+  margin: number,
+): void {
+  splitView(camera, settings);
+  depths[0] = index === 0 ? splits[0] : splits[index] - (splits[index] - splits[index - 1]) * FADE_SHARE;
+  depths[1] = splits[index + 1];
+  wrapSlice(camera);
+
+  const { view, projection, values } = tile;
+  const { eyeMatrix, origin } = camera;
+  const size = tile.rectangle.width;
+  const texel = (2 * sphere[3]) / (size - 2 * margin - 2);
+  for (let axis = 0; axis < 3; axis++) {
+    let centre = 0;
+    let eye = 0;
+    for (let world = 0; world < 3; world++) {
+      const coordinate =
+        eyeMatrix[world] * sphere[0] +
+        eyeMatrix[4 + world] * sphere[1] +
+        eyeMatrix[8 + world] * sphere[2] +
+        eyeMatrix[12 + world];
+      centre += view[world * 4 + axis] * coordinate;
+      eye += view[world * 4 + axis] * origin[world];
+    }
+    view[12 + axis] = eye - Math.round(centre / texel) * texel;
+  }
+
+  // Depth is 0 just behind the sphere, where floats are densest, so the long reach costs no precision.
+  const behind = sphere[3] + texel * (margin + 2);
+  const depthRange = 2 * behind + CASTER_REACH * (splits[settings.cascades] - splits[0]);
+  projection.fill(0);
+  projection[0] = projection[5] = 2 / (texel * size);
+  projection[10] = 1 / depthRange;
+  projection[14] = behind / depthRange;
+  projection[15] = 1;
+  values[0] = texel;
+  values[1] = depths[1] - (depths[1] - splits[index]) * FADE_SHARE;
+  values[2] = depths[1];
+}
+
+function splitView({ projection, isOrthographic }: ViewGeometry, { cascades, distance }: CascadeSettings): void {
+  const near = (projection[14] - projection[15]) / (projection[10] - projection[11]);
+  const cameraFar = projection[10] > 0 ? projection[14] / projection[10] : Infinity;
+  const far = Math.min(cameraFar, near + distance);
+  // A near plane of a millimetre would spend the first cascades on what nobody sees.
+  const ratioNear = Math.max(near, far / 100);
+  for (let index = 0; index <= cascades; index++) {
+    const even = near + ((far - near) * index) / cascades;
+    const byRatio = isOrthographic || index === 0 ? even : ratioNear * (far / ratioNear) ** (index / cascades);
+    splits[index] = even + (byRatio - even) * LOGARITHMIC_SHARE;
+  }
+}
+
+function wrapSlice({ projection }: ViewGeometry): void {
+  for (let end = 0; end < 2; end++) {
+    const z = -depths[end];
+    const w = projection[11] * z + projection[15];
+    ends[end * 3] = -(projection[8] * z + projection[12]) / projection[0];
+    ends[end * 3 + 1] = -(projection[9] * z + projection[13]) / projection[5];
+    ends[end * 3 + 2] = w * Math.sqrt(1 / projection[0] ** 2 + 1 / projection[5] ** 2);
+  }
+  // The point between the two ends that is as far from the near corners as from the far ones.
+  const length = depths[1] - depths[0];
+  const share = Math.min(1, Math.max(0, 0.5 + (ends[5] ** 2 - ends[2] ** 2) / (2 * length * length)));
+  sphere[0] = ends[0] + (ends[3] - ends[0]) * share;
+  sphere[1] = ends[1] + (ends[4] - ends[1]) * share;
+  sphere[2] = -depths[0] - length * share;
+  sphere[3] = 0;
+  for (let end = 0; end < 2; end++) {
+    const aside =
+      ends[end * 3 + 2] + Math.sqrt((ends[end * 3] - sphere[0]) ** 2 + (ends[end * 3 + 1] - sphere[1]) ** 2);
+    sphere[3] = Math.max(sphere[3], Math.sqrt(aside ** 2 + (depths[end] + sphere[2]) ** 2));
+  }
+}

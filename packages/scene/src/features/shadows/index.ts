@@ -1,0 +1,1 @@
+export { type ShadowOptions, Shadows } from './shadows.js';

@@ -1,0 +1,176 @@
+import { requireAtLeast, requirePositive } from '@tickwork/core';
+import { requireOptions } from '../../checks.js';
+import {
+  LIGHT_DIRECTION,
+  LIGHT_KIND,
+  LIGHT_POSITION,
+  LIGHT_SHADOW_ROW,
+  LightKind,
+  lightOffset,
+} from '../../lights/light.js';
+import type { PassImage, PassImageKind, ShadingFeature, ViewFeature, ViewPlanner } from '../view-planner.js';
+import { fitCascade } from './cascades.js';
+import { countLampTiles, fitLampTile, isLampInView } from './lamps.js';
+import { ShadowAtlas } from './shadow-atlas.js';
+import { ShadowTile, TILE_ROWS } from './shadow-tile.js';
+import code from './shadows.wgsl';
+
+/** What {@link Shadows} are made with. Each is also a property, and changing one compiles nothing. */
+export interface ShadowOptions {
+  /** How far past the camera's near plane a directional light's shadows reach. Less is sharper. Default 60. */
+  distance?: number;
+  /** How many maps cover that distance, from 1 to 4. Default 3. */
+  cascades?: number;
+  /** The width of each of those maps, in texels. Default 2048. */
+  mapSize?: number;
+  /** The width of a spot light's map, and of each of a point light's six. Default 512. */
+  lampMapSize?: number;
+  /** How many point and spot lights have shadows at once: the nearest that reach into the view. Default 8. */
+  maxLamps?: number;
+  /** The radius of the blur in texels, from 0 to 4. Its cost grows with its square. Default 1. */
+  softness?: number;
+  /** Scales how far a surface is lifted before its shadow is looked up. Raise it against stripes. Default 1. */
+  bias?: number;
+}
+
+const DEFAULTS: Required<ShadowOptions> = {
+  distance: 60,
+  cascades: 3,
+  mapSize: 2048,
+  lampMapSize: 512,
+  maxLamps: 8,
+  softness: 1,
+  bias: 1,
+};
+const ATLAS: PassImageKind = { name: 'shadows', format: 'depth' };
+const SHADING: ShadingFeature = {
+  name: 'shadows',
+  shader: [{ name: 'shadows.wgsl', code }],
+  inputs: { shadowAtlas: 'depth' },
+};
+
+/**
+ * Soft shadows for a scene: `scene.shadows = new Shadows()`. Meshes cast and receive them unless told not to, and so do
+ * directional lights; a point or spot light needs `castShadow`.
+ */
+export class Shadows implements ViewFeature, Required<ShadowOptions> {
+  distance: number = DEFAULTS.distance;
+  cascades: number = DEFAULTS.cascades;
+  mapSize: number = DEFAULTS.mapSize;
+  lampMapSize: number = DEFAULTS.lampMapSize;
+  maxLamps: number = DEFAULTS.maxLamps;
+  softness: number = DEFAULTS.softness;
+  bias: number = DEFAULTS.bias;
+
+  readonly #atlas = new ShadowAtlas();
+  readonly #tile = new ShadowTile();
+  readonly #inputs: PassImage[] = [];
+  /** Where the rows of the view's shadowed lights start, suns and lamps apart. Neither list shrinks. */
+  readonly #suns: number[] = [];
+  readonly #lamps: number[] = [];
+  #sunCount = 0;
+  #lampCount = 0;
+
+  constructor(options: ShadowOptions = {}) {
+    requireOptions('new Shadows', options, Object.keys(DEFAULTS));
+    for (const name of Object.keys(DEFAULTS) as (keyof ShadowOptions)[]) this[name] = options[name] ?? DEFAULTS[name];
+    this.#check();
+  }
+
+  /** @internal */
+  plan(planner: ViewPlanner): void {
+    this.#check();
+    const atlas = this.#atlas;
+    const lampTiles = this.#listLights(planner);
+    atlas.layOut(this.#sunCount * this.cascades, this.mapSize, lampTiles, this.lampMapSize, planner.maxImageSize);
+    // With nothing to draw there is still a one-texel atlas, so that switching lights changes no pipeline.
+    const image = planner.createImage(ATLAS, atlas.width, atlas.height);
+    for (let index = 0; index < this.#sunCount; index++) this.#drawLight(planner, image, this.#suns[index], true);
+    for (let index = 0; index < Math.min(this.#lampCount, this.maxLamps); index++) {
+      this.#drawLight(planner, image, this.#takeNearestLamp(planner.rows.data, index), false);
+    }
+
+    const row = planner.rows.append(1);
+    planner.rows.data[row * 4] = this.softness;
+    planner.rows.data[row * 4 + 1] = this.bias;
+    this.#inputs[0] = image;
+    planner.shadeWith(SHADING, row, this.#inputs);
+  }
+
+  /** Returns the most tiles that the lamps can need wherever the camera is, so that moving it never resizes the atlas. */
+  #listLights(planner: ViewPlanner): number {
+    const { data } = planner.rows;
+    let cubes = 0;
+    let cones = 0;
+    this.#sunCount = this.#lampCount = 0;
+    for (let index = 0; index < planner.lightCount; index++) {
+      const light = planner.getLight(index);
+      const at = lightOffset(planner, index);
+      if (!light.castShadow) continue;
+      if (data[at + LIGHT_KIND] === LightKind.directional) {
+        this.#suns[this.#sunCount++] = at;
+        continue;
+      }
+      if (countLampTiles(data, at) === 1) cones++;
+      else cubes++;
+      if (light.intensity > 0 && isLampInView(data, at, planner.camera)) this.#lamps[this.#lampCount++] = at;
+    }
+    cubes = Math.min(cubes, this.maxLamps);
+    return 6 * cubes + Math.min(cones, this.maxLamps - cubes);
+  }
+
+  /** One round of a selection sort. */
+  #takeNearestLamp(data: Float32Array, first: number): number {
+    const lamps = this.#lamps;
+    let nearest = Infinity;
+    for (let index = first; index < this.#lampCount; index++) {
+      const lamp = lamps[index];
+      const at = lamp + LIGHT_POSITION;
+      const distanceSquared = data[at] ** 2 + data[at + 1] ** 2 + data[at + 2] ** 2;
+      if (distanceSquared >= nearest) continue;
+      nearest = distanceSquared;
+      lamps[index] = lamps[first];
+      lamps[first] = lamp;
+    }
+    return lamps[first];
+  }
+
+  /** A light's shadow rows are one with its number of tiles, and then each tile's. */
+  #drawLight(planner: ViewPlanner, image: PassImage, at: number, isSun: boolean): void {
+    const tile = this.#tile;
+    const tileCount = isSun ? this.cascades : countLampTiles(planner.rows.data, at);
+    const row = planner.rows.append(1 + tileCount * TILE_ROWS);
+    const { data } = planner.rows;
+    data[at + LIGHT_SHADOW_ROW] = row;
+    data[row * 4] = tileCount;
+    const size = isSun ? this.#atlas.sunSize : this.#atlas.lampSize;
+    // Room for the blur, and for the lift that goes with it.
+    const margin = Math.min(2 * Math.ceil(this.softness + 1) + 1, size >> 2);
+    for (let index = 0; index < tileCount; index++) {
+      this.#atlas.place(size, tile.rectangle);
+      if (isSun) {
+        tile.lookAlong(data, at + LIGHT_DIRECTION);
+        fitCascade(tile, planner.camera, this, index, margin);
+      } else {
+        fitLampTile(tile, data, at, index, margin);
+      }
+      tile.draw(planner, image, row + 1 + index * TILE_ROWS);
+    }
+  }
+
+  #check(): void {
+    requirePositive('Shadows', 'distance', this.distance);
+    requireAtLeast('Shadows', 'bias', this.bias, 0);
+    requireWhole('cascades', this.cascades, 1, 4);
+    requireWhole('mapSize', this.mapSize, 16, 16_384);
+    requireWhole('lampMapSize', this.lampMapSize, 16, 16_384);
+    requireWhole('maxLamps', this.maxLamps, 0, 256);
+    if (!(this.softness >= 0 && this.softness <= 4))
+      throw new RangeError(`Shadows: softness is ${this.softness}. Pass 0 to 4.`);
+  }
+}
+
+function requireWhole(name: string, value: number, lowest: number, highest: number): void {
+  if (Number.isInteger(value) && value >= lowest && value <= highest) return;
+  throw new RangeError(`Shadows: ${name} is ${value}. Pass a whole number from ${lowest} to ${highest}.`);
+}

@@ -1,0 +1,54 @@
+import { DirectionalLight, PbrMaterial, PerspectiveCamera, PointLight, SpotLight } from '@tickwork/scene';
+import { expect, test, vi } from 'vitest';
+import { expectAlike, onEachBackend } from '../support/stage.js';
+
+onEachBackend('many lights', (rig) => {
+  const scatterLights = (count) => {
+    let seed = 7;
+    const random = () => {
+      seed = (seed * 48271) % 2147483647;
+      return seed / 2147483647;
+    };
+    for (let index = 0; index < count; index++) {
+      const options = { color: [random(), random(), random()], intensity: 0.01, range: 0.1 + 0.5 * random() ** 4 };
+      const light = rig.stage.add(index % 3 ? new PointLight(options) : new SpotLight(options));
+      light.setPosition(3 * random() - 1.5, 3 * random() - 1.5, 0.08);
+    }
+  };
+
+  test.each(['orthographic', 'perspective'])('300 binned lights look as they do unbinned, in %s', async (kind) => {
+    const { stage } = rig;
+    stage.addPane(new PbrMaterial(), 4);
+    stage.add(new DirectionalLight({ intensity: 0.05 }));
+    stage.add(new PointLight({ intensity: 0.1 })).z = 2;
+    scatterLights(300);
+    // Low and among the lights, so that some surround the eye and some are behind it.
+    if (kind === 'perspective')
+      stage.view.camera = stage
+        .add(new PerspectiveCamera({ fov: 1.4, near: 0.01 }))
+        .setPosition(0, -0.8, 0.25)
+        .lookAt(0.2, 0, 0);
+    const binned = await stage.shoot();
+    const binning = vi.spyOn(PointLight.prototype, 'viewFeature', 'get').mockReturnValue(null);
+    const unbinned = await stage.shoot();
+    binning.mockRestore();
+    expectAlike(binned, unbinned, { share: 1, tolerance: 0 });
+    expect(new Set(binned.bytes).size).toBeGreaterThan(100);
+  });
+
+  test('the 300th light shines, and adding them all compiles nothing', async () => {
+    const { stage } = rig;
+    stage.addPane(new PbrMaterial());
+    stage.frame();
+    const pipelines = rig.probe.pipelinesCreated();
+    for (let index = 0; index < 299; index++) stage.add(new PointLight({ range: 0.1 })).setPosition(-0.9, 0.9, 0.05);
+    stage.add(new PointLight({ color: '#0f0', range: 0.5 })).setPosition(0.5, -0.5, 0.2);
+    stage.frame();
+    expect(rig.probe.pipelinesCreated()).toBe(pipelines);
+    const picture = await stage.shoot();
+    expect([picture.at(0.75, 0.75), picture.at(0.75, 0.25)]).toEqual([
+      [0, 255, 0],
+      [0, 0, 0],
+    ]);
+  });
+});
