@@ -4,8 +4,8 @@ import { createBox, Mesh, Texture, UnlitMaterial } from '@tickwork/scene';
 import fc from 'fast-check';
 import { expect, onTestFinished, vi } from 'vitest';
 
-/** Property tests repeat exactly. */
-export const SEEDED = { seed: 20_240_607, numRuns: 200 };
+/** Property tests repeat exactly. Shrinking a failure among so many free numbers takes minutes, so it is off. */
+export const SEEDED = { seed: 20_240_607, numRuns: 200, endOnFailure: true };
 
 /** Matches a TickworkError by code and by part of its message. */
 export function errorWith(code, text = '') {
