@@ -1,5 +1,6 @@
 import type { Model } from '@tickwork/assets';
-import { type AttributeName, type DataBuffer, isEmptyBounds, Mesh, type SceneNode } from '@tickwork/scene';
+import { type DataBuffer, isEmptyBounds, Mesh, type SceneNode } from '@tickwork/scene';
+import { ATTRIBUTE_NAMES } from '@tickwork/scene/internal';
 
 /** One node of a {@link ModelReport}. */
 export interface NodeReport {
@@ -43,8 +44,6 @@ export interface ModelReport {
   hierarchy: NodeReport[];
 }
 
-const ATTRIBUTES: readonly AttributeName[] = ['position', 'normal', 'tangent', 'uv', 'uv1', 'color'];
-
 function sum(numbers: readonly number[]): number {
   return numbers.reduce((total, each) => total + each, 0);
 }
@@ -52,8 +51,8 @@ function sum(numbers: readonly number[]): number {
 function measureGeometry({ primitives }: Model): number {
   const buffers = new Set<DataBuffer | null | undefined>();
   for (const primitive of primitives) {
-    buffers.add(primitive.indices);
-    for (const name of ATTRIBUTES) buffers.add(primitive.getAttribute(name)?.buffer);
+    buffers.add(primitive.indices).add(primitive.vertexTable);
+    for (const name of ATTRIBUTE_NAMES) buffers.add(primitive.getAttribute(name)?.buffer);
   }
   return sum([...buffers].map((buffer) => buffer?.data.byteLength ?? 0));
 }

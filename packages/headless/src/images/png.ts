@@ -2,6 +2,7 @@ import type { Application } from '@tickwork/app';
 import { TickworkError } from '@tickwork/core';
 import { DeviceRenderer } from '@tickwork/render';
 import type { PixelData } from '@tickwork/scene';
+import { drawPicture } from '../gpu/draw-picture.js';
 import { importSharp } from '../native-modules.js';
 
 /** Makes a PNG file of RGBA bytes with straight alpha, in rows from the top. */
@@ -44,7 +45,5 @@ export async function capturePng(app: Application): Promise<Uint8Array> {
   await renderer.prepare(scene, views);
   // Another application may have used the same renderer since.
   renderer.resize(app.width, app.height, app.resolution);
-  renderer.render(scene, views, { poses });
-  const { pixelWidth: width, pixelHeight: height } = renderer;
-  return encodePng({ data: await renderer.readPixels(), width, height });
+  return encodePng(await drawPicture(renderer, scene, views, { poses }));
 }

@@ -48,29 +48,31 @@ export function findOwnPackage(): InstalledPackage {
   return refuseInstallation(`No package.json of Tickwork is above ${start}`);
 }
 
-function findDependency(name: string, dependant: InstalledPackage): InstalledPackage {
+function findDependency(name: string, dependant: InstalledPackage): InstalledPackage | null {
   for (const folder of foldersUpFrom(dependant.folder)) {
     const found = readPackage(join(folder, 'node_modules', name));
     if (found) return found;
   }
-  return refuseInstallation(`${name}, which ${dependant.manifest.name} needs, is missing`);
+  return null;
 }
 
 function isBuilt({ folder }: InstalledPackage): boolean {
   return existsSync(join(folder, 'dist'));
 }
 
-/** The named packages and the Tickwork packages that they need, as `own` would import them. */
+/** The named packages, as `own` would import them, and the Tickwork packages that they use. */
 export function findRequiredPackages(names: readonly string[], own: InstalledPackage): InstalledPackage[] {
-  const found = new Map(names.map((name) => [name, findDependency(name, own)]));
-  for (const dependant of found.values()) {
-    const { name: dependantName, dependencies, peerDependencies, peerDependenciesMeta } = dependant.manifest;
-    if (!isBuilt(dependant)) refuseInstallation(`${dependantName} has no dist folder`);
-    for (const name of Object.keys({ ...dependencies, ...peerDependencies })) {
-      const isRequired = name.startsWith(SCOPE) && !peerDependenciesMeta?.[name]?.optional;
-      if (isRequired && !found.has(name)) found.set(name, findDependency(name, dependant));
-    }
-  }
+  const found = new Map<string, InstalledPackage>();
+  const visit = (name: string, dependant: InstalledPackage): void => {
+    if (!name.startsWith(SCOPE) || found.has(name)) return;
+    const installed = findDependency(name, dependant);
+    if (!installed && dependant.manifest.peerDependenciesMeta?.[name]?.optional && !names.includes(name)) return;
+    if (!installed || !isBuilt(installed)) refuseInstallation(`${name} is missing or not built`);
+    found.set(name, installed);
+    const { dependencies, peerDependencies } = installed.manifest;
+    for (const next of Object.keys({ ...dependencies, ...peerDependencies })) visit(next, installed);
+  };
+  for (const name of names) visit(name, own);
   return [...found.values()];
 }
 

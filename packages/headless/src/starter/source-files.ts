@@ -2,7 +2,7 @@
 
 function createMain(prefix: string): string {
   return `import { Application } from '${prefix}app';
-import { AmbientLight, createFullscreenViewport, DirectionalLight, PerspectiveCamera } from '${prefix}scene';
+import { AmbientLight, createFullscreenViewport, DirectionalLight, PerspectiveCamera, Shadows } from '${prefix}scene';
 import { Game } from './game';
 import { Steering } from './steering';
 
@@ -18,6 +18,7 @@ await app.initialize().catch((error: Error) => {
 
 app.scene.add(new AmbientLight({ color: '#dbe7ff', groundColor: '#4a4238', intensity: 0.5 }));
 app.scene.add(new DirectionalLight({ color: '#fff4e0', intensity: 2.5 })).lookAt(-2, -4, -3);
+app.scene.shadows = new Shadows({ distance: 32, cascades: 1 });
 
 const camera = app.scene.add(new PerspectiveCamera());
 app.views.push(createFullscreenViewport(camera, { clearColor: '#1d2433' }));

@@ -1,51 +1,80 @@
-import { Mesh, type PerspectiveCamera, readAttribute, type SceneNode } from '@tickwork/scene';
+import {
+  type Bounds,
+  isEmptyBounds,
+  Mesh,
+  type PerspectiveCamera,
+  type Primitive,
+  readAttribute,
+  type SceneNode,
+} from '@tickwork/scene';
 
 /** How many times larger than the model the view is. */
 const MARGIN = 1.14;
 /** A model with more vertices than this to draw is framed by its meshes' boxes. */
-const POINT_BUDGET = 6_000_000;
+const POINT_BUDGET = 20_000_000;
 
-type Visit = (x: number, y: number, z: number) => void;
-
-/** Visits points, in a node's own space, that enclose what it draws. */
-function visitOutline(node: SceneNode, mayUseVertices: boolean, visit: Visit): void {
-  const box = node.localBounds;
-  if (box === null || box.min[0] > box.max[0]) return;
-  // A mesh with bounds of its own is deformed, so its vertices are not where they are drawn.
-  if (mayUseVertices && node instanceof Mesh && box === node.primitive.bounds) {
-    const { indices, drawFirst, drawCount } = node.primitive;
-    const position = node.primitive.getAttribute('position');
-    for (let at = drawFirst; at < drawFirst + drawCount; at++) {
-      const vertex = indices ? indices.data[at] : at;
-      visit(readAttribute(position, vertex, 0), readAttribute(position, vertex, 1), readAttribute(position, vertex, 2));
-    }
-    return;
-  }
-  for (const { 0: x } of [box.min, box.max]) {
-    for (const { 1: y } of [box.min, box.max]) {
-      for (const { 2: z } of [box.min, box.max]) visit(x, y, z);
-    }
-  }
+/** Points, three numbers each, that enclose what a node draws, and the matrix that takes them to world space. */
+interface Outline {
+  points: ArrayLike<number>;
+  world: ArrayLike<number>;
 }
 
-/** How far some nodes reach along each of some vectors in world space, times that vector's length. */
-function measureReach(nodes: readonly SceneNode[], vectors: readonly number[][]): number[] {
-  const points = nodes.reduce((total, node) => total + (node instanceof Mesh ? node.primitive.drawCount : 0), 0);
-  const reach = vectors.map(() => -Infinity);
-  const world: number[] = [];
-  const measure: Visit = (x, y, z) => {
-    const worldX = world[0] * x + world[4] * y + world[8] * z + world[12];
-    const worldY = world[1] * x + world[5] * y + world[9] * z + world[13];
-    const worldZ = world[2] * x + world[6] * y + world[10] * z + world[14];
-    for (let index = 0; index < vectors.length; index++) {
-      const vector = vectors[index];
-      const distance = vector[0] * worldX + vector[1] * worldY + vector[2] * worldZ;
-      if (distance > reach[index]) reach[index] = distance;
+const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
+/** The positions of the vertices that are drawn: primitives often share one large buffer. */
+function listDrawnPoints(primitive: Primitive, read: (vertex: number, axis: number) => number): Float32Array {
+  const { indices, drawFirst, drawCount, vertexCount } = primitive;
+  const isListed = new Uint8Array(vertexCount);
+  const points = new Float32Array(Math.min(vertexCount, drawCount) * 3);
+  let length = 0;
+  for (let at = drawFirst; at < drawFirst + drawCount; at++) {
+    const vertex = indices ? indices.data[at] : at;
+    if (isListed[vertex] !== 0) continue;
+    isListed[vertex] = 1;
+    for (let axis = 0; axis < 3; axis++) points[length++] = read(vertex, axis);
+  }
+  return points.subarray(0, length);
+}
+
+function listCorners(box: Readonly<Bounds>): number[] {
+  const ends = isEmptyBounds(box) ? [] : [box.min, box.max];
+  return ends.flatMap(({ 0: x }) => ends.flatMap(({ 1: y }) => ends.flatMap(({ 2: z }) => [x, y, z])));
+}
+
+function listOutlines(root: SceneNode): Outline[] {
+  const meshes = root.findAll((node) => node instanceof Mesh).filter((mesh) => mesh.shown);
+  const pointCount = meshes.reduce(
+    (total, { primitive }) => total + Math.min(primitive.vertexCount, primitive.drawCount),
+    0,
+  );
+  const pointsByPrimitive = new Map<Primitive, ArrayLike<number>>();
+  return meshes.map((mesh) => {
+    const { primitive, deformer } = mesh;
+    if (pointCount > POINT_BUDGET) return { points: listCorners(mesh.getWorldBounds()), world: IDENTITY };
+    if (deformer) {
+      const deformed = deformer.computeWorldPositions(mesh, null);
+      return { points: listDrawnPoints(primitive, (vertex, axis) => deformed[vertex * 3 + axis]), world: IDENTITY };
     }
-  };
-  for (const node of nodes) {
-    node.getWorldMatrix(world);
-    visitOutline(node, points <= POINT_BUDGET, measure);
+    const position = primitive.getAttribute('position');
+    const points =
+      pointsByPrimitive.get(primitive) ??
+      listDrawnPoints(primitive, (vertex, axis) => readAttribute(position, vertex, axis));
+    pointsByPrimitive.set(primitive, points);
+    return { points, world: mesh.getWorldMatrix() };
+  });
+}
+
+/** How far some outlines reach along a vector in world space, times that vector's length. */
+function measureReach(outlines: readonly Outline[], [x, y, z]: readonly number[]): number {
+  let reach = -Infinity;
+  for (const { points, world } of outlines) {
+    const [alongX, alongY, alongZ, origin] = [0, 4, 8, 12].map(
+      (at) => world[at] * x + world[at + 1] * y + world[at + 2] * z,
+    );
+    for (let at = 0; at < points.length; at += 3) {
+      const distance = points[at] * alongX + points[at + 1] * alongY + points[at + 2] * alongZ + origin;
+      if (distance > reach) reach = distance;
+    }
   }
   return reach;
 }
@@ -64,17 +93,18 @@ interface Wedge {
  * are pushed up to the outermost vertices, since a box would leave round and slanting things small and off centre.
  */
 export function frameClosely(camera: PerspectiveCamera, root: SceneNode): void {
-  const nodes = root.findAll((node) => node.shown && node.localBounds !== null);
+  const outlines = listOutlines(root);
   const axes = camera.getWorldMatrix();
   const fromView = (right: number, up: number, back: number): number[] =>
     [0, 1, 2].map((axis) => axes[axis] * right + axes[4 + axis] * up + axes[8 + axis] * back);
   const fitWedge = (right: number, up: number, slope: number): Wedge => {
-    const sides = [slope, -slope].map((signed) => fromView(right * signed, up * signed, 1));
-    const [first, second] = measureReach(nodes, sides);
+    const [first, second] = [slope, -slope].map((signed) =>
+      measureReach(outlines, fromView(right * signed, up * signed, 1)),
+    );
     return { slope, offset: (first - second) / (2 * slope), back: (first + second) / 2 };
   };
 
-  const [front, rear] = measureReach(nodes, [fromView(0, 0, 1), fromView(0, 0, -1)]);
+  const [front, rear] = [1, -1].map((sign) => measureReach(outlines, fromView(0, 0, sign)));
   if (!Number.isFinite(front + rear)) return;
   const slope = MARGIN / Math.tan(camera.fov / 2);
   const [across, upright] = [fitWedge(1, 0, slope / camera.aspect), fitWedge(0, 1, slope)];
@@ -96,7 +126,7 @@ export function frameClosely(camera: PerspectiveCamera, root: SceneNode): void {
   };
   const [x, y, z] = fromView(centre(1, 0, across), centre(0, 1, upright), back);
   camera.setWorldPosition(x, y, z);
-  camera.near = clearance / 2;
-  camera.far = (back + rear) * 1.1;
+  camera.near = clearance * 0.95;
+  camera.far = (back + rear) * 1.05;
   camera.updateProjectionMatrix();
 }

@@ -10,10 +10,11 @@ import {
   Scene,
   type SceneNode,
 } from '@tickwork/scene';
+import { drawPicture } from '../gpu/draw-picture.js';
 import { HeadlessRenderer } from '../gpu/headless-renderer.js';
 import { frameClosely } from './framing.js';
-import { addStudioLighting } from './lighting.js';
 import { RADIANS_PER_DEGREE, resolveSettings, type ThumbnailOptions } from './settings.js';
+import { Studio } from './studio.js';
 
 /** A long lens, which does not distort what is near. */
 const FIELD_OF_VIEW = 28 * RADIANS_PER_DEGREE;
@@ -23,7 +24,7 @@ export class ThumbnailRenderer {
   readonly #renderer = new HeadlessRenderer({ transparent: true });
   readonly #scene = new Scene();
   readonly #camera = this.#scene.add(new PerspectiveCamera({ fov: FIELD_OF_VIEW }));
-  readonly #lightRig = addStudioLighting(this.#scene);
+  readonly #studio = new Studio(this.#scene);
   /** Held until the next model is ready, so that the pipelines that both use are compiled once. */
   readonly #previous = new DRef<SceneNode>();
   #queue: Promise<unknown> = Promise.resolve();
@@ -66,11 +67,10 @@ export class ThumbnailRenderer {
       this.#stage(instance, settings);
       const views = [createFullscreenViewport(this.#camera, { clearColor: background })];
       await renderer.prepare(this.#scene, views);
-      renderer.render(this.#scene, views);
-      const data = await renderer.readPixels();
+      const picture = await drawPicture(renderer, this.#scene, views);
       this.#requireAlive();
       this.#previous.set(instance);
-      return { data, width, height };
+      return picture;
     } finally {
       instance.removeFromParent();
       held.dispose();
@@ -91,11 +91,14 @@ export class ThumbnailRenderer {
 
   #stage(instance: SceneNode, { width, height, azimuth, elevation }: Required<ThumbnailOptions>): void {
     this.#scene.add(instance);
-    for (const light of instance.findAll((node) => node instanceof Light)) light.intensity = 0;
-    this.#lightRig.setEuler(Math.max(0, -elevation), azimuth, 0, 'YXZ');
+    for (const light of instance.findAll((node) => node instanceof Light)) {
+      // Hiding it would hide its children too.
+      light.layers = 0;
+    }
     this.#camera.setEuler(-elevation, azimuth, 0, 'YXZ');
     this.#camera.aspect = width / height;
     frameClosely(this.#camera, instance);
+    this.#studio.follow(this.#camera, azimuth, elevation);
   }
 
   #requireAlive(): void {
