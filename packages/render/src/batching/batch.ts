@@ -5,6 +5,8 @@ import type { MaterialGroup } from '../residency/material-residency.js';
 import type { Pipeline } from '../residency/pipeline-compiler.js';
 import type { PassState } from '../shaders/shading-set.js';
 
+import type { SettledBatch } from './settled-batch.js';
+
 /** What the meshes of a batch have in common. */
 export interface BatchKey {
   geometry: ResidentGeometry;
@@ -30,6 +32,10 @@ export class Batch implements BatchKey {
   /** The first `count` are its meshes, in no order. */
   slots: Int32Array = new Int32Array(1);
   count = 0;
+  /** How often a mesh has moved, come or gone in this frame, and for how many frames that has been seldom. */
+  changes = 0;
+  calmFrames = 0;
+  settled: SettledBatch | null = null;
 
   // What `refresh` last saw.
   #geometryVersion = -1;
@@ -60,17 +66,25 @@ export class Batch implements BatchKey {
     );
   }
 
-  /** Adds a mesh and returns its index in {@link slots}. */
+  /** Adds a mesh whose sphere is up to date, and returns its index in {@link slots}. */
   add(slot: number): number {
     if (this.count === this.slots.length) this.slots = withLength(this.slots, this.count + (this.count >> 1) + 4);
     this.slots[this.count] = slot;
+    this.settled?.noteReplaced(this.count);
     return this.count++;
   }
 
   /** Removes the mesh at an index by moving the last one there, and returns that one's slot. */
   removeAt(index: number): number {
     this.slots[index] = this.slots[--this.count];
+    this.changes++;
+    if (index < this.count) this.settled?.noteReplaced(index);
     return this.slots[index];
+  }
+
+  unsettle(): void {
+    this.settled?.slotTable.dispose();
+    this.settled = null;
   }
 
   /** Returns whether its geometry or materials changed in a way that makes its meshes need another look. */

@@ -23,6 +23,7 @@ import type { GpuResources } from '../residency/gpu-resources.js';
 import { type MaterialGroup, MESH_VALUE_ROWS } from '../residency/material-residency.js';
 import type { Batch, BatchKey } from './batch.js';
 import { BatchSet } from './batch-set.js';
+import { countCalmFrame, SettledBatch } from './settled-batch.js';
 import { isMirroring, placeSphere, SPHERE_LENGTH } from './world-sphere.js';
 
 // A slot's row of the object table; shaders/view.wgsl reads it.
@@ -82,6 +83,7 @@ export class ResidentScene {
     this.#visitChanged();
     this.#visitMoved();
     this.#visitDeformed();
+    this.#settleBatches();
     this.batches.tidy();
     this.transformTable.upload(store.world, store.page.end, this.#feed.moved);
     this.objectTable.upload(this.#objects, store.page.end, this.#changedObjects);
@@ -89,6 +91,7 @@ export class ResidentScene {
 
   dispose(): void {
     for (let slot = 0; slot < this.layers.length; slot++) this.#storeValues(slot, null);
+    for (const batch of this.batches.list) batch.unsettle();
     this.store.closeFeed(this.#feed);
     this.transformTable.dispose();
     this.objectTable.dispose();
@@ -135,6 +138,7 @@ export class ResidentScene {
         const batch = batchOf[slot];
         if (batch === null) continue;
         placeSphere(spheres, slot * SPHERE_LENGTH, batch.sphere, world, slot * WORLD_LENGTH);
+        this.#noteMoved(slot, batch);
         if (isMirroring(world, slot * WORLD_LENGTH) !== batch.isMirrored) this.#place(slot);
       }
     }
@@ -152,7 +156,30 @@ export class ResidentScene {
         placeSphere(frame.sphere, 0, (this.batchOf[slot] as Batch).sphere, world, slot * WORLD_LENGTH);
         this.#setObject(slot, DEFORMER_ROW, (mesh.deformer as Deformer).update(mesh, frame));
         this.spheres.set(frame.sphere, slot * SPHERE_LENGTH);
+        this.#noteMoved(slot, this.batchOf[slot] as Batch);
       }
+    }
+  }
+
+  #noteMoved(slot: number, batch: Batch): void {
+    batch.changes++;
+    batch.settled?.noteMoved(this.#indexInBatch[slot]);
+  }
+
+  /** Sorting a batch takes a while, so only one is settled in a frame. */
+  #settleBatches(): void {
+    const { list } = this.batches;
+    let hasSettled = false;
+    for (let index = 0; index < list.length; index++) {
+      const batch = list[index];
+      const isCalm = countCalmFrame(batch);
+      if (batch.settled?.isSpent) batch.unsettle();
+      if (isCalm && batch.settled === null && !batch.isBlended && !hasSettled) {
+        batch.settled = new SettledBatch(this.#resources.device, batch, this);
+        for (let member = 0; member < batch.count; member++) this.#indexInBatch[batch.slots[member]] = member;
+        hasSettled = true;
+      }
+      batch.settled?.upload();
     }
   }
 
@@ -180,8 +207,9 @@ export class ResidentScene {
     key.castsShadow = mesh.castShadow;
     key.renderOrder = mesh.renderOrder;
     const batch = this.batches.obtain(key);
-    this.#moveToBatch(slot, batch);
     placeSphere(this.spheres, slot * SPHERE_LENGTH, batch.sphere, world, slot * WORLD_LENGTH);
+    this.#moveToBatch(slot, batch);
+    this.#noteMoved(slot, batch);
     this.#setObject(slot, MATERIAL_ROW, material.row);
     this.#setObject(slot, IGNORES_SHADOWS, Number(!mesh.receiveShadow));
   }

@@ -1,23 +1,26 @@
 import { TickworkError } from '@tickwork/core';
 import { lowestSlot } from '@tickwork/scene/internal';
+import type { BufferUsage } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
 import type { BufferHandle } from '../device/handles.js';
 
 export const ROW_LENGTH = 4;
-const ROW_BYTES = 16;
 
 /** Unchanged bytes up to this many are uploaded with their neighbours, which is cheaper than another call. */
 const LARGEST_BRIDGED_GAP = 4096;
 
-/** The GPU's copy of an array of equal items, each a whole number of rows, of which only marked ones are uploaded. */
+/** The GPU's copy of an array of equal items, of which only marked ones are uploaded. */
 export class Table {
   readonly #device: Device;
   readonly #label: string;
   readonly #itemLength: number;
+  readonly #usage: BufferUsage;
   #buffer: BufferHandle | null = null;
   #length = 0;
 
-  constructor(device: Device, label: string, itemLength: number) {
+  /** @param itemLength For the usage `table`, a whole number of rows. */
+  constructor(device: Device, label: string, itemLength: number, usage: BufferUsage = 'table') {
+    this.#usage = usage;
     this.#device = device;
     this.#label = label;
     this.#itemLength = itemLength;
@@ -29,7 +32,7 @@ export class Table {
   }
 
   /** Uploads those of the first `itemCount` items whose bit is set in `marks`, and clears the bits. */
-  upload(data: Float32Array, itemCount: number, marks: Int32Array): void {
+  upload(data: Float32Array | Int32Array, itemCount: number, marks: Int32Array): void {
     const wordCount = (itemCount + 31) >> 5;
     if (this.#buffer === null || itemCount * this.#itemLength > this.#length) {
       this.#reallocate(data.length, itemCount);
@@ -50,7 +53,7 @@ export class Table {
         this.#write(data, runStart, runEnd);
         runStart = first;
       }
-      runEnd = (word << 5) + 32 - Math.clz32(bits);
+      runEnd = Math.min(itemCount, (word << 5) + 32 - Math.clz32(bits));
     }
     this.#write(data, runStart, runEnd);
   }
@@ -60,8 +63,8 @@ export class Table {
     this.#buffer = null;
   }
 
-  #write(data: Float32Array, firstItem: number, endItem: number): void {
-    if (endItem === firstItem) return;
+  #write(data: Float32Array | Int32Array, firstItem: number, endItem: number): void {
+    if (endItem <= firstItem) return;
     const first = firstItem * this.#itemLength;
     const count = (endItem - firstItem) * this.#itemLength;
     this.#device.writeBuffer(this.buffer, first * Float32Array.BYTES_PER_ELEMENT, data, first, count);
@@ -77,8 +80,8 @@ export class Table {
       );
     }
     this.dispose();
-    const rows = Math.min(wantedLength / ROW_LENGTH, maxTableRows);
-    this.#length = rows * ROW_LENGTH;
-    this.#buffer = this.#device.createBuffer({ label: this.#label, usage: 'table', byteLength: rows * ROW_BYTES });
+    this.#length = Math.min(wantedLength, maxTableRows * ROW_LENGTH);
+    const byteLength = this.#length * Float32Array.BYTES_PER_ELEMENT;
+    this.#buffer = this.#device.createBuffer({ label: this.#label, usage: this.#usage, byteLength });
   }
 }

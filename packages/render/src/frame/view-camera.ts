@@ -1,6 +1,7 @@
 import type { Camera, PoseStore, ReadonlyNumberArray, Rectangle, ViewGeometry } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
-import type { Eye, Viewpoint } from '../visibility/cpu-culler.js';
+import type { Viewpoint } from '../visibility/batch-culler.js';
+import type { Eye } from '../visibility/cpu-culler.js';
 import { Frustum } from '../visibility/frustum.js';
 
 const clipFromWorld = /* @__PURE__ */ new Float64Array(16);

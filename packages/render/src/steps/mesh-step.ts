@@ -87,8 +87,8 @@ export class MeshStep extends Step {
   }
 
   override encode(): void {
-    const { device, counts } = this.#context;
-    const { batches, firstInstances, instanceCounts, count } = this.#draws as DrawList;
+    const { device, counts, instances } = this.#context;
+    const { batches, slotBuffers, firstInstances, instanceCounts, count } = this.#draws as DrawList;
     let lastPipeline: PipelineHandle | null = null;
     let last: Batch | null = null;
     for (let index = 0; index < count; index++) {
@@ -106,6 +106,7 @@ export class MeshStep extends Step {
         device.setGeometry(geometry.handle);
         if (geometry.tableGroup !== null) device.setBindGroup(3, geometry.tableGroup);
       }
+      device.setInstanceBuffer(slotBuffers[index] ?? instances.buffer);
       device.draw(geometry.first, geometry.count, firstInstances[index], instanceCounts[index]);
       counts.drawCalls++;
       counts.instances += instanceCounts[index];

@@ -30,7 +30,8 @@ export class ScreenStep extends Step {
 
   override encode(): void {
     if (this.#pipeline === null || this.#group === null) return;
-    const { device } = this.#context;
+    const { device, instances } = this.#context;
+    device.setInstanceBuffer(instances.buffer);
     device.setPipeline(this.#pipeline);
     device.setBindGroup(1, this.#group);
     device.draw(0, 3, this.#instance, 1);

@@ -46,7 +46,7 @@ export class StepList {
   }
 
   encode(): void {
-    const { device, instances } = this.#context;
+    const { device } = this.#context;
     const steps = this.#steps;
     for (let first = 0, end = 0; first < this.count; first = end) {
       const opening = steps[first] as Step;
@@ -56,7 +56,7 @@ export class StepList {
       const finishesTarget = end === this.count || steps[end]?.target !== target;
 
       device.beginPass(target.handle, opening.clears | (finishesTarget ? PassFlags.resolve : 0), opening.clearColor);
-      device.setInstanceBuffer(instances.buffer);
+
       for (let index = first; index < end; index++) {
         const step = steps[index] as Step;
         const { x, y, width, height } = step.rectangle;

@@ -12,7 +12,7 @@ export abstract class Step {
   /** Premultiplied. */
   readonly clearColor: Float32Array = new Float32Array(4);
 
-  /** Issues the draws, with the viewport, group 0 and the instance buffer set. */
+  /** Issues the draws, with the viewport and group 0 set. */
   abstract encode(): void;
   abstract dispose(): void;
 }

@@ -3,15 +3,10 @@ import type { Batch } from '../batching/batch.js';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { SPHERE_LENGTH } from '../batching/world-sphere.js';
 import type { FrameStream } from '../buffers/frame-stream.js';
+import { BatchCuller, type Viewpoint } from './batch-culler.js';
 import type { DrawList } from './draw-list.js';
-import { type Frustum, touchesSphere } from './frustum.js';
+import { touchesSphere } from './frustum.js';
 import { RadixSorter } from './radix-sort.js';
-
-/** What decides whether a mesh is seen. */
-export interface Viewpoint {
-  readonly frustum: Frustum;
-  readonly layers: number;
-}
 
 /** A viewpoint from which blended meshes are sorted. */
 export interface Eye extends Viewpoint {
@@ -25,10 +20,12 @@ const floatBits = /* @__PURE__ */ new Int32Array(floatValue.buffer);
 /** Finds the meshes that a view sees, and lists their slots in the order of drawing. */
 export class CpuCuller {
   readonly #instances: FrameStream<Uint32Array>;
-  readonly #sorter = new RadixSorter();
+  readonly #batches: BatchCuller;
+  #sorter = new RadixSorter(0);
 
   constructor(instances: FrameStream<Uint32Array>) {
     this.#instances = instances;
+    this.#batches = new BatchCuller(instances);
   }
 
   /** Lists opaque meshes batch by batch, and then blended ones from far to near. */
@@ -42,11 +39,11 @@ export class CpuCuller {
         blendedCount += batch.count;
         hasOrders ||= batch.renderOrder !== 0;
       } else {
-        this.#listBatch(scene, batch, viewpoint, draws);
+        this.#batches.cull(scene, batch, viewpoint, draws);
       }
     }
     if (blendedCount === 0) return;
-    this.#sorter.reserve(blendedCount);
+    if (blendedCount > this.#sorter.items.length) this.#sorter = new RadixSorter(2 * blendedCount);
     this.#listBlended(scene, this.#sortBlended(scene, viewpoint, hasOrders), draws);
   }
 
@@ -54,25 +51,8 @@ export class CpuCuller {
   cullCasters(scene: ResidentScene, viewpoint: Viewpoint, draws: DrawList): void {
     const { list } = scene.batches;
     for (let index = 0; index < list.length; index++) {
-      if (list[index].castsShadow) this.#listBatch(scene, list[index], viewpoint, draws);
+      if (list[index].castsShadow) this.#batches.cull(scene, list[index], viewpoint, draws);
     }
-  }
-
-  #listBatch(scene: ResidentScene, batch: Batch, viewpoint: Viewpoint, draws: DrawList): void {
-    const { spheres, layers } = scene;
-    const { slots, count } = batch;
-    const { planes } = viewpoint.frustum;
-    const seenLayers = viewpoint.layers;
-    const visible = this.#instances.reserve(count);
-    const first = this.#instances.length;
-    let end = first;
-    for (let member = 0; member < count; member++) {
-      const slot = slots[member];
-      if ((layers[slot] & seenLayers) !== 0 && touchesSphere(planes, spheres, slot * SPHERE_LENGTH))
-        visible[end++] = slot;
-    }
-    this.#instances.length = end;
-    if (end > first) draws.add(batch, first, end - first);
   }
 
   /** Leaves the visible blended slots in the sorter and returns their number. Ties stay in slot order, so never flicker. */

@@ -1,11 +1,14 @@
 import { withLength } from '@tickwork/scene/internal';
 import type { Batch } from '../batching/batch.js';
+import type { BufferHandle } from '../device/handles.js';
 
-/** A view's draws in order: each is a batch and a run of the frame's instance stream. */
+/** A view's draws in order: each is a batch and a run of slots. */
 export class DrawList {
   count = 0;
   /** It never shrinks, which would allocate. */
   readonly batches: (Batch | null)[] = [];
+  /** Where a draw's slots are; null for the frame's instance stream. */
+  readonly slotBuffers: (BufferHandle | null)[] = [];
   firstInstances: Int32Array = new Int32Array(16);
   instanceCounts: Int32Array = new Int32Array(16);
 
@@ -15,10 +18,10 @@ export class DrawList {
     this.count = 0;
   }
 
-  /** Adds the run that follows the last one; it extends the last draw if that has the same batch. */
-  add(batch: Batch, firstInstance: number, instanceCount: number): void {
+  /** A run of the frame's stream must follow the last one, and extends the last draw if that has the same batch. */
+  add(batch: Batch, firstInstance: number, instanceCount: number, slotBuffer: BufferHandle | null = null): void {
     const index = this.count;
-    if (index > 0 && this.batches[index - 1] === batch) {
+    if (index > 0 && this.batches[index - 1] === batch && (slotBuffer ?? this.slotBuffers[index - 1]) === null) {
       this.instanceCounts[index - 1] += instanceCount;
       return;
     }
@@ -27,6 +30,7 @@ export class DrawList {
       this.instanceCounts = withLength(this.instanceCounts, index * 2);
     }
     this.batches[index] = batch;
+    this.slotBuffers[index] = slotBuffer;
     this.firstInstances[index] = firstInstance;
     this.instanceCounts[index] = instanceCount;
     this.count++;

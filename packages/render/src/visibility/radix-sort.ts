@@ -1,24 +1,21 @@
-import { withLength } from '@tickwork/scene/internal';
-
 const DIGIT_BITS = 8;
 const DIGIT_VALUES = 1 << DIGIT_BITS;
 
 /** Sorts items by signed 32-bit keys, keeping the order of equal ones, in linear time and without allocating. */
 export class RadixSorter {
   /** Fill the first entries of both, sort, and read `items` again: a sort swaps the arrays. */
-  items: Int32Array = new Int32Array(0);
-  keys: Int32Array = new Int32Array(0);
+  items: Int32Array;
+  keys: Int32Array;
 
-  #spareItems: Int32Array = new Int32Array(0);
-  #spareKeys: Int32Array = new Int32Array(0);
+  #spareItems: Int32Array;
+  #spareKeys: Int32Array;
   readonly #starts = new Int32Array(DIGIT_VALUES);
 
-  reserve(count: number): void {
-    if (count <= this.items.length) return;
-    this.items = withLength(this.items, count * 2);
-    this.keys = withLength(this.keys, count * 2);
-    this.#spareItems = new Int32Array(count * 2);
-    this.#spareKeys = new Int32Array(count * 2);
+  constructor(capacity: number) {
+    this.items = new Int32Array(capacity);
+    this.keys = new Int32Array(capacity);
+    this.#spareItems = new Int32Array(capacity);
+    this.#spareKeys = new Int32Array(capacity);
   }
 
   sort(count: number): void {

@@ -8,6 +8,8 @@ export class RecordingDevice {
   /** The instances of the last frame, in order. Set `isDecoding` to false to leave it empty. */
   drawn = [];
   isDecoding = true;
+  /** False keeps buffers up to date, but skips the decoding of draws. */
+  keepsDraws = true;
 
   #groups = [];
   #pipeline;
@@ -69,7 +71,7 @@ export class RecordingDevice {
   }
 
   draw(_first, _count, firstInstance, instanceCount) {
-    if (!this.isDecoding || !this.#pipeline.instanced) return;
+    if (!this.isDecoding || !this.keepsDraws || !this.#pipeline.instanced) return;
     for (const handle of [...this.#geometry.buffers, ...this.#groups[1].resources]) this.#use(handle);
     const [, transforms, objects, materials] = this.#groups[0].resources.map(
       (buffer) => new Float32Array(this.#use(buffer).bytes.buffer),

@@ -20,7 +20,7 @@ const sphere = /* @__PURE__ */ new Float64Array(4);
 const extents = /* @__PURE__ */ new Float64Array(6);
 
 export const LIGHT_BINNING: ViewFeature = {
-  plan(planner) {
+  plan(planner: ViewPlanner): void {
     if (planner.lightCount <= MOST_UNBINNED_LIGHTS) return;
     const rowsPerBin = Math.ceil(planner.lightCount / (4 * LIGHTS_PER_WORD));
     const firstRow = planner.rows.append(3 * BIN_COUNT * rowsPerBin);
