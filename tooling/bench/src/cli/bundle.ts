@@ -73,6 +73,9 @@ export async function buildFolder(folder: string, options: Options): Promise<voi
     writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   } else {
     await bundle('hosts/page.ts', join(folder, 'page'), {});
-    writeFileSync(join(folder, 'index.html'), '<!doctype html><title>Tickwork benchmark</title><body></body>');
+    writeFileSync(
+      join(folder, 'index.html'),
+      '<!doctype html><title>Tickwork benchmark</title><link rel="icon" href="data:,"><body></body>',
+    );
   }
 }

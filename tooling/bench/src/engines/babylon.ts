@@ -40,15 +40,14 @@ function createScene(engine: AbstractEngine): Scene {
 }
 
 /**
- * The first object of each geometry and material is a `Mesh`, and the rest come from its `createInstance`. Materials
- * are frozen, and so are the world matrices of still meshes.
+ * The first object of each geometry and material is a `Mesh`, and the rest come from its `createInstance` unless
+ * they are blended. Materials are frozen, and so are the world matrices of still meshes.
  */
 export function createBabylonStage(
   engine: AbstractEngine,
   { canvas, width, height, api }: StageSettings,
 ): MeshStage<Geometry, PBRMaterial, AbstractMesh> {
   engine.setSize(width, height);
-  Mesh.INSTANCEDMESH_SORT_TRANSPARENT = true;
   const scene = createScene(engine);
   const camera = new TargetCamera('camera', Vector3.Zero(), scene);
   camera.fov = (LENS.fieldOfView * Math.PI) / 180;
@@ -58,7 +57,8 @@ export function createBabylonStage(
   let update: () => void;
 
   function createMesh(geometry: Geometry, material: PBRMaterial): AbstractMesh {
-    const source = geometry.meshes.find((mesh) => mesh.material === material);
+    // Instances of different sources are not sorted among each other, which blends them into another picture.
+    const source = material.alpha === 1 && geometry.meshes.find((mesh) => mesh.material === material);
     if (source) return source.createInstance('');
     const mesh = new Mesh('', scene);
     geometry.applyToMesh(mesh);

@@ -21,6 +21,11 @@ function place(entity: Entity, pose: Pose): void {
   entity.setLocalRotation(pose[3], pose[4], pose[5], pose[6]);
 }
 
+/** PlayCanvas takes light as sRGB, and an intensity below 1 too. */
+function grey(linear: number): Color {
+  return new Color(linear, linear, linear).gamma();
+}
+
 async function createApp({ canvas, width, height, api }: StageSettings): Promise<AppBase> {
   const options = new AppOptions();
   options.graphicsDevice = await createGraphicsDevice(canvas, { deviceTypes: [api], antialias: false });
@@ -28,10 +33,10 @@ async function createApp({ canvas, width, height, api }: StageSettings): Promise
   options.componentSystems = [RenderComponentSystem, CameraComponentSystem, LightComponentSystem];
   const app = new AppBase(canvas);
   app.init(options);
-  app.scene.ambientLight = new Color(LIGHTS.ambient, LIGHTS.ambient, LIGHTS.ambient).gamma();
+  app.scene.ambientLight = grey(LIGHTS.ambient);
 
   const sun = new Entity('sun', app);
-  sun.addComponent('light', { type: 'directional', intensity: LIGHTS.sun });
+  sun.addComponent('light', { type: 'directional', color: grey(LIGHTS.sun) });
   sun.lookAt(...LIGHTS.sunDirection);
   // Its lights shine along -Y.
   sun.rotateLocal(90, 0, 0);

@@ -30,6 +30,7 @@ export const launchInBrowser: Launch = async (folder, plan, progress) => {
       await page.exposeFunction('inspect', session.send.bind(session));
       await page.exposeFunction('progress', progress);
       page.on('pageerror', (error) => progress(`the page threw ${error.stack}`));
+      page.on('console', (message) => message.type() === 'error' && progress(`the page logged ${message.text()}`));
       await page.goto(server.resolvedUrls?.local[0] ?? '');
       const parameters = JSON.stringify([plan, `Chromium ${browser.version()}`]);
       return await page.evaluate<Outcome>(`import('/page/index.js').then(({ measure }) => measure(...${parameters}))`);

@@ -118,6 +118,15 @@ function findOwnProblems([first, later]: Pictures): string[] {
   return first.every((byte, at) => byte === later[at]) ? ['Nothing moved between its two pictures.'] : [];
 }
 
+function findDisagreements(agreement: Agreement): string[] {
+  return (Object.keys(agreement) as (keyof Agreement)[])
+    .filter((aspect) => agreement[aspect] < LEAST_AGREEMENT[aspect])
+    .map(
+      (aspect) =>
+        `Its ${aspect} agrees with the others' to ${percent(agreement[aspect])}, short of ${percent(LEAST_AGREEMENT[aspect])}.`,
+    );
+}
+
 /**
  * Checks each engine's pictures against those of the engine that agrees best with the rest, so that no engine is right
  * by decree. That one is checked against its closest match.
@@ -132,7 +141,9 @@ export function checkPictures(all: readonly Pictures[]): PixelCheck[] {
       .filter((other) => other < one)
       .map((other) => ({ ends: [one, other], agreement: compare(all[one], all[other]) })),
   );
-  const score = ({ agreement }: (typeof pairs)[number]): number => Math.min(...Object.values(agreement));
+  // A passing pair outweighs any number of near misses.
+  const score = ({ agreement }: (typeof pairs)[number]): number =>
+    (findDisagreements(agreement).length === 0 ? all.length : 0) + Math.min(...Object.values(agreement));
   const pairsOf = (index: number): typeof pairs => pairs.filter(({ ends }) => ends.includes(index));
   const support = (index: number): number => pairsOf(index).reduce((sum, pair) => sum + score(pair), 0);
   const reference = usable.reduce((best, index) => (support(index) > support(best) ? index : best));
@@ -140,14 +151,7 @@ export function checkPictures(all: readonly Pictures[]): PixelCheck[] {
   for (const index of usable) {
     const candidates = pairsOf(index).filter(({ ends }) => ends.includes(reference));
     const { agreement } = candidates.reduce((best, pair) => (score(pair) > score(best) ? pair : best));
-    checks[index].agreement = agreement;
-    for (const [aspect, least] of Object.entries(LEAST_AGREEMENT)) {
-      const share = agreement[aspect as keyof Agreement];
-      if (share < least)
-        checks[index].problems.push(
-          `Its ${aspect} agrees with the others' to ${percent(share)}, short of ${percent(least)}.`,
-        );
-    }
+    checks[index] = { agreement, problems: findDisagreements(agreement) };
   }
   return checks;
 }

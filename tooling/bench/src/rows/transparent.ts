@@ -10,5 +10,5 @@ export const transparent: Row = {
   engines: ORDINARY_ENGINES,
   targets: [shareOf('mainThread', 'ordinary', 1, 3), STEADY_GARBAGE, GPU_TIME],
   isHeadline: true,
-  describe: (count) => describeSwarm(count, count, createWardrobe(0.7)),
+  describe: (count) => describeSwarm(count, count, createWardrobe(0.8)),
 };
