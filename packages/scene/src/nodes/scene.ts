@@ -1,6 +1,8 @@
 import { SystemRegistry } from '@tickwork/core';
 import type { IDisposable } from '@tickwork/lifetime';
 import { refuseArgument, requireAlive } from '../checks.js';
+import type { Environment } from '../features/environment/environment.js';
+import type { Fog } from '../features/fog/fog.js';
 import type { Shadows } from '../features/shadows/shadows.js';
 import type { ViewFeature } from '../features/view-planner.js';
 import { swapCount } from '../resource.js';
@@ -33,6 +35,22 @@ export class Scene extends SceneNode {
   }
   set shadows(shadows: Shadows | null) {
     this.setFeature('shadows', shadows);
+  }
+
+  /** The light from all around, and the sky; by default none. The scene holds it. */
+  get environment(): Environment | null {
+    return this.getFeature('environment') as Environment | null;
+  }
+  set environment(environment: Environment | null) {
+    this.setFeature('environment', environment);
+  }
+
+  /** The scene's fog; by default none. */
+  get fog(): Fog | null {
+    return this.getFeature('fog') as Fog | null;
+  }
+  set fog(fog: Fog | null) {
+    this.setFeature('fog', fog);
   }
 
   /** What every view of the scene runs before it is drawn, in the order of their names. */

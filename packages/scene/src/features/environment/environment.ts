@@ -1,0 +1,142 @@
+import { requireAtLeast, requireFinite } from '@tickwork/core';
+import { release, retain } from '@tickwork/lifetime';
+import { requireAlive, requireInstance, requireOptions } from '../../checks.js';
+import { Resource } from '../../resource.js';
+import { Texture } from '../../textures/texture.js';
+import type { PassInput, ShadingFeature, ViewFeature, ViewPlanner } from '../view-planner.js';
+import atlasCode from './atlas.wgsl';
+import code from './environment.wgsl';
+import { EnvironmentAtlas } from './environment-atlas.js';
+import { planSky } from './sky.js';
+
+/** What an {@link Environment} is made with. Each is also a property, and changing one filters nothing again. */
+export interface EnvironmentOptions {
+  /** For messages and GPU debuggers. */
+  name?: string;
+  /** Multiplies its light, and the sky. Default 1. */
+  intensity?: number;
+  /** Turns it about the Y axis, in radians, the way a node turns. Default 0. */
+  rotation?: number;
+  /** Whether it is also shown behind the scene. Default false. */
+  sky?: boolean;
+  /** Blurs the sky as that roughness blurs a reflection, from 0 to 1. Default 0. */
+  skyBlur?: number;
+  /** The sky shows in viewports that share a layer with this mask, so it does not cover a HUD's. Default 1, as for a node. */
+  skyLayers?: number;
+}
+
+const OPTION_NAMES = ['name', 'intensity', 'rotation', 'sky', 'skyBlur', 'skyLayers'];
+const SHADING: ShadingFeature = {
+  name: 'environment',
+  shader: [
+    { name: 'environment.wgsl', code },
+    { name: 'environment-atlas.wgsl', code: atlasCode },
+  ],
+  inputs: { environmentAtlas: 'linear' },
+};
+
+/**
+ * Light from all around, out of a panorama: `scene.environment = new Environment(texture)`. The texture is
+ * equirectangular, with +Y along its top edge and +X in its middle. The environment holds it, and follows its changes.
+ */
+export class Environment extends Resource implements ViewFeature {
+  /** The panorama. */
+  readonly texture: Texture;
+  /** Whether it is also shown behind the scene. */
+  sky: boolean;
+  /** The sky shows in viewports that share a layer with this mask. */
+  skyLayers: number;
+
+  #intensity = 1;
+  #rotation = 0;
+  #skyBlur = 0;
+  #atlas: EnvironmentAtlas | null = null;
+  #stopWatchingImage: (() => void) | null = null;
+  readonly #inputs: PassInput[] = [];
+
+  constructor(texture: Texture, options: EnvironmentOptions = {}) {
+    super();
+    requireInstance('new Environment', texture, Texture);
+    requireAlive('new Environment', texture);
+    requireOptions('new Environment', options, OPTION_NAMES);
+    this.name = options.name ?? texture.name;
+    this.intensity = options.intensity ?? 1;
+    this.rotation = options.rotation ?? 0;
+    this.sky = options.sky ?? false;
+    this.skyBlur = options.skyBlur ?? 0;
+    this.skyLayers = options.skyLayers ?? 1;
+    this.texture = retain(texture);
+    texture.onChange.add(this.#followTexture);
+    this.#followTexture();
+  }
+
+  /** Multiplies its light, and the sky. */
+  get intensity(): number {
+    return this.#intensity;
+  }
+  set intensity(intensity: number) {
+    this.#intensity = requireAtLeast('Environment', 'intensity', intensity, 0);
+  }
+
+  /** Turns it about the Y axis, in radians, the way a node turns. */
+  get rotation(): number {
+    return this.#rotation;
+  }
+  set rotation(rotation: number) {
+    this.#rotation = requireFinite('Environment', 'rotation', rotation);
+  }
+
+  /** Blurs the sky as that roughness blurs a reflection, from 0 to 1. */
+  get skyBlur(): number {
+    return this.#skyBlur;
+  }
+  set skyBlur(blur: number) {
+    if (!(requireFinite('Environment', 'skyBlur', blur) >= 0 && blur <= 1)) {
+      throw new RangeError(`Environment: skyBlur is ${blur}. Pass 0 to 1.`);
+    }
+    this.#skyBlur = blur;
+  }
+
+  /** Filters the panorama again. Only a frame buffer's texture needs this, after it was drawn into. */
+  refresh(): void {
+    this.#atlas = null;
+    this.notifyChange();
+  }
+
+  /** @internal */
+  plan(planner: ViewPlanner): void {
+    if (this.disposed) return;
+    this.#atlas ??= new EnvironmentAtlas(this.texture.width);
+    const image = this.#atlas.obtain(planner, this, this.texture);
+
+    // The rows are laid out in atlas.wgsl.
+    const row = planner.rows.append(1 + this.#atlas.tileRows.length / 4);
+    const { data } = planner.rows;
+    data[row * 4] = Math.cos(this.#rotation);
+    data[row * 4 + 1] = Math.sin(this.#rotation);
+    data[row * 4 + 2] = this.#intensity;
+    data[row * 4 + 3] = this.#skyBlur;
+    data.set(this.#atlas.tileRows, row * 4 + 4);
+
+    this.#inputs[0] = image;
+    planner.shadeWith(SHADING, row, this.#inputs);
+    if (!this.sky || ((planner.view.layers ?? -1) & this.skyLayers) === 0) return;
+    const isSharp = this.#skyBlur === 0;
+    if (isSharp) this.#inputs[0] = this.texture;
+    planSky(planner, row, isSharp, this.#inputs);
+  }
+
+  protected override onDispose(): void {
+    this.texture.onChange.remove(this.#followTexture);
+    this.#stopWatchingImage?.();
+    release(this.texture);
+    super.onDispose();
+  }
+
+  /** A texture that is given a new source may get a new image too. */
+  readonly #followTexture = (): void => {
+    this.#stopWatchingImage?.();
+    this.#stopWatchingImage = this.texture.image.onChange.add(() => this.refresh());
+    this.refresh();
+  };
+}

@@ -1,0 +1,99 @@
+import { requireAtLeast, requireFinite, TickworkError } from '@tickwork/core';
+import { requireOptions } from '../../checks.js';
+import { type ColorInput, parseColor } from '../../math/color.js';
+import type { ReadonlyNumberArray } from '../../math/types.js';
+import type { ShadingFeature, ViewFeature, ViewPlanner } from '../view-planner.js';
+import code from './fog.wgsl';
+
+/** What {@link Fog} is made with. Each is also a property, and changing one compiles nothing. */
+export interface FogOptions {
+  /** What far things fade to. Like a clear colour it is shown as given, so the two can match. Default white. */
+  color?: ColorInput;
+  /** The distance from the eye at which it starts. Default 0. */
+  near?: number;
+  /** The distance at which it hides everything. Default 100. */
+  far?: number;
+  /** Instead of `far`: the share of light that each metre takes, so that `3 / density` hides 95%. Default null. */
+  density?: number | null;
+  /** How fast it thins upwards: by a factor of e in every `1 / heightFalloff` metres. Default 0, the same at all heights. */
+  heightFalloff?: number;
+  /** The height at which it is as thick as stated. Default 0. */
+  height?: number;
+  /** It applies in viewports that share a layer with this mask, so a HUD's stays clear. Default 1, as for a node. */
+  layers?: number;
+}
+
+const OPTION_NAMES = ['color', 'near', 'far', 'density', 'heightFalloff', 'height', 'layers'];
+const SHADING: ShadingFeature = { name: 'fog', shader: [{ name: 'fog.wgsl', code }], inputs: {} };
+const NO_INPUTS: readonly never[] = [];
+
+/** Fades every material with distance: `scene.fog = new Fog({ color, near, far })`, or `{ color, density }`. */
+export class Fog implements ViewFeature {
+  /** The distance from the eye at which it starts. */
+  near: number;
+  /** The distance at which it hides everything, unless it has a density. */
+  far: number;
+  /** The share of light that each metre takes; null to use {@link far}. */
+  density: number | null;
+  /** It thins by a factor of e in every `1 / heightFalloff` metres upwards. */
+  heightFalloff: number;
+  /** The height at which it is as thick as stated. */
+  height: number;
+  /** It applies in viewports that share a layer with this mask. */
+  layers: number;
+
+  readonly #color = [1, 1, 1, 1];
+
+  constructor(options: FogOptions = {}) {
+    requireOptions('new Fog', options, OPTION_NAMES);
+    if (options.color !== undefined) this.color = options.color;
+    this.near = options.near ?? 0;
+    this.far = options.far ?? 100;
+    this.density = options.density ?? null;
+    this.heightFalloff = options.heightFalloff ?? 0;
+    this.height = options.height ?? 0;
+    this.layers = options.layers ?? 1;
+    if (this.density !== null && options.far !== undefined) {
+      throw new TickworkError(
+        'INVALID_ARGUMENT',
+        `new Fog: got both far (${this.far}) and density (${this.density}). Pass one of them.`,
+      );
+    }
+    this.#check();
+  }
+
+  /** What far things fade to. It reads back as linear RGBA. */
+  get color(): ReadonlyNumberArray {
+    return this.#color;
+  }
+  set color(color: ColorInput) {
+    parseColor(color, this.#color);
+  }
+
+  /** @internal */
+  plan(planner: ViewPlanner): void {
+    this.#check();
+    if (((planner.view.layers ?? -1) & this.layers) === 0) return;
+    // The rows are laid out in fog.wgsl.
+    const row = planner.rows.append(2);
+    const { data } = planner.rows;
+    const at = row * 4;
+    data.set(this.#color, at);
+    data[at + 3] = this.density === null ? 0 : 1;
+    data[at + 4] = this.near;
+    data[at + 5] = this.density ?? 1 / (this.far - this.near);
+    data[at + 6] = this.heightFalloff;
+    data[at + 7] = this.height - planner.camera.origin[1];
+    planner.shadeWith(SHADING, row, NO_INPUTS);
+  }
+
+  #check(): void {
+    requireAtLeast('Fog', 'near', this.near, 0);
+    requireAtLeast('Fog', 'heightFalloff', this.heightFalloff, 0);
+    requireFinite('Fog', 'height', this.height);
+    if (this.density !== null) requireAtLeast('Fog', 'density', this.density, 0);
+    else if (!(this.far > this.near)) {
+      throw new RangeError(`Fog: far is ${this.far}. Pass more than near, which is ${this.near}.`);
+    }
+  }
+}

@@ -1,0 +1,1 @@
+export { Fog, type FogOptions } from './fog.js';
