@@ -175,7 +175,7 @@ export class ViewPlan implements ViewPlanner {
     row: number,
     inputs: readonly PassInput[],
     rectangle?: Rectangle,
-  ): void {
+  ): boolean {
     const { steps } = this.#context;
     const subject = this.#subject;
     subject.screenBinding ??= this.#bind(this.#area.shown, true);
@@ -187,7 +187,7 @@ export class ViewPlan implements ViewPlanner {
     );
     // What an earlier view left in the depth buffer must not hide this one.
     if (image === this.output) step.clears |= PassFlags.clearDepth;
-    step.plan(shader, row, inputs);
+    return step.plan(shader, row, inputs);
   }
 
   drawShadowCasters(image: PassImage, toClip: ReadonlyNumberArray, rectangle: Rectangle): void {
@@ -208,11 +208,11 @@ export class ViewPlan implements ViewPlanner {
   }
 
   drawOpaque(image: PassImage): void {
-    this.#drawColor(image, 'plain');
+    this.#drawColor(image, 'plain', false);
   }
 
-  drawScene(image: PassImage): void {
-    this.#drawMeshes(image, 'blended', this.#shading, this.#drawColor(image, 'opaque'));
+  drawScene(image: PassImage, isToneMapped: boolean = image === this.output): void {
+    this.#drawMeshes(image, 'blended', this.#shading, this.#drawColor(image, 'opaque', isToneMapped));
   }
 
   #describeView(): void {
@@ -263,12 +263,12 @@ export class ViewPlan implements ViewPlanner {
   }
 
   /** Clears, and draws the opaque meshes and the backdrop. */
-  #drawColor(image: PassImage, selection: MeshSelection): ViewBinding {
+  #drawColor(image: PassImage, selection: MeshSelection, isToneMapped: boolean): ViewBinding {
     const { steps, rows } = this.#context;
     const { clearColor, hasClearColor } = this.#area;
     const target = this.#targetOf(image);
     const rectangle = this.#rectangleOf(image);
-    const binding = this.#bind(rectangle, image === this.output);
+    const binding = this.#bind(rectangle, isToneMapped);
 
     const isPartial = rectangle.width < target.width || rectangle.height < target.height;
     let opening: Step | null = null;

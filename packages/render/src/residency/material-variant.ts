@@ -67,7 +67,7 @@ export class MaterialVariant {
     const { topology } = geometry.primitive;
     const hasVertexTable = geometry.tableGroup !== null;
     const isDepthOnly = format.color === null;
-    const variant = { alphaMode, maps, attributes, topology, hasVertexTable, deform, shading, isDepthOnly };
+    const variant = { alphaMode, blendMode, maps, attributes, topology, hasVertexTable, deform, shading, isDepthOnly };
     return {
       label: this.definition.name,
       shader: composeMaterialShader(this.definition, variant),

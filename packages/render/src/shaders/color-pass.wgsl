@@ -8,10 +8,11 @@ fn fragmentMain(varyings: Varyings, @builtin(front_facing) facesFront: bool) -> 
   if (isMasked && shaded.a < alphaCutoff) {
     discard;
   }
-  var color = applyFog(max(shaded.rgb, vec3f(0.0)), fragment);
+  var color = max(shaded.rgb, vec3f(0.0));
   if (isToneMapped) {
     color = toneMap(color * view.exposure, view.toneMapping);
   }
+  color = applyFog(color, fragment);
   let alpha = select(1.0, saturate(shaded.a), isBlended);
   // Past the largest half float a pixel would be infinite, and a blur would spread that over the picture.
   return vec4f(min(color, vec3f(60000.0)) * alpha, alpha);

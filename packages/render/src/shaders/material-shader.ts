@@ -1,5 +1,5 @@
 // Generates the declarations that differ between the variants of a material's shader. All else is in .wgsl files.
-import type { AlphaMode, AttributeName, MaterialDefinition } from '@tickwork/scene';
+import type { AlphaMode, AttributeName, BlendMode, MaterialDefinition } from '@tickwork/scene';
 import { ATTRIBUTE_NAMES, layoutOf } from '@tickwork/scene/internal';
 import { INSTANCE_LOCATION, type ShaderChunk, type Topology } from '../device/descriptors.js';
 import colorPassCode from './color-pass.wgsl';
@@ -18,6 +18,7 @@ export interface MapUse {
 
 export interface ShaderVariant {
   readonly alphaMode: AlphaMode;
+  readonly blendMode: BlendMode;
   readonly maps: readonly MapUse[];
   readonly attributes: readonly AttributeName[];
   readonly topology: Topology;
@@ -64,6 +65,8 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
       isTriangles: variant.topology.startsWith('triangle'),
       isMasked: variant.alphaMode === 'mask',
       isBlended: variant.alphaMode === 'blend',
+      isAdditive: variant.blendMode === 'additive',
+      isMultiplied: variant.blendMode === 'multiply',
     }),
     ...declareVertices(variant.attributes),
     ...declareParameters(definition),

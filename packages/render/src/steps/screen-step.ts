@@ -19,13 +19,14 @@ export class ScreenStep extends Step {
     this.#inputs = new InputBinding(context.resources);
   }
 
-  /** After its target is set. */
-  plan(shader: ScreenShader, row: number, inputs: readonly PassInput[]): void {
+  /** After its target is set. Returns whether it can be drawn. */
+  plan(shader: ScreenShader, row: number, inputs: readonly PassInput[]): boolean {
     const { screenPipelines, instances, frame } = this.#context;
     this.#pipeline = screenPipelines.get(shader, (this.target as RenderTarget).format, frame).handle;
     this.#group = this.#inputs.bind(shader.inputs, inputs);
     this.#instance = instances.length;
     instances.reserve(1)[instances.length++] = row;
+    return this.#pipeline !== null && this.#group !== null;
   }
 
   override encode(): void {

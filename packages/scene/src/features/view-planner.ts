@@ -135,14 +135,17 @@ export interface ViewPlanner {
   shadeWith(feature: ShadingFeature, row: number, inputs: readonly PassInput[]): void;
   /** Paints the background of this view's later passes, wherever no opaque mesh is. */
   setBackdrop(shader: ScreenShader, row: number, inputs: readonly PassInput[]): void;
-  /** Runs a shader over an image, or over a rectangle of its pixels. */
+  /**
+   * Runs a shader over an image, or over a rectangle of its pixels.
+   * @returns False if it is left out, because it did not compile or one of its textures cannot be used.
+   */
   drawScreen(
     shader: ScreenShader,
     target: PassImage,
     row: number,
     inputs: readonly PassInput[],
     rectangle?: Rectangle,
-  ): void;
+  ): boolean;
   /**
    * Draws the depth of the view's shadow casters, from both sides, into a rectangle of a depth image.
    * @param toClip From positions relative to the camera's `origin` to clip space, with depth 1 at the near plane.
@@ -152,6 +155,6 @@ export interface ViewPlanner {
   drawDepth(target: PassImage): void;
   /** Draws the view without tone mapping, less blended meshes and those whose material has a feature of its own. */
   drawOpaque(target: PassImage): void;
-  /** Draws the whole view. Exposure always applies; tone mapping only when the target is {@link output}. */
-  drawScene(target: PassImage): void;
+  /** Draws the whole view. Exposure always applies; tone mapping by default only when the target is {@link output}. */
+  drawScene(target: PassImage, isToneMapped?: boolean): void;
 }

@@ -16,6 +16,6 @@ fn applyFog(color: vec3f, fragment: Fragment) -> vec3f {
   let hidden = select(smoothstep(0.0, 1.0, thickness), 1.0 - exp(-thickness), look.w != 0.0);
 
   // What is behind has its fog already, so light that is added, or a filter, only fades away.
-  let veil = select(select(look.rgb, vec3f(1.0), isMultiplied), vec3f(0.0), isAdditive);
+  let veil = select(look.rgb, vec3f(f32(isMultiplied)), isBlended && (isAdditive || isMultiplied));
   return color * (1.0 - hidden) + veil * hidden;
 }
