@@ -3,7 +3,7 @@ import { requireInstance, requireOneOf } from '@tickwork/scene/internal';
 /** Refuses what is no object, and option names that would otherwise be ignored silently. */
 export function requireOptions<T extends object>(call: string, options: T, names: readonly string[]): T {
   requireInstance(call, options, Object);
-  for (const name in options) requireOneOf(`${call}: option`, name as string, names);
+  for (const name in options) requireOneOf(call, name as string, names);
   return options;
 }
 

@@ -49,7 +49,7 @@ export interface TweenOptions<Target = object> {
    * `app.reducedMotion` if the application has `animationPlugin()`. Pass false for motion that is essential.
    */
   reducedMotion?: boolean | (() => boolean);
-  /** Called after each change to the target. */
+  /** Called in each frame after it has changed the target. */
   onUpdate?: (target: Target) => void;
   /** Called when it reaches its end, and not if it is stopped first. */
   onFinished?: (target: Target) => void;

@@ -32,6 +32,8 @@ export class Tween<Target extends object = object> {
   readonly #eased = new Float64Array(2);
   #properties: readonly TweenedProperty[];
   #delayLeft = 0;
+  /** No callback runs before this, when the caller does not have the tween yet. */
+  #isMade = false;
   #hasStarted = false;
   #isOver = false;
 
@@ -72,6 +74,7 @@ export class Tween<Target extends object = object> {
     tweensByTarget.set(target, (tweensByTarget.get(target) ?? new Set()).add(this as unknown as Tween<never>));
     // A value to come from must show in this very frame.
     if (this.#delayLeft === 0) this.#tick(this.#step);
+    this.#isMade = true;
   }
 
   /** False once it has finished or been stopped. */
@@ -121,9 +124,14 @@ export class Tween<Target extends object = object> {
   readonly #moveOn = (): void => {
     const playhead = this.#playhead;
     if (this.#step.seconds < 0) this.#step.seconds = 0;
-    if (!this.#isMotionReduced()) playhead.advance(this.#step, null);
-    else if (playhead.passesLeft === Infinity) playhead.time = 0;
-    else if (this.#step.seconds > 0) this.#skipToEnd();
+    if (!this.#isMotionReduced()) {
+      playhead.advance(this.#step, null);
+    } else if (playhead.passesLeft === Infinity) {
+      playhead.time = 0;
+    } else {
+      this.#skipToEnd();
+      playhead.isFinished = this.#isMade;
+    }
   };
 
   readonly #skipToEnd = (): void => {
@@ -174,7 +182,7 @@ export class Tween<Target extends object = object> {
     for (let index = 0; index < this.#properties.length && !this.#isOver; index++) {
       this.#properties[index].apply(this.#eased);
     }
-    if (!this.#isOver) this.#options.onUpdate?.(this.target);
+    if (this.#isMade && !this.#isOver) this.#options.onUpdate?.(this.target);
   }
 
   #isMotionReduced(): boolean {
