@@ -1,6 +1,8 @@
 // A material is split three ways, so that as many meshes as possible share a draw: its numbers are rows of one table,
 // its textures are a group that equal materials share, and the rest is a variant that owns the pipelines.
+import { log } from '@tickwork/core';
 import type { Material } from '@tickwork/scene';
+import { describe } from '@tickwork/scene/internal';
 import { RowHeap } from '../buffers/row-heap.js';
 import { ROW_LENGTH } from '../buffers/table.js';
 import type { BindGroupHandle, TextureHandle } from '../device/handles.js';
@@ -30,6 +32,7 @@ export interface ResidentMaterial {
   readonly rowCount: number;
   group: MaterialGroup | null;
   structureVersion: number;
+  hasWarned?: boolean;
   /** Every variant it has been, so that going back to one, as a fade does, compiles nothing. */
   readonly variants: Map<string, MaterialVariant>;
   readonly stopListening: (() => void)[];
@@ -44,6 +47,8 @@ interface BoundMap {
 /** The tint and custom values of meshes that have none of their own. They are the table's first rows. */
 const DEFAULT_MESH_VALUES = [1, 1, 1, 1, 0, 0, 0, 0];
 export const MESH_VALUE_ROWS = 2;
+/** A stage is promised 16 textures. Three tables, shadows, the environment, occlusion and transmission take the rest. */
+const MOST_MAPS = 8;
 
 export class MaterialResidency extends Residency<Material, ResidentMaterial> {
   /** The table that shaders know as `materials`. */
@@ -141,6 +146,11 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
         isPremultiplied: 'drawn' in source.image.source,
       };
       maps.push({ use, texture, samplerKey: samplerKey(source.sampling) });
+    }
+    const excess = maps.splice(MOST_MAPS).map((map) => map.use.name);
+    if (excess.length > 0 && !entry.hasWarned) {
+      entry.hasWarned = true;
+      log.warn(`${describe(material)} is drawn without ${excess.join(', ')}: a material can bind ${MOST_MAPS} maps.`);
     }
     return maps;
   }

@@ -7,6 +7,8 @@ import { ColoredMaterial, type ColoredMaterialOptions, requireFraction } from '.
 import type { MaterialDefinition, ShaderSource } from './material-definition.js';
 import lighting from './shaders/lighting.wgsl';
 import litMaterial from './shaders/lit-material.wgsl';
+import microfacet from './shaders/microfacet.wgsl';
+import surface from './shaders/surface.wgsl';
 
 /** What a material that takes light is made with. */
 export interface LitMaterialOptions extends ColoredMaterialOptions {
@@ -28,6 +30,8 @@ export interface LitMaterialOptions extends ColoredMaterialOptions {
 
 /** Declares `Surface`, `createSurface` and `lightSurface`, with which any material can take the scene's lights. */
 export const LIGHTING_SHADER: readonly ShaderSource[] = [
+  { name: 'surface.wgsl', code: surface },
+  { name: 'microfacet.wgsl', code: microfacet },
   { name: 'lighting.wgsl', code: lighting },
   { name: 'lights.wgsl', code: lights },
   // Hooks that do nothing, until a view's feature brings a source of the same name.

@@ -12,6 +12,7 @@ import {
   Texture,
 } from '@tickwork/scene';
 import { expect, test } from 'vitest';
+import { integrateGgx } from '../materials/reference.js';
 import { toSrgbByte } from '../support/picture.js';
 import { BLACK, expectAlike, expectColor, onEachBackend, RED } from '../support/stage.js';
 
@@ -20,15 +21,19 @@ const texel = (...rgb) => new Texture({ width: 1, height: 1, data: new Uint8Arra
 /** Reflects nothing head-on but its diffuse colour. */
 const matte = (options) => new SpecularGlossinessMaterial({ specular: '#000', glossiness: 0, ...options });
 
-/** glTF's BRDF times the cosine, for an eye along the normal and a light `angle` away from it. */
+/** glTF's BRDF with multiple scattering, times the cosine, for an eye along the normal and a light `angle` away from it. */
 function reflectance({ color, metallic, roughness }, angle) {
   const [lightCosine, halfCosine] = [Math.cos(angle), Math.cos(angle / 2)];
   const alphaSquared = roughness ** 4;
   const distribution = alphaSquared / (Math.PI * (halfCosine ** 2 * (alphaSquared - 1) + 1) ** 2);
   const visibility = 0.5 / (lightCosine + Math.sqrt(alphaSquared + (1 - alphaSquared) * lightCosine ** 2));
   const headOn = 0.04 + (color - 0.04) * metallic;
+  const bounceGain = 1 + headOn * (1 / integrateGgx(1, roughness).albedo - 1);
   const fresnel = headOn + (1 - headOn) * (1 - halfCosine) ** 5;
-  return (((1 - fresnel) * color * (1 - metallic)) / Math.PI + fresnel * distribution * visibility) * lightCosine;
+  return (
+    (((1 - fresnel) * color * (1 - metallic)) / Math.PI + fresnel * distribution * visibility * bounceGain) *
+    lightCosine
+  );
 }
 
 onEachBackend(

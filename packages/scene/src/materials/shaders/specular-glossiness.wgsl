@@ -1,8 +1,8 @@
-fn describeReflectance(base: Surface, baseColor: vec3f, fragment: Fragment, material: Material) -> Surface {
+fn describeReflectance(base: Surface, fragment: Fragment, material: Material) -> Surface {
   let texel = sampleSpecularGlossinessMap(fragment);
   let specular = material.specular * texel.rgb;
   var surface = base;
-  surface.diffuse = baseColor * (1.0 - max(specular.r, max(specular.g, specular.b)));
+  surface.color *= 1.0 - max(specular.r, max(specular.g, specular.b));
   surface.specular = specular;
   surface.roughness = 1.0 - material.glossiness * texel.a;
   return surface;

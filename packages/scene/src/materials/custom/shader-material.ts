@@ -1,0 +1,128 @@
+import { refuseArgument, requireAlive, requireInstance, requireOptions } from '../../checks.js';
+import { type ColorInput, parseColor } from '../../math/color.js';
+import type { ReadonlyNumberArray } from '../../math/types.js';
+import { Texture } from '../../textures/texture.js';
+import { Material, type MaterialOptions } from '../material.js';
+import type { ShaderSource } from '../material-definition.js';
+import { definitionOf } from './shader-definitions.js';
+
+/** A parameter's first value, which gives its type: a number is an `f32`, 2 to 4 numbers a vector, a colour string a `vec3f`. */
+export type ShaderParameter =
+  | number
+  | string
+  | readonly [number, number]
+  | readonly [number, number, number]
+  | readonly [number, number, number, number]
+  | ReadonlyNumberArray;
+
+/** What a parameter can be set to, given its first value. */
+export type ShaderParameterValue<First> = First extends number
+  ? number
+  : First extends string
+    ? ColorInput
+    : First extends readonly number[]
+      ? { readonly [Index in keyof First]: number }
+      : ReadonlyNumberArray;
+
+/** What a {@link ShaderMaterial} is made with. */
+export interface ShaderMaterialOptions<
+  Parameters extends Record<string, ShaderParameter> = Record<string, ShaderParameter>,
+  TextureName extends string = string,
+> extends MaterialOptions {
+  /** WGSL that declares `fn surface(fragment: Fragment, material: Material) -> Surface`. With a name, errors cite that. */
+  surface: string | ShaderSource;
+  /** WGSL that declares `fn vertex(model: Model, material: Material) -> Vertex`. Set `boundsMargin` if it moves vertices. */
+  vertex?: string | ShaderSource;
+  /** The fields of the shader's `material`, with their first values. */
+  parameters?: Parameters;
+  /** For `noise` the shader gets `sampleNoise(fragment)`. Each is read as sRGB unless its `colorSpace` says otherwise. */
+  textures?: Record<TextureName, Texture | null>;
+  /** Whether the scene's lights apply. Default true; without them it shows its colour exactly. */
+  lit?: boolean;
+}
+
+/**
+ * A material from WGSL functions of your own, with the engine's lights, shadows, skinning and instancing. Materials with
+ * the same code and the same kinds of parameters share pipelines, and a draw if their textures are the same too.
+ */
+export class ShaderMaterial<
+  Parameters extends Record<string, ShaderParameter> = Record<never, never>,
+  TextureName extends string = never,
+> extends Material {
+  /** The parameters, to read and assign. Vectors and colours read back as frozen copies, colours in linear RGB. */
+  readonly parameters: { -readonly [Name in keyof Parameters]: ShaderParameterValue<Parameters[Name]> };
+  /** The textures, to read and assign. An empty one samples as white. */
+  readonly textures: Record<TextureName, Texture | null>;
+
+  /** What makes another of the same kind. */
+  readonly #kind: ShaderMaterialOptions;
+
+  constructor(options: ShaderMaterialOptions<Parameters, TextureName>) {
+    const call = 'new ShaderMaterial';
+    const { surface, vertex, lit = true, parameters = {}, textures = {}, ...common } = requireOptions(call, options);
+    const values = Object.entries<ShaderParameter>(requireOptions(`${call} parameters`, parameters));
+    const maps = Object.entries<Texture | null>(requireOptions(`${call} textures`, textures));
+    for (const [name, texture] of maps) {
+      if (texture === null) continue;
+      requireInstance(`${call} ${name}`, texture, Texture);
+      requireAlive(`${call} ${name}`, texture);
+    }
+    const sizes = values.map(([name, value]) => [name, sizeOf(name, value)] as const).sort();
+    const names = maps.map(([name]) => name).sort();
+    super(definitionOf({ surface, vertex, lit: Boolean(lit), parameters: sizes, textures: names }), {
+      ...common,
+      toneMapped: common.toneMapped ?? lit,
+    });
+
+    this.parameters = Object.seal(this.#exposeParameters(values)) as this['parameters'];
+    this.textures = Object.seal(this.#exposeTextures(names)) as this['textures'];
+    // Textures go last, so that none is left held if a value is refused.
+    Object.assign(this.parameters, parameters);
+    Object.assign(this.textures, textures);
+    const noTextures = Object.fromEntries(names.map((name) => [name, null]));
+    this.#kind = {
+      surface,
+      vertex,
+      lit,
+      parameters: structuredClone(Object.fromEntries(values)),
+      textures: noTextures,
+    };
+  }
+
+  protected override createCopy(): Material {
+    return new (this.constructor as new (options: ShaderMaterialOptions) => Material)(this.#kind);
+  }
+
+  #exposeParameters(firstValues: readonly [string, ShaderParameter][]): object {
+    const parameters = {};
+    for (const [name, first] of firstValues) {
+      Object.defineProperty(parameters, name, {
+        enumerable: true,
+        get: () => (typeof first === 'number' ? this.getNumber(name) : this.getVector(name)),
+        set: (value) => (typeof first === 'string' ? this.setColor(name, value) : this.setParameter(name, value)),
+      });
+    }
+    return parameters;
+  }
+
+  #exposeTextures(names: readonly string[]): object {
+    const textures = {};
+    for (const name of names) {
+      Object.defineProperty(textures, name, {
+        enumerable: true,
+        get: () => this.getMap(name),
+        set: (texture) => this.setMap(name, texture),
+      });
+    }
+    return textures;
+  }
+}
+
+function sizeOf(name: string, value: ShaderParameter): number {
+  if (typeof value === 'number') return 1;
+  if (typeof value === 'string' ? parseColor(value)[3] === 1 : value?.length >= 2 && value.length <= 4) {
+    return typeof value === 'string' ? 3 : value.length;
+  }
+  const expected = 'a number, 2 to 4 numbers, or a colour string without alpha; a Texture goes in "textures"';
+  return refuseArgument(`new ShaderMaterial parameter "${name}"`, expected, value);
+}

@@ -1,0 +1,96 @@
+// Fits a user's WGSL into the engine's module. Whether it is valid is for the renderer's checker to say.
+import { TickworkError } from '@tickwork/core';
+import type { ShaderSource } from '../material-definition.js';
+
+/** A word or a symbol outside comments. */
+interface Token {
+  readonly text: string;
+  /** The offset just after it. */
+  readonly end: number;
+  /** How many braces are open around it. */
+  readonly depth: number;
+}
+
+const DECLARING_WORD = /^(fn|struct|const|alias|var)$/;
+const KEYWORD =
+  /^(alias|break|case|const|const_assert|continue|continuing|default|diagnostic|discard|else|enable|false|fn|for|if|let|loop|requires|return|struct|switch|true|var|while)$/;
+
+/** Throws `INVALID_ARGUMENT` unless WGSL can spell `name`. */
+export function requireIdentifier(kind: string, name: string): void {
+  if (/^[A-Za-z]\w*$/.test(name) && !KEYWORD.test(name)) return;
+  throw new TickworkError(
+    'INVALID_ARGUMENT',
+    `new ShaderMaterial: the ${kind} "${name}" cannot be named in WGSL. ` +
+      'Use a letter and then letters, digits or underscores, and no keyword.',
+  );
+}
+
+/** Throws `SHADER_INVALID` unless a source declares `fn name(_: input, _: Material) -> result`. */
+export function requireFunction(source: ShaderSource, name: string, input: string, result: string): void {
+  const tokens = tokenize(source.code);
+  const start = tokens.findIndex(({ text }, index) => text === name && tokens[index - 1]?.text === 'fn');
+  const following = tokens.slice(start + 1).map(({ text }) => text);
+  if (start >= 0 && new RegExp(`^\\([^:]+:${input},[^:]+:Material,?\\)->${result}\\b`).test(following.join(''))) return;
+  const line = source.code.slice(0, tokens[start]?.end ?? 0).split('\n').length;
+  throw new TickworkError(
+    'SHADER_INVALID',
+    `${source.name}:${line}: new ShaderMaterial needs this code to declare ` +
+      `"fn ${name}(${input.toLowerCase()}: ${input}, material: Material) -> ${result}".`,
+  );
+}
+
+/**
+ * Ends each name that the sources declare at their top level with an underscore, as no name of the engine's or WGSL's
+ * own does. So a user's `PI` or `step` neither clashes with the engine's nor replaces it. Lines stay where they are.
+ */
+export function isolateNames(sources: readonly ShaderSource[]): ShaderSource[] {
+  const tokenLists = sources.map(({ code }) => tokenize(code));
+  const declared = new Set(tokenLists.flatMap(listDeclaredNames));
+  return sources.map(({ name, code }, sourceIndex) => {
+    const tokens = tokenLists[sourceIndex];
+    let renamed = '';
+    let copied = 0;
+    let isInStruct = false;
+    for (const [index, { text, end, depth }] of tokens.entries()) {
+      if (depth === 0 && DECLARING_WORD.test(text)) isInStruct = text === 'struct';
+      const isMember = /[.@]/.test(tokens[index - 1]?.text ?? '') || (isInStruct && tokens[index + 1]?.text === ':');
+      // A local `wave_` moves along as well, to stay apart from a renamed `wave`.
+      if (isMember || (!declared.has(text.replace(/_+$/, '')) && !declared.has(text))) continue;
+      renamed += `${code.slice(copied, end)}_`;
+      copied = end;
+    }
+    return { name, code: renamed + code.slice(copied) };
+  });
+}
+
+function listDeclaredNames(tokens: readonly Token[]): string[] {
+  return tokens.flatMap(({ text, depth }, index) => {
+    if (depth > 0 || !DECLARING_WORD.test(text)) return [];
+    // In `var<private> name`, the name is the fourth token on.
+    const name = tokens[index + (tokens[index + 1]?.text === '<' ? 4 : 1)]?.text ?? '';
+    return /^[_\p{XIDS}]/u.test(name) ? [name] : [];
+  });
+}
+
+function tokenize(code: string): Token[] {
+  const pattern = /\/\/.*|\/\*|\p{XIDC}+|\S/gu;
+  const tokens: Token[] = [];
+  let depth = 0;
+  for (let match = pattern.exec(code); match !== null; match = pattern.exec(code)) {
+    const [text] = match;
+    if (text === '/*') pattern.lastIndex = findCommentEnd(code, pattern.lastIndex);
+    else if (!text.startsWith('//')) tokens.push({ text, end: pattern.lastIndex, depth });
+    depth += Number(text === '{') - Number(text === '}');
+  }
+  return tokens;
+}
+
+/** Block comments nest in WGSL. */
+function findCommentEnd(code: string, start: number): number {
+  let depth = 1;
+  for (const { 0: text, index } of code.slice(start).matchAll(/\/\*|\*\//g)) {
+    depth += text === '/*' ? 1 : -1;
+    if (depth === 0) return start + index + 2;
+  }
+  return code.length;
+}
