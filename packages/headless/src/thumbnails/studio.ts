@@ -1,5 +1,5 @@
 import {
-  AmbientLight,
+  createStudioEnvironment,
   DirectionalLight,
   type PerspectiveCamera,
   type Scene,
@@ -7,23 +7,22 @@ import {
   Shadows,
 } from '@tickwork/scene';
 
-/** All of a thumbnail's lighting: soft light from around, a key light that casts shadows, and a rim light. */
+/** All of a thumbnail's lighting: a studio environment, and a key light where its main soft box is, for shadows. */
 export class Studio {
   readonly #rig = new SceneNode({ name: 'studio lights' });
+  readonly #environment = createStudioEnvironment({ intensity: 0.68 });
   readonly #shadows = new Shadows({ cascades: 1, softness: 2 });
 
   constructor(scene: Scene) {
-    scene.add(new AmbientLight({ color: '#f4f7ff', groundColor: '#8d8478', intensity: 0.7 }));
+    scene.environment = this.#environment;
     scene.shadows = this.#shadows;
     scene.add(this.#rig);
-    this.#rig.add(new DirectionalLight({ color: '#fff6ea', intensity: 2.4 })).lookAt(0.7, -0.8, -0.9);
-    this.#rig
-      .add(new DirectionalLight({ color: '#dfe9ff', intensity: 1.4, castShadow: false }))
-      .lookAt(-0.9, -0.4, 0.7);
+    this.#rig.add(new DirectionalLight({ color: '#fff6ea', intensity: 1.25 })).lookAt(0.7, -0.8, -0.9);
   }
 
   /** Turns the lights with a camera that has been placed, so that the side that is seen is the side that is lit. */
   follow(camera: PerspectiveCamera, azimuth: number, elevation: number): void {
+    this.#environment.rotation = azimuth;
     this.#rig.setEuler(Math.max(0, -elevation), azimuth, 0, 'YXZ');
     // Shadows fade over the last tenth of their distance.
     this.#shadows.distance = (camera.far - camera.near) / 0.9;
