@@ -48,7 +48,7 @@ interface BoundMap {
 const DEFAULT_MESH_VALUES = [1, 1, 1, 1, 0, 0, 0, 0];
 export const MESH_VALUE_ROWS = 2;
 /** A stage is promised 16 textures. Three tables, shadows, the environment, occlusion and transmission take the rest. */
-const MOST_MAPS = 8;
+const MOST_MAPS = 9;
 
 export class MaterialResidency extends Residency<Material, ResidentMaterial> {
   /** The table that shaders know as `materials`. */
