@@ -68,6 +68,8 @@ test.each([{}, { isSkinned: false }, { isMorphed: false }])(
       begin(rig.app.scene);
       meshes[0].deformer.update(meshes[0], frame);
       expect(frame.sphere[3]).toBeGreaterThanOrEqual(farthestFrom(frame.sphere, meshes[0]));
+      const onDemand = meshes[0].deformer.computeWorldSphere(meshes[0], null, new Float32Array(4));
+      expect(largestDifference(onDemand, frame.sphere)).toBeLessThan(1e-3);
     }
   },
 );

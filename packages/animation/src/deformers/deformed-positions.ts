@@ -1,12 +1,10 @@
 // What the shaders do to positions, on the CPU, for bounds and picking. The results share one array.
-import type { PoseStore, Primitive, SceneNode } from '@tickwork/scene';
+import type { Primitive } from '@tickwork/scene';
 import { WORLD_LENGTH } from '@tickwork/scene/internal';
 import { FIRST_ROW, FIRST_VERTEX, MOVED_VERTICES, ROW_LENGTH, ROWS_PER_VERTEX, targetAt } from './morph-table.js';
-import { type Skeleton, writeWorldRows } from './skeleton.js';
-import { influences, readInfluences, requireSkinAttribute, type SkinReach } from './skin-reach.js';
+import { influences, readInfluences, requireSkinAttribute } from './skin-reach.js';
 
 let shared = /* @__PURE__ */ new Float32Array(0);
-let matrices = /* @__PURE__ */ new Float32Array(WORLD_LENGTH);
 const sum = /* @__PURE__ */ new Float64Array(3);
 
 /** The primitive's positions, to be changed in place. */
@@ -35,40 +33,43 @@ export function morphPositions(positions: Float32Array, table: Float32Array, wei
   }
 }
 
-/** Takes positions to the world by a node's own matrix. */
-export function placePositions(positions: Float32Array, node: SceneNode, poses: PoseStore | null): void {
-  writeWorldRows(matrices, node, poses);
+/** Takes positions to the world by the three rows of one matrix. */
+export function placePositions(positions: Float32Array, matrix: Float32Array): void {
   influences[0] = 1;
   for (let at = 0; at < positions.length; at += 3) {
-    addPlaced(positions, at, 0, 0);
+    addPlaced(positions, at, matrix, 0, 0);
     takeSum(positions, at);
   }
 }
 
 /** Takes positions to the world by their joints. */
-export function skinPositions(
-  positions: Float32Array,
-  reach: SkinReach,
-  skeleton: Skeleton,
-  poses: PoseStore | null,
-): void {
-  const length = skeleton.joints.length * WORLD_LENGTH;
-  if (matrices.length < length) matrices = new Float32Array(length);
-  for (const joint of reach.joints) skeleton.writeMatrix(matrices, joint * WORLD_LENGTH, joint, poses);
-  const weights = requireSkinAttribute(reach.primitive, 'weights');
-  const { buffer, offset, stride } = requireSkinAttribute(reach.primitive, 'joints');
+export function skinPositions(positions: Float32Array, primitive: Primitive, matrices: Float32Array): void {
+  const weights = requireSkinAttribute(primitive, 'weights');
+  const { buffer, offset, stride } = requireSkinAttribute(primitive, 'joints');
   const joints = buffer.data;
   for (let vertex = 0; vertex * 3 < positions.length; vertex++) {
     readInfluences(weights, vertex);
     for (let influence = 0; influence < 4; influence++) {
       if (influences[influence] === 0) continue;
-      addPlaced(positions, vertex * 3, joints[offset + vertex * stride + influence] * WORLD_LENGTH, influence);
+      addPlaced(
+        positions,
+        vertex * 3,
+        matrices,
+        joints[offset + vertex * stride + influence] * WORLD_LENGTH,
+        influence,
+      );
     }
     takeSum(positions, vertex * 3);
   }
 }
 
-function addPlaced(positions: Float32Array, at: number, matrixAt: number, influence: number): void {
+function addPlaced(
+  positions: Float32Array,
+  at: number,
+  matrices: Float32Array,
+  matrixAt: number,
+  influence: number,
+): void {
   const x = positions[at];
   const y = positions[at + 1];
   const z = positions[at + 2];

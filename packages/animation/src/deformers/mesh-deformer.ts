@@ -9,16 +9,14 @@ import {
   type SceneNode,
   type ShaderSource,
 } from '@tickwork/scene';
-import { describe, requireAlive, requireInstance, WORLD_LENGTH } from '@tickwork/scene/internal';
+import { describe, requireAlive, requireInstance, WORLD_LENGTH, withLength } from '@tickwork/scene/internal';
 import { requireOptions } from '../checks.js';
 import { copyOnce } from './copy-once.js';
 import { copyPositions, morphPositions, placePositions, skinPositions } from './deformed-positions.js';
-import { beginSphere, finishSphere, growth, includeBox } from './deformed-sphere.js';
+import { beginSphere, finishSphere, growByMorphs, includeBounds, includeBox } from './deformed-sphere.js';
 import {
   FIRST_ROW,
   FIRST_VERTEX,
-  HIGHEST_OFFSET,
-  LOWEST_OFFSET,
   MOVED_VERTICES,
   morphTableOf,
   ROW_LENGTH,
@@ -28,7 +26,7 @@ import {
 import { MorphWeights } from './morph-weights.js';
 import morphCode from './shaders/morph.wgsl';
 import skinCode from './shaders/skin.wgsl';
-import { Skeleton } from './skeleton.js';
+import { Skeleton, writeWorldRows } from './skeleton.js';
 import { BOX_LENGTH, type SkinReach, skinReachOf } from './skin-reach.js';
 
 /** What deforms a mesh: either or both. */
@@ -53,7 +51,7 @@ const MORPH_AND_SKIN_SHADER = /* @__PURE__ */ composeShader(
   [MORPH, SKIN],
 );
 
-const wholeBox = /* @__PURE__ */ new Float32Array(BOX_LENGTH);
+let sharedMatrices = /* @__PURE__ */ new Float32Array(WORLD_LENGTH);
 
 /** Skinning and morph targets on the GPU. {@link deformMesh} makes one. */
 export class MeshDeformer extends Disposable implements Deformer {
@@ -78,34 +76,22 @@ export class MeshDeformer extends Disposable implements Deformer {
   /** Gives a renderer the joint matrices, the weights, and the sphere around the deformed mesh. */
   update(mesh: Mesh, frame: DeformFrame): number {
     const { skeleton, morphWeights } = this;
-    const { primitive } = mesh;
-    const margin = mesh.material.boundsMargin;
-    for (let axis = 0; axis < 3; axis++) {
-      growth[axis] = -margin;
-      growth[axis + 3] = margin;
-    }
-    const morphRow = morphWeights === null ? -1 : appendMorphRows(frame, primitive, morphWeights);
-    const jointRow = skeleton === null ? -1 : skeleton.appendRows(mesh, frame);
-    const { data } = frame.rows;
-
-    beginSphere();
+    const morphRow = morphWeights === null ? -1 : appendMorphRows(frame, mesh.primitive, morphWeights);
     if (skeleton === null) {
-      const { min, max } = primitive.bounds;
-      for (let axis = 0; axis < 3; axis++) {
-        wholeBox[axis] = min[axis];
-        wholeBox[axis + 3] = max[axis];
-      }
-      includeBox(wholeBox, 0, frame.world, mesh.slot * WORLD_LENGTH);
-    } else {
-      const { joints, boxes } = this.#reachOf(primitive, skeleton);
-      for (let index = 0; index < joints.length; index++) {
-        includeBox(boxes, index * BOX_LENGTH, data, jointRow * ROW_LENGTH + joints[index] * WORLD_LENGTH);
-      }
+      this.#writeSphere(frame.sphere, mesh, frame.world, mesh.slot * WORLD_LENGTH);
+      return morphRow;
     }
-    finishSphere(frame.sphere);
+    const jointRow = skeleton.appendRows(mesh, frame);
+    this.#writeSphere(frame.sphere, mesh, frame.rows.data, jointRow * ROW_LENGTH);
     if (morphWeights === null) return jointRow;
-    data[morphRow * ROW_LENGTH + 1] = jointRow;
+    frame.rows.data[morphRow * ROW_LENGTH + 1] = jointRow;
     return morphRow;
+  }
+
+  /** Writes the centre and radius of a world sphere around the deformed mesh. It costs a few joints, and no vertex. */
+  computeWorldSphere(mesh: Mesh, poses: PoseStore | null, out: Float32Array): Float32Array {
+    this.#writeSphere(out.fill(0), mesh, this.#computeMatrices(mesh, poses), 0);
+    return out;
   }
 
   /** Every vertex's deformed position in the world, as drawn with `poses` if given. Valid until the next call of any. */
@@ -114,8 +100,8 @@ export class MeshDeformer extends Disposable implements Deformer {
     const { primitive } = mesh;
     const positions = copyPositions(primitive);
     if (morphWeights !== null) morphPositions(positions, requireTable(primitive, morphWeights), morphWeights.values);
-    if (skeleton === null) placePositions(positions, mesh, poses);
-    else skinPositions(positions, this.#reachOf(primitive, skeleton), skeleton, poses);
+    if (skeleton === null) placePositions(positions, this.#computeMatrices(mesh, poses));
+    else skinPositions(positions, primitive, this.#computeMatrices(mesh, poses));
     return positions;
   }
 
@@ -126,6 +112,38 @@ export class MeshDeformer extends Disposable implements Deformer {
       const weights = morphWeights && copyOnce(copies, morphWeights, () => morphWeights.clone());
       return new MeshDeformer(skeleton?.copyFor(copies) ?? null, weights);
     });
+  }
+
+  /** The matrices of the joints that the mesh uses, or without a skeleton its own. Valid until the next call. */
+  #computeMatrices(mesh: Mesh, poses: PoseStore | null): Float32Array {
+    const { skeleton } = this;
+    if (skeleton === null) {
+      writeWorldRows(sharedMatrices, mesh, poses);
+      return sharedMatrices;
+    }
+    sharedMatrices = withLength(sharedMatrices, skeleton.joints.length * WORLD_LENGTH);
+    const { joints } = this.#reachOf(mesh.primitive, skeleton);
+    for (let index = 0; index < joints.length; index++) {
+      skeleton.writeMatrix(sharedMatrices, joints[index] * WORLD_LENGTH, joints[index], poses);
+    }
+    return sharedMatrices;
+  }
+
+  /** From `matricesAt` on lie the joints' matrices, or without a skeleton the mesh's own. */
+  #writeSphere(sphere: Float32Array, mesh: Mesh, matrices: Float32Array, matricesAt: number): void {
+    const { skeleton, morphWeights } = this;
+    const { primitive } = mesh;
+    beginSphere(mesh.material);
+    if (morphWeights !== null) growByMorphs(requireTable(primitive, morphWeights), morphWeights.values);
+    if (skeleton === null) {
+      includeBounds(primitive.bounds, matrices, matricesAt);
+    } else {
+      const { joints, boxes } = this.#reachOf(primitive, skeleton);
+      for (let index = 0; index < joints.length; index++) {
+        includeBox(boxes, index * BOX_LENGTH, matrices, matricesAt + joints[index] * WORLD_LENGTH);
+      }
+    }
+    finishSphere(sphere);
   }
 
   #reachOf(primitive: Primitive, skeleton: Skeleton): SkinReach {
@@ -164,7 +182,7 @@ function requireTable(primitive: Primitive, weights: MorphWeights): Float32Array
   );
 }
 
-/** Adds the rows that morph.wgsl reads, and grows the boxes by as far as the targets reach. Returns the first row. */
+/** Adds the rows that morph.wgsl reads, and returns the first row. */
 function appendMorphRows(frame: DeformFrame, primitive: Primitive, weights: MorphWeights): number {
   const table = requireTable(primitive, weights);
   const { values } = weights;
@@ -183,12 +201,6 @@ function appendMorphRows(frame: DeformFrame, primitive: Primitive, weights: Morp
     data[at + 1] = table[description + FIRST_ROW];
     data[at + 2] = table[description + FIRST_VERTEX];
     data[at + 3] = table[description + MOVED_VERTICES];
-    const lowestAt = description + (weight > 0 ? LOWEST_OFFSET : HIGHEST_OFFSET);
-    const highestAt = description + (weight > 0 ? HIGHEST_OFFSET : LOWEST_OFFSET);
-    for (let axis = 0; axis < 3; axis++) {
-      growth[axis] += table[lowestAt + axis] * weight;
-      growth[axis + 3] += table[highestAt + axis] * weight;
-    }
   }
   return firstRow;
 }
