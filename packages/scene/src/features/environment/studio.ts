@@ -6,19 +6,19 @@ import { Environment, type EnvironmentOptions } from './environment.js';
 const WIDTH = 512;
 const HEIGHT = 256;
 const FLOOR = 0.16;
-const WALL = 0.34;
-const CEILING = 0.5;
+const WALL = 0.3;
+const CEILING = 0.38;
 /** The share of a soft box, from its edge inwards, over which it fades. */
 const FEATHER = 0.2;
 const HALF_FLOAT_ONE = 0x3c00;
 
 /** Angles are in radians: `around` from +Z towards +X, and `up` from the horizon. Sizes are tangents of half angles. */
 const SOFT_BOXES = [
-  { around: -0.75, up: 0.65, width: 0.36, height: 0.28, light: 11 }, // Key
-  { around: 1.15, up: 0.25, width: 0.3, height: 0.42, light: 2.6 }, // Fill
-  { around: 2.5, up: 0.4, width: 0.11, height: 0.55, light: 9 }, // Rim
-  { around: -2.3, up: 0.3, width: 0.11, height: 0.5, light: 6 }, // Rim
-  { around: 3.14, up: 1.35, width: 0.5, height: 0.25, light: 2.6 }, // Overhead
+  { around: -0.75, up: 0.65, width: 0.36, height: 0.28, light: 9 }, // Key
+  { around: 1.15, up: 0.25, width: 0.3, height: 0.42, light: 2.2 }, // Fill
+  { around: 2.5, up: 0.4, width: 0.11, height: 0.55, light: 6.5 }, // Rim
+  { around: -2.3, up: 0.3, width: 0.11, height: 0.5, light: 4.5 }, // Rim
+  { around: 3.14, up: 1.35, width: 0.5, height: 0.25, light: 1.3 }, // Overhead
 ];
 
 /** Makes an environment that needs no download: a colourless studio, whose main light is above and left of +Z. */

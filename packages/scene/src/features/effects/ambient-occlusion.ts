@@ -1,0 +1,96 @@
+import { requireAtLeast, requirePositive } from '@tickwork/core';
+import { requireOptions } from '../../checks.js';
+import type {
+  PassImage,
+  PassImageKind,
+  ScreenShader,
+  ShadingFeature,
+  ViewEffect,
+  ViewPlanner,
+} from '../view-planner.js';
+import code from './ambient-occlusion.wgsl';
+import { drawViewDepth } from './chain.js';
+import depthCode from './depth.wgsl';
+import blurCode from './occlusion-blur.wgsl';
+import searchCode from './occlusion-search.wgsl';
+
+/** What {@link AmbientOcclusion} is made with. Each is also a property. */
+export interface AmbientOcclusionOptions {
+  /** Default true. */
+  enabled?: boolean;
+  /** How far away, in metres, a surface still darkens another. Default 0.5. */
+  radius?: number;
+  /** The power to which the share of open sky is raised. More is darker. Default 1.5. */
+  strength?: number;
+}
+
+/** At half the view's size. A texel is the open share, and the distance as a half float and what that left over. */
+const OCCLUSION: PassImageKind = { name: 'ambient occlusion', format: 'hdr' };
+const SEARCH: ScreenShader = {
+  name: 'occlusion search',
+  shader: [
+    { name: 'depth.wgsl', code: depthCode },
+    { name: 'occlusion-search.wgsl', code: searchCode },
+  ],
+  inputs: { viewDepth: 'depth' },
+};
+const BLUR: ScreenShader = {
+  name: 'occlusion blur',
+  shader: [{ name: 'occlusion-blur.wgsl', code: blurCode }],
+  inputs: { noisy: 'linear' },
+};
+const SHADING: ShadingFeature = {
+  name: 'screenOcclusion',
+  shader: [{ name: 'ambient-occlusion.wgsl', code }],
+  inputs: { screenOcclusionImage: 'linear' },
+};
+
+/** Darkens ambient and environment light in creases and where things touch. Direct and emitted light stay as they are. */
+export class AmbientOcclusion implements ViewEffect {
+  /** Whether it is applied. Lit materials have one pipeline with it and one without. */
+  enabled: boolean;
+  /** How far away, in metres, a surface still darkens another. */
+  radius: number;
+  /** The power to which the share of open sky is raised. More is darker. */
+  strength: number;
+  /** @internal For later effects of the view that was planned last. */
+  depthImage: PassImage | null = null;
+
+  readonly #inputs: PassImage[] = [];
+
+  constructor(options: AmbientOcclusionOptions = {}) {
+    requireOptions('new AmbientOcclusion', options, ['enabled', 'radius', 'strength']);
+    this.enabled = options.enabled ?? true;
+    this.radius = options.radius ?? 0.5;
+    this.strength = options.strength ?? 1.5;
+    this.#check();
+  }
+
+  /** @internal */
+  plan(planner: ViewPlanner): void {
+    this.#check();
+    this.depthImage = this.enabled ? drawViewDepth(planner) : null;
+    if (this.depthImage === null) return;
+    const { width, height } = planner.output;
+    const row = planner.rows.append(1);
+    const { data } = planner.rows;
+    data[row * 4] = this.radius;
+    data[row * 4 + 1] = this.strength;
+    data[row * 4 + 2] = (Math.abs(planner.camera.projection[5]) * height) / 2;
+
+    const inputs = this.#inputs;
+    const noisy = planner.createImage(OCCLUSION, (width + 1) >> 1, (height + 1) >> 1);
+    const smooth = planner.createImage(OCCLUSION, noisy.width, noisy.height);
+    inputs[0] = this.depthImage;
+    planner.drawScreen(SEARCH, noisy, row, inputs);
+    inputs[0] = noisy;
+    planner.drawScreen(BLUR, smooth, row, inputs);
+    inputs[0] = smooth;
+    planner.shadeWith(SHADING, row, inputs);
+  }
+
+  #check(): void {
+    requirePositive('AmbientOcclusion', 'radius', this.radius);
+    requireAtLeast('AmbientOcclusion', 'strength', this.strength, 0);
+  }
+}
