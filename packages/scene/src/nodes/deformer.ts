@@ -26,6 +26,8 @@ export interface Deformer extends IDisposable {
   readonly shader: readonly ShaderSource[];
   /** Called once in each frame in which the mesh is shown. Returns the row that the shader gets as `model.row`. */
   update(mesh: Mesh, frame: DeformFrame): number;
+  /** Fills `out` with the centre and radius of a world sphere around the deformed mesh, without visiting its vertices. */
+  computeWorldSphere(mesh: Mesh, poses: PoseStore | null, out: Float32Array): Float32Array;
   /** Every vertex's deformed world position, as drawn with `poses`, for bounds and picking. Valid until the next call. */
   computeWorldPositions(mesh: Mesh, poses: PoseStore | null): Float32Array;
   /** Makes the deformer of a cloned mesh. `copies` maps each node of the cloned subtree to its copy. */

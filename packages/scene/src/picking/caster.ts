@@ -13,6 +13,7 @@ export const NO_OPTIONS: Readonly<RaycastOptions> = {};
 /** Hits on one mesh whose distances differ by less than this share are one hit, on an edge or a corner. */
 const SAME_DISTANCE = 1e-12;
 
+const sphere = /* @__PURE__ */ new Float32Array(4);
 let idleCaster: Caster | null = null;
 
 /** Casts a ray through a subtree. Only a mesh whose ball and then box the ray meets has its triangles tested. */
@@ -101,6 +102,7 @@ export class Caster {
     if (!(node instanceof Mesh) || (node.layers & this.#layers) === 0) return false;
     if (node.deformer !== null && !node.primitive.disposed && !node.material.disposed) {
       // Its box says nothing of where a skin has taken it.
+      if (this.#space.missesSphere(node.deformer.computeWorldSphere(node, this.#poses, sphere))) return false;
       this.#matrix = this.#cursor.place(node);
       return true;
     }

@@ -82,6 +82,14 @@ export class RaySpace {
     return false;
   }
 
+  /** Tests a centre and radius in world space. */
+  missesSphere(sphere: Float32Array): boolean {
+    const matrix = this.fromWorld;
+    const x = matrix[0] * sphere[0] + matrix[4] * sphere[1] + matrix[8] * sphere[2] + matrix[12];
+    const y = matrix[1] * sphere[0] + matrix[5] * sphere[1] + matrix[9] * sphere[2] + matrix[13];
+    return x * x + y * y > sphere[3] * sphere[3] * SLACK;
+  }
+
   /** Tests a box that `matrix` takes to ray space, between `near` and `far`. */
   missesBox({ min, max }: Readonly<Bounds>, matrix: Float64Array): boolean {
     for (let row = 0; row < 3; row++) {
