@@ -6,7 +6,9 @@ const PI = 3.14159265;
 fn filterRoughness(roughness: f32, fragment: Fragment) -> f32 {
   var curvature = 0.0;
   if (hasNormals) {
-    curvature = max(length(dpdx(fragment.normal)), length(dpdy(fragment.normal)));
+    let viewAxes = mat3x3f(safeNormalize(view.fromClip[0].xyz), safeNormalize(view.fromClip[1].xyz), view.forward);
+    let turn = max(abs(dpdx(fragment.normal) * viewAxes), abs(dpdy(fragment.normal) * viewAxes));
+    curvature = max(turn.x, max(turn.y, turn.z));
   }
   // Smoother than this, a punctual light's highlight would be too small to see.
   return min(max(roughness, 0.045) + curvature, 1.0);
