@@ -7,9 +7,9 @@ export interface ThumbnailOptions {
   width?: number;
   /** In pixels. Default: the width. */
   height?: number;
-  /** The camera's angle around the model in radians: 0 is in front (+Z), and π/2 on +X. Default: 30 degrees. */
+  /** The camera's angle around the model in radians: 0 is in front (+Z), and π/2 on +X. Default: 20 degrees. */
   azimuth?: number;
-  /** The camera's angle above the horizon in radians, from -π/2 to π/2. Default: 20 degrees. */
+  /** The camera's angle above the horizon in radians, from -π/2 to π/2. Default: 15 degrees. */
   elevation?: number;
   /** Any colour, which may be `'transparent'` or have alpha. Default: a slate grey. */
   background?: ColorInput;
@@ -17,8 +17,8 @@ export interface ThumbnailOptions {
 
 export const RADIANS_PER_DEGREE = Math.PI / 180;
 export const DEFAULT_SIZE = 512;
-export const DEFAULT_AZIMUTH_DEGREES = 30;
-export const DEFAULT_ELEVATION_DEGREES = 20;
+export const DEFAULT_AZIMUTH_DEGREES = 20;
+export const DEFAULT_ELEVATION_DEGREES = 15;
 export const DEFAULT_BACKGROUND = '#3a404b';
 
 /** Fills in the defaults, and throws for a value that cannot be used. */
