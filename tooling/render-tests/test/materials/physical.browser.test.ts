@@ -132,6 +132,15 @@ onEachBackend(
       expect(await besideEdge()).toBe(0);
     });
 
+    test('glass comes back the same after a lost GPU', async () => {
+      backdrop('#fff', 2);
+      pane({ transmission: 1, roughness: 0.6 });
+      const before = await rig.stage.shoot();
+      await Promise.all([new Promise((resolve) => rig.stage.renderer.onRestored.once(resolve)), rig.probe.loseGpu()]);
+      expectAlike(before, await rig.stage.shoot(), { share: 1, tolerance: 0 });
+      expect(rig.logs.splice(0)).toEqual([expect.stringMatching(/^warn: /)]);
+    });
+
     test('a light behind rough glass shines through', async () => {
       const [sine, , cosine] = directionAt(0.9);
       sunFrom([sine, 0, -cosine]);

@@ -1,3 +1,4 @@
+import { Disposable } from '@tickwork/lifetime';
 import {
   createPlane,
   createSphere,
@@ -8,7 +9,7 @@ import {
   Shadows,
 } from '@tickwork/scene';
 import { expect, test } from 'vitest';
-import { BLACK, expectAlike, GREEN, onEachBackend, RED } from '../support/stage.js';
+import { BLACK, expectAlike, GREEN, onEachBackend, RED, WHITE } from '../support/stage.js';
 import { expectCentre, texel, toLight } from './support.js';
 
 const surfaceWith = (statements) => `fn surface(fragment: Fragment, material: Material) -> Surface {
@@ -57,6 +58,24 @@ onEachBackend('ShaderMaterial', (rig) => {
     right.tint = [0, 0.5, 0];
     const picture = await rig.stage.shoot();
     expect([picture.at(0.25), picture.at(0.75), rig.stage.frame().drawCalls]).toEqual([RED, GREEN, 1]);
+  });
+
+  test('its vertex function gets the vertex that a deformer has moved', async () => {
+    const vertex = `fn vertex(model: Model, material: Material) -> Vertex {
+      var moved = model.vertex;
+      moved.position.x *= 2.0;
+      return moved;
+    }`;
+    const code =
+      'fn deform(model: Model) -> Model { var moved = model; moved.vertex.position.x += 0.3; return moved; }';
+    const material = new ShaderMaterial({ surface: surfaceWith(''), vertex, lit: false });
+    const shader = [{ name: 'deform.wgsl', code }];
+    rig.stage.addPane(material, 0.2).deformer = Object.assign(new (class extends Disposable {})(), {
+      shader,
+      update: () => 0,
+    });
+    const picture = await rig.stage.shoot();
+    expect([picture.at(0.65), picture.at(0.8)]).toEqual([BLACK, WHITE]);
   });
 
   test('a displaced, masked caster throws the shadow of what is drawn', async () => {
