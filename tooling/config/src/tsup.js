@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { copyResources, keepModulesApart, listModules } from './module-tree.js';
 import { expandDevFlag, wgslToModule } from './source-transforms.js';
 
 /** @type {import('esbuild').Plugin} */
@@ -17,9 +18,8 @@ const engineSources = {
   },
 };
 
-/** The build of the package in the current folder. @type {import('tsup').Options} */
-export default {
-  entry: ['src/index.ts', 'src/internal.ts'].filter((entry) => existsSync(entry)),
+/** What a package's build shares with the build of all packages together. @type {import('tsup').Options} */
+export const sharedOptions = {
   format: 'esm',
   target: 'es2022',
   platform: 'neutral',
@@ -27,7 +27,18 @@ export default {
   sourcemap: true,
   clean: true,
   removeNodeProtocol: false,
-  // Without the source paths, declarations refer to siblings' built declarations instead of checking them again.
-  dts: { compilerOptions: { paths: {} } },
-  esbuildPlugins: [engineSources],
+  external: [/^node:/],
+  esbuildPlugins: [keepModulesApart, engineSources],
+};
+
+/** The build of the package in the current folder. @type {import('tsup').Options} */
+export default {
+  ...sharedOptions,
+  entry: existsSync('src') ? listModules('src') : {},
+  dts: {
+    entry: ['src/index.ts', 'src/internal.ts'].filter((entry) => existsSync(entry)),
+    // Checking is the typecheck script's job. Without the source paths, siblings' built declarations are referred to.
+    compilerOptions: { noCheck: true, paths: {} },
+  },
+  onSuccess: async () => copyResources('src', 'dist'),
 };

@@ -1,0 +1,50 @@
+// The programs whose gzipped size is watched, in bytes. `target` is what the project aims for. `ceiling` is what fails
+// the check: the target where that is met, and otherwise a little above today's size, so that it cannot grow unnoticed.
+
+/**
+ * @typedef {object} Budget
+ * @property {string} name
+ * @property {string} program
+ * @property {string} [unusedPackage] Its chunks are built, but this page never fetches them.
+ * @property {number} target
+ * @property {number} ceiling
+ */
+
+/**
+ * A page that draws a cube.
+ * @param {{ renderer: string, lit: boolean }} options
+ * @returns {string}
+ */
+export function cubeProgram({ renderer, lit }) {
+  return `
+    import { Application } from '@tickwork/app';
+    import { createBox, createFullscreenViewport, Mesh, PerspectiveCamera } from '@tickwork/scene';
+    import { ${lit ? 'DirectionalLight, PbrMaterial' : 'UnlitMaterial'} } from '@tickwork/scene';
+
+    const app = new Application({ canvas: document.querySelector('canvas'), renderer: '${renderer}' });
+    await app.initialize();
+    app.views.push(createFullscreenViewport(app.scene.add(new PerspectiveCamera()).setPosition(0, 0, 4)));
+    ${lit ? 'app.scene.add(new DirectionalLight());' : ''}
+    app.scene.add(new Mesh(createBox(), new ${lit ? 'PbrMaterial' : 'UnlitMaterial'}()));
+    app.start();`;
+}
+
+/** @type {Budget[]} */
+export const BUDGETS = [
+  { name: 'core', program: `export * from '@tickwork/core';`, target: 5_000, ceiling: 5_000 },
+  { name: 'lifetime', program: `export * from '@tickwork/lifetime';`, target: 2_000, ceiling: 2_000 },
+  {
+    name: 'lit cube, WebGPU',
+    program: cubeProgram({ renderer: 'webgpu', lit: true }),
+    unusedPackage: 'render-webgl2',
+    target: 50_000,
+    ceiling: 66_000,
+  },
+  {
+    name: 'lit cube, WebGL2',
+    program: cubeProgram({ renderer: 'webgl2', lit: true }),
+    unusedPackage: 'render-webgpu',
+    target: 50_000,
+    ceiling: 86_000,
+  },
+];
