@@ -78,8 +78,11 @@ export class Visit {
 
   settle() {
     return this.page.evaluate(async () => {
+      const stop = () => playground.app?.stop();
+      const timer = setInterval(stop);
       await playground.settled();
-      playground.app?.stop();
+      clearInterval(timer);
+      stop();
     });
   }
 

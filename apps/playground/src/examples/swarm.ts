@@ -71,7 +71,7 @@ export default async function swarm({ canvas, backend, ui, attach }: Page): Prom
     for (const { mesh, size } of stars) mesh.setScale((size * 3.6) / count ** 0.38);
   });
   ui.toggle('Motion', !app.reducedMotion, (moves) => (moves ? app.resume() : app.pause()));
-  orbit.frame({ min: [-9, -1, -4], max: [9, 0, 5.5] }, { direction: [0, -0.7, -1], margin: 1 });
+  orbit.frame({ min: [-9, -1, -4], max: [9, 0, 5.5] }, { direction: [0, -0.7, -1], margin: 0.72 });
   app.start();
 }
 
