@@ -1,11 +1,12 @@
 import { type Capability, defineCapability, log, TickworkError } from '@tickwork/core';
-import type { Texture } from '@tickwork/scene';
+import type { Environment, Texture } from '@tickwork/scene';
 import { refuseArgument } from './asset-error.js';
 import { Downloader } from './files/downloader.js';
 import type { FileSource } from './files/file-source.js';
 import { type LocalFile, LocalFiles } from './files/local-files.js';
 import { folderUrl, sourceAt, toUrl } from './files/url-source.js';
 import { loadModel } from './gltf/load-model.js';
+import { loadEnvironment } from './images/load-environment.js';
 import { loadTexture, platformDecoder } from './images/load-image.js';
 import { type AssetLimits, resolveLimits } from './limits.js';
 import { abortError, LoadTask, type Work } from './loading/load-task.js';
@@ -18,6 +19,7 @@ import type { Model } from './model.js';
 import type {
   AssetManagerOptions,
   AssetSource,
+  EnvironmentLoadOptions,
   LoadOptions,
   ModelLoadOptions,
   OpenModelOptions,
@@ -71,10 +73,17 @@ export class AssetManager {
     return this.#disposed;
   }
 
-  /** Loads a PNG, JPEG, WebP, AVIF, GIF or BMP image. */
+  /** Loads a PNG, JPEG, WebP, AVIF, GIF, BMP, KTX2 or Radiance .hdr image. */
   fetchTexture(source: AssetSource, options: TextureLoadOptions = {}): Promise<Texture> {
     return this.#run('fetchTexture', options, (task) =>
       loadTexture(this.#services, task, this.#locate('fetchTexture', source), options),
+    );
+  }
+
+  /** Loads an equirectangular panorama, from a Radiance .hdr file or any other image, for `scene.environment`. */
+  fetchEnvironment(source: AssetSource, options: EnvironmentLoadOptions = {}): Promise<Environment> {
+    return this.#run('fetchEnvironment', options, (task) =>
+      loadEnvironment(this.#services, task, this.#locate('fetchEnvironment', source), options),
     );
   }
 

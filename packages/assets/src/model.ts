@@ -1,8 +1,10 @@
+import type { AnimationSet } from '@tickwork/animation';
 import { TickworkError } from '@tickwork/core';
 import { type IDisposable, release, retain } from '@tickwork/lifetime';
-import { Material, Primitive, Resource, SceneNode, Texture } from '@tickwork/scene';
+import { Material, Primitive, Resource, type SceneNode, Texture } from '@tickwork/scene';
 import { requireAlive } from '@tickwork/scene/internal';
 import { quote } from './asset-error.js';
+import type { InstanceMaker, ModelInstance } from './model-instance.js';
 
 /** One of a model's scenes. */
 export interface ModelScene {
@@ -37,7 +39,9 @@ export interface ModelInfo {
 }
 
 /** @internal */
-export interface ModelParts extends Pick<Model, 'url' | 'info' | 'scenes' | 'defaultScene' | 'clips' | 'userData'> {
+export interface ModelParts
+  extends Pick<Model, 'url' | 'info' | 'scenes' | 'defaultScene' | 'clips' | 'animations' | 'variants' | 'userData'> {
+  instanceMaker: InstanceMaker;
   /** Keeps the URL from being loaded again. */
   file: IDisposable;
   resources: readonly IDisposable[];
@@ -54,8 +58,12 @@ export class Model extends Resource {
   readonly scenes: readonly ModelScene[];
   /** The index of the scene that {@link instantiate} makes unless told otherwise. */
   readonly defaultScene: number;
-  /** The file's animations. */
+  /** The name and duration of each of the file's animations. */
   readonly clips: readonly ClipInfo[];
+  /** The clips that instances play, each read on first use. Null if the file has no animation, skin or morph target. */
+  readonly animations: AnimationSet | null;
+  /** The names of the material variants, for {@link ModelInstance.variant}. */
+  readonly variants: readonly string[];
   /** The `extras` at the file's root. */
   readonly userData: Record<string, unknown>;
   /** The geometry that the scenes use. Instances share it. */
@@ -66,6 +74,7 @@ export class Model extends Resource {
   readonly textures: readonly Texture[];
 
   readonly #file: IDisposable;
+  readonly #instanceMaker: InstanceMaker;
   readonly #held: Set<IDisposable>;
   readonly #resourceUserData: ModelParts['resourceUserData'];
 
@@ -77,6 +86,9 @@ export class Model extends Resource {
     this.scenes = parts.scenes;
     this.defaultScene = parts.defaultScene;
     this.clips = parts.clips;
+    this.animations = parts.animations;
+    this.variants = parts.variants;
+    this.#instanceMaker = parts.instanceMaker;
     this.userData = parts.userData;
     this.primitives = parts.resources.filter((resource) => resource instanceof Primitive);
     this.materials = parts.resources.filter((resource) => resource instanceof Material);
@@ -96,7 +108,7 @@ export class Model extends Resource {
    * Makes the nodes of a scene, chosen by index or name, under a new root. They hold what they use, so the model may be
    * disposed right away. Add the root to a scene, or dispose it.
    */
-  instantiate(scene: number | string = this.defaultScene): SceneNode {
+  instantiate(scene: number | string = this.defaultScene): ModelInstance {
     requireAlive('instantiate', this);
     const chosen = typeof scene === 'string' ? this.scenes.find(({ name }) => name === scene) : this.scenes[scene];
     if (!chosen) {
@@ -105,11 +117,13 @@ export class Model extends Resource {
       const names = this.scenes.map(({ name }) => quote(name)).join(', ');
       throw new TickworkError('UNKNOWN_SCENE', `${problem} Pass an index, or one of ${names}.`);
     }
-    const root = new SceneNode({ name: chosen.name });
+    const root = this.#instanceMaker.createRoot();
     try {
+      Object.assign(root, { name: chosen.name, variants: this.variants });
       Object.assign(root.userData, chosen.userData);
       root.keep(this.#file);
       for (const node of chosen.nodes) root.add(node.clone());
+      this.#instanceMaker.link?.(root, chosen.nodes);
     } catch (error) {
       root.dispose();
       throw error;

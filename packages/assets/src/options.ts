@@ -1,5 +1,5 @@
 import type { DestroyScope } from '@tickwork/core';
-import type { TextureSampling } from '@tickwork/scene';
+import type { EnvironmentOptions, TextureSampling } from '@tickwork/scene';
 import type { LocalFile } from './files/local-files.js';
 import type { GltfExtension } from './gltf/extension.js';
 import type { ImageDecoder } from './images/load-image.js';
@@ -40,6 +40,9 @@ export interface TextureLoadOptions extends LoadOptions, Partial<TextureSampling
   /** Default: the URL. */
   name?: string;
 }
+
+/** How an environment is loaded, and what it starts with. */
+export interface EnvironmentLoadOptions extends LoadOptions, EnvironmentOptions {}
 
 /** How a model is loaded. */
 export interface ModelLoadOptions extends LoadOptions {

@@ -32,7 +32,7 @@ async function expectRefusal(loading, pointer, code = 'INVALID_MODEL') {
 describe('a bad file is refused with its place, and leaks nothing', () => {
   test('the file that these cases break is good', async () => {
     const model = await load(rich);
-    expect([model.primitives.length, model.materials.length, model.textures.length]).toEqual([3, 3, 2]);
+    expect([model.primitives.length, model.materials.length, model.textures.length]).toEqual([3, 4, 2]);
   });
 
   test.for([
@@ -56,7 +56,7 @@ describe('a bad file is refused with its place, and leaks nothing', () => {
     ['/cameras/0/type', 'fisheye'],
     [`${PRIMITIVE}/mode`, 7],
     [`${PRIMITIVE}/attributes`, undefined],
-    [`${PRIMITIVE}/material`, 3],
+    [`${PRIMITIVE}/material`, 4],
     [`${PRIMITIVE}/attributes/WEIGHTS_0`, undefined],
     [`${POSITION}/type`, 'VEC2'],
     [`${POSITION}/componentType`, 5124],
@@ -89,7 +89,12 @@ describe('a bad file is refused with its place, and leaks nothing', () => {
 
   test.for([
     ['an index past the vertices', indices, new Uint16Array([3]), `${PRIMITIVE}/indices`],
-    ['a position that is NaN', attributes.POSITION, new Float32Array([Number.NaN]), `${PRIMITIVE}/attributes/POSITION`],
+    [
+      'a position that is NaN',
+      attributes.POSITION,
+      new Float32Array([Number.NaN]),
+      `/accessors/${attributes.POSITION}`,
+    ],
     ['a joint past the skin', attributes.JOINTS_0, new Uint8Array([1]), `${PRIMITIVE}/attributes/JOINTS_0`],
     [
       'a stray sparse index',

@@ -24,6 +24,11 @@ async function fuzz(inputs) {
     } else {
       outcomes.loaded++;
       for (const scene of result.scenes.keys()) result.instantiate(scene).dispose();
+      try {
+        for (const clip of result.animations ?? []) clip.load();
+      } catch (error) {
+        if (!(error instanceof AssetError) || error.cause instanceof TypeError) throw error;
+      }
       result.dispose();
       flushPendingDisposals();
     }

@@ -140,9 +140,29 @@ describe('primitives', () => {
   test('a mesh with vertex 65535 gets shared 32-bit indices', async () => {
     const { document, primitive, accessor } = triangleDocument();
     primitive.setAttribute('POSITION', accessor('VEC3', new Float32Array(65_536 * 3)));
-    primitive.setIndices(accessor('SCALAR', new Uint16Array([0, 1, 65_535])));
+    const given = Uint16Array.from({ length: 65_535 }, (_, at) => at + 1);
+    primitive.setIndices(accessor('SCALAR', given));
     const { indices } = (await load(document)).primitives[0];
-    expect([indices.data, indices.readOnly]).toEqual([new Uint32Array([0, 1, 65_535]), true]);
+    expect([indices.data.constructor, indices.data.at(-1), indices.readOnly]).toEqual([Uint32Array, 65_535, true]);
+  });
+
+  test('a primitive that draws a small part of shared vertices gets only those, morph targets included', async () => {
+    const { document, primitive, accessor, mesh } = triangleDocument();
+    const along = (axis) => Float32Array.from({ length: 3000 }, (_, at) => (at % 3 === axis ? Math.floor(at / 3) : 0));
+    primitive.setAttribute('POSITION', accessor('VEC3', along(0)));
+    primitive.addTarget(document.createPrimitiveTarget().setAttribute('POSITION', accessor('VEC3', along(1))));
+    primitive.setIndices(accessor('SCALAR', new Uint16Array([12, 11, 10, 10, 11, 13])));
+    mesh.setWeights([1]).addPrimitive(primitive.clone().setIndices(accessor('SCALAR', new Uint16Array([999, 2, 500]))));
+    const [near, scattered] = meshesOf(keep((await load(document)).instantiate()));
+    const drawn = (each) => [...each.primitive.indices.data].map((vertex) => worldPositionsOf(each)[vertex * 3 + 1]);
+    expect([near.primitive.vertexCount, near.primitive.bounds.min[0], near.primitive.bounds.max[0]]).toEqual([
+      4, 10, 13,
+    ]);
+    expect([drawn(near), drawn(scattered)]).toEqual([
+      [12, 11, 10, 10, 11, 13],
+      [999, 2, 500],
+    ]);
+    expect(scattered.primitive.vertexCount).toBe(3);
   });
 
   test('missing normals stay missing, and tangents go with them', async () => {
@@ -167,7 +187,7 @@ describe('primitives', () => {
   });
 });
 
-describe('rest poses', () => {
+describe('skins and morph targets', () => {
   const shift = (x, y, z) => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1];
 
   function skinned(joints, weights) {
@@ -186,6 +206,8 @@ describe('rest poses', () => {
     }
     return { ...parts, hip, everyVertex };
   }
+  /** Weights have 16 bits, and the two joints put a vertex up to 4 apart. */
+  const WEIGHT_STEP_ERROR = 4 / 65535;
   const shifted = (offset) => TRIANGLE.map((value, index) => value + offset[index % 3]);
   const firstMesh = async (document) => meshesOf(keep((await load(document)).instantiate()))[0];
 
@@ -193,10 +215,15 @@ describe('rest poses', () => {
     ['one joint', [1, 0, 0, 0], [1, 0, 0, 0], [2, 10, -1]],
     ['weights that do not sum to 1', [0, 1, 0, 0], [2, 2, 0, 0], [1, 8, -0.5]],
     ['a second set of joints', [0, 0, 0, 0, 1, 0, 0, 0], [0.75, 0, 0, 0, 0.25, 0, 0, 0], [0.5, 7, -0.25]],
+    ['the four heaviest of eight', [1, 0, 1, 0, 0, 1, 0, 1], [0.05, 0.2, 0.05, 0.2, 0.2, 0.05, 0.2, 0.05], [0, 6, 0]],
     ['no weight at all', [0, 0, 0, 0], [0, 0, 0, 0], [0, 6, 0]],
     ['a weightless joint that does not exist', [0, 99, 0, 0], [1, 0, 0, 0], [0, 6, 0]],
   ])('skinning follows %s', async ([, joints, weights, offset]) => {
-    expectClose(worldPositionsOf(await firstMesh(skinned(joints, weights).document)), shifted(offset));
+    expectClose(
+      worldPositionsOf(await firstMesh(skinned(joints, weights).document)),
+      shifted(offset),
+      WEIGHT_STEP_ERROR,
+    );
   });
 
   test.for([3, 0])("a skinned node's own transform is ignored, at scale %i", async (scale) => {
@@ -205,17 +232,19 @@ describe('rest poses', () => {
     expectClose(worldPositionsOf(await firstMesh(document)), shifted([0, 6, 0]));
   });
 
-  test.for([1, -1])('normals stay upright on a joint that is stretched, with x times %i', async (sign) => {
-    const { document, primitive, accessor, hip, everyVertex } = skinned([0, 0, 0, 0], [1, 0, 0, 0]);
-    // Stretched, then turned a quarter about Z.
-    hip.setScale([2 * sign, 1, 1]).setRotation([0, 0, Math.SQRT1_2, Math.SQRT1_2]);
-    const half = Math.SQRT1_2;
-    primitive.setAttribute('NORMAL', accessor('VEC3', new Float32Array(everyVertex([half, half, 0]))));
-    primitive.setAttribute('TANGENT', accessor('VEC4', new Float32Array(everyVertex([half, -half, 0, 1]))));
-    const { primitive: loaded } = await firstMesh(document);
-    const fifth = Math.sqrt(1 / 5);
-    expectClose(valuesOf(loaded, 'normal'), everyVertex([-2 * fifth, sign * fifth, 0]));
-    expectClose(valuesOf(loaded, 'tangent'), everyVertex([fifth, 2 * sign * fifth, 0, sign]));
+  test('joints and weights share one buffer', async () => {
+    const { primitive } = await firstMesh(skinned([0, 1, 0, 0], [0.5, 0.5, 0, 0]).document);
+    expect(primitive.getAttribute('joints').buffer).toBe(primitive.getAttribute('weights').buffer);
+  });
+
+  test('joints that are in no scene still place the mesh, and each instance has its own', async () => {
+    const { document, scene, hip } = skinned([1, 0, 0, 0], [1, 0, 0, 0]);
+    scene.removeChild(hip);
+    const model = await load(document);
+    const [first, second] = [keep(model.instantiate()), keep(model.instantiate())];
+    first.find('hip').x = 1;
+    expectClose(worldPositionsOf(meshesOf(first)[0]), shifted([3, 10, -1]));
+    expectClose(worldPositionsOf(meshesOf(second)[0]), shifted([2, 10, -1]));
   });
 
   test("default weights morph a mesh, and a node's weights replace them", async () => {
@@ -229,8 +258,8 @@ describe('rest poses', () => {
     const [first, second] = meshesOf(keep((await load(document)).instantiate()));
     expect(worldPositionsOf(first)).toEqual(shifted([1, 0, 0]));
     expect(worldPositionsOf(second)).toEqual(shifted([-2, 0, 0]));
-    expect(valuesOf(first.primitive, 'uv')).toEqual([0, 0, 1, 0, 0, 1]);
-    expect(valuesOf(second.primitive, 'uv')).toEqual([0.25, 0.25, 1.25, 0.25, 0.25, 1.25]);
+    expect(second.primitive).toBe(first.primitive);
+    expect([...second.deformer.morphWeights.values]).toEqual([-1, 0.25]);
   });
 
   test('morphs come before skinning', async () => {

@@ -36,7 +36,7 @@ function expectSameGeometry(mesh, { object, positions }) {
   const { primitive } = mesh;
   const { attributes, index } = object.geometry;
   expectClose(worldPositionsOf(mesh), positions, 1e-5, 'positions');
-  const names = object.isSkinnedMesh ? ['uv', 'uv1', 'color'] : ['uv', 'uv1', 'color', 'normal', 'tangent'];
+  const names = ['uv', 'uv1', 'color', 'normal', 'tangent'];
   for (const name of names.filter((each) => attributes[each] && (each !== 'tangent' || attributes.normal))) {
     const { count, itemSize } = attributes[name];
     const expected = Array.from({ length: count * itemSize }, (_, at) =>
@@ -132,7 +132,7 @@ describe.skipIf(!samplesFolder)('the sample files', () => {
   test.for(models.filter((path) => !refused.includes(path)))('%s agrees with other readers', async (name) => {
     const path = join(samplesFolder, name);
     const model = keep(await new AssetManager().fetchModel(path));
-    expect(logged.splice(0).filter((message) => !/KHR_materials_\w+" is not known/.test(message))).toEqual([]);
+    expect(logged.splice(0)).toEqual([]);
     const root = keep(model.instantiate());
     const meshes = meshesOf(root);
 
@@ -165,6 +165,24 @@ describe.skipIf(!samplesFolder)('the sample files', () => {
     }
   });
 
+  // SamplerType_01 has rotations in bytes, which three.js blends without making them unit quaternions first.
+  test.for(models.filter((path) => /Animation_.*(?<!SamplerType_01)\.gltf|Knight|character|Morph/.test(path)))(
+    '%s plays as in three.js',
+    async (file) => {
+      const path = join(samplesFolder, file);
+      const model = keep(await new AssetManager().fetchModel(path));
+      if (model.clips.length === 0) return;
+      const clip = model.clips.length >> 1;
+      const time = model.clips[clip].duration * 0.37;
+      const root = keep(model.instantiate());
+      root.animation.play(clip, { time });
+      const { objects } = await readWithThree(path, { clip, time });
+      for (const [index, mesh] of meshesOf(root).entries()) {
+        expectClose(worldPositionsOf(mesh), objects[index].positions, 1e-4, mesh.name);
+      }
+    },
+  );
+
   test("Kenney's models share one decoded colormap", async () => {
     let decodes = 0;
     const assets = new AssetManager({ decodeImage: (image) => ++decodes && image });
@@ -181,7 +199,7 @@ describe.skipIf(!samplesFolder)('the sample files', () => {
     expect(model.clips).toHaveLength(76);
     const indexBuffers = new Set(model.primitives.map(({ indices }) => indices.data));
     const sizes = [
-      ...model.primitives.map(({ vertexCount }) => vertexCount * 32),
+      ...model.primitives.map((primitive) => primitive.vertexCount * (primitive.getAttribute('joints') ? 48 : 32)),
       ...[...indexBuffers].map((data) => data.byteLength),
     ];
     expect(memory().buffer).toBe(sizes.reduce((sum, size) => sum + size));

@@ -80,6 +80,23 @@ export class Accessors {
     return this.read(reference, [shape]);
   }
 
+  /** Lets go of what was decoded, since clips that are not read yet keep the reader alive. */
+  forget(): void {
+    this.#read.clear();
+    this.#suppliers.clear();
+  }
+
+  /** Copies the elements that `chosen` lists. */
+  select(accessor: AccessorData, chosen: Uint32Array, place: JsonValue): AccessorData {
+    const { data, components, offset, stride } = accessor;
+    const selected = this.#allocate(data.constructor as ArrayType, chosen.length * components, place);
+    for (let element = 0, to = 0; element < chosen.length; element++) {
+      const from = offset + chosen[element] * stride;
+      for (let component = 0; component < components; component++) selected[to++] = data[from + component];
+    }
+    return { ...accessor, data: selected, count: chosen.length, offset: 0, stride: components };
+  }
+
   /** Copies the elements into a new array, one after another. */
   pack(accessor: AccessorData, place: JsonValue, type = accessor.data.constructor as ArrayType): BufferArray {
     const { data, count, components, offset, stride } = accessor;

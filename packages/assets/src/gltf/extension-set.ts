@@ -16,9 +16,9 @@ export class ExtensionSet {
   readonly #active: readonly GltfExtension[];
 
   /** Refuses a file that requires an unknown extension. */
-  constructor(services: Services, json: JsonValue) {
+  constructor(services: Services, json: JsonValue, onDemand: readonly GltfExtension[]) {
     const known = new Map<string, GltfExtension>();
-    for (const extension of [...services.extensions, ...BUILT_IN_EXTENSIONS]) {
+    for (const extension of [...services.extensions, ...BUILT_IN_EXTENSIONS, ...onDemand]) {
       if (!known.has(extension.name)) known.set(extension.name, extension);
     }
     const required = json.get('extensionsRequired').items();

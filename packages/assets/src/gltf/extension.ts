@@ -1,5 +1,14 @@
 import type { IDisposable } from '@tickwork/lifetime';
-import type { BufferArray, ColoredMaterial, MapTransform, Material, SceneNode, TextureImage } from '@tickwork/scene';
+import type {
+  BufferArray,
+  ColoredMaterial,
+  MapTransform,
+  Material,
+  Mesh,
+  Primitive,
+  SceneNode,
+  TextureImage,
+} from '@tickwork/scene';
 import type { ImageFormat } from '../images/load-image.js';
 import type { Model } from '../model.js';
 import type { AccessorData } from './accessors.js';
@@ -9,6 +18,14 @@ import type { JsonValue } from './json-value.js';
 export interface GltfMapPlacement extends Partial<Omit<MapTransform, 'uvSet'>> {
   /** The n of `TEXCOORD_n`. */
   texCoord?: number;
+}
+
+/** A material, with the geometry that has the texture coordinates it reads. */
+export interface GltfLook {
+  /** Shared with all other meshes that need the same. */
+  readonly primitive: Primitive;
+  /** Shared with all other meshes that refer to it. */
+  readonly material: Material;
 }
 
 /**
@@ -38,6 +55,10 @@ export interface GltfExtension {
   createMaterial?(data: JsonValue, reader: GltfReader, material: JsonValue): Material | undefined;
   /** On a material: changes it after all of core glTF is set. */
   extendMaterial?(data: JsonValue, reader: GltfReader, material: Material): void;
+  /** On a primitive: makes its mesh. `readLook` takes a reference to a material, by default the primitive's own. */
+  createMesh?(data: JsonValue, reader: GltfReader, readLook: (material?: JsonValue) => GltfLook): Mesh | undefined;
+  /** On a node: gives clones of one of its meshes, which become its children in place of that one. */
+  repeatMesh?(data: JsonValue, reader: GltfReader, mesh: Mesh): Mesh[] | undefined;
   /** On a node: makes something that it carries, such as a light. */
   createAttachment?(data: JsonValue, reader: GltfReader): SceneNode | undefined;
   /** On a node: changes it once it has its transform and meshes, and before it has its children. */
@@ -52,12 +73,16 @@ export interface GltfReader {
   readonly json: JsonValue;
   /** Aborts when the load ends, for whatever reason. */
   readonly signal: AbortSignal;
+  /** @internal The names that the model lists as its variants. */
+  readonly variants: string[];
   /** Resolves when buffer views and accessors can be read. Hooks on views, primitives and nodes need not wait. */
   whenBuffersLoaded(): Promise<void>;
   /** Has `object` freed if the load fails, and returns it. The model holds it, unless it is a node. */
   own<Owned extends IDisposable>(object: Owned): Owned;
   /** Counts bytes against `limits.decodedBytes`. Call it before allocating by a number from the file. */
   spend(bytes: number, place: JsonValue): void;
+  /** Counts nodes against `limits.nodes`. Call it before making as many as a number from the file says. */
+  countNodes(count: number, place: JsonValue): void;
   /** A copy of an object's `extras`. */
   readUserData(object: JsonValue): Record<string, unknown>;
   /** The bytes of a buffer view, which must not be changed. */

@@ -3,6 +3,7 @@ import { type BufferArray, DataBuffer, type IndexBuffer, type VertexAttribute } 
 import type { AccessorData } from './accessors.js';
 import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
+import type { Vertices } from './vertices.js';
 
 /** The attributes that the reader gives a primitive. */
 export type GltfAttribute = 'position' | 'normal' | 'tangent' | 'uv' | 'uv1' | 'color';
@@ -10,7 +11,7 @@ export type GltfAttribute = 'position' | 'normal' | 'tangent' | 'uv' | 'uv1' | '
 /** The two modes that WebGPU lacks, and which therefore get indices of another topology. */
 export type Rejoining = 'loop' | 'fan';
 
-const SHAPES: Record<GltfAttribute, string[]> = {
+export const SHAPES: Record<GltfAttribute, string[]> = {
   position: ['VEC3'],
   normal: ['VEC3'],
   tangent: ['VEC4'],
@@ -23,14 +24,14 @@ const LONGEST_STRIDE_BYTES = 252;
 const MOST_SHORT_INDEXED_VERTICES = 0xffff;
 
 /** The geometry of `key`, which is made only if no earlier load's is still alive. */
-function share(reader: ModelReader, key: string, make: () => VertexAttribute): VertexAttribute {
+export function share(reader: ModelReader, key: string, make: () => VertexAttribute): VertexAttribute {
   reader.signal.throwIfAborted();
   const geometry = reader.file.shareGeometry(key, make);
   reader.task.hold(geometry.buffer);
   return geometry;
 }
 
-function wrap(data: BufferArray, components: number, place: JsonValue): VertexAttribute {
+export function wrap(data: BufferArray, components: number, place: JsonValue): VertexAttribute {
   const buffer = new DataBuffer(data, { name: `${place.url}#${place.pointer}`, readOnly: true });
   return { buffer, components, offset: 0, stride: components };
 }
@@ -43,8 +44,8 @@ function requireFinitePositions({ data, count, offset, stride }: AccessorData, p
   }
 }
 
-export function readVertexData(reader: ModelReader, name: GltfAttribute, reference: JsonValue): AccessorData {
-  const accessor = reader.accessors.read(reference, SHAPES[name]);
+function readVertexData(vertices: Vertices, name: GltfAttribute, reference: JsonValue): AccessorData {
+  const accessor = vertices.read(reference, SHAPES[name]);
   if (accessor.data instanceof Uint32Array) {
     reference.follow('accessors').get('componentType').expected(`floats or shorter integers for ${reference.pointer}`);
   }
@@ -52,10 +53,16 @@ export function readVertexData(reader: ModelReader, name: GltfAttribute, referen
   return name === 'position' || name.startsWith('uv') ? accessor : { ...accessor, normalized: true };
 }
 
-export function readAttribute(reader: ModelReader, name: GltfAttribute, reference: JsonValue): VertexAttribute {
+export function readAttribute(
+  reader: ModelReader,
+  vertices: Vertices,
+  name: GltfAttribute,
+  reference: JsonValue,
+): VertexAttribute {
   const json = reference.follow('accessors');
-  return share(reader, `${SHAPES[name]} ${name === 'position'} ${json.index}`, () => {
-    const accessor = readVertexData(reader, name, reference);
+  vertices.requireAll(reference);
+  return share(reader, `${SHAPES[name]} ${name === 'position'} ${json.index} ${vertices.key}`, () => {
+    const accessor = readVertexData(vertices, name, reference);
     const { data, count, components, offset, stride, normalized } = accessor;
     const isFloat = data instanceof Float32Array;
     if (name === 'position' && isFloat) requireFinitePositions(accessor, json);
@@ -74,36 +81,21 @@ export function readAttribute(reader: ModelReader, name: GltfAttribute, referenc
   });
 }
 
-/** Like {@link readAttribute}, for packed floats that `pose` changes in place. `poseKey` tells poses apart. */
-export function readPosedAttribute(
-  reader: ModelReader,
-  name: GltfAttribute,
-  reference: JsonValue,
-  poseKey: string,
-  pose: (values: Float32Array, components: number) => void,
-): VertexAttribute {
-  return share(reader, `${poseKey} ${reference.pointer}`, () => {
-    const accessor = readVertexData(reader, name, reference);
-    const data = reader.accessors.toFloats(accessor, reference);
-    pose(data, accessor.components);
-    if (name === 'position') requireFinitePositions({ ...accessor, data, offset: 0, stride: 3 }, reference);
-    return wrap(data, accessor.components, reference);
-  });
-}
-
 /** The indices of a primitive, in a type that the engine takes without copying; null if it needs none. */
 export function readIndices(
   reader: ModelReader,
   reference: JsonValue,
-  vertexCount: number,
+  vertices: Vertices,
   rejoining?: Rejoining,
 ): IndexBuffer | null {
   if (!reference.exists && !rejoining) return null;
+  const vertexCount = vertices.count;
   const isLong = vertexCount > MOST_SHORT_INDEXED_VERTICES;
-  const source = reference.exists ? `${reference.integer()} ${isLong}` : `of ${vertexCount}`;
+  const source = reference.exists ? `${reference.integer()} ${isLong} ${vertices.key}` : `of ${vertexCount}`;
   const { buffer } = share(reader, `indices ${rejoining} ${source}`, () => {
-    const accessor = reference.exists ? reader.accessors.readIndices(reference, 'SCALAR') : undefined;
-    const type = isLong || accessor?.data instanceof Uint32Array ? Uint32Array : Uint16Array;
+    const accessor = reference.exists ? vertices.readIndices(reference) : undefined;
+    // Long indices from the file stay so, since shortening one that is too large would hide the fault.
+    const type = isLong || (accessor?.data instanceof Uint32Array && !vertices.key) ? Uint32Array : Uint16Array;
     const given =
       accessor &&
       (accessor.data instanceof type

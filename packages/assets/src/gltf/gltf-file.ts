@@ -32,6 +32,8 @@ export class GltfFile extends Resource {
   readonly json: JsonValue;
   readonly binaryChunk: Uint8Array | undefined;
   readonly origin: FileSource;
+  /** The indices that were found to draw most of their vertices, so that a later load need not decode them again. */
+  readonly wideIndices: Set<string> = new Set();
 
   readonly #buffers = new Set<FileContent>();
   readonly #dependents = new WeakSet<Resource>();

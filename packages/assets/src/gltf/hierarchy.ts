@@ -1,5 +1,4 @@
-import { SceneNode } from '@tickwork/scene';
-import * as mat4 from 'gl-matrix/esm/mat4.js';
+import type { SceneNode } from '@tickwork/scene';
 import { type AssetLimits, requireWithin } from '../limits.js';
 import type { JsonValue } from './json-value.js';
 
@@ -29,7 +28,6 @@ export class Hierarchy {
   readonly roots: Int32Array;
 
   readonly #nodes: JsonValue;
-  readonly #worldMatrices = new Map<number, Float64Array>();
 
   constructor(json: JsonValue, limits: AssetLimits) {
     const nodes = json.get('nodes');
@@ -45,24 +43,6 @@ export class Hierarchy {
     this.sceneRoots = scenes.length > 0 ? scenes.map((scene) => this.#readRoots(scene)) : [allRoots];
     const usedRoots = new Set(this.sceneRoots.flat());
     this.used = order.filter((index) => usedRoots.has(this.roots[index]));
-  }
-
-  /** The matrix from a node's space to the scene's. */
-  worldMatrix(index: number): Float64Array {
-    const matrices = this.#worldMatrices;
-    const unknown: number[] = [];
-    for (let next = index; next !== NO_PARENT && !matrices.has(next); next = this.parents[next]) unknown.push(next);
-    for (const next of unknown.reverse()) {
-      // Through a node, so that a matrix loses its shear here just as it does in the model.
-      const node = new SceneNode();
-      applyTransform(node, this.#nodes.at(next));
-      const matrix = node.getMatrix(new Float64Array(16));
-      node.dispose();
-      const parentMatrix = matrices.get(this.parents[next]);
-      if (parentMatrix) mat4.multiply(matrix, parentMatrix, matrix);
-      matrices.set(next, matrix);
-    }
-    return matrices.get(index) as Float64Array;
   }
 
   #claimChildren(node: JsonValue): void {

@@ -14,7 +14,7 @@ import type { Services } from '../loading/services.js';
 import type { ModelLoadOptions } from '../options.js';
 import { type AccessorData, Accessors } from './accessors.js';
 import { Buffers } from './buffers.js';
-import type { GltfReader } from './extension.js';
+import type { GltfExtension, GltfReader } from './extension.js';
 import { ExtensionSet } from './extension-set.js';
 import { readExtras } from './extras.js';
 import type { GltfFile } from './gltf-file.js';
@@ -37,16 +37,24 @@ export class ModelReader implements GltfReader {
   /** What the model will hold, besides its nodes. */
   readonly resources: Set<IDisposable> = new Set();
   readonly resourceUserData: Map<Resource, Record<string, unknown>> = new Map();
+  readonly variants: string[] = [];
 
   #decodedBytes = 0;
+  #nodeCount = 0;
 
-  constructor(services: Services, task: LoadTask, file: GltfFile, options: ModelLoadOptions) {
+  constructor(
+    services: Services,
+    task: LoadTask,
+    file: GltfFile,
+    options: ModelLoadOptions,
+    onDemand: readonly GltfExtension[],
+  ) {
     this.services = services;
     this.task = task;
     this.file = file;
     this.json = file.json;
     this.signal = task.signal;
-    this.extensions = new ExtensionSet(services, file.json);
+    this.extensions = new ExtensionSet(services, file.json, onDemand);
     this.textures = new Textures(this, options.textures ?? true);
   }
 
@@ -63,6 +71,11 @@ export class ModelReader implements GltfReader {
   spend(bytes: number, place: JsonValue): void {
     this.#decodedBytes += bytes;
     requireWithin(this.services.limits, 'decodedBytes', this.#decodedBytes, place);
+  }
+
+  countNodes(count: number, place: JsonValue): void {
+    this.#nodeCount += count;
+    requireWithin(this.services.limits, 'nodes', this.#nodeCount, place);
   }
 
   readUserData(object: JsonValue): Record<string, unknown> {

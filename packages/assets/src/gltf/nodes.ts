@@ -1,11 +1,11 @@
 import { Mesh, type Primitive, SceneNode } from '@tickwork/scene';
-import { requireWithin } from '../limits.js';
+import type { Deformation, Rig } from './animation/rig.js';
 import { readCamera } from './cameras.js';
-import { applyTransform, Hierarchy, NO_PARENT } from './hierarchy.js';
+import type { GltfLook } from './extension.js';
+import { applyTransform, Hierarchy } from './hierarchy.js';
 import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
 import { readPrimitive } from './primitives.js';
-import { isSkinned, readRestPose } from './rest-pose.js';
 
 const BYTES_PER_SCENE_ROOT = 64;
 
@@ -14,25 +14,44 @@ export class Nodes {
   readonly #reader: ModelReader;
   readonly #hierarchy: Hierarchy;
   readonly #meshes = new Map<number, JsonValue>();
-  /** By mesh and pose. */
-  readonly #primitives = new Map<string, (Primitive | null)[]>();
-  /** By the index of a root: that node, and the skinned meshes that cannot stay below it. */
-  readonly #tops = new Map<number, SceneNode[]>();
+  /** By the place of a primitive in the file, and what its use asks of it. */
+  readonly #primitives = new Map<string, Primitive | null>();
+  readonly #made = new Map<number, SceneNode>();
+  #rig: Rig | undefined;
 
   /** Checks the hierarchy and its size, which needs no buffer. */
   constructor(reader: ModelReader) {
     const { json, services } = reader;
     this.#reader = reader;
     this.#hierarchy = new Hierarchy(json, services.limits);
-    let nodeCount = this.#hierarchy.used.length;
+    reader.countNodes(this.#hierarchy.used.length, json.get('nodes'));
     for (const index of this.#hierarchy.used) {
       const reference = json.get('nodes').at(index).get('mesh');
       if (!reference.exists) continue;
       const mesh = reference.follow('meshes');
       this.#meshes.set(mesh.index, mesh);
-      nodeCount += Math.max(0, mesh.get('primitives').length - 1);
-      requireWithin(services.limits, 'nodes', nodeCount, reference);
+      reader.countNodes(Math.max(0, mesh.get('primitives').length - 1), reference);
     }
+  }
+
+  /** Fetches the code for skins, morph targets and animations, if the file has any. */
+  async loadRig(): Promise<Rig | undefined> {
+    const { json } = this.#reader;
+    const hasTargets = (mesh: JsonValue): boolean =>
+      mesh
+        .get('primitives')
+        .items()
+        .some((primitive) => primitive.get('targets').length > 0);
+    const hasSkin = (index: number): boolean => json.get('nodes').at(index).get('skin').exists;
+    if (
+      json.get('animations').length > 0 ||
+      this.#hierarchy.used.some(hasSkin) ||
+      [...this.#meshes.values()].some(hasTargets)
+    ) {
+      const { Rig } = await import('./animation/rig.js');
+      this.#rig = new Rig(this.#reader, this.#hierarchy, this.#made);
+    }
+    return this.#rig;
   }
 
   /** Reads the materials ahead of the geometry, so that their images load alongside the buffers. */
@@ -46,18 +65,15 @@ export class Nodes {
   build(): SceneNode[][] {
     const { used, parents, sceneRoots } = this.#hierarchy;
     const list = this.#reader.json.get('nodes');
-    const made = new Map<number, SceneNode>();
+    const made = this.#made;
     for (const index of used) {
-      if (parents[index] === NO_PARENT) this.#tops.set(index, []);
       const node = this.#createNode(list.at(index));
       made.set(index, node);
       made.get(parents[index])?.add(node);
-      this.#tops.get(index)?.unshift(node);
     }
     return sceneRoots.map((roots) => {
-      const tops = roots.flatMap((root) => this.#tops.get(root) ?? []);
-      this.#reader.spend(tops.length * BYTES_PER_SCENE_ROOT, list);
-      return tops;
+      this.#reader.spend(roots.length * BYTES_PER_SCENE_ROOT, list);
+      return roots.map((root) => made.get(root) as SceneNode);
     });
   }
 
@@ -65,7 +81,8 @@ export class Nodes {
   #createNode(json: JsonValue): SceneNode {
     const reader = this.#reader;
     const mesh = json.get('mesh').exists ? json.get('mesh').follow('meshes') : undefined;
-    const attachments: SceneNode[] = mesh ? this.#createMeshes(json, mesh) : [];
+    const { meshes, areRepeated } = mesh ? this.#createMeshes(json, mesh) : { meshes: [], areRepeated: false };
+    const attachments: SceneNode[] = meshes;
     if (json.get('camera').exists) {
       const camera = json.get('camera').follow('cameras');
       attachments.push(this.#withExtras(reader.own(readCamera(camera)), camera));
@@ -75,8 +92,10 @@ export class Nodes {
       if (attachment) attachments.push(reader.own(attachment));
     });
 
-    const node = attachments.length === 1 ? attachments[0] : reader.own(new SceneNode({ name: mesh?.name }));
-    if (attachments.length > 1) for (const attachment of attachments) node.add(attachment);
+    // A repeated mesh has a transform of its own.
+    const isSingle = attachments.length === 1 && !areRepeated;
+    const node = isSingle ? attachments[0] : reader.own(new SceneNode({ name: mesh?.name }));
+    if (!isSingle) for (const attachment of attachments) node.add(attachment);
     node.name = json.name || node.name;
     applyTransform(node, json);
     if (mesh) this.#withExtras(node, mesh);
@@ -85,26 +104,44 @@ export class Nodes {
     return node;
   }
 
-  #createMeshes(node: JsonValue, json: JsonValue): Mesh[] {
+  #createMeshes(node: JsonValue, json: JsonValue): { meshes: Mesh[]; areRepeated: boolean } {
     const reader = this.#reader;
-    const pose = readRestPose(reader, this.#hierarchy, node, json);
+    const deformation = this.#rig?.readDeformation(node, json);
     const parts = json.get('primitives').items();
-    const nameOf = (part: JsonValue): string =>
-      parts.length > 1 && json.name ? `${json.name}_${part.index}` : json.name;
-    const key = `${json.index} ${pose.key}`;
-    const primitives =
-      this.#primitives.get(key) ?? parts.map((part) => readPrimitive(reader, part, nameOf(part), pose));
-    this.#primitives.set(key, primitives);
-
     const meshes: Mesh[] = [];
+    let areRepeated = false;
     for (const part of parts) {
-      const primitive = primitives[part.index];
-      if (!primitive) continue;
-      const mesh = reader.own(new Mesh(primitive, reader.readMaterial(part.get('material')), { name: primitive.name }));
-      const isStray = pose.isInSceneSpace && isSkinned(pose, part);
-      (isStray ? this.#tops.get(this.#hierarchy.roots[node.index]) : meshes)?.push(mesh);
+      const name = parts.length > 1 && json.name ? `${json.name}_${part.index}` : json.name;
+      const mesh = this.#createMesh(part, name, deformation);
+      if (!mesh) continue;
+      const copies = reader.extensions.first(node, (extension, data) => extension.repeatMesh?.(data, reader, mesh));
+      if (copies) mesh.dispose();
+      areRepeated ||= copies !== undefined;
+      for (const shown of copies ?? [mesh]) {
+        meshes.push(reader.own(shown));
+        deformation?.apply(shown, part);
+      }
     }
-    return meshes;
+    return { meshes, areRepeated };
+  }
+
+  #createMesh(json: JsonValue, name: string, deformation: Deformation | undefined): Mesh | null {
+    const reader = this.#reader;
+    const readLook = (reference = json.get('material')): GltfLook => {
+      const { material, texCoords } = reader.materials.read(reference);
+      const key = `${json.pointer} ${texCoords} ${deformation?.key ?? ''}`;
+      if (!this.#primitives.has(key))
+        this.#primitives.set(key, readPrimitive(reader, json, { name, texCoords, deformation }));
+      return { primitive: this.#primitives.get(key) as Primitive, material };
+    };
+    const { primitive, material } = readLook();
+    if (!primitive) return null;
+    const mesh = reader.own(
+      reader.extensions.first(json, (extension, data) => extension.createMesh?.(data, reader, readLook)) ??
+        new Mesh(primitive, material),
+    );
+    mesh.name = name;
+    return mesh;
   }
 
   #withExtras(node: SceneNode, json: JsonValue): SceneNode {

@@ -1,8 +1,9 @@
 import { Primitive, type PrimitiveTopology, type VertexAttribute } from '@tickwork/scene';
-import { type GltfAttribute, type Rejoining, readAttribute, readIndices, readPosedAttribute } from './geometry.js';
+import type { Deformation } from './animation/rig.js';
+import { type GltfAttribute, type Rejoining, readAttribute, readIndices } from './geometry.js';
 import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
-import { deformationOf, type RestPose } from './rest-pose.js';
+import { countOf, Vertices } from './vertices.js';
 
 const TRIANGLES = 4;
 const MODES: Record<number, [PrimitiveTopology, Rejoining?]> = {
@@ -18,12 +19,32 @@ const MODES: Record<number, [PrimitiveTopology, Rejoining?]> = {
 /** What a primitive is reckoned to take on the heap. */
 const PRIMITIVE_BYTES = 4096;
 
-function countOf(reference: JsonValue): number {
-  return reference.follow('accessors').get('count').integer();
+/** The file's name for each attribute that a primitive has. */
+export type Semantics = Partial<Record<GltfAttribute, string>>;
+
+/** How one of a mesh's primitives is used. */
+export interface PrimitiveUse {
+  readonly name: string;
+  /** The n of the `TEXCOORD_n` that its material reads as `uv`, and as `uv1`. */
+  readonly texCoords: readonly [number, number];
+  readonly deformation: Deformation | undefined;
 }
 
-/** Makes a primitive in its rest pose; null if it has nothing to draw. */
-export function readPrimitive(reader: ModelReader, json: JsonValue, name: string, pose: RestPose): Primitive | null {
+function findSemantics(attributes: JsonValue, texCoords: PrimitiveUse['texCoords']): Semantics {
+  const wanted: Semantics = {
+    position: 'POSITION',
+    normal: 'NORMAL',
+    // glTF ignores tangents that come without normals.
+    ...(attributes.get('NORMAL').exists && { tangent: 'TANGENT' }),
+    uv: `TEXCOORD_${texCoords[0]}`,
+    uv1: `TEXCOORD_${texCoords[1]}`,
+    color: 'COLOR_0',
+  };
+  return Object.fromEntries(Object.entries(wanted).filter(([, semantic]) => attributes.get(semantic).exists));
+}
+
+/** Makes a primitive; null if it has nothing to draw. */
+export function readPrimitive(reader: ModelReader, json: JsonValue, use: PrimitiveUse): Primitive | null {
   const attributes = json.get('attributes');
   if (!attributes.exists) attributes.expected('an object');
   const [topology, rejoining] = json.get('mode').choice(MODES, TRIANGLES);
@@ -33,33 +54,21 @@ export function readPrimitive(reader: ModelReader, json: JsonValue, name: string
   if (vertexCount === 0 || drawCount < (rejoining === 'fan' ? 3 : 1)) return null;
   reader.extensions.all(json, (extension, data) => extension.preparePrimitive?.(data, reader, json));
 
-  const read = (attribute: GltfAttribute, semantic: string): VertexAttribute | null => {
-    const reference = attributes.get(semantic);
-    if (!reference.exists) return null;
-    const count = countOf(reference);
-    if (count !== vertexCount) reference.fail(`it has ${count} elements, but POSITION has ${vertexCount}.`);
-    const deformation = deformationOf(reader, pose, json, attribute, semantic);
-    return deformation
-      ? readPosedAttribute(reader, attribute, reference, pose.key, deformation)
-      : readAttribute(reader, attribute, reference);
-  };
-  const { texCoords } = reader.materials.read(json.get('material'));
-  const position = read('position', 'POSITION') as VertexAttribute;
-  const normal = read('normal', 'NORMAL');
+  const vertices = new Vertices(reader, vertexCount, indexReference);
+  const semantics = findSemantics(attributes, use.texCoords);
+  const values = {} as Record<GltfAttribute, VertexAttribute>;
+  for (const [name, semantic] of Object.entries(semantics) as [GltfAttribute, string][]) {
+    values[name] = readAttribute(reader, vertices, name, attributes.get(semantic));
+  }
   const parts = {
-    position,
-    normal,
-    // glTF ignores tangents that come without normals.
-    tangent: normal && read('tangent', 'TANGENT'),
-    uv: read('uv', `TEXCOORD_${texCoords[0]}`),
-    uv1: read('uv1', `TEXCOORD_${texCoords[1]}`),
-    color: read('color', 'COLOR_0'),
-    indices: readIndices(reader, indexReference, vertexCount, rejoining),
+    ...values,
+    ...use.deformation?.readParts(json, vertices, semantics),
+    indices: readIndices(reader, indexReference, vertices, rejoining),
   };
   // Each primitive checks its indices and measures its vertices, however many share them.
-  reader.spend(PRIMITIVE_BYTES + vertexCount + (parts.indices?.data.length ?? 0), json);
+  reader.spend(PRIMITIVE_BYTES + vertices.count + (parts.indices?.data.length ?? 0), json);
   // All else has been checked, so only an index can be at fault.
-  const primitive = reader.own(indexReference.attempt(() => new Primitive({ ...parts, topology, name })));
+  const primitive = reader.own(indexReference.attempt(() => new Primitive({ ...parts, topology, name: use.name })));
   reader.attachUserData(primitive, json);
   return primitive;
 }

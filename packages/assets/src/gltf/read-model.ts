@@ -3,8 +3,10 @@ import { type AssetLimits, requireWithin } from '../limits.js';
 import type { LoadTask } from '../loading/load-task.js';
 import type { Services } from '../loading/services.js';
 import { Model } from '../model.js';
+import { STILL_INSTANCE_MAKER } from '../model-instance.js';
 import type { ModelLoadOptions } from '../options.js';
 import { readClips } from './clips.js';
+import { loadOnDemandExtensions } from './extensions/on-demand.js';
 import type { GltfFile } from './gltf-file.js';
 import type { JsonValue } from './json-value.js';
 import { ModelReader } from './model-reader.js';
@@ -55,20 +57,27 @@ export async function readModel(
   for (const [name, limit] of Object.entries(LIST_LIMITS)) {
     requireWithin(services.limits, limit, json.get(name).length, json.get(name));
   }
-  const reader = new ModelReader(services, task, file, options);
+  const blameExtension = (error: unknown): never => json.get('extensionsUsed').blame(error);
+  const onDemand = await loadOnDemandExtensions(json, services.extensions).catch(blameExtension);
+  task.signal.throwIfAborted();
+  const reader = new ModelReader(services, task, file, options, onDemand);
   const { listed, names } = reader.extensions;
   const nodes = new Nodes(reader);
   const scenes = json.get('scenes');
   // Exporters write "scene": 0 even when there are none.
   const defaultScene = json.get('scene').exists && scenes.length > 0 ? json.get('scene').follow(scenes).index : 0;
-  const blameExtension = (error: unknown): never => json.get('extensionsUsed').blame(error);
 
   reader.buffers.load().catch((error) => task.fail(error));
-  await Promise.all(listed.map(async (extension) => extension.prepare?.(reader))).catch(blameExtension);
-  nodes.readMaterials();
+  const prepare = async (): Promise<void> => {
+    await Promise.all(listed.map(async (extension) => extension.prepare?.(reader))).catch(blameExtension);
+    nodes.readMaterials();
+  };
+  const [rig] = await Promise.all([nodes.loadRig(), prepare()]);
   await reader.buffers.load();
+  task.signal.throwIfAborted();
   const sceneRoots = nodes.build();
   const clips = readClips(reader);
+  const rigParts = rig?.finish(clips);
   await reader.textures.finish();
 
   const textOf = ({ value }: JsonValue): string => (typeof value === 'string' ? value : '');
@@ -87,12 +96,16 @@ export async function readModel(
     }),
     defaultScene,
     clips,
+    animations: rigParts?.animations ?? null,
+    variants: Object.freeze(reader.variants),
+    instanceMaker: rigParts?.instanceMaker ?? STILL_INSTANCE_MAKER,
     userData: reader.readUserData(json),
     file,
-    resources: [...reader.resources],
+    resources: [...reader.resources, ...(rigParts?.strayRoots ?? [])],
     resourceUserData: reader.resourceUserData,
   });
   task.own(model);
   await Promise.all(listed.map(async (extension) => extension.finish?.(reader, model))).catch(blameExtension);
+  reader.accessors.forget();
   return model;
 }

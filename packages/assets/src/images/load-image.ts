@@ -31,6 +31,13 @@ export function platformDecoder(): ImageDecoder | null {
     });
 }
 
+/** Chooses by the file's first bytes. The formats that platforms cannot decode are fetched only when one turns up. */
+async function detectFormat({ limits, decodeImage }: Services, bytes: Uint8Array, url: string): Promise<ImageFormat> {
+  const start = String.fromCharCode(...bytes.subarray(0, 7));
+  if (start.startsWith('#?')) return (await import('./radiance.js')).radianceFormat(limits, url);
+  return { readHeader: readImageHeader, decode: decodeImage };
+}
+
 /**
  * Loads an image that all its users share, and which `task` holds until it ends.
  * @param approve May refuse the image before it is decoded.
@@ -40,7 +47,7 @@ export async function loadImage(
   task: LoadTask,
   source: FileSource,
   approve?: (size: { width: number; height: number }) => void,
-  { readHeader, decode }: ImageFormat = { readHeader: readImageHeader, decode: services.decodeImage },
+  format?: ImageFormat,
 ): Promise<TextureImage> {
   const { url } = source;
   const key = `image ${source.key}`;
@@ -50,9 +57,19 @@ export async function loadImage(
     return live;
   }
   const { bytes } = await readFile(services, task, source);
-  const header = readHeader(bytes);
+  const refuse = (cause: unknown): never => {
+    if (cause instanceof AssetError) throw cause;
+    throw new AssetError('INVALID_IMAGE', url, `the image cannot be decoded (${reasonOf(cause)}).`, { cause });
+  };
+  const { readHeader, decode } = format ?? (await detectFormat(services, bytes, url));
+  let header: EncodedImage | null;
+  try {
+    header = readHeader(bytes);
+  } catch (cause) {
+    return refuse(cause);
+  }
   if (!header) {
-    const problem = `this is no whole PNG, JPEG, WebP, AVIF, GIF or BMP image: ${describeStart(bytes)}.`;
+    const problem = `this is no whole PNG, JPEG, WebP, AVIF, GIF, BMP, KTX2 or Radiance image: ${describeStart(bytes)}.`;
     throw new AssetError('INVALID_IMAGE', url, problem);
   }
   requireWithin(services.limits, 'imageSize', Math.max(header.width, header.height), source);
@@ -62,7 +79,7 @@ export async function loadImage(
       const pixels = decode ? await decode(header, signal) : header;
       return new TextureImage(pixels, { name: url, readOnly: true, ownsSource: true });
     } catch (cause) {
-      throw new AssetError('INVALID_IMAGE', url, `the image cannot be decoded (${reasonOf(cause)}).`, { cause });
+      return refuse(cause);
     }
   });
 }

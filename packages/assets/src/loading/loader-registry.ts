@@ -5,6 +5,7 @@ import { quote, refuseArgument } from '../asset-error.js';
 import { type FileContent, type FileSource, readFile } from '../files/file-source.js';
 import { decodeText, parseJson } from '../files/text.js';
 import { loadModel } from '../gltf/load-model.js';
+import { loadEnvironment } from '../images/load-environment.js';
 import { loadTexture } from '../images/load-image.js';
 import { type LoadTask, letGo } from './load-task.js';
 import type { AssetLoader, AssetType, LoadContext } from './loader.js';
@@ -89,6 +90,8 @@ export class LoaderRegistry {
       },
       fetchTexture: (uri, options = {}) =>
         task.spawn(async (part) => loadTexture(services, part, await origin.resolve(uri), options)),
+      fetchEnvironment: (uri, options = {}) =>
+        task.spawn(async (part) => loadEnvironment(services, part, await origin.resolve(uri), options)),
       fetchModel: (uri, options = {}) =>
         task.spawn(async (part) => loadModel(services, part, await origin.resolve(uri), options)),
       fetch: (type, uri, options = {}) =>

@@ -1,7 +1,7 @@
 import type { IDisposable } from '@tickwork/lifetime';
-import type { Resource, Texture } from '@tickwork/scene';
+import type { Environment, Resource, Texture } from '@tickwork/scene';
 import type { Model } from '../model.js';
-import type { LoadOptions, ModelLoadOptions, TextureLoadOptions } from '../options.js';
+import type { EnvironmentLoadOptions, LoadOptions, ModelLoadOptions, TextureLoadOptions } from '../options.js';
 
 /** A typed token for a kind of asset. Tokens of one name are the same token. */
 export interface AssetType<Result, Options extends object = object> {
@@ -39,6 +39,8 @@ export interface LoadContext {
   readJson(uri?: string): Promise<unknown>;
   /** Loads a texture, which becomes the loader's if the load succeeds. */
   fetchTexture(uri: string, options?: Omit<TextureLoadOptions, keyof LoadOptions>): Promise<Texture>;
+  /** Loads an environment, as a part of this load. */
+  fetchEnvironment(uri: string, options?: Omit<EnvironmentLoadOptions, keyof LoadOptions>): Promise<Environment>;
   /** Loads a model, which becomes the loader's if the load succeeds. */
   fetchModel(uri: string, options?: Omit<ModelLoadOptions, keyof LoadOptions>): Promise<Model>;
   /** Loads an asset of a registered type, which becomes the loader's if the load succeeds. */

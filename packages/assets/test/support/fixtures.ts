@@ -94,6 +94,7 @@ export function valuesOf(primitive, name) {
 }
 
 export function worldPositionsOf(mesh) {
+  if (mesh.deformer) return [...mesh.deformer.computeWorldPositions(mesh).subarray(0, mesh.primitive.vertexCount * 3)];
   const matrix = mesh.getWorldMatrix();
   const local = valuesOf(mesh.primitive, 'position');
   return local.map((_, index) => {

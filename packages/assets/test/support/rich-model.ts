@@ -1,8 +1,12 @@
 import {
+  EXTMeshGPUInstancing,
   KHRLightsPunctual,
+  KHRMaterialsClearcoat,
   KHRMaterialsEmissiveStrength,
   KHRMaterialsPBRSpecularGlossiness,
   KHRMaterialsUnlit,
+  KHRMaterialsVariants,
+  KHRMaterialsVolume,
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
 import { triangleDocument } from './fixtures.js';
@@ -50,6 +54,20 @@ export function richDocument() {
   scene.addChild(
     document.createNode('others').setMesh(others).setCamera(document.createCamera().setType('orthographic')),
   );
+
+  const varnish = document.createMaterial('varnish');
+  for (const layer of [
+    document.createExtension(KHRMaterialsClearcoat).createClearcoat().setClearcoatFactor(1),
+    document.createExtension(KHRMaterialsVolume).createVolume().setAttenuationDistance(2),
+  ]) {
+    varnish.setExtension(layer.extensionName, layer);
+  }
+  const variants = document.createExtension(KHRMaterialsVariants);
+  const mapping = variants.createMapping().setMaterial(varnish).addVariant(variants.createVariant('shiny'));
+  fan.setExtension(variants.extensionName, variants.createMappingList().addMapping(mapping));
+  const copies = document.createExtension(EXTMeshGPUInstancing).createInstancedMesh();
+  copies.setAttribute('TRANSLATION', floats('VEC3', 6, 1)).setAttribute('ROTATION', floats('VEC4', 8, 0.5));
+  scene.listChildren().at(-1).setExtension(copies.extensionName, copies);
 
   const sampler = document
     .createAnimationSampler()

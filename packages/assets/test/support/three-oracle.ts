@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Texture, Vector3 } from 'three';
+import { AnimationMixer, Texture, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 /** Feeds three.js its buffers from disk, and empty textures, since it has no way to fetch either here. */
@@ -20,9 +20,14 @@ function fromDisk(path) {
 }
 
 /** What three.js makes of a file: its drawn objects in order, each with posed world-space vertices, and its clips. */
-export async function readWithThree(path) {
+export async function readWithThree(path, { clip = -1, time = 0 } = {}) {
   const loader = new GLTFLoader().register(fromDisk(path));
   const { scene, animations } = await loader.parseAsync(new Uint8Array(readFileSync(path)).buffer, '');
+  if (clip >= 0) {
+    const mixer = new AnimationMixer(scene);
+    mixer.clipAction(animations[clip]).play();
+    mixer.setTime(time);
+  }
   scene.updateMatrixWorld(true);
   const objects = [];
   scene.traverse((object) => {

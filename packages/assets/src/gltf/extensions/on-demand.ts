@@ -1,0 +1,26 @@
+import type { GltfExtension } from '../extension.js';
+import type { JsonValue } from '../json-value.js';
+
+type Loader = () => Promise<GltfExtension[]>;
+
+const LOADERS: readonly [names: RegExp, load: Loader][] = [
+  [
+    /^KHR_materials_(ior|specular|clearcoat|sheen|transmission|volume|anisotropy|iridescence)$/,
+    async () => (await import('./physical-materials.js')).createPhysicalExtensions(),
+  ],
+  [/^KHR_materials_variants$/, async () => [(await import('./material-variants.js')).materialVariants]],
+  [/^EXT_mesh_gpu_instancing$/, async () => [(await import('./gpu-instancing.js')).gpuInstancing]],
+];
+
+/** Fetches the built-in extensions that few files need, if this one does and the user has not replaced them. */
+export async function loadOnDemandExtensions(json: JsonValue, own: readonly GltfExtension[]): Promise<GltfExtension[]> {
+  const listed = [...json.get('extensionsUsed').items(), ...json.get('extensionsRequired').items()];
+  const names = new Set(listed.map((item) => item.string()));
+  // Exporters forget to list what their materials use.
+  for (const material of json.get('materials').items()) {
+    for (const name of material.get('extensions').keys()) names.add(name);
+  }
+  for (const { name } of own) names.delete(name);
+  const needed = LOADERS.filter(([pattern]) => [...names].some((name) => pattern.test(name)));
+  return (await Promise.all(needed.map(([, load]) => load()))).flat();
+}

@@ -1,0 +1,94 @@
+import type { AccessorData } from './accessors.js';
+import type { JsonValue } from './json-value.js';
+import type { ModelReader } from './model-reader.js';
+
+/** Below this, measuring and uploading vertices that are not drawn costs less than copying those that are. */
+const FEWEST_VERTICES_TO_NARROW = 256;
+
+interface Selection {
+  /** The file's number of each vertex that is kept. */
+  readonly vertices: Uint32Array;
+  /** The indices, counting through `vertices`. */
+  readonly indices: Uint32Array;
+}
+
+export function countOf(reference: JsonValue): number {
+  return reference.follow('accessors').get('count').integer();
+}
+
+/** The vertices that `indices` use, in order of first use; null unless they are at most half of `total`. */
+function selectUsed(indices: ArrayLike<number>, total: number): Selection | null {
+  let lowest = Infinity;
+  let highest = 0;
+  for (let at = 0; at < indices.length; at++) {
+    if (indices[at] < lowest) lowest = indices[at];
+    if (indices[at] > highest) highest = indices[at];
+  }
+  // An index past the end is reported when the primitive is made.
+  if (highest >= total) return null;
+  const vertices = new Uint32Array(Math.min(indices.length, total >>> 1));
+  const renumbered = new Uint32Array(indices.length);
+  // One more than each vertex's new number, so that 0 is a vertex that has none yet.
+  const places = new Uint32Array(highest - lowest + 1);
+  let count = 0;
+  for (let at = 0; at < indices.length; at++) {
+    const vertex = indices[at];
+    if (places[vertex - lowest] === 0) {
+      if (count === vertices.length) return null;
+      vertices[count++] = vertex;
+      places[vertex - lowest] = count;
+    }
+    renumbered[at] = places[vertex - lowest] - 1;
+  }
+  return { vertices: vertices.subarray(0, count), indices: renumbered };
+}
+
+/**
+ * The vertices of one primitive. Some exporters give every primitive the whole model's; one that draws a small part of
+ * them gets only that part, so that its bounds are tight and quick to measure.
+ */
+export class Vertices {
+  readonly count: number;
+  /** Ends the keys of shared geometry. It is empty when all vertices are kept. */
+  readonly key: string;
+
+  readonly #reader: ModelReader;
+  readonly #total: number;
+  readonly #selection: Selection | null = null;
+
+  constructor(reader: ModelReader, total: number, indices: JsonValue) {
+    const { accessors, file } = reader;
+    this.#reader = reader;
+    this.#total = total;
+    const use = indices.exists ? `${indices.integer()} of ${total}` : '';
+    if (use && total >= FEWEST_VERTICES_TO_NARROW && !file.wideIndices.has(use)) {
+      const accessor = accessors.readIndices(indices, 'SCALAR');
+      reader.spend(accessor.count, indices);
+      const values = accessor.stride === 1 ? accessor.data : accessors.pack(accessor, indices);
+      this.#selection = selectUsed(values, total);
+      if (!this.#selection) file.wideIndices.add(use);
+    }
+    this.count = this.#selection?.vertices.length ?? total;
+    this.key = this.#selection ? `within ${indices.value}` : '';
+  }
+
+  /** Throws unless an accessor has an element for each of the file's vertices. */
+  requireAll(reference: JsonValue): void {
+    const count = countOf(reference);
+    if (count !== this.#total) reference.fail(`it has ${count} elements, but POSITION has ${this.#total}.`);
+  }
+
+  /** An accessor's elements for these vertices. */
+  read(reference: JsonValue, shapes: readonly string[]): AccessorData {
+    this.requireAll(reference);
+    const { accessors } = this.#reader;
+    const accessor = accessors.read(reference, shapes);
+    return this.#selection ? accessors.select(accessor, this.#selection.vertices, reference) : accessor;
+  }
+
+  /** The primitive's indices, counting through these vertices. */
+  readIndices(reference: JsonValue): AccessorData {
+    const accessor = this.#reader.accessors.readIndices(reference, 'SCALAR');
+    return this.#selection ? { ...accessor, data: this.#selection.indices, offset: 0, stride: 1 } : accessor;
+  }
+}

@@ -1,0 +1,95 @@
+import { AnimatedNode, AnimationSet, findMorphWeights } from '@tickwork/animation';
+import { flushPendingDisposals } from '@tickwork/lifetime';
+import { expect, test } from 'vitest';
+import { keep, watchLeaksAndLog } from './support/checks.js';
+import { load, meshesOf, toJson, triangleDocument, worldPositionsOf } from './support/fixtures.js';
+import { withValue } from './support/rich-model.js';
+
+watchLeaksAndLog();
+
+/** A triangle on the second of two joints that have one name, and which are roots of their own. */
+function rigged({ times = [0, 2], values = [0, 0, 0, 4, 0, 0] } = {}) {
+  const parts = triangleDocument();
+  const { document, accessor, primitive, node, scene } = parts;
+  const joints = [document.createNode('bone'), document.createNode('bone')];
+  for (const joint of joints) scene.addChild(joint);
+  node.setSkin(document.createSkin().addJoint(joints[0]).addJoint(joints[1]));
+  primitive.setAttribute('JOINTS_0', accessor('VEC4', new Uint8Array(12).fill(1)));
+  primitive.setAttribute('WEIGHTS_0', accessor('VEC4', new Float32Array(12).fill(0.25)));
+  const animate = (name, target, path, type, output) => {
+    const sampler = document.createAnimationSampler().setInput(accessor('SCALAR', new Float32Array(times)));
+    sampler.setOutput(accessor(type, new Float32Array(output)));
+    const channel = document.createAnimationChannel().setTargetNode(target).setTargetPath(path).setSampler(sampler);
+    document.createAnimation(name).addSampler(sampler).addChannel(channel);
+  };
+  animate('slide', joints[1], 'translation', 'VEC3', values);
+  return { ...parts, joints, animate };
+}
+
+const firstX = (instance) => worldPositionsOf(meshesOf(instance)[0])[0];
+
+test('instances play on their own, sharing primitives and clips, after the model is gone', async () => {
+  const model = await load(rigged().document);
+  const [first, second] = [keep(model.instantiate()), keep(model.instantiate())];
+  expect([first instanceof AnimatedNode, model.animations instanceof AnimationSet]).toEqual([true, true]);
+  model.dispose();
+  flushPendingDisposals();
+  first.animation.play('slide', { time: 0.5 });
+  const third = keep(first.clone());
+  third.animation.advance(1);
+  expect([first, second, third].map(firstX)).toEqual([1, 0, 3]);
+  expect(second.clips).toBe(first.clips);
+  expect(meshesOf(second)[0].primitive).toBe(meshesOf(first)[0].primitive);
+});
+
+test('a clip is read only when it is played', async () => {
+  const { document, animate, joints } = rigged();
+  animate('grow', joints[0], 'scale', 'VEC3', [1, 1, 1, 2, 2, 2]);
+  const model = await load(document);
+  keep(model.instantiate()).animation.play('grow');
+  expect([...model.animations].map((clip) => clip.loaded)).toEqual([false, true]);
+});
+
+test("one file's clips play on another's rig by name", async () => {
+  const [source, other] = [rigged(), rigged({ values: [0, 0, 0, 0, 0, 0] })];
+  for (const { joints } of [source, other]) joints[1].setName('hand');
+  const instance = keep((await load(other.document)).instantiate());
+  instance.animation.play((await load(source.document)).animations.get('slide'), { time: 1 });
+  expect(firstX(instance)).toBe(2);
+});
+
+test('the primitives of one mesh share their named morph weights, which a clip moves', async () => {
+  const { document, accessor, primitive, mesh, node, animate } = rigged();
+  const offsets = accessor('VEC3', new Float32Array(9).fill(8));
+  primitive.addTarget(document.createPrimitiveTarget('smile').setAttribute('POSITION', offsets));
+  mesh.addPrimitive(primitive.clone());
+  animate('grin', node, 'weights', 'SCALAR', [0, 1]);
+  const instance = keep((await load(document)).instantiate());
+  instance.animation.play('grin', { time: 0.5 });
+  expect(findMorphWeights(instance.find('triangle')).get('smile')).toBe(0.25);
+  expect(meshesOf(instance).map((each) => worldPositionsOf(each)[0])).toEqual([2, 2]);
+});
+
+test.for([
+  ['/animations/0/channels/0/target/node', 9],
+  ['/animations/0/channels/0/sampler', 9],
+  ['/animations/0/samplers/0/interpolation', 'SMOOTH'],
+  ['/animations/0/samplers/0/output', 0],
+])('playing a clip whose %s is %j names that place', async ([pointer, value]) => {
+  const instance = keep((await load(withValue(await toJson(rigged().document), pointer, value))).instantiate());
+  expect(() => instance.animation.play('slide')).toThrow(expect.objectContaining({ code: 'INVALID_MODEL', pointer }));
+});
+
+test.for([
+  ['input', { times: [2, 1] }],
+  ['output', { values: [0, 0, 0, Number.NaN, 0, 0] }],
+])('bad keys name their %s', async ([place, keys]) => {
+  const { animations } = await load(rigged(keys).document);
+  expect(() => animations.get(0).load()).toThrow(`test.gltf at /animations/0/samplers/0/${place}: `);
+});
+
+test('a still model has no animations, and says so when asked to play', async () => {
+  const model = await load(triangleDocument().document);
+  expect(model.animations).toBeNull();
+  expect(() => keep(model.instantiate()).animation).toThrow(expect.objectContaining({ code: 'NOT_ANIMATED' }));
+});
