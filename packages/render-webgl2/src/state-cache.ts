@@ -52,8 +52,9 @@ export class StateCache {
   }
 
   /** @param target `READ_FRAMEBUFFER` or `DRAW_FRAMEBUFFER`. */
+  /** Never skipped: Chromium can change these bindings behind the page's back when it presents the canvas. */
   bindFramebuffer(target: GLenum, framebuffer: WebGLFramebuffer | null): void {
-    if (change(this.#states, target, framebuffer)) this.gl.bindFramebuffer(target, framebuffer);
+    this.gl.bindFramebuffer(target, framebuffer);
   }
 
   bindUniformBuffer(slot: number, buffer: WebGLBuffer): void {
