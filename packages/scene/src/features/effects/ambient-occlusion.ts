@@ -20,7 +20,7 @@ export interface AmbientOcclusionOptions {
   enabled?: boolean;
   /** How far away, in metres, a surface still darkens another. Default 0.5. */
   radius?: number;
-  /** The power to which the share of open sky is raised. More is darker. Default 1.5. */
+  /** The power to which the share of open sky is raised. More is darker. Default 2. */
   strength?: number;
 }
 
@@ -62,7 +62,7 @@ export class AmbientOcclusion implements ViewEffect {
     requireOptions('new AmbientOcclusion', options, ['enabled', 'radius', 'strength']);
     this.enabled = options.enabled ?? true;
     this.radius = options.radius ?? 0.5;
-    this.strength = options.strength ?? 1.5;
+    this.strength = options.strength ?? 2;
     this.#check();
   }
 
@@ -75,17 +75,20 @@ export class AmbientOcclusion implements ViewEffect {
     const row = planner.rows.append(1);
     const { data } = planner.rows;
     data[row * 4] = this.radius;
-    data[row * 4 + 1] = this.strength;
+    data[row * 4 + 1] = Math.sqrt(this.strength);
     data[row * 4 + 2] = (Math.abs(planner.camera.projection[5]) * height) / 2;
 
     const inputs = this.#inputs;
-    const noisy = planner.createImage(OCCLUSION, (width + 1) >> 1, (height + 1) >> 1);
-    const smooth = planner.createImage(OCCLUSION, noisy.width, noisy.height);
+    const image = planner.createImage(OCCLUSION, (width + 1) >> 1, (height + 1) >> 1);
+    const between = planner.createImage(OCCLUSION, image.width, image.height);
     inputs[0] = this.depthImage;
-    planner.drawScreen(SEARCH, noisy, row, inputs);
-    inputs[0] = noisy;
-    planner.drawScreen(BLUR, smooth, row, inputs);
-    inputs[0] = smooth;
+    planner.drawScreen(SEARCH, image, row, inputs);
+    // One blur takes out the pattern, and a second the faint copies of outlines that single samples leave.
+    inputs[0] = image;
+    planner.drawScreen(BLUR, between, row, inputs);
+    inputs[0] = between;
+    planner.drawScreen(BLUR, image, row, inputs);
+    inputs[0] = image;
     planner.shadeWith(SHADING, row, inputs);
   }
 

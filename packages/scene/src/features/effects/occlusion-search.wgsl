@@ -1,8 +1,8 @@
 // Finds how high the horizon stands around each second pixel. The pattern repeats every 4 x 4 texels, which is what the
-// blur averages, so no noise is left. The row is: radius | strength | pixels in a metre, at distance 1.
+// blur averages, so no noise is left. The row is: radius | each blur's power | pixels in a metre, at distance 1.
 
 const DIRECTIONS = 4;
-const STEPS = 4;
+const STEPS = 6;
 // The sine of a horizon so low that it is only the next facet of a curved surface.
 const LOWEST_HORIZON = 0.15;
 // As a share of the view's height. A wider search would skip too much.
@@ -53,7 +53,7 @@ fn paint(pixel: Pixel) -> vec4f {
       let offset = (pointAt(other, otherDepth) - point) / radius;
       let rise = (dot(safeNormalize(offset), normal) - LOWEST_HORIZON) / (1.0 - LOWEST_HORIZON);
       // What is farther than the radius hides nothing, so a thing casts no halo on what lies well behind it.
-      horizon = max(horizon, select(rise * saturate(1.0 - dot(offset, offset)), 0.0, otherDepth == 0.0));
+      horizon = max(horizon, select(rise * saturate(1.5 - 1.5 * dot(offset, offset)), 0.0, otherDepth == 0.0));
     }
     hidden += horizon / f32(DIRECTIONS);
   }

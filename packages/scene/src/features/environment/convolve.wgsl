@@ -12,9 +12,10 @@ fn sampleLobe(normal: vec3f, alphaSquared: f32, count: f32) -> vec4f {
   var sum = vec4f(0.0);
   var heading = vec2f(1.0, 0.0);
   for (var index = 0.5; index < count; index += 1.0) {
-    // Squaring spends more samples on the lobe's long tail, where a sun would show each of them.
+    // Cubing spends more samples on the lobe's long tail, where a sun would show each of them.
     let remaining = 1.0 - index / count;
-    let tail = remaining * remaining;
+    let weight = 3.0 * remaining * remaining;
+    let tail = remaining * remaining * remaining;
     let spread = tail + alphaSquared * (1.0 - tail);
     let cosine = 2.0 * tail / spread - 1.0;
     if (cosine <= 0.0) {
@@ -22,10 +23,10 @@ fn sampleLobe(normal: vec3f, alphaSquared: f32, count: f32) -> vec4f {
     }
     heading = mat2x2f(cos(GOLDEN_ANGLE), sin(GOLDEN_ANGLE), -sin(GOLDEN_ANGLE), cos(GOLDEN_ANGLE)) * heading;
     let direction = normal * cosine + (tangent * heading.x + bitangent * heading.y) * sqrt(saturate(1.0 - cosine * cosine));
-    let shareOfSphere = 2.0 * remaining * alphaSquared / (count * spread * spread);
+    let shareOfSphere = weight * alphaSquared / (count * spread * spread);
     let level = max(0.5 * log2(shareOfSphere * size * size) + 0.5, 0.0);
     let light = textureSampleLevel(pyramid, pyramidSampler, pointOnPyramid(direction) * 0.5 + 0.5, level).rgb;
-    sum += vec4f(light, 1.0) * (cosine * remaining);
+    sum += vec4f(light, 1.0) * (cosine * weight);
   }
   return sum;
 }

@@ -14,10 +14,10 @@ import resampleCode from './resample.wgsl';
  */
 const LEVELS = [
   { cells: 1024, samples: 0 },
-  { cells: 256, samples: 32 },
-  { cells: 128, samples: 96 },
-  { cells: 64, samples: 256 },
-  { cells: 64, samples: 256 },
+  { cells: 256, samples: 64 },
+  { cells: 128, samples: 160 },
+  { cells: 64, samples: 384 },
+  { cells: 64, samples: 384 },
   { cells: 32, samples: 0 },
   { cells: 32, samples: 0 },
   { cells: 32, samples: 0 },

@@ -81,7 +81,9 @@ export class Fog implements ViewFeature {
     data.set(this.#color, at);
     data[at + 3] = this.density === null ? 0 : 1;
     data[at + 4] = this.near;
-    data[at + 5] = this.density ?? 1 / (this.far - this.near);
+    // Not `??`, which would box the quotient.
+    if (this.density === null) data[at + 5] = 1 / (this.far - this.near);
+    else data[at + 5] = this.density;
     data[at + 6] = this.heightFalloff;
     data[at + 7] = this.height - planner.camera.origin[1];
     planner.shadeWith(SHADING, row, NO_INPUTS);
