@@ -69,6 +69,6 @@ export default async function effects({ canvas, backend, ui, attach }: Page): Pr
   ui.slider('Vignette', { min: 0, max: 1, step: 0.05, value: 0.6 }, (amount) => (vignette.parameters.amount = amount));
   ui.slider('Light angle', { min: 0, max: 6.3, step: 0.1, value: 0 }, (angle) => (environment.rotation = angle));
   const orbit = app.systems.add(new OrbitControls(camera, canvas));
-  orbit.frame({ min: [-3, 0, -3], max: [3, 1.5, 3] }, { direction: [-0.6, -0.55, -1], margin: 1 });
+  orbit.frame({ min: [-2, 0, -2], max: [2.5, 1.5, 2.5] }, { direction: [-0.6, -0.55, -1], margin: 1 });
   app.start();
 }
