@@ -25,7 +25,9 @@ export function wgslToModule(wgsl) {
     line
       .replace(/\/\/.*/, '')
       .trim()
-      .replace(/ *([,:;{}()]) */g, '$1'),
+      .replace(/ *([,:;{}()]) */g, '$1')
+      // A space stays between two operators, which could join into another or open a comment.
+      .replace(/(?<=[\w\]]) (?=[-+*/%=<>!&|^])|(?<=[-+*/%=<>!&|^]) (?=\w)/g, ''),
   );
   return `export default ${JSON.stringify(lines.join('\n'))};`;
 }
