@@ -1,18 +1,13 @@
 // Usage: node check-manifests.js [--write] [repository folder]
-// --write first brings the root's version, exports, commands and dependencies in line with the packages'.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+// --write first brings the root's manifest and Changesets' list of packages in line with the packages.
 import { parseArgs } from 'node:util';
-import { deriveRootFields, findManifestProblems } from './manifests.js';
-import { formatManifest, REPOSITORY_ROOT, readManifest, readPackages } from './workspace.js';
+import { findManifestProblems, syncDerivedFiles } from './manifests.js';
+import { REPOSITORY_ROOT } from './workspace.js';
 
 const { values, positionals } = parseArgs({ options: { write: { type: 'boolean' } }, allowPositionals: true });
 const [root = REPOSITORY_ROOT] = positionals;
 
-if (values.write) {
-  const manifest = { ...readManifest(root), ...deriveRootFields(readPackages(root)) };
-  writeFileSync(join(root, 'package.json'), formatManifest(manifest));
-}
+if (values.write) syncDerivedFiles(root);
 
 const problems = findManifestProblems(root);
 for (const problem of problems) console.error(problem);

@@ -1,8 +1,8 @@
-// What the packages' manifests must have in common, and what the root's manifest takes from them.
-import { existsSync } from 'node:fs';
+// What the packages' manifests must have in common, and what the root's manifest and Changesets take from them.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { BUNDLE_FOLDER, readManifest, readPackages, SCOPE } from './workspace.js';
+import { BUNDLE_FOLDER, formatManifest, readManifest, readPackages, SCOPE } from './workspace.js';
 
 /** @typedef {import('./workspace.js').Package} Package */
 
@@ -34,7 +34,7 @@ function listLibraries(packages) {
  * @param {Package[]} packages
  * @returns {Record<string, unknown>}
  */
-export function deriveRootFields(packages) {
+function deriveRootFields(packages) {
   const libraries = listLibraries(packages);
   const native = libraries.filter(([name]) => NATIVE_MODULES.includes(name));
   const commands = packages.flatMap(({ name, manifest }) =>
@@ -102,16 +102,47 @@ function packageProblems({ name, folder, manifest, entries }, packages, { licens
 }
 
 /**
+ * Each file that has fields which follow from the packages.
+ * @param {string} root
+ * @returns {{ path: string, current: Record<string, unknown>, derived: Record<string, unknown> }[]}
+ */
+function readDerivedFiles(root) {
+  const packages = readPackages(root);
+  const derivedByPath = {
+    'package.json': deriveRootFields(packages),
+    // A pattern would also match the private tools and apps, which have no version, and Changesets fails on those.
+    '.changeset/config.json': { fixed: [packages.map(({ manifest }) => manifest.name)] },
+  };
+  return Object.entries(derivedByPath).map(([path, derived]) => ({
+    path,
+    current: JSON.parse(readFileSync(join(root, path), 'utf8')),
+    derived,
+  }));
+}
+
+/**
+ * Rewrites the fields that follow from the packages.
+ * @param {string} root A repository's folder.
+ * @returns {void}
+ */
+export function syncDerivedFiles(root) {
+  for (const { path, current, derived } of readDerivedFiles(root)) {
+    writeFileSync(join(root, path), formatManifest({ ...current, ...derived }));
+  }
+}
+
+/**
  * @param {string} root A repository's folder.
  * @returns {string[]} One "file: problem" for each.
  */
 export function findManifestProblems(root) {
   const packages = readPackages(root);
-  const rootManifest = readManifest(root);
   return [
-    ...packages.flatMap((each) => packageProblems(each, packages, rootManifest)),
-    ...differingFields(rootManifest, deriveRootFields(packages)).map(
-      (field) => `package.json: "${field}" does not match the packages. Run "npm run sync".`,
+    ...packages.flatMap((each) => packageProblems(each, packages, readManifest(root))),
+    ...readDerivedFiles(root).flatMap(({ path, current, derived }) =>
+      differingFields(current, derived).map(
+        (field) => `${path}: "${field}" does not match the packages. Run "npm run sync".`,
+      ),
     ),
   ];
 }
