@@ -535,12 +535,21 @@ importers:
       '@babylonjs/core':
         specifier: 9.37.1
         version: 9.37.1
+      '@dimforge/rapier3d-deterministic-compat':
+        specifier: 0.21.0
+        version: 0.21.0
       '@tickwork/app':
         specifier: workspace:*
         version: link:../../packages/app
+      '@tickwork/assets':
+        specifier: workspace:*
+        version: link:../../packages/assets
       '@tickwork/config':
         specifier: workspace:*
         version: link:../config
+      '@tickwork/physics':
+        specifier: workspace:*
+        version: link:../../packages/physics
       '@tickwork/render':
         specifier: workspace:*
         version: link:../../packages/render

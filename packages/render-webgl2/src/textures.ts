@@ -1,4 +1,4 @@
-import type { SamplerDescriptor, TextureData, TextureDescriptor } from '@tickwork/render/internal';
+import type { CompressedFormat, SamplerDescriptor, TextureData, TextureDescriptor } from '@tickwork/render/internal';
 import type { Context } from './context.js';
 import type { GlSampler, GlTexture } from './handles.js';
 import { COMPARE_FUNCTIONS } from './pipelines.js';
@@ -9,6 +9,29 @@ const FORMATS = {
   rgba16float: 'RGBA16F',
   depth32float: 'DEPTH_COMPONENT32F',
 } as const;
+
+/** The extension that makes a format usable, and its numbers as linear and as sRGB. */
+const COMPRESSED_FORMATS: Record<CompressedFormat, [extension: string, linear: GLenum, srgb: GLenum]> = {
+  'astc-4x4-unorm': ['WEBGL_compressed_texture_astc', 0x93b0, 0x93d0],
+  'bc1-rgba-unorm': ['WEBGL_compressed_texture_s3tc_srgb', 0x83f1, 0x8c4d],
+  'bc3-rgba-unorm': ['WEBGL_compressed_texture_s3tc_srgb', 0x83f3, 0x8c4f],
+  'bc7-rgba-unorm': ['EXT_texture_compression_bptc', 0x8e8c, 0x8e8d],
+  'etc2-rgb8unorm': ['WEBGL_compressed_texture_etc', 0x9274, 0x9275],
+  'etc2-rgba8unorm': ['WEBGL_compressed_texture_etc', 0x9278, 0x9279],
+};
+
+/** Asking for an extension also enables it. */
+export function enableCompressedFormats(gl: WebGL2RenderingContext): CompressedFormat[] {
+  // The linear twins of these are an extension of their own.
+  gl.getExtension('WEBGL_compressed_texture_s3tc');
+  const formats = Object.keys(COMPRESSED_FORMATS) as CompressedFormat[];
+  return formats.filter((format) => gl.getExtension(COMPRESSED_FORMATS[format][0]));
+}
+
+function compressedNumberOf(format: string): GLenum | undefined {
+  const linear = format.replace('-srgb', '');
+  return COMPRESSED_FORMATS[linear as CompressedFormat]?.[linear === format ? 1 : 2];
+}
 
 /** By the filter within a level, then the one between levels. */
 const FILTERS = {
@@ -42,7 +65,7 @@ export function allocateTexture(
 export function createTexture(context: Context, descriptor: TextureDescriptor): GlTexture {
   const { gl } = context;
   const { label, width, height, format, mipLevels, samples } = descriptor;
-  const internalFormat = gl[FORMATS[format]];
+  const internalFormat = compressedNumberOf(format) ?? gl[FORMATS[format as keyof typeof FORMATS]];
   const native =
     samples > 1 ? gl.createRenderbuffer() : allocateTexture(context, internalFormat, width, height, mipLevels);
   if (samples > 1) {
@@ -56,11 +79,15 @@ export function createTexture(context: Context, descriptor: TextureDescriptor): 
 }
 
 /** GL takes an ImageBitmap's bytes as they are, and nothing tells whether they are premultiplied: they must not be. */
-export function writeTexture(context: Context, { native, width, height, format }: GlTexture, data: TextureData): void {
+export function writeTexture(context: Context, texture: GlTexture, data: TextureData, level: number): void {
   const { gl } = context;
-  const type = format === 'rgba16float' ? gl.HALF_FLOAT : gl.UNSIGNED_BYTE;
-  context.editTexture(native);
-  gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, height, gl.RGBA, type, data as ArrayBufferView);
+  const width = texture.width >> level || 1;
+  const height = texture.height >> level || 1;
+  const compressed = compressedNumberOf(texture.format);
+  const type = texture.format === 'rgba16float' ? gl.HALF_FLOAT : gl.UNSIGNED_BYTE;
+  context.editTexture(texture.native);
+  if (compressed) gl.compressedTexSubImage2D(gl.TEXTURE_2D, level, 0, 0, width, height, compressed, data as Uint8Array);
+  else gl.texSubImage2D(gl.TEXTURE_2D, level, 0, 0, width, height, gl.RGBA, type, data as ArrayBufferView);
 }
 
 export function createSampler(context: Context, descriptor: SamplerDescriptor): GlSampler {

@@ -22,7 +22,7 @@ import { TABLE_WIDTH } from './glsl/index.js';
 import type { GlBindGroup, GlBuffer, GlGeometry, GlPipeline, GlRenderTarget, GlSampler, GlTexture } from './handles.js';
 import { MipmapGenerator } from './mipmaps.js';
 import { PipelineFactory } from './pipelines.js';
-import { createSampler, createTexture, writeTexture } from './textures.js';
+import { createSampler, createTexture, enableCompressedFormats, writeTexture } from './textures.js';
 import { VertexArrays } from './vertex-arrays.js';
 
 /** The Device on WebGL2. This half owns objects and the device's life; its base class draws frames. */
@@ -48,6 +48,7 @@ export class WebGL2Device extends FrameEncoder implements Device {
       maxTextureSize,
       maxTableRows: TABLE_WIDTH * maxTextureSize,
       halfFloatTargets: Boolean(context.canDrawHalfFloats),
+      compressedFormats: enableCompressedFormats(gl),
     };
     this.#context = context;
     this.#canvas = gl.canvas;
@@ -108,8 +109,8 @@ export class WebGL2Device extends FrameEncoder implements Device {
     writeBuffer(this.#context, buffer, byteOffset, data, first, count);
   }
 
-  writeTexture(texture: GlTexture, data: TextureData): void {
-    writeTexture(this.#context, texture, data);
+  writeTexture(texture: GlTexture, data: TextureData, level = 0): void {
+    writeTexture(this.#context, texture, data, level);
   }
 
   generateMipmaps(texture: GlTexture): void {

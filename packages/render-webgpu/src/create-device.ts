@@ -16,7 +16,9 @@ async function requestDevice(gpu: GPU, powerPreference: GPUPowerPreference | und
   if (!adapter) throw new Error('there is no adapter (the GPU may be blocked or switched off)');
   const { maxBufferSize, maxStorageBufferBindingSize, maxTextureDimension2D } = adapter.limits;
   const device = await adapter.requestDevice({
-    requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
+    requiredFeatures: ([...adapter.features] as GPUFeatureName[]).filter((name) =>
+      /^(timestamp-query|texture-compression-(astc|bc|etc2))$/.test(name),
+    ),
     requiredLimits: { maxBufferSize, maxStorageBufferBindingSize, maxTextureDimension2D },
   });
   // An adapter that cannot make a device hands out a lost one instead of rejecting.

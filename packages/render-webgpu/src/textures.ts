@@ -1,5 +1,6 @@
 import { TickworkError } from '@tickwork/core';
 import type {
+  CompressedFormat,
   RenderTargetDescriptor,
   SamplerDescriptor,
   TextureData,
@@ -18,6 +19,20 @@ import type { GpuRenderTarget, GpuSampler, GpuTexture } from './handles.js';
 
 const READBACK_ROW_ALIGNMENT = 256;
 
+const COMPRESSED_FORMATS: Record<string, CompressedFormat[]> = {
+  astc: ['astc-4x4-unorm'],
+  bc: ['bc1-rgba-unorm', 'bc3-rgba-unorm', 'bc7-rgba-unorm'],
+  etc2: ['etc2-rgb8unorm', 'etc2-rgba8unorm'],
+};
+
+export function listCompressedFormats({ features }: GPUDevice): CompressedFormat[] {
+  return Object.entries(COMPRESSED_FORMATS).flatMap(([family, formats]) =>
+    features.has(`texture-compression-${family}`) ? formats : [],
+  );
+}
+
+const isCompressed = (format: string): boolean => /^(astc|bc|etc)/.test(format);
+
 export function createTexture(device: GPUDevice, descriptor: TextureDescriptor): GpuTexture {
   const { label, width, height, format, mipLevels, samples } = descriptor;
   const native = device.createTexture({
@@ -27,7 +42,8 @@ export function createTexture(device: GPUDevice, descriptor: TextureDescriptor):
     mipLevelCount: mipLevels,
     sampleCount: samples,
     usage:
-      TEXTURE_RENDER_ATTACHMENT | (samples > 1 ? 0 : TEXTURE_BINDING | TEXTURE_COPY_SOURCE | TEXTURE_COPY_DESTINATION),
+      (isCompressed(format) ? 0 : TEXTURE_RENDER_ATTACHMENT) |
+      (samples > 1 ? 0 : TEXTURE_BINDING | TEXTURE_COPY_SOURCE | TEXTURE_COPY_DESTINATION),
   });
   return { kind: 'texture', native, binding: native.createView(), mipmapSteps: [] };
 }
@@ -71,11 +87,13 @@ export function createRenderTarget(descriptor: RenderTargetDescriptor): GpuRende
   };
 }
 
-export function writeTexture(queue: GPUQueue, texture: GPUTexture, data: TextureData): void {
-  const size = [texture.width, texture.height];
+export function writeTexture(queue: GPUQueue, texture: GPUTexture, data: TextureData, mipLevel: number): void {
+  // A level that is smaller than its blocks is still copied as whole blocks.
+  const block = isCompressed(texture.format) ? 4 : 1;
+  const size = [texture.width, texture.height].map((side) => Math.ceil((side >> mipLevel || 1) / block) * block);
   if (ArrayBuffer.isView(data)) {
-    const bytesPerRow = texture.width * (texture.format === 'rgba16float' ? 8 : 4);
-    queue.writeTexture({ texture }, data as GPUAllowSharedBufferSource, { bytesPerRow }, size);
+    const bytesPerRow = (data.byteLength * block) / size[1];
+    queue.writeTexture({ texture, mipLevel }, data as GPUAllowSharedBufferSource, { bytesPerRow }, size);
   } else {
     queue.copyExternalImageToTexture({ source: data }, { texture }, size);
   }

@@ -26,7 +26,14 @@ import type {
   GpuTexture,
 } from './handles.js';
 import { PipelineFactory } from './pipelines.js';
-import { createRenderTarget, createSampler, createTexture, readTexture, writeTexture } from './textures.js';
+import {
+  createRenderTarget,
+  createSampler,
+  createTexture,
+  listCompressedFormats,
+  readTexture,
+  writeTexture,
+} from './textures.js';
 
 /** The Device on WebGPU. This half owns objects and the device's life; its base class records frames. */
 export class WebGPUDevice extends FrameEncoder implements Device {
@@ -48,6 +55,7 @@ export class WebGPUDevice extends FrameEncoder implements Device {
       maxTextureSize: maxTextureDimension2D,
       maxTableRows: Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize) / 16),
       halfFloatTargets: true,
+      compressedFormats: listCompressedFormats(device),
     };
     const format = gpu.getPreferredCanvasFormat();
     surface?.configure({ device, format, alphaMode: options.transparent ? 'premultiplied' : 'opaque' });
@@ -124,8 +132,8 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     writeBuffer(this.#queue, buffer.native, byteOffset, data, first, count);
   }
 
-  writeTexture(texture: GpuTexture, data: TextureData): void {
-    if (this.#alive) writeTexture(this.#queue, texture.native, data);
+  writeTexture(texture: GpuTexture, data: TextureData, level = 0): void {
+    if (this.#alive) writeTexture(this.#queue, texture.native, data, level);
   }
 
   readTexture(texture: GpuTexture): Promise<Uint8Array> {

@@ -66,5 +66,12 @@ export { Resource } from './resource.js';
 export * from './textures/frame-buffer.js';
 export * from './textures/texture.js';
 export * from './textures/texture-image.js';
-export type { EncodedImage, PixelData, TextureSource } from './textures/texture-source.js';
+export type {
+  CompressedFormat,
+  CompressedImage,
+  EncodedImage,
+  PixelData,
+  TextureSource,
+  TranscodedImage,
+} from './textures/texture-source.js';
 export * from './transforms/pose-store.js';

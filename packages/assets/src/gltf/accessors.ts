@@ -53,15 +53,21 @@ const SHAPES: Record<string, [columns: number, rows: number]> = {
 export class Accessors {
   readonly #reader: ModelReader;
   readonly #read = new Map<number, AccessorData>();
-  readonly #suppliers = new Map<number, () => BufferArray>();
+  readonly #suppliers = new Map<number, { decode: () => BufferArray; count?: number }>();
   readonly #counted = new WeakSet<BufferArray>();
 
   constructor(reader: ModelReader) {
     this.#reader = reader;
   }
 
-  supply(reference: JsonValue, decode: () => BufferArray): void {
-    this.#suppliers.set(reference.follow('accessors').index, decode);
+  supply(reference: JsonValue, decode: () => BufferArray, count?: number): void {
+    this.#suppliers.set(reference.follow('accessors').index, { decode, count });
+  }
+
+  /** How many elements an accessor has, without reading them. */
+  countOf(reference: JsonValue): number {
+    const accessor = reference.follow('accessors');
+    return this.#suppliers.get(accessor.index)?.count ?? accessor.get('count').integer();
   }
 
   /** @param shapes The values of `type` that this use allows; by default any. */
@@ -69,7 +75,7 @@ export class Accessors {
     const accessor = reference.follow('accessors');
     const shape = accessor.get('type');
     if (shapes && !shapes.includes(shape.string())) shape.expected(`${shapes.join(' or ')} for ${reference.pointer}`);
-    const result = this.#read.get(accessor.index) ?? this.#decode(accessor);
+    const result = this.#read.get(accessor.index) ?? this.#decode(accessor, this.countOf(reference));
     this.#read.set(accessor.index, result);
     return result;
   }
@@ -138,10 +144,9 @@ export class Accessors {
     return data;
   }
 
-  #decode(accessor: JsonValue): AccessorData {
+  #decode(accessor: JsonValue, count: number): AccessorData {
     const [columns, rows] = accessor.get('type').choice(SHAPES);
     const layout: Layout = { type: accessor.get('componentType').choice(COMPONENT_TYPES), columns, rows };
-    const count = accessor.get('count').integer();
     const components = columns * rows;
     const packed = {
       count,
@@ -156,7 +161,7 @@ export class Accessors {
     let base: AccessorData;
     if (supplier) {
       this.#reader.spend(count * components * layout.type.BYTES_PER_ELEMENT, accessor.get('count'));
-      base = { ...packed, data: accessor.attempt(supplier) };
+      base = { ...packed, data: accessor.attempt(supplier.decode) };
       this.#counted.add(base.data);
       if (base.data.length !== count * components) {
         accessor.fail(`${count * components} numbers are promised, but ${base.data.length} were decoded.`);

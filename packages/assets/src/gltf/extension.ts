@@ -93,8 +93,8 @@ export interface GltfReader {
   readAccessor(reference: JsonValue): AccessorData;
   /** The numbers of an accessor as packed floats in a new array, normalised if it says so. */
   readFloats(reference: JsonValue): Float32Array;
-  /** Has an accessor's packed numbers come from `decode`, which is called only if they are needed. */
-  supplyAccessor(reference: JsonValue, decode: () => BufferArray): void;
+  /** Has an accessor's packed numbers come from `decode`, which is called only if they are needed. `count` replaces its own. */
+  supplyAccessor(reference: JsonValue, decode: () => BufferArray, count?: number): void;
   /** Loads an image, shared with all else that uses it; `format` reads a kind that the manager does not know. */
   loadImage(reference: JsonValue, format?: ImageFormat): Promise<TextureImage>;
   /** The material of this load for a reference, or the default material for an absent one. */

@@ -103,8 +103,8 @@ export class ModelReader implements GltfReader {
     return this.accessors.toFloats(this.accessors.read(reference), reference);
   }
 
-  supplyAccessor(reference: JsonValue, decode: () => BufferArray): void {
-    this.accessors.supply(reference, decode);
+  supplyAccessor(reference: JsonValue, decode: () => BufferArray, count?: number): void {
+    this.accessors.supply(reference, decode, count);
   }
 
   loadImage(reference: JsonValue, format?: ImageFormat): Promise<TextureImage> {

@@ -3,7 +3,7 @@ import type { Deformation } from './animation/rig.js';
 import { type GltfAttribute, type Rejoining, readAttribute, readIndices } from './geometry.js';
 import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
-import { countOf, Vertices } from './vertices.js';
+import { Vertices } from './vertices.js';
 
 const TRIANGLES = 4;
 const MODES: Record<number, [PrimitiveTopology, Rejoining?]> = {
@@ -48,11 +48,12 @@ export function readPrimitive(reader: ModelReader, json: JsonValue, use: Primiti
   const attributes = json.get('attributes');
   if (!attributes.exists) attributes.expected('an object');
   const [topology, rejoining] = json.get('mode').choice(MODES, TRIANGLES);
-  const vertexCount = attributes.get('POSITION').exists ? countOf(attributes.get('POSITION')) : 0;
-  const indexReference = json.get('indices');
-  const drawCount = indexReference.exists ? countOf(indexReference) : vertexCount;
-  if (vertexCount === 0 || drawCount < (rejoining === 'fan' ? 3 : 1)) return null;
+  if (!attributes.get('POSITION').exists) return null;
   reader.extensions.all(json, (extension, data) => extension.preparePrimitive?.(data, reader, json));
+  const vertexCount = reader.accessors.countOf(attributes.get('POSITION'));
+  const indexReference = json.get('indices');
+  const drawCount = indexReference.exists ? reader.accessors.countOf(indexReference) : vertexCount;
+  if (vertexCount === 0 || drawCount < (rejoining === 'fan' ? 3 : 1)) return null;
 
   const vertices = new Vertices(reader, vertexCount, indexReference);
   const semantics = findSemantics(attributes, use.texCoords);

@@ -12,10 +12,6 @@ interface Selection {
   readonly indices: Uint32Array;
 }
 
-export function countOf(reference: JsonValue): number {
-  return reference.follow('accessors').get('count').integer();
-}
-
 /** The vertices that `indices` use, in order of first use; null unless they are at most half of `total`. */
 function selectUsed(indices: ArrayLike<number>, total: number): Selection | null {
   let lowest = Infinity;
@@ -74,7 +70,7 @@ export class Vertices {
 
   /** Throws unless an accessor has an element for each of the file's vertices. */
   requireAll(reference: JsonValue): void {
-    const count = countOf(reference);
+    const count = this.#reader.accessors.countOf(reference);
     if (count !== this.#total) reference.fail(`it has ${count} elements, but POSITION has ${this.#total}.`);
   }
 

@@ -35,6 +35,7 @@ export function platformDecoder(): ImageDecoder | null {
 async function detectFormat({ limits, decodeImage }: Services, bytes: Uint8Array, url: string): Promise<ImageFormat> {
   const start = String.fromCharCode(...bytes.subarray(0, 7));
   if (start.startsWith('#?')) return (await import('./radiance.js')).radianceFormat(limits, url);
+  if (start === '\xabKTX 20') return (await import('./ktx2.js')).ktx2Format(limits, url);
   return { readHeader: readImageHeader, decode: decodeImage };
 }
 

@@ -1,4 +1,5 @@
 // What a Device is told when an object is made. Names and meanings are WebGPU's wherever WebGPU has one.
+import type { CompressedFormat } from '@tickwork/scene';
 import type { BufferHandle, SamplerHandle, TextureHandle } from './handles.js';
 
 /** A `table` is read by shaders as `array<vec4f>`: a storage buffer on WebGPU, a float texture on WebGL2. */
@@ -13,8 +14,10 @@ export interface BufferDescriptor {
 
 export type BufferData = Float32Array | Uint32Array | Int32Array | Uint16Array | Int16Array | Uint8Array | Int8Array;
 
+export type { CompressedFormat };
 export type ColorFormat = 'rgba8unorm' | 'rgba8unorm-srgb' | 'rgba16float';
-export type TextureFormat = ColorFormat | 'depth32float';
+/** A compressed texture can only be written and sampled. */
+export type TextureFormat = ColorFormat | 'depth32float' | CompressedFormat | `${CompressedFormat}-srgb`;
 
 export interface TextureDescriptor {
   label: string;
@@ -26,7 +29,7 @@ export interface TextureDescriptor {
   samples: 1 | 4;
 }
 
-/** Tightly packed rows from the top down (half floats as their bits), or an image of the texture's size. */
+/** Tightly packed rows of pixels or blocks from the top down (half floats as their bits), or an image of the texture's size. */
 export type TextureData = Uint8Array | Uint8ClampedArray | Uint16Array | TexImageSource;
 
 export type Filter = 'nearest' | 'linear';

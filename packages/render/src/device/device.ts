@@ -7,6 +7,7 @@ import type {
   BindGroupDescriptor,
   BufferData,
   BufferDescriptor,
+  CompressedFormat,
   GeometryDescriptor,
   PipelineDescriptor,
   RenderTargetDescriptor,
@@ -34,6 +35,8 @@ export interface DeviceLimits {
   readonly maxTableRows: number;
   /** Whether `rgba16float` can be drawn into. */
   readonly halfFloatTargets: boolean;
+  /** Those that can be sampled, each also as its `-srgb` twin. */
+  readonly compressedFormats: readonly CompressedFormat[];
 }
 
 export interface DeviceOptions {
@@ -83,10 +86,10 @@ export interface Device {
    */
   writeBuffer(buffer: BufferHandle, byteOffset: number, data: BufferData, first: number, count: number): void;
   /**
-   * Fills the largest level, with no colour conversion, premultiplication or flip. WebGL2 cannot tell whether an
-   * ImageBitmap is premultiplied, so the backends agree only on one made with `premultiplyAlpha: 'none'`.
+   * Fills a level (an image only level 0), with no colour conversion, premultiplication or flip. WebGL2 cannot tell
+   * whether an ImageBitmap is premultiplied, so the backends agree only on one made with `premultiplyAlpha: 'none'`.
    */
-  writeTexture(texture: TextureHandle, data: TextureData): void;
+  writeTexture(texture: TextureHandle, data: TextureData, level?: number): void;
   /** Fills each smaller level from the one above, in linear light. Legal between passes too. */
   generateMipmaps(texture: TextureHandle): void;
   /** The top-down bytes of an `rgba8unorm` texture after all ended frames. Rejects with `DEVICE_LOST` if need be. */

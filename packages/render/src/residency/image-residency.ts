@@ -1,7 +1,7 @@
 import { log, Signal } from '@tickwork/core';
 import type { Texture, TextureImage } from '@tickwork/scene';
 import { describe } from '@tickwork/scene/internal';
-import type { ColorFormat } from '../device/descriptors.js';
+import type { ColorFormat, TextureFormat } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
 import type { TextureHandle } from '../device/handles.js';
 import { Residency } from './residency.js';
@@ -15,6 +15,8 @@ export interface ResidentImage {
   width: number;
   height: number;
   hdr: boolean;
+  /** Such an image chose its textures' format, so no other pixels fit them. */
+  isCompressed: boolean;
 }
 
 export class ImageResidency extends Residency<TextureImage, ResidentImage> {
@@ -43,16 +45,27 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
 
   protected override create(image: TextureImage): ResidentImage {
     const { width, height, hdr } = image;
-    return { image, textures: new Map(), onRetired: new Signal(), width, height, hdr };
+    return {
+      image,
+      textures: new Map(),
+      onRetired: new Signal(),
+      width,
+      height,
+      hdr,
+      isCompressed: 'transcode' in image.source,
+    };
   }
 
   protected override refresh(image: TextureImage, entry: ResidentImage): void {
     let fits = image.width === entry.width && image.height === entry.height && image.hdr === entry.hdr;
+    const isCompressed = 'transcode' in image.source;
+    fits &&= !isCompressed && !entry.isCompressed;
     for (const texture of entry.textures.values()) fits &&= texture !== null && this.#upload(image, texture);
     if (fits) return;
     entry.width = image.width;
     entry.height = image.height;
     entry.hdr = image.hdr;
+    entry.isCompressed = isCompressed;
     this.free(entry);
   }
 
@@ -62,16 +75,30 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
     entry.onRetired.dispatch();
   }
 
-  #createTexture(image: TextureImage, format: ColorFormat): TextureHandle | null {
-    const { width, height, mipLevels } = image;
-    const { maxTextureSize } = this.#device.limits;
+  #createTexture(image: TextureImage, plainFormat: ColorFormat): TextureHandle | null {
+    const device = this.#device;
+    const { width, height, mipLevels, source } = image;
+    const { maxTextureSize, compressedFormats } = device.limits;
     if (Math.max(width, height) > maxTextureSize) {
       log.error(`${describe(image)} is ${width} x ${height} and is left out. This GPU's limit is ${maxTextureSize}.`);
       return null;
     }
-    const handle = this.#device.createTexture({ label: image.name, width, height, format, mipLevels, samples: 1 });
+    const create = (format: TextureFormat): TextureHandle =>
+      device.createTexture({ label: image.name, width, height, format, mipLevels, samples: 1 });
+    if ('transcode' in source) {
+      try {
+        const { format, levels } = source.transcode(compressedFormats, mipLevels);
+        const handle = create(plainFormat === 'rgba8unorm' ? format : `${format}-srgb`);
+        for (let level = 0; level < mipLevels; level++) device.writeTexture(handle, levels[level], level);
+        return handle;
+      } catch (error) {
+        logFailure(image, error);
+        return null;
+      }
+    }
+    const handle = create(plainFormat);
     if (this.#upload(image, handle)) return handle;
-    this.#device.destroy(handle);
+    device.destroy(handle);
     return null;
   }
 
@@ -83,15 +110,19 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
       return false;
     }
     try {
-      this.#device.writeTexture(handle, 'data' in source ? source.data : source);
+      this.#device.writeTexture(handle, 'data' in source ? source.data : (source as TexImageSource));
     } catch (error) {
-      // A closed bitmap or an image from another origin must not take the rest of the frame with it.
-      log.error(`${describe(image)} could not be uploaded and is left out.`, error);
+      logFailure(image, error);
       return false;
     }
     if (image.mipLevels > 1) this.#device.generateMipmaps(handle);
     return true;
   }
+}
+
+/** A closed bitmap, an image from another origin or a damaged file must not take the rest of the frame with it. */
+function logFailure(image: TextureImage, error: unknown): void {
+  log.error(`${describe(image)} could not be uploaded and is left out.`, error);
 }
 
 /** What was drawn is stored as sRGB whichever map reads it, and so reads back as the light that was drawn. */

@@ -2,7 +2,7 @@ import { TickworkError } from '@tickwork/core';
 import { trackMemory } from '@tickwork/lifetime';
 import { describe, requireAlive } from '../checks.js';
 import { Resource } from '../resource.js';
-import { measureSource, type TextureSource } from './texture-source.js';
+import { type CompressedImage, measureSource, type TextureSource } from './texture-source.js';
 
 /** What a {@link TextureImage} is made with. */
 export interface TextureImageOptions {
@@ -74,7 +74,10 @@ export class TextureImage extends Resource {
 
   /** How many sizes of the image the GPU holds. */
   get mipLevels(): number {
-    return this.mipmaps ? 32 - Math.clz32(Math.max(this.#width, this.#height)) : 1;
+    if (!this.mipmaps) return 1;
+    return (
+      (this.#source as Partial<CompressedImage>).levelCount ?? 32 - Math.clz32(Math.max(this.#width, this.#height))
+    );
   }
 
   /** The bytes that it takes on a GPU. */
@@ -109,7 +112,7 @@ export class TextureImage extends Resource {
     for (let level = 0; level < this.mipLevels; level++) {
       pixels += Math.max(1, this.#width >> level) * Math.max(1, this.#height >> level);
     }
-    const byteLength = pixels * (this.hdr ? 8 : 4);
+    const byteLength = pixels * ((source as Partial<CompressedImage>).bytesPerPixel ?? (this.hdr ? 8 : 4));
     trackMemory('texture', byteLength - this.#byteLength);
     this.#byteLength = byteLength;
   }

@@ -22,8 +22,34 @@ export interface EncodedImage {
   readonly height: number;
 }
 
-/** What a texture shows: pixels, or an image, bitmap, canvas or video of the browser. */
-export type TextureSource = PixelData | EncodedImage | TexImageSource;
+/** A way of storing blocks of 4 x 4 pixels, by its name in WebGPU. */
+export type CompressedFormat =
+  'astc-4x4-unorm' | 'bc1-rgba-unorm' | 'bc3-rgba-unorm' | 'bc7-rgba-unorm' | 'etc2-rgb8unorm' | 'etc2-rgba8unorm';
+
+/** A {@link CompressedImage} in one format. */
+export interface TranscodedImage {
+  /** A compressed one only if width and height are multiples of 4. */
+  readonly format: CompressedFormat | 'rgba8unorm';
+  /** From the largest down, each as tightly packed rows from the top. */
+  readonly levels: readonly Uint8Array[];
+}
+
+/** An image that stays compressed on the GPU. Each device asks for it in a format of its own, and again after a loss. */
+export interface CompressedImage {
+  /** In pixels. */
+  readonly width: number;
+  /** In pixels. */
+  readonly height: number;
+  /** How many sizes it brings. No more are made. */
+  readonly levelCount: number;
+  /** What a pixel is counted as in the memory statistics. */
+  readonly bytesPerPixel: number;
+  /** Gives the first `levelCount` levels in the best of `formats`, or as RGBA bytes if none suits. */
+  transcode(formats: readonly CompressedFormat[], levelCount: number): TranscodedImage;
+}
+
+/** What a texture shows: pixels, a compressed image, or an image, bitmap, canvas or video of the browser. */
+export type TextureSource = PixelData | EncodedImage | CompressedImage | TexImageSource;
 
 /** The size of a source in pixels; throws unless it has one and its data fits it. */
 export function measureSource(source: TextureSource): [width: number, height: number] {

@@ -252,7 +252,7 @@ describeBackend('webgpu', 'a device', (rig) => {
 
   it('has the limits of its adapter', async () => {
     const { limits } = await navigator.gpu.requestAdapter();
-    expect(rig.device.limits).toEqual({
+    expect(rig.device.limits).toMatchObject({
       maxTextureSize: limits.maxTextureDimension2D,
       maxTableRows: Math.floor(Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize) / 16),
     });

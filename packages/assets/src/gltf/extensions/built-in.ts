@@ -1,10 +1,10 @@
 import type { GltfExtension } from '../extension.js';
 import { emissiveStrength } from './emissive-strength.js';
+import { textureBasisu, textureWebp } from './image-sources.js';
 import { lightsPunctual } from './lights-punctual.js';
 import { meshQuantization } from './mesh-quantization.js';
 import { specularGlossiness } from './specular-glossiness.js';
 import { textureTransform } from './texture-transform.js';
-import { textureWebp } from './texture-webp.js';
 import { unlit } from './unlit.js';
 
 /** In order of precedence, after the user's own. */
@@ -13,6 +13,7 @@ export const BUILT_IN_EXTENSIONS: readonly GltfExtension[] = [
   specularGlossiness,
   emissiveStrength,
   textureTransform,
+  textureBasisu,
   textureWebp,
   lightsPunctual,
   meshQuantization,

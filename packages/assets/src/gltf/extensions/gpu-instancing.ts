@@ -1,7 +1,8 @@
 import type { Mesh } from '@tickwork/scene';
 import type { GltfExtension, GltfReader } from '../extension.js';
 import type { JsonValue } from '../json-value.js';
-import { countOf } from '../vertices.js';
+
+const countOf = (reference: JsonValue): number => reference.follow('accessors').get('count').integer();
 
 function readValues(reader: GltfReader, reference: JsonValue, shape: string): Float32Array | undefined {
   if (!reference.exists) return undefined;

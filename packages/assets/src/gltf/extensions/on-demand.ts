@@ -10,6 +10,8 @@ const LOADERS: readonly [names: RegExp, load: Loader][] = [
   ],
   [/^KHR_materials_variants$/, async () => [(await import('./material-variants.js')).materialVariants]],
   [/^EXT_mesh_gpu_instancing$/, async () => [(await import('./gpu-instancing.js')).gpuInstancing]],
+  [/^KHR_draco_mesh_compression$/, async () => [(await import('./draco-compression.js')).dracoCompression]],
+  [/^(EXT|KHR)_meshopt_compression$/, async () => (await import('./meshopt-compression.js')).MESHOPT_EXTENSIONS],
 ];
 
 /** Fetches the built-in extensions that few files need, if this one does and the user has not replaced them. */

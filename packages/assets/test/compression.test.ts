@@ -1,0 +1,134 @@
+import { AssetManager } from '@tickwork/assets';
+import { read, write } from 'ktx-parse';
+import { describe, expect, test } from 'vitest';
+import { expectClose, keep, memory, refusal, watchLeaksAndLog } from './support/checks.js';
+import { compressingIo, paint, sheetDocument, toKtx2, withDraco, withMeshopt } from './support/compressed-models.js';
+import { load, toDataUri, valuesOf } from './support/fixtures.js';
+import { withValue } from './support/rich-model.js';
+
+watchLeaksAndLog();
+
+async function toJson(document) {
+  const { json, resources } = await compressingIo.writeJSON(document);
+  for (const item of [...json.buffers, ...json.images]) if (item.uri) item.uri = toDataUri(resources[item.uri]);
+  return json;
+}
+
+/** Every corner's numbers, in an order that no encoder's reordering changes. */
+async function cornersOf(json) {
+  const [primitive] = (await load(json)).primitives;
+  const [uvs, positions, normals] = ['uv', 'position', 'normal'].map((name) => valuesOf(primitive, name));
+  const place = (vertex) => Math.round(uvs[vertex * 2] * 19) + 20 * Math.round(uvs[vertex * 2 + 1] * 19);
+  const vertices = [...(primitive.indices?.data ?? Array(primitive.vertexCount).keys())].sort(
+    (one, other) => place(one) - place(other),
+  );
+  return vertices.flatMap((vertex) =>
+    [positions, normals].flatMap((values) => values.slice(vertex * 3, vertex * 3 + 3)),
+  );
+}
+
+const plain = await toJson(await sheetDocument());
+
+describe('Draco', async () => {
+  const json = await toJson(withDraco(await sheetDocument()));
+  const PRIMITIVE = '/meshes/0/primitives/0';
+  const DATA = `${PRIMITIVE}/extensions/KHR_draco_mesh_compression`;
+  const { attributes } = json.meshes[0].primitives[0];
+
+  test.for([
+    ['as written', json],
+    ['with a stale count', withValue(json, `/accessors/${attributes.POSITION}/count`, 7)],
+    ['with no indices', withValue(json, `${PRIMITIVE}/indices`, undefined)],
+  ])('gives the plain geometry %s', async ([, edited]) => {
+    expectClose(await cornersOf(edited), await cornersOf(plain), 1e-3);
+  });
+
+  test('gives a strip to a primitive that asks for one', async () => {
+    const { indices } = (await load(withValue(json, `${PRIMITIVE}/mode`, 5))).primitives[0];
+    const triangles = [...indices.data].filter((_, at, all) => new Set(all.slice(at, at + 3)).size === 3);
+    expect(triangles).toHaveLength(19 * 19 * 2);
+  });
+
+  test('damaged data and a missing attribute name their place, and the decoder works on', async () => {
+    const view = json.meshes[0].primitives[0].extensions.KHR_draco_mesh_compression.bufferView;
+    const cut = await refusal(load(withValue(json, `/bufferViews/${view}/byteLength`, 60)));
+    const missing = await refusal(load(withValue(json, `${DATA}/attributes/NORMAL`, 9)));
+    expect([cut.pointer, missing.pointer]).toEqual([`${DATA}/bufferView`, `${DATA}/attributes/NORMAL`]);
+    expect((await load(json)).primitives[0].vertexCount).toBe(400);
+  });
+});
+
+describe('meshopt', async () => {
+  const json = await toJson(withMeshopt(await sheetDocument(), 'quantize'));
+  const view = json.bufferViews.findIndex((each) => each.extensions?.EXT_meshopt_compression.mode === 'ATTRIBUTES');
+  const DATA = `/bufferViews/${view}/extensions/EXT_meshopt_compression`;
+
+  test.for(['EXT', 'KHR'])('as %s_ gives exactly the plain geometry', async (prefix) => {
+    const renamed = JSON.parse(JSON.stringify(json).replaceAll('EXT_meshopt', `${prefix}_meshopt`));
+    expect(await cornersOf(renamed)).toEqual(await cornersOf(plain));
+  });
+
+  test('filtered normals are within their 8 bits', async () => {
+    expectClose(await cornersOf(await toJson(withMeshopt(await sheetDocument()))), await cornersOf(plain), 2 / 127);
+  });
+
+  test.for([
+    ['byteStride', 6, `${DATA}/byteStride`],
+    ['mode', 'LINES', `${DATA}/mode`],
+    ['filter', 'BLUR', `${DATA}/filter`],
+    ['count', 2 ** 40, `${DATA}/count`],
+    ['byteLength', 40, DATA],
+  ])('a %s of %j is refused with its place', async ([key, value, pointer]) => {
+    expect((await refusal(load(withValue(json, `${DATA}/${key}`, value)))).pointer).toBe(pointer);
+  });
+});
+
+describe('KTX2', async () => {
+  const encode = (side, alpha, options) =>
+    toKtx2(
+      paint(side, side, () => [200, 100, 50, alpha]),
+      options,
+    );
+  const fetchBytes = (bytes, limits) => new AssetManager({ limits }).fetchTexture(new File([bytes], 'wall.ktx2'));
+  const sourceOf = async (bytes) => keep(await fetchBytes(bytes)).image.source;
+  const good = await encode(16, 255);
+
+  test("a texture has the file's levels, counted at a byte a pixel", async () => {
+    const { image } = keep(await fetchBytes(good));
+    expect([image.width, image.mipLevels, memory().texture]).toEqual([16, 5, 341]);
+    expect(keep(await fetchBytes(await encode(16, 255, { generateMipmap: false }))).image.mipLevels).toBe(1);
+  });
+
+  test.for([
+    [true, 255, ['astc-4x4-unorm', 'bc7-rgba-unorm', 'etc2-rgb8unorm', 'bc1-rgba-unorm']],
+    [false, 128, ['etc2-rgba8unorm', 'bc7-rgba-unorm', 'bc3-rgba-unorm', 'astc-4x4-unorm']],
+  ])('with UASTC %s and alpha %i, the best format on offer is taken', async ([isUASTC, alpha, ranking]) => {
+    const source = await sourceOf(await encode(16, alpha, { isUASTC }));
+    const chosen = ranking.map((_, best) => source.transcode(ranking.slice(best).reverse(), 1).format);
+    expect(chosen).toEqual(ranking);
+    const { format, levels } = source.transcode([], 5);
+    expect([format, levels.map(({ length }) => length)]).toEqual(['rgba8unorm', [1024, 256, 64, 16, 4]]);
+    expectClose(levels[2].subarray(0, 4), [200, 100, 50, alpha], 6);
+  });
+
+  test('a size that is no whole blocks becomes RGBA', async () => {
+    expect((await sourceOf(await encode(10, 255))).transcode(['bc7-rgba-unorm'], 1).format).toBe('rgba8unorm');
+  });
+
+  test.for([
+    ['header ends at byte 80', good.slice(0, 40)],
+    ['level 0 ends at byte', good.slice(0, -4)],
+    ['vkFormat 37', write({ ...read(good), vkFormat: 37 })],
+    ['6 faces', write({ ...read(good), faceCount: 6 })],
+    ['cannot have 5 levels', write({ ...read(good), pixelWidth: 4, pixelHeight: 4 })],
+  ])('a bad file is refused: %s', async ([problem, bytes]) => {
+    expect(await refusal(fetchBytes(bytes))).toMatchObject({
+      code: 'INVALID_IMAGE',
+      message: expect.stringContaining(problem),
+    });
+  });
+
+  test('what its levels inflate to is limited', async () => {
+    expect((await refusal(fetchBytes(good, { decodedBytes: 100 }))).code).toBe('LIMIT_EXCEEDED');
+  });
+});
