@@ -1,5 +1,6 @@
 /** A misuse of the engine, or input that it cannot accept. Match on {@link TickworkError.code}, not on the message. */
 export class TickworkError extends Error {
+  /** The class's name, which a minifier leaves alone here. */
   override readonly name: string = 'TickworkError';
 
   /** A stable name for the kind of failure, such as `DISPOSED`. */

@@ -44,7 +44,7 @@ export class AnimatedNode extends SceneNode {
     return this.#player;
   }
 
-  protected override finishCopy(original: SceneNode, copies: NodeCopies): void {
+  protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
     const source = original as AnimatedNode;
     retain(source.#clips);
     release(this.#clips);

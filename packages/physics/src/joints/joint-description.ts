@@ -48,6 +48,7 @@ export interface FixedJointOptions extends CommonJointOptions {
 
 /** A hinge, which turns about its axis, or a slider, which moves along it. */
 export interface AxisJointOptions extends CommonJointOptions {
+  /** A hinge, or a slider. */
   type: 'revolute' | 'prismatic';
   /** The direction in which a positive angle or distance counts. */
   axis: ReadonlyNumberArray;
