@@ -6,6 +6,7 @@ import type { Plugin } from 'vite';
 /** The files in `generated/`, and the scripts that make them. */
 const MODELS: Record<string, () => Promise<{ default: () => Promise<Uint8Array> }>> = {
   'orrery.glb': () => import('../models/orrery/index.js'),
+  'robot.glb': () => import('../models/robot/index.js'),
 };
 
 function hashScripts(folder: string): string {
