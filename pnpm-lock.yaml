@@ -39,6 +39,12 @@ importers:
       '@changesets/cli':
         specifier: 2.31.1
         version: 2.31.1(@types/node@20.19.43)
+      draco3d:
+        specifier: 1.5.9
+        version: 1.5.9
+      three:
+        specifier: 0.188.0
+        version: 0.188.0
       tsup:
         specifier: 8.5.1
         version: 8.5.1(postcss@8.5.35)(typescript@5.9.3)(yaml@2.9.1)
@@ -613,13 +619,26 @@ importers:
         version: 3.4.4
 
   tooling/packaging:
+    dependencies:
+      tsup:
+        specifier: 8.5.1
+        version: 8.5.1(postcss@8.5.35)(typescript@5.9.3)(yaml@2.9.1)
     devDependencies:
       '@arethetypeswrong/core':
         specifier: ^0.18.5
         version: 0.18.5
+      '@gltf-transform/core':
+        specifier: ^4.5.1
+        version: 4.5.1
+      '@gltf-transform/extensions':
+        specifier: ^4.5.1
+        version: 4.5.1
       '@tickwork/testing':
         specifier: workspace:*
         version: link:../testing
+      draco3d:
+        specifier: 1.5.9
+        version: 1.5.9
       fast-png:
         specifier: ^8.0.0
         version: 8.0.0

@@ -1,20 +1,7 @@
 // Builds each source file into a file of its own. An application's bundler drops and splits code by the module, so a
 // package joined into one file would put all that any lazy chunk uses, and all that might have an effect, in the first.
-import { cpSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join, posix, resolve } from 'node:path';
-
-const COMPILED_FILE = /(?<!\.d)\.ts$|\.wgsl$/;
-
-/**
- * @param {string} folder
- * @returns {string[]} Relative paths, with forward slashes.
- */
-function listFiles(folder) {
-  return readdirSync(folder, { recursive: true })
-    .filter((path) => statSync(join(folder, path)).isFile())
-    .map((path) => path.replaceAll('\\', '/'))
-    .sort();
-}
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, posix, resolve } from 'node:path';
 
 /**
  * tsup's entries for a source folder: each module's path, by the name of its output.
@@ -23,20 +10,21 @@ function listFiles(folder) {
  * @returns {Record<string, string>}
  */
 export function listModules(folder, prefix = '') {
-  const paths = listFiles(folder).filter((path) => COMPILED_FILE.test(path));
+  const paths = readdirSync(folder, { recursive: true })
+    .filter((path) => /(?<!\.d)\.ts$|\.wgsl$/.test(path))
+    .map((path) => path.replaceAll('\\', '/'))
+    .sort();
   return Object.fromEntries(paths.map((path) => [posix.join(prefix, path.replace(/\.ts$/, '')), `${folder}/${path}`]));
 }
 
 /**
- * Copies what is not compiled, such as WebAssembly, so that `new URL('./file', import.meta.url)` still finds it.
+ * The `/// <reference preserve="true" />` lines of a source folder. Its declarations need them, and tsup drops them.
  * @param {string} folder
- * @param {string} outputFolder
- * @returns {void}
+ * @returns {string[]}
  */
-export function copyResources(folder, outputFolder) {
-  for (const path of listFiles(folder)) {
-    if (!path.endsWith('.ts') && !COMPILED_FILE.test(path)) cpSync(join(folder, path), join(outputFolder, path));
-  }
+export function listTypeReferences(folder) {
+  const sources = Object.values(listModules(folder)).map((path) => readFileSync(path, 'utf8'));
+  return [...new Set(sources.flatMap((code) => code.match(/^\/\/\/ <reference .* preserve="true" \/>/gm) ?? []))];
 }
 
 /**

@@ -8,6 +8,10 @@ import { BUNDLE_FOLDER, formatManifest, readManifest, readPackages, SCOPE } from
 
 /** Large native modules that only rendering in Node loads. `tickwork` leaves them to those who want that. */
 const NATIVE_MODULES = ['sharp', 'webgpu'];
+/** What the packages' `prepare` scripts take files from. A git install has only the root's dependencies to offer them. */
+const PREPARE_INPUTS = ['draco3d', 'three'];
+
+const byName = ([first], [second]) => (first < second ? -1 : Number(first > second));
 
 /**
  * @param {string} folder
@@ -26,15 +30,20 @@ function listLibraries(packages) {
   return packages
     .flatMap(({ manifest }) => Object.entries(manifest.dependencies ?? {}))
     .filter(([name]) => !name.startsWith(SCOPE))
-    .sort(([first], [second]) => (first < second ? -1 : Number(first > second)));
+    .sort(byName);
 }
 
 /**
  * The fields of the root's manifest that follow from the packages.
  * @param {Package[]} packages
+ * @param {Record<string, any>} rootManifest
  * @returns {Record<string, unknown>}
  */
-function deriveRootFields(packages) {
+function deriveRootFields(packages, rootManifest) {
+  const prepareInputs = packages
+    .filter(({ manifest }) => manifest.scripts?.prepare)
+    .flatMap(({ manifest }) => Object.entries(manifest.devDependencies ?? {}))
+    .filter(([name]) => PREPARE_INPUTS.includes(name));
   const libraries = listLibraries(packages);
   const native = libraries.filter(([name]) => NATIVE_MODULES.includes(name));
   const commands = packages.flatMap(({ name, manifest }) =>
@@ -55,6 +64,9 @@ function deriveRootFields(packages) {
     dependencies: Object.fromEntries(libraries.filter((library) => !native.includes(library))),
     peerDependencies: Object.fromEntries(native),
     peerDependenciesMeta: Object.fromEntries(native.map(([name]) => [name, { optional: true }])),
+    devDependencies: Object.fromEntries(
+      [...Object.entries(rootManifest.devDependencies), ...prepareInputs].sort(byName),
+    ),
   };
 }
 
@@ -109,7 +121,7 @@ function packageProblems({ name, folder, manifest, entries }, packages, { licens
 function readDerivedFiles(root) {
   const packages = readPackages(root);
   const derivedByPath = {
-    'package.json': deriveRootFields(packages),
+    'package.json': deriveRootFields(packages, readManifest(root)),
     // A pattern would also match the private tools and apps, which have no version, and Changesets fails on those.
     '.changeset/config.json': { fixed: [packages.map(({ manifest }) => manifest.name)] },
   };

@@ -38,6 +38,12 @@ function edit(folder, change) {
 test.each([
   ['a library that the root lacks', 'scene', (json) => (json.dependencies.earcut = '^3'), '"dependencies" does not'],
   ['another version of Dawn', 'headless', (json) => (json.dependencies.webgpu = '^9'), '"peerDependencies" does not'],
+  [
+    'another source of a decoder',
+    'assets',
+    (json) => (json.devDependencies.draco3d = '9.0.0'),
+    '"devDependencies" does not',
+  ],
   ['a command that moved', 'headless', (json) => (json.bin.tickwork = './dist/main.js'), '"bin" does not'],
   ['two ranges of a library', 'assets', (json) => (json.dependencies['gl-matrix'] = '^2'), 'gl-matrix is "^2" here'],
   ['a pinned sibling', 'scene', (json) => (json.dependencies['@tickwork/core'] = '0.0.1'), 'core is "0.0.1" here'],

@@ -48,7 +48,7 @@ export async function copyRepository(target) {
     each,
   ]);
   await run(target, 'git', ['init', '--quiet', '--initial-branch=main']);
-  await run(target, 'git', ['add', '.']);
+  await run(target, 'git', ['add', '--force', '.']);
   await run(target, 'git', [...settings, 'commit', '--quiet', '--message=Copy']);
   return target;
 }

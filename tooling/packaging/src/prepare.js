@@ -1,6 +1,5 @@
 // The root's `prepare` and `prepack` scripts. They build `tickwork` once when another project installs it from git, or
 // when it is packed, and do nothing while someone works in the repository.
-import { execSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { sep } from 'node:path';
 import { REPOSITORY_ROOT } from './workspace.js';
@@ -17,4 +16,8 @@ function isBuildWanted({ npm_lifecycle_event: script, npm_command: command, npm_
   return !startedInside && !agent?.startsWith('pnpm/');
 }
 
-if (isBuildWanted(process.env)) execSync('tsup', { cwd: REPOSITORY_ROOT, stdio: 'inherit' });
+if (isBuildWanted(process.env)) {
+  // Loading the compilers would slow every install of the workspace.
+  const { buildBundlePackage } = await import('./bundle-package.js');
+  await buildBundlePackage();
+}
