@@ -1,0 +1,61 @@
+// Production bundles of the built packages.
+import { describe, expect, test } from 'vitest';
+import { cubeProgram } from '../src/sizes/budgets.js';
+import { bundleProgram, findFetchedChunks } from '../src/sizes/bundle.js';
+import { reportSizes } from '../src/sizes/report.js';
+import { REPOSITORY_ROOT } from '../src/workspace.js';
+import { run } from './support/project.js';
+
+/** The modules that leave code in what a WebGPU page fetches. */
+async function listFetchedModules(program) {
+  const chunks = findFetchedChunks(await bundleProgram(program), 'render-webgl2');
+  return chunks.flatMap(({ modules }) => Object.keys(modules).filter((id) => modules[id].renderedLength > 0));
+}
+
+test('no bundle is over its ceiling', async () => {
+  const { stdout } = await run(REPOSITORY_ROOT, process.execPath, ['tooling/packaging/src/check-sizes.js']);
+  process.stdout.write(`\n${stdout}\n`);
+  expect(stdout).toMatch(/^core .* meets its target\nlifetime .* meets its target$/m);
+});
+
+test('a missed target is stated, and only a size over the ceiling fails', () => {
+  const report = (size) => reportSizes([{ name: 'cube', size, target: 50_000, ceiling: 60_000 }]);
+  expect(report(50_000)).toEqual({ table: expect.stringMatching(/meets its target$/), passes: true });
+  expect(report(60_000)).toEqual({ table: expect.stringMatching(/MISSES its target by 10,000$/), passes: true });
+  expect(report(60_001)).toEqual({ table: expect.stringMatching(/FAILS: 1 over its ceiling$/), passes: false });
+});
+
+describe('a program holds only the features that it imports', () => {
+  const PBR = [/pbr-material/, /microfacet\.wgsl/, /lights\.wgsl/];
+  const EXTRAS = [
+    /features\/shadows\//,
+    /features\/effects\//,
+    /features\/environment\//,
+    /features\/fog\//,
+    /features\/transmission\//,
+    /materials\/physical\//,
+    /materials\/custom\//,
+    /\/picking\//,
+    /\/controls\//,
+    /packages\/animation\//,
+    /packages\/diagnostics\//,
+  ];
+  const findPresent = (patterns, modules) => patterns.filter((pattern) => modules.some((id) => pattern.test(id)));
+
+  test('each pattern finds its feature in a bundle of everything', async () => {
+    const names = ['scene', 'animation', 'diagnostics'];
+    const modules = await listFetchedModules(names.map((name) => `export * from '@tickwork/${name}';`).join(''));
+    expect(findPresent([...PBR, ...EXTRAS], modules)).toEqual([...PBR, ...EXTRAS]);
+  });
+
+  test('an unlit cube has no PBR code', async () => {
+    const modules = await listFetchedModules(cubeProgram({ renderer: 'webgpu', lit: false }));
+    expect(findPresent([/unlit\.wgsl/, ...PBR, ...EXTRAS], modules)).toEqual([/unlit\.wgsl/]);
+  });
+
+  test('a lit cube has no shadow, effect, picking or animation code, and on WebGPU no shader translator', async () => {
+    const modules = await listFetchedModules(cubeProgram({ renderer: 'webgpu', lit: true }));
+    const [backend, parser] = [/webgpu-device/, /wgsl\/syntax\//];
+    expect(findPresent([...PBR, backend, parser, ...EXTRAS], modules)).toEqual([...PBR, backend]);
+  });
+});
