@@ -69,11 +69,22 @@ describe('rows are what their titles say', () => {
 describe('options', () => {
   const ids = (items) => items.map(({ id }) => id);
 
-  it('choose engines by either half of their ids', () => {
+  it('choose engines by a part of their ids', () => {
     expect(ids(parseOptions(['--engines', 'three,babylon-webgpu']).engines)).toEqual([
       'three-webgl2',
       'three-webgpu',
       'babylon-webgpu',
+      'three-models-webgl2',
+      'three-models-webgpu',
+    ]);
+  });
+
+  it('give each row the adapters for its subject', () => {
+    const enginesFor = (row) => ids(parseOptions(['--rows', row, '--engines', 'tickwork-webgpu,physics']).engines);
+    expect(['swarm', 'knights', 'physics'].map(enginesFor)).toEqual([
+      ['tickwork-webgpu'],
+      ['tickwork-models-webgpu'],
+      ['tickwork-physics', 'rapier-physics'],
     ]);
   });
 

@@ -4,6 +4,7 @@ import { engineSources, repositoryRoot } from '@tickwork/config/vite';
 import { build } from 'vite';
 import type { Options } from './options.js';
 import type { BuildNotes } from './run-rows.js';
+import { copySamples } from './samples.js';
 
 const PACKAGE_FOLDER = join(repositoryRoot, 'tooling/bench');
 
@@ -65,6 +66,7 @@ export async function buildFolder(folder: string, options: Options): Promise<voi
     await bundle(`engines/entries/${id}.ts`, join(folder, id), { sources, minify: !isProfiled, sourcemap: isProfiled });
   }
   await bundle('rows/index.ts', join(folder, 'rows'), { sourcemap: profile });
+  copySamples(options.rows, folder);
   writeFileSync(join(folder, 'build.json'), JSON.stringify(describeBuild(options)));
   if (options.node) {
     await bundle('hosts/dawn-process.ts', join(folder, 'dawn'), { forNode: true });

@@ -7,7 +7,7 @@ import type { AnyRow } from '../rows/row.js';
 export const USAGE = `Usage: npm run bench -- [options]
 
   --rows a,b      Rows to run. Default: the headline rows, marked *
-  --engines a,b   Engines by id, or by half of one: tickwork,three or webgpu
+  --engines a,b   Engines by id, or by part of one: tickwork,three or webgpu
   --all           Every row, and every engine on both backends
   --quick         Few frames: checks that a row works, and gives rough figures
   --count N       N nodes in place of each row's own number
@@ -84,7 +84,9 @@ function choose<Item>(
 
 /** The engines of a run that take part in one of its rows. */
 export function enginesOf(row: AnyRow, engines: readonly Engine[]): Engine[] {
-  return engines.filter((engine) => row.engines.some((name) => isNamed(engine, name)));
+  return engines.filter(
+    (engine) => engine.subject === row.subject && row.engines.some((name) => isNamed(engine, name)),
+  );
 }
 
 export function parseOptions(args: string[]): Options {
@@ -92,7 +94,7 @@ export function parseOptions(args: string[]): Options {
   const node = flags.node || flags.pack !== undefined;
   const all = flags.all || flags.pack !== undefined;
 
-  const available = ENGINES.filter(({ api }) => !node || api === 'webgpu');
+  const available = ENGINES.filter(({ api, subject }) => !node || (api === 'webgpu' && !subject));
   const engines =
     flags.engines === undefined
       ? available.filter(({ isExtra }) => all || node || !isExtra)

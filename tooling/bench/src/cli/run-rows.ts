@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { dirname, join } from 'node:path';
 import { PNG } from 'pngjs';
 import { createMeasurements, type Outcome, type Plan } from '../measure/plan.js';
+import { checkBodies } from '../report/body-check.js';
 import { formatReport, formatRow, formatSummary } from '../report/markdown.js';
 import { checkPictures } from '../report/pixel-check.js';
 import type { EntryReport, Report } from '../report/report.js';
@@ -52,13 +53,20 @@ function savePictures({ entries }: Outcome, { rowId, width, height }: Plan, fold
   }
 }
 
-function checkOutcome({ entries }: Outcome): EntryReport[] {
+function checkOutcome({ entries }: Outcome, { awakeShare }: AnyRow): EntryReport[] {
   const reports = entries.map(({ measurements }): EntryReport => ({ ...measurements, agreement: null, verdicts: [] }));
   for (const count of new Set(reports.map((report) => report.count))) {
     const drawn = [...reports.keys()].filter(
       (index) => reports[index].count === count && reports[index].problems.length === 0,
     );
-    const checks = checkPictures(drawn.map((index) => entries[index].pictures));
+    const checks =
+      awakeShare === undefined
+        ? checkPictures(drawn.map((index) => entries[index].pictures))
+        : checkBodies(
+            drawn.map((index) => entries[index].bodies),
+            count,
+            awakeShare,
+          );
     for (const [place, index] of drawn.entries()) Object.assign(reports[index], checks[place]);
   }
   return reports;
@@ -83,8 +91,9 @@ async function measure(
         })),
       }),
     );
-    if (options.pictures && outcome.platform) savePictures(outcome, plan, options.pictures);
-    for (const [place, entry] of checkOutcome(outcome).entries()) {
+    if (options.pictures && outcome.platform && row.subject !== 'physics')
+      savePictures(outcome, plan, options.pictures);
+    for (const [place, entry] of checkOutcome(outcome, row).entries()) {
       const earlier = merged[order[place]];
       earlier?.firstFrame.push(...entry.firstFrame);
       if (earlier?.problems.length === 0) earlier.problems = entry.problems;
@@ -117,11 +126,17 @@ export async function runRows(folder: string, options: Options, launch: Launch, 
   for (const row of options.rows) {
     const progress = (message: string): void =>
       console.error(`[${Math.round(process.uptime())} s] ${row.id}: ${message}`);
-    const entries = await measure(row, options, async (plan) => {
-      const outcome = await launch(folder, plan, progress);
-      report.platform = outcome.platform;
-      return outcome;
-    });
+    const skipped =
+      row.sample && !existsSync(join(folder, 'samples', row.sample))
+        ? `it needs ${row.sample}. Set TICKWORK_SAMPLES to a folder that has it.`
+        : undefined;
+    const entries = skipped
+      ? []
+      : await measure(row, options, async (plan) => {
+          const outcome = await launch(folder, plan, progress);
+          report.platform = outcome.platform;
+          return outcome;
+        });
     for (const entry of entries) {
       if (entry.problems.length > 0) process.exitCode = 1;
       if (entry.engine.role === 'ours') entry.verdicts = row.targets.flatMap((target) => target(entry, entries) ?? []);
@@ -130,7 +145,7 @@ export async function runRows(folder: string, options: Options, launch: Launch, 
         garbage: traceToSources(entry.profile.garbage, folder),
       };
     }
-    const rowReport = { id: row.id, title: row.title, entries };
+    const rowReport = { id: row.id, title: row.title, entries, skipped };
     report.rows.push(rowReport);
     console.log(`\n${formatRow(rowReport)}\n`);
     if (options.markdown) write(options.markdown, formatReport(report));

@@ -19,11 +19,21 @@ export interface Stage {
   finish(): Promise<void>;
   /** Runs a frame and gives the GPU's milliseconds for it, or NaN. */
   timeGpu?(): Promise<number>;
+  /** What it has simulated, which is checked in place of pictures. */
+  readBodies?(): Bodies;
+}
+
+/** The state of a simulation's moving bodies. */
+export interface Bodies {
+  awake: number;
+  /** A position and a rotation quaternion for each, in the order of making. */
+  poses: number[];
 }
 
 /** What an adapter's module exports. */
 export interface Adapter {
-  createStage(settings: StageSettings): Promise<Stage>;
+  /** One that draws nothing gets no settings. */
+  createStage(settings?: StageSettings): Promise<Stage>;
 }
 
 /** Indexed triangles, counter-clockwise from the front. */
@@ -68,6 +78,38 @@ export interface MeshStage<Geometry = unknown, Material = unknown, Node = unknow
   place(node: Node, pose: Pose): void;
   placeCamera(pose: CameraPose): void;
 }
+
+/** Where a copy of a model stands, and what it plays over and over. */
+export interface ActorData {
+  position: readonly [x: number, y: number, z: number];
+  clip: string;
+  /** The share of the clip that it starts at. */
+  phase: number;
+  speed: number;
+}
+
+/** Animated glTF models, lit and seen as the meshes of a {@link MeshStage} are. */
+export interface ModelStage<Model = unknown> extends Stage, Pick<MeshStage, 'placeCamera'> {
+  parseModel(bytes: ArrayBuffer): Promise<Model>;
+  addActor(model: Model, data: ActorData): void;
+  /** Moves every animation on, besides what each frame does. */
+  skip(seconds: number): void;
+}
+
+export interface BoxData {
+  type: 'dynamic' | 'fixed';
+  size: readonly [width: number, height: number, depth: number];
+  pose: Pose;
+  canSleep: boolean;
+}
+
+/** Rigid boxes under {@link PHYSICS}. A frame is one step, and draws nothing. */
+export interface PhysicsStage extends Stage {
+  addBox(data: BoxData): void;
+  readBodies(): Bodies;
+}
+
+export const PHYSICS = { gravity: -9.81, iterations: 4, friction: 0.5, density: 1 } as const;
 
 /** The field of view is vertical, in degrees. */
 export const LENS = { fieldOfView: 60, near: 1, far: 220 } as const;

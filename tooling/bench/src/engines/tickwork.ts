@@ -8,19 +8,22 @@ import {
   PbrMaterial,
   PerspectiveCamera,
   Primitive,
+  type Scene,
 } from '@tickwork/scene';
-import { FRAME_SECONDS, LENS, LIGHTS, type MeshStage, type Pose, type StageSettings } from './stage.js';
+import { FRAME_SECONDS, LENS, LIGHTS, type MeshStage, type Pose, type Stage, type StageSettings } from './stage.js';
 
 function place(mesh: Mesh, pose: Pose): void {
   mesh.setPosition(pose[0], pose[1], pose[2]);
   mesh.setRotation(pose[3], pose[4], pose[5], pose[6]);
 }
 
-/** One `Mesh` for each object, under an `Application`. It is told nothing about what moves. */
-export async function createTickworkStage(
-  renderer: DeviceRenderer,
-  { canvas, width, height }: StageSettings,
-): Promise<MeshStage<Primitive, PbrMaterial, Mesh>> {
+interface World {
+  scene: Scene;
+  common: Stage & Pick<MeshStage, 'placeCamera'>;
+}
+
+/** An `Application` with the camera and the lights. */
+export async function createWorld(renderer: DeviceRenderer, { canvas, width, height }: StageSettings): Promise<World> {
   const app = new Application({ canvas, renderer, width, height, autoResize: false, driver: 'manual' });
   await app.initialize();
   const { scene } = app;
@@ -31,17 +34,7 @@ export async function createTickworkStage(
   scene.add(new DirectionalLight({ intensity: LIGHTS.sun * Math.PI })).lookAt(...LIGHTS.sunDirection);
   scene.add(new AmbientLight({ intensity: LIGHTS.ambient }));
 
-  return {
-    createGeometry: ({ positions, normals, indices }) =>
-      scene.keep(new Primitive({ position: positions, normal: normals, indices })),
-    createMaterial: (data) => scene.keep(new PbrMaterial(data)),
-    addMesh({ geometry, material, parent, pose, scale }): Mesh {
-      const mesh = new Mesh(geometry, material).setScale(scale);
-      place(mesh, pose);
-      return (parent ?? scene).add(mesh);
-    },
-    removeMesh: (mesh) => mesh.parent?.remove(mesh),
-    place,
+  const common: World['common'] = {
     placeCamera: (pose) => camera.setPosition(pose[0], pose[1], pose[2]).lookAt(pose[3], pose[4], pose[5]),
     async start(update): Promise<void> {
       app.on('update', update);
@@ -57,5 +50,27 @@ export async function createTickworkStage(
       await renderer.finish();
       return renderer.lastGpuFrameTimeSeconds * 1000;
     },
+  };
+  return { scene, common };
+}
+
+/** One `Mesh` for each object. It is told nothing about what moves. */
+export async function createTickworkStage(
+  renderer: DeviceRenderer,
+  settings: StageSettings,
+): Promise<MeshStage<Primitive, PbrMaterial, Mesh>> {
+  const { scene, common } = await createWorld(renderer, settings);
+  return {
+    ...common,
+    createGeometry: ({ positions, normals, indices }) =>
+      scene.keep(new Primitive({ position: positions, normal: normals, indices })),
+    createMaterial: (data) => scene.keep(new PbrMaterial(data)),
+    addMesh({ geometry, material, parent, pose, scale }): Mesh {
+      const mesh = new Mesh(geometry, material).setScale(scale);
+      place(mesh, pose);
+      return (parent ?? scene).add(mesh);
+    },
+    removeMesh: (mesh) => mesh.parent?.remove(mesh),
+    place,
   };
 }

@@ -19,7 +19,7 @@ function imitateBrowser(): void {
     cancelAnimationFrame: clearTimeout,
   });
   // Dawn's set of features lacks this method, which Babylon.js calls.
-  Object.assign(GPUSupportedFeatures.prototype, {
+  Object.assign(Reflect.get(dawn.globals, 'GPUSupportedFeatures').prototype, {
     forEach(this: GPUSupportedFeatures, visit: (feature: string) => void): void {
       for (const feature of this) visit(feature);
     },

@@ -1,4 +1,4 @@
-import type { Adapter, Stage } from '../engines/stage.js';
+import type { Adapter, Bodies, Stage } from '../engines/stage.js';
 import type { ROWS } from '../rows/index.js';
 import { watchGpu } from './gpu-watch.js';
 import { type Host, inAnimationFrame } from './host.js';
@@ -21,6 +21,7 @@ async function settledHeapBytes(host: Host): Promise<number> {
 export class Contender {
   readonly measurements: Measurements;
   readonly pictures: Pictures;
+  bodies?: Bodies;
   /** Whether it is a peer that would take minutes, and so gets fewer frames. */
   isSlow = false;
 
@@ -49,27 +50,37 @@ export class Contender {
     if (this.#stage !== null) await this.#guard(work(this.#stage));
   }
 
+  /** Notes what it has simulated so far. */
+  readBodies(): Promise<void> {
+    return this.attempt(async (stage) => {
+      this.bodies = stage.readBodies?.();
+    });
+  }
+
   async #start(plan: Plan, host: Host): Promise<void> {
     const { engine, count } = this.measurements;
     const { width, height } = plan;
     // A copy of the rows' code for each contender keeps its calls monomorphic, as they are in a real application.
     const rows = (await host.load(`rows/index.js?${engine.id}-${count}`)) as { ROWS: typeof ROWS };
-    const populate = await rows.ROWS.find(({ id }) => id === plan.rowId)?.describe(count);
-    if (!populate) throw new Error(`There is no row "${plan.rowId}".`);
+    const row = rows.ROWS.find(({ id }) => id === plan.rowId);
+    if (!row) throw new Error(`There is no row "${plan.rowId}".`);
+    const populate = await row.describe(count);
     const canvas = host.createCanvas(width, height);
 
     const loadStart = performance.now();
     const adapter = (await host.load(`${engine.id}/index.js`)) as Adapter;
-    const stage = await adapter.createStage({ canvas, width, height, api: engine.api });
-    const loadTime = performance.now() - loadStart;
+    const stage = await adapter.createStage(engine.api ? { canvas, width, height, api: engine.api } : undefined);
+    const loadTime = row.startsWithEngineReady ? 0 : performance.now() - loadStart;
     this.#stage = stage;
-    this.checkGpu = watchGpu(canvas, engine.api, (problem) => this.#fail(problem));
+    this.checkGpu = engine.api && watchGpu(canvas, engine.api, (problem) => this.#fail(problem));
 
     const emptyHeap = plan.timedFrames > 0 ? await settledHeapBytes(host) : Number.NaN;
     const buildStart = performance.now();
     // A row names only engines whose adapters make its kind of stage.
     const update = await populate(stage as never);
     await stage.start(() => update(this.#tick++));
+    // With no picture there is no first frame, and a solver's memory is not on the heap.
+    if (!engine.api) return;
     const photograph = (picture: Uint8Array): Promise<unknown> => {
       stage.frame();
       return Promise.all([host.capture(canvas, picture), stage.finish()]);

@@ -23,6 +23,7 @@ async function observe(contenders: readonly Contender[], plan: Plan, host: Host)
   if (plan.kind === 'gpu') await timeGpuFrames(contenders, Math.ceil(plan.timedFrames / 2));
   // Last, because wrapping the graphics API throws away every engine's optimised code.
   for (const contender of contenders) {
+    if (!contender.measurements.engine.api) continue;
     await contender.attempt(async (stage) => {
       Object.assign(contender.measurements, await countGpuCalls(stage));
     });
@@ -31,7 +32,7 @@ async function observe(contenders: readonly Contender[], plan: Plan, host: Host)
 
 /** The whole method for one row. It changes the page or process for good, so each row needs a new one. */
 export async function measureRow(plan: Plan, host: Host): Promise<Outcome> {
-  const gpuName = await wakeGpu(plan.entries.map(({ engine }) => engine.api));
+  const gpuName = await wakeGpu(plan.entries.flatMap(({ engine }) => engine.api ?? []));
   const contenders = plan.entries.map((entry) => new Contender(entry, plan));
   for (const contender of contenders) {
     host.progress(`starting ${contender.label}`);
@@ -43,12 +44,14 @@ export async function measureRow(plan: Plan, host: Host): Promise<Outcome> {
     await warmUp(contenders, plan.warmUpFrames);
     host.progress('timing');
     await timeFrames(contenders, plan.timedFrames);
+    // Now, while all have made the same number of steps.
+    for (const contender of contenders) await contender.readBodies();
     host.progress('counting');
     await observe(contenders, plan, host);
   }
   for (const contender of contenders) contender.checkGpu?.();
   return {
     platform: `${host.runtime}, ${gpuName}`,
-    entries: contenders.map(({ measurements, pictures }) => ({ measurements, pictures })),
+    entries: contenders.map(({ measurements, pictures, bodies }) => ({ measurements, pictures, bodies })),
   };
 }

@@ -1,5 +1,6 @@
 // What goes to the page or process that measures a row, and what comes back. All of it is plain data.
 import type { Engine } from '../engines/catalog.js';
+import type { Bodies } from '../engines/stage.js';
 
 /** One engine with one size of the scene. */
 export interface Entry {
@@ -56,7 +57,7 @@ export interface Measurements extends Entry {
 export interface Outcome {
   /** The runtime and the GPU, in words. */
   platform: string;
-  entries: { measurements: Measurements; pictures: Pictures }[];
+  entries: { measurements: Measurements; pictures: Pictures; bodies?: Bodies }[];
 }
 
 export function createMeasurements(entry: Entry): Measurements {

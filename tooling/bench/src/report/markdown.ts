@@ -23,8 +23,9 @@ function formatMetric(entry: EntryReport, metric: Metric): string {
   return METRICS[metric].format(median) + spread;
 }
 
-function formatPixels({ problems, agreement }: EntryReport): string {
+function formatPixels({ problems, agreement, hasSameBodies }: EntryReport): string {
   if (problems.length > 0) return '**failed**';
+  if (hasSameBodies) return 'exactly';
   return agreement ? `${(Math.floor(agreement.coverage * 1000) / 10).toFixed(1)}%` : 'not compared';
 }
 
@@ -47,7 +48,9 @@ function formatHotspots(title: string, hotspots: Hotspot[], format: (value: numb
   );
 }
 
-export function formatRow({ id, title, entries }: RowReport): string {
+export function formatRow({ id, title, entries, skipped }: RowReport): string {
+  if (skipped) return `### \`${id}\`\n\nSkipped: ${skipped}`;
+  const checked = entries.some(({ engine }) => engine.api) ? 'Pixels agree' : 'Poses agree';
   const counts = [...new Set(entries.map(({ count }) => count))];
   const nameOf = ({ engine, count }: EntryReport): string =>
     counts.length > 1 ? `${engine.label}, ${formatNumber(count)}` : engine.label;
@@ -55,7 +58,7 @@ export function formatRow({ id, title, entries }: RowReport): string {
   const blocks = [
     `### ${counts.map(formatNumber).join(' / ')} ${title} (\`${id}\`)`,
     table(
-      ['Engine', ...metrics.map((metric) => METRICS[metric].name), 'Pixels agree', 'Frames'],
+      ['Engine', ...metrics.map((metric) => METRICS[metric].name), checked, 'Frames'],
       entries.map((entry) => [
         nameOf(entry),
         ...metrics.map((metric) => formatMetric(entry, metric)),

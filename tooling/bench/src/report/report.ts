@@ -6,6 +6,8 @@ import type { Verdict } from './targets.js';
 export interface EntryReport extends Measurements {
   /** With the other engines' pictures. */
   agreement: Agreement | null;
+  /** Whether it simulated just what the others did, if there were any. */
+  hasSameBodies?: boolean;
   verdicts: Verdict[];
 }
 
@@ -13,6 +15,8 @@ export interface RowReport {
   id: string;
   title: string;
   entries: EntryReport[];
+  /** Why it did not run. */
+  skipped?: string;
 }
 
 export interface Report {

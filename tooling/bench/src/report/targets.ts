@@ -20,6 +20,7 @@ const PEER_GROUPS = {
   'hand-tuned': 'hand-tuned three.js',
   three: "three.js's ordinary meshes",
   'any-three': 'three.js at its best',
+  rapier: 'bare Rapier',
 };
 type PeerGroup = keyof typeof PEER_GROUPS;
 

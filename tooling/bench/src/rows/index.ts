@@ -3,6 +3,8 @@ import { churn } from './churn.js';
 import { city } from './city.js';
 import { fewMoving } from './few-moving.js';
 import { firstFrame, largeFirstFrame } from './first-frame.js';
+import { knightLoad, knights } from './knights.js';
+import { physics, physicsAsleep } from './physics.js';
 import type { AnyRow } from './row.js';
 import { millionStill, still } from './still.js';
 import { largeSwarm, millionSwarm, scaling, swarm } from './swarm.js';
@@ -25,4 +27,8 @@ export const ROWS: readonly AnyRow[] = [
   scaling,
   firstFrame,
   largeFirstFrame,
+  knights,
+  knightLoad,
+  physics,
+  physicsAsleep,
 ];

@@ -1,3 +1,4 @@
+import type { Subject } from '../engines/catalog.js';
 import type { MeshStage, Stage } from '../engines/stage.js';
 import type { Target } from '../report/targets.js';
 
@@ -16,6 +17,10 @@ export interface Row<RowStage extends Stage = MeshStage> {
   counts: readonly number[];
   /** The engines that take part, by the first half of their ids. Their adapters must make a `RowStage`. */
   engines: readonly string[];
+  /** Chooses their adapters for something other than meshes. */
+  subject?: Subject;
+  /** A file that it needs from the samples folder, and finds under `/samples/`. Without it the row is skipped. */
+  sample?: string;
   targets: readonly Target[];
   /** Whether it runs when no rows are named. */
   isHeadline?: boolean;
@@ -23,6 +28,10 @@ export interface Row<RowStage extends Stage = MeshStage> {
   needsRealGpu?: boolean;
   /** Makes it a row about starting only: this many launches, and no frame times. */
   starts?: number;
+  /** Whether the time to first frame leaves out loading and starting the engine. */
+  startsWithEngineReady?: boolean;
+  /** In a row that simulates, the share of the bodies that must be awake after the timed frames. */
+  awakeShare?: number;
   /** Makes the scene's data, which is neither timed nor counted as the engine's memory. */
   describe(count: number): Populate<RowStage> | Promise<Populate<RowStage>>;
 }
