@@ -79,6 +79,8 @@ export async function writeReference(folder, { root = REPOSITORY, tsconfig = bes
   if (!project) return [...collector.problems, 'typedoc could not read the packages.'];
   resolveLinksAcrossPackages(project);
   linkExportNames(project);
+  // The project's own page is the index of packages; the sidebar lists the guides.
+  project.groups = project.groups?.filter(({ children }) => !children[0].isDocument());
   // typedoc looks for missing exports only in the one package that it takes the project to be.
   for (const { name } of packages) {
     project.packageName = name;
