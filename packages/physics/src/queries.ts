@@ -2,7 +2,7 @@ import type { ReadonlyNumberArray } from '@tickwork/scene';
 import type { Body } from './body.js';
 import { createHull } from './colliders/scale.js';
 import { type ConvexShape, invalidCollider, readShape, type SimpleShape } from './colliders/shapes.js';
-import { toShape } from './rapier/convert.js';
+import { isHull } from './rapier/convert.js';
 import { type Accept, Finding } from './rapier/rapier-queries.js';
 import { ALL_GROUPS } from './shared/body-settings.js';
 import {
@@ -110,11 +110,8 @@ export class Query {
   withShape(given: ConvexShape): this {
     const shape = readShape(this.#call, given, CONVEX_KINDS, []);
     this.#shape = shape.kind === 'hull' ? createHull(shape.points) : shape;
-    if (shape.kind !== 'hull') return this;
-    const rawShape = toShape(this.#core.require(this.#call).rapier, this.#shape).intoRaw();
-    if (!rawShape) throw invalidCollider(this.#call, 'the points make no hull. Give them nearer to their origin.');
-    rawShape.free();
-    return this;
+    if (shape.kind !== 'hull' || isHull(this.#core.require(this.#call).rapier, this.#shape)) return this;
+    throw invalidCollider(this.#call, 'the points make no hull. Give them nearer to their origin.');
   }
 
   /** The nearest hit that has not been returned yet. */

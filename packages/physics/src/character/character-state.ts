@@ -120,5 +120,5 @@ export function createCharacterState(
     lastPosition: [0, 0, 0],
   };
   const settings = mergeSettings(call, DEFAULT_SETTINGS, { ...options, type: 'kinematic' });
-  return { ...createBodyState(settings, createCapsule(call, node, options, hasBody)), character };
+  return Object.assign(createBodyState(settings, createCapsule(call, node, options, hasBody)), { character });
 }

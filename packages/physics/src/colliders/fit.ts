@@ -104,8 +104,8 @@ function enclose(fit: 'box' | 'sphere' | 'capsule' | 'cylinder' | 'hull', found:
 export function fitParts(call: string, node: SceneNode, fit: ColliderFit, isSolid: boolean, hasBody: HasBody): Part[] {
   const found = findPrimitives(node, hasBody);
   for (const { primitive, matrix } of found) {
-    const numbers = primitive.shape ? outline(primitive.shape) : hullOf(primitive);
-    if (!transformPoints(numbers, matrix).every((value) => Math.abs(value) <= LARGEST)) {
+    const points = primitive.shape ? [...primitive.bounds.min, ...primitive.bounds.max] : hullOf(primitive);
+    if (!transformPoints(points, matrix).every((value) => Math.abs(value) <= LARGEST)) {
       throw invalidCollider(call, `a mesh of ${describe(node)} has a position that is NaN or huge. Correct it.`);
     }
   }

@@ -5,8 +5,10 @@ import * as vec3 from 'gl-matrix/esm/vec3.js';
 /** A hull stands in for a round shape that is stretched. With this many points a turn it is within 1% of it. */
 const SEGMENTS = 32;
 
-/** A hull that is thinner than this share of its length is given that thickness, and so a volume and a mass. */
-const LEAST_THICKNESS = 1e-3;
+/** A hull that is thinner than this share of its length is flat. */
+const FLAT = 1e-4;
+/** A flat hull gets this share of its length as a thickness, for a mass and so as not to slip through triangles. */
+const LEAST_THICKNESS = 5e-3;
 
 export function transformPoints(points: ArrayLike<number>, matrix: number[]): Float32Array {
   const moved = new Float32Array(points.length);
@@ -85,7 +87,7 @@ export function thicken(points: Float32Array, leastSize: number): Float32Array {
     directions.push(vec3.normalize(longest, longest) as number[]);
   }
   const thickness = Math.max(leastSize, lengths[0] * LEAST_THICKNESS);
-  if (lengths[2] >= thickness) return points;
+  if (lengths[2] >= Math.max(leastSize, lengths[0] * FLAT)) return points;
   const corners = boxCorners(thickness, thickness, thickness);
   return Float32Array.from(
     { length: points.length * 8 },

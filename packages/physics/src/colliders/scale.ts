@@ -1,9 +1,7 @@
 // The solver's shapes have no scale, so a node's scale is worked into their sizes and points.
-import * as mat4 from 'gl-matrix/esm/mat4.js';
-import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { LARGEST } from '../shared/checks.js';
-import { isSameLength, isSquare } from '../shared/frame.js';
+import { decompose, isSameLength, isSquare } from '../shared/frame.js';
 import { Pose } from '../shared/pose.js';
 import { measurePoints, outline, thicken, transformPoints } from './points.js';
 import { createMeshShape, type HeightFieldShape, type Part, type SimpleShape } from './shapes.js';
@@ -16,6 +14,9 @@ export interface Solid {
 
 /** A node may be scaled to nothing, as when it pops into view, but a collider may not. */
 const LEAST_SIZE = 1e-4;
+
+/** Rapier sweeps a shape over a height field cell by cell, even past its edge, so a tiny one is made of triangles. */
+const LEAST_CELL = 0.01;
 
 const clampSize = (size: number): number => Math.min(Math.max(size, LEAST_SIZE), LARGEST);
 
@@ -35,6 +36,8 @@ function stretch(shape: SimpleShape, [alongX, alongY, alongZ]: number[]): Simple
       return { kind: shape.kind, radius: clampSize(shape.radius * alongX), height: clampSize(shape.height * alongY) };
     }
     case 'heightField': {
+      const rows = shape.heights.length / shape.columns;
+      if (Math.min((shape.width * alongX) / shape.columns, (shape.depth * alongZ) / rows) < LEAST_CELL) return null;
       const heights = shape.heights.map((height) => height * alongY);
       return { ...shape, heights, width: clampSize(shape.width * alongX), depth: clampSize(shape.depth * alongZ) };
     }
@@ -74,18 +77,13 @@ function bake(shape: SimpleShape, matrix: number[]): SimpleShape {
 /** Keeps a shape exact where the scale allows that; a stretched sphere, for one, becomes a hull. */
 export function scalePart({ shape, matrix: local }: Part, scale: number[]): Solid {
   const matrix = local.map((value, index) => (index % 4 === 3 ? value : value * scale[index % 4]));
-  const axes = [0, 4, 8].map((at) => matrix.slice(at, at + 3));
-  const lengths = axes.map((axis) => Math.sqrt(vec3.squaredLength(axis)));
-  const determinant = mat4.determinant(matrix);
   const pose = new Pose();
-  const canStayExact = isSquare(matrix) && (determinant > 0 || (determinant < 0 && shape.kind !== 'heightField'));
-  const exact = canStayExact ? stretch(shape, lengths) : null;
-  if (exact === null) return { shape: bake(shape, matrix), pose };
-
-  // The exact shapes are symmetric, so a mirror can be dropped.
-  if (determinant < 0) lengths[0] = -lengths[0];
-  const basis = axes.flatMap((axis, index) => axis.map((value) => value / lengths[index]));
-  quat.normalize(pose.rotation, quat.fromMat3(pose.rotation, basis));
+  const lengths = [0, 0, 0];
+  decompose(matrix, pose.rotation, lengths);
+  // The other exact shapes are symmetric, so their mirror can be dropped.
+  const isMirroredField = lengths[0] < 0 && shape.kind === 'heightField';
+  const exact = isSquare(matrix) && !isMirroredField ? stretch(shape, lengths.map(Math.abs)) : null;
+  if (exact === null) return { shape: bake(shape, matrix), pose: new Pose() };
   pose.position.set(matrix.slice(12, 15));
   return { shape: exact, pose };
 }

@@ -1,14 +1,19 @@
-import type { World } from '@dimforge/rapier3d-deterministic-compat';
+import type { Shape, World } from '@dimforge/rapier3d-deterministic-compat';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import type { Geometry } from '../colliders/fit.js';
 import { measurePoints } from '../colliders/points.js';
-import { reachOf, type Solid, scalePart } from '../colliders/scale.js';
+import { reachOf, scalePart } from '../colliders/scale.js';
 import { Pose, pointToWorld } from '../shared/pose.js';
 import type { BodyRecord } from '../shared/records.js';
-import { toShape } from './convert.js';
+import { isHull, toRotation, toShape, toVector } from './convert.js';
 import { HandleTable } from './handle-table.js';
 import type { Rapier } from './load-rapier.js';
+
+interface PlacedShape {
+  shape: Shape;
+  pose: Pose;
+}
 
 const offset = /* @__PURE__ */ new Float32Array(3);
 const turn = /* @__PURE__ */ new Float32Array(4);
@@ -26,21 +31,10 @@ export class RapierColliders {
   }
 
   create(body: BodyRecord, pose: Pose): void {
-    const { ColliderDesc, ActiveEvents, ActiveCollisionTypes, CoefficientCombineRule } = this.#rapier;
-    const { colliders, bodies } = this.#world;
-    const { state } = body;
-    const { sensor } = state.settings;
-    // The shape is set afterwards, by the code that also resizes it.
-    const description = ColliderDesc.ball(1)
-      .setSensor(sensor)
-      .setActiveEvents(ActiveEvents.COLLISION_EVENTS)
-      .setActiveCollisionTypes(sensor ? ActiveCollisionTypes.ALL : ActiveCollisionTypes.DEFAULT)
-      .setRestitutionCombineRule(CoefficientCombineRule.Max);
-    state.colliders = (state.geometry as Geometry).parts.map(
-      () => colliders.createCollider(bodies, description, state.handle).handle,
-    );
+    body.state.colliders = this.#scaleParts(body).map((solid) => this.#createCollider(body, solid));
     this.setOwner(body, body);
-    this.resize(body, pose);
+    this.applySettings(body);
+    this.place(body, pose);
   }
 
   remove(body: BodyRecord): void {
@@ -54,12 +48,20 @@ export class RapierColliders {
   }
 
   resize(body: BodyRecord, pose: Pose): void {
-    const { state } = body;
-    state.reach = 0;
-    (state.geometry as Geometry).parts.forEach((part, index) => {
-      const solid = scalePart(part, state.scale);
-      this.#setSolid(state.colliders[index], solid);
-      state.reach = Math.max(state.reach, Math.sqrt(vec3.squaredLength(solid.pose.position)) + reachOf(solid.shape));
+    const { colliders, islands, bodies, softBodies } = this.#world;
+    const { raw } = colliders;
+    this.#scaleParts(body).forEach((solid, index) => {
+      const handle = body.state.colliders[index];
+      const rawShape = solid.shape.intoRaw();
+      raw.coSetShape(handle, rawShape);
+      rawShape.free();
+      const { position, rotation } = solid.pose;
+      raw.coSetTranslationWrtParent(handle, position[0], position[1], position[2]);
+      raw.coSetRotationWrtParent(handle, rotation[0], rotation[1], rotation[2], rotation[3]);
+      // Rapier notes how thin a body is, and so when to sweep it, only as a collider is added.
+      if (body.state.settings.type === 'dynamic') {
+        colliders.remove(this.#createCollider(body, solid), islands, bodies, softBodies, false);
+      }
     });
     this.applySettings(body);
     this.place(body, pose);
@@ -95,19 +97,34 @@ export class RapierColliders {
     }
   }
 
-  #setSolid(handle: number, { shape, pose: { position, rotation } }: Solid): void {
-    const { raw } = this.#world.colliders;
-    let rawShape = toShape(this.#rapier, shape).intoRaw();
-    if (!rawShape && 'points' in shape) {
-      // Rapier gives up on points that 32 bits cannot tell apart. Their box is the nearest thing.
+  /** Also measures the body's reach. */
+  #scaleParts({ state }: BodyRecord): PlacedShape[] {
+    state.reach = 0;
+    return (state.geometry as Geometry).parts.map((part) => {
+      const { shape, pose } = scalePart(part, state.scale);
+      state.reach = Math.max(state.reach, Math.sqrt(vec3.squaredLength(pose.position)) + reachOf(shape));
+      if (shape.kind !== 'hull' || isHull(this.#rapier, shape)) return { shape: toShape(this.#rapier, shape), pose };
+      // Their box is the nearest thing to such points.
       const { min, max } = measurePoints(shape.points);
       const [width, height, depth] = [0, 1, 2].map((axis) => Math.max(max[axis] - min[axis], 1e-4));
-      rawShape = toShape(this.#rapier, { kind: 'box', width, height, depth }).intoRaw();
-      vec3.lerp(position, min, max, 0.5);
-    }
-    raw.coSetShape(handle, rawShape);
-    rawShape.free();
-    raw.coSetTranslationWrtParent(handle, position[0], position[1], position[2]);
-    raw.coSetRotationWrtParent(handle, rotation[0], rotation[1], rotation[2], rotation[3]);
+      vec3.lerp(pose.position, min, max, 0.5);
+      return { shape: toShape(this.#rapier, { kind: 'box', width, height, depth }), pose };
+    });
+  }
+
+  #createCollider({ state }: BodyRecord, { shape, pose }: PlacedShape): number {
+    const { ColliderDesc, ActiveEvents, ActiveCollisionTypes, CoefficientCombineRule } = this.#rapier;
+    const { sensor } = state.settings;
+    const description = new ColliderDesc(shape)
+      .setSensor(sensor)
+      .setRotation(toRotation(pose.rotation))
+      .setActiveEvents(ActiveEvents.COLLISION_EVENTS)
+      .setActiveCollisionTypes(sensor ? ActiveCollisionTypes.ALL : ActiveCollisionTypes.DEFAULT)
+      .setRestitutionCombineRule(CoefficientCombineRule.Max);
+    description.translation = toVector(pose.position);
+    const collider = this.#world.colliders.createCollider(this.#world.bodies, description, state.handle);
+    // Or the wrapper would keep a second copy of a level's triangles, even after the body has gone.
+    collider.clearShapeCache();
+    return collider.handle;
   }
 }

@@ -1,5 +1,6 @@
 import type { Collider, Shape, ShapeCastHit } from '@dimforge/rapier3d-deterministic-compat';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
+import type { Geometry } from '../colliders/fit.js';
 import { reachOf } from '../colliders/scale.js';
 import type { SimpleShape } from '../colliders/shapes.js';
 import { Pose, pointToWorld } from '../shared/pose.js';
@@ -20,9 +21,23 @@ export class Finding {
 export type Accept = (body: BodyRecord) => boolean;
 
 const STILL = { x: 0, y: 0, z: 0 };
+const DOWN = { x: 0, y: -1, z: 0 };
 const NO_DIRECTION = [0, 0, 0];
 const colliderPose = /* @__PURE__ */ new Pose();
 const offset = /* @__PURE__ */ new Float64Array(3);
+
+function readColliderPose(collider: Collider): void {
+  const { x, y, z, w } = collider.rotation();
+  colliderPose.rotation.set([x, y, z, w]);
+  fromVector(colliderPose.position, collider.translation());
+}
+
+/** Unlike the tree, a single collider answers a sweep in its own space. */
+function moveToWorld(collider: Collider, finding: Finding): void {
+  readColliderPose(collider);
+  pointToWorld(finding.point, colliderPose, finding.point);
+  vec3.transformQuat(finding.normal, finding.normal, colliderPose.rotation);
+}
 
 /**
  * Searches that never change the solver, so that one made in each frame cannot disturb a replay. Rapier's tree learns
@@ -82,14 +97,8 @@ export class RapierQueries {
     const hit = world.broadPhase.castShape(...this.#sets(), ...sweep, ...this.#filter());
     if (hit) take(hit.collider, hit);
     this.#forEachDisplaced(pose.position, direction, length, reachOf(shape), (collider) => {
-      if (!take(collider, collider.castShape(STILL, swept, position, rotation, velocity, 0, length, stopsInside)))
-        return;
-      // Unlike the tree, a collider answers in its own space.
-      const { x, y, z, w } = collider.rotation();
-      colliderPose.rotation.set([x, y, z, w]);
-      fromVector(colliderPose.position, collider.translation());
-      pointToWorld(out.point, colliderPose, out.point);
-      vec3.transformQuat(out.normal, out.normal, colliderPose.rotation);
+      const ownHit = collider.castShape(STILL, swept, position, rotation, velocity, 0, length, stopsInside);
+      if (take(collider, ownHit)) moveToWorld(collider, out);
     });
     return out.body !== null;
   }
@@ -101,16 +110,30 @@ export class RapierQueries {
     const [position, rotation] = [toVector(pose.position), toRotation(pose.rotation)];
     const found = new Set<BodyRecord>();
     const collect = (handle: number): boolean => !!found.add(colliders.owners.get(handle) as BodyRecord);
-    this.#accept = accept;
+    const fields: Collider[] = [];
+    const test = (collider: Collider): boolean => {
+      if (!solid) return collider.containsPoint(position);
+      if (collider.shapeType() !== rapier.ShapeType.HeightField)
+        return collider.intersectsShape(solid, position, rotation);
+      // Rapier has no test of overlap for a height field, but a sweep of no length does the same.
+      return collider.castShape(STILL, solid, position, rotation, DOWN, 0, 1e-6, true) !== null;
+    };
+    this.#accept = (body) => {
+      const isAccepted = accept(body);
+      (isAccepted && solid ? (body.state.geometry as Geometry).parts : []).forEach(({ shape: { kind } }, index) => {
+        if (kind === 'heightField') fields.push(world.getCollider(body.state.colliders[index]));
+      });
+      return isAccepted;
+    };
     if (solid) {
       world.broadPhase.intersectionsWithShape(...this.#sets(), position, rotation, solid, collect, ...this.#filter());
     } else {
       world.broadPhase.intersectionsWithPoint(...this.#sets(), position, collect, ...this.#filter());
     }
     this.#forEachDisplaced(pose.position, NO_DIRECTION, 0, shape ? reachOf(shape) : 0, (collider) => {
-      const overlaps = solid ? collider.intersectsShape(solid, position, rotation) : collider.containsPoint(position);
-      if (overlaps) collect(collider.handle);
+      if (test(collider)) collect(collider.handle);
     });
+    for (const field of fields) if (test(field)) collect(field.handle);
     return [...found].sort((one, another) => one.state.serial - another.state.serial);
   }
 
@@ -121,12 +144,30 @@ export class RapierQueries {
     out.body = null;
     for (const handle of body.state.colliders) {
       const collider = world.getCollider(handle);
+      if (collider.shapeType() === rapier.ShapeType.HeightField) {
+        this.#findHeightAbove(collider, solid, reachOf(shape), pose, margin, out);
+        continue;
+      }
       const contact = collider.contactShape(solid, toVector(pose.position), toRotation(pose.rotation), margin);
       if (!contact || !this.#takeIfNearer(collider, contact.distance, out)) continue;
       fromVector(out.point, contact.point1);
       fromVector(out.normal, contact.normal1);
     }
     return out.body !== null;
+  }
+
+  /** Rapier cannot measure the distance to a height field, so the shape is lowered onto it from a little higher up. */
+  #findHeightAbove(field: Collider, solid: Shape, lift: number, pose: Pose, margin: number, out: Finding): void {
+    readColliderPose(field);
+    const up = vec3.transformQuat([], [0, 1, 0], colliderPose.rotation);
+    const start = toVector(vec3.scaleAndAdd([], pose.position, up, lift));
+    const down = toVector(vec3.negate([], up));
+    const hit = field.castShape(STILL, solid, start, toRotation(pose.rotation), down, 0, 2 * lift, false);
+    const gap = hit ? (hit.time_of_impact - lift) * hit.normal1.y : Number.POSITIVE_INFINITY;
+    if (!hit || gap > margin || !this.#takeIfNearer(field, gap, out)) return;
+    fromVector(out.point, hit.witness1);
+    fromVector(out.normal, hit.normal1);
+    moveToWorld(field, out);
   }
 
   #takeIfNearer(collider: Collider, distance: number, out: Finding): boolean {

@@ -7,7 +7,7 @@ import type { JointDescription } from '../joints/joint-description.js';
 import { isLocked } from '../shared/body-settings.js';
 import { Pose } from '../shared/pose.js';
 import type { BodyRecord, BodyState, JointRecord } from '../shared/records.js';
-import type { Contact, Solver } from '../shared/solver.js';
+import { type Contact, POSE_LENGTH, type Solver } from '../shared/solver.js';
 import { fromVector, toRotation, toVector } from './convert.js';
 import { HandleTable } from './handle-table.js';
 import type { Rapier } from './load-rapier.js';
@@ -16,6 +16,13 @@ import { applyMotor, createJoint } from './rapier-joints.js';
 
 /** The first body of every world has no colliders, and holds the joints that go to the world itself. */
 const ANCHOR_HANDLE = 0;
+
+/**
+ * How stiff contacts are, in hertz. Rapier's usual softness lets a small, fast ball sink through a thin moving wall in
+ * the step after it was stopped there, so they are stiffer while a continuous body is that fast.
+ */
+const CONTACT_FREQUENCY = { usual: 30, forBullets: 60 };
+const BULLET_SPEED = 20;
 
 const vectorBuffer = /* @__PURE__ */ new Float32Array(3);
 const rotationBuffer = /* @__PURE__ */ new Float32Array(4);
@@ -35,12 +42,15 @@ function isOneConvexShape({ state }: BodyRecord): boolean {
 export class RapierSolver implements Solver {
   readonly moved: BodyRecord[] = [];
   movedCount = 0;
+  movedPoses: Float32Array = new Float32Array(64 * POSE_LENGTH);
   readonly colliders: RapierColliders;
 
   readonly #bodies = new HandleTable<BodyRecord>();
   readonly #raw: World['bodies']['raw'];
   readonly #events: EventQueue;
   readonly #gravity: ReturnType<Rapier['VectorOps']['intoRaw']>;
+  #mayHaveBullets = false;
+  #hasBullet = false;
   #report: Parameters<Solver['step']>[1] | null = null;
 
   constructor(
@@ -85,7 +95,9 @@ export class RapierSolver implements Solver {
     this.#events.drainCollisionEvents(this.#onCollision);
     const previousCount = this.movedCount;
     this.movedCount = 0;
+    this.#hasBullet = false;
     world.islands.forEachActiveRigidBodyHandle(this.#onActive);
+    world.integrationParameters.contact_natural_frequency = CONTACT_FREQUENCY[this.#hasBullet ? 'forBullets' : 'usual'];
     // Stale entries would keep removed bodies from the garbage collector.
     if (this.movedCount < previousCount) this.moved.length = this.movedCount;
   }
@@ -272,6 +284,7 @@ export class RapierSolver implements Solver {
   }
 
   adopt(body: BodyRecord): void {
+    this.#mayHaveBullets ||= body.state.settings.continuous;
     this.#bodies.set(body.state.handle, body);
     this.colliders.setOwner(body, body);
   }
@@ -284,7 +297,22 @@ export class RapierSolver implements Solver {
 
   readonly #onActive = (handle: number): void => {
     const body = this.#bodies.get(handle);
-    if (body !== null) this.moved[this.movedCount++] = body;
+    if (body === null) return;
+    const at = this.movedCount * POSE_LENGTH;
+    if (at === this.movedPoses.length) {
+      const grown = new Float32Array(2 * at);
+      grown.set(this.movedPoses);
+      this.movedPoses = grown;
+    }
+    this.moved[this.movedCount++] = body;
+    this.#raw.rbTranslation(handle, vectorBuffer);
+    this.#raw.rbRotation(handle, rotationBuffer);
+    for (let axis = 0; axis < 3; axis++) this.movedPoses[at + axis] = vectorBuffer[axis];
+    for (let index = 0; index < 4; index++) this.movedPoses[at + 3 + index] = rotationBuffer[index];
+    if (this.#mayHaveBullets && !this.#hasBullet && this.#raw.rbIsCcdEnabled(handle)) {
+      this.#raw.rbLinvel(handle, vectorBuffer);
+      this.#hasBullet = vec3.squaredLength(vectorBuffer) > BULLET_SPEED * BULLET_SPEED;
+    }
   };
 
   readonly #onCollision = (firstHandle: number, secondHandle: number, began: boolean): void => {
@@ -325,6 +353,7 @@ export class RapierSolver implements Solver {
     raw.rbSetEnabledTranslations(handle, ...free(settings.lockPosition), true);
     raw.rbSetEnabledRotations(handle, ...free(settings.lockRotation), true);
     raw.rbEnableCcd(handle, settings.continuous);
+    this.#mayHaveBullets ||= settings.continuous;
     raw.rbWakeUp(handle);
   }
 }

@@ -41,7 +41,7 @@ export abstract class BodyLifecycle {
   /** Bodies from this serial on have not been through a step. */
   firstNewSerial = 1;
 
-  readonly #tree = new WatchTree((watch, reparented) => this.#onNodeChange(watch, reparented));
+  protected readonly tree: WatchTree = new WatchTree((watch, reparented) => this.#onNodeChange(watch, reparented));
   readonly #writtenPose = new Pose();
   #poses: PoseStore | null = null;
 
@@ -96,10 +96,10 @@ export abstract class BodyLifecycle {
     this.byNode.set(node, body);
     body.unsubscribe = [
       node.onEnter.add(() => this.#onEnter(body)),
-      node.onExit.add(() => this.#onExit(body)),
+      node.onExit.add(() => this.leave(body)),
       node.onDisposed.add(() => this.dispose(body)),
     ];
-    if (node.inScene || body.inSolver) this.#tree.watch(body);
+    if (node.inScene || body.inSolver) this.tree.watch(body);
     body.hasBeenInScene ||= node.inScene;
     this.updateTracking(body);
   }
@@ -117,13 +117,13 @@ export abstract class BodyLifecycle {
     this.byNode.delete(body.node);
     for (const unsubscribe of body.unsubscribe) unsubscribe();
     body.unsubscribe = [];
-    this.#tree.unwatch(body);
+    this.tree.unwatch(body);
     this.#untrack(body);
   }
 
   dispose(body: BodyRecord): void {
     if (body.disposed) return;
-    this.#onExit(body);
+    this.leave(body);
     this.detach(body);
     for (const joint of [...body.joints]) this.joints.forget(joint);
   }
@@ -195,7 +195,7 @@ export abstract class BodyLifecycle {
     this.#writeNode(body);
     if (!body.watch?.children?.size) return;
     const followers: BodyRecord[] = [];
-    for (const below of this.#tree.invalidate(body.watch)) {
+    for (const below of this.tree.invalidate(body.watch)) {
       if (!below.movesItself) followers.push(below);
       else if (below.isPresent) this.#writeNode(below);
     }
@@ -203,13 +203,16 @@ export abstract class BodyLifecycle {
   }
 
   #writeNode(body: BodyRecord): void {
-    const tree = this.#tree;
-    const { node } = body;
-    const frame = tree.frameOf(body);
-    const outerNode = tree.writing;
     // A listener on the node may move other bodies while this pose is still needed.
-    const pose = outerNode === null ? this.#writtenPose : new Pose();
+    const pose = this.tree.writing === null ? this.#writtenPose : new Pose();
     this.solver.readPose(body, pose);
+    this.writePose(body, this.tree.frameOf(body), pose);
+  }
+
+  protected writePose(body: BodyRecord, frame: Frame, pose: Pose): void {
+    const { tree } = this;
+    const { node } = body;
+    const outerNode = tree.writing;
     tree.writing = node;
     try {
       frame.writePosition(node, pose.position);
@@ -225,7 +228,7 @@ export abstract class BodyLifecycle {
     if (!body.node.inScene) return;
     body.hasBeenInScene = true;
     if (!body.inSolver) {
-      this.#tree.watch(body);
+      this.tree.watch(body);
       this.followSoon(body);
     } else if (state.mustRespawn) {
       this.#respawn(body);
@@ -236,23 +239,23 @@ export abstract class BodyLifecycle {
     }
   }
 
-  #onExit(body: BodyRecord): void {
+  leave(body: BodyRecord): void {
     if (body.inSolver) {
       body.state.isAway = true;
       this.unsettled.add(body);
     } else {
-      this.#tree.unwatch(body);
+      this.tree.unwatch(body);
     }
   }
 
   #onNodeChange(watch: NodeWatch, reparented: boolean): void {
     const own = watch.body;
-    const below = watch.children?.size ? this.#tree.invalidate(watch).sort(bySerial) : null;
+    const below = watch.children?.size ? this.tree.invalidate(watch).sort(bySerial) : null;
     if (reparented) {
       // `attach` corrects the transform next, so nothing is decided yet.
       if (own?.isPresent && own.movesItself) {
         this.#writeNode(own);
-        this.#tree.invalidate(watch);
+        this.tree.invalidate(watch);
       }
       if (own) this.unsettled.add(own);
       for (const body of below ?? []) this.unsettled.add(body);
@@ -308,7 +311,7 @@ export abstract class BodyLifecycle {
 
   /** Fills `nodePose` and `nodeScale`. */
   #readNode(body: BodyRecord): boolean {
-    const frame = this.#tree.frameOf(body);
+    const frame = this.tree.frameOf(body);
     const { settings, character, isDriven } = body.state;
     let isSound = true;
     if (character === null) {
@@ -329,7 +332,7 @@ export abstract class BodyLifecycle {
     state.hasReturned = false;
     if (state.isAway) {
       this.#evict(body);
-      this.#tree.unwatch(body);
+      this.tree.unwatch(body);
     } else if (!body.disposed && body.node.inScene) {
       if (body.inSolver && body.movesItself) {
         this.writeBack(body);
@@ -384,7 +387,7 @@ export abstract class BodyLifecycle {
 
   #respawn(body: BodyRecord): void {
     this.#evict(body);
-    this.#tree.watch(body);
+    this.tree.watch(body);
     this.#poses?.teleport(body.node);
     this.followSoon(body);
   }

@@ -93,13 +93,25 @@ const CHECKS: Record<keyof BodySettings, Check> = {
 
 export const SETTING_NAMES = /* @__PURE__ */ Object.keys(CHECKS) as (keyof BodySettings)[];
 
+let lastShared: BodySettings = DEFAULT_SETTINGS;
+
+/** A frozen copy. Bodies that are made alike, one after another, share one, which keeps it in the processor's cache. */
+export function shareSettings(settings: BodySettings): BodySettings {
+  if (!Object.isFrozen(lastShared) || SETTING_NAMES.some((name) => !Object.is(settings[name], lastShared[name]))) {
+    // Not a spread: V8 gives each frozen spread a hidden class of its own, which makes every read of it slow.
+    const entries = SETTING_NAMES.map((name) => [name, settings[name]]);
+    lastShared = Object.freeze(Object.fromEntries(entries));
+  }
+  return lastShared;
+}
+
 /** A frozen copy of `base` with the checked `changes`. */
 export function mergeSettings(call: string, base: BodySettings, changes: Partial<BodySettings>): BodySettings {
   const merged: Record<string, unknown> = { ...base };
   for (const name of SETTING_NAMES) {
     if (changes[name] !== undefined) merged[name] = CHECKS[name](call, name, changes[name]);
   }
-  return Object.freeze(merged) as unknown as BodySettings;
+  return shareSettings(merged as unknown as BodySettings);
 }
 
 export function isLocked(lock: AxisLock, axis: 'x' | 'y' | 'z'): boolean {

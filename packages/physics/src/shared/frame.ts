@@ -1,4 +1,4 @@
-import type { SceneNode } from '@tickwork/scene';
+import type { NumberArray, SceneNode } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
@@ -8,6 +8,7 @@ import type { Pose } from './pose.js';
 const TOLERANCE = 1e-4;
 
 const vector = /* @__PURE__ */ new Float64Array(3);
+const basis = /* @__PURE__ */ new Float64Array(9);
 const localRotation = /* @__PURE__ */ new Float64Array(4);
 const inverseRotation = /* @__PURE__ */ new Float64Array(4);
 
@@ -23,6 +24,17 @@ export function isSquare(matrix: ArrayLike<number>): boolean {
 
 export function isSameLength(first: number, second: number): boolean {
   return Math.abs(Math.abs(first) - Math.abs(second)) <= TOLERANCE * Math.abs(first);
+}
+
+/** Splits a 4x4 matrix into a rotation and the lengths of its axes. A mirror becomes a negative x. */
+export function decompose(matrix: Float64Array | number[], rotation: Float64Array, scale: NumberArray): void {
+  for (let axis = 0; axis < 3; axis++) {
+    vec3.set(vector, matrix[axis * 4], matrix[axis * 4 + 1], matrix[axis * 4 + 2]);
+    scale[axis] = Math.sqrt(vec3.squaredLength(vector)) * (axis === 0 && mat4.determinant(matrix) < 0 ? -1 : 1);
+    for (let row = 0; row < 3; row++)
+      basis[axis * 3 + row] = scale[axis] ? vector[row] / scale[axis] : Number(row === axis);
+  }
+  quat.normalize(rotation, quat.fromMat3(rotation, basis));
 }
 
 /** A parent's space, measured once for all the bodies in it. It converts between their poses and their nodes. */
@@ -42,11 +54,8 @@ export class Frame {
     const matrix = this.#matrix;
     const scale = this.#scale;
     mat4.identity(matrix);
-    quat.identity(this.#rotation);
-    scale.fill(1);
     parent?.getWorldMatrix(matrix);
-    parent?.getWorldRotation(this.#rotation);
-    parent?.getWorldScale(scale);
+    decompose(matrix, this.#rotation, scale);
     this.#isIdentity = matrix.every((value, index) => value === (index % 5 === 0 ? 1 : 0));
     this.#isInvertible = mat4.invert(this.#inverse, matrix) !== null;
     this.isEven = isSameLength(scale[0], scale[1]) && isSameLength(scale[0], scale[2]) && isSquare(matrix);
@@ -95,7 +104,7 @@ export class Frame {
     child.setRotation(local[0], local[1], local[2], local[3]);
   }
 
-  /** A mirrored parent shows as a negative x scale, under which turns about Y and Z go the other way. */
+  /** Under a mirrored parent, turns about Y and Z go the other way. */
   #mirror<Rotation extends { [index: number]: number }>(rotation: Rotation): Rotation {
     if (this.#scale[0] < 0) {
       rotation[1] = -rotation[1];

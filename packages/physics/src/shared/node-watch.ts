@@ -22,6 +22,8 @@ export class NodeWatch {
 export class WatchTree {
   /** The node that the world itself is writing to, whose signal is no news. */
   writing: SceneNode | null = null;
+  /** Rises whenever a frame may have gone out of date. */
+  revision = 0;
 
   readonly #watches = new Map<SceneNode, NodeWatch>();
   readonly #worldFrame = new Frame().measure(null);
@@ -60,6 +62,7 @@ export class WatchTree {
   invalidate(root: NodeWatch): BodyRecord[] {
     const bodies: BodyRecord[] = [];
     const watches = [root];
+    this.revision++;
     for (const watch of watches) {
       watch.frameIsStale = true;
       if (watch.body !== null && watch !== root) bodies.push(watch.body);
@@ -86,7 +89,10 @@ export class WatchTree {
     return watch;
   }
 
+  /** A node that is removed sends no signal, so links above may be stale too, and form a ring until all are mended. */
   #linkUpwards(start: NodeWatch): void {
+    const formerParents: (NodeWatch | null)[] = [];
+    const relinked: NodeWatch[] = [];
     for (let watch: NodeWatch | null = start; watch !== null; watch = watch.parent) {
       const parentNode = watch.node.parent;
       const previous = watch.parent;
@@ -99,9 +105,11 @@ export class WatchTree {
         watch.parent.children ??= new Set();
         watch.parent.children.add(watch);
       }
-      this.invalidate(watch);
-      this.#prune(previous);
+      formerParents.push(previous);
+      if (previous !== null || watch.frame !== null) relinked.push(watch);
     }
+    for (const watch of relinked) this.invalidate(watch);
+    for (const former of formerParents) this.#prune(former);
   }
 
   #prune(start: NodeWatch | null): void {

@@ -8,10 +8,11 @@ export class Pose {
   readonly rotation: Float64Array = Float64Array.of(0, 0, 0, 1);
 }
 
+const turned = /* @__PURE__ */ new Float64Array(3);
 const inverse = /* @__PURE__ */ new Float64Array(4);
 
 export function pointToWorld(out: NumberArray, pose: Pose, point: NumberArray): void {
-  vec3.add(out, vec3.transformQuat(out, point, pose.rotation), pose.position);
+  vec3.add(out, vec3.transformQuat(turned, point, pose.rotation), pose.position);
 }
 
 export function pointToLocal(out: NumberArray, pose: Pose, point: NumberArray): void {

@@ -1,6 +1,9 @@
 import { log, TickworkError } from '@tickwork/core';
 import { BodyLifecycle } from './body-lifecycle.js';
+import type { Frame } from './frame.js';
+import { Pose } from './pose.js';
 import { type BodyRecord, NO_HANDLE } from './records.js';
+import { POSE_LENGTH } from './solver.js';
 
 /** A world once its solver is there: the bodies, and the step. */
 export abstract class Simulation extends BodyLifecycle {
@@ -10,6 +13,8 @@ export abstract class Simulation extends BodyLifecycle {
 
   #deltaTime = 0.5;
   #hasWarned = false;
+  readonly #frames: (Frame | null)[] = [];
+  readonly #movedPose = new Pose();
 
   /** Runs after the solver's step. */
   protected abstract moveCharacter(body: BodyRecord, deltaTime: number): void;
@@ -71,20 +76,45 @@ export abstract class Simulation extends BodyLifecycle {
       for (const body of this.forced) solver.clearForces(body);
       this.forced.clear();
     }
+    this.#writeMoved();
+  }
 
-    const { moved, movedCount } = solver;
+  /**
+   * The step has pushed bodies and nodes out of the processor's cache, and waiting for them is most of the cost here.
+   * So a first loop only reads them, which lets the waits overlap, and a second writes.
+   */
+  #writeMoved(): void {
+    const { moved, movedCount, movedPoses } = this.solver;
+    const frames = this.#frames;
+    for (let index = 0; index < movedCount; index++) frames[index] = this.#findPlainFrame(moved[index]);
+    const { revision } = this.tree;
+
+    const { position, rotation } = this.#movedPose;
     for (let index = 0; index < movedCount; index++) {
       const body = moved[index];
-      const { state } = body;
-      if (!body.isPresent || (state.settings.type !== 'dynamic' && !state.isDriven)) continue;
-      // The solver would put a slow platform to sleep, which stops it.
-      if (state.isDriven) solver.setSleeping(body, false);
+      const frame = frames[index];
       try {
-        this.writeBack(body);
+        // A listener on an earlier node may have changed anything.
+        if (frame !== null && this.tree.revision === revision && body.isPresent && this.displaced.size === 0) {
+          const at = index * POSE_LENGTH;
+          for (let axis = 0; axis < 3; axis++) position[axis] = movedPoses[at + axis];
+          for (let part = 0; part < 4; part++) rotation[part] = movedPoses[at + 3 + part];
+          this.writePose(body, frame, this.#movedPose);
+        } else if (body.isPresent && body.movesItself && body.state.character === null) {
+          // The solver would put a slow platform to sleep, which stops it.
+          if (body.state.isDriven) this.solver.setSleeping(body, false);
+          this.writeBack(body);
+        }
       } catch (error) {
         this.failures.add(error);
       }
     }
+  }
+
+  /** The space to write a body's pose into, if it is dynamic and has no bodies under it. */
+  #findPlainFrame(body: BodyRecord): Frame | null {
+    const isPlain = body.isPresent && body.state.settings.type === 'dynamic' && !body.watch?.children?.size;
+    return isPlain ? this.tree.frameOf(body) : null;
   }
 
   readonly #stepCharacter = (body: BodyRecord): void => {

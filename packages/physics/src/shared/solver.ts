@@ -12,11 +12,15 @@ export interface Contact {
   impulse: number;
 }
 
+export const POSE_LENGTH = 7;
+
 /** One solver world. Bodies given to it are in it, and numbers given to it have been checked. */
 export interface Solver {
   /** Bodies that were awake in the last step. Entries from `movedCount` on are stale. */
   readonly moved: readonly BodyRecord[];
   readonly movedCount: number;
+  /** Their poses, seven numbers each: position, then rotation. */
+  readonly movedPoses: Float32Array;
 
   /** Advances, then reports each pair of colliders that began or ceased to touch. */
   step(deltaTime: number, report: (first: BodyRecord, second: BodyRecord, began: boolean) => void): void;

@@ -3,10 +3,10 @@
 import { TickworkError } from '@tickwork/core';
 import { referenceCount } from '@tickwork/lifetime';
 import { SceneNode } from '@tickwork/scene';
-import { SETTING_NAMES } from './body-settings.js';
+import { SETTING_NAMES, shareSettings } from './body-settings.js';
 import { ContactPair } from './contact-tracker.js';
 import { Pose } from './pose.js';
-import { BodyRecord, type BodyState, JointRecord, NO_HANDLE, recordsByFacade } from './records.js';
+import { BodyRecord, type BodyState, createBodyState, JointRecord, NO_HANDLE, recordsByFacade } from './records.js';
 import type { Simulation } from './simulation.js';
 
 /** What a world offers to `@tickwork/replay`, which is meant to be its only caller. */
@@ -165,7 +165,9 @@ export function loadWorld(simulation: Simulation, saved: SavedWorld): void {
     throw new TickworkError('INVALID_SNAPSHOT', 'PhysicsWorld.state.load: that is no saved world. Pass an intact one.');
   }
   const bodies = saved.bodies.map((body) => findBody(body, simulation));
-  const states = saved.bodies.map(({ state }) => ({ ...state, settings: Object.freeze(state.settings) }));
+  const states = saved.bodies.map(({ state }) =>
+    Object.assign(createBodyState(state.settings, state.geometry), state, { settings: shareSettings(state.settings) }),
+  );
   const known = new Set(bodies);
   const newer = [...simulation.byNode.values()].filter((body) => !known.has(body));
   const currentJoints = [...simulation.joints.all];
@@ -198,6 +200,9 @@ export function loadWorld(simulation: Simulation, saved: SavedWorld): void {
   };
   for (const pair of saved.pairs) simulation.contacts.add(loadPair(pair));
   simulation.contacts.ended = saved.ended.map(loadPair);
+
+  // A listener may have undone the placing of a node.
+  for (const body of bodies) if (body.isPresent && !body.node.inScene) simulation.leave(body);
 
   // A newer body out of the scene does no harm, and a pool may want it. One in the scene was given to older scenery.
   const scenery = newer.filter(({ node }) => node.inScene && !simulation.byNode.has(node));

@@ -155,7 +155,7 @@ export function copyData<Data>(call: string, data: Data, allowsReferences = true
 
 /** Compares data with a copy, without allocating. Maps and sets always count as different. */
 export function isSameData(data: unknown, copy: unknown): boolean {
-  if (Object(data) !== data || Object(copy) !== copy) return Object.is(data, copy);
+  if (typeof data !== 'object' || typeof copy !== 'object' || !data || !copy) return Object.is(data, copy);
   if (Array.isArray(copy) || isTypedArray(copy)) {
     const items = data as unknown[];
     if (items.constructor !== copy.constructor || items.length !== copy.length) return false;

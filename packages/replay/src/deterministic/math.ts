@@ -122,8 +122,9 @@ export function pow(base: number, exponent: number): number {
 export function hypot(x: number, y: number, z = 0): number {
   const squared = x * x + y * y + z * z;
   if (squared > 1e-290 && squared < Number.POSITIVE_INFINITY) return Math.sqrt(squared);
+  if ([x, y, z].some((value) => Math.abs(value) === Number.POSITIVE_INFINITY)) return Number.POSITIVE_INFINITY;
   const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
-  return largest > 0 && Number.isFinite(largest) ? largest * hypot(x / largest, y / largest, z / largest) : largest;
+  return largest > 0 ? largest * hypot(x / largest, y / largest, z / largest) : largest;
 }
 
 /** Fills `out` with the rotation a share `amount` of the shortest way between two unit quaternions. */

@@ -30,7 +30,8 @@ export function createSavedPool<Node extends SceneNode>(
     }
   };
   const whileDrained = <Result>(work: (idle: Node[]) => Result): Result => {
-    const idle = drain();
+    // One that has a parent is being put back in use by a restore.
+    const idle = drain().filter((node) => node.parent === null);
     try {
       return work(idle);
     } finally {

@@ -60,7 +60,9 @@ export class SimulationState {
       spawns,
       references: [...packer.references].map(([target, { index, isRequired }]) => {
         const isDead = isNode(target) && target.disposed;
-        const [locator, placement] = isDead ? [{ isDisposed: true as const }] : [locators[index], placements.get(target)];
+        const [locator, placement] = isDead
+          ? [{ isDisposed: true as const }]
+          : [locators[index], placements.get(target)];
         return { label: labelOf(target), isRequired: isRequired && !isDead, locator, placement };
       }),
       transforms: packer.arrays.push(transforms) - 1,
@@ -206,7 +208,10 @@ export class SimulationState {
   }
 }
 
-function measureNodes({ references }: Packer): { placements: Map<object, Placement>; transforms: Float64Array<ArrayBuffer> } {
+function measureNodes({ references }: Packer): {
+  placements: Map<object, Placement>;
+  transforms: Float64Array<ArrayBuffer>;
+} {
   const nodes = [...references.keys()].filter(isNode).filter((node) => !node.disposed);
   const transforms = new Float64Array(nodes.length * TRANSFORM_LENGTH);
   const orders = new Map<SceneNode, number>();

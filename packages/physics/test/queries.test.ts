@@ -1,0 +1,104 @@
+import { QueryHit } from '@tickwork/physics';
+import { describe, expect, test } from 'vitest';
+import { createStage, expectNear, withCode } from './support/stage.js';
+
+const RIGHT = [3, 0, 0];
+const ORIGIN = [0, 0, 0];
+
+describe.each([
+  ['before any step', 0],
+  ['after a step', 1],
+])('%s', (_, steps) => {
+  async function createRow() {
+    const stage = await createStage({ gravity: [0, 0, 0] });
+    const sensor = stage.box([2, 0, 0], { sensor: true, type: 'fixed' });
+    const far = stage.box([9, 0, 0], { group: 2 });
+    const near = stage.world.addBody(stage.mesh(stage.cube, [5, 0, 0]).setEuler(0, Math.PI / 2, Math.PI));
+    stage.run(steps);
+    return { ...stage, sensor, near, far };
+  }
+
+  test('a ray finds the nearest solid body, in the result that it is given', async () => {
+    const { world, near } = await createRow();
+    const out = new QueryHit();
+    expect(world.castRay(ORIGIN, RIGHT, {}, out)).toBe(out);
+    expect(out.body).toBe(near);
+    expectNear([out.distance, ...out.point, ...out.normal], [4.5, 4.5, 0, 0, -1, 0, 0]);
+    expect([world.castRay(ORIGIN, RIGHT, { maxDistance: 4 }, out), out.body]).toEqual([null, null]);
+  });
+
+  test('masks, exclusion, sensors and a filter choose what is seen', async () => {
+    const { world, sensor, near, far } = await createRow();
+    const options = [{ mask: 2 }, { exclude: near }, { sensors: true }, { filter: (body) => body !== near }];
+    const found = options.map((each) => [far, sensor].indexOf(world.castRay(ORIGIN, RIGHT, each).body));
+    expect(found).toEqual([0, 0, 1, 0]);
+  });
+
+  test('castRayAll lists bodies nearest first, and uses its hits again', async () => {
+    const { world } = await createRow();
+    const out = world.castRayAll(ORIGIN, RIGHT, { sensors: true });
+    expectNear(
+      out.map(({ distance }) => distance),
+      [1.5, 4.5, 8.5],
+    );
+    const [first] = out;
+    expect(world.castRayAll(ORIGIN, RIGHT, { mask: 2 }, out)).toHaveLength(1);
+    expect(out[0]).toBe(first);
+  });
+
+  test('a shape stops where it touches', async () => {
+    const { world, near } = await createRow();
+    const hit = world.castShape({ kind: 'sphere', radius: 1 }, [0, 0.2, 0], RIGHT);
+    expect(hit.body).toBe(near);
+    expectNear([hit.distance, ...hit.point, ...hit.normal], [3.5, 4.5, 0.2, 0, -1, 0, 0], 0.005);
+    const lying = { rotation: [0, 0, 1, 1] };
+    expectNear(world.castShape({ kind: 'capsule', radius: 0.1, height: 4 }, ORIGIN, RIGHT, lying).distance, 2.5, 0.005);
+    expectNear(world.castShape({ kind: 'hull', points: [1, 0, 0] }, ORIGIN, RIGHT).distance, 3.5, 0.005);
+  });
+
+  test('overlaps come in the order in which bodies entered', async () => {
+    const { world, near, far } = await createRow();
+    const out = [null, null, null];
+    expect(world.overlapShape({ kind: 'box', width: 30, height: 1, depth: 1 }, ORIGIN, {}, out)).toBe(out);
+    expect(out.map((body) => [far, near].indexOf(body))).toEqual([0, 1]);
+    expect(world.overlapPoint([7, 0, 0], {}, out)).toHaveLength(0);
+  });
+
+  test('a body that has been moved is found only in its new place', async () => {
+    const { world, near } = await createRow();
+    near.node.y = 20;
+    expect(world.castRay(ORIGIN, RIGHT).distance).toBe(8.5);
+    expect(world.castRay([0, 20, 0], RIGHT).body).toBe(near);
+  });
+
+  test('a filter may change, remove, query or throw, and the world steps on', async () => {
+    const { world, box, near, far, run } = await createRow();
+    const meddle = (body) => {
+      body.applyImpulse(0, 0, 1);
+      box([0, 50, 0]);
+      world.castRay([9, 9, 0], [0, -1, 0]);
+      near.dispose();
+      run(1);
+      return true;
+    };
+    const hit = world.castRay(ORIGIN, RIGHT, { filter: meddle });
+    expect(hit.body).toBe(far);
+    expectNear(hit.distance, 8.5);
+    const fail = () => {
+      throw new Error('from the filter');
+    };
+    expect(() => world.overlapPoint([9, 0, 0], { filter: fail })).toThrow('from the filter');
+    run(60);
+    expectNear(far.getVelocity(), [0, 0, 1]);
+    expect(() => world.castRay([9, 0, -9], [0, 0, 1], { filter: () => world.dispose() })).toThrow(withCode('DISPOSED'));
+  });
+});
+
+test('a query that makes no sense is refused', async () => {
+  const { world } = await createStage();
+  expect(() => world.castRay(ORIGIN, [0, 0, 0])).toThrow(RangeError);
+  expect(() => world.castRay([Number.NaN, 0, 0], RIGHT)).toThrow(RangeError);
+  expect(() => world.castRay(ORIGIN, RIGHT, { maxDistance: -1 })).toThrow(RangeError);
+  expect(() => world.castRay(ORIGIN, RIGHT, 10)).toThrow(withCode('INVALID_ARGUMENT'));
+  expect(() => world.overlapShape({ kind: 'mesh', points: [] }, ORIGIN)).toThrow(withCode('INVALID_ARGUMENT'));
+});

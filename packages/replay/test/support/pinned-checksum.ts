@@ -1,0 +1,38 @@
+import { Snapshot } from '@tickwork/replay';
+import { expect, onTestFinished, test } from 'vitest';
+import { createYard, FEEDS, PINNED_CHECKSUM, runTo } from './yard.js';
+
+export async function openYard(options) {
+  const yard = await createYard(options);
+  onTestFinished(() => yard.app.disposeAll());
+  return yard;
+}
+
+/** The tests that Node and Chromium both run. */
+export function testPinnedChecksum() {
+  test.each(Object.keys(FEEDS))('step 600 has the pinned checksum when fed at %s', async (feed) => {
+    const yard = await openYard();
+    expect(yard.world.bodyCount).toBeGreaterThanOrEqual(500);
+    expect(runTo(yard, 600, FEEDS[feed]())).toBe(PINNED_CHECKSUM);
+    for (const count of ['hits', 'visits', 'partings', 'spawned', 'fired', 'removed']) {
+      expect(yard.game[count], count).toBeGreaterThan(20);
+    }
+  });
+
+  test('step 600 has the pinned checksum after a restore in mid-run, in place and from bytes', async () => {
+    const yard = await openYard();
+    // Step 300 removes a node, which the flush frees before this snapshot is taken.
+    runTo(yard, 300);
+    yard.app.step(0);
+    const snapshot = yard.replay.snapshot();
+    runTo(yard, 423, FEEDS['144 Hz']());
+    yard.replay.restore(snapshot);
+    expect(yard.replay.checksum()).toBe(snapshot.checksum);
+    expect(runTo(yard, 600, FEEDS['30 Hz']())).toBe(PINNED_CHECKSUM);
+
+    const fresh = await openYard({ seed: 'another' });
+    fresh.replay.restore(Snapshot.fromBytes(snapshot.toBytes()));
+    expect(fresh.replay.checksum()).toBe(snapshot.checksum);
+    expect(runTo(fresh, 600, FEEDS['seeded jitter']())).toBe(PINNED_CHECKSUM);
+  });
+}
