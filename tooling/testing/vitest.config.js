@@ -39,7 +39,10 @@ export default defineConfig({
         test: {
           name: 'browser',
           include: [`${TEST_FOLDERS}/*.browser.test.ts`],
-          provide: { hasSamples: samplesFolder !== undefined },
+          provide: {
+            hasSamples: samplesFolder !== undefined,
+            comparesEverything: process.env.TICKWORK_COMPARE === 'all',
+          },
           testTimeout: 120_000,
           hookTimeout: 120_000,
           // The software GPU already uses every core.

@@ -37,7 +37,7 @@ export interface Viewport extends Rectangle {
   clearColor?: ColorInput | null;
   /** Keeps the camera's shape that of the rectangle, which is otherwise done only for a full-surface viewport. */
   fitCamera?: boolean;
-  /** Default `neutral`. It leaves alone the clear colour and materials that are not `toneMapped`. */
+  /** Default `neutral`. It leaves alone the clear colour and materials that are not `toneMapped`, unless an effect works on light. */
   toneMapping?: ToneMapping;
   /** What light is multiplied by before tone mapping. Default 1. */
   exposure?: number;
