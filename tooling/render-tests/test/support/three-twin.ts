@@ -16,7 +16,7 @@ const PANORAMA = { width: 256, height: 128 };
 /** A sky, a ground and three soft coloured lamps, so that a turned or mirrored reflection shows. */
 function paintPanorama() {
   const lamps = [
-    { towards: [0.5, 0.5, 0.707], color: [2, 1.6, 1] },
+    { towards: [0.5, 0.5, Math.SQRT1_2], color: [2, 1.6, 1] },
     { towards: [-0.8, 0, 0.6], color: [0.2, 0.6, 1.4] },
     { towards: [0, 0.6, -0.8], color: [1, 1, 1] },
   ];
