@@ -10,6 +10,9 @@ export function main(folder: string, args: string[]): Promise<void> {
     if (options.sources || options.pack) throw new UsageError('--sources and --pack need the repository.');
     const missing = options.engines.find(({ id }) => !existsSync(join(folder, id)));
     if (missing) throw new UsageError(`This file was packed without ${missing.id}. Choose others with --engines.`);
+    if (options.profile && !existsSync(join(folder, 'rows/index.js.map'))) {
+      throw new UsageError('--profile: this file is minified. Pack it with --profile too.');
+    }
     return runRows(folder, options, launchOnDawn, ['node', basename(process.argv[1]), ...args].join(' '));
   });
 }

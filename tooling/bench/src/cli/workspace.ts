@@ -1,4 +1,4 @@
-import { execSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -12,7 +12,12 @@ import { runRows } from './run-rows.js';
 
 /** Done here and not by the root script, so that `--sources`, `--help` and a mistyped option wait for no build. */
 function buildPackages(): void {
-  execSync('pnpm -s run workspace:build', { cwd: repositoryRoot, stdio: ['ignore', process.stderr, process.stderr] });
+  const { status } = spawnSync('pnpm -s run workspace:build', {
+    shell: true,
+    cwd: repositoryRoot,
+    stdio: ['ignore', process.stderr, process.stderr],
+  });
+  if (status !== 0) process.exit(status ?? 1);
 }
 
 /** The command in the repository: it bundles the engines, then runs or packs them. */
