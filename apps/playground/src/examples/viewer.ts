@@ -1,25 +1,49 @@
 // Model viewer
-// Drop a .glb, or a .gltf with its files or folder. Drag to orbit.
+// Drop a .glb, or a .gltf with its files or folder, or an .hdr to light it. Drag to orbit.
 import { Application, prefersReducedMotion } from '@tickwork/app';
-import { AssetManager, findModelPaths, type LocalFile, type ModelLoadOptions } from '@tickwork/assets';
+import {
+  AssetManager,
+  findModelPaths,
+  type LocalFile,
+  type ModelInstance,
+  type ModelLoadOptions,
+} from '@tickwork/assets';
 import { DestroyScope } from '@tickwork/core';
 import { hold } from '@tickwork/lifetime';
 import {
   AmbientLight,
   type Bounds,
   createFullscreenViewport,
+  createStudioEnvironment,
   DirectionalLight,
   Light,
+  Mesh,
   OrbitControls,
   PerspectiveCamera,
   SceneNode,
+  Shadows,
 } from '@tickwork/scene';
 import orreryUrl from '../../generated/orrery.glb?url';
+import robotUrl from '../../generated/robot.glb?url';
 import type { Page } from '../kit/index.js';
 
 const ORRERY = 'Orrery';
+const BUILT_IN = new Map([
+  [ORRERY, orreryUrl],
+  ['Robot', robotUrl],
+]);
+const STUDIO = 'Studio';
+const NONE = '(none)';
 /** It is round, so it can be seen from nearer than the corners of its real bounds allow. */
 const ORRERY_BOUNDS: Bounds = { min: [-2, -1, -1.1], max: [2, 1.4, 1.1] };
+
+const pathOf = (file: LocalFile): string => (file instanceof File ? file.webkitRelativePath || file.name : file[0]);
+const isPanorama = (file: LocalFile): boolean => /\.hdr$/i.test(pathOf(file));
+
+/** A file's clips may have no name, or the same one. */
+function labelClip({ name }: { name: string }, index: number, clips: readonly { name: string }[]): string {
+  return name && clips.findIndex((clip) => clip.name === name) === index ? name : `${name || 'Clip'} (${index + 1})`;
+}
 
 export default async function viewer({ canvas, backend, ui, scope, attach }: Page): Promise<void> {
   const app = new Application({
@@ -33,46 +57,95 @@ export default async function viewer({ canvas, backend, ui, scope, attach }: Pag
 
   const camera = app.scene.add(new PerspectiveCamera({ fov: 0.5 }));
   const orbit = app.systems.add(new OrbitControls(camera, canvas));
-  app.views.push(createFullscreenViewport(camera, { clearColor: '#141824' }));
-  const sky = app.scene.add(new AmbientLight({ color: '#f0f3ff', groundColor: '#6a5c58' }));
-  app.scene.add(new DirectionalLight({ color: '#fff4e4', intensity: 2 })).lookAt(0.7, -1.5, -1.5);
-  app.scene.add(new DirectionalLight({ color: '#a8c0ff', intensity: 1.2 })).lookAt(-1, -0.35, 0.8);
+  const view = createFullscreenViewport(camera, { clearColor: '#141824' });
+  app.views.push(view);
+  const studio = app.scene.keep(createStudioEnvironment({ skyBlur: 0.3 }));
+  const shadows = new Shadows({ cascades: 1 });
+  const sun = app.scene.add(new DirectionalLight({ color: '#fff4e4' })).lookAt(1.3, -1.4, -1);
+  const rim = app.scene.add(new DirectionalLight({ color: '#a8c0ff', intensity: 1.2, castShadow: false }));
+  rim.lookAt(-1, -0.35, 0.8);
+  const fill = app.scene.add(new AmbientLight({ color: '#f0f3ff', groundColor: '#6a5c58' }));
 
   const stand = app.scene.add(new SceneNode());
   let subject: Bounds | SceneNode = stand;
-  const frame = (): unknown => orbit.frame(subject, { direction: [-0.4, -0.45, -1], margin: 1.02 });
+  let shown: ModelInstance | null = null;
+  let clipLabels: string[] = [];
+  let framedDistance = 1;
+  let showsSky = false;
   let files: LocalFile[] = [];
+  let panoramas: LocalFile[] = [];
   let gears: SceneNode[] = [];
   let halos: SceneNode[] = [];
-  let latestLoad = new DestroyScope();
-  scope.track(() => latestLoad.destroy());
+
+  function frame(): void {
+    orbit.frame(subject, { direction: [-0.4, -0.45, -1], margin: clipLabels.length > 0 ? 1.2 : 1.02 });
+    framedDistance = orbit.distance;
+  }
+
+  // Destroying a load's scope cancels it, and frees whatever it has made so far.
+  const latestLoads = new Map<string, DestroyScope>();
+  function beginLoad(kind: 'model' | 'environment'): DestroyScope {
+    const last = latestLoads.get(kind);
+    if (last) scope.untrack(last);
+    last?.destroy();
+    const load = scope.track(new DestroyScope());
+    latestLoads.set(kind, load);
+    return load;
+  }
 
   async function open(path: string): Promise<void> {
-    // Destroying a load's scope cancels it, and frees whatever it has made so far.
-    latestLoad.destroy();
-    const load = new DestroyScope();
-    latestLoad = load;
+    const load = beginLoad('model');
     const options: ModelLoadOptions = {
       scope: load,
       textures: 'optional',
       onProgress: ({ fraction }) => ui.progress(fraction),
     };
-    const model = await (path === ORRERY
-      ? app.assets.fetchModel(orreryUrl, options)
-      : app.assets.openModel(files, { ...options, path }));
+    const url = BUILT_IN.get(path);
+    const model = await (url ? app.assets.fetchModel(url, options) : app.assets.openModel(files, { ...options, path }));
     const root = hold(load, model.instantiate());
     await app.renderer?.prepare(root, app.views);
     if (load.destroyed) return;
 
     // The last model's GPU memory frees itself.
-    stand.removeChildren().add(root);
+    shown = stand.removeChildren().add(root);
+    clipLabels = model.clips.map(labelClip);
+    clips.setOptions([...clipLabels, NONE]);
+    variants.setOptions([NONE, ...model.variants]);
     subject = path === ORRERY ? ORRERY_BOUNDS : root;
     frame();
-    sky.intensity = root.find((node) => node instanceof Light) ? 0.6 : 1;
+    balanceLight();
     // A glTF node's extras are its userData.
     gears = root.findAll((node) => Number.isFinite(node.userData.spin));
     halos = root.findAll((node) => node.userData.facesCamera === true);
+    for (const mesh of root.findAll((node) => node instanceof Mesh))
+      mesh.castShadow = mesh.material.alphaMode !== 'blend';
     ui.status(model.primitives.length > 0 ? path : `${path} has nothing to draw`);
+  }
+
+  async function chooseEnvironment(path: string): Promise<void> {
+    const load = beginLoad('environment');
+    const file = panoramas.find((panorama) => pathOf(panorama) === path);
+    const blob = file instanceof File ? file : file?.[1];
+    const loaded = blob ? await app.assets.fetchEnvironment(blob, { scope: load }) : null;
+    if (load.destroyed) return;
+    app.scene.environment = path === STUDIO ? studio : loaded;
+    balanceLight();
+  }
+
+  /** Our own lights make room for those of a model or a panorama. */
+  function balanceLight(): void {
+    const { environment } = app.scene;
+    const share = stand.find((node) => node instanceof Light) ? 0.6 : 1;
+    studio.intensity = 0.85 * share;
+    fill.intensity = environment ? 0 : share;
+    sun.intensity = environment && environment !== studio ? 0.6 : 2.6;
+    rim.visible = !environment || environment === studio;
+    if (environment) environment.sky = showsSky;
+  }
+
+  function playClip(label: string): void {
+    if (clipLabels.includes(label)) shown?.animation.play(clipLabels.indexOf(label));
+    else if (clipLabels.length > 0) shown?.animation.stop();
   }
 
   app.on('update', ({ deltaTime }) => {
@@ -80,16 +153,41 @@ export default async function viewer({ canvas, backend, ui, scope, attach }: Pag
   });
   app.on('render', () => {
     for (const halo of halos) halo.lookAt(camera.x, camera.y, camera.z);
+    // To just behind the model, whatever its size.
+    shadows.distance = orbit.distance + 0.6 * framedDistance;
   });
 
-  const models = ui.select('Model', [ORRERY], open);
-  ui.files('Drop a .glb, or a .gltf with its files or folder', (dropped) => {
+  // On a phone, so many controls would leave no room for the picture.
+  Object.assign(ui.bar.style, { maxHeight: '32dvh', overflowY: 'auto' });
+  const models = ui.select('Model', [...BUILT_IN.keys()], open);
+  const clips = ui.select('Clip', [NONE], playClip);
+  const variants = ui.select('Variant', [NONE], (name) => {
+    if (shown) shown.variant = name === NONE ? null : name;
+  });
+  const environments = ui.select('Environment', [STUDIO, NONE], chooseEnvironment);
+  ui.slider('Exposure', { min: -4, max: 4, step: 0.1, value: 0 }, (stops) => (view.exposure = 2 ** stops));
+  ui.toggle('Sky', false, (isOn) => {
+    showsSky = isOn;
+    balanceLight();
+  });
+  ui.toggle('Shadows', true, (isOn) => (app.scene.shadows = isOn ? shadows : null));
+  ui.toggle('Motion', !app.reducedMotion, (moves) => (moves ? app.resume() : app.pause()));
+  ui.files('Drop a .glb, a .gltf with its files or folder, or an .hdr', (dropped) => {
     const paths = findModelPaths(dropped);
-    if (paths.length === 0) throw new Error('There is no .glb or .gltf file among those files.');
-    files = dropped;
-    models.setOptions([...paths, ORRERY]);
+    const hasPanorama = dropped.some(isPanorama);
+    if (paths.length === 0 && !hasPanorama)
+      throw new Error('There is no .glb or .gltf among those files, and no .hdr.');
+    if (paths.length > 0) {
+      files = dropped.filter((file) => !isPanorama(file));
+      models.setOptions([...paths, ...BUILT_IN.keys()]);
+    }
+    if (hasPanorama) {
+      panoramas = dropped.filter(isPanorama);
+      environments.setOptions([...panoramas.map(pathOf), STUDIO, NONE]);
+    }
+    // The page gives this list again after a change of backend, so it must have the models and the panoramas.
+    dropped.splice(0, dropped.length, ...files, ...panoramas);
   });
   ui.button('Reset view', frame);
-  ui.toggle('Motion', !app.reducedMotion, (moves) => (moves ? app.resume() : app.pause()));
   app.start();
 }
