@@ -31,6 +31,7 @@ export const SECTIONS = {
     rendering: 'Rendering',
     shaders: 'Shaders',
     performance: 'Performance',
+    conformance: 'Conformance',
     architecture: 'Architecture',
   },
 };
