@@ -11,7 +11,7 @@ export const USAGE = `Usage: npm run bench -- [options]
   --all           Every row, and every engine on both backends
   --quick         Few frames: checks that a row works, and gives rough figures
   --count N       N nodes in place of each row's own number
-  --size WxH      The canvas. Default: 640x360, and 1920x1080 with --node
+  --size WxH      The canvas. Default: 1280x720, and 1920x1080 with --node
   --node          The WebGPU engines in Node on Dawn: unclamped, with GPU time
   --pack FILE     Write the --node benchmark as one .mjs file, for another machine of this system and architecture
   --sources       Bundle the packages' sources, not their builds
@@ -106,7 +106,8 @@ export function parseOptions(args: string[]): Options {
   const rows = chosenRows.filter((row) => enginesOf(row, engines).length > 0);
   if (rows.length === 0) throw new UsageError('None of these engines takes part in these rows.');
 
-  const size = flags.size ?? (node ? '1920x1080' : '640x360');
+  // Any smaller, and 100,000 meshes are under a pixel each, so that rasterising upside down or not fails the pixel check.
+  const size = flags.size ?? (node ? '1920x1080' : '1280x720');
   if (!/^[1-9]\d*x[1-9]\d*$/.test(size)) throw new UsageError(`--size: "${size}" is not like 640x360.`);
   const [width, height] = size.split('x').map(Number);
   const count = flags.count === undefined ? undefined : Number(flags.count);

@@ -9,6 +9,8 @@ const LATER_PICTURE_TICK = 90;
 
 /** No step takes this long. One engine that hangs should not cost the row the others' figures. */
 const PATIENCE_SECONDS = 180;
+/** Beyond this many nodes the patience grows in proportion, for the software GPU's sake. */
+const PATIENCE_NODES = 200_000;
 
 async function settledHeapBytes(host: Host): Promise<number> {
   // The second collection takes what the first one's finalizers let go.
@@ -96,9 +98,10 @@ export class Contender {
 
   /** Makes a throw or a hang this contender's failure. */
   async #guard(step: Promise<void>): Promise<void> {
+    const seconds = PATIENCE_SECONDS * Math.max(1, this.measurements.count / PATIENCE_NODES);
     let timer: ReturnType<typeof setTimeout> | undefined;
     const hang = new Promise((_, reject) => {
-      timer = setTimeout(reject, PATIENCE_SECONDS * 1000, `It gave no answer for ${PATIENCE_SECONDS} seconds.`);
+      timer = setTimeout(reject, seconds * 1000, `It gave no answer for ${seconds} seconds.`);
     });
     await Promise.race([step, hang]).catch((error) => this.#fail(error));
     clearTimeout(timer);

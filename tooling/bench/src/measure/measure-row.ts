@@ -1,3 +1,4 @@
+import { median } from '../report/statistics.js';
 import { clampDraws } from './clamp.js';
 import { Contender } from './contender.js';
 import { wakeGpu } from './gpu-watch.js';
@@ -7,13 +8,16 @@ import type { Outcome, Plan } from './plan.js';
 import { timeFrames, timeGpuFrames, warmUp } from './timing.js';
 
 const GARBAGE_FRAMES = 10;
-const SLOW_GARBAGE_FRAMES = 2;
+/** Sampling slows a frame several times over, so frames longer than this are sampled only twice. */
+const LONG_FRAME_MILLISECONDS = 200;
+const LONG_GARBAGE_FRAMES = 2;
 
 async function observe(contenders: readonly Contender[], plan: Plan, host: Host): Promise<void> {
   for (const contender of contenders) {
-    const { measurements, isSlow } = contender;
+    const { measurements } = contender;
+    const isLong = median(measurements.mainThread) > LONG_FRAME_MILLISECONDS;
     await contender.attempt(async (stage) => {
-      const garbage = await measureGarbage(stage, host, isSlow ? SLOW_GARBAGE_FRAMES : GARBAGE_FRAMES);
+      const garbage = await measureGarbage(stage, host, isLong ? LONG_GARBAGE_FRAMES : GARBAGE_FRAMES);
       measurements.garbageBytes = sumHotspots(garbage);
       if (plan.profile && measurements.engine.role === 'ours') {
         measurements.profile = { time: await profileFrames(stage, host), garbage };
