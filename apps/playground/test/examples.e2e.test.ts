@@ -7,7 +7,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
   test.each(EXAMPLES)('%s runs by itself, draws without an error, and leaves nothing behind', async (example) => {
     const visit = await site.prepare();
     const { page } = visit;
-    await page.goto(`${site.url}?example=${example}&backend=${backend}&stats`);
+    await page.goto(`${site.url}?example=${example}&backend=${backend}&stats&robots=50`);
     await page.waitForFunction(() => playground.app?.time.frame > 0);
     await visit.settle();
     expect(await visit.backend()).toBe(backend);

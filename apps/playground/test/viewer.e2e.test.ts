@@ -47,7 +47,7 @@ describe.skipIf(!samplesFolder).each(BACKENDS)("others' files on %s", (backend) 
     const visit = await site.open(`backend=${backend}`);
     await visit.drop(join(samplesFolder, 'kenney'));
     const list = visit.page.getByRole('combobox', { name: 'Model' });
-    expect(await list.locator('option').count()).toBe(15 + 1);
+    expect(await list.locator('option').count()).toBe(15 + 2);
     for (const name of ['coin', 'platform-grass-large-round', 'flag']) {
       await list.selectOption(`kenney/models/${name}.glb`);
       await visit.settle();
@@ -57,7 +57,8 @@ describe.skipIf(!samplesFolder).each(BACKENDS)("others' files on %s", (backend) 
 
     await visit.pick('Open files', join(samplesFolder, 'kaykit/Knight.glb'));
     await expectFramed(visit);
-    expect((await visit.step()).triangles).toBe(6952);
+    // Once for the picture, and once for the shadow.
+    expect((await visit.step()).triangles).toBe(2 * 6952);
     await visit.expectNoErrors();
   });
 });
@@ -111,7 +112,7 @@ test('a bad or missing file gets a readable message, and leaves the last model a
   rmSync(png);
   await visit.drop(gltf, bin);
   expect(await visit.messages()).toEqual([expect.stringMatching(/green\.png.*missing/)]);
-  expect(await visit.step()).toMatchObject({ triangles, textureMemory: 0 });
+  expect(await visit.step()).toMatchObject({ triangles, textureMemory: textureMemory - 4 });
   await visit.page.getByRole('button', { name: 'Dismiss' }).click();
   expect(await visit.messages()).toEqual([]);
   await visit.expectNoErrors();
