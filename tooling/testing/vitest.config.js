@@ -27,6 +27,7 @@ export default defineConfig({
           include: [`${TEST_FOLDERS}/*.test.ts`],
           exclude: ['**/node_modules/**', '**/*.{browser,e2e}.test.ts'],
           execArgv: ['--expose-gc'],
+          maxWorkers: '100%',
           testTimeout: 60_000,
           sequence: { groupOrder: 0 },
         },
