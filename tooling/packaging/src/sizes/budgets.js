@@ -38,13 +38,13 @@ export const BUDGETS = [
     program: cubeProgram({ renderer: 'webgpu', lit: true }),
     unusedPackage: 'render-webgl2',
     target: 50_000,
-    ceiling: 66_000,
+    ceiling: 63_000,
   },
   {
     name: 'lit cube, WebGL2',
     program: cubeProgram({ renderer: 'webgl2', lit: true }),
     unusedPackage: 'render-webgpu',
     target: 50_000,
-    ceiling: 86_000,
+    ceiling: 81_500,
   },
 ];
