@@ -67,6 +67,9 @@ onEachBackend('what a frame costs', (rig) => {
     const meshes = crowd(5000);
     rig.stage.add(new DirectionalLight());
     expect(uploadedBy(() => {})).toBe(0);
+    // A large batch that stays calm uploads its sorted slots, once.
+    for (let frame = 0; frame < 10; frame++) rig.stage.frame();
+    expect(uploadedBy(() => {})).toBe(0);
     expect(uploadedBy(() => meshes[1234].setPosition(0.5, 0, 0))).toBe(48);
     expect(uploadedBy(() => meshes[10].setScale(2) && meshes[4000].setScale(2))).toBe(96);
     expect(uploadedBy(() => Object.assign(meshes[0].material, { roughness: 1 }))).toBeLessThanOrEqual(256);
