@@ -90,12 +90,16 @@ describeBackend('webgl2', 'frames', (rig) => {
     );
   });
 
-  it('that repeat the last one set no state', () => {
+  it('that repeat the last one set no state but the framebuffer, whose binding cannot be trusted', () => {
     const pipeline = rig.pipeline({ code: fullscreenShader('return vec4f(1.0);') });
     const target = rig.target(rig.texture(1, 1));
     const draw = () => rig.frame(target, () => rig.draw(pipeline));
     draw();
-    expect(recordCalls(WebGL2RenderingContext.prototype, draw)).toEqual(['clearBufferfv', 'drawArraysInstanced']);
+    expect(recordCalls(WebGL2RenderingContext.prototype, draw)).toEqual([
+      'bindFramebuffer',
+      'clearBufferfv',
+      'drawArraysInstanced',
+    ]);
   });
 
   it('have no time without the timer extension', async () => {
