@@ -81,6 +81,16 @@ describe('a body follows its node', () => {
     expectNear(body.node.getWorldPosition(), [0, 13, 0]);
   });
 
+  test('a listener on one node may move or remove bodies that are yet to be written', async () => {
+    const { box, run } = await createStage();
+    const [first, moved, removed] = [0, 3, 6].map((x) => box([x, 0, 0]));
+    run(5);
+    const height = removed.node.y;
+    first.node.onTransform.once(() => moved.teleport(3, 50, 0) && removed.node.removeFromParent());
+    run(1);
+    expect([moved.node.y, removed.node.y]).toEqual([50, height]);
+  });
+
   test('a node and its parent can change places', async () => {
     const { world, scene, mesh, cube, box, run } = await createStage({ gravity: [0, 0, 0] });
     const outer = box([0, 0, 0], { type: 'fixed' });

@@ -94,6 +94,19 @@ describe.each([
   });
 });
 
+test('a level sweep finds a height field, and an endless one that misses it ends', async () => {
+  const { world, box, run } = await createStage();
+  const collider = { kind: 'heightField', heights: [0, 0, 0, 0, 0, 0, 9, 9, 9], columns: 3, width: 1, depth: 4 };
+  const field = box([0, 0, 0], { type: 'fixed', collider });
+  run(1);
+  const ball = { kind: 'sphere', radius: 0.5 };
+  expect(world.castShape(ball, [-5, 4, -1], [1, 0, 1e-9])).toBeNull();
+  expect(world.castShape(ball, [0, 4, -9], [0, 0, 1]).body).toBe(field);
+  field.node.setEuler(0, Math.PI / 2, 0);
+  const reach = 9 + 4 / 4.5 - 0.5 * Math.hypot(1, 1 / 4.5);
+  expectNear(world.castShape(ball, [-9, 4, 0], [1, 0, 0]).distance, reach, 0.005);
+});
+
 test('a query that makes no sense is refused', async () => {
   const { world } = await createStage();
   expect(() => world.castRay(ORIGIN, [0, 0, 0])).toThrow(RangeError);

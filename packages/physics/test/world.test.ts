@@ -68,8 +68,8 @@ describe('a world', () => {
 
 describe('in an application', () => {
   test('it is stepped once per fixed step, even if the scene has it too, and feeds plugins and statistics', async () => {
-    let provided = null;
-    const plugin = { name: 'probe', install: (context) => void (provided = context.require(PHYSICS)) };
+    const provided = [];
+    const plugin = { name: 'probe', install: (context) => void provided.push(context.require(PHYSICS)) };
     const app = await startApp({ stats: true, plugins: [plugin] });
     app.scene.systems.add(app.physics);
     app.physics.addBody(app.scene.add(createCube()), { type: 'fixed' });
@@ -77,7 +77,7 @@ describe('in an application', () => {
     const step = vi.spyOn(app.physics, 'step');
     app.step(3 * STEP);
     expect(step).toHaveBeenCalledTimes(3);
-    expect([provided === app.physics, app.stats.activeBodies, app.stats.contacts]).toEqual([true, 1, 1]);
+    expect([provided[0] === app.physics, app.stats.activeBodies, app.stats.contacts]).toEqual([true, 1, 1]);
   });
 
   test('a lent world gets the poses, for bodies that it has already, and outlives the application', async () => {

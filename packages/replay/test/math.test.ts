@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import * as exact from '@tickwork/replay';
+import * as replayExports from '@tickwork/replay';
 import { SceneNode } from '@tickwork/scene';
 import { describe, expect, test } from 'vitest';
 import { testPinnedMath } from './support/pinned-math.js';
 
+const exact = { ...replayExports };
 const { Random } = exact;
 
 testPinnedMath();

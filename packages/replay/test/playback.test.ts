@@ -184,13 +184,13 @@ describe('plugins', () => {
     const held = { buttons: new Uint8Array(4), pointer: 3 };
     replay.addInput('held', () => held);
     replay.addCommand('idle', () => {});
-    let steps = 0;
-    replay.steps.start({ fixedUpdate: () => void (steps = 1) });
+    const runs = new Int32Array(1);
+    replay.steps.start({ fixedUpdate: () => void runs[0]++ });
     const step = () => {
       scheduler.time.simulationStep++;
       systems.run('fixedUpdate', scheduler.time);
     };
-    expect([bytesAllocatedPerCall(step), steps]).toEqual([0, 1]);
+    expect([bytesAllocatedPerCall(step), runs[0] > 0]).toEqual([0, true]);
   });
 });
 

@@ -1,12 +1,12 @@
 import type { Collider, Shape, ShapeCastHit } from '@dimforge/rapier3d-deterministic-compat';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import type { Geometry } from '../colliders/fit.js';
 import { reachOf } from '../colliders/scale.js';
 import type { SimpleShape } from '../colliders/shapes.js';
 import { Pose, pointToWorld } from '../shared/pose.js';
 import type { BodyRecord } from '../shared/records.js';
 import type { Simulation } from '../shared/simulation.js';
 import { fromVector, toRotation, toShape, toVector } from './convert.js';
+import { STILL, sweepOverField } from './height-field-sweep.js';
 import type { RapierSolver } from './rapier-solver.js';
 
 /** What a search found. The normal points out of the body. */
@@ -20,7 +20,6 @@ export class Finding {
 /** Decides which bodies a search sees. It is called from inside WebAssembly, so it must be the engine's own code. */
 export type Accept = (body: BodyRecord) => boolean;
 
-const STILL = { x: 0, y: 0, z: 0 };
 const DOWN = { x: 0, y: -1, z: 0 };
 const NO_DIRECTION = [0, 0, 0];
 const colliderPose = /* @__PURE__ */ new Pose();
@@ -46,6 +45,7 @@ function moveToWorld(collider: Collider, finding: Finding): void {
 export class RapierQueries {
   readonly #simulation: Simulation;
   #accept: Accept = () => true;
+  #fields: Collider[] | null = null;
 
   constructor(simulation: Simulation) {
     this.#simulation = simulation;
@@ -61,7 +61,7 @@ export class RapierQueries {
     const take = (collider: Collider, hit: ReturnType<Collider['castRayAndGetNormal']>): void => {
       if (hit && this.#takeIfNearer(collider, hit.timeOfImpact, out)) fromVector(out.normal, hit.normal);
     };
-    this.#accept = accept;
+    this.#begin(accept, false);
     out.body = null;
     const hit = world.broadPhase.castRayAndGetNormal(...this.#sets(), ray, length, true, ...this.#filter());
     if (hit) take(hit.collider, hit);
@@ -91,15 +91,22 @@ export class RapierQueries {
       fromVector(out.normal, hit.normal1);
       return true;
     };
-    this.#accept = accept;
+    const sweepAgainst = (collider: Collider): void => {
+      const { reach } = (this.#solver.colliders.owners.get(collider.handle) as BodyRecord).state;
+      const sweep = { shape: swept, position, rotation, direction: velocity, length, stopsInside };
+      const ownHit =
+        collider.shapeType() === rapier.ShapeType.HeightField
+          ? sweepOverField(collider, sweep, reach + reachOf(shape))
+          : collider.castShape(STILL, swept, position, rotation, velocity, 0, length, stopsInside);
+      if (take(collider, ownHit)) moveToWorld(collider, out);
+    };
+    const fields = this.#begin(accept, true);
     out.body = null;
     const sweep = [position, rotation, velocity, swept, 0, length, stopsInside] as const;
     const hit = world.broadPhase.castShape(...this.#sets(), ...sweep, ...this.#filter());
     if (hit) take(hit.collider, hit);
-    this.#forEachDisplaced(pose.position, direction, length, reachOf(shape), (collider) => {
-      const ownHit = collider.castShape(STILL, swept, position, rotation, velocity, 0, length, stopsInside);
-      if (take(collider, ownHit)) moveToWorld(collider, out);
-    });
+    this.#forEachDisplaced(pose.position, direction, length, reachOf(shape), sweepAgainst);
+    fields.forEach(sweepAgainst);
     return out.body !== null;
   }
 
@@ -110,7 +117,6 @@ export class RapierQueries {
     const [position, rotation] = [toVector(pose.position), toRotation(pose.rotation)];
     const found = new Set<BodyRecord>();
     const collect = (handle: number): boolean => !!found.add(colliders.owners.get(handle) as BodyRecord);
-    const fields: Collider[] = [];
     const test = (collider: Collider): boolean => {
       if (!solid) return collider.containsPoint(position);
       if (collider.shapeType() !== rapier.ShapeType.HeightField)
@@ -118,13 +124,7 @@ export class RapierQueries {
       // Rapier has no test of overlap for a height field, but a sweep of no length does the same.
       return collider.castShape(STILL, solid, position, rotation, DOWN, 0, 1e-6, true) !== null;
     };
-    this.#accept = (body) => {
-      const isAccepted = accept(body);
-      (isAccepted && solid ? (body.state.geometry as Geometry).parts : []).forEach(({ shape: { kind } }, index) => {
-        if (kind === 'heightField') fields.push(world.getCollider(body.state.colliders[index]));
-      });
-      return isAccepted;
-    };
+    const fields = this.#begin(accept, solid !== null);
     if (solid) {
       world.broadPhase.intersectionsWithShape(...this.#sets(), position, rotation, solid, collect, ...this.#filter());
     } else {
@@ -170,6 +170,14 @@ export class RapierQueries {
     moveToWorld(field, out);
   }
 
+  /** Readies a search of the tree. Returns the list in which it will set height fields aside, if it is asked to. */
+  #begin(accept: Accept, setsFieldsAside: boolean): Collider[] {
+    const fields: Collider[] = [];
+    this.#accept = accept;
+    this.#fields = setsFieldsAside ? fields : null;
+    return fields;
+  }
+
   #takeIfNearer(collider: Collider, distance: number, out: Finding): boolean {
     if (out.body !== null && distance >= out.distance) return false;
     out.body = this.#solver.colliders.owners.get(collider.handle);
@@ -187,8 +195,13 @@ export class RapierQueries {
   }
 
   readonly #acceptsHandle = (handle: number): boolean => {
-    const body = this.#solver.colliders.owners.get(handle);
-    return !!body?.isPresent && this.#accept(body);
+    const { colliders, world, rapier } = this.#solver;
+    const body = colliders.owners.get(handle);
+    if (!body?.isPresent || !this.#accept(body)) return false;
+    const collider = world.getCollider(handle);
+    if (this.#fields === null || collider.shapeType() !== rapier.ShapeType.HeightField) return true;
+    this.#fields.push(collider);
+    return false;
   };
 
   /** Visits the colliders of displaced bodies that come within `radius` of a line. */

@@ -140,11 +140,12 @@ export abstract class BodyLifecycle {
   /** Readies a body for a change of its motion. Returns whether it is in the simulation. */
   prepareToMove(call: string, body: BodyRecord): boolean {
     if (body.isPresent && body.state.hasReturned) this.#respawn(body);
-    return this.prepareToChange(call, body);
+    return (body.isPresent && !this.unsettled.has(body)) || this.prepareToChange(call, body);
   }
 
   /** Readies a body for any other change. Returns whether it is in the simulation. */
   prepareToChange(call: string, body: BodyRecord): boolean {
+    this.tree.revision++;
     if (body.state.isAway) body.state.mustRespawn = true;
     else if (this.unsettled.delete(body)) this.#settle(call, body);
     return body.isPresent;
@@ -206,20 +207,7 @@ export abstract class BodyLifecycle {
     // A listener on the node may move other bodies while this pose is still needed.
     const pose = this.tree.writing === null ? this.#writtenPose : new Pose();
     this.solver.readPose(body, pose);
-    this.writePose(body, this.tree.frameOf(body), pose);
-  }
-
-  protected writePose(body: BodyRecord, frame: Frame, pose: Pose): void {
-    const { tree } = this;
-    const { node } = body;
-    const outerNode = tree.writing;
-    tree.writing = node;
-    try {
-      frame.writePosition(node, pose.position);
-      if (body.state.character === null) frame.writeRotation(node, pose.rotation);
-    } finally {
-      tree.writing = outerNode;
-    }
+    this.tree.write(body.node, this.tree.frameOf(body), pose, body.state.character === null);
   }
 
   #onEnter(body: BodyRecord): void {
@@ -240,6 +228,7 @@ export abstract class BodyLifecycle {
   }
 
   leave(body: BodyRecord): void {
+    this.tree.revision++;
     if (body.inSolver) {
       body.state.isAway = true;
       this.unsettled.add(body);
@@ -393,6 +382,7 @@ export abstract class BodyLifecycle {
   }
 
   #markDisplaced(body: BodyRecord): void {
+    if (body.state.settings.type === 'dynamic') this.tree.revision++;
     this.solver.readPose(body, solverPose);
     vec3.copy(body.state.placedAt, solverPose.position);
     this.displaced.add(body);

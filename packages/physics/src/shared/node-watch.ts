@@ -1,5 +1,6 @@
 import type { SceneNode } from '@tickwork/scene';
 import { Frame } from './frame.js';
+import type { Pose } from './pose.js';
 import type { BodyRecord } from './records.js';
 
 /** One node that has a body, or is an ancestor of one that has. */
@@ -22,7 +23,7 @@ export class NodeWatch {
 export class WatchTree {
   /** The node that the world itself is writing to, whose signal is no news. */
   writing: SceneNode | null = null;
-  /** Rises whenever a frame may have gone out of date. */
+  /** Rises whenever what is known of a dynamic body's frame, presence or pose may have gone out of date. */
   revision = 0;
 
   readonly #watches = new Map<SceneNode, NodeWatch>();
@@ -43,6 +44,7 @@ export class WatchTree {
   unwatch(body: BodyRecord): void {
     const { watch } = body;
     if (watch === null) return;
+    this.revision++;
     body.watch = null;
     watch.body = null;
     this.#prune(watch);
@@ -58,14 +60,26 @@ export class WatchTree {
     return parent.frame;
   }
 
+  /** Puts a node at a pose in world space, without hearing of that. */
+  write(node: SceneNode, frame: Frame, pose: Pose, turns: boolean): void {
+    const outerNode = this.writing;
+    this.writing = node;
+    try {
+      frame.writePosition(node, pose.position);
+      if (turns) frame.writeRotation(node, pose.rotation);
+    } finally {
+      this.writing = outerNode;
+    }
+  }
+
   /** Notes that a node has moved, and returns the bodies under it, parents first. */
   invalidate(root: NodeWatch): BodyRecord[] {
     const bodies: BodyRecord[] = [];
     const watches = [root];
-    this.revision++;
     for (const watch of watches) {
       watch.frameIsStale = true;
       if (watch.body !== null && watch !== root) bodies.push(watch.body);
+      if (watch !== root && watch.body?.movesItself) this.revision++;
       for (const child of watch.children ?? []) watches.push(child);
     }
     return bodies;
@@ -91,6 +105,7 @@ export class WatchTree {
 
   /** A node that is removed sends no signal, so links above may be stale too, and form a ring until all are mended. */
   #linkUpwards(start: NodeWatch): void {
+    this.revision++;
     const formerParents: (NodeWatch | null)[] = [];
     const relinked: NodeWatch[] = [];
     for (let watch: NodeWatch | null = start; watch !== null; watch = watch.parent) {

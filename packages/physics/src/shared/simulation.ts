@@ -1,4 +1,5 @@
 import { log, TickworkError } from '@tickwork/core';
+import type { SceneNode } from '@tickwork/scene';
 import { BodyLifecycle } from './body-lifecycle.js';
 import type { Frame } from './frame.js';
 import { Pose } from './pose.js';
@@ -13,7 +14,12 @@ export abstract class Simulation extends BodyLifecycle {
 
   #deltaTime = 0.5;
   #hasWarned = false;
-  readonly #frames: (Frame | null)[] = [];
+  readonly #plan = {
+    revision: -1,
+    bodies: [] as BodyRecord[],
+    nodes: [] as SceneNode[],
+    frames: [] as (Frame | null)[],
+  };
   readonly #movedPose = new Pose();
 
   /** Runs after the solver's step. */
@@ -80,41 +86,50 @@ export abstract class Simulation extends BodyLifecycle {
   }
 
   /**
-   * The step has pushed bodies and nodes out of the processor's cache, and waiting for them is most of the cost here.
-   * So a first loop only reads them, which lets the waits overlap, and a second writes.
+   * The step has pushed everything out of the processor's cache, and waiting for memory is most of the cost here. So
+   * while nothing changes, the node and frame of each awake body are kept in arrays, and its records are not touched.
    */
   #writeMoved(): void {
-    const { moved, movedCount, movedPoses } = this.solver;
-    const frames = this.#frames;
-    for (let index = 0; index < movedCount; index++) frames[index] = this.#findPlainFrame(moved[index]);
-    const { revision } = this.tree;
+    const { tree, solver } = this;
+    const { moved, movedCount, movedPoses } = solver;
+    const { bodies, nodes, frames } = this.#plan;
+    const { revision } = tree;
+    const isPlanStale = this.#plan.revision !== revision;
+    this.#plan.revision = revision;
+    for (let index = 0; index < movedCount; index++) {
+      const body = moved[index];
+      if (!isPlanStale && bodies[index] === body) continue;
+      const isPlain = body.isPresent && body.state.settings.type === 'dynamic' && !body.watch?.children?.size;
+      bodies[index] = body;
+      nodes[index] = body.node;
+      frames[index] = isPlain ? tree.frameOf(body) : null;
+    }
+    if (bodies.length > movedCount) bodies.length = nodes.length = frames.length = movedCount;
 
     const { position, rotation } = this.#movedPose;
     for (let index = 0; index < movedCount; index++) {
-      const body = moved[index];
       const frame = frames[index];
       try {
         // A listener on an earlier node may have changed anything.
-        if (frame !== null && this.tree.revision === revision && body.isPresent && this.displaced.size === 0) {
-          const at = index * POSE_LENGTH;
-          for (let axis = 0; axis < 3; axis++) position[axis] = movedPoses[at + axis];
-          for (let part = 0; part < 4; part++) rotation[part] = movedPoses[at + 3 + part];
-          this.writePose(body, frame, this.#movedPose);
-        } else if (body.isPresent && body.movesItself && body.state.character === null) {
-          // The solver would put a slow platform to sleep, which stops it.
-          if (body.state.isDriven) this.solver.setSleeping(body, false);
-          this.writeBack(body);
+        if (frame === null || tree.revision !== revision) {
+          this.#writeCarefully(moved[index]);
+          continue;
         }
+        const at = index * POSE_LENGTH;
+        for (let axis = 0; axis < 3; axis++) position[axis] = movedPoses[at + axis];
+        for (let part = 0; part < 4; part++) rotation[part] = movedPoses[at + 3 + part];
+        tree.write(nodes[index], frame, this.#movedPose, true);
       } catch (error) {
         this.failures.add(error);
       }
     }
   }
 
-  /** The space to write a body's pose into, if it is dynamic and has no bodies under it. */
-  #findPlainFrame(body: BodyRecord): Frame | null {
-    const isPlain = body.isPresent && body.state.settings.type === 'dynamic' && !body.watch?.children?.size;
-    return isPlain ? this.tree.frameOf(body) : null;
+  #writeCarefully(body: BodyRecord): void {
+    if (!body.isPresent || !body.movesItself || body.state.character !== null) return;
+    // The solver would put a slow platform to sleep, which stops it.
+    if (body.state.isDriven) this.solver.setSleeping(body, false);
+    this.writeBack(body);
   }
 
   readonly #stepCharacter = (body: BodyRecord): void => {

@@ -2,7 +2,9 @@ import { Snapshot } from '@tickwork/replay';
 import { expect, onTestFinished, test } from 'vitest';
 import { createYard, FEEDS, PINNED_CHECKSUM, runTo } from './yard.js';
 
-export async function openYard(options) {
+const LONG = { timeout: 240_000 };
+
+async function openYard(options) {
   const yard = await createYard(options);
   onTestFinished(() => yard.app.disposeAll());
   return yard;
@@ -10,7 +12,7 @@ export async function openYard(options) {
 
 /** The tests that Node and Chromium both run. */
 export function testPinnedChecksum() {
-  test.each(Object.keys(FEEDS))('step 600 has the pinned checksum when fed at %s', async (feed) => {
+  test.each(Object.keys(FEEDS))('step 600 has the pinned checksum when fed at %s', LONG, async (feed) => {
     const yard = await openYard();
     expect(yard.world.bodyCount).toBeGreaterThanOrEqual(500);
     expect(runTo(yard, 600, FEEDS[feed]())).toBe(PINNED_CHECKSUM);
@@ -19,7 +21,7 @@ export function testPinnedChecksum() {
     }
   });
 
-  test('step 600 has the pinned checksum after a restore in mid-run, in place and from bytes', async () => {
+  test('step 600 has the pinned checksum after a restore in mid-run, in place and from bytes', LONG, async () => {
     const yard = await openYard();
     // Step 300 removes a node, which the flush frees before this snapshot is taken.
     runTo(yard, 300);

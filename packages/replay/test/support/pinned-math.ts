@@ -1,5 +1,7 @@
-import * as exact from '@tickwork/replay';
+import * as replayExports from '@tickwork/replay';
 import { expect, test } from 'vitest';
+
+const exact = { ...replayExports };
 
 export function testPinnedMath() {
   test('the deterministic functions and the generator give their pinned bits', () => {
