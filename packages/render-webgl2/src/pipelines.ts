@@ -68,7 +68,7 @@ export class PipelineFactory {
       kind: 'pipeline',
       program,
       mode: gl[MODES[descriptor.topology]],
-      readsGeometry: descriptor.vertexLayout.length > 0,
+      readsGeometry: descriptor.instanced || descriptor.vertexLayout.length > 0,
       instanced: descriptor.instanced,
       cullFace: gl[CULL_FACES[descriptor.cullMode]],
       counterClockwise: descriptor.frontFace === 'ccw',

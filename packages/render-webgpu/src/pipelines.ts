@@ -71,7 +71,11 @@ export class PipelineFactory {
     const translated = this.#translate(descriptor);
     device.pushErrorScope('validation');
     const native = device.createRenderPipeline(translated);
-    const pipeline: GpuPipeline = { kind: 'pipeline', native, readsGeometry: descriptor.vertexLayout.length > 0 };
+    const pipeline: GpuPipeline = {
+      kind: 'pipeline',
+      native,
+      readsGeometry: descriptor.instanced || descriptor.vertexLayout.length > 0,
+    };
     device.popErrorScope().then(async (failure) => {
       if (!failure) return;
       pipeline.native = null;
@@ -84,7 +88,7 @@ export class PipelineFactory {
     const translated = this.#translate(descriptor);
     try {
       const native = await this.#device.createRenderPipelineAsync(translated);
-      return { kind: 'pipeline', native, readsGeometry: descriptor.vertexLayout.length > 0 };
+      return { kind: 'pipeline', native, readsGeometry: descriptor.instanced || descriptor.vertexLayout.length > 0 };
     } catch (failure) {
       throw await explainFailure(descriptor, translated.vertex.module, failure as Error);
     }

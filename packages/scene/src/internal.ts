@@ -1,10 +1,12 @@
 // What sibling packages build on. Not public API: it may change in any release.
 
 export { describe, requireAlive, requireInstance, requireOneOf } from './checks.js';
+export { countTriangles } from './geometry/topology.js';
 export { ATTRIBUTE_NAMES } from './geometry/vertex-attribute.js';
 export { LIGHT_DIRECTION, LIGHT_LENGTH, LIGHT_POSITION } from './lights/light.js';
 export { layoutOf } from './materials/material-definition.js';
 export { writeSineCosine } from './math/sine-cosine.js';
+export { announceDraw } from './nodes/before-draw.js';
 export * from './transforms/slot-bits.js';
 export * from './transforms/transform-store.js';
 export { WORLD_LENGTH } from './transforms/world-rows.js';

@@ -1,5 +1,5 @@
 import type { AttributeName, DataBuffer, Primitive, VertexAttribute } from '@tickwork/scene';
-import { ATTRIBUTE_NAMES } from '@tickwork/scene/internal';
+import { ATTRIBUTE_NAMES, countTriangles } from '@tickwork/scene/internal';
 import type { BindGroupLayout, IndexFormat, VertexFormat, VertexStreamLayout } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
 import type { BindGroupHandle, GeometryHandle } from '../device/handles.js';
@@ -14,6 +14,7 @@ export class ResidentGeometry {
   handle: GeometryHandle | null = null;
   /** Group 3, for a primitive with a vertex table. */
   tableGroup: BindGroupHandle | null = null;
+  /** Without `position`, they have no buffers and the shader makes them. */
   attributes: AttributeName[] = [];
   layout: VertexStreamLayout[] = [];
   stripIndexFormat: IndexFormat | null = null;
@@ -78,7 +79,7 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
     }
     geometry.first = primitive.drawFirst;
     geometry.count = primitive.drawCount;
-    geometry.triangles = primitive.triangleCount;
+    geometry.triangles = countTriangles(primitive.topology, geometry.count);
     if (updateSphere(geometry.sphere, primitive)) geometry.version++;
   }
 
@@ -92,10 +93,11 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
 
   #bind(primitive: Primitive, geometry: ResidentGeometry): void {
     const streams: { buffer: DataBuffer; stride: number; attributes: VertexStreamLayout['attributes'][0][] }[] = [];
-    geometry.attributes = [];
+    const { indices, vertexTable, topology, procedural } = primitive;
+    geometry.attributes = [...(procedural?.attributes ?? [])];
     for (const [location, name] of ATTRIBUTE_NAMES.entries()) {
       const attribute = primitive.getAttribute(name);
-      if (attribute === null) continue;
+      if (attribute === null || procedural) continue;
       const { buffer } = attribute;
       const bytes = buffer.data.BYTES_PER_ELEMENT;
       const stride = attribute.stride * bytes;
@@ -108,7 +110,6 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
       geometry.attributes.push(name);
     }
 
-    const { indices, vertexTable, topology } = primitive;
     const buffers = [...streams.map((stream) => stream.buffer), indices, vertexTable].filter(
       (buffer) => buffer !== null,
     );
@@ -116,7 +117,13 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
     const format = indices?.data instanceof Uint16Array ? 'uint16' : 'uint32';
     geometry.layout = streams.map(({ stride, attributes }) => ({ stride, attributes }));
     geometry.stripIndexFormat = indices && topology.endsWith('strip') ? format : null;
-    geometry.pipelineKey = JSON.stringify([topology, geometry.stripIndexFormat, geometry.layout, vertexTable !== null]);
+    geometry.pipelineKey = JSON.stringify([
+      topology,
+      geometry.stripIndexFormat,
+      geometry.layout,
+      geometry.attributes,
+      vertexTable !== null,
+    ]);
     if (vertexTable !== null) {
       const resources = [this.#tables.get(vertexTable).handle];
       geometry.tableGroup = this.#device.createBindGroup({

@@ -1,3 +1,4 @@
+import { announceDraw } from '@tickwork/scene/internal';
 import type { Device } from '../device/device.js';
 import { FrameBufferResidency } from './frame-buffer-residency.js';
 import { GeometryResidency } from './geometry-residency.js';
@@ -26,6 +27,7 @@ export class GpuResources {
 
   /** Uploads what changed. Images go before materials, which must regroup if one is replaced. */
   flush(): void {
+    announceDraw();
     this.geometries.flush();
     this.images.flush();
     this.frameBuffers.flush();

@@ -88,9 +88,11 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
 }
 
 function declareVertices(attributes: readonly AttributeName[]): string[] {
+  const inputs = attributes.includes('position') ? attributes : [];
   // Colour always reaches the fragment, since it carries the tint; joints and weights never do.
   const varyings = ATTRIBUTE_NAMES.filter(
-    (name) => name === 'color' || (attributes.includes(name) && name !== 'joints' && name !== 'weights'),
+    (name) =>
+      name === 'position' || name === 'color' || (attributes.includes(name) && name !== 'joints' && name !== 'weights'),
   );
   const fields = (names: readonly AttributeName[]): string[] =>
     names.map((name) => `@location(${ATTRIBUTE_NAMES.indexOf(name)}) ${name}: ${VERTEX_FIELDS[name][0]}`);
@@ -101,9 +103,9 @@ function declareVertices(attributes: readonly AttributeName[]): string[] {
     });
   const object = `@location(${ATTRIBUTE_NAMES.length}) @interpolate(flat) object: vec4f`;
   return [
-    `struct VertexInput { @builtin(vertex_index) index: u32, @location(${INSTANCE_LOCATION}) slot: u32, ${fields(attributes)} }`,
+    `struct VertexInput { @builtin(vertex_index) index: u32, @location(${INSTANCE_LOCATION}) slot: u32, ${fields(inputs)} }`,
     `struct Varyings { @builtin(position) clip: vec4f, ${object}, ${fields(varyings)} }`,
-    `fn readVertex(input: VertexInput) -> Vertex { return Vertex(${read('input', attributes)}); }`,
+    `fn readVertex(input: VertexInput) -> Vertex { return Vertex(${read('input', inputs)}); }`,
     `fn readVaryings(varyings: Varyings) -> Vertex { return Vertex(${read('varyings', varyings)}); }`,
     'fn writeVaryings(clip: vec4f, object: vec4f, vertex: Vertex) -> Varyings {',
     `return Varyings(clip, object, ${varyings.map((name) => `vertex.${name}`)}); }`,

@@ -20,6 +20,7 @@ export function computeNormals(primitive: Primitive, options: ComputeNormalsOpti
   if (!topology.startsWith('triangle')) {
     throw invalidGeometry(`computeNormals: a ${topology} has no faces. Pass a primitive of triangles.`);
   }
+  if (primitive.procedural) throw invalidGeometry('computeNormals: it is procedural. Make normals in its shader.');
   const position = primitive.getAttribute('position');
   const indices = primitive.indices?.data;
   const { weld = !indices } = requireOptions('computeNormals', options, ['weld']);

@@ -17,18 +17,30 @@ import {
   type VertexAttribute,
 } from './vertex-attribute.js';
 
+/** Vertices that have no buffers: a `deform` or `displace` shader makes each from `model.vertexIndex`. */
+export interface ProceduralVertices {
+  /** How many there are. */
+  readonly count: number;
+  /** The box that they stay in, for culling. It is copied. */
+  readonly bounds: Readonly<Bounds>;
+  /** What the shader fills in for the fragment stage, besides `position` and `color`. */
+  readonly attributes?: readonly ('normal' | 'tangent' | 'uv' | 'uv1')[];
+}
+
 /** The parts of a primitive, each optional; null removes one. Typed arrays are used as they are, not copied. */
 export interface PrimitiveData extends Partial<Record<AttributeName, AttributeInput | null>> {
   /** Which vertices to join. Without them, vertices are joined in order. Front faces are counter-clockwise. */
   indices?: IndexInput | null;
   /** Rows of four numbers that a deformer's shader can read, such as the offsets of morph targets. */
   vertexTable?: DataBuffer<Float32Array> | null;
+  /** Stands in for `position` and every other attribute. */
+  procedural?: ProceduralVertices | null;
 }
 
 /** What a {@link Primitive} is made with. */
 export interface PrimitiveOptions extends PrimitiveData {
-  /** Three numbers for each vertex. */
-  position: AttributeInput;
+  /** Three numbers for each vertex. Only a `procedural` primitive has none. */
+  position?: AttributeInput;
   /** Default `triangle-list`. */
   topology?: PrimitiveTopology;
   /** For messages and GPU debuggers. */
@@ -36,6 +48,8 @@ export interface PrimitiveOptions extends PrimitiveData {
   /** The exact solid that the triangles stand for, if there is one. */
   shape?: PrimitiveShape | null;
 }
+
+let emptyAttribute: VertexAttribute | undefined;
 
 /** Geometry that one draw can show. It holds its buffers. Triangles without normals are drawn faceted. */
 export class Primitive extends Resource {
@@ -45,6 +59,7 @@ export class Primitive extends Resource {
   #attributes: Partial<Record<AttributeName, VertexAttribute>> = {};
   #indices: IndexBuffer | null = null;
   #vertexTable: DataBuffer<Float32Array> | null = null;
+  #procedural: ProceduralVertices | null = null;
   #buffers: DataBuffer[] = [];
   #vertexCount = 0;
   #drawFirst = 0;
@@ -83,6 +98,11 @@ export class Primitive extends Resource {
     return this.#vertexTable;
   }
 
+  /** Set if a shader makes the vertices. Its attribute `position` is then empty, so picking and physics pass it by. */
+  get procedural(): ProceduralVertices | null {
+    return this.#procedural;
+  }
+
   /** The first index that is drawn; without indices, the first vertex. */
   get drawFirst(): number {
     return this.#drawFirst;
@@ -94,9 +114,9 @@ export class Primitive extends Resource {
     return Math.max(0, Math.min(available, this.#drawLimit));
   }
 
-  /** How many triangles are drawn. */
+  /** How many of the drawn triangles can be read from `position`: all, or none if it is {@link procedural}. */
   get triangleCount(): number {
-    return countTriangles(this.topology, this.drawCount);
+    return this.#procedural ? 0 : countTriangles(this.topology, this.drawCount);
   }
 
   /** The box around all the vertices. It follows changes to their positions. */
@@ -114,18 +134,21 @@ export class Primitive extends Resource {
   getAttribute(name: 'position'): VertexAttribute;
   getAttribute(name: AttributeName): VertexAttribute | null;
   getAttribute(name: AttributeName): VertexAttribute | null {
-    return this.#attributes[name] ?? null;
+    return this.#attributes[name] ?? (name === 'position' ? noPositions() : null);
   }
 
   /** Replaces the given parts, which may have a new length, and keeps the rest. If they do not fit, nothing changes. */
   set(data: PrimitiveData): this {
     requireAlive('primitive.set', this);
-    requireOptions('Primitive', data, [...ATTRIBUTE_NAMES, 'indices', 'vertexTable']);
+    requireOptions('Primitive', data, [...ATTRIBUTE_NAMES, 'indices', 'vertexTable', 'procedural']);
+    const { procedural = this.#procedural } = data;
     const plans = new Map<AttributeName, AttributePlan>();
-    let vertexCount = 0;
+    let vertexCount = procedural ? requireCount('Primitive', 'procedural.count', procedural.count, 0) : 0;
     for (const name of ATTRIBUTE_NAMES) {
       const input = data[name] === undefined ? this.#attributes[name] : data[name];
-      if (!input && name === 'position') throw invalidGeometry('"position" is missing. Give three numbers a vertex.');
+      if (input && procedural) throw invalidGeometry(`a procedural one takes no "${name}". Give one or the other.`);
+      if (!input && !procedural && name === 'position')
+        throw invalidGeometry('"position" is missing. Give three numbers a vertex.');
       if (!input) continue;
       const plan = planAttribute(name, input, vertexCount);
       if (name === 'position') vertexCount = plan.vertexCount;
@@ -150,6 +173,8 @@ export class Primitive extends Resource {
       requireAlive('Primitive "vertexTable"', vertexTable);
     }
 
+    if (data.procedural) this.setBounds(data.procedural.bounds);
+    this.#procedural = procedural && { ...procedural, bounds: this.#bounds };
     this.#vertexTable = vertexTable;
     this.#attributes = {};
     for (const [name, { source, components, offset, stride }] of plans) {
@@ -157,7 +182,7 @@ export class Primitive extends Resource {
     }
     this.#indices = indices && (asBuffer(indices) as IndexBuffer);
     this.#vertexCount = vertexCount;
-    if (data.position !== undefined) this.#notePositionsChanged();
+    if (data.position) this.#notePositionsChanged();
     this.#adoptBuffers();
     this.notifyChange();
     return this;
@@ -204,12 +229,28 @@ export class Primitive extends Resource {
     return this;
   }
 
+  /** Replaces {@link bounds}, until positions change. It is how a procedural primitive follows what it draws. */
+  setBounds(bounds: Readonly<Bounds>): this {
+    for (let axis = 0; axis < 3; axis++) {
+      if (!Number.isFinite(bounds?.min?.[axis] + bounds?.max?.[axis])) {
+        throw invalidGeometry('"bounds" must be { min, max }, each of three finite numbers.');
+      }
+    }
+    for (let axis = 0; axis < 3; axis++) {
+      this.#bounds.min[axis] = bounds.min[axis];
+      this.#bounds.max[axis] = bounds.max[axis];
+    }
+    this.#boundsAreStale = false;
+    this.notifyChange();
+    return this;
+  }
+
   /** Makes a primitive that can be changed without changing this one. Read-only buffers are shared, others copied. */
   clone(): Primitive {
     requireAlive('clone', this);
     for (const buffer of this.#buffers) requireAlive('clone', buffer);
-    const position = this.getAttribute('position');
-    const copy = new Primitive({ ...this.#attributes, position, name: this.name, topology: this.topology });
+    const { name, topology, procedural } = this;
+    const copy = new Primitive({ ...this.#attributes, procedural, name, topology });
     // These were checked when they were set.
     copy.#indices = this.#indices;
     copy.#vertexTable = this.#vertexTable;
@@ -280,6 +321,11 @@ export class Primitive extends Resource {
     }
     this.#boundsAreStale = false;
   }
+}
+
+function noPositions(): VertexAttribute {
+  emptyAttribute ??= { buffer: new DataBuffer(new Float32Array(0)), components: 3, offset: 0, stride: 3 };
+  return emptyAttribute;
 }
 
 function asBuffer(source: DataBuffer | BufferArray): DataBuffer {

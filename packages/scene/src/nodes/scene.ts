@@ -1,4 +1,4 @@
-import { SystemRegistry } from '@tickwork/core';
+import { Signal, SystemRegistry } from '@tickwork/core';
 import type { IDisposable } from '@tickwork/lifetime';
 import { refuseArgument, requireAlive } from '../checks.js';
 import type { Environment } from '../features/environment/environment.js';
@@ -8,6 +8,7 @@ import type { ViewFeature } from '../features/view-planner.js';
 import { swapCount } from '../resource.js';
 import type { PoseStore } from '../transforms/pose-store.js';
 import { TransformStore } from '../transforms/transform-store.js';
+import { sendBeforeEachDraw } from './before-draw.js';
 import { SceneNode, type SceneNodeOptions } from './scene-node.js';
 
 /** The root of a hierarchy that can be drawn. */
@@ -23,10 +24,17 @@ export class Scene extends SceneNode {
 
   readonly #featuresByName = new Map<string, ViewFeature>();
   #features: readonly ViewFeature[] = [];
+  #onBeforeDraw: Signal<[]> | null = null;
 
   constructor(options?: SceneNodeOptions) {
     super(options);
     this.setScene(this);
+  }
+
+  /** Sent whenever a renderer starts or prepares a frame: the last moment to change meshes, buffers and textures for it. */
+  get onBeforeDraw(): Signal<[]> {
+    this.#onBeforeDraw ??= sendBeforeEachDraw(new Signal());
+    return this.#onBeforeDraw;
   }
 
   /** The scene's shadows; by default none. */
@@ -78,6 +86,7 @@ export class Scene extends SceneNode {
 
   protected override onDispose(): void {
     for (const name of this.#featuresByName.keys()) this.setFeature(name, null);
+    this.#onBeforeDraw?.destroy();
     this.systems.destroy();
     super.onDispose();
   }
