@@ -108,6 +108,9 @@ importers:
       '@tickwork/assets':
         specifier: workspace:*
         version: link:../../packages/assets
+      '@tickwork/audio':
+        specifier: workspace:*
+        version: link:../../packages/audio
       '@tickwork/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -292,6 +295,34 @@ importers:
       vite:
         specifier: 8.4.5
         version: 8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1)
+
+  packages/audio:
+    dependencies:
+      '@tickwork/assets':
+        specifier: workspace:^
+        version: link:../assets
+      '@tickwork/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tickwork/lifetime':
+        specifier: workspace:^
+        version: link:../lifetime
+      '@tickwork/scene':
+        specifier: workspace:^
+        version: link:../scene
+    devDependencies:
+      '@tickwork/app':
+        specifier: workspace:*
+        version: link:../app
+      '@tickwork/config':
+        specifier: workspace:*
+        version: link:../../tooling/config
+      '@tickwork/replay':
+        specifier: workspace:*
+        version: link:../replay
+      '@tickwork/testing':
+        specifier: workspace:*
+        version: link:../../tooling/testing
 
   packages/core:
     devDependencies:

@@ -20,6 +20,7 @@ export const SECTIONS = {
     effects: 'Effects',
     animation: 'Animation',
     physics: 'Physics',
+    audio: 'Audio',
     replay: 'Replay',
   },
   Hosts: {

@@ -1,0 +1,144 @@
+import { requireAtLeast, TickworkError } from '@tickwork/core';
+import { refuseArgument } from './checks.js';
+import { Fader } from './fader.js';
+import type { Mix } from './mix.js';
+
+/** What a bus is made with. */
+export interface AudioBusOptions {
+  /** The bus that it plays into. Default: the master. */
+  parent?: AudioBus;
+  /** Default 1. */
+  volume?: number;
+  /** Default true. */
+  pausesWithApplication?: boolean;
+}
+
+/** A group of sounds with one volume, such as the music or the effects. Make one with `audio.createBus`. */
+export class AudioBus {
+  /** Unique in its mixer. */
+  readonly name: string;
+  /** The bus that it plays into; null for the master. */
+  readonly parent: AudioBus | null;
+  /** Whether its sounds, and those of the buses that play into it, wait while the application is paused. */
+  pausesWithApplication: boolean;
+  /** @internal */
+  readonly mix: Mix;
+
+  readonly #fader: Fader;
+  #volume: number;
+  #muted = false;
+  #paused = false;
+  #input: GainNode | null = null;
+  #output: GainNode | null = null;
+  #effects: readonly AudioNode[] = [];
+
+  /** @internal */
+  constructor(mix: Mix, name: string, { parent, volume = 1, pausesWithApplication = true }: AudioBusOptions) {
+    this.mix = mix;
+    this.name = name;
+    this.parent = parent ?? null;
+    this.pausesWithApplication = pausesWithApplication;
+    this.#volume = requireAtLeast('audio.createBus', 'volume', volume, 0);
+    this.#fader = new Fader(volume);
+  }
+
+  /** What its sounds' amplitudes are multiplied by. During a fade it reads as the level that the fade ends at. */
+  get volume(): number {
+    return this.#volume;
+  }
+  set volume(volume: number) {
+    this.#fade('bus.volume', volume, 0);
+  }
+
+  /** Silences the bus and leaves its volume as it is. Its sounds run on. */
+  get muted(): boolean {
+    return this.#muted;
+  }
+  set muted(muted: boolean) {
+    this.#muted = muted;
+    this.#fade('bus.muted', this.#volume, 0);
+  }
+
+  /** Holds its sounds where they are, and those of the buses that play into it. */
+  get paused(): boolean {
+    return this.#paused;
+  }
+  set paused(paused: boolean) {
+    this.#paused = paused;
+    this.mix.refresh();
+  }
+
+  /** Where Web Audio nodes of your own can play into the bus. Null without an audio context. */
+  get input(): AudioNode | null {
+    return this.#input;
+  }
+
+  /** Web Audio nodes, such as a filter or a convolver, that its sound goes through in order, before its volume. */
+  get effects(): readonly AudioNode[] {
+    return this.#effects;
+  }
+  set effects(effects: readonly AudioNode[]) {
+    if (!Array.isArray(effects)) refuseArgument('bus.effects', 'effects', effects, 'an array of Web Audio nodes');
+    for (const effect of effects) {
+      if (effect?.context !== undefined && effect.context === this.#input?.context) continue;
+      refuseArgument('bus.effects', 'an effect', effect, 'a node of audio.context');
+    }
+    this.#forEachLink((from, to) => from.disconnect(to));
+    this.#effects = [...new Set(effects)];
+    this.#forEachLink((from, to) => from.connect(to));
+  }
+
+  /** @internal Whether its sounds have to wait. */
+  get isHeld(): boolean {
+    return this.#paused || (this.pausesWithApplication && this.mix.isPaused) || (this.parent?.isHeld ?? false);
+  }
+
+  /** Moves the volume to `volume` over `duration` seconds, from wherever it is now. */
+  fadeTo(volume: number, duration: number): void {
+    this.#fade('bus.fadeTo', volume, duration);
+  }
+
+  /** Stops its sounds, and those of the buses that play into it, over `fadeOut` seconds. */
+  stop(fadeOut = 0): void {
+    requireAtLeast('bus.stop', 'fadeOut', fadeOut, 0);
+    for (const sound of [...this.mix.sounds]) if (this.#carries(sound.bus)) sound.stop(fadeOut);
+  }
+
+  /** @internal */
+  connect(context: BaseAudioContext): void {
+    this.#input = context.createGain();
+    this.#output = context.createGain();
+    this.#fader.attach(this.#output, context.currentTime, 0, 0);
+    this.#input.connect(this.#output).connect(this.parent?.input ?? context.destination);
+  }
+
+  /** @internal */
+  disconnect(): void {
+    this.effects = [];
+    this.#output?.disconnect();
+    this.#fader.detach();
+    this.#input = this.#output = null;
+  }
+
+  #fade(call: string, volume: number, duration: number): void {
+    requireAtLeast(call, 'duration', duration, 0);
+    this.#volume = requireAtLeast(call, 'volume', volume, 0);
+    this.#fader.fadeTo(this.#muted ? 0 : volume, duration);
+  }
+
+  #carries(bus: AudioBus | null): boolean {
+    return bus !== null && (bus === this || this.#carries(bus.parent));
+  }
+
+  #forEachLink(visit: (from: AudioNode, to: AudioNode) => void): void {
+    if (this.#input === null || this.#output === null) return;
+    const chain = [this.#input, ...this.#effects, this.#output];
+    for (let index = 1; index < chain.length; index++) visit(chain[index - 1], chain[index]);
+  }
+}
+
+export function requireBus(call: string, bus: AudioBus, mix: Mix): AudioBus {
+  if (!(bus instanceof AudioBus)) refuseArgument(call, 'bus', bus, 'a bus, such as audio.music');
+  if (bus.mix === mix) return bus;
+  throw new TickworkError('INVALID_ARGUMENT', `${call}: the bus "${bus.name}" is another mixer's. Pass one of this.`);
+}

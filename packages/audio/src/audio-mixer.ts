@@ -1,0 +1,252 @@
+import { ASSETS } from '@tickwork/assets';
+import {
+  type Capability,
+  defineCapability,
+  type Plugin,
+  type PluginContext,
+  type PluginDependency,
+  PRIORITY_OVERLAY,
+  requireAtLeast,
+  type Scheduler,
+  SCHEDULER,
+  Signal,
+  TickworkError,
+} from '@tickwork/core';
+import { POSES, SceneNode, VIEWS } from '@tickwork/scene';
+import { AudioBus, type AudioBusOptions, requireBus } from './audio-bus.js';
+import { AudioClip } from './audio-clip.js';
+import { refuseArgument, requireCount } from './checks.js';
+import { AUDIO_CLIP, createClipLoader } from './load-clip.js';
+import { Mix } from './mix.js';
+import {
+  checkPlayOptions,
+  type MusicOptions,
+  type PlayOptions,
+  type SoundOptions,
+  type SpatialOptions,
+  toPannerOptions,
+} from './options.js';
+import type { AudioOutputState } from './output.js';
+import { ClipTrack } from './playback/clip-track.js';
+import { Placement } from './playback/placement.js';
+import { StreamTrack } from './playback/stream-track.js';
+import { Sound } from './sound.js';
+
+/** For plugins: the application's mixer. Declare a dependency on the plugin `audio`. */
+export const AUDIO: Capability<AudioMixer> = /* @__PURE__ */ defineCapability('audio');
+
+/** All that is needed of `@tickwork/replay`, whose token has this name. */
+const REPLAY = /* @__PURE__ */ defineCapability<{ readonly seeking: boolean }>('replay');
+
+/** What an {@link AudioMixer} is made with. */
+export interface AudioMixerOptions {
+  /** A context to play in, which stays yours; null for silence. Default: its own, where there is Web Audio. */
+  context?: BaseAudioContext | null;
+  /** How many sounds may exist at once. Default 32. */
+  maxVoices?: number;
+  /** The settings of every sound at a node, such as distances in pixels for a 2D game. */
+  spatial?: SpatialOptions;
+  /** Whether all sound waits while the page is hidden. Default true. */
+  pausesWhenHidden?: boolean;
+}
+
+/** The plugin that plays sound. Where there is no Web Audio, every call works and nothing is heard. */
+export class AudioMixer implements Plugin {
+  /** The plugin's name. */
+  readonly name = 'audio';
+  /** It comes after replay, if that is there, so as to keep quiet during a seek. */
+  readonly dependencies: readonly PluginDependency[] = [{ name: 'replay', optional: true }];
+  /** The bus that all others play into. */
+  readonly master: AudioBus;
+  /** The default bus of clips. It pauses with the application. */
+  readonly effects: AudioBus;
+  /** The default bus of streams and of {@link playMusic}. It pauses with the application. */
+  readonly music: AudioBus;
+  /** A bus for menus, which plays on while the application is paused. */
+  readonly ui: AudioBus;
+  /** Sent when {@link state} changes, for showing and hiding a "tap for sound" hint. */
+  readonly onStateChange: Signal<[state: AudioOutputState]> = new Signal();
+
+  readonly #mix = new Mix();
+  readonly #buses = new Map<string, AudioBus>();
+  readonly #options: AudioMixerOptions;
+  #stage: 'new' | 'installed' | 'disposed' = 'new';
+  #scheduler: Scheduler | undefined;
+  #replay: { readonly seeking: boolean } | undefined;
+  #lastState: AudioOutputState = 'silent';
+  #piece: { source: AudioClip | string; sound: Sound } | null = null;
+
+  constructor(options: AudioMixerOptions = {}) {
+    const { context, maxVoices = 32, spatial = {}, pausesWhenHidden = true } = options;
+    if (context && typeof context.createGain !== 'function') {
+      refuseArgument('new AudioMixer', 'context', context, 'an AudioContext, an OfflineAudioContext or null');
+    }
+    toPannerOptions('new AudioMixer', spatial);
+    this.#options = { context, spatial: { ...spatial } };
+    this.#mix.maxVoices = requireCount('new AudioMixer', 'maxVoices', maxVoices);
+    this.#mix.pausesWhenHidden = pausesWhenHidden;
+    this.master = new AudioBus(this.#mix, 'master', { pausesWithApplication: false });
+    this.#buses.set('master', this.master);
+    this.effects = this.createBus('effects');
+    this.music = this.createBus('music');
+    this.ui = this.createBus('ui', { pausesWithApplication: false });
+  }
+
+  /** The audio context, for making effects. Null before the plugin is installed, and where there is no Web Audio. */
+  get context(): BaseAudioContext | null {
+    return this.#mix.output.context;
+  }
+
+  /** Whether sound can be heard. */
+  get state(): AudioOutputState {
+    return this.#mix.output.state;
+  }
+
+  /** How many sounds have not stopped. */
+  get voiceCount(): number {
+    return this.#mix.sounds.length;
+  }
+
+  /** The node that hears, facing its -Z. Null, the default, means the camera of the first view on the canvas. */
+  get listener(): SceneNode | null {
+    const { node } = this.#mix.listener;
+    return node?.disposed ? null : node;
+  }
+  set listener(node: SceneNode | null) {
+    if (node !== null && !(node instanceof SceneNode)) refuseArgument('audio.listener', 'node', node, 'a node or null');
+    this.#mix.listener.node = node;
+  }
+
+  /** Makes a bus, which lasts as long as the mixer. */
+  createBus(name: string, options: AudioBusOptions = {}): AudioBus {
+    if (typeof name !== 'string' || this.#buses.has(name)) {
+      refuseArgument('audio.createBus', 'name', name, 'a name that no bus has yet');
+    }
+    const parent = requireBus('audio.createBus', options.parent ?? this.master, this.#mix);
+    const bus = new AudioBus(this.#mix, name, { ...options, parent });
+    this.#buses.set(name, bus);
+    if (this.context !== null) bus.connect(this.context);
+    return bus;
+  }
+
+  /** The bus of a name, or null. */
+  getBus(name: string): AudioBus | null {
+    return this.#buses.get(name) ?? null;
+  }
+
+  /** Plays a clip. One that does not loop is dropped if it cannot start at once, so none is heard late. */
+  play(clip: AudioClip, options: PlayOptions = {}): Sound {
+    const call = 'audio.play';
+    if (!(clip instanceof AudioClip)) refuseArgument(call, 'clip', clip, 'a clip from assets.fetch(AUDIO_CLIP, url)');
+    return this.#begin(this.#createSound(call, clip, options, false), options.maxInstances);
+  }
+
+  /** Plays a long file as it downloads. The URL is relative to the page. A failure is logged, and stops the sound. */
+  stream(url: string | URL, options: SoundOptions = {}): Sound {
+    return this.#begin(this.#createSound('audio.stream', requireUrl('audio.stream', url), options, true));
+  }
+
+  /** Fades from the last piece to a clip or a streamed URL. If that piece is on already, it plays on. */
+  playMusic(piece: AudioClip | string | URL, options: MusicOptions = {}): Sound {
+    const call = 'audio.playMusic';
+    const source = piece instanceof AudioClip ? piece : requireUrl(call, piece);
+    const crossfade = requireAtLeast(call, 'crossfade', options.crossfade ?? 1, 0);
+    const last = this.#piece?.sound.state === 'stopped' || this.#piece?.sound.isFadingOut ? null : this.#piece;
+    if (last?.source === source) return last.sound;
+    const fadeIn = last === null ? 0 : crossfade;
+    const sound = this.#createSound(call, source, { loop: true, fadeIn, ...options }, true);
+    last?.sound.stop(crossfade);
+    this.#piece = { source, sound };
+    return this.#begin(sound);
+  }
+
+  /** Asks the browser to start the output. Every click, touch and key does this already. */
+  unlock(): void {
+    this.#mix.output.unlock();
+  }
+
+  /** The application calls this. */
+  install(context: PluginContext): void {
+    if (this.#stage !== 'new') {
+      throw new TickworkError('ALREADY_INSTALLED', 'AudioMixer: it was installed before. Make one per application.');
+    }
+    this.#stage = 'installed';
+    context.scope.track(() => this.#close());
+    const { output, listener, sounds } = this.#mix;
+    this.#scheduler = context.get(SCHEDULER);
+    this.#replay = context.get(REPLAY);
+    listener.views = context.get(VIEWS) ?? [];
+    listener.poses = context.get(POSES) ?? null;
+
+    output.open(this.#options.context);
+    this.#lastState = output.state;
+    if (output.context !== null) for (const bus of this.#buses.values()) bus.connect(output.context);
+    output.onChange.add(() => this.#noteOutput());
+    output.onGesture.add(() => {
+      for (const sound of sounds) sound.retry();
+    });
+
+    const assets = context.get(ASSETS);
+    if (assets?.hasLoader(AUDIO_CLIP) === false) {
+      const sampleRate = typeof OfflineAudioContext === 'function' ? (this.context?.sampleRate ?? 48_000) : null;
+      assets.registerLoader(AUDIO_CLIP, createClipLoader(sampleRate));
+    }
+    // In `draw`, cameras and nodes are where this frame shows them.
+    context.addSystem({ name: 'audio', order: PRIORITY_OVERLAY, draw: () => this.#refresh() });
+    context.provide(AUDIO, this);
+  }
+
+  #createSound(call: string, source: AudioClip | string, options: PlayOptions, isMusic: boolean): Sound {
+    if (this.#stage === 'new') {
+      const fix = "List it in the application's plugins, and await app.initialize().";
+      throw new TickworkError('NOT_INSTALLED', `${call}: the mixer is not installed. ${fix}`);
+    }
+    const isStream = typeof source === 'string';
+    if (!isStream && source.disposed) {
+      throw new TickworkError('DISPOSED', `${call}: the clip "${source.name}" is disposed. Hold it while you need it.`);
+    }
+    checkPlayOptions(call, options);
+    const bus = requireBus(call, options.bus ?? (isMusic ? this.music : this.effects), this.#mix);
+    const { node, spatial, loop = false } = options;
+    const placement =
+      node && new Placement(node, this.#mix.listener, toPannerOptions(call, { ...this.#options.spatial, ...spatial }));
+    const track = isStream ? new StreamTrack(source, options) : new ClipTrack(source.buffer, options);
+    // Music that can never be heard would never end.
+    const isLasting = loop || (isMusic && this.context !== null && track.suits(this.context));
+    return new Sound(track, isStream ? null : source, placement ?? null, { ...options, bus, isLasting });
+  }
+
+  #begin(sound: Sound, maxInstances = Infinity): Sound {
+    this.#mix.isPaused = this.#scheduler?.paused ?? false;
+    return sound.begin(this.#stage === 'installed' && (sound.isLasting || !this.#replay?.seeking), maxInstances);
+  }
+
+  #refresh(): void {
+    this.#mix.isPaused = this.#scheduler?.paused ?? false;
+    if (this.#mix.sounds.length === 0) return;
+    this.#mix.listener.follow();
+    this.#mix.refresh();
+  }
+
+  #noteOutput(): void {
+    this.#refresh();
+    if (this.state === this.#lastState) return;
+    this.#lastState = this.state;
+    this.onStateChange.dispatch(this.state);
+  }
+
+  #close(): void {
+    this.#stage = 'disposed';
+    // With the output gone first, sounds are freed at once instead of after their last milliseconds.
+    this.#mix.output.close();
+    this.master.stop();
+    for (const bus of this.#buses.values()) bus.disconnect();
+    this.#piece = this.#mix.listener.node = null;
+    this.onStateChange.destroy();
+  }
+}
+
+function requireUrl(call: string, url: string | URL): string {
+  if (url instanceof URL || (typeof url === 'string' && url !== '')) return String(url);
+  return refuseArgument(call, 'url', url, 'the URL of a sound file');
+}

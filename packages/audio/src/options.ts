@@ -1,0 +1,101 @@
+import { DestroyScope, requireAtLeast, requireFinite, requirePositive } from '@tickwork/core';
+import { SceneNode } from '@tickwork/scene';
+import type { AudioBus } from './audio-bus.js';
+import { refuseArgument, requireBetween, requireCount, requireRate } from './checks.js';
+
+/** How a sound at a node changes with the listener's place. Distances are in the scene's units. */
+export interface SpatialOptions {
+  /** How it falls off beyond `referenceDistance`. Only `linear` reaches silence, at `maxDistance`. Default `inverse`. */
+  falloff?: 'inverse' | 'linear' | 'exponential';
+  /** The distance within which it is at full volume. Default 1. */
+  referenceDistance?: number;
+  /** Where `linear` falloff ends. Default 10,000. */
+  maxDistance?: number;
+  /** How fast it falls off; 0 keeps only the direction. Default 1. */
+  rolloff?: number;
+  /** Makes it loudest along the node's -Z. The angles are full widths in radians. */
+  cone?: { innerAngle: number; outerAngle: number; outerVolume: number };
+  /** Renders above, below and behind for headphones, at more cost. Default false. */
+  hrtf?: boolean;
+}
+
+/** What clips and streams are both played with. */
+export interface SoundOptions {
+  /** Default: `audio.effects` for a clip, and `audio.music` for a stream. */
+  bus?: AudioBus;
+  /** Default 1. */
+  volume?: number;
+  /** The speed, and with it the pitch, from 1/16 to 16. Default 1. */
+  rate?: number;
+  /** From -1, left, to 1, right. Not used with `node`. Default 0. */
+  pan?: number;
+  /** Default false. */
+  loop?: boolean;
+  /** The second of the sound to start from. Default 0. */
+  offset?: number;
+  /** The seconds that it takes to rise from silence. Default 0. */
+  fadeIn?: number;
+  /** At the voice limit, a lower priority gives way first. Default 0. */
+  priority?: number;
+  /** The node that it comes from and follows. */
+  node?: SceneNode;
+  /** With `node`: changes to the mixer's `spatial` settings. */
+  spatial?: SpatialOptions;
+  /** It stops when this scope is destroyed. */
+  scope?: DestroyScope;
+}
+
+/** How a clip is played. */
+export interface PlayOptions extends SoundOptions {
+  /** The seconds to wait first. Default 0. */
+  delay?: number;
+  /** The second that a loop goes back to, so that an introduction plays once. Default 0. */
+  loopStart?: number;
+  /** The second that a loop goes back from. Default: the clip's end. */
+  loopEnd?: number;
+  /** How many sounds of this clip may play at once; the oldest gives way. Default: no limit. */
+  maxInstances?: number;
+}
+
+/** How music is played. It loops unless `loop` is false; `loopStart` and `loopEnd` are for clips. */
+export interface MusicOptions extends Omit<PlayOptions, 'delay' | 'maxInstances'> {
+  /** The seconds over which the last piece fades out as this one fades in. Default 1. */
+  crossfade?: number;
+}
+
+export function checkPlayOptions(call: string, options: PlayOptions): void {
+  if (Object(options) !== options) refuseArgument(call, 'options', options, 'an object');
+  const { volume = 1, offset = 0, fadeIn = 0, delay = 0, loopStart = 0, loopEnd, node, scope } = options;
+  for (const [name, value] of Object.entries({ volume, offset, fadeIn, delay, loopStart })) {
+    requireAtLeast(call, name, value, 0);
+  }
+  if (loopEnd !== undefined) requirePositive(call, 'loopEnd - loopStart', loopEnd - loopStart);
+  requireRate(call, options.rate ?? 1);
+  requireBetween(call, 'pan', options.pan ?? 0, -1, 1);
+  requireFinite(call, 'priority', options.priority ?? 0);
+  requireCount(call, 'maxInstances', options.maxInstances ?? Infinity);
+  if (node !== undefined && !(node instanceof SceneNode)) refuseArgument(call, 'node', node, 'a SceneNode');
+  if (scope !== undefined && !(scope instanceof DestroyScope)) refuseArgument(call, 'scope', scope, 'a DestroyScope');
+}
+
+const FALLOFFS = ['inverse', 'linear', 'exponential'];
+
+/** Checks the settings, and gives them the names and units of Web Audio. */
+export function toPannerOptions(call: string, spatial: SpatialOptions): PannerOptions {
+  const { falloff = 'inverse', referenceDistance = 1, maxDistance = 10_000, rolloff = 1, cone, hrtf } = spatial;
+  if (!FALLOFFS.includes(falloff)) refuseArgument(call, 'falloff', falloff, '"inverse", "linear" or "exponential"');
+  const degrees = (name: string, angle: number): number =>
+    (requireBetween(call, name, angle, 0, 2 * Math.PI) * 180) / Math.PI;
+  return {
+    panningModel: hrtf ? 'HRTF' : 'equalpower',
+    distanceModel: falloff,
+    refDistance: requirePositive(call, 'referenceDistance', referenceDistance),
+    maxDistance: requireAtLeast(call, 'maxDistance', maxDistance, referenceDistance),
+    rolloffFactor: requireAtLeast(call, 'rolloff', rolloff, 0),
+    ...(cone && {
+      coneInnerAngle: degrees('cone.innerAngle', cone.innerAngle),
+      coneOuterAngle: degrees('cone.outerAngle', cone.outerAngle),
+      coneOuterGain: requireBetween(call, 'cone.outerVolume', cone.outerVolume, 0, 1),
+    }),
+  };
+}

@@ -1,0 +1,107 @@
+import type { PlayOptions } from '../options.js';
+import type { Track } from './track.js';
+
+/** Plays decoded samples. A Web Audio source starts only once, so each start makes a new one. */
+export class ClipTrack implements Track {
+  onEnded = (): void => {};
+
+  readonly #loop: boolean;
+  readonly #loopStart: number;
+  readonly #loopEnd: number;
+  readonly #duration: number;
+  #buffer: AudioBuffer | null;
+  #source: AudioBufferSourceNode | null = null;
+  #isRunning = false;
+  #rate: number;
+  /** The clip's second at `#markTime` on the audio clock, which is still to come during a delay. */
+  #mark: number;
+  #markTime = 0;
+  #delay: number;
+
+  constructor(buffer: AudioBuffer | null, options: PlayOptions) {
+    this.#buffer = buffer;
+    this.#duration = buffer?.duration ?? 0;
+    this.#loop = options.loop ?? false;
+    this.#loopEnd = Math.min(options.loopEnd ?? Infinity, this.#duration);
+    this.#loopStart = options.loopStart !== undefined && options.loopStart < this.#loopEnd ? options.loopStart : 0;
+    this.#rate = options.rate ?? 1;
+    this.#mark = options.offset ?? 0;
+    this.#delay = options.delay ?? 0;
+  }
+
+  get time(): number {
+    const time = this.#mark + Math.max(0, this.#sinceMark) * this.#rate;
+    if (!this.#loop || this.#duration === 0) return Math.min(time, this.#duration);
+    if (time < this.#loopEnd) return time;
+    return this.#loopStart + ((time - this.#loopStart) % (this.#loopEnd - this.#loopStart));
+  }
+
+  get delay(): number {
+    return Math.max(0, -this.#sinceMark);
+  }
+
+  get #sinceMark(): number {
+    return this.#source !== null && this.#isRunning ? this.#source.context.currentTime - this.#markTime : -this.#delay;
+  }
+
+  suits(): boolean {
+    return this.#buffer !== null;
+  }
+
+  start(into: AudioNode): void {
+    const source = new AudioBufferSourceNode(into.context, {
+      buffer: this.#buffer,
+      loop: this.#loop,
+      loopStart: this.#loopStart,
+      loopEnd: this.#loopEnd,
+      playbackRate: this.#rate,
+    });
+    source.onended = () => {
+      this.#setMark();
+      this.#isRunning = false;
+      this.#source = null;
+      this.onEnded();
+    };
+    this.#setMark();
+    this.#source = source;
+    this.#isRunning = true;
+    this.#markTime = into.context.currentTime + this.#delay;
+    source.connect(into);
+    source.start(this.#markTime, this.#mark);
+  }
+
+  halt(time: number, onHalted: () => void): void {
+    this.#setMark();
+    this.#isRunning = false;
+    if (this.#source === null) {
+      onHalted();
+      return;
+    }
+    this.#source.onended = onHalted;
+    this.#source.stop(time);
+  }
+
+  setRate(rate: number): void {
+    this.#setMark();
+    this.#rate = rate;
+    if (this.#source !== null) this.#source.playbackRate.value = rate;
+  }
+
+  seek(time: number): void {
+    this.#mark = time;
+    this.#delay = 0;
+  }
+
+  retry(): void {}
+
+  free(): void {
+    this.#buffer = this.#source = null;
+  }
+
+  #setMark(): void {
+    const { time, delay } = this;
+    this.#mark = time;
+    this.#delay = delay;
+    this.#markTime = (this.#source?.context.currentTime ?? 0) + delay;
+  }
+}

@@ -1,0 +1,70 @@
+import type { PoseStore, SceneNode, Viewport } from '@tickwork/scene';
+
+const matrix = /* @__PURE__ */ new Float64Array(16);
+
+/**
+ * The ears. Sounds are placed relative to them and the context's own listener is left alone, so that mixers can share a
+ * context, and because Firefox's listener has no parameters.
+ */
+export class Listener {
+  node: SceneNode | null = null;
+  views: readonly Viewport[] = [];
+  poses: PoseStore | null = null;
+
+  readonly #position = new Float64Array(3);
+  /** Right, up and back, each of length 1. */
+  readonly #axes = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
+
+  /** Reads where the listener is now. Without one, it stays where it was. */
+  follow(): void {
+    if (this.node?.disposed) this.node = null;
+    const node = this.node ?? this.#findCamera();
+    if (node === null) return;
+    this.#readMatrix(node);
+    for (let axis = 0; axis < 3; axis++) {
+      const x = matrix[axis * 4];
+      const y = matrix[axis * 4 + 1];
+      const z = matrix[axis * 4 + 2];
+      const length = Math.sqrt(x * x + y * y + z * z) || 1;
+      this.#axes[axis * 3] = x / length;
+      this.#axes[axis * 3 + 1] = y / length;
+      this.#axes[axis * 3 + 2] = z / length;
+      this.#position[axis] = matrix[12 + axis];
+    }
+  }
+
+  /** Fills `place` with a node's world position, and then its -Z. */
+  locate(node: SceneNode, place: Float64Array): void {
+    this.#readMatrix(node);
+    for (let axis = 0; axis < 3; axis++) {
+      place[axis] = matrix[12 + axis];
+      place[3 + axis] = -matrix[8 + axis];
+    }
+  }
+
+  /** Fills `out` with a place as the listener sees it. */
+  toOwnSpace(place: Float64Array, out: Float64Array): void {
+    const axes = this.#axes;
+    const x = place[0] - this.#position[0];
+    const y = place[1] - this.#position[1];
+    const z = place[2] - this.#position[2];
+    for (let axis = 0; axis < 3; axis++) {
+      const row = axis * 3;
+      out[axis] = axes[row] * x + axes[row + 1] * y + axes[row + 2] * z;
+      out[3 + axis] = axes[row] * place[3] + axes[row + 1] * place[4] + axes[row + 2] * place[5];
+    }
+  }
+
+  #findCamera(): SceneNode | null {
+    for (let index = 0; index < this.views.length; index++) {
+      const { camera, target } = this.views[index];
+      if (!target && !camera.disposed) return camera;
+    }
+    return null;
+  }
+
+  #readMatrix(node: SceneNode): void {
+    if (this.poses === null) node.getWorldMatrix(matrix);
+    else this.poses.getDrawnMatrix(node, matrix);
+  }
+}

@@ -1,0 +1,107 @@
+import { log } from '@tickwork/core';
+import type { SoundOptions } from '../options.js';
+import type { Track } from './track.js';
+
+/** Plays a file as it downloads, through a media element, so that long music is never decoded whole. */
+export class StreamTrack implements Track {
+  readonly delay = 0;
+  onEnded = (): void => {};
+
+  readonly #url: string;
+  readonly #loop: boolean;
+  #rate: number;
+  #offset: number;
+  #element: HTMLAudioElement | null = null;
+  #source: MediaElementAudioSourceNode | null = null;
+  #isRunning = false;
+
+  constructor(url: string, options: SoundOptions) {
+    this.#url = url;
+    this.#loop = options.loop ?? false;
+    this.#rate = options.rate ?? 1;
+    this.#offset = options.offset ?? 0;
+  }
+
+  get time(): number {
+    return this.#element?.currentTime ?? this.#offset;
+  }
+
+  suits(context: BaseAudioContext): boolean {
+    return 'createMediaElementSource' in context;
+  }
+
+  start(into: AudioNode): void {
+    this.#element ??= this.#createElement();
+    this.#source ??= (into.context as AudioContext).createMediaElementSource(this.#element);
+    this.#source.disconnect();
+    this.#source.connect(into);
+    this.#isRunning = true;
+    this.retry();
+  }
+
+  halt(time: number, onHalted: () => void): void {
+    this.#isRunning = false;
+    const element = this.#element;
+    if (this.#source === null || element === null) {
+      onHalted();
+      return;
+    }
+    // An element cannot be told when to stop. A silent source can, and unlike a timer it keeps to the audio clock.
+    const { context } = this.#source;
+    const alarm = new ConstantSourceNode(context, { offset: 0 });
+    alarm.onended = () => {
+      alarm.disconnect();
+      if (!this.#isRunning) element.pause();
+      onHalted();
+    };
+    alarm.connect(context.destination);
+    alarm.start();
+    alarm.stop(time);
+    // That clock stands still while the output is locked, and the element would run on unheard.
+    if (context.state !== 'running') element.pause();
+  }
+
+  setRate(rate: number): void {
+    this.#rate = rate;
+    if (this.#element !== null) this.#element.playbackRate = rate;
+  }
+
+  seek(time: number): void {
+    this.#offset = time;
+    if (this.#element !== null) this.#element.currentTime = time;
+  }
+
+  retry(): void {
+    // A refusal waits for a gesture, a pause needs no answer, and a bad file sends the `error` event.
+    if (this.#isRunning && this.#element?.paused) this.#element.play().catch(() => {});
+  }
+
+  free(): void {
+    const element = this.#element;
+    if (element === null) return;
+    this.#offset = element.currentTime;
+    this.#source?.disconnect();
+    this.#element = this.#source = element.onended = element.onerror = null;
+    // Loading nothing ends the download.
+    element.removeAttribute('src');
+    element.load();
+  }
+
+  #createElement(): HTMLAudioElement {
+    const element = new Audio();
+    // Without this, a file from another origin plays as silence.
+    element.crossOrigin = 'anonymous';
+    element.src = this.#url;
+    element.loop = this.#loop;
+    element.preservesPitch = false;
+    element.defaultPlaybackRate = element.playbackRate = this.#rate;
+    element.currentTime = this.#offset;
+    element.onended = () => this.onEnded();
+    element.onerror = () => {
+      const reason = element.error?.message || 'no reason given';
+      log.error(`audio.stream: "${this.#url}" cannot be played (${reason}). Check its URL, format and CORS headers.`);
+      this.onEnded();
+    };
+    return element;
+  }
+}

@@ -1,0 +1,20 @@
+/** What makes a sound's samples: a clip or a stream. It can be halted and started again, and keeps its place. */
+export interface Track {
+  /** Seconds from the start of the clip or file. */
+  readonly time: number;
+  /** The seconds left before it makes a sound. */
+  readonly delay: number;
+  /** Called when it has played to its end, or failed. */
+  onEnded: () => void;
+  /** Whether it can play in this context at all. */
+  suits(context: BaseAudioContext): boolean;
+  start(into: AudioNode): void;
+  /** Halts it at `time` on the audio clock, and calls `onHalted` then. A later call can bring that forward. */
+  halt(time: number, onHalted: () => void): void;
+  setRate(rate: number): void;
+  seek(time: number): void;
+  /** Tries again what the browser refused for want of a gesture. */
+  retry(): void;
+  /** Lets go of what it plays from. */
+  free(): void;
+}

@@ -1,0 +1,41 @@
+import type { Placement } from './placement.js';
+
+/** The nodes between a track and its bus, for one unbroken stretch of a sound. */
+export class Voice {
+  readonly gain: GainNode;
+
+  readonly #bus: AudioNode;
+  #panner: PannerNode | StereoPannerNode | null = null;
+
+  constructor(bus: AudioNode, placement: Placement | null, pan: number) {
+    this.#bus = bus;
+    this.gain = bus.context.createGain();
+    if (placement !== null) this.#insert(placement.createPanner(bus.context));
+    else if (pan !== 0) this.#insert(new StereoPannerNode(bus.context, { pan }));
+    else this.gain.connect(bus);
+  }
+
+  get now(): number {
+    return this.#bus.context.currentTime;
+  }
+
+  setPan(pan: number): void {
+    if (this.#panner === null) this.#insert(new StereoPannerNode(this.#bus.context));
+    if (this.#panner instanceof StereoPannerNode) this.#panner.pan.setTargetAtTime(pan, this.now, 0.01);
+  }
+
+  disconnect(): void {
+    this.gain.disconnect();
+    this.#panner?.disconnect();
+  }
+
+  #insert(panner: PannerNode | StereoPannerNode): void {
+    if (panner instanceof StereoPannerNode) {
+      // Made stereo first, a mono sound is as loud at a pan of 0 as it is with no panner.
+      this.gain.channelCountMode = 'explicit';
+    }
+    this.#panner = panner;
+    this.gain.disconnect();
+    this.gain.connect(panner).connect(this.#bus);
+  }
+}

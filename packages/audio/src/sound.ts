@@ -1,0 +1,256 @@
+import { type DestroyScope, requireAtLeast } from '@tickwork/core';
+import type { AudioBus } from './audio-bus.js';
+import type { AudioClip } from './audio-clip.js';
+import { requireBetween, requireRate } from './checks.js';
+import { DECLICK_TIME, Fader } from './fader.js';
+import type { PlayOptions } from './options.js';
+import type { Placement } from './playback/placement.js';
+import type { Track } from './playback/track.js';
+import { Voice } from './playback/voice.js';
+
+/** `waiting`: something other than its own `pause` holds it up, such as its bus or a locked output. */
+export type SoundState = 'playing' | 'paused' | 'waiting' | 'stopped';
+
+/** How long a one-shot may wait for the output, in milliseconds: enough for the gesture that caused it to unlock that. */
+const PATIENCE = 300;
+
+/** One playing of a clip or a stream. It needs no disposing, and once it has stopped its methods do nothing. */
+export class Sound {
+  /** The bus that it plays into. */
+  readonly bus: AudioBus;
+  /** What it plays; null for a stream. */
+  readonly clip: AudioClip | null;
+  /** At the voice limit, a lower priority gives way first. */
+  readonly priority: number;
+  /** @internal Loops and music wait for as long as it takes. Other sounds belong to a moment, and go stale. */
+  readonly isLasting: boolean;
+  /** @internal */
+  isFadingOut = false;
+
+  readonly #track: Track;
+  readonly #placement: Placement | null;
+  readonly #scope: DestroyScope | undefined;
+  readonly #fader: Fader;
+  readonly #stopNow = (): void => this.stop();
+  #voice: Voice | null = null;
+  #volume: number;
+  #rate: number;
+  #pan: number;
+  /** The level that the next voice starts at, and the seconds that it takes from there to `#volume`. */
+  #startLevel = 0;
+  #fadeTime: number;
+  /** When it began to wait for its first start or for the output; null while it has no such wait. */
+  #waitingSince: number | null = performance.now();
+  #isPaused = false;
+  #isStopped = false;
+  #finished: Promise<void> | null = null;
+  #onFinished: (() => void) | null = null;
+
+  /** @internal */
+  constructor(
+    track: Track,
+    clip: AudioClip | null,
+    placement: Placement | null,
+    options: PlayOptions & { bus: AudioBus; isLasting: boolean },
+  ) {
+    this.bus = options.bus;
+    this.clip = clip;
+    this.priority = options.priority ?? 0;
+    this.isLasting = options.isLasting;
+    this.#track = track;
+    this.#placement = placement;
+    this.#scope = options.scope;
+    this.#volume = options.volume ?? 1;
+    this.#rate = options.rate ?? 1;
+    this.#pan = options.pan ?? 0;
+    this.#fadeTime = options.fadeIn ?? 0;
+    this.#fader = new Fader(this.#volume);
+    track.onEnded = this.#stopNow;
+  }
+
+  /** What it is doing. It is `playing` during a delay, and until a fade-out ends. */
+  get state(): SoundState {
+    if (this.#isStopped) return 'stopped';
+    if (this.#isPaused) return 'paused';
+    return this.#voice === null ? 'waiting' : 'playing';
+  }
+
+  /** Resolves when it has stopped, for whatever reason. It never rejects. */
+  get finished(): Promise<void> {
+    this.#finished ??= new Promise((resolve) => {
+      this.#onFinished = resolve;
+      if (this.#isStopped) resolve();
+    });
+    return this.#finished;
+  }
+
+  /** What its amplitude is multiplied by. During a fade it reads as the level that the fade ends at. */
+  get volume(): number {
+    return this.#volume;
+  }
+  set volume(volume: number) {
+    this.#fade('sound.volume', volume, 0);
+  }
+
+  /** Its speed, and with it its pitch. */
+  get rate(): number {
+    return this.#rate;
+  }
+  set rate(rate: number) {
+    this.#rate = requireRate('sound.rate', rate);
+    this.#track.setRate(rate);
+  }
+
+  /** From -1, left, to 1, right. A sound at a node ignores it. */
+  get pan(): number {
+    return this.#pan;
+  }
+  set pan(pan: number) {
+    this.#pan = requireBetween('sound.pan', 'pan', pan, -1, 1);
+    this.#voice?.setPan(pan);
+  }
+
+  /** How far into its clip or file it is, in seconds. Set it to jump. */
+  get time(): number {
+    return this.#track.time;
+  }
+  set time(time: number) {
+    requireAtLeast('sound.time', 'time', time, 0);
+    if (this.#isStopped || this.isFadingOut) return;
+    this.#silence();
+    this.#track.seek(time);
+    this.refresh();
+  }
+
+  /** Moves the volume to `volume` over `duration` seconds, from wherever it is now. */
+  fadeTo(volume: number, duration: number): void {
+    this.#fade('sound.fadeTo', volume, duration);
+  }
+
+  /** Holds it where it is until {@link resume}. */
+  pause(): void {
+    this.#isPaused = true;
+    this.#waitingSince = null;
+    this.refresh();
+  }
+
+  /** Undoes {@link pause}. */
+  resume(): void {
+    this.#isPaused = false;
+    this.refresh();
+  }
+
+  /** Ends it for good, after fading out over `fadeOut` seconds. */
+  stop(fadeOut = 0): void {
+    requireAtLeast('sound.stop', 'fadeOut', fadeOut, 0);
+    if (this.#isStopped) return;
+    const voice = this.#voice;
+    if (voice === null || fadeOut === 0) {
+      this.#end();
+    } else if (!this.isFadingOut || fadeOut < this.#fader.timeLeft(voice.now)) {
+      this.isFadingOut = true;
+      this.#fader.fadeTo(0, fadeOut);
+      this.#track.halt(voice.now + fadeOut, () => {
+        voice.disconnect();
+        this.#voice = null;
+        this.#end();
+      });
+    }
+  }
+
+  /** @internal Joins the mix, or ends at once if there is no place for it. */
+  begin(isWanted: boolean, maxInstances: number): this {
+    if (isWanted && !this.#scope?.destroyed && this.bus.mix.admit(this, this.clip, maxInstances)) {
+      this.#scope?.track(this.#stopNow);
+      this.refresh();
+    } else {
+      this.#end();
+    }
+    return this;
+  }
+
+  /** @internal Brings it in line with all that can hold it up or end it. */
+  refresh(): void {
+    if (this.#isStopped) return;
+    const { mix, input } = this.bus;
+    const node = this.#placement?.node;
+    const canPlay = input !== null && mix.output.state !== 'silent' && this.#track.suits(input.context);
+    const isLocked = mix.output.state !== 'running';
+    const isHeld = this.#isPaused || mix.isHeld || this.bus.isHeld || (this.isLasting && node?.inScene === false);
+    const isOrphaned = this.clip?.disposed || (this.isLasting && node?.disposed);
+
+    if (this.isFadingOut) {
+      if (isLocked || isHeld) this.#end();
+    } else if (isOrphaned || (!this.isLasting && (!canPlay || this.#isStale(isLocked, isHeld)))) {
+      this.#end();
+    } else if (isLocked || isHeld || !canPlay) {
+      this.#silence();
+    } else if (this.#voice === null) {
+      this.#startVoice(input);
+    } else {
+      this.#placement?.follow();
+    }
+  }
+
+  /** @internal */
+  retry(): void {
+    this.#track.retry();
+  }
+
+  #isStale(isLocked: boolean, isHeld: boolean): boolean {
+    if (isLocked && !isHeld) this.#waitingSince ??= performance.now();
+    return this.#waitingSince !== null && performance.now() - this.#waitingSince > PATIENCE;
+  }
+
+  #fade(call: string, volume: number, duration: number): void {
+    requireAtLeast(call, 'duration', duration, 0);
+    this.#volume = requireAtLeast(call, 'volume', volume, 0);
+    if (this.isFadingOut) return;
+    if (this.#voice === null && duration > 0) {
+      if (this.#fadeTime === 0) this.#startLevel = this.#fader.levelAt(0);
+      this.#fadeTime = duration;
+    }
+    this.#fader.fadeTo(volume, duration);
+  }
+
+  #startVoice(bus: AudioNode): void {
+    const voice = new Voice(bus, this.#placement, this.#pan);
+    this.#voice = voice;
+    this.#waitingSince = null;
+    this.#fader.attach(voice.gain, voice.now + this.#track.delay, this.#startLevel, this.#fadeTime);
+    this.#track.start(voice.gain);
+  }
+
+  /** Lets the voice go without a click, and remembers what is left of a fade for the next one. */
+  #silence(then?: () => void): void {
+    const voice = this.#voice;
+    if (voice === null) {
+      then?.();
+      return;
+    }
+    const fadeLeft = this.#fader.timeLeft(voice.now + this.#track.delay);
+    this.#startLevel = fadeLeft > 0 ? this.#fader.levelAt(voice.now) : 0;
+    this.#fadeTime = Math.max(fadeLeft, DECLICK_TIME);
+    this.#voice = null;
+    this.#fader.fadeTo(0, 0);
+    this.#fader.detach();
+    this.#fader.fadeTo(this.#volume, 0);
+    // With the clock standing still, the tail would be heard whenever it runs again.
+    const isHeard = this.bus.mix.output.state === 'running';
+    const finish = (): void => {
+      voice.disconnect();
+      then?.();
+    };
+    this.#track.halt(voice.now + (isHeard ? DECLICK_TIME : 0), finish);
+    if (!isHeard) finish();
+  }
+
+  #end(): void {
+    if (this.#isStopped) return;
+    this.#isStopped = true;
+    this.bus.mix.remove(this);
+    this.#scope?.untrack(this.#stopNow);
+    this.#silence(() => this.#track.free());
+    this.#onFinished?.();
+  }
+}

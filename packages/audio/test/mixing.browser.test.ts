@@ -1,0 +1,169 @@
+import { DestroyScope } from '@tickwork/core';
+import { createFullscreenViewport, PerspectiveCamera, SceneNode } from '@tickwork/scene';
+import { describe, expect, test } from 'vitest';
+import { clock, openStudio, RATE, steady } from './support/studio.js';
+
+describe('a sound', () => {
+  test('is multiplied by its own volume and that of each bus above it', async () => {
+    const { audio, at, render } = await openStudio();
+    const steps = audio.createBus('steps', { parent: audio.effects, volume: 0.5 });
+    audio.master.volume = 0.8;
+    audio.effects.volume = 0.5;
+    audio.play(steady(), { bus: steps, volume: 0.5 });
+    at(0.4, () => (audio.effects.muted = true));
+    at(0.6, () => (audio.effects.muted = false));
+    const { left, right } = await render();
+    for (const level of [left(0), right(0.2), left(0.8)]) expect(level).toBeCloseTo(0.1, 5);
+    expect(left(0.5)).toBe(0);
+  });
+
+  test('keeps to its delay, offset, rate and loop points, and knows its time', async () => {
+    const { audio, at, render } = await openStudio();
+    const sound = audio.play(clock(), { delay: 0.1, offset: 0.2, rate: 2, loop: true, loopStart: 0.4, loopEnd: 0.8 });
+    at(0.48, () => expect(sound.time).toBeCloseTo(0.56, 2));
+    at(0.6, () => (sound.time = 0.1));
+    at(0.8, () => (sound.rate = 1));
+    const { left } = await render();
+    expect(left(0.05)).toBe(0);
+    for (const [time, place] of [[0.2, 0.4], [0.48, 0.56], [0.7, 0.3], [0.9, 0.6]]) expect(left(time)).toBeCloseTo(place, 2);
+  });
+
+  test('fades from wherever the last fade had got to, and stops when it has faded out', async () => {
+    const { audio, at, render } = await openStudio();
+    const sound = audio.play(steady(), { fadeIn: 0.8 });
+    at(0.4, () => sound.stop(0.4));
+    at(0.6, () => expect(sound.state).toBe('playing'));
+    const { left } = await render();
+    for (const [time, level] of [[0.2, 0.25], [0.39, 0.4875], [0.6, 0.25], [0.9, 0]]) expect(left(time)).toBeCloseTo(level, 2);
+    await sound.finished;
+    expect(audio.voiceCount).toBe(0);
+  });
+
+  test('does not click when it pauses, resumes, changes volume or stops', async () => {
+    const { audio, at, render } = await openStudio();
+    const sound = audio.play(steady());
+    at(0.2, () => sound.pause());
+    at(0.4, () => sound.resume());
+    at(0.6, () => (sound.volume = 0.3));
+    at(0.8, () => sound.stop());
+    const { buffer, left } = await render();
+    const samples = buffer.getChannelData(0);
+    const largestJump = samples.reduce((most, value, index) => Math.max(most, Math.abs(value - (samples[index - 1] ?? 1))), 0);
+    expect(largestJump).toBeLessThan(1 / (0.007 * RATE));
+    expect([left(0.3), left(0.5), left(0.9)]).toEqual([0, 1, 0]);
+  });
+
+  test('ends by itself, with its scope, and with its clip', async () => {
+    const { audio, at, render } = await openStudio();
+    const scope = new DestroyScope();
+    const clip = steady(0.25);
+    const short = audio.play(steady(0.125, 0.2), { scope });
+    audio.play(steady(0.5), { scope, loop: true });
+    audio.play(clip, { loop: true });
+    at(0.4, async () => {
+      await short.finished;
+      expect(scope.size).toBe(1);
+      scope.destroy();
+    });
+    at(0.6, () => clip.dispose());
+    const { left } = await render();
+    expect([0.1, 0.3, 0.5, 0.7].map(left)).toEqual([0.875, 0.75, 0.25, 0]);
+    expect(audio.voiceCount).toBe(0);
+  });
+
+  test('pans, and is as loud in the middle as without a pan', async () => {
+    const { audio, at, render } = await openStudio();
+    const sound = audio.play(steady(0.25), { pan: -1 });
+    at(0.4, () => (sound.pan = 0));
+    const { left, right } = await render();
+    expect(right(0.2)).toBeCloseTo(0, 5);
+    expect(left(0.2)).toBeGreaterThan(0.25);
+    expect(right(0.9)).toBeCloseTo(0.25, 3);
+  });
+});
+
+describe('buses', () => {
+  test('pause with the application and go on from the same place, but for the menus', async () => {
+    const { app, audio, at, render } = await openStudio();
+    audio.play(clock());
+    at(0.2, () => app.pause());
+    at(0.3, () => audio.play(steady(0.5, 0.1), { bus: audio.ui }));
+    at(0.6, () => app.resume());
+    const { left } = await render();
+    expect([left(0.25), left(0.35), left(0.5)]).toEqual([0, 0.5, 0]);
+    expect(left(0.8)).toBeCloseTo(0.4, 2);
+  });
+
+  test('send their sound through effects', async () => {
+    const { audio, context, at, render } = await openStudio();
+    audio.effects.effects = [new GainNode(context, { gain: 0.5 }), new GainNode(context, { gain: 0.5 })];
+    audio.play(steady());
+    at(0.4, () => (audio.effects.effects = []));
+    const { left } = await render();
+    expect([left(0.2), left(0.6)]).toEqual([0.25, 1]);
+  });
+
+  test('crossfade music, and leave alone the piece that is on', async () => {
+    const { audio, at, render } = await openStudio();
+    const first = steady(1);
+    const sound = audio.playMusic(first);
+    at(0.1, () => expect(audio.playMusic(first)).toBe(sound));
+    at(0.2, () => audio.playMusic(steady(-1), { crossfade: 0.4 }));
+    const { left } = await render();
+    for (const [time, level] of [[0.15, 1], [0.3, 0.5], [0.5, -0.5], [0.8, -1]]) expect(left(time)).toBeCloseTo(level, 2);
+  });
+});
+
+test('at the voice limit the least important gives way, and among equals the oldest', async () => {
+  const { audio, render } = await openStudio(1, { maxVoices: 3 });
+  audio.play(steady(1 / 2), { loop: true });
+  audio.play(steady(1 / 4), { priority: 1 });
+  audio.play(steady(1 / 8));
+  audio.play(steady(1 / 16));
+  expect(audio.play(steady(1 / 32), { priority: -1 }).state).toBe('stopped');
+  expect((await render()).left(0.5)).toBe(1 / 2 + 1 / 4 + 1 / 16);
+});
+
+test('a clip plays no more often at once than maxInstances', async () => {
+  const { audio, render } = await openStudio();
+  const clip = steady(0.125);
+  for (let count = 0; count < 6; count++) audio.play(clip, { maxInstances: 2 });
+  expect((await render()).left(0.5)).toBe(0.25);
+});
+
+describe('a sound at a node', () => {
+  test('follows the node and the camera, and falls off with distance', async () => {
+    const { app, audio, at, render } = await openStudio();
+    const camera = app.scene.add(new PerspectiveCamera()).setPosition(10, 0, 0);
+    app.views.push(createFullscreenViewport(camera));
+    const node = app.scene.add(new SceneNode()).setPosition(12, 0, 0);
+    audio.play(steady(), { node });
+    at(0.3, () => node.setPosition(6, 0, 0));
+    at(0.6, () => camera.setEuler(0, Math.PI, 0));
+    const { left, right } = await render();
+    for (const [time, levels] of [[0.01, [0, 0.5]], [0.55, [0.25, 0]], [0.9, [0, 0.25]]]) {
+      expect([left(time), right(time)]).toEqual(levels.map((level) => expect.closeTo(level, 3)));
+    }
+  });
+
+  test('is quieter behind its cone', async () => {
+    const { app, audio, at, render } = await openStudio();
+    const node = app.scene.add(new SceneNode()).setPosition(1, 0, 0).lookAt(0, 0, 0);
+    audio.play(steady(), { node, spatial: { cone: { innerAngle: 1, outerAngle: 2, outerVolume: 0.25 } } });
+    at(0.4, () => node.lookAt(2, 0, 0));
+    const { right } = await render();
+    expect([right(0.2), right(0.9)]).toEqual([expect.closeTo(1, 3), expect.closeTo(0.25, 3)]);
+  });
+
+  test('rings out when the node goes, while a loop waits for the node and ends with it', async () => {
+    const { app, audio, at, render } = await openStudio();
+    const level = new SceneNode().setPosition(1, 0, 0);
+    const node = level.add(new SceneNode());
+    const loop = audio.play(steady(0.5), { node, loop: true });
+    at(0.2, () => app.scene.add(level) && audio.play(steady(0.25), { node }));
+    at(0.6, () => level.removeFromParent());
+    const { right } = await render();
+    expect([0.1, 0.4, 0.8].map(right)).toEqual([0, 0.75, 0.25].map((level) => expect.closeTo(level, 3)));
+    expect(loop.state).toBe('stopped');
+  });
+});
