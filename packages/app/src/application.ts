@@ -4,19 +4,25 @@ import {
   type PluginContext,
   PluginHost,
   Scheduler,
-  type Signal,
+  Signal,
   SystemRegistry,
   TickworkError,
   type TimeState,
 } from '@tickwork/core';
 import type { FrameStats } from '@tickwork/diagnostics';
-import { flushUnlessApplicationAlive, registerApplication, unregisterApplication } from '@tickwork/lifetime/internal';
+import { retain } from '@tickwork/lifetime';
+import {
+  disown,
+  flushUnlessApplicationAlive,
+  registerApplication,
+  unregisterApplication,
+} from '@tickwork/lifetime/internal';
 import type { RenderCanvas, Renderer } from '@tickwork/render';
 import { PoseStore, Scene, type Viewport } from '@tickwork/scene';
 import { provideCapabilities } from './capabilities.js';
 import { checkOptions } from './check-options.js';
 import { Runner } from './drivers/runner.js';
-import { disposedError, Failures, reportFailure } from './errors.js';
+import { disposedError, type FailureReport, Failures, reportFailure } from './errors.js';
 import { FrameLoop } from './frame/frame-loop.js';
 import { FrameMeter } from './frame/frame-meter.js';
 import type { ApplicationOptions } from './options.js';
@@ -37,7 +43,7 @@ export class Application<
   World extends ApplicationWorld | null = ApplicationWorld | null,
   Assets extends object | null = object | null,
 > extends EventEmitter<FrameEvents> {
-  /** What views show by default. Its `systems` run at `PRIORITY_SCENE` among the application's. */
+  /** What views show by default. Its `systems` run at `PRIORITY_SCENE` among the application's, which holds it. */
   readonly scene: Scene = new Scene();
   /** The systems of every frame. They are destroyed with the application. */
   readonly systems: SystemRegistry = new SystemRegistry();
@@ -59,6 +65,8 @@ export class Application<
   readonly canvas: RenderCanvas | null;
   /** Fires after each resize, when the renderer and the cameras have the new size. */
   readonly onResize: Signal<[width: number, height: number, resolution: number]>;
+  /** Fires with what a driven frame or an automatic resize throws, after the option of that name or the log has it. */
+  readonly onError: Signal<[error: unknown]> = new Signal();
 
   readonly #renderer: RendererSlot;
   readonly #world: WorldSlot;
@@ -93,11 +101,18 @@ export class Application<
     this.#world = new WorldSlot(options.physics ?? null, this.poses);
     this.#world.addTo(this.systems);
     this.physics = this.#world.world as World;
-    const meter = options.stats && __DEV__ ? new FrameMeter(this.physics, this.#world.system) : null;
+    const meter = options.stats && __DEV__ ? new FrameMeter(this.physics, this.#world.system, this) : null;
     this.stats = meter?.stats ?? null;
     this.#loop = new FrameLoop(this, this.#surface.cameras, meter, poseInterpolation ?? Boolean(options.renderer));
-    this.#runner = new Runner(this.#loop, options);
-    this.#autoResize = followedCanvas && new AutoResize(followedCanvas, this.#surface, options, () => this.#redraw());
+    const { onError } = options;
+    const report: FailureReport = (activity, error) => {
+      reportFailure(activity, error, onError);
+      reportFailure(activity, error, () => this.onError.dispatch(error));
+    };
+    this.#runner = new Runner(this.#loop, options, report);
+    this.#autoResize =
+      followedCanvas && new AutoResize(followedCanvas, this.#surface, options, () => this.#redraw(), report);
+    retain(this.scene, this);
     registerApplication();
   }
 
@@ -282,6 +297,8 @@ export class Application<
     failures.attempt(() => this.#renderer.abandon());
     this.removeAllListeners();
     this.onResize.destroy();
+    this.onError.destroy();
+    disown(this.scene, this);
     unregisterApplication();
   }
 

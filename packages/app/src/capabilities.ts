@@ -1,5 +1,6 @@
 import {
   defineCapability,
+  ERRORS,
   EVENTS,
   type PluginHost,
   REDUCED_MOTION,
@@ -22,6 +23,7 @@ export function provideCapabilities(
   host.provide(SYSTEMS, app.systems);
   host.provide(SCHEDULER, app.scheduler);
   host.provide(EVENTS, app);
+  host.provide(ERRORS, app.onError);
   host.provide(SURFACE, surface);
   host.provide(REDUCED_MOTION, () => app.reducedMotion);
   host.provide(SCENE, app.scene);

@@ -17,6 +17,9 @@ export function hasMethods(value: unknown, ...names: string[]): boolean {
   return names.every((name) => typeof (value as Record<string, unknown> | null)?.[name] === 'function');
 }
 
+/** Tells an application's handler and listeners what an activity threw. It never throws. */
+export type FailureReport = (activity: string, error: unknown) => void;
+
 /** Hands over a failure that has no caller to be thrown to. It never throws. */
 export function reportFailure(activity: string, error: unknown, onError?: (error: unknown) => void): void {
   try {

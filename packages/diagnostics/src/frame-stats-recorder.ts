@@ -1,5 +1,6 @@
 import { liveMemory } from '@tickwork/lifetime';
 import { createFrameStats, type FrameStats } from './frame-stats.js';
+import { SystemTimer } from './system-times.js';
 
 /** What the recorder reads from a renderer. */
 export interface RendererStatsSource {
@@ -24,6 +25,8 @@ export interface WorldStatsSource {
 export class FrameStatsRecorder {
   /** The last published frame. */
   readonly stats: FrameStats = createFrameStats();
+  /** What `readSystemTimes` reads. */
+  readonly systemTimer: SystemTimer = new SystemTimer(this.stats);
   #frameStartMilliseconds = 0;
   #physicsStartMilliseconds = 0;
   #physicsSeconds = 0;
@@ -31,6 +34,7 @@ export class FrameStatsRecorder {
   /** Starts the frame's clock, and forgets a frame that was never published. */
   beginFrame(): void {
     this.#physicsSeconds = 0;
+    this.systemTimer.beginFrame();
     this.#frameStartMilliseconds = performance.now();
   }
 
@@ -70,6 +74,7 @@ export class FrameStatsRecorder {
     stats.contacts = contacts;
     stats.textureMemory = liveMemory('texture');
     stats.bufferMemory = liveMemory('buffer');
+    this.systemTimer.publish();
     stats.cpuFrameTime = (performance.now() - this.#frameStartMilliseconds) / 1000;
   }
 }

@@ -1,2 +1,5 @@
 export { copyFrameStats, createFrameStats, type FrameStats } from './frame-stats.js';
-export { StatsOverlay, type StatsOverlayOptions } from './stats-overlay.js';
+export { LeakFinder } from './leaks/leak-finder.js';
+export type { Holder, LeakReport, LiveObject } from './leaks/leak-report.js';
+export { StatsOverlay, type StatsOverlayOptions } from './overlay/stats-overlay.js';
+export { readSystemTimes, type SystemTime } from './system-times.js';

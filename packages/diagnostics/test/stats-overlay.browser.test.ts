@@ -1,5 +1,7 @@
 import { PRIORITY_OVERLAY, Scheduler, SystemRegistry } from '@tickwork/core';
 import { createFrameStats, StatsOverlay } from '@tickwork/diagnostics';
+import { FrameStatsRecorder } from '@tickwork/diagnostics/internal';
+import { Disposable } from '@tickwork/lifetime';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 
 const { time } = new Scheduler();
@@ -88,7 +90,7 @@ test('the page changes only at a refresh', () => {
   runFrames(9);
   expect(observer.takeRecords()).toHaveLength(0);
   runFrames(1);
-  expect(observer.takeRecords()).toHaveLength(8);
+  expect(observer.takeRecords().filter(({ type }) => type === 'characterData')).toHaveLength(8);
 });
 
 test('with null stats it shows only the frame rate, by the real clock', () => {
@@ -121,4 +123,66 @@ test('it is styled under a content security policy that forbids inline styles an
 test('a bad refresh interval is refused, and leaves nothing on the page', () => {
   expect(() => new StatsOverlay({ refreshInterval: 0 })).toThrow(RangeError);
   expect(document.querySelector('.tickwork-stats')).toBeNull();
+});
+
+test('the graph has a curve for each time that is measured, on a scale that fits the slowest frame', () => {
+  const { element } = show({ stats: { ...createFrameStats(), cpuFrameTime: 0.02 } });
+  runFrames(9, 20);
+  runFrames(1, 80);
+  const [interval, cpu, gpu] = [...element.querySelectorAll('polyline')].map(({ points }) =>
+    [...points].map(({ y }) => Math.round(((43.5 - y) / 43) * 80)),
+  );
+  expect(element.querySelector('svg + span').textContent).toBe('80 ms');
+  expect([interval, cpu, gpu]).toEqual([[...Array(9).fill(20), 80], Array(10).fill(20), []]);
+});
+
+async function unfold({ element }, heading) {
+  const summary = [...element.querySelectorAll('summary')].find(({ textContent }) => textContent === heading);
+  summary.click();
+  await new Promise((resolve) => summary.parentElement.addEventListener('toggle', resolve));
+  return { element: summary.parentElement };
+}
+
+test('unfolded, it lists the dearest systems first, with those of one name together', async () => {
+  const recorder = new FrameStatsRecorder();
+  recorder.systemTimer.follow(systems);
+  for (const [name, milliseconds] of [
+    ['enemy', 2],
+    ['enemy', 2],
+    ['fog', 1],
+    ['paths', 7],
+  ]) {
+    systems.add({ name, update: () => (now += milliseconds) });
+  }
+  const section = await unfold(show({ stats: recorder.stats }), 'Systems');
+  for (let frame = 0; frame < 10; frame++) {
+    recorder.beginFrame();
+    systems.run('update', time);
+    runFrames(1, 13);
+    recorder.publish(null, null);
+  }
+  expect(Object.entries(visibleRows(section)).slice(0, 3)).toEqual([
+    ['paths', '7.00 ms'],
+    ['enemy', '4.00 ms'],
+    ['fog', '1.00 ms'],
+  ]);
+});
+
+test('unfolded, it counts what is alive since the mark, and reports it as text', async () => {
+  class Crate extends Disposable {
+    name = '<b>';
+    byteLength = 2048;
+  }
+  const info = vi.spyOn(console, 'info').mockImplementation(() => {});
+  const section = await unfold(show({ stats: createFrameStats() }), 'Leaks');
+  const [mark, report] = section.element.querySelectorAll('button');
+  new Crate();
+  runFrames(10);
+  expect(visibleRows(section)).toEqual({ 'Since mark': '1 object' });
+  report.click();
+  expect(visibleRows(section)['Crate "<b>"']).toBe('2.0 KiB');
+  expect(section.element.textContent).toContain('never held');
+  expect(info.mock.calls[0][1]).toContain('stats-overlay.browser.test');
+  mark.click();
+  expect(visibleRows(section)).toEqual({ 'Since mark': '0 objects' });
 });

@@ -1,5 +1,6 @@
 import { type DestroyScope, log, TickworkError } from '@tickwork/core';
 import { Disposable, describeObject, type IDisposable } from './disposable.js';
+import { observer } from './observer.js';
 
 /** Keeps the count of an object that is not a Disposable, so that the object itself is never patched. */
 class ForeignCounter extends Disposable {
@@ -50,6 +51,7 @@ function counterOf(object: IDisposable, call: string): Disposable {
     if (__DEV__) warnIfFromAnotherCopy(object);
     counter = new ForeignCounter(object);
     foreignCounters.set(object, counter);
+    if (observer && __DEV__) observer.standsIn(counter, object);
   }
   return counter;
 }
@@ -60,22 +62,32 @@ export function isDestroyed(object: IDisposable, call: string): boolean {
 }
 
 /** {@link retain}, with errors that name `call`. */
-export function retainFor<Held extends IDisposable>(call: string, object: Held): Held {
+export function retainFor<Held extends IDisposable>(call: string, object: Held, holder?: object): Held {
   Disposable.addHolder(counterOf(object, call), object, call);
+  if (observer && __DEV__) observer.retained(object, holder);
   return object;
 }
 
 /**
  * Adds one count to `object` and returns it: a DRef without the wrapper, for classes that hold others. Pair it with
  * one {@link release}. Throws `DISPOSED` for a destroyed object.
+ *
+ * @param holder - Only for the leak finder, which cannot see into private fields. Give `release` the same.
  */
-export function retain<Held extends IDisposable>(object: Held): Held {
-  return retainFor('retain', object);
+export function retain<Held extends IDisposable>(object: Held, holder?: object): Held {
+  return retainFor('retain', object, holder);
 }
 
 /** Gives back one count. At zero the object is disposed by the next flush, unless it is retained again first. */
-export function release(object: IDisposable): void {
+export function release(object: IDisposable, holder?: object): void {
   Disposable.removeHolder(counterOf(object, 'release'), object);
+  if (observer && __DEV__) observer.released(object, holder);
+}
+
+/** Gives back one count without queueing the object: if that was the last, it is its maker's to dispose again. */
+export function disown(object: Disposable, holder: object): void {
+  Disposable.forgetHolder(object);
+  if (observer && __DEV__) observer.released(object, holder);
 }
 
 /** The number of counts held on `object`. */
@@ -88,7 +100,7 @@ export function hold<Held extends IDisposable>(scope: DestroyScope, resource: He
   if (!scope?.track) {
     throw new TickworkError('INVALID_ARGUMENT', `hold: got ${describeObject(scope)}. Pass a DestroyScope first.`);
   }
-  retainFor('hold', resource);
-  scope.track(() => release(resource));
+  retainFor('hold', resource, scope);
+  scope.track(() => release(resource, scope));
   return resource;
 }

@@ -1,4 +1,5 @@
 import { log, TickworkError } from '@tickwork/core';
+import { observer } from './observer.js';
 import { captureSite, describeSite, type ReleaseSite, renewSiteBudget } from './release-site.js';
 
 /** Anything that can be counted. */
@@ -27,6 +28,12 @@ export function describeObject(object: unknown): string {
   return `${type?.name || 'Object'}${name ? ` "${name}"` : ''}`;
 }
 
+/** Gives a new object's first stage. As a field's value it leaves no empty constructor in a production bundle. */
+function announce(object: Disposable): number {
+  observer?.made(object);
+  return ALIVE;
+}
+
 /**
  * The base class of counted objects: override {@link Disposable.onDispose}. When its last holder lets go, the object
  * is disposed at the start of the next frame. One that was never held is its maker's to dispose.
@@ -36,7 +43,7 @@ export abstract class Disposable implements IDisposable {
   static readonly tickworkLifetimeCopy: { reported?: boolean } = {};
 
   #holders = 0;
-  #stage = ALIVE;
+  #stage = observer && __DEV__ ? announce(this) : ALIVE;
   #site: ReleaseSite | undefined;
 
   /** True from the moment disposal starts. */
@@ -49,6 +56,7 @@ export abstract class Disposable implements IDisposable {
     if (this.#stage === DISPOSED) return;
     this.#stage = DISPOSED;
     this.#site = flushing ? flushing.#site : captureSite();
+    if (observer && __DEV__) observer.disposed(this);
     if (this.#holders && __DEV__) {
       log.warn(
         `dispose: ${describeObject(this)} still has ${this.#holders} holder(s), which now hold a destroyed object. ` +
@@ -100,6 +108,11 @@ export abstract class Disposable implements IDisposable {
     if (counter.#stage === QUEUED) return;
     counter.#stage = QUEUED;
     queue[queueLength++] = counter;
+  }
+
+  /** @internal */
+  static forgetHolder(counter: Disposable): void {
+    counter.#holders--;
   }
 
   /** @internal */

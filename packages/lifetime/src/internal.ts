@@ -1,3 +1,4 @@
+export { disown } from './counting.js';
 export {
   enterFrame,
   flushUnlessApplicationAlive,
@@ -6,3 +7,4 @@ export {
   registerApplication,
   unregisterApplication,
 } from './flush.js';
+export { type LifetimeObserver, setLifetimeObserver } from './observer.js';

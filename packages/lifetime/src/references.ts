@@ -26,7 +26,7 @@ export class DRef<Target extends IDisposable> implements IDisposable {
   #target: Target | null;
 
   constructor(object: Target | null = null) {
-    this.#target = object === null ? null : retainFor('new DRef', object);
+    this.#target = object === null ? null : retainFor('new DRef', object, this);
   }
 
   /** The object, or null when the ref is empty or the object is destroyed. */
@@ -37,8 +37,8 @@ export class DRef<Target extends IDisposable> implements IDisposable {
   /** Holds `object` instead, or nothing for null. The new one is counted before the old one is released. */
   set(object: Target | null = null): void {
     const previous = this.#target;
-    this.#target = object === null ? null : retainFor('DRef.set', object);
-    if (previous) release(previous);
+    this.#target = object === null ? null : retainFor('DRef.set', object, this);
+    if (previous) release(previous, this);
   }
 
   /** A weak reference to the object that this ref holds now. */

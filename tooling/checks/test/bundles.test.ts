@@ -65,3 +65,14 @@ test('what is not imported is not bundled', async () => {
   );
   for (const text of ['PluginHost', 'Scheduler', 'DestroyScope', 'onDispose']) expect(code).not.toContain(text);
 });
+
+test('the leak finder and the clocks of systems are dropped from a production bundle, where a finder refuses', async () => {
+  const source = `export { LeakFinder, StatsOverlay } from '@tickwork/diagnostics'; export { DRef } from '@tickwork/lifetime';`;
+  const [development, production] = [await bundle(source, 'development'), await bundle(source)];
+  for (const text of ['standsIn', 'retained', 'stackTraceLimit', 'never held', 'polyline', 'Systems']) {
+    expect(development).toContain(text);
+    expect(production).not.toContain(text);
+  }
+  const { LeakFinder } = await evaluate(production);
+  expect(() => new LeakFinder()).toThrow(expect.objectContaining({ code: 'DEVELOPMENT_ONLY' }));
+});

@@ -1,5 +1,5 @@
 import { log } from '@tickwork/core';
-import { reportFailure } from '../errors.js';
+import type { FailureReport } from '../errors.js';
 import type { FrameLoop } from '../frame/frame-loop.js';
 import type { ApplicationOptions } from '../options.js';
 import { animationFrameDriver, hasAnimationFrames } from './animation-frame-driver.js';
@@ -18,14 +18,16 @@ export class Runner {
 
   readonly #loop: FrameLoop;
   readonly #driver: Driver | 'auto' | 'manual';
-  readonly #onError: ApplicationOptions['onError'];
+  readonly #report: FailureReport;
+  readonly #isLogged: boolean;
   #attachment: Attachment | null = null;
 
-  constructor(loop: FrameLoop, { driver, renderer, onError }: ApplicationOptions) {
+  constructor(loop: FrameLoop, { driver, renderer, onError }: ApplicationOptions, report: FailureReport) {
     this.#loop = loop;
     const choice = driver ?? 'auto';
     this.#driver = choice === 'auto' && !renderer ? 'manual' : choice;
-    this.#onError = onError;
+    this.#report = report;
+    this.#isLogged = !onError;
   }
 
   start(): void {
@@ -69,8 +71,8 @@ export class Runner {
     } catch (error) {
       const givesUp = ++attachment.failuresInARow >= MOST_FAILURES_IN_A_ROW && this.#attachment === attachment;
       if (givesUp) this.stop();
-      reportFailure('a frame', error, this.#onError);
-      if (givesUp && !this.#onError) {
+      this.#report('a frame', error);
+      if (givesUp && this.#isLogged) {
         log.warn(`Application: stopped after ${MOST_FAILURES_IN_A_ROW} failed frames. Fix the cause and call start().`);
       }
     }

@@ -2,8 +2,11 @@ import type { System } from '@tickwork/core';
 import type { FrameStats } from '@tickwork/diagnostics';
 import { FrameStatsRecorder } from '@tickwork/diagnostics/internal';
 import type { Renderer } from '@tickwork/render';
+import type { Application } from '../application.js';
 import type { ApplicationWorld } from '../physics/world.js';
 import { timeAsPhysics } from './system-clock.js';
+
+const RENDER = ['render'];
 
 /** Feeds an application's statistics. It is made only in development, so a production bundle drops it. */
 export class FrameMeter {
@@ -11,9 +14,14 @@ export class FrameMeter {
   readonly #world: ApplicationWorld | null;
   readonly #stopTimingPhysics: (() => void) | null;
 
-  constructor(world: ApplicationWorld | null, physicsSystem: System | null) {
+  constructor(world: ApplicationWorld | null, physicsSystem: System | null, app: Application) {
     this.#world = world;
     this.#stopTimingPhysics = physicsSystem && timeAsPhysics(physicsSystem, this.#recorder);
+    const { systemTimer } = this.#recorder;
+    systemTimer.follow(app.systems);
+    systemTimer.follow(app.scene.systems);
+    if (physicsSystem) systemTimer.addSystem(physicsSystem);
+    systemTimer.add(app, 'listeners', ['emit']);
   }
 
   get stats(): FrameStats {
@@ -25,11 +33,13 @@ export class FrameMeter {
   }
 
   publish(renderer: Renderer | null): void {
+    if (renderer) this.#recorder.systemTimer.add(renderer, 'renderer', RENDER);
     this.#recorder.publish(renderer, this.#world?.disposed ? null : this.#world);
   }
 
-  /** Leaves the world as it was found. */
+  /** Leaves the world and the systems as they were found. */
   destroy(): void {
+    this.#recorder.systemTimer.destroy();
     this.#stopTimingPhysics?.();
   }
 }

@@ -1,5 +1,5 @@
 import { TickworkError } from '@tickwork/core';
-import { reportFailure } from '../errors.js';
+import type { FailureReport } from '../errors.js';
 import type { ApplicationOptions } from '../options.js';
 import { measureCanvas, pinNaturalSize, readNaturalSize, type Size } from './canvas-layout.js';
 import type { SizedSurface } from './sized-surface.js';
@@ -20,7 +20,7 @@ export class AutoResize {
   readonly #canvas: HTMLCanvasElement;
   readonly #surface: SizedSurface;
   readonly #followsPixelRatio: boolean;
-  readonly #onError: ApplicationOptions['onError'];
+  readonly #report: FailureReport;
   readonly #redraw: () => void;
   readonly #observer = new ResizeObserver(() => this.#follow());
   #pixelRatioQuery: MediaQueryList | undefined;
@@ -29,11 +29,17 @@ export class AutoResize {
   #layoutSize: Size | null = null;
   #pixelRatio = 0;
 
-  constructor(canvas: HTMLCanvasElement, surface: SizedSurface, options: ApplicationOptions, redraw: () => void) {
+  constructor(
+    canvas: HTMLCanvasElement,
+    surface: SizedSurface,
+    options: ApplicationOptions,
+    redraw: () => void,
+    report: FailureReport,
+  ) {
     this.#canvas = canvas;
     this.#surface = surface;
     this.#followsPixelRatio = options.resolution === undefined;
-    this.#onError = options.onError;
+    this.#report = report;
     this.#redraw = redraw;
     const { width, height } = surface;
     this.#naturalSize = width && height ? { width, height } : readNaturalSize(canvas);
@@ -75,7 +81,7 @@ export class AutoResize {
       // A hidden canvas keeps its last size, which is most likely the one it comes back with.
       if (size) this.#resizeIfChanged(size);
     } catch (error) {
-      reportFailure('an automatic resize', error, this.#onError);
+      this.#report('an automatic resize', error);
     }
   }
 

@@ -49,5 +49,7 @@ export const SCHEDULER: Capability<Scheduler> = /* @__PURE__ */ defineCapability
 export const EVENTS: Capability<EventEmitter<FrameEvents>> = /* @__PURE__ */ defineCapability('events');
 /** The application's canvas, its size and its resize signal. */
 export const SURFACE: Capability<Surface> = /* @__PURE__ */ defineCapability('surface');
+/** The application's `onError`: what its driven frames and automatic resizes throw. */
+export const ERRORS: Capability<Signal<[error: unknown]>> = /* @__PURE__ */ defineCapability('errors');
 /** A function that says whether motion should be reduced right now. */
 export const REDUCED_MOTION: Capability<() => boolean> = /* @__PURE__ */ defineCapability('reducedMotion');

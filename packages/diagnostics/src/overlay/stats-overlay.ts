@@ -1,10 +1,14 @@
 import { PRIORITY_OVERLAY, requirePositive, type System, TickworkError } from '@tickwork/core';
-import type { FrameStats } from './frame-stats.js';
-import { ROWS, type RowDescription } from './overlay-rows.js';
+import type { FrameStats } from '../frame-stats.js';
+import { append, appendList, Line, NOT_MEASURED, type Style } from './elements.js';
+import { CURVE_COLORS, FrameGraph } from './frame-graph.js';
+import { LeaksSection } from './leaks-section.js';
+import { ROWS, type RowDescription } from './rows.js';
+import { SystemsSection } from './systems-section.js';
 
 /** Settings of a {@link StatsOverlay}. */
 export interface StatsOverlayOptions {
-  /** Usually `app.stats`. With null, as in a production build, only the frame rate is shown. */
+  /** Usually `app.stats`. With null, and in a production build, only the frame rate is shown. */
   stats?: Readonly<FrameStats> | null;
   /** A positioned element whose top left corner gets the overlay. Default: the window's corner. */
   parent?: HTMLElement | null;
@@ -12,15 +16,20 @@ export interface StatsOverlayOptions {
   refreshInterval?: number;
 }
 
-const NOT_MEASURED = '–';
+/** A part of the panel that shows the statistics. */
+interface Part {
+  /** Runs in every frame. */
+  sample?(stats: Readonly<FrameStats>, intervalMilliseconds: number): void;
+  refresh(stats: Readonly<FrameStats>): void;
+  destroy?(): void;
+}
 
-// Set through the style object, which a content security policy allows where it forbids style sheets in the page.
-const PANEL_STYLE: Partial<CSSStyleDeclaration> = {
+const PANEL_STYLE: Style = {
   top: '8px',
   left: '8px',
   zIndex: '1000',
   boxSizing: 'border-box',
-  margin: '0',
+  maxWidth: '260px',
   padding: '8px 10px',
   borderRadius: '6px',
   background: 'rgb(16 18 24 / 80%)',
@@ -31,37 +40,15 @@ const PANEL_STYLE: Partial<CSSStyleDeclaration> = {
   userSelect: 'none',
 };
 
-/** A label and its value. */
-class Line {
-  readonly element: HTMLElement;
-  readonly #value: Text;
-
-  constructor(panel: HTMLElement, label: string) {
-    const page = panel.ownerDocument;
-    const term = page.createElement('dt');
-    const definition = page.createElement('dd');
-    term.textContent = label;
-    term.style.color = '#a4adbd';
-    definition.style.margin = '0';
-    this.#value = definition.appendChild(page.createTextNode(NOT_MEASURED));
-    this.element = panel.appendChild(page.createElement('div'));
-    this.element.append(term, definition);
-    Object.assign(this.element.style, { display: 'flex', justifyContent: 'space-between', gap: '16px' });
-  }
-
-  show(text: string): void {
-    if (this.#value.data !== text) this.#value.data = text;
-  }
-}
-
 /** A line that follows one field of the statistics. */
 class StatLine extends Line {
   readonly #row: RowDescription;
   #sum = 0;
   #samples = 0;
 
-  constructor(panel: HTMLElement, row: RowDescription) {
-    super(panel, row.label);
+  constructor(list: HTMLElement, row: RowDescription) {
+    super(list, row.label);
+    this.label.style.color = CURVE_COLORS[row.field as keyof typeof CURVE_COLORS] ?? this.label.style.color;
     this.#row = row;
     if (row.optional) this.element.style.display = 'none';
   }
@@ -85,8 +72,15 @@ class StatLine extends Line {
   }
 }
 
+function createParts(panel: HTMLElement): Part[] {
+  const graph = new FrameGraph(panel);
+  const list = appendList(panel);
+  return [graph, ...ROWS.map((row) => new StatLine(list, row)), new SystemsSection(panel), new LeaksSection(panel)];
+}
+
 /**
- * A small panel with the frame rate and the frame statistics. It is a system:
+ * A small panel with the frame rate, a graph of frame times, the frame statistics and, folded, the time of each system
+ * and a leak finder. It is a system:
  * `app.systems.add(new StatsOverlay({ stats: app.stats }))`. A dash stands for what is not measured.
  */
 export class StatsOverlay implements System {
@@ -100,7 +94,8 @@ export class StatsOverlay implements System {
   readonly #stats: Readonly<FrameStats> | null;
   readonly #refreshMilliseconds: number;
   readonly #frameRate: Line;
-  readonly #lines: StatLine[];
+  readonly #parts: Part[];
+  #lastFrameMilliseconds = NaN;
   #lastRefreshMilliseconds = NaN;
   #frames = 0;
 
@@ -113,42 +108,45 @@ export class StatsOverlay implements System {
         'new StatsOverlay: there is no page body to show it in. Pass a parent, or read app.stats directly.',
       );
     }
-    const panel = container.ownerDocument.createElement('dl');
-    panel.className = 'tickwork-stats';
-    Object.assign(panel.style, PANEL_STYLE, {
+    const panel = append(container, 'div', {
+      ...PANEL_STYLE,
       position: container === container.ownerDocument.body ? 'fixed' : 'absolute',
       minWidth: stats ? '172px' : '84px',
     });
+    panel.className = 'tickwork-stats';
     this.#stats = stats;
-    this.#frameRate = new Line(panel, 'FPS');
+    this.#frameRate = new Line(appendList(panel), 'FPS');
     this.#frameRate.element.style.fontWeight = 'bold';
-    this.#lines = stats ? ROWS.map((row) => new StatLine(panel, row)) : [];
-    this.element = container.appendChild(panel);
+    this.#parts = stats && __DEV__ ? createParts(panel) : [];
+    this.element = panel;
   }
 
   /** Counts a frame, and rewrites the text when it is due. */
   draw(): void {
     // The frame's own delta is capped and may be made up, so it would flatter a slow frame rate.
     const now = performance.now();
+    const interval = now - this.#lastFrameMilliseconds;
+    this.#lastFrameMilliseconds = now;
     if (Number.isNaN(this.#lastRefreshMilliseconds)) {
       this.#lastRefreshMilliseconds = now;
       return;
     }
     const stats = this.#stats;
     this.#frames++;
-    if (stats) for (let index = 0; index < this.#lines.length; index++) this.#lines[index].sample(stats);
+    if (stats) for (let index = 0; index < this.#parts.length; index++) this.#parts[index].sample?.(stats, interval);
 
     const elapsed = now - this.#lastRefreshMilliseconds;
     if (elapsed < this.#refreshMilliseconds) return;
     const framesPerSecond = (this.#frames * 1000) / elapsed;
     this.#frameRate.show(framesPerSecond.toFixed(framesPerSecond < 10 ? 1 : 0));
-    if (stats) for (const line of this.#lines) line.refresh(stats);
+    if (stats) for (const part of this.#parts) part.refresh(stats);
     this.#lastRefreshMilliseconds = now;
     this.#frames = 0;
   }
 
   /** Takes the panel off the page. */
   destroy(): void {
+    for (const part of this.#parts) part.destroy?.();
     this.element.remove();
   }
 }

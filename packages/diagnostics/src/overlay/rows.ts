@@ -1,4 +1,5 @@
-import type { FrameStats } from './frame-stats.js';
+import { formatBytes, formatCount, formatTime } from '../format.js';
+import type { FrameStats } from '../frame-stats.js';
 
 /** One line of the overlay. */
 export interface RowDescription {
@@ -9,22 +10,6 @@ export interface RowDescription {
   readonly averaged?: boolean;
   /** Whether the row is left out while its field is not measured. */
   readonly optional?: boolean;
-}
-
-function formatTime(seconds: number): string {
-  return `${(seconds * 1000).toFixed(2)} ms`;
-}
-
-function formatCount(count: number): string {
-  return count.toLocaleString('en-US');
-}
-
-function formatBytes(bytes: number): string {
-  const units = ['B', 'KiB', 'MiB', 'GiB'];
-  let amount = bytes;
-  let unit = 0;
-  for (; amount >= 1024 && unit < units.length - 1; unit++) amount /= 1024;
-  return `${amount.toFixed(unit ? 1 : 0)} ${units[unit]}`;
 }
 
 /** The rows under the frame rate, from the top. */
