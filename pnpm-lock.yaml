@@ -404,6 +404,28 @@ importers:
         specifier: ^20.19.43
         version: 20.19.43
 
+  packages/input:
+    dependencies:
+      '@tickwork/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tickwork/scene':
+        specifier: workspace:^
+        version: link:../scene
+    devDependencies:
+      '@tickwork/app':
+        specifier: workspace:*
+        version: link:../app
+      '@tickwork/checks':
+        specifier: workspace:*
+        version: link:../../tooling/checks
+      '@tickwork/replay':
+        specifier: workspace:*
+        version: link:../replay
+      '@tickwork/testing':
+        specifier: workspace:*
+        version: link:../../tooling/testing
+
   packages/lifetime:
     dependencies:
       '@tickwork/core':

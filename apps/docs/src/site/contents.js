@@ -19,6 +19,7 @@ export const SECTIONS = {
     lighting: 'Lighting',
     effects: 'Effects',
     animation: 'Animation',
+    input: 'Input',
     physics: 'Physics',
     audio: 'Audio',
     replay: 'Replay',

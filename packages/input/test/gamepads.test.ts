@@ -1,0 +1,80 @@
+import { expect, test, vi } from 'vitest';
+import { createGamepad, startGame, story } from './support.js';
+
+test('each gamepad goes to the first free player when it is used, and unplugging releases it', async () => {
+  const pads = [createGamepad(0), createGamepad(1), createGamepad(2)];
+  const { input, run } = await startGame({ players: 2, gamepads: () => pads });
+  const changes = [];
+  input.onGamepad.add((...change) => changes.push(change));
+  const jumps = () => input.players.map((player) => story([player.step], 'jump'));
+  for (const [index, expected] of [
+    [1, ['P', '.']],
+    [0, ['D', 'P']],
+    [2, ['D', 'D']],
+  ]) {
+    pads[index].buttons[0].value = 1;
+    run();
+    expect(jumps()).toEqual(expected);
+  }
+  pads[1] = null;
+  run();
+  expect(jumps()).toEqual(['R', 'D']);
+  input.gamepad = 0;
+  expect(changes).toEqual([
+    [0, 1],
+    [1, 0],
+    [0, null],
+    [1, null],
+    [0, 0],
+  ]);
+});
+
+test("the keyboard is the first player's until a rebinding shares it", async () => {
+  const { input, run } = await startGame({ players: 2 });
+  const second = input.players[1];
+  input.setControl('KeyW', 1);
+  run();
+  expect([input.step.move.y, second.step.move.y]).toEqual([1, 0]);
+  second.rebind({ buttons: { jump: ['Enter'] } });
+  input.setControl('Enter', 1);
+  run();
+  expect([input.step.jump.down, second.step.jump.down]).toEqual([false, true]);
+});
+
+test('a stick has a round dead zone, starts from 0 and ends at length 1, with y up', async () => {
+  const pad = createGamepad(0);
+  const { input, run } = await startGame({ deadZone: 0.2, gamepads: () => [pad] });
+  const push = (x, y) => {
+    pad.axes = [x, y, 0, 0];
+    return Object.values(run().move).map((value) => Number(value.toFixed(6)));
+  };
+  expect(push(1, -1)).toEqual([expect.closeTo(Math.SQRT1_2, 5), expect.closeTo(Math.SQRT1_2, 5)]);
+  expect(push(0.1, 0.1)).toEqual([0, 0]);
+  expect(push(0, 0.6)).toEqual([0, -0.5]);
+  expect(input.device).toBe('gamepad');
+  input.enabled = false;
+  expect(push(1, 0)).toEqual([0, 0]);
+});
+
+test('a trigger that trembles at its threshold is one press', async () => {
+  const pad = createGamepad(0);
+  const { steps, run } = await startGame({ gamepads: () => [pad] });
+  for (const value of [0.3, 0.52, 0.48, 0.52, 0.1]) {
+    pad.buttons[7].value = value;
+    run();
+  }
+  expect(story(steps, 'fire')).toBe('. P D D R');
+});
+
+test('someone who plays alone may pick up another gamepad, and that one rumbles', async () => {
+  const playEffect = vi.fn(() => Promise.reject(new Error('hidden')));
+  const pads = [createGamepad(0), { ...createGamepad(1), vibrationActuator: { playEffect } }];
+  const { input, run } = await startGame({ gamepads: () => pads });
+  for (const pad of pads) {
+    pad.buttons[0].value = 1;
+    run(2);
+    expect(input.gamepad).toBe(pad.index);
+  }
+  input.rumble(0.5, 0.2);
+  expect(playEffect).toHaveBeenCalledWith('dual-rumble', { duration: 200, strongMagnitude: 0.5, weakMagnitude: 0.5 });
+});
