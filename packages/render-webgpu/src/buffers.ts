@@ -4,6 +4,7 @@ import type { GpuBuffer } from './handles.js';
 
 const USAGES: Record<BufferUsage, number> = {
   vertex: BUFFER_VERTEX,
+  instances: BUFFER_VERTEX | BUFFER_STORAGE,
   index: BUFFER_INDEX,
   uniform: BUFFER_UNIFORM,
   table: BUFFER_STORAGE,

@@ -7,6 +7,7 @@ export const BUFFER_INDEX = 0x10;
 export const BUFFER_VERTEX = 0x20;
 export const BUFFER_UNIFORM = 0x40;
 export const BUFFER_STORAGE = 0x80;
+export const BUFFER_INDIRECT = 0x100;
 export const BUFFER_QUERY_RESOLVE = 0x200;
 
 export const TEXTURE_COPY_SOURCE = 0x1;
@@ -16,5 +17,6 @@ export const TEXTURE_RENDER_ATTACHMENT = 0x10;
 
 export const STAGE_VERTEX = 0x1;
 export const STAGE_FRAGMENT = 0x2;
+export const STAGE_COMPUTE = 0x4;
 
 export const MAP_MODE_READ = 0x1;

@@ -1,5 +1,6 @@
 import { TickworkError } from '@tickwork/core';
-import { PassFlags } from '@tickwork/render/internal';
+import { type DeviceCuller, PassFlags } from '@tickwork/render/internal';
+import type { ComputeCuller } from './culling/compute-culler.js';
 import { FrameTimer } from './frame-timer.js';
 import type { GpuBindGroup, GpuBuffer, GpuGeometry, GpuPipeline, GpuRenderTarget, GpuTexture } from './handles.js';
 import { MipmapGenerator } from './mipmaps.js';
@@ -21,6 +22,7 @@ export class FrameEncoder {
   readonly #surfacePass: GPURenderPassDescriptor = { label: 'canvas', colorAttachments: [this.#surfaceColor] };
   readonly #submission: GPUCommandBuffer[] = [];
 
+  #culler: ComputeCuller | null = null;
   #timer: FrameTimer | null = null;
   /** The timer, in a frame that is being measured. */
   #runningTimer: FrameTimer | null = null;
@@ -46,6 +48,12 @@ export class FrameEncoder {
     return this.#timer ? this.#timer.seconds : Number.NaN;
   }
 
+  async loadCuller(): Promise<DeviceCuller> {
+    const { ComputeCuller } = await import('./culling/compute-culler.js');
+    this.#culler = await ComputeCuller.create(this.#device);
+    return this.#culler;
+  }
+
   generateMipmaps(texture: GpuTexture): void {
     const encoder = this.#encoder ?? this.#device.createCommandEncoder();
     this.#mipmaps.encode(encoder, texture);
@@ -58,6 +66,7 @@ export class FrameEncoder {
     this.#runningTimer = timed && this.#timer?.ready ? this.#timer : null;
     this.#passCount = 0;
     this.#encoder = device.createCommandEncoder();
+    if (this.#culler?.encode(this.#encoder, this.#runningTimer?.getTimestampWrites(true))) this.#passCount++;
   }
 
   beginPass(target: GpuRenderTarget | null, flags: number, clearColor: Float32Array): void {
@@ -135,11 +144,13 @@ export class FrameEncoder {
   draw(first: number, count: number, firstInstance: number, instanceCount: number): void {
     const pipeline = this.#pipeline;
     if (!pipeline?.native || count === 0 || instanceCount === 0) return;
-    if (pipeline.readsGeometry && this.#geometry?.indices) {
-      this.#pass?.drawIndexed(count, instanceCount, first, 0, firstInstance);
-    } else {
-      this.#pass?.draw(count, instanceCount, first, firstInstance);
-    }
+    const isIndexed = pipeline.readsGeometry && this.#geometry?.indices;
+    const drawArguments = this.#instanceBuffer?.drawArguments;
+    // Such a buffer serves one draw, so that a later one without instances is not taken for it.
+    if (drawArguments) this.#instanceBuffer = null;
+    if (drawArguments) this.#pass?.[isIndexed ? 'drawIndexedIndirect' : 'drawIndirect'](drawArguments, 0);
+    else if (isIndexed) this.#pass?.drawIndexed(count, instanceCount, first, 0, firstInstance);
+    else this.#pass?.draw(count, instanceCount, first, firstInstance);
   }
 
   endPass(): void {

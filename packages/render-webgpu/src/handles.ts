@@ -12,6 +12,8 @@ import type {
 export interface GpuBuffer extends BufferHandle {
   readonly native: GPUBuffer;
   readonly binding: GPUBufferBinding;
+  /** For a list of instances that the GPU makes: the numbers of its draw. */
+  readonly drawArguments?: GPUBuffer;
 }
 
 export interface GpuTexture extends TextureHandle {

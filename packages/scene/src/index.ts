@@ -15,6 +15,7 @@ export * from './features/transmission/index.js';
 export type * from './features/view-planner.js';
 export * from './geometry/compute-normals.js';
 export { type BufferArray, DataBuffer, type DataBufferOptions } from './geometry/data-buffer.js';
+export * from './geometry/detail-levels.js';
 export type { IndexBuffer, IndexInput } from './geometry/indices.js';
 export * from './geometry/primitive.js';
 export type { PrimitiveShape } from './geometry/primitive-shape.js';

@@ -39,6 +39,7 @@ export class BatchSet {
         this.list[kept++] = batch;
         continue;
       }
+      batch.large?.dispose();
       const hash = hashOf(batch);
       const candidates = this.#byHash.get(hash) as Batch[];
       candidates.splice(candidates.indexOf(batch), 1);

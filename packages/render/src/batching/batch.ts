@@ -5,7 +5,11 @@ import type { MaterialGroup } from '../residency/material-residency.js';
 import type { Pipeline } from '../residency/pipeline-compiler.js';
 import type { PassState } from '../shaders/shading-set.js';
 
-import type { SettledBatch } from './settled-batch.js';
+import type { DetailBatches } from '../shortcuts/detail-batches.js';
+import type { LargeBatch } from '../shortcuts/large-batch.js';
+
+/** Below this, testing each mesh is as quick as any shortcut. */
+export const LARGE_BATCH = 512;
 
 /** What the meshes of a batch have in common. */
 export interface BatchKey {
@@ -16,6 +20,7 @@ export interface BatchKey {
   isMirrored: boolean;
   castsShadow: boolean;
   renderOrder: number;
+  layers: number;
 }
 
 /** The meshes of a scene that one instanced draw can show. It lasts from frame to frame. */
@@ -26,16 +31,16 @@ export class Batch implements BatchKey {
   readonly isMirrored: boolean;
   readonly castsShadow: boolean;
   readonly renderOrder: number;
+  readonly layers: number;
   readonly isBlended: boolean;
   /** The centre and radius of each mesh in its own space, with room for what the material displaces. */
   readonly sphere: Float64Array = new Float64Array(4);
   /** The first `count` are its meshes, in no order. */
   slots: Int32Array = new Int32Array(1);
   count = 0;
-  /** How often a mesh has moved, come or gone in this frame, and for how many frames that has been seldom. */
-  changes = 0;
-  calmFrames = 0;
-  settled: SettledBatch | null = null;
+  // What the shortcuts keep about it.
+  large: LargeBatch | null = null;
+  details: DetailBatches | null = null;
 
   // What `refresh` last saw.
   #geometryVersion = -1;
@@ -51,6 +56,7 @@ export class Batch implements BatchKey {
     this.isMirrored = key.isMirrored;
     this.castsShadow = key.castsShadow;
     this.renderOrder = key.renderOrder;
+    this.layers = key.layers;
     this.isBlended = key.group.variant.state.alphaMode === 'blend';
     this.refresh();
   }
@@ -62,29 +68,28 @@ export class Batch implements BatchKey {
       this.deform === key.deform &&
       this.isMirrored === key.isMirrored &&
       this.castsShadow === key.castsShadow &&
-      this.renderOrder === key.renderOrder
+      this.renderOrder === key.renderOrder &&
+      this.layers === key.layers
     );
   }
 
-  /** Adds a mesh whose sphere is up to date, and returns its index in {@link slots}. */
+  /** Adds a mesh, and returns its index in {@link slots}. */
   add(slot: number): number {
     if (this.count === this.slots.length) this.slots = withLength(this.slots, this.count + (this.count >> 1) + 4);
     this.slots[this.count] = slot;
-    this.settled?.noteReplaced(this.count);
+    this.large?.noteReplaced(this.count);
     return this.count++;
   }
 
   /** Removes the mesh at an index by moving the last one there, and returns that one's slot. */
   removeAt(index: number): number {
     this.slots[index] = this.slots[--this.count];
-    this.changes++;
-    if (index < this.count) this.settled?.noteReplaced(index);
+    if (index < this.count) this.large?.noteReplaced(index);
     return this.slots[index];
   }
 
-  unsettle(): void {
-    this.settled?.slotTable.dispose();
-    this.settled = null;
+  get takesShortcuts(): boolean {
+    return this.count >= LARGE_BATCH || this.large !== null || this.geometry.primitive.detailLevels !== null;
   }
 
   /** Returns whether its geometry or materials changed in a way that makes its meshes need another look. */

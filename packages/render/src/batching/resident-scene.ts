@@ -11,7 +11,11 @@ import {
 } from '@tickwork/scene';
 import {
   type ChangeFeed,
+  clearBit,
+  hasBit,
   lowestSlot,
+  placeSphere,
+  SPHERE_LENGTH,
   setBit,
   type TransformStore,
   WORLD_LENGTH,
@@ -23,8 +27,6 @@ import type { GpuResources } from '../residency/gpu-resources.js';
 import { type MaterialGroup, MESH_VALUE_ROWS } from '../residency/material-residency.js';
 import type { Batch, BatchKey } from './batch.js';
 import { BatchSet } from './batch-set.js';
-import { countCalmFrame, SettledBatch } from './settled-batch.js';
-import { isMirroring, placeSphere, SPHERE_LENGTH } from './world-sphere.js';
 
 // A slot's row of the object table; shaders/view.wgsl reads it.
 const MATERIAL_ROW = 0;
@@ -43,9 +45,14 @@ export class ResidentScene {
 
   // By slot.
   readonly batchOf: (Batch | null)[] = [];
+  /** Read one only after {@link freshen}. */
   spheres: Float32Array = new Float32Array(0);
-  layers: Int32Array = new Int32Array(0);
+  indexInBatch: Int32Array = new Int32Array(0);
   // Sets of slots.
+  /** Those that moved since their sphere was placed. A batch that is drawn whole never needs most of its spheres. */
+  staleSlots: Int32Array = new Int32Array(0);
+  /** Those that may be in a tree, which must hear of each move. */
+  watchedSlots: Int32Array = new Int32Array(0);
   blendedSlots: Int32Array = new Int32Array(0);
   lightSlots: Int32Array = new Int32Array(0);
   /** The number of the last frame that brought it up to date. */
@@ -57,7 +64,7 @@ export class ResidentScene {
   /** Rewritten for each look-up. */
   readonly #key = {} as BatchKey;
   #deformedSlots: Int32Array = new Int32Array(0);
-  #indexInBatch: Int32Array = new Int32Array(0);
+
   #objects: Float32Array = new Float32Array(0);
   #changedObjects: Int32Array = new Int32Array(0);
 
@@ -83,15 +90,24 @@ export class ResidentScene {
     this.#visitChanged();
     this.#visitMoved();
     this.#visitDeformed();
-    this.#settleBatches();
+
     this.batches.tidy();
     this.transformTable.upload(store.world, store.page.end, this.#feed.moved);
     this.objectTable.upload(this.#objects, store.page.end, this.#changedObjects);
   }
 
+  /** Brings the sphere of a batch's mesh up to date, and returns where it is in {@link spheres}. */
+  freshen(slot: number, batch: Batch): number {
+    if (hasBit(this.staleSlots, slot)) {
+      clearBit(this.staleSlots, slot);
+      placeSphere(this.spheres, slot * SPHERE_LENGTH, batch.sphere, this.store.world, slot * WORLD_LENGTH);
+    }
+    return slot * SPHERE_LENGTH;
+  }
+
   dispose(): void {
-    for (let slot = 0; slot < this.layers.length; slot++) this.#storeValues(slot, null);
-    for (const batch of this.batches.list) batch.unsettle();
+    for (let slot = 0; slot < this.batchOf.length; slot++) this.#storeValues(slot, null);
+    for (const batch of this.batches.list) batch.large?.dispose();
     this.store.closeFeed(this.#feed);
     this.transformTable.dispose();
     this.objectTable.dispose();
@@ -99,13 +115,15 @@ export class ResidentScene {
 
   #matchCapacity(): void {
     const { capacity } = this.store;
-    if (capacity === this.layers.length) return;
+    if (capacity === this.batchOf.length) return;
     while (this.batchOf.length < capacity) this.batchOf.push(null);
     this.spheres = withLength(this.spheres, capacity * SPHERE_LENGTH);
-    this.layers = withLength(this.layers, capacity);
-    this.#indexInBatch = withLength(this.#indexInBatch, capacity);
+
+    this.indexInBatch = withLength(this.indexInBatch, capacity);
     this.#objects = withLength(this.#objects, capacity * ROW_LENGTH);
     const wordCount = this.#feed.changed.length;
+    this.staleSlots = withLength(this.staleSlots, wordCount);
+    this.watchedSlots = withLength(this.watchedSlots, wordCount);
     this.blendedSlots = withLength(this.blendedSlots, wordCount);
     this.lightSlots = withLength(this.lightSlots, wordCount);
     this.#deformedSlots = withLength(this.#deformedSlots, wordCount);
@@ -130,16 +148,11 @@ export class ResidentScene {
 
   #visitMoved(): void {
     const { moved } = this.#feed;
-    const { world } = this.store;
-    const { batchOf, spheres } = this;
     for (let word = 0, wordCount = this.store.wordCount; word < wordCount; word++) {
-      for (let bits = moved[word]; bits !== 0; bits &= bits - 1) {
-        const slot = lowestSlot(word, bits);
-        const batch = batchOf[slot];
-        if (batch === null) continue;
-        placeSphere(spheres, slot * SPHERE_LENGTH, batch.sphere, world, slot * WORLD_LENGTH);
-        this.#noteMoved(slot, batch);
-        if (isMirroring(world, slot * WORLD_LENGTH) !== batch.isMirrored) this.#place(slot);
+      if (moved[word] === 0) continue;
+      this.staleSlots[word] |= moved[word];
+      for (let bits = moved[word] & this.watchedSlots[word]; bits !== 0; bits &= bits - 1) {
+        this.#tellTree(lowestSlot(word, bits));
       }
     }
   }
@@ -156,31 +169,13 @@ export class ResidentScene {
         placeSphere(frame.sphere, 0, (this.batchOf[slot] as Batch).sphere, world, slot * WORLD_LENGTH);
         this.#setObject(slot, DEFORMER_ROW, (mesh.deformer as Deformer).update(mesh, frame));
         this.spheres.set(frame.sphere, slot * SPHERE_LENGTH);
-        this.#noteMoved(slot, this.batchOf[slot] as Batch);
+        clearBit(this.staleSlots, slot);
       }
     }
   }
 
-  #noteMoved(slot: number, batch: Batch): void {
-    batch.changes++;
-    batch.settled?.noteMoved(this.#indexInBatch[slot]);
-  }
-
-  /** Sorting a batch takes a while, so only one is settled in a frame. */
-  #settleBatches(): void {
-    const { list } = this.batches;
-    let hasSettled = false;
-    for (let index = 0; index < list.length; index++) {
-      const batch = list[index];
-      const isCalm = countCalmFrame(batch);
-      if (batch.settled?.isSpent) batch.unsettle();
-      if (isCalm && batch.settled === null && !batch.isBlended && !hasSettled) {
-        batch.settled = new SettledBatch(this.#resources.device, batch, this);
-        for (let member = 0; member < batch.count; member++) this.#indexInBatch[batch.slots[member]] = member;
-        hasSettled = true;
-      }
-      batch.settled?.upload();
-    }
+  #tellTree(slot: number): void {
+    if (!this.batchOf[slot]?.large?.noteMoved(this.indexInBatch[slot])) clearBit(this.watchedSlots, slot);
   }
 
   /** Puts whatever is now in a slot where it belongs: in a batch, among the lights, or nowhere. */
@@ -188,7 +183,7 @@ export class ResidentScene {
     const node = this.store.nodes[slot];
     const isShown = node?.shown === true;
     const mesh = isShown && node instanceof Mesh && !node.primitive.disposed && !node.material.disposed ? node : null;
-    this.layers[slot] = node?.layers ?? 0;
+    setBit(this.staleSlots, slot);
     writeBit(this.lightSlots, slot, isShown && node instanceof Light);
     writeBit(this.#deformedSlots, slot, mesh !== null && mesh.deformer !== null);
     this.#storeValues(slot, mesh?.values ?? null);
@@ -197,19 +192,19 @@ export class ResidentScene {
       return;
     }
 
-    const { world } = this.store;
     const material = this.#resources.materials.get(mesh.material);
     const key = this.#key;
     key.geometry = this.#resources.geometries.get(mesh.primitive);
     key.group = material.group as MaterialGroup;
     key.deform = mesh.deformer?.shader ?? null;
-    key.isMirrored = isMirroring(world, slot * WORLD_LENGTH);
+    key.isMirrored = hasBit(this.store.mirrored, slot);
     key.castsShadow = mesh.castShadow;
     key.renderOrder = mesh.renderOrder;
+    key.layers = mesh.layers | 0;
     const batch = this.batches.obtain(key);
-    placeSphere(this.spheres, slot * SPHERE_LENGTH, batch.sphere, world, slot * WORLD_LENGTH);
     this.#moveToBatch(slot, batch);
-    this.#noteMoved(slot, batch);
+    this.#tellTree(slot);
+    if (batch.takesShortcuts) this.#resources.loadShortcuts();
     this.#setObject(slot, MATERIAL_ROW, material.row);
     this.#setObject(slot, IGNORES_SHADOWS, Number(!mesh.receiveShadow));
   }
@@ -238,12 +233,12 @@ export class ResidentScene {
     const previous = this.batchOf[slot];
     if (previous === batch) return;
     if (previous !== null) {
-      const index = this.#indexInBatch[slot];
-      this.#indexInBatch[previous.removeAt(index)] = index;
+      const index = this.indexInBatch[slot];
+      this.indexInBatch[previous.removeAt(index)] = index;
       if (previous.count === 0) this.batches.noteEmptied();
     }
     this.batchOf[slot] = batch;
-    if (batch !== null) this.#indexInBatch[slot] = batch.add(slot);
+    if (batch !== null) this.indexInBatch[slot] = batch.add(slot);
     writeBit(this.blendedSlots, slot, batch?.isBlended === true);
   }
 }

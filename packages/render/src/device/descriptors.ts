@@ -2,8 +2,11 @@
 import type { CompressedFormat } from '@tickwork/scene';
 import type { BufferHandle, SamplerHandle, TextureHandle } from './handles.js';
 
-/** A `table` is read by shaders as `array<vec4f>`: a storage buffer on WebGPU, a float texture on WebGL2. */
-export type BufferUsage = 'vertex' | 'index' | 'uniform' | 'table';
+/**
+ * A `table` is read by shaders as `array<vec4f>`: a storage buffer on WebGPU, a float texture on WebGL2.
+ * `instances` is a vertex buffer that the device's culler can read too.
+ */
+export type BufferUsage = 'vertex' | 'instances' | 'index' | 'uniform' | 'table';
 
 export interface BufferDescriptor {
   label: string;

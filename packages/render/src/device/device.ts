@@ -3,6 +3,7 @@
 // WebGPU's conventions hold on every backend: clip Y points up and clip Z runs from 0 to 1; viewports, fragment
 // positions and texture rows start at the top left; a triangle that looks counter-clockwise is counter-clockwise.
 // Descriptors appear only at creation. The calls of a frame take handles and numbers, and allocate nothing.
+import type { DeviceCuller } from './culler.js';
 import type {
   BindGroupDescriptor,
   BufferData,
@@ -76,6 +77,8 @@ export interface Device {
   createPipeline(descriptor: PipelineDescriptor): PipelineHandle;
   /** Compiles without blocking where the platform can. Rejects with `SHADER_INVALID` or `DEVICE_LOST`. */
   createPipelineAsync(descriptor: PipelineDescriptor): Promise<PipelineHandle>;
+  /** Absent where the GPU cannot cull. Called at most once. */
+  loadCuller?(): Promise<DeviceCuller>;
   /** Frees the object itself, not those it refers to. Never called between `beginFrame` and `endFrame`. */
   destroy(handle: Handle): void;
 

@@ -5,7 +5,7 @@ import { GpuResources } from '../residency/gpu-resources.js';
 import { ShadingSet } from '../shaders/shading-set.js';
 import { ScreenPipelines } from '../steps/screen-pipelines.js';
 import { StepList } from '../steps/step-list.js';
-import { CpuCuller } from '../visibility/cpu-culler.js';
+import { Culler } from '../visibility/culler.js';
 import { PassImages } from './pass-images.js';
 import type { Surface } from './surface.js';
 
@@ -20,7 +20,7 @@ export class FrameContext {
   /** The slots of every step's meshes, in the order of drawing. */
   readonly instances: FrameStream<Uint32Array>;
   readonly rows: FrameRowStream;
-  readonly culler: CpuCuller;
+  readonly culler: Culler;
   readonly images: PassImages;
   readonly screenPipelines: ScreenPipelines;
   readonly noShading = new ShadingSet();
@@ -35,7 +35,7 @@ export class FrameContext {
     this.resources = new GpuResources(device);
     this.instances = new FrameStream(device, 'instances', 'vertex', new Uint32Array(256));
     this.rows = new FrameRowStream(device);
-    this.culler = new CpuCuller(this.instances);
+    this.culler = new Culler(this.instances, this.resources);
     this.images = new PassImages(device);
     this.screenPipelines = new ScreenPipelines(this.resources.compiler);
     this.steps = new StepList(this);

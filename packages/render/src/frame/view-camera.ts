@@ -1,8 +1,7 @@
 import type { Camera, PoseStore, ReadonlyNumberArray, Rectangle, ViewGeometry } from '@tickwork/scene';
-import * as mat4 from 'gl-matrix/esm/mat4.js';
-import type { Viewpoint } from '../visibility/batch-culler.js';
-import type { Eye } from '../visibility/cpu-culler.js';
+import { invertMatrix, multiplyMatrices } from '@tickwork/scene/internal';
 import { Frustum } from '../visibility/frustum.js';
+import type { Eye, Viewpoint } from '../visibility/viewpoint.js';
 
 const clipFromWorld = /* @__PURE__ */ new Float64Array(16);
 
@@ -22,7 +21,7 @@ export class ViewCamera implements Eye, ViewGeometry {
   /** Whether front faces appear clockwise, as they do under a ScreenCamera. */
   isMirrored = false;
 
-  readonly #other = { frustum: new Frustum(), layers: -1 };
+  readonly #other = { frustum: new Frustum(), layers: -1, origin: this.origin, projection: this.projection };
 
   /** The viewpoint of another matrix from positions relative to {@link origin}. It is valid until the next call. */
   lookThrough(toClip: ReadonlyNumberArray): Viewpoint {
@@ -42,7 +41,7 @@ export class ViewCamera implements Eye, ViewGeometry {
 
   /** Sets up to draw the part `shown` of a viewport that covers `whole`. */
   update(camera: Camera, poses: PoseStore | null, whole: Rectangle, shown: Rectangle): void {
-    const { eyeMatrix, viewMatrix, projection, origin } = this;
+    const { eyeMatrix, viewMatrix, projection, origin, toClip } = this;
     const source = camera.projectionMatrix;
     const depthScale = camera.depthRange === 'zero-to-one' ? 1 : 0.5;
     const shiftX = (2 * (whole.x - shown.x) + whole.width - shown.width) / shown.width;
@@ -55,11 +54,14 @@ export class ViewCamera implements Eye, ViewGeometry {
       projection[at + 3] = w;
     }
 
-    mat4.invert(viewMatrix, camera.getEyeMatrix(eyeMatrix, poses));
-    mat4.multiply(clipFromWorld, projection, viewMatrix);
+    invertMatrix(viewMatrix, camera.getEyeMatrix(eyeMatrix, poses));
+    multiplyMatrices(clipFromWorld, projection, viewMatrix);
     this.frustum.setFromMatrix(clipFromWorld);
     for (let axis = 0; axis < 3; axis++) origin[axis] = eyeMatrix[12 + axis];
-    mat4.translate(this.toClip, clipFromWorld, origin);
-    this.isMirrored = mat4.determinant(eyeMatrix) * (source[0] * source[5] - source[1] * source[4]) < 0;
+    toClip.set(clipFromWorld);
+    for (let row = 0; row < 4; row++) {
+      toClip[12 + row] += toClip[row] * origin[0] + toClip[4 + row] * origin[1] + toClip[8 + row] * origin[2];
+    }
+    this.isMirrored = source[0] * source[5] < source[1] * source[4];
   }
 }

@@ -12,14 +12,14 @@ export function appendLights(
   slots: number[],
   headerRow: number,
 ): number {
-  const { lightSlots, layers } = scene;
+  const { lightSlots } = scene;
   const { world, nodes } = scene.store;
   let count = 0;
   for (let word = 0; word < lightSlots.length; word++) {
     for (let bits = lightSlots[word]; bits !== 0; bits &= bits - 1) {
       const slot = lowestSlot(word, bits);
-      if ((layers[slot] & camera.layers) === 0) continue;
       const light = nodes[slot] as Light;
+      if ((light.layers & camera.layers) === 0) continue;
       if (light.isAmbient) {
         light.writeRows(rows.data, headerRow * ROW_LENGTH);
         continue;

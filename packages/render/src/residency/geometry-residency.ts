@@ -80,7 +80,7 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
     geometry.first = primitive.drawFirst;
     geometry.count = primitive.drawCount;
     geometry.triangles = countTriangles(primitive.topology, geometry.count);
-    if (updateSphere(geometry.sphere, primitive)) geometry.version++;
+    if (updateSphere(geometry.sphere, primitive) || primitive.detailLevels !== null) geometry.version++;
   }
 
   protected override free(geometry: ResidentGeometry): void {

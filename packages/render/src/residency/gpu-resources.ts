@@ -1,5 +1,7 @@
+import { log } from '@tickwork/core';
 import { announceDraw } from '@tickwork/scene/internal';
 import type { Device } from '../device/device.js';
+import type { Shortcuts } from '../shortcuts/shortcuts.js';
 import { FrameBufferResidency } from './frame-buffer-residency.js';
 import { GeometryResidency } from './geometry-residency.js';
 import { ImageResidency } from './image-residency.js';
@@ -16,6 +18,10 @@ export class GpuResources {
   readonly materials: MaterialResidency;
   readonly frameBuffers: FrameBufferResidency;
 
+  /** Null until a scene has needed them and they have arrived. */
+  shortcuts: Shortcuts | null = null;
+  #wantsShortcuts = false;
+
   constructor(readonly device: Device) {
     this.compiler = new PipelineCompiler(device);
     this.samplers = new Samplers(device);
@@ -25,9 +31,23 @@ export class GpuResources {
     this.frameBuffers = new FrameBufferResidency(device, this.images);
   }
 
+  /** Fetches the code for large batches and levels of detail, which small scenes do without. */
+  loadShortcuts(): void {
+    if (this.#wantsShortcuts) return;
+    this.#wantsShortcuts = true;
+    const loading = import('../shortcuts/shortcuts.js')
+      .then(({ Shortcuts }) => {
+        this.shortcuts = new Shortcuts(this);
+      })
+      .catch((error) => log.warn('Large scenes draw slowly: their code did not load.', error))
+      .finally(() => this.compiler.pending.delete(loading));
+    this.compiler.pending.add(loading);
+  }
+
   /** Uploads what changed. Images go before materials, which must regroup if one is replaced. */
   flush(): void {
     announceDraw();
+    this.shortcuts?.beginFrame();
     this.geometries.flush();
     this.images.flush();
     this.frameBuffers.flush();

@@ -1,6 +1,6 @@
 // Group 0 of every shader: the `View` struct of shaders/view.wgsl and the tables.
 import type { ReadonlyNumberArray, Rectangle } from '@tickwork/scene';
-import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { invertMatrix } from '@tickwork/scene/internal';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { FrameStream } from '../buffers/frame-stream.js';
 import type { BindGroupHandle, BufferHandle } from '../device/handles.js';
@@ -26,7 +26,7 @@ const fromClip = /* @__PURE__ */ new Float64Array(16);
 
 export function writeCamera(view: Float32Array, camera: ViewCamera): void {
   view.set(camera.toClip, TO_CLIP);
-  mat4.invert(fromClip, camera.toClip);
+  invertMatrix(fromClip, camera.toClip);
   view.set(fromClip, FROM_CLIP);
   view.set(camera.origin, ORIGIN);
   for (let axis = 0; axis < 3; axis++) view[FORWARD + axis] = -camera.eyeMatrix[8 + axis];

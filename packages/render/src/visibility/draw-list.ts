@@ -20,6 +20,7 @@ export class DrawList {
 
   /** A run of the frame's stream must follow the last one, and extends the last draw if that has the same batch. */
   add(batch: Batch, firstInstance: number, instanceCount: number, slotBuffer: BufferHandle | null = null): void {
+    if (instanceCount === 0) return;
     const index = this.count;
     if (index > 0 && this.batches[index - 1] === batch && (slotBuffer ?? this.slotBuffers[index - 1]) === null) {
       this.instanceCounts[index - 1] += instanceCount;

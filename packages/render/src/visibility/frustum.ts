@@ -42,25 +42,3 @@ export function touchesSphere(planes: Float64Array, spheres: Float32Array, at: n
     planes[20] * x + planes[21] * y + planes[22] * z + planes[23] >= outside
   );
 }
-
-export const OUTSIDE = 0;
-export const STRADDLING = 1;
-export const INSIDE = 2;
-
-/** Where the box at `boxes[at]`, its lowest corner and then its highest, lies against a {@link Frustum}'s planes. */
-export function classifyBox(planes: Float64Array, boxes: Float64Array, at: number): number {
-  let result = INSIDE;
-  for (let plane = 0; plane < planes.length; plane += 4) {
-    let least = planes[plane + 3];
-    let most = least;
-    for (let axis = 0; axis < 3; axis++) {
-      const fromLow = planes[plane + axis] * boxes[at + axis];
-      const fromHigh = planes[plane + axis] * boxes[at + 3 + axis];
-      least += Math.min(fromLow, fromHigh);
-      most += Math.max(fromLow, fromHigh);
-    }
-    if (most < 0) return OUTSIDE;
-    if (!(least >= 0)) result = STRADDLING;
-  }
-  return result;
-}

@@ -3,6 +3,7 @@ import { requireAlive, requireCount, requireOneOf, requireOptions } from '../che
 import { type Bounds, createBounds, emptyBounds } from '../math/bounds.js';
 import { Resource } from '../resource.js';
 import { type BufferArray, DataBuffer, requireRange } from './data-buffer.js';
+import type { DetailLevel } from './detail-levels.js';
 import { type IndexBuffer, type IndexInput, planIndices, requireIndicesWithin } from './indices.js';
 import type { PrimitiveShape } from './primitive-shape.js';
 import { countTriangles, type PrimitiveTopology, TOPOLOGIES } from './topology.js';
@@ -55,6 +56,8 @@ let emptyAttribute: VertexAttribute | undefined;
 export class Primitive extends Resource {
   /** How vertices are joined. */
   readonly topology: PrimitiveTopology;
+  /** @internal */
+  detailLevels: readonly DetailLevel[] | null = null;
 
   #attributes: Partial<Record<AttributeName, VertexAttribute>> = {};
   #indices: IndexBuffer | null = null;

@@ -85,20 +85,19 @@ export function composeMatrix(out: Float64Array, trs: Float64Array, at: number):
   const z = trs[at + TRS_ROTATION + 2];
   const w = trs[at + TRS_ROTATION + 3];
   const two = 2 / (x * x + y * y + z * z + w * w);
-  const scaleX = trs[at + TRS_SCALE];
-  const scaleY = trs[at + TRS_SCALE + 1];
-  const scaleZ = trs[at + TRS_SCALE + 2];
-  out[0] = (1 - two * (y * y + z * z)) * scaleX;
-  out[1] = two * (x * y + w * z) * scaleX;
-  out[2] = two * (x * z - w * y) * scaleX;
-  out[4] = two * (x * y - w * z) * scaleY;
-  out[5] = (1 - two * (x * x + z * z)) * scaleY;
-  out[6] = two * (y * z + w * x) * scaleY;
-  out[8] = two * (x * z + w * y) * scaleZ;
-  out[9] = two * (y * z - w * x) * scaleZ;
-  out[10] = (1 - two * (x * x + y * y)) * scaleZ;
-  out[3] = out[7] = out[11] = 0;
-  copyNumbers(out, 12, trs, at + TRS_POSITION, 3);
+  for (let axis = 0; axis < 3; axis++) {
+    const next = (axis + 1) % 3;
+    const last = (axis + 2) % 3;
+    const along = trs[at + TRS_ROTATION + axis];
+    const alongNext = trs[at + TRS_ROTATION + next];
+    const alongLast = trs[at + TRS_ROTATION + last];
+    const scale = trs[at + TRS_SCALE + axis];
+    out[axis * 4 + axis] = (1 - two * (alongNext * alongNext + alongLast * alongLast)) * scale;
+    out[axis * 4 + next] = two * (along * alongNext + w * alongLast) * scale;
+    out[axis * 4 + last] = two * (along * alongLast - w * alongNext) * scale;
+    out[axis * 4 + 3] = 0;
+    out[12 + axis] = trs[at + TRS_POSITION + axis];
+  }
   out[15] = 1;
 }
 

@@ -4,7 +4,7 @@
 import { TRS_LENGTH } from '../math/trs.js';
 import type { SceneNode } from '../nodes/scene-node.js';
 import type { PoseStore } from './pose-store.js';
-import { clearBit, createBits, hasBit, lowestSlot, setBit, withLength } from './slot-bits.js';
+import { clearBit, createBits, hasBit, lowestSlot, setBit, withLength, writeBit } from './slot-bits.js';
 import { TransformPage } from './transform-page.js';
 import { applyParent, composeRows, isIdentity, WORLD_LENGTH } from './world-rows.js';
 
@@ -25,16 +25,21 @@ export class TransformStore {
   readonly page: TransformPage = new TransformPage(INITIAL_CAPACITY);
   world: Float32Array = new Float32Array(INITIAL_CAPACITY * WORLD_LENGTH);
   readonly nodes: (SceneNode | null)[] = [];
+  /** Slots whose world matrix turns space inside out. */
+  mirrored: Int32Array = createBits(INITIAL_CAPACITY);
 
   #parents: Int32Array = new Int32Array(INITIAL_CAPACITY);
   /** Slots that may have children; only these pass a change on. */
   #branches: Int32Array = createBits(INITIAL_CAPACITY);
+  /** Slots whose parent is not the root. */
+  #nested: Int32Array = createBits(INITIAL_CAPACITY);
   /** Slots that were last drawn between two poses. */
   #blended: Int32Array = createBits(INITIAL_CAPACITY);
+  #hasBlended = false;
   /** The work list of both passes, which do not recurse. No chain is longer than the capacity. */
   #stack: Int32Array = new Int32Array(INITIAL_CAPACITY);
-  /** The slot whose matrix need not be multiplied in: the root's, while it is the identity. */
-  #identitySlot = NO_PARENT;
+  /** While it is, the root's matrix need not be multiplied in. */
+  #isRootIdentity = false;
   readonly #freeSlots: number[] = [];
   readonly #feeds: ChangeFeed[] = [];
 
@@ -81,6 +86,7 @@ export class TransformStore {
   setParent(slot: number, parentSlot: number): void {
     this.#parents[slot] = parentSlot;
     if (parentSlot !== NO_PARENT) setBit(this.#branches, parentSlot);
+    writeBit(this.#nested, slot, parentSlot !== ROOT_SLOT);
     setBit(this.page.dirty, slot);
   }
 
@@ -92,42 +98,59 @@ export class TransformStore {
   resolve(poses: PoseStore | null): void {
     this.#markBlended(poses);
     this.#markDescendants();
-    const dirty = this.page.dirty;
-    const wordCount = this.wordCount;
-    for (let index = 0; index < this.#feeds.length; index++) {
-      const moved = this.#feeds[index].moved;
-      for (let word = 0; word < wordCount; word++) moved[word] |= dirty[word];
-    }
+    const { dirty } = this.page;
     if (hasBit(dirty, ROOT_SLOT)) {
-      clearBit(dirty, ROOT_SLOT);
-      this.#composeLocal(ROOT_SLOT);
-      this.#identitySlot = isIdentity(this.world, ROOT_SLOT) ? ROOT_SLOT : NO_PARENT;
+      this.#resolveSlot(ROOT_SLOT);
+      this.#isRootIdentity = isIdentity(this.world, ROOT_SLOT);
     }
-    this.#resolveDirty();
+    for (let word = 0, wordCount = this.wordCount; word < wordCount; word++) {
+      if (dirty[word] !== 0 && this.#isRootIdentity) this.#resolveTopLevel(word);
+      while (dirty[word] !== 0) this.#resolveChain(lowestSlot(word, dirty[word]));
+    }
   }
 
-  #resolveDirty(): void {
-    const { dirty, local } = this.page;
-    const { world, wordCount } = this;
-    const parents = this.#parents;
-    const blended = this.#blended;
+  /** The commonest slots of a word: those whose world matrix is their local one. */
+  #resolveTopLevel(word: number): void {
+    const { world, page } = this;
+    const { local } = page;
+    const slots = page.dirty[word] & ~(this.#nested[word] | this.#blended[word]);
+    let mirrored = 0;
+    for (let bits = slots; bits !== 0; bits &= bits - 1) {
+      const slot = lowestSlot(word, bits);
+      if (composeRows(world, slot, local, slot * TRS_LENGTH)) mirrored |= 1 << slot;
+    }
+    this.#finish(word, slots, mirrored);
+  }
+
+  /** Slots are in no order, so stale ancestors are resolved first, while their descendants wait on the stack. */
+  #resolveChain(last: number): void {
+    const { dirty } = this.page;
     const stack = this.#stack;
-    const identitySlot = this.#identitySlot;
-    for (let word = 0; word < wordCount; word++) {
-      while (dirty[word] !== 0) {
-        // Slots are in no order, so stale ancestors are resolved first, while their descendants wait on the stack.
-        let slot = lowestSlot(word, dirty[word]);
-        let depth = 0;
-        for (; hasBit(dirty, parents[slot]); slot = parents[slot]) stack[depth++] = slot;
-        for (;;) {
-          clearBit(dirty, slot);
-          if (hasBit(blended, slot)) this.#composeLocal(slot);
-          else composeRows(world, slot, local, slot * TRS_LENGTH);
-          if (parents[slot] !== identitySlot) applyParent(world, slot, parents[slot]);
-          if (depth === 0) break;
-          slot = stack[--depth];
-        }
-      }
+    let depth = 0;
+    for (let slot = last; hasBit(dirty, slot); slot = this.#parents[slot]) stack[depth++] = slot;
+    while (depth > 0) this.#resolveSlot(stack[--depth]);
+  }
+
+  #resolveSlot(slot: number): void {
+    const { world } = this;
+    const parent = this.#parents[slot];
+    const pose = hasBit(this.#blended, slot) ? this.nodes[slot]?.hooks?.pose : null;
+    let isMirrored = composeRows(world, slot, pose ? pose.values : this.page.local, pose ? 0 : slot * TRS_LENGTH);
+    if (parent > ROOT_SLOT || (parent === ROOT_SLOT && !this.#isRootIdentity)) {
+      applyParent(world, slot, parent);
+      isMirrored = isMirrored !== hasBit(this.mirrored, parent);
+    }
+    this.#finish(slot >> 5, 1 << slot, isMirrored ? 1 << slot : 0);
+  }
+
+  /** Tells the feeds that some slots of a word are resolved. One that turned inside out is drawn in another way. */
+  #finish(word: number, slots: number, mirrored: number): void {
+    const flipped = (this.mirrored[word] & slots) ^ mirrored;
+    this.mirrored[word] ^= flipped;
+    this.page.dirty[word] &= ~slots;
+    for (let index = 0; index < this.#feeds.length; index++) {
+      this.#feeds[index].moved[word] |= slots;
+      if (flipped !== 0) this.#feeds[index].changed[word] |= flipped;
     }
   }
 
@@ -135,10 +158,11 @@ export class TransformStore {
   #markBlended(poses: PoseStore | null): void {
     const dirty = this.page.dirty;
     const blended = this.#blended;
-    for (let word = 0, wordCount = this.wordCount; word < wordCount; word++) {
+    for (let word = 0, wordCount = this.#hasBlended ? this.wordCount : 0; word < wordCount; word++) {
       dirty[word] |= blended[word];
       blended[word] = 0;
     }
+    this.#hasBlended = poses !== null && poses.movingCount > 0;
     if (poses === null) return;
     for (let index = 0; index < poses.movingCount; index++) {
       const pose = poses.movingPose(index);
@@ -170,11 +194,6 @@ export class TransformStore {
     }
   }
 
-  #composeLocal(slot: number): void {
-    const pose = hasBit(this.#blended, slot) ? this.nodes[slot]?.hooks?.pose : null;
-    composeRows(this.world, slot, pose ? pose.values : this.page.local, pose ? 0 : slot * TRS_LENGTH);
-  }
-
   #grow(): void {
     // A large store grows by little, since the slack counts towards memory per node.
     const wordCount = Math.ceil((this.capacity * (this.capacity < 4096 ? 2 : 1.25)) / 32);
@@ -184,6 +203,8 @@ export class TransformStore {
     this.world = withLength(this.world, this.capacity * WORLD_LENGTH);
     this.#parents = withLength(this.#parents, this.capacity);
     this.#stack = new Int32Array(this.capacity);
+    this.mirrored = withLength(this.mirrored, wordCount);
+    this.#nested = withLength(this.#nested, wordCount);
     this.#branches = withLength(this.#branches, wordCount);
     this.#blended = withLength(this.#blended, wordCount);
     for (const feed of this.#feeds) {

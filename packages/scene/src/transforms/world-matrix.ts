@@ -1,6 +1,7 @@
 // World transforms on demand, in float64, at the cost of a walk to the root. They work outside a scene too.
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import * as quat from 'gl-matrix/esm/quat.js';
+import { multiplyMatrices } from '../math/matrix.js';
 import { composeMatrix, copyNumbers, decomposeMatrix, TRS_LENGTH, TRS_ROTATION, TRS_SCALE } from '../math/trs.js';
 import type { TransformNode } from '../nodes/transform-node.js';
 import type { PoseStore } from './pose-store.js';
@@ -33,7 +34,7 @@ export function computeWorldMatrix(node: TransformNode, poses: PoseStore | null)
   composeLocal(worldMatrix, node, poses);
   for (let ancestor = node.parent; ancestor !== null; ancestor = ancestor.parent) {
     composeLocal(localMatrix, ancestor, poses);
-    mat4.multiply(worldMatrix, localMatrix, worldMatrix);
+    multiplyMatrices(worldMatrix, localMatrix, worldMatrix);
   }
   return worldMatrix;
 }
@@ -81,7 +82,7 @@ export function rotationToLocal(rotation: Float64Array, parent: TransformNode): 
 /** Writes the local transform that keeps a node where it is under `parent`. Returns false if a scale of 0 allows none. */
 export function rebaseTransform(node: TransformNode, parent: TransformNode): boolean {
   if (!mat4.invert(rebased, computeWorldMatrix(parent, null))) return false;
-  mat4.multiply(rebased, rebased, computeWorldMatrix(node, null));
+  multiplyMatrices(rebased, rebased, computeWorldMatrix(node, null));
   decomposeMatrix(node.page.local, node.slot * TRS_LENGTH, rebased);
   return true;
 }

@@ -4,8 +4,8 @@ import { TRS_POSITION, TRS_ROTATION, TRS_SCALE } from '../math/trs.js';
 /** A world matrix is three rows of four numbers, each ending in a coordinate of the position. */
 export const WORLD_LENGTH = 12;
 
-/** Writes the matrix of the transform at `trs[from]` to a slot. */
-export function composeRows(world: Float32Array, slot: number, trs: Float64Array, from: number): void {
+/** Writes the matrix of the transform at `trs[from]` to a slot, and returns whether it mirrors. */
+export function composeRows(world: Float32Array, slot: number, trs: Float64Array, from: number): boolean {
   const x = trs[from + TRS_ROTATION];
   const y = trs[from + TRS_ROTATION + 1];
   const z = trs[from + TRS_ROTATION + 2];
@@ -27,6 +27,7 @@ export function composeRows(world: Float32Array, slot: number, trs: Float64Array
   world[at + 9] = two * (y * z + w * x) * scaleY;
   world[at + 10] = (1 - two * (x * x + y * y)) * scaleZ;
   world[at + 11] = trs[from + TRS_POSITION + 2];
+  return scaleX * scaleY * scaleZ < 0;
 }
 
 /** Multiplies a slot's matrix by its parent's, from the left and in place. */

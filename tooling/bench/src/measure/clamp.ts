@@ -33,6 +33,13 @@ function clampWebGpu(prototype: GPURenderCommandsMixin): void {
   };
 }
 
+function clampCompute(prototype: GPUComputePassEncoder): void {
+  const { dispatchWorkgroups } = prototype;
+  prototype.dispatchWorkgroups = function (): undefined {
+    dispatchWorkgroups.call(this, 0);
+  };
+}
+
 /**
  * From now on every draw in the page is still submitted, but with no vertices, so that a software GPU does not compete
  * with the main thread for the cores. Even one triangle a draw would cost it several times an engine's own frame.
@@ -41,4 +48,5 @@ export function clampDraws(): void {
   clampWebGl(WebGL2RenderingContext.prototype);
   clampWebGpu(GPURenderPassEncoder.prototype);
   clampWebGpu(GPURenderBundleEncoder.prototype);
+  clampCompute(GPUComputePassEncoder.prototype);
 }

@@ -1,31 +1,25 @@
-import { lowestSlot } from '@tickwork/scene/internal';
+import { lowestSlot, RadixSorter } from '@tickwork/scene/internal';
 import type { Batch } from '../batching/batch.js';
 import type { ResidentScene } from '../batching/resident-scene.js';
-import { SPHERE_LENGTH } from '../batching/world-sphere.js';
 import type { FrameStream } from '../buffers/frame-stream.js';
-import { BatchCuller, type Viewpoint } from './batch-culler.js';
+import type { GpuResources } from '../residency/gpu-resources.js';
 import type { DrawList } from './draw-list.js';
 import { touchesSphere } from './frustum.js';
-import { RadixSorter } from './radix-sort.js';
-
-/** A viewpoint from which blended meshes are sorted. */
-export interface Eye extends Viewpoint {
-  /** From world space to view space. */
-  readonly viewMatrix: Float64Array;
-}
+import { listVisible } from './list-visible.js';
+import type { Eye, Viewpoint } from './viewpoint.js';
 
 const floatValue = /* @__PURE__ */ new Float32Array(1);
 const floatBits = /* @__PURE__ */ new Int32Array(floatValue.buffer);
 
 /** Finds the meshes that a view sees, and lists their slots in the order of drawing. */
-export class CpuCuller {
+export class Culler {
   readonly #instances: FrameStream<Uint32Array>;
-  readonly #batches: BatchCuller;
+  readonly #resources: GpuResources;
   #sorter = new RadixSorter(0);
 
-  constructor(instances: FrameStream<Uint32Array>) {
+  constructor(instances: FrameStream<Uint32Array>, resources: GpuResources) {
     this.#instances = instances;
-    this.#batches = new BatchCuller(instances);
+    this.#resources = resources;
   }
 
   /** Lists opaque meshes batch by batch, and then blended ones from far to near. */
@@ -39,33 +33,47 @@ export class CpuCuller {
         blendedCount += batch.count;
         hasOrders ||= batch.renderOrder !== 0;
       } else {
-        this.#batches.cull(scene, batch, viewpoint, draws);
+        this.#cullBatch(scene, batch, viewpoint, draws);
       }
     }
     if (blendedCount === 0) return;
     if (blendedCount > this.#sorter.items.length) this.#sorter = new RadixSorter(2 * blendedCount);
-    this.#listBlended(scene, this.#sortBlended(scene, viewpoint, hasOrders), draws);
+    this.#listBlended(scene, this.#sortBlended(scene, viewpoint, hasOrders), viewpoint, draws);
   }
 
   /** Lists the meshes that cast shadows, in any order. */
   cullCasters(scene: ResidentScene, viewpoint: Viewpoint, draws: DrawList): void {
     const { list } = scene.batches;
     for (let index = 0; index < list.length; index++) {
-      if (list[index].castsShadow) this.#batches.cull(scene, list[index], viewpoint, draws);
+      if (list[index].castsShadow) this.#cullBatch(scene, list[index], viewpoint, draws);
     }
+  }
+
+  #cullBatch(scene: ResidentScene, batch: Batch, viewpoint: Viewpoint, draws: DrawList): void {
+    if ((batch.layers & viewpoint.layers) === 0) return;
+    const instances = this.#instances;
+    const { shortcuts } = this.#resources;
+    if (shortcuts !== null && batch.takesShortcuts) {
+      shortcuts.cull(scene, batch, viewpoint, instances, draws);
+      return;
+    }
+    const first = instances.length;
+    listVisible(scene, batch, viewpoint.frustum.planes, 0, batch.count, instances);
+    draws.add(batch, first, instances.length - first);
   }
 
   /** Leaves the visible blended slots in the sorter and returns their number. Ties stay in slot order, so never flicker. */
   #sortBlended(scene: ResidentScene, viewpoint: Eye, hasOrders: boolean): number {
-    const { spheres, layers, blendedSlots, batchOf } = scene;
+    const { spheres, blendedSlots, batchOf } = scene;
     const { viewMatrix, frustum } = viewpoint;
     const sorter = this.#sorter;
     let count = 0;
     for (let word = 0; word < blendedSlots.length; word++) {
       for (let bits = blendedSlots[word]; bits !== 0; bits &= bits - 1) {
         const slot = lowestSlot(word, bits);
-        const at = slot * SPHERE_LENGTH;
-        if ((layers[slot] & viewpoint.layers) === 0 || !touchesSphere(frustum.planes, spheres, at)) continue;
+        const batch = batchOf[slot] as Batch;
+        const at = scene.freshen(slot, batch);
+        if ((batch.layers & viewpoint.layers) === 0 || !touchesSphere(frustum.planes, spheres, at)) continue;
         // The middle of the geometry, not the node's origin. Farther is more negative.
         floatValue[0] =
           viewMatrix[2] * spheres[at] +
@@ -86,11 +94,14 @@ export class CpuCuller {
     return count;
   }
 
-  #listBlended(scene: ResidentScene, count: number, draws: DrawList): void {
+  #listBlended(scene: ResidentScene, count: number, viewpoint: Viewpoint, draws: DrawList): void {
     const visible = this.#instances.reserve(count);
     for (let index = 0; index < count; index++) {
       const slot = this.#sorter.items[index];
-      draws.add(scene.batchOf[slot] as Batch, this.#instances.length, 1);
+      const { shortcuts } = this.#resources;
+      const batch = shortcuts === null ? scene.batchOf[slot] : shortcuts.chooseDetail(scene, slot, viewpoint);
+      if (batch === null) continue;
+      draws.add(batch, this.#instances.length, 1);
       visible[this.#instances.length++] = slot;
     }
   }

@@ -3,15 +3,6 @@ export const SPHERE_LENGTH = 4;
 /** Covers the rounding of a sphere to float32. */
 const RADIUS_MARGIN = 1.00001;
 
-/** Whether the 3x4 matrix at `world[at]` turns space inside out. */
-export function isMirroring(world: Float32Array, at: number): boolean {
-  const determinant =
-    world[at] * (world[at + 5] * world[at + 10] - world[at + 6] * world[at + 9]) -
-    world[at + 1] * (world[at + 4] * world[at + 10] - world[at + 6] * world[at + 8]) +
-    world[at + 2] * (world[at + 4] * world[at + 9] - world[at + 5] * world[at + 8]);
-  return determinant < 0;
-}
-
 /** Writes at `spheres[to]` a sphere that holds `local` as placed by the 3x4 matrix at `world[at]`. */
 export function placeSphere(
   spheres: Float32Array,
@@ -36,11 +27,10 @@ export function placeSphere(
 
   // The longest axis is the greatest stretch only while the axes are square. A turned child of a stretched parent is
   // sheared, and Gershgorin's bound then adds how far they lean on each other.
-  const longestSquared = Math.max(
-    xx * xx + xy * xy + xz * xz,
-    yx * yx + yy * yy + yz * yz,
-    zx * zx + zy * zy + zz * zz,
-  );
+  const xSquared = xx * xx + xy * xy + xz * xz;
+  const ySquared = yx * yx + yy * yy + yz * yz;
+  const zSquared = zx * zx + zy * zy + zz * zz;
+  const longestSquared = Math.max(xSquared, ySquared, zSquared);
   const lean =
     Math.abs(xx * yx + xy * yy + xz * yz) +
     Math.abs(xx * zx + xy * zy + xz * zz) +

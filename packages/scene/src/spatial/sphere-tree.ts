@@ -1,7 +1,7 @@
-// A tree of boxes over a large batch, so that culling a still scene costs what straddles the edge of the view, not what
-// the scene holds. It needs no pointers: the batch's slots are sorted along a space-filling curve, a leaf is the next 32
-// of them, and a node the next 8 nodes of the level below. A subtree is therefore one run of slots.
-import { RadixSorter } from '../visibility/radix-sort.js';
+// A tree of boxes over many spheres, so that a search costs what lies near its edge and not what there is. It needs no
+// pointers: the members are sorted along a space-filling curve, a leaf is the next 32 of them, and a node the next 8
+// nodes of the level below. A subtree is therefore one run of members.
+import { RadixSorter } from './radix-sort.js';
 import { SPHERE_LENGTH } from './world-sphere.js';
 
 export const LEAF_SHIFT = 5;
@@ -11,51 +11,37 @@ export const BOX_LENGTH = 6;
 
 const GRID_SIZE = 1 << 10;
 
-export interface TreeLevel {
-  /** Float64, since a sum that is rounded to float32 could cut into a sphere. */
-  readonly boxes: Float64Array;
-  /** The layers that all of a node's meshes have. */
-  readonly commonLayers: Int32Array;
-}
-
-/** What a tree is built from, by slot. */
-export interface SlotData {
-  readonly spheres: Float32Array;
-  readonly layers: Int32Array;
-}
-
-export class BatchTree {
-  /** From the leaves up to the one root. */
-  readonly levels: TreeLevel[] = [];
+export class SphereTree {
+  /** Boxes, from the leaves up to the one root. Float64, since a sum that is rounded to float32 could cut into a sphere. */
+  readonly levels: Float64Array[] = [];
   /** How many members it has room for. */
   readonly capacity: number;
   /** How often a leaf has grown. Boxes never shrink, so the tree is built again once this is high. */
   growths = 0;
 
-  /** Puts the first `count` of `slots` in the tree's order. */
-  constructor(slots: Int32Array, count: number, data: SlotData) {
-    sortAlongCurve(slots, count, data.spheres);
+  /** Puts the first `count` of `slots`, which are indices of `spheres`, in the tree's order. */
+  constructor(slots: Int32Array, count: number, spheres: Float32Array) {
+    sortAlongCurve(slots, count, spheres);
     const leafCount = (count >> LEAF_SHIFT) + (count >> (LEAF_SHIFT + 3)) + 1;
     this.capacity = leafCount << LEAF_SHIFT;
     for (let nodeCount = leafCount; ; nodeCount = Math.ceil(nodeCount / (1 << BRANCH_SHIFT))) {
       const boxes = new Float64Array(nodeCount * BOX_LENGTH).map((_, at) =>
         at % BOX_LENGTH < 3 ? Infinity : -Infinity,
       );
-      this.levels.push({ boxes, commonLayers: new Int32Array(nodeCount).fill(-1) });
+      this.levels.push(boxes);
       if (nodeCount === 1) break;
     }
-    for (let member = 0; member < count; member++) this.include(member, slots[member], data);
+    for (let member = 0; member < count; member++) this.include(member, slots[member], spheres);
     this.growths = 0;
   }
 
   /** Makes the boxes above a member hold it as it is now. */
-  include(member: number, slot: number, { spheres, layers }: SlotData): void {
+  include(member: number, slot: number, spheres: Float32Array): void {
     const sphere = slot * SPHERE_LENGTH;
     const radius = spheres[sphere + 3];
     for (let level = 0, node = member >> LEAF_SHIFT; level < this.levels.length; level++, node >>= BRANCH_SHIFT) {
-      const { boxes, commonLayers } = this.levels[level];
-      let hasGrown = (commonLayers[node] & ~layers[slot]) !== 0;
-      commonLayers[node] &= layers[slot];
+      const boxes = this.levels[level];
+      let hasGrown = false;
       for (let axis = 0, at = node * BOX_LENGTH; axis < 3; axis++, at++) {
         const low = spheres[sphere + axis] - radius;
         const high = spheres[sphere + axis] + radius;
