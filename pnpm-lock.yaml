@@ -120,6 +120,9 @@ importers:
       '@tickwork/lifetime':
         specifier: workspace:*
         version: link:../../packages/lifetime
+      '@tickwork/particles':
+        specifier: workspace:*
+        version: link:../../packages/particles
       '@tickwork/physics':
         specifier: workspace:*
         version: link:../../packages/physics
@@ -442,6 +445,28 @@ importers:
         specifier: ^4.3.0
         version: 4.11.1
 
+  packages/particles:
+    dependencies:
+      '@tickwork/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tickwork/scene':
+        specifier: workspace:^
+        version: link:../scene
+    devDependencies:
+      '@tickwork/app':
+        specifier: workspace:*
+        version: link:../app
+      '@tickwork/checks':
+        specifier: workspace:*
+        version: link:../../tooling/checks
+      '@tickwork/lifetime':
+        specifier: workspace:*
+        version: link:../lifetime
+      '@tickwork/testing':
+        specifier: workspace:*
+        version: link:../../tooling/testing
+
   packages/physics:
     dependencies:
       '@dimforge/rapier3d-deterministic-compat':
@@ -728,6 +753,9 @@ importers:
       '@tickwork/lifetime':
         specifier: workspace:*
         version: link:../../packages/lifetime
+      '@tickwork/particles':
+        specifier: workspace:*
+        version: link:../../packages/particles
       '@tickwork/render':
         specifier: workspace:*
         version: link:../../packages/render

@@ -20,6 +20,7 @@ export const SECTIONS = {
     effects: 'Effects',
     animation: 'Animation',
     input: 'Input',
+    particles: 'Particles',
     physics: 'Physics',
     audio: 'Audio',
     replay: 'Replay',

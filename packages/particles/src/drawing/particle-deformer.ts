@@ -1,0 +1,99 @@
+import type { Deformer, DeformFrame, Mesh, PoseStore, ShaderSource } from '@tickwork/scene';
+import { includeStretch } from '../births/birth-area.js';
+import { type BirthTable, CLOCK_PERIOD } from '../births/birth-table.js';
+import type { FrameSpan } from '../births/frame-span.js';
+import deformCode from './shaders/deform.wgsl';
+import effectCode from './shaders/effect.wgsl';
+import launchCode from './shaders/launch.wgsl';
+import motionCode from './shaders/motion.wgsl';
+
+const SHADER: readonly ShaderSource[] = [
+  { name: 'deform.wgsl', code: deformCode },
+  { name: 'particle-effect.wgsl', code: effectCode },
+  { name: 'particle-launch.wgsl', code: launchCode },
+  { name: 'particle-motion.wgsl', code: motionCode },
+];
+
+/** Covers the rounding of float32. */
+const RADIUS_MARGIN = 1.001;
+
+const NO_POSITIONS = /* @__PURE__ */ new Float32Array(0);
+const births = /* @__PURE__ */ new Float64Array(6);
+const stretch = /* @__PURE__ */ new Float64Array(1);
+const matrix = /* @__PURE__ */ new Float64Array(16);
+const matrixRows = /* @__PURE__ */ new Float32Array(12);
+
+/** Gives the shader an emitter's clock, and the renderer a sphere around its particles. */
+export class ParticleDeformer implements Deformer {
+  readonly shader: readonly ShaderSource[] = SHADER;
+
+  constructor(
+    private readonly table: BirthTable,
+    private readonly span: FrameSpan,
+    private readonly seed: number,
+    private readonly isInWorld: boolean,
+  ) {}
+
+  update(mesh: Mesh, frame: DeformFrame): number {
+    const { table } = this;
+    const row = frame.rows.append(2);
+    const { data } = frame.rows;
+    const at = row * 4;
+    data[at] = this.span.end % CLOCK_PERIOD;
+    data[at + 1] = table.oldest;
+    data[at + 2] = table.oldestSerial;
+    data[at + 3] = table.capacity;
+    // A float32 holds only 24 bits.
+    data[at + 4] = this.seed >>> 16;
+    data[at + 5] = this.seed & 0xffff;
+    data[at + 6] = this.isInWorld ? 1 : 0;
+    this.computeWorldSphere(mesh, mesh.scene?.poses ?? null, frame.sphere);
+    return row;
+  }
+
+  computeWorldSphere(mesh: Mesh, poses: PoseStore | null, out: Float32Array): Float32Array {
+    const { count, area, effect } = this.table;
+    if (poses === null) mesh.getWorldMatrix(matrix);
+    else poses.getDrawnMatrix(mesh, matrix);
+    if (count === 0) {
+      for (let axis = 0; axis < 3; axis++) out[axis] = matrix[12 + axis];
+      out[3] = 0;
+      return out;
+    }
+
+    // Gravity and wind take a particle along a line, so the sphere is put halfway down it.
+    area.measure(births);
+    const { drift, reach, coasting } = effect;
+    const scale = births[4];
+    const halfDrift = Math.sqrt(drift[0] * drift[0] + drift[1] * drift[1] + drift[2] * drift[2]) / 2;
+    for (let axis = 0; axis < 3; axis++) out[axis] = births[axis] + (drift[axis] / 2) * scale;
+    out[3] = (births[3] + (reach + halfDrift) * scale + births[5] * coasting) * RADIUS_MARGIN;
+    if (!this.isInWorld) moveToWorld(out);
+    return out;
+  }
+
+  /** Particles are no part of an object's bounds, and cannot be picked. */
+  computeWorldPositions(): Float32Array {
+    return NO_POSITIONS;
+  }
+
+  /** A cloned emitter makes a deformer of its own, and never asks for this one. */
+  clone(): Deformer {
+    return this;
+  }
+
+  dispose(): void {}
+}
+
+function moveToWorld(sphere: Float32Array): void {
+  const x = sphere[0];
+  const y = sphere[1];
+  const z = sphere[2];
+  for (let row = 0; row < 3; row++) {
+    sphere[row] = matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row];
+    for (let column = 0; column < 3; column++) matrixRows[row * 4 + column] = matrix[column * 4 + row];
+  }
+  stretch[0] = 0;
+  includeStretch(stretch, 0, matrixRows, 0);
+  sphere[3] *= stretch[0];
+}

@@ -1,0 +1,210 @@
+import { requireAtLeast, Signal, TickworkError, type TimeState } from '@tickwork/core';
+import { type ColoredMaterial, Mesh, type ReadonlyNumberArray, type SceneNode } from '@tickwork/scene';
+import { BirthTable } from './births/birth-table.js';
+import { Emission } from './births/emission.js';
+import { ParticleDeformer } from './drawing/particle-deformer.js';
+import { ParticleMaterial } from './drawing/particle-material.js';
+import { changeEffect, type ParticleEmitterOptions, readOptions, type Setup } from './options.js';
+import { type Member, type ParticleSystem, particleSystemOf } from './particle-system.js';
+import { readAmount, readCount, readVector } from './settings/checks.js';
+import type { ParticleSettings } from './settings/settings.js';
+
+let nextSeed = 0;
+
+/**
+ * A node that gives birth to particles and draws them in one call. It runs by itself while it is in a scene, and its
+ * particles go when it leaves.
+ */
+export class ParticleEmitter extends Mesh<ColoredMaterial> {
+  /** Sent when the last particle has gone and no more are to come. */
+  readonly onFinished: Signal<[emitter: ParticleEmitter]> = new Signal();
+
+  readonly #setup: Setup;
+  readonly #table: BirthTable;
+  readonly #emission: Emission;
+  readonly #member: Member = { listIndex: -1, tick: (time) => this.#tick(time) };
+  #system: ParticleSystem | null = null;
+  #isUnderWay = false;
+  #needsPrewarm = false;
+
+  constructor(options: ParticleEmitterOptions = {}) {
+    const { setup, effect } = readOptions(options);
+    // The material can still refuse, so it comes before anything that would have to be freed.
+    const material = new ParticleMaterial({ colorMap: setup.colorMap, blendMode: setup.blendMode });
+    const table = new BirthTable(effect, setup.maximumParticles);
+    super(table.primitive, material, { name: setup.name });
+
+    const isInWorld = setup.space === 'world';
+    this.#setup = { ...setup, colorMap: null };
+    this.#table = table;
+    this.#emission = new Emission(this, table, isInWorld);
+    this.deformer = new ParticleDeformer(table, this.#emission.span, setup.seed ?? nextSeed++, isInWorld);
+    this.castShadow = false;
+    this.#adoptEffect();
+    this.onEnter.add(this.#changeSystem);
+    this.onExit.add(this.#changeSystem);
+    if (setup.playing) this.play();
+  }
+
+  /** The present settings. Change them with {@link set}. */
+  get settings(): Readonly<ParticleSettings> {
+    return Object.freeze({ ...this.#table.effect.settings, rate: this.rate });
+  }
+
+  /** Births a second. Unlike {@link set}, it is cheap enough to change in every frame. */
+  get rate(): number {
+    return this.#emission.schedule.rate;
+  }
+  set rate(rate: number) {
+    this.#emission.schedule.rate = readAmount('rate', rate);
+  }
+
+  /** True from {@link play} until {@link stop} or the end of its `duration`. */
+  get playing(): boolean {
+    return this.#emission.schedule.isPlaying;
+  }
+
+  /** How many particles were born within the longest `lifetime`. Those that drew a shorter one may be gone. */
+  get particleCount(): number {
+    return this.#table.count;
+  }
+
+  /** Changes the given settings, for living particles too. If one is refused, nothing changes. */
+  set(changes: Partial<ParticleSettings>): this {
+    this.#requireAlive('set');
+    this.#table.effect = changeEffect(this.settings, changes);
+    this.#adoptEffect();
+    return this;
+  }
+
+  /** Starts its rates and bursts from the beginning. Living particles go on. */
+  play(): this {
+    const { schedule, span } = this.#emission;
+    schedule.restart(span);
+    this.#needsPrewarm = this.#setup.prewarm && this.#table.count === 0;
+    this.#isUnderWay ||= schedule.hasMore;
+    return this;
+  }
+
+  /** Ends its rates and bursts. Living particles go on. */
+  stop(): this {
+    this.#emission.schedule.isPlaying = false;
+    return this;
+  }
+
+  /**
+   * Gives birth to particles now, playing or not.
+   * @param position Where, in the emitter's `space`, so that one emitter can serve every hit. By default at the emitter.
+   */
+  burst(count: number, position?: ReadonlyNumberArray): this {
+    this.#requireAlive('burst');
+    readCount('the count of burst()', count, 0);
+    if (position !== undefined) readVector('the position of burst()', position);
+    this.#applyReducedMotion();
+    this.#emission.burst(count, position);
+    this.#isUnderWay = true;
+    return this;
+  }
+
+  /** Removes every living particle. */
+  clear(): this {
+    if (!this.disposed) this.#table.dropOldest(this.#table.count);
+    return this;
+  }
+
+  /** Call it after a jump, so that the way from the last place gets no trail and gives particles no velocity. */
+  teleport(): this {
+    this.#emission.hasTrail = false;
+    return this;
+  }
+
+  /** Moves time on, whatever its clock. */
+  advance(seconds: number): this {
+    this.#requireAlive('advance');
+    this.#emission.seconds = requireAtLeast('emitter.advance', 'seconds', seconds, 0);
+    this.#advance();
+    return this;
+  }
+
+  /** A copy starts afresh, with no particles. Like any mesh's, it shares the material. */
+  protected override createCopy(): SceneNode {
+    const copy = new (this.constructor as typeof ParticleEmitter)({ ...this.#setup, ...this.settings });
+    copy.material = this.material;
+    copy.renderOrder = this.renderOrder;
+    copy.castShadow = this.castShadow;
+    copy.tint = this.tint;
+    return copy;
+  }
+
+  /** The copy has a deformer of its own already. */
+  protected override finishCopy(): void {}
+
+  protected override onDispose(): void {
+    this.stop();
+    this.onFinished.destroy();
+    super.onDispose();
+  }
+
+  #adoptEffect(): void {
+    const { settings, form } = this.#table.effect;
+    this.rate = settings.rate;
+    this.setCustomValues(form);
+  }
+
+  #tick(time: TimeState): void {
+    this.#emission.seconds = this.#setup.clock === 'real' ? time.unscaledDeltaTime : time.deltaTime;
+    this.#advance();
+  }
+
+  #advance(): void {
+    const emission = this.#emission;
+    this.#applyReducedMotion();
+    if (this.#needsPrewarm) {
+      this.#needsPrewarm = emission.hasTrail = false;
+      emission.seconds += this.#table.effect.longestLife;
+    }
+    emission.advance();
+
+    const wasUnderWay = this.#isUnderWay;
+    this.#isUnderWay = this.#table.count > 0 || emission.schedule.hasMore;
+    if (wasUnderWay && !this.#isUnderWay) this.#finish();
+  }
+
+  #finish(): void {
+    try {
+      this.onFinished.dispatch(this);
+    } finally {
+      // A listener may have started it again.
+      if (this.#setup.removeWhenFinished && !this.#isUnderWay) this.removeFromParent();
+    }
+  }
+
+  #applyReducedMotion(): void {
+    const policy = this.#setup.reducedMotion ?? this.#system?.reducedMotion ?? false;
+    this.#emission.schedule.isMuted = typeof policy === 'function' ? policy() : policy;
+  }
+
+  readonly #changeSystem = (): void => {
+    const system = this.scene === null || this.scene.disposed ? null : particleSystemOf(this.scene);
+    if (system === this.#system) return;
+    if (this.#setup.clock !== 'manual') {
+      this.#system?.remove(this.#member);
+      system?.add(this.#member);
+    }
+    const hasLeft = this.#system !== null;
+    this.#system = system;
+    this.teleport();
+    this.#applyReducedMotion();
+    // A burst that came before it entered could not know the scene's policy.
+    if (hasLeft || this.#emission.schedule.isMuted) this.clear();
+    if (hasLeft) this.#needsPrewarm = this.#setup.prewarm && this.playing;
+  };
+
+  #requireAlive(call: string): void {
+    if (!this.disposed) return;
+    throw new TickworkError(
+      'DISPOSED',
+      `emitter.${call}: the ParticleEmitter "${this.name}" is disposed. Hold it with node.keep() to use it after it was removed.`,
+    );
+  }
+}

@@ -1,0 +1,162 @@
+// Checks settings, and turns them into the rows that the shader reads and the few numbers that the CPU needs.
+import { requireFinite, requirePositive } from '@tickwork/core';
+import {
+  CALL,
+  readAmount,
+  readBetween,
+  readChoice,
+  readCount,
+  readFlag,
+  readRange,
+  readVector,
+  refuse,
+  requireKnownKeys,
+} from './checks.js';
+import { CURVE_ROWS, readColor, sampleCurves } from './curves.js';
+import type { EmitterShape, ParticleBurst, ParticleFlipBook, ParticleSettings } from './settings.js';
+
+const SETTING_ROWS = 10;
+const PALETTE_ROWS = 16;
+
+/** How many rows an effect takes at the start of an emitter's table. effect.wgsl has the same layout. */
+export const EFFECT_ROWS: number = SETTING_ROWS + PALETTE_ROWS + CURVE_ROWS;
+
+/** Under half of the period of the shader's clock, so that no age is ambiguous. */
+const LONGEST_LIFETIME = 500;
+const SHORTEST_TIME = 0.001;
+
+/** Settings that have been checked. It never changes, so clones share it. */
+export interface Effect {
+  readonly settings: Readonly<ParticleSettings>;
+  /** Repeated from the settings, whose shape varies so much that reading a number from them allocates. */
+  readonly duration: number;
+  readonly ratePerDistance: number;
+  readonly inheritVelocity: number;
+  readonly rows: Float32Array;
+  /** In order of time. */
+  readonly bursts: readonly Required<ParticleBurst>[];
+  readonly form: number;
+  readonly longestLife: number;
+  /** How far any part of a particle can get from its place of birth without forces, at a scale of 1. */
+  readonly reach: number;
+  /** How far gravity and wind take it in the longest life. */
+  readonly drift: Float64Array;
+  /** How far a unit of inherited speed takes it. */
+  readonly coasting: number;
+}
+
+export function createEffect(settings: ParticleSettings): Effect {
+  readAmount('rate', settings.rate);
+  readAmount('ratePerDistance', settings.ratePerDistance);
+  readBetween('duration', settings.duration, readFlag('loop', settings.loop) ? SHORTEST_TIME : 0, Infinity);
+  requireFinite(CALL, 'inheritVelocity', settings.inheritVelocity);
+  const shape = readShape(settings.shape);
+  const speed = readRange('speed', settings.speed);
+  const lifetime = readRange('lifetime', settings.lifetime, SHORTEST_TIME, LONGEST_LIFETIME);
+  const size = readRange('size', settings.size, 0);
+  const drag = readAmount('drag', settings.drag);
+  const wind = readVector('wind', settings.wind);
+  const acceleration = readVector('gravity', settings.gravity).map((pull, axis) => pull + wind[axis] * drag);
+  const curves = sampleCurves(settings);
+  const palette = readPalette(settings.palette);
+
+  const rows = new Float32Array(EFFECT_ROWS * 4);
+  const settingRows = [
+    [shape.type, shape.radius, shape.innerRadius, readFlag('flat', settings.flat)],
+    [...shape.size, readBetween('spread', settings.spread, 0, Math.PI)],
+    [...readDirection(settings), requireFinite(CALL, 'swirl', settings.swirl)],
+    [...speed, ...lifetime],
+    [...size, requirePositive(CALL, 'aspect', settings.aspect), readAmount('stretch', settings.stretch)],
+    [...readRange('angle', settings.angle), ...readRange('spin', settings.spin)],
+    [...acceleration, drag],
+    [
+      readAmount('turbulence', settings.turbulence),
+      readAmount('turbulenceFrequency', settings.turbulenceFrequency),
+      readChoice('facing', settings.facing, ['camera', 'motion', 'ground']),
+      readAmount('pixelSize', settings.pixelSize),
+    ],
+    readFlipBook(settings.flipBook ?? { columns: 1 }),
+    [readFlag('flipBook.randomStart', settings.flipBook?.randomStart ?? false), palette.length, 0, 0],
+  ];
+  rows.set([...settingRows, ...palette].flat());
+  rows.set(curves.rows, (SETTING_ROWS + PALETTE_ROWS) * 4);
+
+  const longestLife = lifetime[1];
+  const { travel, fall } = resist(drag, longestLife);
+  const fastest = Math.max(-speed[0], speed[1]);
+  const path = Math.max(shape.radius, Math.hypot(...shape.size) / 2) + fastest * travel;
+  const wander = 2 * Math.sqrt(3) * settings.turbulence;
+  const topSpeed =
+    fastest +
+    Math.hypot(...acceleration) * travel +
+    Math.abs(settings.swirl) * path +
+    wander * 2 * Math.PI * settings.turbulenceFrequency;
+  const corner = ((size[1] * curves.greatestSize + settings.pixelSize) * Math.hypot(1, settings.aspect)) / 2;
+  return {
+    settings: Object.freeze(settings),
+    duration: settings.duration,
+    ratePerDistance: settings.ratePerDistance,
+    inheritVelocity: settings.inheritVelocity,
+    rows,
+    bursts: readBursts(settings),
+    form: readChoice('form', settings.form, ['glow', 'disc', 'square']),
+    longestLife,
+    reach: path + wander + corner + (topSpeed * settings.stretch) / 2 + settings.pixelSize * 2,
+    drift: Float64Array.from(acceleration, (pull) => pull * fall),
+    coasting: travel + settings.stretch / 2,
+  };
+}
+
+/** How far a unit of speed and a unit of acceleration go against drag, as in motion.wgsl. */
+function resist(drag: number, seconds: number): { travel: number; fall: number } {
+  if (drag * seconds < 1e-4) return { travel: seconds, fall: (seconds * seconds) / 2 };
+  const travel = -Math.expm1(-drag * seconds) / drag;
+  return { travel, fall: (seconds - travel) / drag };
+}
+
+function readShape(shape: EmitterShape): { type: number; radius: number; innerRadius: number; size: number[] } {
+  const type = readChoice('shape.type', shape?.type, ['point', 'sphere', 'circle', 'box']);
+  const point = { type, radius: 0, innerRadius: 0, size: [0, 0, 0] };
+  if (shape.type === 'point') return point;
+  if (shape.type === 'box') {
+    return { ...point, size: readVector('shape.size', shape.size).map((side) => readAmount('shape.size', side)) };
+  }
+  requireKnownKeys('shape', shape, ['type', 'radius', 'innerRadius']);
+  const radius = readAmount('shape.radius', shape.radius);
+  return { ...point, radius, innerRadius: readBetween('shape.innerRadius', shape.innerRadius ?? 0, 0, radius) };
+}
+
+/** Of length 1, or zero for outward. */
+function readDirection({ direction, flat }: ParticleSettings): number[] {
+  if (direction === 'outward') return [0, 0, 0];
+  const vector = readVector('direction', direction);
+  if (flat) vector[2] = 0;
+  const length = Math.hypot(...vector);
+  if (length === 0) refuse('direction', direction, `"outward", or a vector with a length${flat ? ' in x and y' : ''}`);
+  return vector.map((coordinate) => coordinate / length);
+}
+
+function readPalette(palette: ParticleSettings['palette']): number[][] {
+  const fits = Array.isArray(palette) && palette.length > 0 && palette.length <= PALETTE_ROWS;
+  return fits ? palette.map(readColor) : refuse('palette', palette, `a list of 1 to ${PALETTE_ROWS} colours`);
+}
+
+function readFlipBook(book: ParticleFlipBook): number[] {
+  requireKnownKeys('flipBook', book, ['columns', 'rows', 'frameCount', 'framesPerSecond', 'randomStart']);
+  const columns = readCount('flipBook.columns', book.columns, 1, 256);
+  const rows = readCount('flipBook.rows', book.rows ?? 1, 1, 256);
+  const frameCount = readCount('flipBook.frameCount', book.frameCount ?? columns * rows, 1, columns * rows);
+  const speed = book.framesPerSecond === undefined ? -1 : readAmount('flipBook.framesPerSecond', book.framesPerSecond);
+  return [columns, rows, frameCount, speed];
+}
+
+function readBursts({ bursts, duration }: ParticleSettings): Required<ParticleBurst>[] {
+  if (!Array.isArray(bursts)) refuse('bursts', bursts, 'a list of { count, time }');
+  return bursts
+    .map((burst: ParticleBurst) => {
+      requireKnownKeys('a burst', burst, ['count', 'time']);
+      const time = readBetween("a burst's time", readAmount("a burst's time", burst.time ?? 0), 0, duration);
+      return { count: readCount("a burst's count", burst.count, 0), time };
+    })
+    .sort((one, other) => one.time - other.time);
+}
