@@ -55,6 +55,7 @@ export function createBabylonStage(
   camera.maxZ = LENS.far;
   const target = new Vector3();
   let update: () => void;
+  let casters: AbstractMesh[] | null = null;
 
   function createMesh(geometry: Geometry, material: PBRMaterial): AbstractMesh {
     // Instances of different sources are not sorted among each other, which blends them into another picture.
@@ -63,6 +64,7 @@ export function createBabylonStage(
     const mesh = new Mesh('', scene);
     geometry.applyToMesh(mesh);
     mesh.material = material;
+    mesh.receiveShadows = casters !== null;
     mesh.sideOrientation = Material.CounterClockWiseSideOrientation;
     return mesh;
   }
@@ -75,6 +77,7 @@ export function createBabylonStage(
       material.roughness = roughness;
       material.metallic = metallic;
       material.alpha = opacity;
+      material.useGLTFLightFalloff = casters !== null;
       return material;
     },
     addMesh({ geometry, material, parent, pose, scale, moves }): AbstractMesh {
@@ -84,6 +87,7 @@ export function createBabylonStage(
       mesh.scaling.setAll(scale);
       place(mesh, pose);
       if (!moves && parent === null) mesh.freezeWorldMatrix();
+      casters?.push(mesh);
       return mesh;
     },
     removeMesh(mesh): void {
@@ -94,6 +98,9 @@ export function createBabylonStage(
       else mesh.isVisible = false;
     },
     place,
+    async addShadowsAndLamps(positions): Promise<void> {
+      casters = (await import('./lamps/babylon.js')).addShadowsAndLamps(scene, positions);
+    },
     placeCamera(pose): void {
       camera.position.set(pose[0], pose[1], pose[2]);
       camera.setTarget(target.set(pose[3], pose[4], pose[5]));

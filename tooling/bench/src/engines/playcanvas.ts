@@ -56,6 +56,7 @@ export async function createStage(settings: StageSettings): Promise<MeshStage<Me
     toneMapping: TONEMAP_NONE,
   });
   app.root.addChild(camera);
+  let hasShadows = false;
 
   return {
     createGeometry({ positions, normals, indices }): Mesh {
@@ -85,7 +86,7 @@ export async function createStage(settings: StageSettings): Promise<MeshStage<Me
     addMesh({ geometry, material, parent, pose, scale }): Entity {
       const entity = new Entity('', app);
       const meshInstances = [new MeshInstance(geometry, material)];
-      entity.addComponent('render', { meshInstances, castShadows: false, receiveShadows: false });
+      entity.addComponent('render', { meshInstances, castShadows: hasShadows, receiveShadows: hasShadows });
       entity.setLocalScale(scale, scale, scale);
       place(entity, pose);
       (parent ?? app.root).addChild(entity);
@@ -93,6 +94,10 @@ export async function createStage(settings: StageSettings): Promise<MeshStage<Me
     },
     removeMesh: (entity) => entity.destroy(),
     place,
+    async addShadowsAndLamps(positions): Promise<void> {
+      (await import('./lamps/playcanvas.js')).addShadowsAndLamps(app, positions);
+      hasShadows = true;
+    },
     placeCamera(pose): void {
       camera.setPosition(pose[0], pose[1], pose[2]);
       camera.lookAt(pose[3], pose[4], pose[5]);

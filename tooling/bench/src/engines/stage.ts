@@ -77,11 +77,18 @@ export interface MeshStage<Geometry = unknown, Material = unknown, Node = unknow
   removeMesh(node: Node): void;
   place(node: Node, pose: Pose): void;
   placeCamera(pose: CameraPose): void;
+  /**
+   * Adds {@link LAMPS}, and gives the sun {@link SHADOWS} from and on every mesh that is added later. Its code is loaded
+   * on demand, so that it weighs on no other row's start.
+   */
+  addShadowsAndLamps?(positions: readonly Position[]): Promise<void>;
 }
+
+export type Position = readonly [x: number, y: number, z: number];
 
 /** Where a copy of a model stands, and what it plays over and over. */
 export interface ActorData {
-  position: readonly [x: number, y: number, z: number];
+  position: Position;
   clip: string;
   /** The share of the clip that it starts at. */
   phase: number;
@@ -116,5 +123,11 @@ export const LENS = { fieldOfView: 60, near: 1, far: 220 } as const;
 
 /** White lights, whose strengths are the share of its own colour that a facing matte surface shows. */
 export const LIGHTS = { sun: 0.75, sunDirection: [-1, -2, -1.5], ambient: 0.2 } as const;
+
+/** White point lights without shadows. The strength is as for {@link LIGHTS}, at a distance of 1. */
+export const LAMPS = { strength: 6, range: 12 } as const;
+
+/** One filtered map, which covers a ball about the origin, or the view up to a distance. */
+export const SHADOWS = { mapSize: 2048, radius: 52, distance: 165 } as const;
 
 export const FRAME_SECONDS = 1 / 60;

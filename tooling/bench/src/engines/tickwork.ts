@@ -72,5 +72,6 @@ export async function createTickworkStage(
     },
     removeMesh: (mesh) => mesh.parent?.remove(mesh),
     place,
+    addShadowsAndLamps: async (positions) => (await import('./lamps/tickwork.js')).addShadowsAndLamps(scene, positions),
   };
 }

@@ -6,6 +6,7 @@ import { firstFrame, largeFirstFrame } from './first-frame.js';
 import { knightLoad, knights } from './knights.js';
 import { physics, physicsAsleep } from './physics.js';
 import type { AnyRow } from './row.js';
+import { shadows } from './shadows.js';
 import { millionStill, still } from './still.js';
 import { largeSwarm, millionSwarm, scaling, swarm } from './swarm.js';
 import { transparent } from './transparent.js';
@@ -24,6 +25,7 @@ export const ROWS: readonly AnyRow[] = [
   unique,
   churn,
   transparent,
+  shadows,
   scaling,
   firstFrame,
   largeFirstFrame,

@@ -9,13 +9,14 @@ function place(mesh: Mesh, pose: Pose): void {
 
 /** One `Mesh` for each object, with `matrixAutoUpdate` off where it never moves. */
 export function createMeshStage(renderer: ThreeRenderer, settings: StageSettings): ThreeStage<Mesh> {
-  const { scene, common } = createWorld(renderer, settings);
+  const { scene, sun, common } = createWorld(renderer, settings);
   return {
     ...common,
     addMesh({ geometry, material, parent, pose, scale, moves }): Mesh {
       const mesh = new Mesh(geometry, material);
       mesh.scale.setScalar(scale);
       place(mesh, pose);
+      mesh.castShadow = mesh.receiveShadow = sun.castShadow;
       mesh.matrixAutoUpdate = moves;
       if (!moves) mesh.updateMatrix();
       (parent ?? scene).add(mesh);
@@ -26,5 +27,9 @@ export function createMeshStage(renderer: ThreeRenderer, settings: StageSettings
       mesh.dispose();
     },
     place,
+    async addShadowsAndLamps(positions): Promise<void> {
+      await renderer.prepareForLights();
+      (await import('../lamps/three.js')).addShadowsAndLamps(scene, sun, positions);
+    },
   };
 }

@@ -8,5 +8,11 @@ export function createRenderer({ canvas, width, height }: StageSettings): ThreeR
   renderer.setSize(width, height, false);
   // As three.js's manual advises for production.
   renderer.debug.checkShaderErrors = false;
-  return { render: (scene, camera) => renderer.render(scene, camera), finish: createGpuWait(canvas, 'webgl2') };
+  return {
+    render: (scene, camera) => renderer.render(scene, camera),
+    finish: createGpuWait(canvas, 'webgl2'),
+    async prepareForLights(): Promise<void> {
+      renderer.shadowMap.enabled = true;
+    },
+  };
 }

@@ -17,6 +17,11 @@ export async function createRenderer({ canvas, width, height }: StageSettings): 
       renderer.render(scene, camera);
     },
     finish: createGpuWait(canvas, 'webgpu'),
+    async prepareForLights(): Promise<void> {
+      const { ClusteredLighting } = await import('three/addons/lighting/ClusteredLighting.js');
+      renderer.lighting = new ClusteredLighting();
+      renderer.shadowMap.enabled = true;
+    },
     async timeGpu(frame): Promise<number> {
       timer.begin();
       frame();

@@ -15,6 +15,8 @@ import { LENS, LIGHTS, type MeshStage, type StageSettings } from '../stage.js';
 export interface ThreeRenderer {
   render(scene: Scene, camera: Camera): void;
   finish(): Promise<void>;
+  /** Turns shadows on, and the clustering of lights if it has that. */
+  prepareForLights(): Promise<void>;
   timeGpu?(frame: () => void): Promise<number>;
 }
 
@@ -22,6 +24,7 @@ export type ThreeStage<Node> = MeshStage<BufferGeometry, MeshStandardMaterial, N
 
 interface World {
   scene: Scene;
+  sun: DirectionalLight;
   common: Omit<ThreeStage<never>, 'addMesh' | 'removeMesh' | 'place'>;
 }
 
@@ -43,6 +46,7 @@ export function createWorld(renderer: ThreeRenderer, { width, height }: StageSet
   const { timeGpu } = renderer;
   return {
     scene,
+    sun,
     common: {
       createGeometry: ({ positions, normals, indices }) =>
         new BufferGeometry()
