@@ -32,13 +32,15 @@ function getContext(
   }
 }
 
+function askForRestoration(event: Event): void {
+  event.preventDefault();
+}
+
 function waitForRestoration(canvas: RenderCanvas, signal: AbortSignal): Promise<void> {
   const waiting = new AbortController();
   const listening = { signal: waiting.signal };
   let timer: ReturnType<typeof setTimeout>;
   return new Promise<void>((resolve, reject) => {
-    // The event of the loss may be still to come.
-    canvas.addEventListener('webglcontextlost', (event) => event.preventDefault(), listening);
     canvas.addEventListener('webglcontextrestored', () => resolve(), listening);
     signal.addEventListener('abort', reject, listening);
     const timeout = new Error(`the lost context was not restored within ${RESTORE_TIMEOUT_SECONDS} s`);
@@ -59,9 +61,14 @@ export async function createWebGL2Device(options: DeviceOptions, settings: WebGL
     signal.throwIfAborted();
     const canvas = options.canvas ?? new OffscreenCanvas(1, 1);
     const gl = getContext(canvas, options.transparent ?? false, settings);
-    if (gl.isContextLost()) await waitForRestoration(canvas, signal);
+    if (gl.isContextLost()) {
+      // It outlasts this call: a loss's event may come between two tries, and if nobody answers it the loss is final.
+      canvas.addEventListener('webglcontextlost', askForRestoration, { signal });
+      await waitForRestoration(canvas, signal);
+    }
     signal.throwIfAborted();
-    if (gl.isContextLost()) throw new Error('the context was lost again as soon as it was restored');
+    if (gl.isContextLost())
+      throw new TickworkError('DEVICE_LOST', 'the context was lost again as soon as it was restored');
     return new WebGL2Device(gl, options);
   } catch (cause) {
     signal.throwIfAborted();

@@ -14,6 +14,7 @@ import type {
   TextureData,
   TextureDescriptor,
 } from '@tickwork/render/internal';
+import { Allocations } from './allocations.js';
 import { createBuffer, writeBuffer } from './buffers.js';
 import { Context } from './context.js';
 import { FrameEncoder } from './frame-encoder.js';
@@ -34,6 +35,7 @@ export class WebGL2Device extends FrameEncoder implements Device {
   readonly #options: DeviceOptions;
   readonly #vertexArrays: VertexArrays;
   readonly #pipelines: PipelineFactory;
+  readonly #allocations: Allocations;
   /** Lives only while a texture could need it, so that unloading a model leaves no object behind. */
   #mipmaps: MipmapGenerator | undefined;
   readonly #mipmapped = new Set<Handle>();
@@ -47,7 +49,9 @@ export class WebGL2Device extends FrameEncoder implements Device {
     this.limits = {
       maxTextureSize,
       maxTableRows: TABLE_WIDTH * maxTextureSize,
-      halfFloatTargets: Boolean(context.canDrawHalfFloats),
+      // Multisampling is optional for float formats, even where they can be drawn into.
+      halfFloatTargets:
+        context.canDrawHalfFloats && gl.getInternalformatParameter(gl.RENDERBUFFER, gl.RGBA16F, gl.SAMPLES)?.[0] >= 4,
       compressedFormats: enableCompressedFormats(gl),
     };
     this.#context = context;
@@ -55,17 +59,22 @@ export class WebGL2Device extends FrameEncoder implements Device {
     this.#options = options;
     this.#vertexArrays = vertexArrays;
     this.#pipelines = new PipelineFactory(context);
+    this.#allocations = new Allocations(context, options);
     this.#canvas.addEventListener('webglcontextlost', this.#onContextLost, { once: true });
+  }
+
+  get isLost(): boolean {
+    return this.#context.lost;
   }
 
   createBuffer(descriptor: BufferDescriptor): GlBuffer {
     this.forgetPipeline();
-    return createBuffer(this.#context, descriptor);
+    return this.#allocations.watch(createBuffer(this.#context, descriptor), descriptor);
   }
 
   createTexture(descriptor: TextureDescriptor): GlTexture {
     this.forgetPipeline();
-    return createTexture(this.#context, descriptor);
+    return this.#allocations.watch(createTexture(this.#context, descriptor), descriptor);
   }
 
   createSampler(descriptor: SamplerDescriptor): GlSampler {
@@ -96,7 +105,12 @@ export class WebGL2Device extends FrameEncoder implements Device {
     return this.#pipelines.createAsync(descriptor);
   }
 
+  async verify(): Promise<void> {
+    this.#allocations.check();
+  }
+
   destroy(handle: Handle): void {
+    this.#allocations.unchecked.delete(handle);
     if (handle.kind === 'buffer') this.#vertexArrays.forgetInstances(handle as GlBuffer);
     this.#context.release(handle);
     if (this.#mipmaps && this.#mipmapped.delete(handle) && this.#mipmapped.size === 0) {
@@ -124,12 +138,14 @@ export class WebGL2Device extends FrameEncoder implements Device {
     return readTexture(this.#context, texture);
   }
 
-  resizeSurface(width: number, height: number): void {
+  resizeSurface(width: number, height: number): boolean {
+    const { gl } = this.#context;
     const { canvas } = this.#options;
-    if (!canvas || this.#context.lost) return;
+    if (!canvas || this.#context.lost) return true;
     // Assigning even the same size clears the canvas.
     if (canvas.width !== width) canvas.width = width;
     if (canvas.height !== height) canvas.height = height;
+    return this.#context.lost || (gl.drawingBufferWidth >= width && gl.drawingBufferHeight >= height);
   }
 
   finish(): Promise<void> {
@@ -139,6 +155,7 @@ export class WebGL2Device extends FrameEncoder implements Device {
   dispose(): void {
     const { gl, lost } = this.#context;
     this.#disposed = true;
+    this.#allocations.clear();
     // If the event of a loss is still on its way, the listener stays for it: the canvas is restored only if asked.
     if (!lost) this.#canvas.removeEventListener('webglcontextlost', this.#onContextLost);
     this.#context.dispose();

@@ -23,7 +23,7 @@ async function requestDevice(gpu: GPU, powerPreference: GPUPowerPreference | und
   });
   // An adapter that cannot make a device hands out a lost one instead of rejecting.
   const loss = await Promise.race([device.lost, null]);
-  if (loss) throw new Error(`the device arrived lost (${loss.message})`);
+  if (loss) throw new TickworkError('DEVICE_LOST', `the device arrived lost (${loss.message})`);
   return device;
 }
 

@@ -10,6 +10,7 @@ import {
 } from '@tickwork/render/internal';
 import { STAGE_FRAGMENT, STAGE_VERTEX } from './constants.js';
 import type { GpuPipeline } from './handles.js';
+import type { Verdicts } from './verdicts.js';
 
 const BINDING_TYPES: Record<BindGroupLayout[number], Partial<GPUBindGroupLayoutEntry>> = {
   uniform: { buffer: {} },
@@ -25,6 +26,10 @@ function toBlendComponent([srcFactor, dstFactor]: BlendState['color']): GPUBlend
 }
 
 function ignore(): void {}
+
+function logError({ message }: Error): void {
+  log.error(message);
+}
 
 /** Prefers the compiler's message, which has a line, to the pipeline's, which says only that the module is invalid. */
 async function explainFailure(
@@ -43,9 +48,11 @@ async function explainFailure(
 export class PipelineFactory {
   readonly #device: GPUDevice;
   readonly #surfaceFormat: GPUTextureFormat;
+  readonly #verdicts: Verdicts;
   readonly #groupLayouts = new Map<string, GPUBindGroupLayout>();
 
-  constructor(device: GPUDevice, surfaceFormat: GPUTextureFormat) {
+  constructor(device: GPUDevice, surfaceFormat: GPUTextureFormat, verdicts: Verdicts) {
+    this.#verdicts = verdicts;
     this.#device = device;
     this.#surfaceFormat = surfaceFormat;
   }
@@ -65,22 +72,20 @@ export class PipelineFactory {
     return native;
   }
 
-  /** WebGPU's verdict comes later. A bad one is logged once, and from then on the pipeline's draws are skipped. */
-  create(descriptor: PipelineDescriptor): GpuPipeline {
-    const device = this.#device;
+  /** WebGPU's verdict comes later. After a bad one the pipeline's draws are skipped. */
+  create(descriptor: PipelineDescriptor, onInvalid = logError): GpuPipeline {
     const translated = this.#translate(descriptor);
-    device.pushErrorScope('validation');
-    const native = device.createRenderPipeline(translated);
+    const refuse = async (failure: GPUError): Promise<void> => {
+      pipeline.native = null;
+      onInvalid(await explainFailure(descriptor, translated.vertex.module, failure));
+    };
+    const make = (): GPURenderPipeline => this.#device.createRenderPipeline(translated);
     const pipeline: GpuPipeline = {
       kind: 'pipeline',
-      native,
+      // A valid shader that is too much for the driver is an internal error.
+      native: this.#verdicts.watch('internal', () => this.#verdicts.watch('validation', make, refuse), refuse),
       readsGeometry: descriptor.instanced || descriptor.vertexLayout.length > 0,
     };
-    device.popErrorScope().then(async (failure) => {
-      if (!failure) return;
-      pipeline.native = null;
-      log.error((await explainFailure(descriptor, translated.vertex.module, failure)).message);
-    }, ignore);
     return pipeline;
   }
 

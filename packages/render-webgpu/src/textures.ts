@@ -104,7 +104,10 @@ export async function readTexture(device: GPUDevice, texture: GPUTexture): Promi
   const rowBytes = width * 4;
   const bytesPerRow = Math.ceil(rowBytes / READBACK_ROW_ALIGNMENT) * READBACK_ROW_ALIGNMENT;
   const pixels = new Uint8Array(rowBytes * height);
-  const buffer = device.createBuffer({ size: bytesPerRow * height, usage: BUFFER_MAP_READ | BUFFER_COPY_DESTINATION });
+  const size = bytesPerRow * height;
+  device.pushErrorScope('out-of-memory');
+  const buffer = device.createBuffer({ size, usage: BUFFER_MAP_READ | BUFFER_COPY_DESTINATION });
+  const shortage = device.popErrorScope().catch(() => null);
   try {
     const encoder = device.createCommandEncoder();
     encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
@@ -116,6 +119,8 @@ export async function readTexture(device: GPUDevice, texture: GPUTexture): Promi
     }
     return pixels;
   } catch (cause) {
+    // To call this a loss would make the caller wait for a new device for ever.
+    if (await shortage) throw new TickworkError('OUT_OF_MEMORY', `The GPU has no memory to read "${texture.label}".`);
     throw new TickworkError('DEVICE_LOST', `The GPU was lost while "${texture.label}" was being read.`, { cause });
   } finally {
     buffer.destroy();

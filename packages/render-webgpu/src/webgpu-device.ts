@@ -1,4 +1,4 @@
-import { log, TickworkError } from '@tickwork/core';
+import { TickworkError } from '@tickwork/core';
 import type {
   BindGroupDescriptor,
   BufferData,
@@ -8,6 +8,7 @@ import type {
   DeviceOptions,
   GeometryDescriptor,
   Handle,
+  MemoryDescriptor,
   PipelineDescriptor,
   RenderTargetDescriptor,
   SamplerDescriptor,
@@ -34,6 +35,7 @@ import {
   readTexture,
   writeTexture,
 } from './textures.js';
+import { Verdicts } from './verdicts.js';
 
 /** The Device on WebGPU. This half owns objects and the device's life; its base class records frames. */
 export class WebGPUDevice extends FrameEncoder implements Device {
@@ -45,6 +47,8 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   readonly #queue: GPUQueue;
   readonly #surface: GPUCanvasContext | null;
   readonly #pipelines: PipelineFactory;
+  readonly #verdicts: Verdicts;
+  readonly #options: DeviceOptions;
   /** False once lost or disposed. */
   #alive = true;
 
@@ -63,14 +67,9 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     this.#device = device;
     this.#queue = device.queue;
     this.#surface = surface;
-    this.#pipelines = new PipelineFactory(device, format);
-
-    // One bad object raises the same errors in every frame.
-    const logged = new Set<string>();
-    device.onuncapturederror = ({ error: { message } }) => {
-      if (!logged.has(message)) log.error(`WebGPU: ${message}`);
-      logged.add(message);
-    };
+    this.#options = options;
+    this.#verdicts = new Verdicts(device);
+    this.#pipelines = new PipelineFactory(device, format, this.#verdicts);
     device.lost.then(({ reason, message }) => {
       if (!this.#alive) return;
       this.#alive = false;
@@ -78,12 +77,17 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     });
   }
 
+  get isLost(): boolean {
+    return !this.#alive;
+  }
+
   createBuffer(descriptor: BufferDescriptor): GpuBuffer {
-    return createBuffer(this.#device, descriptor);
+    const filter = descriptor.byteLength > this.#device.limits.maxBufferSize ? 'validation' : 'out-of-memory';
+    return this.#allocate(filter, descriptor, createBuffer);
   }
 
   createTexture(descriptor: TextureDescriptor): GpuTexture {
-    return createTexture(this.#device, descriptor);
+    return this.#allocate('out-of-memory', descriptor, createTexture);
   }
 
   createSampler(descriptor: SamplerDescriptor): GpuSampler {
@@ -111,8 +115,8 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     return createRenderTarget(descriptor);
   }
 
-  createPipeline(descriptor: PipelineDescriptor): GpuPipeline {
-    return this.#pipelines.create(descriptor);
+  createPipeline(descriptor: PipelineDescriptor, onInvalid?: (error: Error) => void): GpuPipeline {
+    return this.#pipelines.create(descriptor, onInvalid);
   }
 
   createPipelineAsync(descriptor: PipelineDescriptor): Promise<GpuPipeline> {
@@ -121,6 +125,10 @@ export class WebGPUDevice extends FrameEncoder implements Device {
       if (this.#alive) return;
       throw new TickworkError('DEVICE_LOST', `The GPU was lost while "${descriptor.label}" was compiling.`);
     });
+  }
+
+  verify(): Promise<unknown> {
+    return Promise.all(this.#verdicts.pending);
   }
 
   destroy(handle: Handle): void {
@@ -140,11 +148,12 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     return readTexture(this.#device, texture.native);
   }
 
-  resizeSurface(width: number, height: number): void {
+  resizeSurface(width: number, height: number): boolean {
     const canvas = this.#alive && this.#surface?.canvas;
     // Assigning even the same size clears the canvas.
     if (canvas && canvas.width !== width) canvas.width = width;
     if (canvas && canvas.height !== height) canvas.height = height;
+    return true;
   }
 
   override beginPass(target: GpuRenderTarget | null, flags: number, clearColor: Float32Array): void {
@@ -162,5 +171,14 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     // A newer device may have the canvas by now. Where the browser cannot say, destroying the device is enough.
     if (this.#surface?.getConfiguration?.()?.device === this.#device) this.#surface.unconfigure();
     this.#device.destroy();
+  }
+
+  #allocate<Descriptor extends MemoryDescriptor, Made>(
+    filter: GPUErrorFilter,
+    descriptor: Descriptor,
+    create: (device: GPUDevice, descriptor: Descriptor) => Made,
+  ): Made {
+    const report = (): unknown => this.#alive && this.#options.onOutOfMemory?.(descriptor);
+    return this.#verdicts.watch(filter, () => create(this.#device, descriptor), report);
   }
 }

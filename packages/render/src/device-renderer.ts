@@ -1,7 +1,8 @@
 import { log, requireAtLeast, requirePositive, Signal, TickworkError } from '@tickwork/core';
 import type { PoseStore, Scene, SceneNode, Viewport } from '@tickwork/scene';
 import type { Device, DeviceFactory } from './device/device.js';
-import { DeviceLink } from './device/device-link.js';
+import { DeviceLink, isLoss } from './device/device-link.js';
+import { Faults } from './faults.js';
 import { FrameContext } from './frame/frame-context.js';
 import { FrameDrawer } from './frame/frame-drawer.js';
 import { startPreparing } from './frame/prepare.js';
@@ -13,10 +14,13 @@ import type { FrameCounts, Renderer, RendererInitializeOptions, RendererOptions,
  * itself and uploads the scene again.
  */
 export abstract class DeviceRenderer implements Renderer {
+  readonly #faults = new Faults(() => this.#redrawSoon());
+
   abstract readonly backend: string;
   readonly onLost: Signal<[reason: string]> = new Signal();
   readonly onRestored: Signal<[]> = new Signal();
   readonly onGivenUp: Signal<[error: unknown]> = new Signal();
+  readonly onError: Signal<[error: TickworkError]> = this.#faults.onError;
 
   readonly #createDevice: DeviceFactory;
   readonly #options: RendererOptions;
@@ -29,6 +33,7 @@ export abstract class DeviceRenderer implements Renderer {
   #isInitialized = false;
   #isDisposed = false;
   #isTimed = false;
+  #owesRedraw = false;
 
   // What readPixels draws again.
   #lastScene: Scene | null = null;
@@ -86,6 +91,7 @@ export abstract class DeviceRenderer implements Renderer {
       resolution: requirePositive('renderer.resize', 'resolution', resolution),
     };
     this.#drawer?.context.surface.resize(this.#size);
+    this.#drawer?.context.images.retryFeatures();
   }
 
   render(scene: Scene, views: readonly Viewport[], options?: RenderOptions): void {
@@ -101,19 +107,23 @@ export abstract class DeviceRenderer implements Renderer {
   async prepare(scene: SceneNode, views: readonly Viewport[]): Promise<void> {
     await this.#withDevice('prepare', (drawer) => {
       startPreparing(drawer, scene, views, this.#lastScene?.disposed ? null : this.#lastScene);
-      return Promise.all(drawer.context.resources.compiler.pending);
+      return Promise.all([...drawer.context.resources.compiler.pending, drawer.context.device.verify()]);
     });
   }
 
   readPixels(): Promise<Uint8Array> {
     return this.#withDevice('readPixels', async (drawer) => {
-      const { pending } = drawer.context.resources.compiler;
+      const { resources, surface, device } = drawer.context;
+      const { pending } = resources.compiler;
       this.#draw(false);
       while (pending.size > 0 && drawer === this.#drawer) {
         await Promise.all(pending);
         this.#draw(false);
       }
-      return drawer === this.#drawer ? drawer.context.surface.read() : new Uint8Array(0);
+      if (device.isLost) return new Uint8Array(0);
+      const pixels = await surface.read().finally(() => device.verify());
+      this.#link?.noteFinished(device);
+      return pixels;
     });
   }
 
@@ -127,13 +137,36 @@ export abstract class DeviceRenderer implements Renderer {
     this.#link?.close();
     this.#lastScene = this.#lastPoses = null;
     this.#lastViews = [];
-    for (const signal of [this.onLost, this.onRestored, this.onGivenUp]) signal.destroy();
+    for (const signal of [this.onLost, this.onRestored, this.onGivenUp, this.onError]) signal.destroy();
   }
 
   #draw(isTimed: boolean): void {
     const counts = this.#counts;
     counts.drawCalls = counts.triangles = counts.instances = 0;
-    if (this.#lastScene !== null) this.#drawer?.draw(this.#lastScene, this.#lastViews, this.#lastPoses, isTimed);
+    const drawer = this.#drawer;
+    if (this.#lastScene === null || drawer === null || drawer.context.device.isLost) return;
+    this.#owesRedraw = false;
+    if (this.#lastViews.length > 0) this.#link?.noteFrame();
+    try {
+      drawer.draw(this.#lastScene, this.#lastViews, this.#lastPoses, isTimed);
+    } catch (error) {
+      // A context that is lost in mid-frame answers with null, which the browser then refuses as an argument.
+      if (!drawer.context.device.isLost) throw error;
+    }
+  }
+
+  /** Makes good a frame that the GPU voided or lost, since a host that draws on demand would not. */
+  async #redrawSoon(): Promise<void> {
+    // An image that is drawn only once may have been in that frame.
+    this.#drawer?.context.images.dispose();
+    this.#owesRedraw = true;
+    await this.#drawer?.context.device.verify();
+    const isGone = this.#lastScene?.disposed || this.#lastViews.some(({ camera }) => camera.disposed);
+    try {
+      if (this.#owesRedraw && !isGone) this.#draw(false);
+    } catch {
+      // The host's own next frame throws the same to someone who can act on it.
+    }
   }
 
   async #connect(canvas: DeviceLink['canvas']): Promise<void> {
@@ -143,11 +176,19 @@ export abstract class DeviceRenderer implements Renderer {
         this.#drawer?.dispose();
         this.#drawer = null;
       },
+      outOfMemory: ({ label, leaveOut }) => {
+        leaveOut?.();
+        const message = `The GPU has no memory for "${label || 'unnamed data'}". Dispose something, or make it smaller.`;
+        this.#faults.reportLate(new TickworkError('OUT_OF_MEMORY', message));
+      },
       lost: (reason) => {
         log.warn(`The GPU was lost (${reason}). Drawing goes on once there is a new one.`);
         this.onLost.dispatch(reason);
       },
-      restored: () => this.onRestored.dispatch(),
+      restored: () => {
+        void this.#redrawSoon();
+        this.onRestored.dispatch();
+      },
       gaveUp: (error) => {
         log.error('The GPU did not come back, so nothing more is drawn.', error);
         this.onGivenUp.dispatch(error);
@@ -157,6 +198,7 @@ export abstract class DeviceRenderer implements Renderer {
       await this.#link.ready;
     } catch (error) {
       // Nothing was taken, so another call may try again.
+      this.#link.close();
       this.#link = this.#initializing = null;
       throw error;
     }
@@ -169,11 +211,11 @@ export abstract class DeviceRenderer implements Renderer {
     this.#size ??= { width: canvas?.width ?? 0, height: canvas?.height ?? 0, resolution: 1 };
     surface.resize(this.#size);
     this.#drawer = new FrameDrawer(
-      new FrameContext(device, surface, this.#counts, this.#options.compileInBackground ?? false),
+      new FrameContext(device, surface, this.#counts, this.#options.compileInBackground ?? false, this.#faults),
     );
   }
 
-  /** Runs `work` on the device, waiting for one if it is lost, and starting over if it is lost meanwhile. */
+  /** Runs `work` on the device, waiting for one if it is lost, and starting over if it is lost or voids a frame meanwhile. */
   async #withDevice<Result>(call: string, work: (drawer: FrameDrawer) => Promise<Result>): Promise<Result> {
     for (;;) {
       this.#requireInitialized(call);
@@ -182,14 +224,16 @@ export abstract class DeviceRenderer implements Renderer {
         await this.#link?.ready;
         continue;
       }
+      const { lateCount } = this.#faults;
+      const { device } = drawer.context;
       try {
         const result = await work(drawer);
-        if (drawer === this.#drawer) return result;
+        if (!device.isLost && lateCount === this.#faults.lateCount) return result;
       } catch (error) {
-        if (drawer !== this.#drawer) continue;
-        if ((error as TickworkError).code !== 'DEVICE_LOST') throw error;
-        await this.#link?.dropped;
+        if (isLoss(error) && drawer === this.#drawer) await this.#link?.dropped;
+        else if (!device.isLost && lateCount === this.#faults.lateCount) throw error;
       }
+      if (device.isLost && drawer === this.#drawer) await this.#link?.dropped;
     }
   }
 

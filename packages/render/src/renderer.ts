@@ -1,4 +1,4 @@
-import { type Capability, defineCapability, type Signal } from '@tickwork/core';
+import { type Capability, defineCapability, type Signal, type TickworkError } from '@tickwork/core';
 import type { PoseStore, Scene, SceneNode, Viewport } from '@tickwork/scene';
 import type { RenderCanvas } from './device/device.js';
 
@@ -55,6 +55,11 @@ export interface Renderer {
   readonly onRestored?: Signal<[]>;
   /** Sent when the renderer has stopped trying to get a GPU again. */
   readonly onGivenUp?: Signal<[error: unknown]>;
+  /**
+   * Sent once, between frames, for each thing that is left out while the rest is drawn: `SHADER_INVALID`,
+   * `OUT_OF_MEMORY`, `GPU_LIMIT` or `UPLOAD_FAILED`. It is logged too.
+   */
+  readonly onError?: Signal<[error: TickworkError]>;
 
   /** Gets a GPU. It may be called again for the same canvas, so applications can share a renderer. */
   initialize(options?: RendererInitializeOptions): Promise<void>;

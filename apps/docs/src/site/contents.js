@@ -28,6 +28,7 @@ export const SECTIONS = {
   Hosts: {
     react: 'React and server rendering',
     servers: 'Servers',
+    reliability: 'Reliability',
     headless: 'Node and the command line',
   },
   'In depth': {

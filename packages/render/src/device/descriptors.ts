@@ -8,8 +8,14 @@ import type { BufferHandle, SamplerHandle, TextureHandle } from './handles.js';
  */
 export type BufferUsage = 'vertex' | 'instances' | 'index' | 'uniform' | 'table';
 
-export interface BufferDescriptor {
+/** Of an object that takes memory. */
+export interface MemoryDescriptor {
   label: string;
+  /** Takes the object out of use if it got no memory. Absent where nothing can be drawn without it. */
+  leaveOut?: () => void;
+}
+
+export interface BufferDescriptor extends MemoryDescriptor {
   usage: BufferUsage;
   /** Fixed for the buffer's life. The contents start as zeros. */
   byteLength: number;
@@ -22,8 +28,7 @@ export type ColorFormat = 'rgba8unorm' | 'rgba8unorm-srgb' | 'rgba16float';
 /** A compressed texture can only be written and sampled. */
 export type TextureFormat = ColorFormat | 'depth32float' | CompressedFormat | `${CompressedFormat}-srgb`;
 
-export interface TextureDescriptor {
-  label: string;
+export interface TextureDescriptor extends MemoryDescriptor {
   width: number;
   height: number;
   format: TextureFormat;

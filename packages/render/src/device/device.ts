@@ -10,6 +10,7 @@ import type {
   BufferDescriptor,
   CompressedFormat,
   GeometryDescriptor,
+  MemoryDescriptor,
   PipelineDescriptor,
   RenderTargetDescriptor,
   SamplerDescriptor,
@@ -47,6 +48,8 @@ export interface DeviceOptions {
   transparent?: boolean;
   /** Called once if the GPU goes away, and never because of `dispose`. Calls on a lost device do no harm. */
   onLost(reason: string): void;
+  /** Called outside frames, some time after a buffer or texture got no memory. Frames that used it may be void. */
+  onOutOfMemory?(descriptor: MemoryDescriptor): void;
   /** Aborts the wait for a device. */
   signal: AbortSignal;
 }
@@ -66,6 +69,8 @@ export const PassFlags = {
 
 export interface Device {
   readonly limits: DeviceLimits;
+  /** True as soon as the platform tells, which may be before `onLost`, and after disposal. */
+  readonly isLost: boolean;
 
   createBuffer(descriptor: BufferDescriptor): BufferHandle;
   createTexture(descriptor: TextureDescriptor): TextureHandle;
@@ -73,12 +78,17 @@ export interface Device {
   createBindGroup(descriptor: BindGroupDescriptor): BindGroupHandle;
   createGeometry(descriptor: GeometryDescriptor): GeometryHandle;
   createRenderTarget(descriptor: RenderTargetDescriptor): RenderTargetHandle;
-  /** A pipeline that can be used at once, at the price of a stall. Throws `SHADER_INVALID` where it can tell. */
-  createPipeline(descriptor: PipelineDescriptor): PipelineHandle;
+  /**
+   * A pipeline that can be used at once, at the price of a stall. Throws `SHADER_INVALID` where it can tell, and
+   * otherwise hands that to `onInvalid` later. Frames that used the pipeline until then are void.
+   */
+  createPipeline(descriptor: PipelineDescriptor, onInvalid?: (error: Error) => void): PipelineHandle;
   /** Compiles without blocking where the platform can. Rejects with `SHADER_INVALID` or `DEVICE_LOST`. */
   createPipelineAsync(descriptor: PipelineDescriptor): Promise<PipelineHandle>;
   /** Absent where the GPU cannot cull. Called at most once. */
   loadCuller?(): Promise<DeviceCuller>;
+  /** Resolves when `onOutOfMemory` and `onInvalid` have been told of all that was made so far. */
+  verify(): Promise<unknown>;
   /** Frees the object itself, not those it refers to. Never called between `beginFrame` and `endFrame`. */
   destroy(handle: Handle): void;
 
@@ -98,8 +108,8 @@ export interface Device {
   /** The top-down bytes of an `rgba8unorm` texture after all ended frames. Rejects with `DEVICE_LOST` if need be. */
   readTexture(texture: TextureHandle): Promise<Uint8Array>;
 
-  /** Sets the size of the canvas's buffer, in pixels, each at least 1. */
-  resizeSurface(width: number, height: number): void;
+  /** Sets the size of the canvas's buffer, in pixels, each at least 1. False if the browser gave a smaller one. */
+  resizeSurface(width: number, height: number): boolean;
 
   /** @param timed Whether to measure how long the GPU takes over this frame. */
   beginFrame(timed: boolean): void;

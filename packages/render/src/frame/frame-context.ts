@@ -1,6 +1,7 @@
 import { FrameRowStream } from '../buffers/frame-rows.js';
 import { FrameStream } from '../buffers/frame-stream.js';
 import type { Device } from '../device/device.js';
+import type { Faults } from '../faults.js';
 import { GpuResources } from '../residency/gpu-resources.js';
 import { ShadingSet } from '../shaders/shading-set.js';
 import { ScreenPipelines } from '../steps/screen-pipelines.js';
@@ -31,8 +32,9 @@ export class FrameContext {
     readonly surface: Surface,
     readonly counts: { drawCalls: number; triangles: number; instances: number },
     readonly compilesInBackground: boolean,
+    faults: Faults,
   ) {
-    this.resources = new GpuResources(device);
+    this.resources = new GpuResources(device, faults);
     this.instances = new FrameStream(device, 'instances', 'vertex', new Uint32Array(256));
     this.rows = new FrameRowStream(device);
     this.culler = new Culler(this.instances, this.resources);

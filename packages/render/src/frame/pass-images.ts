@@ -15,11 +15,15 @@ interface Image {
 
 /** The images that features draw into: those that a resource retains, and temporary ones that views take turns with. */
 export class PassImages extends Residency<Resource, Image[]> {
+  /** The feature that is being planned, which answers for the images made meanwhile. */
+  feature: object | null = null;
+
   readonly #device: Device;
   readonly #temporary: Image[] = [];
   /** Retained images that were first handed out in a frame that has not been submitted. */
   #undrawn: RenderTarget[] = [];
   #view = 0;
+  #featuresLeftOut = new WeakSet<object>();
 
   constructor(device: Device) {
     super();
@@ -29,6 +33,16 @@ export class PassImages extends Residency<Resource, Image[]> {
   /** Makes all temporary images free again. */
   beginView(): void {
     this.#view++;
+  }
+
+  /** Makes `feature` the one being planned. False if it must be left out, because an image of its got no memory. */
+  admit(feature: object): boolean {
+    this.feature = feature;
+    return !this.#featuresLeftOut.has(feature);
+  }
+
+  retryFeatures(): void {
+    this.#featuresLeftOut = new WeakSet();
   }
 
   takeTemporary(kind: PassImageKind, width: number, height: number, samples: 1 | 4, frame: number): RenderTarget {
@@ -47,6 +61,7 @@ export class PassImages extends Residency<Resource, Image[]> {
 
   /** Frees the temporary images that a frame did without. */
   endFrame(frame: number, wasSubmitted: boolean): void {
+    this.feature = null;
     for (let index = this.#temporary.length - 1; index >= 0; index--) {
       if (this.#temporary[index].target.lastFrame !== frame) this.#temporary.splice(index, 1)[0].target.dispose();
     }
@@ -99,10 +114,12 @@ export class PassImages extends Residency<Resource, Image[]> {
     const color = COLOR_FORMATS[kind.format === 'hdr' && !halfFloatTargets ? 'srgb' : kind.format];
     const format = createTargetFormat(color, samples, color === null || kind.hasDepth === true);
     const mipLevels = kind.mipmaps ? 32 - Math.clz32(Math.max(width, height)) : 1;
+    const { feature } = this;
+    const leaveOut = (): void => void (feature && this.#featuresLeftOut.add(feature));
     const image = {
       kind,
       view: 0,
-      target: new RenderTarget(this.#device, { label: kind.name, width, height, format, mipLevels }),
+      target: new RenderTarget(this.#device, { label: kind.name, width, height, format, mipLevels, leaveOut }),
     };
     images.push(image);
     return image;

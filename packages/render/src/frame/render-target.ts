@@ -26,6 +26,8 @@ export interface RenderTargetOptions {
   mipLevels: number;
   /** A texture that someone else owns, to draw the picture into. Default: a new one. */
   picture?: TextureHandle;
+  /** Called for each of its textures that got no memory. */
+  leaveOut(): void;
 }
 
 /** A texture that ends up with a picture, and the depth and samples that drawing it takes. */
@@ -44,7 +46,7 @@ export class RenderTarget {
   readonly #device: Device;
   readonly #owned: Handle[] = [];
 
-  constructor(device: Device, { label, width, height, format, mipLevels, picture }: RenderTargetOptions) {
+  constructor(device: Device, { label, width, height, format, mipLevels, picture, leaveOut }: RenderTargetOptions) {
     const { color, samples, hasDepth } = format;
     const create = (textureFormat: TextureFormat, sampleCount: 1 | 4, levels = 1): TextureHandle => {
       const texture = device.createTexture({
@@ -54,6 +56,7 @@ export class RenderTarget {
         format: textureFormat,
         mipLevels: levels,
         samples: sampleCount,
+        leaveOut,
       });
       this.#owned.push(texture);
       return texture;

@@ -50,7 +50,8 @@ export class Surface {
     this.pixelWidth = pixelWidth;
     this.pixelHeight = pixelHeight;
     this.#freeTarget();
-    if (this.#hasCanvas) this.#device.resizeSurface(Math.max(1, pixelWidth), Math.max(1, pixelHeight));
+    if (!this.#hasCanvas || this.#device.resizeSurface(Math.max(1, pixelWidth), Math.max(1, pixelHeight))) return;
+    this.#shrink(0.75);
   }
 
   /** Null while the size is zero. */
@@ -94,6 +95,12 @@ export class Surface {
     this.#presentPipeline = null;
   }
 
+  #shrink(factor: number): void {
+    const { width, height } = this;
+    const longerSide = Math.floor(Math.max(this.pixelWidth, this.pixelHeight) * factor);
+    if (longerSide > 0) this.resize({ width, height, resolution: longerSide / Math.max(width, height) });
+  }
+
   #copy(target: RenderTargetHandle | null, pipeline: PipelineHandle): void {
     const device = this.#device;
     device.beginPass(target, PassFlags.clearColor, NO_CLEAR_COLOR);
@@ -105,7 +112,10 @@ export class Surface {
 
   #createTarget(format: TargetFormat): RenderTarget {
     const { pixelWidth: width, pixelHeight: height } = this;
-    return new RenderTarget(this.#device, { label: 'surface', width, height, format, mipLevels: 1 });
+    const leaveOut = (): void => {
+      if (width === this.pixelWidth && height === this.pixelHeight) this.#shrink(0.5);
+    };
+    return new RenderTarget(this.#device, { label: 'surface', width, height, format, mipLevels: 1, leaveOut });
   }
 
   #createCopyPipeline(colorFormat: 'surface' | 'rgba8unorm'): PipelineHandle {

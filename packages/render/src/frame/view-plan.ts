@@ -122,7 +122,7 @@ export class ViewPlan implements ViewPlanner {
     const effects = view.effects ?? NOTHING;
     let composer = 0;
     while (composer < effects.length && effects[composer].compose === undefined) composer++;
-    if (composer < effects.length) effects[composer].compose?.(this, effects);
+    if (composer < effects.length && images.admit(effects[composer])) effects[composer].compose?.(this, effects);
     else this.drawScene(this.output);
   }
 
@@ -246,9 +246,9 @@ export class ViewPlan implements ViewPlanner {
 
     for (let index = 0; index < this.lightCount; index++) this.#planOnce(this.getLight(index).viewFeature);
     const { features } = this.scene;
-    for (let index = 0; index < features.length; index++) features[index].plan(this);
+    for (let index = 0; index < features.length; index++) this.#planFeature(features[index]);
     const effects = view.effects ?? NOTHING;
-    for (let index = 0; index < effects.length; index++) effects[index].plan(this);
+    for (let index = 0; index < effects.length; index++) this.#planFeature(effects[index]);
     shading.common = shading.full;
     for (let index = 0; index < draws.count; index++)
       this.#planOnce(draws.batches[index]?.group.variant.definition.viewFeature);
@@ -259,7 +259,11 @@ export class ViewPlan implements ViewPlanner {
     if (!feature) return;
     for (let index = 0; index < this.#plannedCount; index++) if (this.#planned[index] === feature) return;
     this.#planned[this.#plannedCount++] = feature;
-    feature.plan(this);
+    this.#planFeature(feature);
+  }
+
+  #planFeature(feature: ViewFeature): void {
+    if (this.#context.images.admit(feature)) feature.plan(this);
   }
 
   /** Clears, and draws the opaque meshes and the backdrop. */

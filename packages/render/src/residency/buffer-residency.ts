@@ -1,3 +1,4 @@
+import { Signal } from '@tickwork/core';
 import type { DataBuffer } from '@tickwork/scene';
 import type { BufferUsage } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
@@ -10,10 +11,15 @@ export interface ResidentBuffer {
   changedFirst: number;
   changedEnd: number;
   readonly stopListening: () => void;
+  /** Sent when it turns out to have no memory. The next use tries again. */
+  readonly onMissing: Signal<[]>;
 }
 
 /** Buffers of one usage; WebGL2 does not let one buffer have two. */
 export class BufferResidency extends Residency<DataBuffer, ResidentBuffer> {
+  /** What a new buffer without a name is called in messages. */
+  ownerName = '';
+
   readonly #device: Device;
   readonly #usage: BufferUsage;
 
@@ -25,8 +31,14 @@ export class BufferResidency extends Residency<DataBuffer, ResidentBuffer> {
 
   protected override create(buffer: DataBuffer): ResidentBuffer {
     const { byteLength, length } = buffer.data;
+    const label = buffer.name || this.ownerName;
+    const leaveOut = (): void => {
+      entry.onMissing.dispatch();
+      this.evict(buffer);
+    };
     const entry: ResidentBuffer = {
-      handle: this.#device.createBuffer({ label: buffer.name, usage: this.#usage, byteLength }),
+      onMissing: new Signal(),
+      handle: this.#device.createBuffer({ label, usage: this.#usage, byteLength, leaveOut }),
       changedFirst: 0,
       changedEnd: length,
       stopListening: buffer.onWrite.add((first, count) => {

@@ -7,6 +7,8 @@ import { Residency } from './residency.js';
 interface ResidentFrameBuffer {
   target: RenderTarget | null;
   stopListening: (() => void) | null;
+  /** Whether it got no memory as it is now. */
+  isMissing: boolean;
 }
 
 export class FrameBufferResidency extends Residency<FrameBuffer, ResidentFrameBuffer> {
@@ -19,18 +21,20 @@ export class FrameBufferResidency extends Residency<FrameBuffer, ResidentFrameBu
     this.#images = images;
   }
 
-  /** Null if the frame buffer is larger than the GPU allows. */
+  /** Null if the frame buffer is larger than the GPU allows or has memory for. */
   targetOf(frameBuffer: FrameBuffer): RenderTarget | null {
     const entry = this.get(frameBuffer);
-    return entry.target ?? this.#attach(frameBuffer, entry);
+    return entry.isMissing ? null : (entry.target ?? this.#attach(frameBuffer, entry));
   }
 
   protected override create(): ResidentFrameBuffer {
-    return { target: null, stopListening: null };
+    return { target: null, stopListening: null, isMissing: false };
   }
 
   /** A new size retires the image's texture, and the target with it. */
-  protected override refresh(): void {}
+  protected override refresh(_frameBuffer: FrameBuffer, entry: ResidentFrameBuffer): void {
+    entry.isMissing = false;
+  }
 
   protected override free(entry: ResidentFrameBuffer): void {
     entry.stopListening?.();
@@ -52,6 +56,10 @@ export class FrameBufferResidency extends Residency<FrameBuffer, ResidentFrameBu
       format,
       mipLevels: image.mipLevels,
       picture,
+      leaveOut: () => {
+        this.free(entry);
+        entry.isMissing = true;
+      },
     });
     entry.stopListening = resident.onRetired.once(() => this.free(entry));
     return entry.target;

@@ -2,7 +2,7 @@ import type { AttributeName, DataBuffer, Primitive, VertexAttribute } from '@tic
 import { ATTRIBUTE_NAMES, countTriangles } from '@tickwork/scene/internal';
 import type { BindGroupLayout, IndexFormat, VertexFormat, VertexStreamLayout } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
-import type { BindGroupHandle, GeometryHandle } from '../device/handles.js';
+import type { BindGroupHandle, BufferHandle, GeometryHandle } from '../device/handles.js';
 import { BufferResidency } from './buffer-residency.js';
 import { Residency } from './residency.js';
 
@@ -10,7 +10,7 @@ export const VERTEX_TABLE_LAYOUT: BindGroupLayout = ['table'];
 
 /** A primitive on the GPU. */
 export class ResidentGeometry {
-  /** Null while there is nothing to draw: no vertices, or a buffer or the primitive is disposed. */
+  /** Null while there is nothing to draw: no vertices, no memory, or a buffer or the primitive is disposed. */
   handle: GeometryHandle | null = null;
   /** Group 3, for a primitive with a vertex table. */
   tableGroup: BindGroupHandle | null = null;
@@ -124,8 +124,15 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
       geometry.attributes,
       vertexTable !== null,
     ]);
+    const free = (): void => this.free(geometry);
+    const use = (residency: BufferResidency, buffer: DataBuffer): BufferHandle => {
+      residency.ownerName = primitive.name;
+      const { handle, onMissing } = residency.get(buffer);
+      geometry.stopListening.push(buffer.onDisposed.add(free), onMissing.add(free));
+      return handle;
+    };
     if (vertexTable !== null) {
-      const resources = [this.#tables.get(vertexTable).handle];
+      const resources = [use(this.#tables, vertexTable)];
       geometry.tableGroup = this.#device.createBindGroup({
         label: primitive.name,
         layout: VERTEX_TABLE_LAYOUT,
@@ -135,10 +142,9 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
     geometry.handle = this.#device.createGeometry({
       label: primitive.name,
       layout: geometry.layout,
-      buffers: streams.map((stream) => this.#vertices.get(stream.buffer).handle),
-      indices: indices && { buffer: this.#indices.get(indices).handle, format },
+      buffers: streams.map((stream) => use(this.#vertices, stream.buffer)),
+      indices: indices && { buffer: use(this.#indices, indices), format },
     });
-    geometry.stopListening = buffers.map((buffer) => buffer.onDisposed.add(() => this.free(geometry)));
   }
 }
 

@@ -1,6 +1,7 @@
 import { log } from '@tickwork/core';
 import { announceDraw } from '@tickwork/scene/internal';
 import type { Device } from '../device/device.js';
+import type { Faults } from '../faults.js';
 import type { Shortcuts } from '../shortcuts/shortcuts.js';
 import { FrameBufferResidency } from './frame-buffer-residency.js';
 import { GeometryResidency } from './geometry-residency.js';
@@ -22,11 +23,14 @@ export class GpuResources {
   shortcuts: Shortcuts | null = null;
   #wantsShortcuts = false;
 
-  constructor(readonly device: Device) {
-    this.compiler = new PipelineCompiler(device);
+  constructor(
+    readonly device: Device,
+    faults: Faults,
+  ) {
+    this.compiler = new PipelineCompiler(device, faults);
     this.samplers = new Samplers(device);
     this.geometries = new GeometryResidency(device);
-    this.images = new ImageResidency(device);
+    this.images = new ImageResidency(device, faults);
     this.materials = new MaterialResidency(this);
     this.frameBuffers = new FrameBufferResidency(device, this.images);
   }

@@ -1,9 +1,10 @@
-import { log, Signal } from '@tickwork/core';
+import { log, Signal, TickworkError } from '@tickwork/core';
 import type { Texture, TextureImage } from '@tickwork/scene';
 import { describe } from '@tickwork/scene/internal';
 import type { ColorFormat, TextureFormat } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
 import type { TextureHandle } from '../device/handles.js';
+import type { Faults } from '../faults.js';
 import { Residency } from './residency.js';
 
 export interface ResidentImage {
@@ -21,16 +22,18 @@ export interface ResidentImage {
 
 export class ImageResidency extends Residency<TextureImage, ResidentImage> {
   readonly #device: Device;
+  readonly #faults: Faults;
 
-  constructor(device: Device) {
+  constructor(device: Device, faults: Faults) {
     super();
     this.#device = device;
+    this.#faults = faults;
   }
 
   /** The image as a texture, uploaded on first use; null, after one logged error, if that cannot be done. */
   textureOf(entry: ResidentImage, isSrgb: boolean): TextureHandle | null {
     const format = formatOf(entry.image, isSrgb);
-    if (!entry.textures.has(format)) entry.textures.set(format, this.#createTexture(entry.image, format));
+    if (!entry.textures.has(format)) entry.textures.set(format, this.#createTexture(entry, format));
     return entry.textures.get(format) ?? null;
   }
 
@@ -75,28 +78,37 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
     entry.onRetired.dispatch();
   }
 
-  #createTexture(image: TextureImage, plainFormat: ColorFormat): TextureHandle | null {
+  #createTexture(entry: ResidentImage, plainFormat: ColorFormat): TextureHandle | null {
+    const { image } = entry;
     const device = this.#device;
     const { width, height, mipLevels, source } = image;
     const { maxTextureSize, compressedFormats } = device.limits;
     if (Math.max(width, height) > maxTextureSize) {
-      log.error(`${describe(image)} is ${width} x ${height} and is left out. This GPU's limit is ${maxTextureSize}.`);
+      const message = `${describe(image)} is ${width} x ${height} and is left out. This GPU's limit is ${maxTextureSize}.`;
+      this.#faults.report(new TickworkError('GPU_LIMIT', message));
       return null;
     }
+    let handle: TextureHandle | null = null;
+    const leaveOut = (): void => {
+      if (entry.textures.get(plainFormat) !== handle) return;
+      this.free(entry);
+      entry.textures.set(plainFormat, null);
+    };
     const create = (format: TextureFormat): TextureHandle =>
-      device.createTexture({ label: image.name, width, height, format, mipLevels, samples: 1 });
+      device.createTexture({ label: image.name, width, height, format, mipLevels, samples: 1, leaveOut });
     if ('transcode' in source) {
       try {
         const { format, levels } = source.transcode(compressedFormats, mipLevels);
-        const handle = create(plainFormat === 'rgba8unorm' ? format : `${format}-srgb`);
+        handle = create(plainFormat === 'rgba8unorm' ? format : `${format}-srgb`);
         for (let level = 0; level < mipLevels; level++) device.writeTexture(handle, levels[level], level);
         return handle;
       } catch (error) {
-        logFailure(image, error);
+        if (handle) device.destroy(handle);
+        this.#reportUpload(image, error);
         return null;
       }
     }
-    const handle = create(plainFormat);
+    handle = create(plainFormat);
     if (this.#upload(image, handle)) return handle;
     device.destroy(handle);
     return null;
@@ -112,17 +124,18 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
     try {
       this.#device.writeTexture(handle, 'data' in source ? source.data : (source as TexImageSource));
     } catch (error) {
-      logFailure(image, error);
+      this.#reportUpload(image, error);
       return false;
     }
     if (image.mipLevels > 1) this.#device.generateMipmaps(handle);
     return true;
   }
-}
 
-/** A closed bitmap, an image from another origin or a damaged file must not take the rest of the frame with it. */
-function logFailure(image: TextureImage, error: unknown): void {
-  log.error(`${describe(image)} could not be uploaded and is left out.`, error);
+  /** A closed bitmap, an image from another origin or a damaged file must not take the rest of the frame with it. */
+  #reportUpload(image: TextureImage, cause: unknown): void {
+    const message = `${describe(image)} could not be uploaded and is left out: ${(cause as Error).message}`;
+    this.#faults.report(new TickworkError('UPLOAD_FAILED', message, { cause }));
+  }
 }
 
 /** What was drawn is stored as sRGB whichever map reads it, and so reads back as the light that was drawn. */

@@ -1,7 +1,9 @@
-import { log } from '@tickwork/core';
+import { TickworkError } from '@tickwork/core';
 import type { PipelineDescriptor } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
+import { isLoss } from '../device/device-link.js';
 import type { PipelineHandle } from '../device/handles.js';
+import type { Faults } from '../faults.js';
 
 /** A pipeline that may be compiling or may have failed; either way its handle is null and its draws are left out. */
 export interface Pipeline {
@@ -15,20 +17,21 @@ export class PipelineCompiler {
   readonly pending = new Set<Promise<void>>();
 
   readonly #device: Device;
-  readonly #reported = new Set<string>();
+  readonly #faults: Faults;
 
-  constructor(device: Device) {
+  constructor(device: Device, faults: Faults) {
+    this.#faults = faults;
     this.#device = device;
   }
 
   compile(descriptor: PipelineDescriptor, inBackground: boolean): Pipeline {
     const pipeline: Pipeline = { handle: null, isFreed: false };
+    const explain = (cause: unknown): TickworkError => {
+      const message = `What "${descriptor.label}" draws is left out: ${(cause as Error).message}`;
+      return new TickworkError('SHADER_INVALID', message, { cause });
+    };
     const report = (error: unknown): void => {
-      const { code, message } = error as { code?: string; message?: string };
-      const text = `What "${descriptor.label}" draws is left out: ${message}`;
-      if (pipeline.isFreed || code === 'DEVICE_LOST' || this.#reported.has(text)) return;
-      this.#reported.add(text);
-      log.error(text, error);
+      if (!pipeline.isFreed && !isLoss(error) && !this.#device.isLost) this.#faults.report(explain(error));
     };
     if (inBackground) {
       const compiling = this.#device
@@ -42,7 +45,10 @@ export class PipelineCompiler {
       return pipeline;
     }
     try {
-      pipeline.handle = this.#device.createPipeline(descriptor);
+      pipeline.handle = this.#device.createPipeline(descriptor, (error) => {
+        this.free(pipeline);
+        this.#faults.reportLate(explain(error));
+      });
     } catch (error) {
       report(error);
     }

@@ -18,7 +18,7 @@ export abstract class Residency<R extends Resource, Entry> {
       entry = this.create(resource);
       this.#entries.set(resource, entry);
       resource.onChange.add(this.markStale);
-      resource.onDisposed.add(this.#evict);
+      resource.onDisposed.add(this.evict);
     }
     return entry;
   }
@@ -37,7 +37,7 @@ export abstract class Residency<R extends Resource, Entry> {
 
   /** Frees every entry and stops listening, leaving the resources as they are. */
   dispose(): void {
-    for (const resource of this.#entries.keys()) this.#evict(resource);
+    for (const resource of this.#entries.keys()) this.evict(resource);
   }
 
   protected abstract create(resource: R): Entry;
@@ -50,12 +50,13 @@ export abstract class Residency<R extends Resource, Entry> {
     this.#stale[this.#staleCount++] = resource as R;
   };
 
-  readonly #evict = (resource: Resource): void => {
-    const entry = this.#entries.get(resource as R) as Entry;
+  protected readonly evict = (resource: Resource): void => {
+    const entry = this.#entries.get(resource as R);
+    if (entry === undefined) return;
     this.#entries.delete(resource as R);
     this.#isStale.delete(resource as R);
     resource.onChange.remove(this.markStale);
-    resource.onDisposed.remove(this.#evict);
+    resource.onDisposed.remove(this.evict);
     this.free(entry);
   };
 }

@@ -3,6 +3,7 @@ import { DeviceRenderer } from '@tickwork/render';
 /** A Device with no GPU. It keeps what buffers hold, and decodes each draw into what a shader would have read. */
 export class RecordingDevice {
   limits = { maxTextureSize: 4096, maxTableRows: 1 << 22 };
+  isLost = false;
   gpuFrameTime = Number.NaN;
   live = new Set();
   /** The instances of the last frame, in order. Set `isDecoding` to false to leave it empty. */
@@ -20,16 +21,8 @@ export class RecordingDevice {
     for (const kind of ['Texture', 'Sampler', 'BindGroup', 'Geometry', 'RenderTarget', 'Pipeline']) {
       this[`create${kind}`] = (descriptor) => this.#create({ ...descriptor });
     }
-    const ignored = [
-      'writeTexture',
-      'generateMipmaps',
-      'resizeSurface',
-      'beginPass',
-      'setViewport',
-      'endPass',
-      'endFrame',
-    ];
-    for (const name of [...ignored, 'dispose']) this[name] = () => {};
+    const ignored = ['writeTexture', 'generateMipmaps', 'beginPass', 'setViewport', 'endPass', 'endFrame'];
+    for (const name of ignored) this[name] = () => {};
   }
 
   createBuffer(descriptor) {
@@ -38,6 +31,18 @@ export class RecordingDevice {
 
   async createPipelineAsync(descriptor) {
     return this.createPipeline(descriptor);
+  }
+
+  resizeSurface() {
+    return true;
+  }
+
+  async verify() {}
+
+  async finish() {}
+
+  dispose() {
+    this.isLost = true;
   }
 
   destroy(handle) {

@@ -1,0 +1,59 @@
+import type { DeviceOptions, MemoryDescriptor } from '@tickwork/render/internal';
+import type { Context } from './context.js';
+import type { GlBuffer, GlTexture } from './handles.js';
+
+/** Asking for errors waits for the GPU's process, so the allocations of this long share one question. */
+const CHECK_DELAY_MILLISECONDS = 250;
+
+/** Finds the buffers and textures that got no memory. */
+export class Allocations {
+  /** Those made since the last check that are still alive. */
+  readonly unchecked = new Map<object, MemoryDescriptor>();
+
+  readonly #context: Context;
+  readonly #options: DeviceOptions;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(context: Context, options: DeviceOptions) {
+    this.#context = context;
+    this.#options = options;
+  }
+
+  watch<Made extends GlBuffer | GlTexture>(handle: Made, descriptor: MemoryDescriptor): Made {
+    this.unchecked.set(handle, descriptor);
+    this.#timer ??= setTimeout(() => this.check(), CHECK_DELAY_MILLISECONDS);
+    return handle;
+  }
+
+  check(): void {
+    const context = this.#context;
+    const { gl } = context;
+    const made = [...this.unchecked];
+    this.clear();
+    if (made.length === 0 || context.lost || gl.getError() === gl.NO_ERROR) return;
+    // An error does not say which call raised it.
+    const failed = made.filter(([handle]) => !this.#hasStorage(handle as GlBuffer | GlTexture));
+    for (const [, descriptor] of failed) if (!context.lost) this.#options.onOutOfMemory?.(descriptor);
+  }
+
+  clear(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.unchecked.clear();
+  }
+
+  #hasStorage(handle: GlBuffer | GlTexture): boolean {
+    const context = this.#context;
+    const { gl } = context;
+    if (handle.kind === 'buffer' && handle.tableWidth === 0) {
+      context.bindBuffer(gl.COPY_WRITE_BUFFER, handle.native);
+      return gl.getBufferParameter(gl.COPY_WRITE_BUFFER, gl.BUFFER_SIZE) > 0;
+    }
+    if (handle.kind === 'texture' && handle.samples > 1) {
+      gl.bindRenderbuffer(gl.RENDERBUFFER, handle.native);
+      return gl.getRenderbufferParameter(gl.RENDERBUFFER, gl.RENDERBUFFER_SAMPLES) > 0;
+    }
+    context.editTexture(handle.native);
+    return gl.getTexParameter(gl.TEXTURE_2D, gl.TEXTURE_IMMUTABLE_FORMAT);
+  }
+}
