@@ -14,6 +14,8 @@ export interface Locator {
   /** It was disposed already, so any disposed node can stand in for it. */
   isDisposed?: true;
   startIndex?: number;
+  /** For what the start knew only weakly, such as a waiting level: its number holds where this signature does too. */
+  weakSignature?: number;
   name?: string;
   sceneryName?: string;
   /** Which of the snapshot's spawns it came from, and its place among that spawn's nodes. */
@@ -56,6 +58,12 @@ export function unfindableError(call: string, label: string): TickworkError {
 const isGone = (target: object | null | undefined): boolean =>
   !target || (target instanceof SceneNode && target.disposed);
 
+function signatureOf(references: readonly object[]): number {
+  const signature = new Checksum();
+  signature.add(references.map(labelOf));
+  return signature.value;
+}
+
 function createDisposedNode(): SceneNode {
   const node = new SceneNode();
   node.dispose();
@@ -69,7 +77,10 @@ export class Directory {
   /** Nodes that were in the scene at the start, and no part of the state. */
   scenery: WeakSet<SceneNode> = new WeakSet();
 
+  /** What the state needed at the start, and then what it knew only weakly. */
   #start: WeakRef<object>[] = [];
+  #requiredCount = 0;
+  #weakSignature = 0;
   #startIndices = new WeakMap<object, number>();
   readonly #named = new Map<string, object>();
   readonly #spawners = new Map<string, (...args: never[]) => SceneNode>();
@@ -96,10 +107,12 @@ export class Directory {
     return root;
   }
 
-  markStart(references: readonly object[]): void {
-    const signature = new Checksum();
-    signature.add(references.map(labelOf));
-    this.startSignature = signature.value;
+  /** Weak references are signed apart, because they differ with what was played before and what is loaded ahead. */
+  markStart(required: readonly object[], weak: readonly object[]): void {
+    const references = [...required, ...weak];
+    this.startSignature = signatureOf(required);
+    this.#weakSignature = signatureOf(weak);
+    this.#requiredCount = required.length;
     this.#start = references.map((target) => new WeakRef(target));
     this.#startIndices = new WeakMap(references.map((target, index) => [target, index]));
     this.scenery = new WeakSet(this.scene?.findAll((node) => !this.#startIndices.has(node)));
@@ -120,6 +133,7 @@ export class Directory {
       const origin = this.#origins.get(target);
       if (target === this.scene) locator.isScene = true;
       if (this.#startIndices.has(target)) locator.startIndex = this.#startIndices.get(target);
+      if ((locator.startIndex ?? -1) >= this.#requiredCount) locator.weakSignature = this.#weakSignature;
       if (names.has(target)) locator.name = names.get(target);
       if (
         target instanceof SceneNode &&
@@ -140,11 +154,13 @@ export class Directory {
    * @param originals The objects themselves, in the process that took the snapshot.
    */
   findExisting(call: string, listing: Listing, originals: readonly object[] | null): (object | null)[] {
-    const isSameStart = listing.startSignature === this.startSignature;
+    const isSameStart = ({ weakSignature = this.#weakSignature }: Locator): boolean =>
+      listing.startSignature === this.startSignature && weakSignature === this.#weakSignature;
     const found: (object | null)[] = [];
     const find = (index: number): object | null => {
       if (found[index] !== undefined) return found[index];
-      const { isScene, isDisposed, startIndex, name, sceneryName } = listing.references[index].locator;
+      const { locator } = listing.references[index];
+      const { isScene, isDisposed, startIndex, name, sceneryName } = locator;
       if (isDisposed) {
         found[index] = originals?.[index] ?? createDisposedNode();
         return found[index];
@@ -154,15 +170,16 @@ export class Directory {
         originals?.[index],
         isScene && this.scene,
         name !== undefined && this.#named.get(name),
-        isSameStart && startIndex !== undefined && this.#start[startIndex]?.deref(),
+        isSameStart(locator) && startIndex !== undefined && this.#start[startIndex]?.deref(),
         typeof parent === 'number' && this.#findScenery(find(parent) as SceneNode | null, sceneryName as string),
       ];
       found[index] = candidates.find((candidate): candidate is object => !isGone(candidate || null)) ?? null;
       return found[index];
     };
-    listing.references.forEach(({ label, isRequired, locator: { spawn, startIndex } }, index) => {
+    listing.references.forEach(({ label, isRequired, locator }, index) => {
+      const { spawn, startIndex } = locator;
       if (find(index) || !isRequired || (spawn && this.#spawners.has(listing.spawns[spawn[0]].spawner))) return;
-      if (isSameStart || startIndex === undefined) throw unfindableError(call, label);
+      if (isSameStart(locator) || startIndex === undefined) throw unfindableError(call, label);
       throw new TickworkError(
         'SNAPSHOT_MISMATCH',
         `${call}: the snapshot needs ${label} from a simulation that was set up differently. Build the same bodies and ` +

@@ -41,7 +41,10 @@ export class SimulationState {
   }
 
   markStart(call: string): void {
-    this.directory.markStart([...this.#collect(call, []).packer.references.keys()]);
+    const references = [...this.#collect(call, []).packer.references];
+    const those = (areRequired: boolean): object[] =>
+      references.filter(([, { isRequired }]) => isRequired === areRequired).map(([target]) => target);
+    this.directory.markStart(those(true), those(false));
   }
 
   capture(call: string, time: TimeState): Snapshot {
