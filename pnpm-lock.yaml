@@ -102,6 +102,9 @@ importers:
 
   apps/playground:
     dependencies:
+      '@tickwork/animation':
+        specifier: workspace:*
+        version: link:../../packages/animation
       '@tickwork/app':
         specifier: workspace:*
         version: link:../../packages/app
@@ -117,6 +120,12 @@ importers:
       '@tickwork/diagnostics':
         specifier: workspace:*
         version: link:../../packages/diagnostics
+      '@tickwork/input':
+        specifier: workspace:*
+        version: link:../../packages/input
+      '@tickwork/levels':
+        specifier: workspace:*
+        version: link:../../packages/levels
       '@tickwork/lifetime':
         specifier: workspace:*
         version: link:../../packages/lifetime
@@ -428,6 +437,31 @@ importers:
       '@tickwork/testing':
         specifier: workspace:*
         version: link:../../tooling/testing
+
+  packages/levels:
+    dependencies:
+      '@tickwork/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tickwork/lifetime':
+        specifier: workspace:^
+        version: link:../lifetime
+      '@tickwork/scene':
+        specifier: workspace:^
+        version: link:../scene
+    devDependencies:
+      '@tickwork/app':
+        specifier: workspace:*
+        version: link:../app
+      '@tickwork/audio':
+        specifier: workspace:*
+        version: link:../audio
+      '@tickwork/physics':
+        specifier: workspace:*
+        version: link:../physics
+      '@tickwork/replay':
+        specifier: workspace:*
+        version: link:../replay
 
   packages/lifetime:
     dependencies:

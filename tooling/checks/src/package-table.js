@@ -25,6 +25,7 @@ const ENGINE = {
   animation: { imports: ['scene'] },
   assets: { imports: ['scene', 'animation'] },
   input: FEATURE,
+  levels: FEATURE,
   audio: FEATURE,
   sprites: FEATURE,
   particles: FEATURE,

@@ -21,6 +21,7 @@ export const SECTIONS = {
     animation: 'Animation',
     input: 'Input',
     particles: 'Particles',
+    levels: 'Levels',
     physics: 'Physics',
     audio: 'Audio',
     replay: 'Replay',

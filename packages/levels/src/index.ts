@@ -1,0 +1,2 @@
+export { Level } from './level.js';
+export { type LevelBuilder, Levels } from './levels.js';

@@ -1,0 +1,132 @@
+import { DestroyScope, type System, type SystemRegistrationOptions, type SystemRegistry } from '@tickwork/core';
+import { type IDisposable, release, retain } from '@tickwork/lifetime';
+import { type Environment, type Fog, type Scene, SceneNode, type Shadows, type ViewFeature } from '@tickwork/scene';
+
+/** Where a current level's systems run, and its features show. */
+export interface Stage {
+  readonly scene: Scene;
+  readonly systems: SystemRegistry;
+}
+
+/**
+ * A node that holds one level, with its systems and its look. `onEnter` is sent when it becomes current and `onExit`
+ * when it is replaced. Its `scope` is destroyed right after that, or when its loading fails or is called off.
+ */
+export class Level extends SceneNode {
+  readonly #systems = new Map<System, SystemRegistrationOptions | undefined>();
+  readonly #features = new Map<string, ViewFeature | null>();
+  /** The scene's own features, while this level's stand in for them. */
+  readonly #hiddenFeatures = new Map<string, ViewFeature | null>();
+  readonly #ending = new AbortController();
+  #stage: Stage | null = null;
+
+  /** @internal */
+  constructor(name = '') {
+    super({ name });
+    this.scope.track(() => this.#end());
+  }
+
+  /** Aborts when the level ends: for `fetch` and `addEventListener`. */
+  get signal(): AbortSignal {
+    return this.#ending.signal;
+  }
+
+  /** The scene's shadows while this level is current. Until it is set, the scene keeps its own. */
+  get shadows(): Shadows | null {
+    return this.getFeature('shadows') as Shadows | null;
+  }
+  set shadows(shadows: Shadows | null) {
+    this.setFeature('shadows', shadows);
+  }
+
+  /** The scene's environment while this level is current. Until it is set, the scene keeps its own. */
+  get environment(): Environment | null {
+    return this.getFeature('environment') as Environment | null;
+  }
+  set environment(environment: Environment | null) {
+    this.setFeature('environment', environment);
+  }
+
+  /** The scene's fog while this level is current. Until it is set, the scene keeps its own. */
+  get fog(): Fog | null {
+    return this.getFeature('fog') as Fog | null;
+  }
+  set fog(fog: Fog | null) {
+    this.setFeature('fog', fog);
+  }
+
+  /** The feature that was set on this level under a name, if any. */
+  getFeature(name: string): ViewFeature | null {
+    return this.#features.get(name) ?? null;
+  }
+
+  /** Like `scene.setFeature`, for as long as this level is current. The level holds one that is disposable. */
+  setFeature(name: string, feature: ViewFeature | null): this {
+    count(feature, retain);
+    count(this.getFeature(name), release);
+    this.#features.set(name, feature);
+    if (this.#stage) this.#show(this.#stage.scene, name);
+    else if (this.signal.aborted) this.#releaseFeatures();
+    return this;
+  }
+
+  /** Runs a system among the application's while this level is current, and destroys it with the level. Returns it. */
+  addSystem<Added extends System>(system: Added, options?: SystemRegistrationOptions): Added {
+    if (this.#systems.has(system)) return system;
+    this.#stage?.systems.add(system, options);
+    this.#systems.set(system, options);
+    const ending = new DestroyScope();
+    if ('destroy' in system || 'dispose' in system) ending.track(system as unknown as IDisposable);
+    ending.track(() => {
+      this.#systems.delete(system);
+      this.#stage?.systems.remove(system);
+    });
+    this.scope.track(ending);
+    return system;
+  }
+
+  /** @internal */
+  begin(stage: Stage): void {
+    this.#stage = stage;
+    try {
+      for (const name of this.#features.keys()) this.#show(stage.scene, name);
+      for (const [system, options] of this.#systems) stage.systems.add(system, options);
+    } finally {
+      stage.scene.add(this);
+    }
+  }
+
+  protected override createCopy(): SceneNode {
+    return new Level();
+  }
+
+  #show(scene: Scene, name: string): void {
+    if (!this.#hiddenFeatures.has(name)) {
+      this.#hiddenFeatures.set(name, scene.getFeature(name));
+      count(scene.getFeature(name), retain);
+    }
+    scene.setFeature(name, this.getFeature(name));
+  }
+
+  #end(): void {
+    const scene = this.#stage?.scene;
+    this.#stage = null;
+    for (const [name, hidden] of this.#hiddenFeatures) {
+      const isStillShown = scene?.disposed === false && scene.getFeature(name) === this.getFeature(name);
+      if (isStillShown) scene.setFeature(name, hidden);
+      count(hidden, release);
+    }
+    this.#hiddenFeatures.clear();
+    this.#releaseFeatures();
+    this.#ending.abort();
+  }
+
+  #releaseFeatures(): void {
+    for (const feature of this.#features.values()) count(feature, release);
+    this.#features.clear();
+  }
+}
+
+function count(feature: ViewFeature | null, change: (resource: IDisposable) => unknown): void {
+  if (feature && 'dispose' in feature) change(feature as IDisposable);
+}

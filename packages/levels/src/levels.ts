@@ -1,0 +1,198 @@
+import {
+  defineCapability,
+  log,
+  type Plugin,
+  type PluginContext,
+  type PluginDependency,
+  Signal,
+  SYSTEMS,
+  TickworkError,
+} from '@tickwork/core';
+import { SCENE, type SceneNode, VIEWS, type Viewport } from '@tickwork/scene';
+import type { Level, Stage } from './level.js';
+import { LevelLoad } from './level-load.js';
+
+/** Fills a new level, which is in no scene yet. It may be async. */
+export type LevelBuilder = (level: Level) => unknown;
+
+interface Renderer {
+  prepare(root: SceneNode, views: readonly Viewport[]): Promise<void>;
+}
+
+interface Replay {
+  readonly recording: boolean;
+  markStart(): void;
+  stopPlaying(): void;
+}
+
+interface Host extends Stage {
+  readonly views: readonly Viewport[];
+  readonly renderer: Renderer | undefined;
+  readonly replay: Replay | undefined;
+}
+
+// Tokens compare by name, so these find the renderer and the replay plugin without importing them.
+const RENDERER = /* @__PURE__ */ defineCapability<Renderer>('renderer');
+const REPLAY = /* @__PURE__ */ defineCapability<Replay>('replay');
+
+/** The plugin that builds a level while another runs, swaps the two between frames, and frees the old one. */
+export class Levels<Name extends string = string> implements Plugin {
+  /** Names it as a plugin. */
+  readonly name: string = 'levels';
+  /** It tells replay, if that is there, where each level starts. */
+  readonly dependencies: readonly PluginDependency[] = [{ name: 'replay', optional: true }];
+  /** Sent after each swap, before any step of the new level: the place to start a recording. */
+  readonly onChange: Signal<[level: Level, name: Name]> = new Signal();
+
+  readonly #builders: Map<string, LevelBuilder>;
+  /** Those that are loading or waiting. */
+  readonly #loads = new Map<Name, LevelLoad>();
+  #current: LevelLoad | null = null;
+  #opening: { name: Name; load: LevelLoad; opened: Promise<Level | null> } | null = null;
+  #host: Host | null = null;
+  #isDestroyed = false;
+
+  /** @param builders For each level's name, the function that builds it. */
+  constructor(builders: Readonly<Record<Name, LevelBuilder>>) {
+    this.#builders = new Map(Object.entries(builders));
+    for (const [name, build] of this.#builders) {
+      if (typeof build === 'function') continue;
+      throw new TickworkError('INVALID_ARGUMENT', `new Levels: "${name}" is ${build}. Pass a function that builds it.`);
+    }
+  }
+
+  /** The level that is in the scene. Its `name` is the one that it was opened by. */
+  get current(): Level | null {
+    return this.#current?.level.scope.destroyed === false ? this.#current.level : null;
+  }
+
+  /** The name of the level that {@link open} is waiting for, or null: for a loading screen. */
+  get opening(): Name | null {
+    return this.#opening?.name ?? null;
+  }
+
+  /** Called by the application. */
+  install(context: PluginContext): void {
+    if (this.#host !== null) {
+      throw new TickworkError('ALREADY_INSTALLED', 'levels.install: it is in use. Give each application new Levels.');
+    }
+    this.#host = {
+      scene: context.require(SCENE),
+      systems: context.require(SYSTEMS),
+      views: context.require(VIEWS),
+      renderer: context.get(RENDERER),
+      replay: context.get(REPLAY),
+    };
+    context.scope.track(() => this.#destroy());
+  }
+
+  /**
+   * Builds a level, uploads it and compiles its shaders, so that {@link open} takes no time. It waits until it is opened
+   * or unloaded. Resolves to false if it was called off, and rejects with what its builder throws.
+   */
+  preload(name: Name): Promise<boolean> {
+    const load = this.#load('levels.preload', name);
+    if (load === null) return Promise.resolve(false);
+    load.isPreloaded = true;
+    return load.ready;
+  }
+
+  /**
+   * Makes a level current, between two frames and as soon as it is built; the current level's name restarts it. Call it
+   * from anywhere. Resolves to the level, or to null if it was called off, as by opening another. If the builder
+   * throws, it rejects and the old level runs on.
+   */
+  open(name: Name): Promise<Level | null> {
+    const load = this.#load('levels.open', name);
+    if (load === null) return Promise.resolve(null);
+    const earlier = this.#opening;
+    if (earlier?.load === load) return earlier.opened;
+    // A frame is synchronous, so what follows a promise is never inside one.
+    const opened: Promise<Level | null> = load.ready.then(() =>
+      this.#opening?.opened === opened ? this.#swap(name, load) : null,
+    );
+    this.#opening = { name, load, opened };
+    if (earlier && !earlier.load.isPreloaded) earlier.load.end();
+    return opened;
+  }
+
+  /** Frees a level that is loading or waiting to be opened. Returns whether there was one. */
+  unload(name: Name): boolean {
+    const load = this.#loads.get(name);
+    load?.end();
+    return load !== undefined;
+  }
+
+  #load(call: string, name: Name): LevelLoad | null {
+    const build = this.#builders.get(name);
+    const host = this.#host;
+    if (build === undefined) {
+      const names = [...this.#builders.keys()].join(', ');
+      throw new TickworkError('UNKNOWN_LEVEL', `${call}: there is no level "${name}". Pass one of: ${names}.`);
+    }
+    if (host === null) {
+      throw new TickworkError(
+        'NOT_INSTALLED',
+        `${call}: the plugin is not installed. List it in the application's plugins, and await app.initialize().`,
+      );
+    }
+    if (this.#isDestroyed) return null;
+    const known = this.#loads.get(name);
+    if (known) return known;
+
+    const load = new LevelLoad(name, async (level) => {
+      await build(level);
+      if (!level.scope.destroyed) await prepare(level, host);
+    });
+    this.#loads.set(name, load);
+    load.level.scope.track(() => this.#forget(name, load));
+    load.ready.catch(() => endQuietly(load));
+    return load;
+  }
+
+  #forget(name: Name, load: LevelLoad): void {
+    if (this.#loads.get(name) === load) this.#loads.delete(name);
+    if (this.#opening?.load === load) this.#opening = null;
+  }
+
+  #swap(name: Name, load: LevelLoad): Level | null {
+    const host = this.#host as Host;
+    const previous = this.#current;
+    this.#forget(name, load);
+    this.#current = load;
+    host.replay?.stopPlaying();
+    // The old level goes first, which frees the names that it has registered with other plugins.
+    if (previous) endQuietly(previous);
+    if (this.#isDestroyed) return null;
+    if (host.replay?.recording) {
+      log.warn(`The level "${name}" was opened during a recording, which cannot repeat that. Record each level apart.`);
+    }
+    load.level.begin(host);
+    if (this.#isDestroyed) return null;
+    host.replay?.markStart();
+    this.onChange.dispatch(load.level, name);
+    return load.level;
+  }
+
+  #destroy(): void {
+    this.#isDestroyed = true;
+    this.onChange.destroy();
+    for (const load of [...this.#loads.values(), this.#current]) if (load) endQuietly(load);
+    this.#current = null;
+  }
+}
+
+/** One level's failure to tidy up must not keep the next from starting. */
+function endQuietly(load: LevelLoad): void {
+  try {
+    load.end();
+  } catch (error) {
+    log.error(`The level "${load.level.name}" threw as it ended.`, error);
+  }
+}
+
+async function prepare(level: Level, { renderer, scene, views }: Host): Promise<void> {
+  const ownViews = views.filter((view) => (view.scene ?? scene) === scene && !view.camera.disposed);
+  // It only saves time later. A game goes on without a GPU, and drawing reports what else is wrong.
+  await renderer?.prepare(level, ownViews).catch(() => {});
+}

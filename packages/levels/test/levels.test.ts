@@ -1,0 +1,255 @@
+import { Application } from '@tickwork/app';
+import { AudioClip, AudioMixer } from '@tickwork/audio';
+import { setLogSink } from '@tickwork/core';
+import { Levels } from '@tickwork/levels';
+import { liveMemory } from '@tickwork/lifetime';
+import { PhysicsWorld } from '@tickwork/physics';
+import { Recording, Replay } from '@tickwork/replay';
+import {
+  createBox,
+  createFullscreenViewport,
+  createStudioEnvironment,
+  Fog,
+  Mesh,
+  PerspectiveCamera,
+  Scene,
+  UnlitMaterial,
+} from '@tickwork/scene';
+import { expect, onTestFinished, test, vi } from 'vitest';
+
+const STEP = 1 / 60;
+const withCode = (code) => expect.objectContaining({ code });
+const addBox = (level, material = new UnlitMaterial()) => level.add(new Mesh(createBox(), material));
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
+async function start(builders, { plugins = [], ...options } = {}) {
+  const levels = new Levels(builders);
+  const app = new Application({ ...options, plugins: [levels, ...plugins] });
+  onTestFinished(() => app.disposeAll());
+  await app.initialize();
+  app.start();
+  return { app, levels };
+}
+
+function createGate() {
+  const gate = {};
+  gate.passed = new Promise((resolve) => (gate.open = resolve));
+  return gate;
+}
+
+function captureLog() {
+  const messages = [];
+  const previous = setLogSink((_, message) => messages.push(message));
+  onTestFinished(() => setLogSink(previous));
+  return messages;
+}
+
+test('the old level runs while the next loads, and each frame belongs wholly to one of them', async () => {
+  const gate = createGate();
+  const ran = [];
+  const addReporter = (level) =>
+    level.addSystem({ fixedUpdate: () => ran.push(level.name), draw: () => ran.push(level.name.toUpperCase()) });
+  const { app, levels } = await start({
+    a(level) {
+      addReporter(level);
+      level.addSystem({ fixedUpdate: () => levels.open('b') });
+    },
+    async b(level) {
+      addReporter(level);
+      await gate.passed;
+    },
+  });
+  await levels.open('a');
+  app.step(STEP);
+  await nextTask();
+  app.step(STEP * 2);
+  expect([levels.current.name, levels.opening]).toEqual(['a', 'b']);
+  gate.open();
+  await nextTask();
+  app.step(STEP * 2);
+  expect(ran.join('')).toBe('aAaaAbbB');
+  expect([app.scene.children, levels.opening]).toEqual([[levels.current], null]);
+});
+
+test('what only the old level used is freed, with its systems, sounds and listeners; what is shared lives', async () => {
+  const audio = new AudioMixer();
+  const shared = new UnlitMaterial();
+  const old = { destroy: vi.fn(), update: vi.fn() };
+  const { app, levels } = await start(
+    {
+      a(level) {
+        old.mesh = addBox(level, shared);
+        old.clip = level.keep(new AudioClip({ channels: [new Float32Array(800)], sampleRate: 8000 }));
+        level.addSystem(level.addSystem(old));
+        level.onEnter.add(() => (old.music = audio.playMusic(old.clip, { scope: level.scope })));
+      },
+      b: (level) => addBox(level, shared),
+    },
+    { plugins: [audio] },
+  );
+  const { signal } = await levels.open('a');
+  const { primitive } = old.mesh;
+  await levels.preload('b');
+  app.step(STEP);
+  expect([old.music.state === 'stopped', signal.aborted]).toEqual([false, false]);
+  await levels.open('b');
+  expect([old.music.state, signal.aborted]).toEqual(['stopped', true]);
+  app.step(STEP);
+  expect([old.mesh, primitive, old.clip, shared].map((each) => each.disposed)).toEqual([true, true, true, false]);
+  app.dispose();
+  expect([old.update.mock.calls.length, old.destroy.mock.calls.length]).toEqual([1, 1]);
+});
+
+test("a level's fog and environment stand in for the scene's own, and are freed with it", async () => {
+  const [own, its, fog] = [createStudioEnvironment(), createStudioEnvironment(), new Fog()];
+  const { app, levels } = await start({ a: (level) => Object.assign(level, { environment: its, fog }), b() {} });
+  app.scene.environment = own;
+  await levels.preload('a');
+  expect(app.scene.features).toEqual([own]);
+  await levels.open('a');
+  app.step(STEP);
+  expect([app.scene.environment === its, app.scene.fog === fog]).toEqual([true, true]);
+  await levels.open('b');
+  app.step(STEP);
+  expect([app.scene.environment === own, app.scene.fog, own.disposed, its.disposed]).toEqual([true, null, false, true]);
+});
+
+test('a preloaded level is built once, stands still, and outlasts a restart', async () => {
+  let crate = null;
+  const b = vi.fn((level) => {
+    crate = addBox(level);
+    app.physics.addBody(crate);
+  });
+  const { app, levels } = await start(
+    { a: (level) => app.physics.addBody(addBox(level)), b },
+    { physics: () => new PhysicsWorld() },
+  );
+  const first = await levels.open('a');
+  expect(await levels.preload('b')).toBe(true);
+  expect(await levels.open('a')).not.toBe(first);
+  app.step(STEP * 3);
+  expect([crate.y, first.disposed]).toEqual([0, true]);
+  await levels.open('b');
+  app.step(STEP * 3);
+  expect([crate.y < 0, b.mock.calls.length]).toEqual([true, 1]);
+});
+
+test('a failed load leaves the old level running, leaks nothing, and can be tried again', async () => {
+  const b = vi.fn(addBox).mockImplementationOnce(async (level) => {
+    addBox(level);
+    throw new Error('no such file');
+  });
+  const { app, levels } = await start({ a: addBox, b });
+  await levels.open('a');
+  const bytes = liveMemory('buffer');
+  await expect(levels.open('b')).rejects.toThrow('no such file');
+  app.step(STEP);
+  expect([levels.current.name, levels.opening, liveMemory('buffer')]).toEqual(['a', null, bytes]);
+  expect((await levels.open('b')).name).toBe('b');
+});
+
+test.each([
+  ['opening another', ({ levels }) => levels.open('quick')],
+  ['unloading', ({ levels }) => levels.unload('slow')],
+  ['disposal', ({ app }) => app.dispose()],
+])('a load that is called off by %s gives null at once, and what its builder still makes is freed', async (_, end) => {
+  const gate = createGate();
+  const late = { update: vi.fn(), dispose: vi.fn() };
+  async function slow(level) {
+    await gate.passed;
+    late.mesh = addBox(level);
+    late.environment = level.environment = createStudioEnvironment();
+    level.addSystem(late);
+    level.signal.throwIfAborted();
+  }
+  const game = await start({ slow, quick() {} });
+  const other = await start({});
+  const opened = game.levels.open('slow');
+  await nextTask();
+  end(game);
+  expect(await opened).toBeNull();
+  other.app.step(STEP);
+  gate.open();
+  await nextTask();
+  other.app.step(STEP);
+  expect([late.mesh.disposed, late.environment.disposed, late.dispose.mock.calls.length]).toEqual([true, true, 1]);
+  expect(game.levels.current?.name).not.toBe('slow');
+});
+
+test('a level that throws as it ends is logged, and the next starts all the same', async () => {
+  const messages = captureLog();
+  const destroy = vi.fn();
+  const { levels } = await start({
+    a(level) {
+      level.addSystem({ update() {}, destroy });
+      level.onExit.add(() => expect.fail('the listener'));
+    },
+    b() {},
+  });
+  await levels.open('a');
+  expect((await levels.open('b')).inScene).toBe(true);
+  expect([messages, destroy.mock.calls.length]).toEqual([['The level "a" threw as it ended.'], 1]);
+});
+
+test('the swap waits for the renderer to prepare the level, for the views of its scene', async () => {
+  const gate = createGate();
+  const prepare = vi.fn(() => gate.passed);
+  const { app, levels } = await start({ a() {} }, { renderer: { initialize() {}, resize() {}, render() {}, prepare } });
+  const camera = app.scene.add(new PerspectiveCamera());
+  app.views.push(
+    createFullscreenViewport(camera),
+    createFullscreenViewport(camera, { scene: camera.keep(new Scene()) }),
+  );
+  const opened = levels.open('a');
+  await nextTask();
+  expect(levels.current).toBeNull();
+  gate.open();
+  expect(prepare).toHaveBeenCalledWith(await opened, [app.views[0]]);
+});
+
+test('a recording of the second level plays in an application that opens only that one', async () => {
+  const messages = captureLog();
+  const create = async () => {
+    const replay = new Replay();
+    const build = (count) => (level) => {
+      const state = { pushes: 0 };
+      const bodies = Array.from({ length: count }, (_, y) =>
+        game.app.physics.addBody(addBox(level).setPosition(0, y, 0)),
+      );
+      level.addSystem({ fixedUpdate: () => bodies[state.pushes++ % count].applyImpulse(replay.random.next(), 1, 0) });
+      level.onEnter.add(() => level.scope.track(replay.addObject('level', state)));
+    };
+    const game = await start({ a: build(5), b: build(3) }, { physics: () => new PhysicsWorld(), plugins: [replay] });
+    return { ...game, replay };
+  };
+  const live = await create();
+  let bytes = null;
+  live.levels.onChange.add((level) => {
+    live.replay.record();
+    level.onExit.add(() => (bytes = live.replay.stopRecording().toBytes()));
+  });
+  for (const name of ['a', 'b']) {
+    await Promise.all([live.levels.preload('a'), live.levels.preload('b')]);
+    await live.levels.open(name);
+    for (let frame = 0; frame < 20; frame++) live.app.step(STEP);
+  }
+  const checksum = live.replay.checksum();
+  await live.levels.open('a');
+
+  const { levels, replay } = await create();
+  await levels.open('b');
+  replay.play(Recording.fromBytes(bytes));
+  replay.seek(40);
+  expect([replay.divergence, replay.checksum(), messages]).toEqual([null, checksum, []]);
+  replay.stopPlaying();
+  replay.record();
+  await levels.open('a');
+  expect(messages).toEqual([expect.stringContaining('during a recording')]);
+});
+
+test('an unknown name, a missing builder and a plugin that is not installed are refused', async () => {
+  const { levels } = await start({ a() {} });
+  expect(() => levels.open('toString')).toThrow(withCode('UNKNOWN_LEVEL'));
+  expect(() => new Levels({ a: 'a.glb' })).toThrow(withCode('INVALID_ARGUMENT'));
+  expect(() => new Levels({ a() {} }).preload('a')).toThrow(withCode('NOT_INSTALLED'));
+});
