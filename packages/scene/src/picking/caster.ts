@@ -1,10 +1,15 @@
 import { requireInstance, requireOptions } from '../checks.js';
 import { Mesh } from '../nodes/mesh.js';
+import type { Scene } from '../nodes/scene.js';
 import { SceneNode } from '../nodes/scene-node.js';
 import type { PoseStore } from '../transforms/pose-store.js';
 import { SubtreeCursor } from '../transforms/subtree-cursor.js';
+import type { TransformStore } from '../transforms/transform-store.js';
+import { compareInHierarchy, depthOf } from './hierarchy-order.js';
+import { searchScene } from './mesh-index.js';
 import type { Ray, RaycastOptions, RayHit } from './ray.js';
 import { RaySpace } from './ray-space.js';
+import { TreeSearch } from './tree-search.js';
 import { TriangleScan } from './triangle-scan.js';
 
 export const ALL_LAYERS = -1;
@@ -21,12 +26,16 @@ export class Caster {
   readonly #space = new RaySpace();
   readonly #scan = new TriangleScan(this.#space);
   readonly #cursor = new SubtreeCursor();
+  readonly #search = new TreeSearch(this.#space);
 
   #options: RaycastOptions = NO_OPTIONS;
   #layers = ALL_LAYERS;
   #poses: PoseStore | null = null;
   /** The next node to look at. */
   #node: SceneNode | null = null;
+  /** Set if the meshes are those that the search found in this store, and no walk is made. */
+  #searched: TransformStore | null = null;
+  #nextSlot = 0;
   /** From the last mesh that was found to ray space. */
   #matrix: Float64Array = new Float64Array(0);
 
@@ -44,6 +53,7 @@ export class Caster {
     let hidden = options.includeHidden ? null : root.parent;
     while (hidden?.visible) hidden = hidden.parent;
     caster.#node = hidden === null ? root : null;
+    if (root === root.scene) caster.#narrow(root.scene);
     return caster;
   }
 
@@ -53,7 +63,7 @@ export class Caster {
     for (let mesh = this.#nextMesh(); mesh !== null; mesh = this.#nextMesh()) {
       while (this.#nextTriangle(mesh)) {
         const isTie = hit !== null && scan.distance === hit.distance;
-        if (isTie && mesh.renderOrder < (hit as RayHit).node.renderOrder) continue;
+        if (isTie && this.#compareTied(mesh, (hit as RayHit).node) > 0) continue;
         hit = scan.describeHit(mesh, hit ?? out ?? {});
         this.#space.far = scan.distance;
       }
@@ -72,13 +82,57 @@ export class Caster {
         count++;
       }
     }
-    this.#close();
     out.length = count;
     // The sort is stable, so reversing first breaks ties as `nearest` does.
-    return count > 1 ? out.reverse().sort(compareHits) : out;
+    if (count > 1) out.reverse().sort(this.#compareHits);
+    this.#close();
+    return out;
   }
 
+  #narrow(scene: Scene): void {
+    const search = this.#search;
+    if (!searchScene(scene, this.#poses, search)) return;
+    // Each mesh that was found is placed from the root, which in a deep hierarchy costs more than the walk.
+    const { nodes, page } = scene.transforms;
+    let steps = 0;
+    for (let slot = search.next(0, page.end); slot < page.end; slot = search.next(slot + 1, page.end)) {
+      steps += depthOf(nodes[slot] ?? scene);
+      if (steps > page.end) return;
+    }
+    this.#searched = scene.transforms;
+    this.#nextSlot = 0;
+  }
+
+  /** Below 0 if `one` wins against an equally near mesh. A walk meets meshes in their order, and a search does not. */
+  #compareTied(one: Mesh, other: Mesh): number {
+    const needsOrder = this.#searched !== null && one.scene !== null && one.scene === other.scene;
+    return other.renderOrder - one.renderOrder || (needsOrder ? compareInHierarchy(other, one) : 0);
+  }
+
+  readonly #compareHits = (one: RayHit, other: RayHit): number =>
+    Math.sign(one.distance - other.distance) || this.#compareTied(one.node, other.node);
+
   #nextMesh(): Mesh | null {
+    const mesh = this.#searched === null ? this.#walkOn() : this.#nextFound(this.#searched);
+    if (mesh !== null)
+      this.#scan.open(mesh, this.#matrix, mesh.deformer?.computeWorldPositions(mesh, this.#poses) ?? null);
+    return mesh;
+  }
+
+  #nextFound({ nodes, page }: TransformStore): Mesh | null {
+    const { includeHidden = false, filter } = this.#options;
+    for (;;) {
+      const slot = this.#search.next(this.#nextSlot, page.end);
+      if (slot === page.end) return null;
+      this.#nextSlot = slot + 1;
+      const node = nodes[slot];
+      if (node === null || !(node.shown || includeHidden)) continue;
+      this.#cursor.open(node, this.#poses, this.#space.fromWorld);
+      if (this.#meetsBounds(node) && (filter === undefined || filter(node as Mesh))) return node as Mesh;
+    }
+  }
+
+  #walkOn(): Mesh | null {
     const cursor = this.#cursor;
     const { includeHidden = false, filter } = this.#options;
     for (let node = this.#node; node !== null; ) {
@@ -88,8 +142,6 @@ export class Caster {
       const next = cursor.advance(node, takesPart);
       if (isMet && (filter === undefined || filter(node as Mesh))) {
         this.#node = next;
-        this.#scan.triangle = -1;
-        this.#scan.worldPositions = (node as Mesh).deformer?.computeWorldPositions(node as Mesh, this.#poses) ?? null;
         return node as Mesh;
       }
       node = next;
@@ -129,11 +181,7 @@ export class Caster {
   #close(): void {
     this.#cursor.close();
     this.#options = NO_OPTIONS;
-    this.#poses = this.#scan.worldPositions = null;
+    this.#poses = this.#searched = this.#node = this.#scan.worldPositions = null;
     idleCaster = this;
   }
-}
-
-function compareHits(one: RayHit, other: RayHit): number {
-  return Math.sign(one.distance - other.distance) || other.node.renderOrder - one.node.renderOrder;
 }

@@ -5,6 +5,8 @@ import { isMirroring } from '../math/trs.js';
 import type { Mesh } from '../nodes/mesh.js';
 import type { RayHit } from './ray.js';
 import type { RaySpace } from './ray-space.js';
+import { TreeSearch } from './tree-search.js';
+import { obtainTriangleIndex } from './triangle-index.js';
 
 const PACKED = { offset: 0, stride: 3 };
 const firstEdge = /* @__PURE__ */ new Float64Array(3);
@@ -26,10 +28,26 @@ export class TriangleScan {
   /** The x, y and z of each corner, in ray space. */
   readonly #corners = new Float64Array(9);
   readonly #weights = new Float64Array(3);
+  readonly #search: TreeSearch;
+  /** Whether only the triangles that the search found are tested. */
+  #isNarrowed = false;
 
-  constructor(readonly space: RaySpace) {}
+  constructor(readonly space: RaySpace) {
+    this.#search = new TreeSearch(space);
+  }
 
-  /** Goes on to the next triangle that is hit within the ray's limits. Set `triangle` to -1 for a new mesh. */
+  /** Starts on a mesh. */
+  open({ primitive }: Mesh, meshMatrix: Float64Array, worldPositions: Float32Array | null): void {
+    const index = worldPositions === null ? obtainTriangleIndex(primitive) : null;
+    this.triangle = -1;
+    this.worldPositions = worldPositions;
+    this.#isNarrowed = index !== null;
+    if (index === null) return;
+    this.#search.clear(index.triangles.length);
+    this.#search.search(index.tree, index.triangles, meshMatrix);
+  }
+
+  /** Goes on to the next triangle that is hit within the ray's limits. */
   findNext(mesh: Mesh, meshMatrix: Float64Array, backFaces: boolean): boolean {
     const primitive = mesh.primitive;
     const attribute = primitive.getAttribute('position');
@@ -42,6 +60,8 @@ export class TriangleScan {
     const corners = this.#corners;
 
     for (let triangle = this.triangle + 1; triangle < triangleCount; triangle++) {
+      if (this.#isNarrowed) triangle = this.#search.next(triangle, triangleCount);
+      if (triangle === triangleCount) break;
       for (let corner = 0; corner < 3; corner++) {
         const index = drawFirst + cornerOffset(isStrip, triangle, corner);
         const vertex = indices === undefined ? index : indices[index];

@@ -37,3 +37,9 @@ export function placeSphere(
     Math.abs(yx * zx + yy * zy + yz * zz);
   spheres[to + 3] = local[3] * Math.sqrt(longestSquared + lean) * RADIUS_MARGIN;
 }
+
+/** Grows a sphere by what rounding to float32 may have moved its centre, for tests that are made in float64. */
+export function coverRounding(spheres: Float32Array, at: number): void {
+  const reach = Math.abs(spheres[at]) + Math.abs(spheres[at + 1]) + Math.abs(spheres[at + 2]) + spheres[at + 3];
+  spheres[at + 3] += reach * (RADIUS_MARGIN - 1);
+}
