@@ -790,6 +790,9 @@ importers:
       '@tickwork/particles':
         specifier: workspace:*
         version: link:../../packages/particles
+      '@tickwork/physics':
+        specifier: workspace:*
+        version: link:../../packages/physics
       '@tickwork/render':
         specifier: workspace:*
         version: link:../../packages/render
@@ -820,6 +823,9 @@ importers:
       '@vitest/browser-playwright':
         specifier: 4.1.12
         version: 4.1.12(playwright@1.66.1)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))(vitest@4.1.12)
+      fast-check:
+        specifier: ^4.3.0
+        version: 4.11.1
       playwright:
         specifier: 1.66.1
         version: 1.66.1

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
+import { withoutEval } from './without-eval.js';
 
 const DECODERS = {
   draco: {
@@ -14,10 +15,11 @@ const DECODERS = {
   // Binomial publishes no transcoder package. This is its own build, as three.js passes it on.
   basis: {
     notice:
-      'Basis Universal. Copyright Binomial LLC. Apache License 2.0. https://github.com/BinomialLLC/basis_universal',
+      'Basis Universal. Copyright Binomial LLC. Apache License 2.0. Changed to need no eval. https://github.com/BinomialLLC/basis_universal',
     script: 'three/examples/jsm/libs/basis/basis_transcoder.js',
     wasm: 'three/examples/jsm/libs/basis/basis_transcoder.wasm',
     factory: 'BASIS',
+    rewrite: withoutEval,
   },
 };
 
@@ -26,12 +28,12 @@ const HIDDEN = 'process, require, module, exports, define, __dirname, __filename
 
 const read = (specifier) => readFileSync(fileURLToPath(import.meta.resolve(specifier)));
 
-for (const [name, { notice, script, wasm, factory }] of Object.entries(DECODERS)) {
+for (const [name, { notice, script, wasm, factory, rewrite = (code) => code }] of Object.entries(DECODERS)) {
   // Base64 of plain WebAssembly would travel a third larger, however the server compresses it.
   const code = `/*! ${notice} */
 export const packedWasm = '${gzipSync(read(wasm), { level: 9 }).toString('base64')}';
 export function start(settings, ${HIDDEN}) {
-${read(script).toString().replaceAll('globalThis.process', 'process')}
+${rewrite(read(script).toString()).replaceAll('globalThis.process', 'process')}
 return ${factory}(settings);
 }
 `;

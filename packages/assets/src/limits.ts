@@ -10,7 +10,7 @@ export interface AssetLimits {
   jsonValues: number;
   /** A model's buffers, and its images. Default 10,000 of each. */
   files: number;
-  /** A model's materials, its textures, its scenes and its animations. Default 50,000 of each. */
+  /** A model's materials, its textures, its scenes and its animations. Other lists may be as long as `nodes`. Default 50,000. */
   listLength: number;
   /** What a model's geometry and extras may expand to, counting each use that copies or scans them. Default 1 GiB. */
   decodedBytes: number;

@@ -1,8 +1,9 @@
 import { AssetManager, DEFAULT_LIMITS } from '@tickwork/assets';
+import { withValue } from '@tickwork/testing/fuzz';
 import { describe, expect, test, vi } from 'vitest';
 import { memory, NO_MEMORY, refusal, watchLeaksAndLog } from './support/checks.js';
 import { load, PNG, toDataUri, toGlb, toJson, triangleDocument } from './support/fixtures.js';
-import { richDocument, withValue } from './support/rich-model.js';
+import { richDocument } from './support/rich-model.js';
 
 const logged = watchLeaksAndLog();
 const rich = await toJson(richDocument());
@@ -197,7 +198,7 @@ describe('limits', () => {
     ['listLength', 2, '/materials'],
     ['nodes', 3, '/nodes'],
     ['imageSize', 3, expect.stringMatching(/^\/images/)],
-    ['decodedBytes', 2000, PRIMITIVE],
+    ['decodedBytes', 2000, '/meshes/0/primitives'],
   ])('%s can be lowered', async ([name, value, pointer]) => {
     const error = await refusal(load(rich, { limits: { [name]: value } }));
     expect(error).toMatchObject({ code: 'LIMIT_EXCEEDED', pointer, message: expect.stringContaining(name) });

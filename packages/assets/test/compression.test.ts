@@ -1,10 +1,10 @@
 import { AssetManager } from '@tickwork/assets';
+import { withValue } from '@tickwork/testing/fuzz';
 import { read, write } from 'ktx-parse';
 import { describe, expect, test } from 'vitest';
 import { expectClose, keep, memory, refusal, watchLeaksAndLog } from './support/checks.js';
 import { compressingIo, paint, sheetDocument, toKtx2, withDraco, withMeshopt } from './support/compressed-models.js';
 import { load, toDataUri, valuesOf } from './support/fixtures.js';
-import { withValue } from './support/rich-model.js';
 
 watchLeaksAndLog();
 

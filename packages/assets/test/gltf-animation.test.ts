@@ -1,9 +1,9 @@
 import { AnimatedNode, AnimationSet, findMorphWeights } from '@tickwork/animation';
 import { flushPendingDisposals } from '@tickwork/lifetime';
+import { withValue } from '@tickwork/testing/fuzz';
 import { expect, test } from 'vitest';
 import { keep, watchLeaksAndLog } from './support/checks.js';
 import { load, meshesOf, toJson, triangleDocument, worldPositionsOf } from './support/fixtures.js';
-import { withValue } from './support/rich-model.js';
 
 watchLeaksAndLog();
 

@@ -49,6 +49,12 @@ const SHAPES: Record<string, [columns: number, rows: number]> = {
   MAT4: [4, 4],
 };
 
+/** The size of one of an accessor's elements, without padding. */
+export function elementBytesOf(accessor: JsonValue): number {
+  const [columns, rows] = accessor.get('type').choice(SHAPES);
+  return columns * rows * accessor.get('componentType').choice(COMPONENT_TYPES).BYTES_PER_ELEMENT;
+}
+
 /** Reads accessors on demand, so that those which nothing uses cost nothing. */
 export class Accessors {
   readonly #reader: ModelReader;
@@ -227,7 +233,9 @@ export class Accessors {
     }
     const data = this.#allocate(type, count * components, place);
     const copy = new Uint8Array(data.buffer);
-    for (let column = 0, to = 0; column < count * columns; column++) {
+    const isPacked = copy.length === end - start;
+    if (isPacked) copy.set(bytes.subarray(start, end));
+    for (let column = 0, to = 0; !isPacked && column < count * columns; column++) {
       const from = start + Math.floor(column / columns) * byteStride + (column % columns) * columnBytes;
       for (let byte = 0; byte < rows * size; byte++) copy[to++] = bytes[from + byte];
     }

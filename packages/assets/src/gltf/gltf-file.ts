@@ -46,7 +46,7 @@ export class GltfFile extends Resource {
     // A shorter text cannot have that many.
     if (json.length > limits.jsonValues) requireWithin(limits, 'jsonValues', countValues(json), { url });
     this.name = url;
-    this.json = new JsonValue(parseJson(json, url, 'INVALID_MODEL'), { url, warnOnce });
+    this.json = new JsonValue(parseJson(json, url, 'INVALID_MODEL'), { url, warnOnce, limits });
     this.binaryChunk = binary;
     this.origin = content.origin;
   }

@@ -4,6 +4,13 @@ import type { JsonValue } from './json-value.js';
 
 export const NO_PARENT = -1;
 
+const TRANSFORM_PARTS = /* @__PURE__ */ Object.entries({ translation: 3, rotation: 4, scale: 3 });
+
+export function checkTransform(json: JsonValue): void {
+  if (json.get('matrix').exists) json.get('matrix').numbers(new Array<number>(16));
+  else for (const [name, length] of TRANSFORM_PARTS) json.get(name).numbers(new Array<number>(length));
+}
+
 export function applyTransform(node: SceneNode, json: JsonValue): void {
   if (json.get('matrix').exists) {
     node.setMatrix(json.get('matrix').numbers(new Array<number>(16)));

@@ -1,7 +1,8 @@
 import { AssetError, type AssetErrorCode, describeProblem, quote, reasonOf } from '../asset-error.js';
+import { requireWithin } from '../limits.js';
 import type { Services } from '../loading/services.js';
 
-type JsonFile = Pick<Services, 'warnOnce'> & { readonly url: string };
+type JsonFile = Pick<Services, 'warnOnce' | 'limits'> & { readonly url: string };
 
 /** Anything larger is infinite on a GPU. */
 const LARGEST_FLOAT = 3.4028235e38;
@@ -77,6 +78,8 @@ export class JsonValue {
 
   /** The items of this list; none if there is no list. */
   items(): JsonValue[] {
+    const { limits } = this.#file;
+    if (this.length > limits.nodes) requireWithin(limits, 'listLength', this.length, this);
     const items: JsonValue[] = [];
     for (let index = 0; index < this.length; index++) items.push(this.at(index));
     return items;

@@ -1,13 +1,13 @@
 import { Mesh, type Primitive, SceneNode } from '@tickwork/scene';
 import type { Deformation, Rig } from './animation/rig.js';
 import { readCamera } from './cameras.js';
+import { BYTES_PER_SCENE_ROOT } from './costs.js';
 import type { GltfLook } from './extension.js';
-import { applyTransform, Hierarchy } from './hierarchy.js';
+import { applyTransform, checkTransform, Hierarchy } from './hierarchy.js';
 import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
 import { readPrimitive } from './primitives.js';
-
-const BYTES_PER_SCENE_ROOT = 64;
+import { requireAffordable } from './survey.js';
 
 /** Makes the nodes that a model copies for each instance. */
 export class Nodes {
@@ -32,6 +32,7 @@ export class Nodes {
       this.#meshes.set(mesh.index, mesh);
       reader.countNodes(Math.max(0, mesh.get('primitives').length - 1), reference);
     }
+    requireAffordable(reader, this.#hierarchy.used);
   }
 
   /** Fetches the code for skins, morph targets and animations, if the file has any. */
@@ -61,13 +62,31 @@ export class Nodes {
     }
   }
 
-  /** Makes the nodes, and returns the roots of each scene. */
+  /**
+   * Makes the nodes that cost no more than their text. Those that multiply a mesh are only checked, and left to
+   * {@link build}, so that a fault anywhere else is found before a small file has made a great many.
+   */
+  buildFirstUses(): void {
+    const list = this.#reader.json.get('nodes');
+    const shown = new Set<unknown>();
+    for (const index of this.#hierarchy.used) {
+      const json = list.at(index);
+      const mesh = json.get('mesh').value as number | undefined;
+      const isRepeat = shown.has(mesh) && (this.#meshes.get(mesh as number)?.get('primitives').length ?? 0) > 1;
+      if (isRepeat || (mesh !== undefined && json.get('extensions').exists)) checkTransform(json);
+      else this.#made.set(index, this.#createNode(json));
+      shown.add(mesh);
+    }
+  }
+
+  /** Makes the remaining nodes, joins them all, and returns the roots of each scene. */
   build(): SceneNode[][] {
     const { used, parents, sceneRoots } = this.#hierarchy;
     const list = this.#reader.json.get('nodes');
     const made = this.#made;
     for (const index of used) {
-      const node = this.#createNode(list.at(index));
+      // Owned again, so that a failed load frees parents before their children, in one pass.
+      const node = this.#reader.own(made.get(index) ?? this.#createNode(list.at(index)));
       made.set(index, node);
       made.get(parents[index])?.add(node);
     }

@@ -1,5 +1,6 @@
 import { Primitive, type PrimitiveTopology, type VertexAttribute } from '@tickwork/scene';
 import type { Deformation } from './animation/rig.js';
+import { BYTES_PER_PRIMITIVE } from './costs.js';
 import { type GltfAttribute, type Rejoining, readAttribute, readIndices } from './geometry.js';
 import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
@@ -15,9 +16,6 @@ const MODES: Record<number, [PrimitiveTopology, Rejoining?]> = {
   5: ['triangle-strip'],
   6: ['triangle-list', 'fan'],
 };
-
-/** What a primitive is reckoned to take on the heap. */
-const PRIMITIVE_BYTES = 4096;
 
 /** The file's name for each attribute that a primitive has. */
 export type Semantics = Partial<Record<GltfAttribute, string>>;
@@ -67,7 +65,7 @@ export function readPrimitive(reader: ModelReader, json: JsonValue, use: Primiti
     indices: readIndices(reader, indexReference, vertices, rejoining),
   };
   // Each primitive checks its indices and measures its vertices, however many share them.
-  reader.spend(PRIMITIVE_BYTES + vertices.count + (parts.indices?.data.length ?? 0), json);
+  reader.spend(BYTES_PER_PRIMITIVE + vertices.count + (parts.indices?.data.length ?? 0), json);
   // All else has been checked, so only an index can be at fault.
   const primitive = reader.own(indexReference.attempt(() => new Primitive({ ...parts, topology, name: use.name })));
   reader.attachUserData(primitive, json);

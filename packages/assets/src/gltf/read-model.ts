@@ -75,9 +75,12 @@ export async function readModel(
   const [rig] = await Promise.all([nodes.loadRig(), prepare()]);
   await reader.buffers.load();
   task.signal.throwIfAborted();
-  const sceneRoots = nodes.build();
   const clips = readClips(reader);
+  nodes.buildFirstUses();
+  await reader.textures.finish();
+  const sceneRoots = nodes.build();
   const rigParts = rig?.finish(clips);
+  // The variants of the last nodes may have asked for more.
   await reader.textures.finish();
 
   const textOf = ({ value }: JsonValue): string => (typeof value === 'string' ? value : '');

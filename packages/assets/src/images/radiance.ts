@@ -102,10 +102,12 @@ class Scanlines {
 
   readonly #bytes: Uint8Array;
   readonly #length: number;
+  readonly #isOnlyChecking: boolean;
   #at: number;
   #number = 0;
 
-  constructor({ encoded, start, lineLength }: Header) {
+  constructor({ encoded, start, lineLength }: Header, isOnlyChecking = false) {
+    this.#isOnlyChecking = isOnlyChecking;
     this.pixels = new Uint8Array(lineLength * PIXEL_BYTES);
     this.#bytes = encoded;
     this.#length = lineLength;
@@ -139,8 +141,9 @@ class Scanlines {
       const end = to + count * PIXEL_BYTES;
       if (count === 0 || end > pixels.length + channel) this.#fail(`a run of ${count} pixels does not fit`);
       const step = isRun ? 0 : 1;
-      for (let from = this.#take(isRun ? 1 : count); to < end; to += PIXEL_BYTES, from += step)
-        pixels[to] = bytes[from];
+      let from = this.#take(isRun ? 1 : count);
+      if (this.#isOnlyChecking) to = end;
+      for (; to < end; to += PIXEL_BYTES, from += step) pixels[to] = bytes[from];
     }
   }
 
@@ -159,6 +162,7 @@ class Scanlines {
       const end = to + count * PIXEL_BYTES;
       if (to === 0 && this.#number === 1) this.#fail('a run has no pixel to repeat');
       if (!(end <= pixels.length)) this.#fail(`a run of ${count} pixels does not fit`);
+      if (this.#isOnlyChecking) to = end;
       // A run that starts a line repeats the end of the line before.
       for (; to < end; to++) pixels[to] = pixels[(to < PIXEL_BYTES ? pixels.length : 0) + to - PIXEL_BYTES];
       // Runs in a row are the bytes of one count, lowest first.
@@ -182,6 +186,11 @@ function decode(header: Header): PixelData {
   const { width, height, lineCount, lineLength, gains, isXyz } = header;
   const available = header.encoded.length - header.start;
   if (available < lineCount * PIXEL_BYTES) throw new Error(`${available} bytes cannot hold ${lineCount} scanlines`);
+  if (width * height > available) {
+    // A file that packs so well may be small and take seconds, so a fault in it is looked for first.
+    const check = new Scanlines(header, true);
+    for (let line = 0; line < lineCount; line++) check.next();
+  }
   const scales = Float64Array.from({ length: 256 }, (_, exponent) => exponent && 2 ** (exponent - EXPONENT_BIAS));
   const [firstGain, secondGain, thirdGain] = gains;
   const data = new Uint16Array(width * height * 4);

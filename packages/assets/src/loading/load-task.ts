@@ -86,7 +86,8 @@ export class LoadTask {
 
   /** Disposes `object` if the task fails. It takes no count, since a result must be uncounted. */
   own<Owned extends IDisposable>(object: Owned): Owned {
-    if (this.signal.aborted && !this.#owned.has(object)) disposeIfUnheld(object);
+    const wasOwned = this.#owned.delete(object);
+    if (this.signal.aborted && !wasOwned) disposeIfUnheld(object);
     this.#owned.add(object);
     this.signal.throwIfAborted();
     return object;

@@ -77,18 +77,3 @@ export function richDocument() {
   document.createAnimation('grow').addSampler(sampler).addChannel(channel);
   return document;
 }
-
-/** The JSON pointer of every value below `json`. */
-export function pointersIn(json, prefix = '') {
-  if (typeof json !== 'object' || json === null) return [];
-  return Object.entries(json).flatMap(([key, value]) => [`${prefix}/${key}`, ...pointersIn(value, `${prefix}/${key}`)]);
-}
-
-/** A copy of `json` with `value` at `pointer`. */
-export function withValue(json, pointer, value) {
-  const copy = structuredClone(json);
-  const keys = pointer.split('/').slice(1);
-  const parent = keys.slice(0, -1).reduce((object, key) => object?.[key], copy);
-  if (typeof parent === 'object' && parent !== null) parent[keys.at(-1)] = value;
-  return copy;
-}

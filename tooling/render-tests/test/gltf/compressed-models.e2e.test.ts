@@ -9,6 +9,7 @@ import { compressedSheets } from '../../../../packages/assets/test/support/compr
 
 const folder = mkdtempSync(join(tmpdir(), 'tickwork-compressed-'));
 const warnings = [];
+let chunks;
 let browser;
 let server;
 
@@ -20,9 +21,10 @@ beforeAll(async () => {
     root: join(import.meta.dirname, 'page'),
     configFile: false,
     customLogger,
-    build: { outDir: folder, emptyOutDir: true },
+    // The solvers are over the size that Vite warns of. The decoders are held to it below.
+    build: { outDir: folder, emptyOutDir: true, chunkSizeWarningLimit: Infinity },
   };
-  await build(config);
+  chunks = (await build(config)).output;
   for (const [name, bytes] of Object.entries(await compressedSheets()))
     writeFileSync(join(folder, `${name}.glb`), bytes);
   server = await preview({ ...config, preview: { host: '127.0.0.1', port: 0 } });
@@ -44,6 +46,8 @@ function meanDifference(first, second) {
 
 test('the decoders need no configuration to bundle', () => {
   expect(warnings).toEqual([]);
+  const large = chunks.filter(({ code = '' }) => code.length > 500_000).map(({ name }) => name);
+  expect(large.filter((name) => !/rapier/.test(name))).toEqual([]);
 });
 
 describe.each(['webgpu', 'webgl2'])('from a production bundle on %s', (backend) => {
@@ -88,7 +92,15 @@ describe.each(['webgpu', 'webgl2'])('from a production bundle on %s', (backend) 
   );
 });
 
-test('every version loads in plain Node, which gains no global', () => {
+test.for(['simd', 'deterministic'])("the %s solver runs under the page's policy too", async (solver) => {
+  const page = await browser.newPage();
+  await page.goto(server.resolvedUrls.local[0]);
+  const result = await page.evaluate((name) => globalThis.drop(name), solver);
+  expect(result).toEqual({ fall: expect.closeTo(4.9, 0), mayEval: false });
+  await page.close();
+});
+
+test('every version loads in plain Node without eval, and Node gains no global', () => {
   const program = `
     import { AssetManager } from '@tickwork/assets';
     // Node makes some globals of its own on the first use of these.
@@ -100,7 +112,8 @@ test('every version loads in plain Node, which gains no global', () => {
       found.push([primitives[0].triangleCount, textures.some(({ image }) => image.source.transcode?.([], 1))]);
     }
     console.log(JSON.stringify([found, Reflect.ownKeys(globalThis).filter((key) => !globals.has(key)).map(String)]));`;
-  const output = execFileSync(process.execPath, ['--input-type=module', '-e', program, folder], {
+  const flags = ['--input-type=module', '--disallow-code-generation-from-strings'];
+  const output = execFileSync(process.execPath, [...flags, '-e', program, folder], {
     cwd: import.meta.dirname,
   });
   expect(JSON.parse(output)).toEqual([

@@ -1,6 +1,7 @@
 import { AnimationClip, type Interpolation, type Track, type TrackProperty } from '@tickwork/animation';
 import type { SceneNode } from '@tickwork/scene';
 import type { ClipInfo } from '../../model.js';
+import { BYTES_PER_TRACK } from '../costs.js';
 import type { JsonValue } from '../json-value.js';
 import type { ModelReader } from '../model-reader.js';
 
@@ -11,9 +12,6 @@ const PATHS: Record<string, [property: TrackProperty, shape: string]> = {
   scale: ['scale', 'VEC3'],
   weights: ['weights', 'SCALAR'],
 };
-
-/** What a track is reckoned to take on the heap, besides its keys. */
-const BYTES_PER_TRACK = 256;
 
 /** What the clips of one load are read with. */
 export interface ClipSource {

@@ -1,21 +1,18 @@
 import { createMorphTable, type MorphTarget, MorphWeights } from '@tickwork/animation';
 import type { DataBuffer } from '@tickwork/scene';
+import { BYTES_PER_MORPH_ROW, BYTES_PER_MORPH_TARGET } from '../costs.js';
 import { type GltfAttribute, SHAPES, share } from '../geometry.js';
 import type { JsonValue } from '../json-value.js';
 import type { ModelReader } from '../model-reader.js';
 import type { Semantics } from '../primitives.js';
 import type { Vertices } from '../vertices.js';
 
-/** What a target is reckoned to cost besides its offsets, so that many nodes times many targets cannot run for ever. */
-const BYTES_PER_TARGET = 64;
-const BYTES_PER_TABLE_ROW = 16;
-
 /** A node's weights for the targets of its mesh; null if that has none. */
 export function readMorphWeights(reader: ModelReader, node: JsonValue, mesh: JsonValue): MorphWeights | null {
   let count = 0;
   for (const primitive of mesh.get('primitives').items()) count = Math.max(count, primitive.get('targets').length);
   if (count === 0) return null;
-  reader.spend(count * BYTES_PER_TARGET, mesh);
+  reader.spend(count * BYTES_PER_MORPH_TARGET, mesh);
   const weights = (node.get('weights').exists ? node : mesh).get('weights');
   // No part of glTF, but where every exporter puts them.
   const names = (mesh.get('extras').value as { targetNames?: unknown[] } | undefined)?.targetNames;
@@ -35,7 +32,7 @@ export function readMorphTable(
   semantics: Semantics,
 ): DataBuffer<Float32Array> {
   const { buffer } = share(reader, `morphs ${targets.pointer} ${Object.values(semantics)}`, () => {
-    reader.spend(count * BYTES_PER_TARGET, targets);
+    reader.spend(count * BYTES_PER_MORPH_TARGET, targets);
     const kinds = new Set(['position']);
     let movingTargets = 0;
     const offsets = Array.from({ length: count }, (_, index) => {
@@ -52,7 +49,7 @@ export function readMorphTable(
       if (Object.keys(target).length > 0) movingTargets++;
       return target;
     });
-    reader.spend(movingTargets * kinds.size * vertices.count * BYTES_PER_TABLE_ROW, targets);
+    reader.spend(movingTargets * kinds.size * vertices.count * BYTES_PER_MORPH_ROW, targets);
     const table = targets.attempt(() => createMorphTable(vertices.count, offsets));
     return { buffer: table, components: 4, offset: 0, stride: 4 };
   });

@@ -1,8 +1,10 @@
 // The only way in to the animation package, so that a file with no skin, morph target or animation never fetches it.
+
 import { AnimationSet, deformMesh, Skeleton } from '@tickwork/animation';
 import { type Mesh, type PrimitiveData, SceneNode } from '@tickwork/scene';
 import type { ClipInfo } from '../../model.js';
 import type { InstanceMaker } from '../../model-instance.js';
+import { BYTES_PER_JOINT } from '../costs.js';
 import { applyTransform, type Hierarchy, NO_PARENT } from '../hierarchy.js';
 import type { JsonValue } from '../json-value.js';
 import type { ModelReader } from '../model-reader.js';
@@ -34,9 +36,6 @@ export interface RigParts {
   /** The roots above joints that are in no scene. */
   readonly strayRoots: readonly SceneNode[];
 }
-
-/** What a joint is reckoned to cost, so that many skins times many joints cannot run for ever. */
-const BYTES_PER_JOINT = 512;
 
 /** The skins, morph weights and clips of one load. */
 export class Rig {

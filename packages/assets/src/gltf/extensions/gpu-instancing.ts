@@ -2,6 +2,8 @@ import type { Mesh } from '@tickwork/scene';
 import type { GltfExtension, GltfReader } from '../extension.js';
 import type { JsonValue } from '../json-value.js';
 
+const NAME = 'EXT_mesh_gpu_instancing';
+
 const countOf = (reference: JsonValue): number => reference.follow('accessors').get('count').integer();
 
 function readValues(reader: GltfReader, reference: JsonValue, shape: string): Float32Array | undefined {
@@ -18,7 +20,17 @@ function readValues(reader: GltfReader, reference: JsonValue, shape: string): Fl
 
 /** Each instance is an ordinary mesh, which can be culled, picked and moved, and which batches with the others. */
 export const gpuInstancing: GltfExtension = {
-  name: 'EXT_mesh_gpu_instancing',
+  name: NAME,
+  /** Counts every copy before any is made. */
+  prepare(reader): void {
+    for (const node of reader.json.get('nodes').items()) {
+      const data = node.get('extensions').get(NAME);
+      const [first] = data.get('attributes').keys();
+      if (first === undefined || !node.get('mesh').exists) continue;
+      const { length } = node.get('mesh').follow('meshes').get('primitives');
+      reader.countNodes(countOf(data.get('attributes').get(first)) * length, data);
+    }
+  },
   repeatMesh(data, reader, mesh): Mesh[] | undefined {
     const attributes = data.get('attributes');
     const references = attributes.keys().map((name) => attributes.get(name));
@@ -27,7 +39,6 @@ export const gpuInstancing: GltfExtension = {
     for (const reference of references.filter((each) => countOf(each) !== count)) {
       reference.fail(`it has ${countOf(reference)} elements, but ${references[0].pointer} has ${count}.`);
     }
-    reader.countNodes(count, data);
     const positions = readValues(reader, attributes.get('TRANSLATION'), 'VEC3');
     const rotations = readValues(reader, attributes.get('ROTATION'), 'VEC4');
     const scales = readValues(reader, attributes.get('SCALE'), 'VEC3');

@@ -1,12 +1,10 @@
 import { Disposable, release, retain } from '@tickwork/lifetime';
-import { Mesh, type SceneNode } from '@tickwork/scene';
+import { Mesh, type Primitive, type SceneNode } from '@tickwork/scene';
 import type { VariantNode } from '../../model-instance.js';
 import type { GltfExtension, GltfLook, GltfReader } from '../extension.js';
 import type { JsonValue } from '../json-value.js';
 
 const NAME = 'KHR_materials_variants';
-/** What a mapping is reckoned to cost, so that many nodes times many variants cannot run for ever. */
-const BYTES_PER_MAPPING = 64;
 
 /** How one mesh looks in each variant, under null by default. It is counted, and holds all that it lists. */
 class Looks extends Disposable {
@@ -57,6 +55,20 @@ class VariantMesh extends Mesh implements VariantNode {
 
 const listOf = (reader: GltfReader): JsonValue => reader.json.get('extensions').get(NAME).get('variants');
 
+/** By the default primitive, which is one load's own, so that the nodes of one mesh share them. */
+const knownLooks = /* @__PURE__ */ new WeakMap<Primitive, Looks>();
+
+function readLooks(data: JsonValue, reader: GltfReader, readLook: (material?: JsonValue) => GltfLook): Looks {
+  const byName = new Map<string | null, GltfLook>([[null, readLook()]]);
+  for (const mapping of data.get('mappings').items()) {
+    const mapped = readLook(mapping.get('material'));
+    for (const variant of mapping.get('variants').items()) {
+      byName.set(reader.variants[variant.follow(listOf(reader)).index], mapped);
+    }
+  }
+  return reader.own(new Looks(reader.variants, byName));
+}
+
 export const materialVariants: GltfExtension = {
   name: NAME,
   prepare(reader): void {
@@ -71,13 +83,8 @@ export const materialVariants: GltfExtension = {
   },
   createMesh(data, reader, readLook): Mesh {
     const look = readLook();
-    const byName = new Map<string | null, GltfLook>([[null, look]]);
-    for (const mapping of data.get('mappings').items()) {
-      const variants = mapping.get('variants');
-      reader.spend((variants.length + 1) * BYTES_PER_MAPPING, mapping);
-      const mapped = readLook(mapping.get('material'));
-      for (const variant of variants.items()) byName.set(reader.variants[variant.follow(listOf(reader)).index], mapped);
-    }
-    return new VariantMesh(look.primitive, look.material).setLooks(reader.own(new Looks(reader.variants, byName)));
+    const looks = knownLooks.get(look.primitive) ?? readLooks(data, reader, readLook);
+    knownLooks.set(look.primitive, looks);
+    return new VariantMesh(look.primitive, look.material).setLooks(looks);
   },
 };

@@ -1,8 +1,8 @@
-// A user's program with no set-up for any decoder.
+// A user's program with no set-up for any decoder, under a policy that forbids eval.
 import { AssetManager } from '@tickwork/assets';
 import { WebGL2Renderer } from '@tickwork/render-webgl2';
 import { WebGPURenderer } from '@tickwork/render-webgpu';
-import { createFullscreenViewport, DirectionalLight, OrthographicCamera, Scene } from '@tickwork/scene';
+import { createFullscreenViewport, DirectionalLight, OrthographicCamera, Scene, SceneNode } from '@tickwork/scene';
 import { installGpuProbe } from '@tickwork/testing/gpu-probe';
 
 const SIZE = 96;
@@ -50,4 +50,19 @@ globalThis.draw = async (backend, url, offered) => {
   renderer.dispose();
   probe.uninstall();
   return { before, after, errors, formats: [...formats].sort() };
+};
+
+/** How far a box falls in a second, and whether this module may compile code from text. */
+globalThis.drop = async (solver) => {
+  const { PhysicsWorld } = await import('@tickwork/physics');
+  const world = new PhysicsWorld({ solver });
+  await world.initialize();
+  const scene = new Scene();
+  const box = scene.add(new SceneNode());
+  world.addBody(box, { collider: { kind: 'box', width: 1, height: 1, depth: 1 } });
+  for (let step = 0; step < 60; step++) world.step(1 / 60);
+  const mayEval = await Promise.resolve('return true')
+    .then((code) => new Function(code)())
+    .catch(() => false);
+  return { fall: -box.y, mayEval };
 };

@@ -1,0 +1,124 @@
+// Adds up what a file will cost from its JSON alone, so that one over the limit is refused before any of that is spent.
+// It errs low, and the reader counts again exactly as it goes.
+import { requireWithin } from '../limits.js';
+import { elementBytesOf } from './accessors.js';
+import { BYTES_PER_JOINT, BYTES_PER_MORPH_ROW, BYTES_PER_MORPH_TARGET, BYTES_PER_PRIMITIVE } from './costs.js';
+import { measureExtras } from './extras.js';
+import type { JsonValue } from './json-value.js';
+import type { ModelReader } from './model-reader.js';
+
+const READ_SEMANTICS = /^(POSITION|NORMAL|TANGENT|TEXCOORD_[01]|COLOR_0)$/;
+const SKIN_SEMANTICS = /^(JOINTS|WEIGHTS)_\d+$/;
+const MODE_FAN = 6;
+/** How many triangles meet at a vertex of a closed mesh. */
+const INDICES_PER_VERTEX = 6;
+
+/** An accessor that overruns its view is malformed rather than large, which reading it will say. */
+function countOf(reference: JsonValue): number {
+  const accessor = reference.follow('accessors');
+  const view = accessor.get('bufferView');
+  const room = view.exists ? view.follow('bufferViews').get('byteLength').integer() : Infinity;
+  return Math.min(accessor.get('count').integer(), Math.floor(room / elementBytesOf(accessor)));
+}
+
+class Survey {
+  readonly #reader: ModelReader;
+  readonly #counted = new Set<unknown>();
+  /** What each node that shows a mesh or a camera adds, by that object. */
+  readonly #costsOfUse = new Map<unknown, number>();
+  #bytes = 0;
+
+  constructor(reader: ModelReader) {
+    this.#reader = reader;
+  }
+
+  addNode(node: JsonValue): void {
+    const isSkinned = node.get('skin').exists;
+    if (isSkinned) this.#addSkin(node.get('skin').follow('skins'));
+    if (node.get('camera').exists) this.#addUse(node.get('camera').follow('cameras'));
+    if (!node.get('mesh').exists) return;
+    const mesh = node.get('mesh').follow('meshes');
+    const primitives = mesh.get('primitives');
+    if (this.#isNew(mesh.value)) {
+      // Their number alone may be too much.
+      requireWithin(this.#reader.services.limits, 'decodedBytes', primitives.length * BYTES_PER_PRIMITIVE, primitives);
+      for (const primitive of primitives.items()) this.#addPrimitive(primitive, isSkinned);
+    }
+    this.#addUse(mesh);
+  }
+
+  addAnimation(animation: JsonValue): void {
+    for (const sampler of animation.get('samplers').items()) {
+      // Keys are read only when they are played, except to find a length that the file does not state.
+      const input = sampler.get('input');
+      if (!input.follow('accessors').get('max').exists) this.#addAccessor(input);
+    }
+  }
+
+  #addUse(object: JsonValue): void {
+    let bytes = this.#costsOfUse.get(object.value);
+    if (bytes === undefined) {
+      const targetCount = object.get('primitives').at(0).get('targets').length;
+      bytes = measureExtras(object.get('extras'), this.#reader) + targetCount * BYTES_PER_MORPH_TARGET;
+      this.#costsOfUse.set(object.value, bytes);
+    }
+    this.#add(bytes, object);
+  }
+
+  #addSkin(skin: JsonValue): void {
+    if (!this.#isNew(skin.value)) return;
+    this.#add(skin.get('joints').length * BYTES_PER_JOINT, skin.get('joints'));
+    if (skin.get('inverseBindMatrices').exists) this.#addAccessor(skin.get('inverseBindMatrices'), skin.pointer);
+  }
+
+  #addPrimitive(primitive: JsonValue, isSkinned: boolean): void {
+    const attributes = primitive.get('attributes');
+    const position = attributes.get('POSITION');
+    if (!position.exists) return;
+    const ownsVertices = this.#addAccessor(position);
+    for (const semantic of attributes.keys()) {
+      if (READ_SEMANTICS.test(semantic)) this.#addAccessor(attributes.get(semantic));
+      else if (isSkinned && SKIN_SEMANTICS.test(semantic)) this.#addAccessor(attributes.get(semantic), semantic);
+    }
+    const indices = primitive.get('indices');
+    if (indices.exists) this.#addAccessor(indices);
+    const indexCount = indices.exists ? countOf(indices) : 0;
+    const drawn = ownsVertices ? indexCount : Math.floor(indexCount / INDICES_PER_VERTEX);
+    const vertexCount = Math.min(countOf(position), indices.exists ? drawn : Infinity);
+    const isFan = primitive.get('mode').value === MODE_FAN;
+    if (isFan && ownsVertices) this.#add(vertexCount * 3 * Uint16Array.BYTES_PER_ELEMENT, primitive);
+    this.#add(BYTES_PER_PRIMITIVE + vertexCount + indexCount, primitive);
+
+    for (const target of primitive.get('targets').items()) {
+      for (const semantic of target.keys().filter((each) => READ_SEMANTICS.test(each) && attributes.get(each).exists)) {
+        const offsetBytes = elementBytesOf(target.get(semantic).follow('accessors'));
+        this.#add(vertexCount * (offsetBytes + BYTES_PER_MORPH_ROW), primitive.get('targets'));
+      }
+    }
+  }
+
+  /** Counts an accessor once for each kind of `use`, and tells whether this was the first time. */
+  #addAccessor(reference: JsonValue, use = ''): boolean {
+    if (!reference.exists || !this.#isNew(`${reference.integer()} ${use}`)) return false;
+    const accessor = reference.follow('accessors');
+    this.#add(countOf(reference) * elementBytesOf(accessor), accessor.get('count'));
+    return true;
+  }
+
+  #isNew(key: unknown): boolean {
+    return this.#counted.size < this.#counted.add(key).size;
+  }
+
+  #add(bytes: number, place: JsonValue): void {
+    this.#bytes += bytes;
+    requireWithin(this.#reader.services.limits, 'decodedBytes', this.#bytes, place);
+  }
+}
+
+/** Refuses a file whose `nodes`, which are indices, would cost more than `limits.decodedBytes`. */
+export function requireAffordable(reader: ModelReader, nodes: readonly number[]): void {
+  const survey = new Survey(reader);
+  const list = reader.json.get('nodes');
+  for (const index of nodes) survey.addNode(list.at(index));
+  for (const animation of reader.json.get('animations').items()) survey.addAnimation(animation);
+}
