@@ -18,6 +18,7 @@ function createRules(): Record<keyof ApplicationOptions, Rule | null> {
     physics: null,
     assets: null,
     antialias: flag,
+    drawOnDemand: flag,
     transparent: flag,
     autoResize: flag,
     poseInterpolation: flag,

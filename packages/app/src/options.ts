@@ -30,6 +30,8 @@ export interface ApplicationOptions<
   canvas?: RenderCanvas | null;
   /** Four samples a pixel, for a renderer that is chosen by name. Default true. */
   antialias?: boolean;
+  /** For a renderer chosen by name: leaves the GPU idle in frames that would look like the last one. Default false. */
+  drawOnDemand?: boolean;
   /** Whether the page shows through the canvas, for a renderer that is chosen by name. Default false. */
   transparent?: boolean;
   /** The first width in CSS pixels; give `height` with it. Under `autoResize`, the page's CSS overrides it. */

@@ -42,7 +42,11 @@ export abstract class DeviceRenderer implements Renderer {
 
   /** @internal */
   protected constructor(createDevice: DeviceFactory, options: RendererOptions) {
-    this.#createDevice = (deviceOptions) => createDevice({ ...deviceOptions, transparent: options.transparent });
+    this.#createDevice = async (deviceOptions) => {
+      const onDemand = options.drawOnDemand ? await import('./device/on-demand.js') : null;
+      const device = await createDevice({ ...deviceOptions, transparent: options.transparent });
+      return onDemand?.drawOnDemand(device, () => this.#resetCounts()) ?? device;
+    };
     this.#options = { ...options };
   }
 
@@ -141,8 +145,7 @@ export abstract class DeviceRenderer implements Renderer {
   }
 
   #draw(isTimed: boolean): void {
-    const counts = this.#counts;
-    counts.drawCalls = counts.triangles = counts.instances = 0;
+    this.#resetCounts();
     const drawer = this.#drawer;
     if (this.#lastScene === null || drawer === null || drawer.context.device.isLost) return;
     this.#owesRedraw = false;
@@ -167,6 +170,11 @@ export abstract class DeviceRenderer implements Renderer {
     } catch {
       // The host's own next frame throws the same to someone who can act on it.
     }
+  }
+
+  #resetCounts(): void {
+    const counts = this.#counts;
+    counts.drawCalls = counts.triangles = counts.instances = 0;
   }
 
   async #connect(canvas: DeviceLink['canvas']): Promise<void> {

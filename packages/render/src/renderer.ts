@@ -12,6 +12,8 @@ export interface RendererInitializeOptions {
 export interface RendererOptions {
   /** Four samples a pixel on the canvas. Default true. */
   antialias?: boolean;
+  /** Leaves the GPU idle in frames that would look like the last one. Default false. */
+  drawOnDemand?: boolean;
   /** Whether the page shows through where nothing is drawn or the clear colour has alpha. Default false. */
   transparent?: boolean;
   /**

@@ -72,9 +72,9 @@ export class RendererSlot {
 
   async #acquire(name: string): Promise<void> {
     const { signal } = this.#startUp;
-    const { antialias, transparent, canvas } = this.#options;
+    const { antialias, drawOnDemand, transparent, canvas } = this.#options;
     signal.throwIfAborted();
-    const renderer = await requireLoader(name)({ antialias, transparent }, signal);
+    const renderer = await requireLoader(name)({ antialias, drawOnDemand, transparent }, signal);
     if (!hasMethods(renderer, 'initialize', 'render') && __DEV__) {
       refuseArgument('Application.initialize', `what the loader of "${name}" made`, renderer, 'back a renderer');
     }

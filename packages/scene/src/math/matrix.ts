@@ -19,8 +19,8 @@ export function multiplyMatrices(out: Float64Array, left: Float64Array, right: F
   copyNumbers(out, 0, result, 0, 16);
 }
 
-/** Gauss-Jordan elimination on columns. A matrix with no inverse gives numbers that are not finite. */
-export function invertMatrix(out: Float64Array, matrix: Float64Array): void {
+/** Gauss-Jordan elimination on columns. Returns false if the matrix has no inverse. */
+export function invertMatrix(out: Float64Array, matrix: Float64Array): boolean {
   for (let at = 0; at < 16; at++) {
     work[at] = matrix[at];
     out[at] = Number(at % 5 === 0);
@@ -32,6 +32,7 @@ export function invertMatrix(out: Float64Array, matrix: Float64Array): void {
       if (Math.abs(work[column + row]) > Math.abs(work[largest + row])) largest = column;
     }
     const pivot = work[largest + row];
+    if (pivot === 0) return false;
     for (let index = 0; index < 4; index++) {
       const value = work[largest + index];
       const inverse = out[largest + index];
@@ -48,4 +49,5 @@ export function invertMatrix(out: Float64Array, matrix: Float64Array): void {
       }
     }
   }
+  return true;
 }

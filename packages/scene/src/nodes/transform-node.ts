@@ -4,6 +4,7 @@ import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { describe, describeValue } from '../checks.js';
 import { orthonormalize, writeBasisRotation } from '../math/basis.js';
+import { invertMatrix } from '../math/matrix.js';
 import {
   ANY_PART,
   composeMatrix,
@@ -282,7 +283,7 @@ export abstract class TransformNode extends Disposable {
 
   /** Under a parent that is scaled to nothing no place is better than another, so that counts as no parent. */
   #worldToParent(): Float64Array {
-    if (this.parent === null || !mat4.invert(worldToParent, computeWorldMatrix(this.parent, null))) {
+    if (this.parent === null || !invertMatrix(worldToParent, computeWorldMatrix(this.parent, null))) {
       mat4.identity(worldToParent);
     }
     return worldToParent;

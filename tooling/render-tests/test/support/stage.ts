@@ -19,11 +19,11 @@ export const BLUE = [0, 0, 255];
 
 /** A renderer and a scene, seen from +Z through a camera that shows x and y from -1 to 1, with no tone mapping. */
 export class Stage {
-  static async open(backend, { size = 32, antialias = false } = {}) {
+  static async open(backend, { size = 32, antialias = false, drawOnDemand = false } = {}) {
     const stage = new Stage();
     stage.backend = backend;
     stage.canvas = document.createElement('canvas');
-    stage.renderer = new RENDERERS[backend]({ antialias });
+    stage.renderer = new RENDERERS[backend]({ antialias, drawOnDemand });
     await stage.renderer.initialize({ canvas: stage.canvas });
     stage.renderer.resize(size, size);
     stage.scene = new Scene();

@@ -2,8 +2,8 @@
 //   0 to 3   the matrix from positions relative to the eye to the tile's clip space
 //   4        the tile's left, top and size in the atlas, in texels
 //   5        a texel's width in the world (at distance 1 from a lamp) | the depth at which a cascade starts to fade | and ends
-import * as mat4 from 'gl-matrix/esm/mat4.js';
 import type { Rectangle } from '../../cameras/viewport.js';
+import { multiplyMatrices } from '../../math/matrix.js';
 import type { PassImage, ViewPlanner } from '../view-planner.js';
 
 export const TILE_ROWS = 6;
@@ -45,7 +45,7 @@ export class ShadowTile {
 
   /** Draws the casters into the tile, and writes its rows from `row` on. */
   draw(planner: ViewPlanner, atlas: PassImage, row: number): void {
-    mat4.multiply(this.#toClip, this.projection, this.view);
+    multiplyMatrices(this.#toClip, this.projection, this.view);
     planner.drawShadowCasters(atlas, this.#toClip, this.rectangle);
     const { data } = planner.rows;
     const at = row * 4;
