@@ -1,11 +1,13 @@
-import { BOX_LENGTH, BRANCH_SHIFT, LEAF_SHIFT, type SphereTree } from '@tickwork/scene/internal';
+import { BOX_LENGTH, BRANCH_SHIFT, LEAF_SHIFT, SPHERE_LENGTH, type SphereTree } from '@tickwork/scene/internal';
 import type { FrameStream } from '../buffers/frame-stream.js';
 import type { DrawList } from '../visibility/draw-list.js';
-import { listVisible } from '../visibility/list-visible.js';
+import { touchesSphere } from '../visibility/frustum.js';
 import type { LargeBatch } from './large-batch.js';
 
 /** A run of visible slots at least this long gets a draw of its own, which is cheaper than copying it. */
 const SHORTEST_DIRECT_RUN = 2048;
+
+const leafSpheres = /* @__PURE__ */ new Float32Array(SPHERE_LENGTH << LEAF_SHIFT);
 
 // Members that are known to be visible and have not been listed yet.
 let runFirst = 0;
@@ -47,11 +49,34 @@ function visit(
     }
     runEnd = end;
   } else if (level === 0) {
-    listVisible(large.scene, batch, planes, first, end, instances);
+    listLeaf(large, planes, first, end, instances);
   } else {
     for (let child = node << BRANCH_SHIFT; child < (node + 1) << BRANCH_SHIFT; child++) {
       visit(large, planes, instances, draws, level - 1, child);
     }
+  }
+}
+
+/** A tree keeps its members' spheres fresh. They lie far apart, and a loop without tests fetches them side by side. */
+function listLeaf(
+  { scene, batch }: LargeBatch,
+  planes: Float64Array,
+  first: number,
+  end: number,
+  instances: FrameStream<Uint32Array>,
+): void {
+  const { spheres } = scene;
+  const { slots } = batch;
+  for (let member = first, to = 0; member < end; member++, to += SPHERE_LENGTH) {
+    const from = slots[member] * SPHERE_LENGTH;
+    leafSpheres[to] = spheres[from];
+    leafSpheres[to + 1] = spheres[from + 1];
+    leafSpheres[to + 2] = spheres[from + 2];
+    leafSpheres[to + 3] = spheres[from + 3];
+  }
+  const visible = instances.reserve(end - first);
+  for (let member = first, at = 0; member < end; member++, at += SPHERE_LENGTH) {
+    if (touchesSphere(planes, leafSpheres, at)) visible[instances.length++] = slots[member];
   }
 }
 

@@ -21,8 +21,10 @@ const splits = /* @__PURE__ */ new Float64Array(5);
 const depths = /* @__PURE__ */ new Float64Array(2);
 /** A slice's middle x and y and half diagonal, at its near and at its far end. */
 const ends = /* @__PURE__ */ new Float64Array(6);
-/** Its centre in view space, and its radius. */
-const sphere = /* @__PURE__ */ new Float64Array(4);
+/** For each cascade, its slice's centre in view space, and its radius. */
+const spheres = /* @__PURE__ */ Array.from({ length: 4 }, () => new Float64Array(4));
+/** The projection and settings that the splits and spheres were worked out for. */
+const sliced = { projection: /* @__PURE__ */ new Float64Array(16), cascades: 0, distance: 0.5 };
 
 /** Sets a tile, which already looks along the light, to cover one cascade with `margin` texels to spare. */
 export function fitCascade(
@@ -32,10 +34,8 @@ export function fitCascade(
   index: number,
   margin: number,
 ): void {
-  splitView(camera, settings);
-  depths[0] = index === 0 ? splits[0] : splits[index] - (splits[index] - splits[index - 1]) * FADE_SHARE;
-  depths[1] = splits[index + 1];
-  wrapSlice(camera);
+  if (!isSlicedFor(camera, settings)) sliceView(camera, settings);
+  const sphere = spheres[index];
 
   const { view, projection, values } = tile;
   const { eyeMatrix, origin } = camera;
@@ -65,8 +65,25 @@ export function fitCascade(
   projection[14] = behind / depthRange;
   projection[15] = 1;
   values[0] = texel;
-  values[1] = depths[1] - (depths[1] - splits[index]) * FADE_SHARE;
-  values[2] = depths[1];
+  values[1] = splits[index + 1] - (splits[index + 1] - splits[index]) * FADE_SHARE;
+  values[2] = splits[index + 1];
+}
+
+function isSlicedFor({ projection }: ViewGeometry, { cascades, distance }: CascadeSettings): boolean {
+  for (let at = 0; at < 16; at++) if (projection[at] !== sliced.projection[at]) return false;
+  return cascades === sliced.cascades && distance === sliced.distance;
+}
+
+function sliceView(camera: ViewGeometry, settings: CascadeSettings): void {
+  splitView(camera, settings);
+  for (let index = 0; index < settings.cascades; index++) {
+    depths[0] = index === 0 ? splits[0] : splits[index] - (splits[index] - splits[index - 1]) * FADE_SHARE;
+    depths[1] = splits[index + 1];
+    wrapSlice(camera, spheres[index]);
+  }
+  sliced.projection.set(camera.projection);
+  sliced.cascades = settings.cascades;
+  sliced.distance = settings.distance;
 }
 
 function splitView({ projection, isOrthographic }: ViewGeometry, { cascades, distance }: CascadeSettings): void {
@@ -82,7 +99,7 @@ function splitView({ projection, isOrthographic }: ViewGeometry, { cascades, dis
   }
 }
 
-function wrapSlice({ projection }: ViewGeometry): void {
+function wrapSlice({ projection }: ViewGeometry, sphere: Float64Array): void {
   for (let end = 0; end < 2; end++) {
     const z = -depths[end];
     const w = projection[11] * z + projection[15];
