@@ -17,6 +17,9 @@ importers:
       '@webgpu/types':
         specifier: ^0.1.74
         version: 0.1.74
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1
       gl-matrix:
         specifier: ^3.4.4
         version: 3.4.4
@@ -648,6 +651,37 @@ importers:
         specifier: ^0.188.0
         version: 0.188.0
 
+  packages/sprites:
+    dependencies:
+      '@tickwork/assets':
+        specifier: workspace:^
+        version: link:../assets
+      '@tickwork/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tickwork/lifetime':
+        specifier: workspace:^
+        version: link:../lifetime
+      '@tickwork/scene':
+        specifier: workspace:^
+        version: link:../scene
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1
+      gl-matrix:
+        specifier: ^3.4.4
+        version: 3.4.4
+    devDependencies:
+      '@tickwork/app':
+        specifier: workspace:*
+        version: link:../app
+      '@tickwork/config':
+        specifier: workspace:*
+        version: link:../../tooling/config
+      '@tickwork/testing':
+        specifier: workspace:*
+        version: link:../../tooling/testing
+
   tooling/bench:
     dependencies:
       '@babylonjs/core':
@@ -805,6 +839,9 @@ importers:
       '@tickwork/scene':
         specifier: workspace:*
         version: link:../../packages/scene
+      '@tickwork/sprites':
+        specifier: workspace:*
+        version: link:../../packages/sprites
       '@tickwork/testing':
         specifier: workspace:*
         version: link:../testing
@@ -1957,6 +1994,9 @@ packages:
     resolution: {integrity: sha512-5xoDfX+fL7faATnagmWPpbFtwh/R77WmMMqqHGS65C3vvB0YHrgF+B1YmZ3441tMj5n63k0212XNoJwzlhffQw==}
     engines: {node: ^8.16.0 || ^10.6.0 || >=11.0.0}
     os: [darwin]
+
+  fzstd@0.1.1:
+    resolution: {integrity: sha512-dkuVSOKKwh3eas5VkJy1AW1vFpet8TA/fGmVA5krThl8YcOVE/8ZIoEA1+U1vEn5ckxxhLirSdY837azmbaNHA==}
 
   gl-matrix@3.4.4:
     resolution: {integrity: sha512-latSnyDNt/8zYUB6VIJ6PCh2jBjJX6gnDsoCZ7LyW7GkqrD51EWwa9qCoGixj8YqBtETQK/xY7OmpTF8xz1DdQ==}
@@ -3639,6 +3679,8 @@ snapshots:
 
   fsevents@2.3.3:
     optional: true
+
+  fzstd@0.1.1: {}
 
   gl-matrix@3.4.4: {}
 

@@ -126,7 +126,7 @@ export class AssetManager {
     return this.#loaders.has(type);
   }
 
-  /** Loads an asset with the loader that is registered for `type`. */
+  /** Loads an asset with the loader that is registered for `type`, or else with its own. */
   fetch<Result, Options extends object>(
     type: AssetType<Result, Options>,
     source: AssetSource,

@@ -4,7 +4,7 @@ export { filesFromDataTransfer } from './files/data-transfer.js';
 export { findModelPaths, type LocalFile } from './files/local-files.js';
 export type { AccessorData } from './gltf/accessors.js';
 export type { GltfExtension, GltfLook, GltfMapPlacement, GltfReader } from './gltf/extension.js';
-export type { JsonValue } from './gltf/json-value.js';
+export { inspectJson, type JsonValue } from './gltf/json-value.js';
 export type { ImageDecoder, ImageFormat } from './images/load-image.js';
 export { type AssetLimits, DEFAULT_LIMITS } from './limits.js';
 export { type AssetLoader, type AssetType, defineAssetType, type LoadContext } from './loading/loader.js';

@@ -47,6 +47,7 @@ export { type Bounds, createBounds, isEmptyBounds } from './math/bounds.js';
 export * from './math/color.js';
 export type { EulerOrder } from './math/trs.js';
 export type * from './math/types.js';
+export type { UpcomingFrame } from './nodes/before-draw.js';
 export type * from './nodes/deformer.js';
 export * from './nodes/mesh.js';
 export * from './nodes/node-pool.js';

@@ -24,6 +24,7 @@ export const SECTIONS = {
     levels: 'Levels',
     physics: 'Physics',
     audio: 'Audio',
+    sprites: 'Sprites, text and tile maps',
     replay: 'Replay',
   },
   Hosts: {

@@ -1,8 +1,10 @@
+import { log } from '@tickwork/core';
 import { AssetError, type AssetErrorCode, describeProblem, quote, reasonOf } from '../asset-error.js';
 import { requireWithin } from '../limits.js';
+import type { LoadContext } from '../loading/loader.js';
 import type { Services } from '../loading/services.js';
 
-type JsonFile = Pick<Services, 'warnOnce' | 'limits'> & { readonly url: string };
+type JsonFile = Pick<Services, 'warnOnce' | 'limits'> & { readonly url: string; readonly code?: AssetErrorCode };
 
 /** Anything larger is infinite on a GPU. */
 const LARGEST_FLOAT = 3.4028235e38;
@@ -157,7 +159,7 @@ export class JsonValue {
   }
 
   /** Refuses the file because of this value. */
-  fail(problem: string, code: AssetErrorCode = 'INVALID_MODEL'): never {
+  fail(problem: string, code: AssetErrorCode = this.#file.code ?? 'INVALID_MODEL'): never {
     throw new AssetError(code, this.url, problem, { pointer: this.pointer });
   }
 
@@ -165,7 +167,7 @@ export class JsonValue {
   blame(cause: unknown): never {
     if (cause instanceof AssetError && cause.pointer) throw cause;
     const isOfFile = cause instanceof AssetError;
-    const code = isOfFile && cause.code !== 'INVALID_FILE' ? cause.code : 'INVALID_MODEL';
+    const code = isOfFile && cause.code !== 'INVALID_FILE' ? cause.code : (this.#file.code ?? 'INVALID_MODEL');
     throw new AssetError(code, this.url, isOfFile ? cause.message : reasonOf(cause), { pointer: this.pointer, cause });
   }
 
@@ -183,4 +185,14 @@ export class JsonValue {
     if (value !== undefined && (typeof value !== 'object' || Array.isArray(value))) this.expected('an object');
     return value as Record<string, unknown> | undefined;
   }
+}
+
+/** For a loader of your own: wraps parsed JSON, so that reading it refuses bad values with `INVALID_FILE`. */
+export function inspectJson(json: unknown, { url, limits }: Pick<LoadContext, 'url' | 'limits'>): JsonValue {
+  const warned = new Set<string>();
+  const warnOnce = (topic: string, message: string): void => {
+    if (!warned.has(topic)) log.warn(message);
+    warned.add(topic);
+  };
+  return new JsonValue(json, { url, limits, warnOnce, code: 'INVALID_FILE' });
 }

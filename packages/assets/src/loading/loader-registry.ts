@@ -50,7 +50,7 @@ export class LoaderRegistry {
     source: FileSource,
     options: object,
   ): Promise<Result> {
-    const loader = this.#loaders.get(type?.name);
+    const loader = this.#loaders.get(type?.name) ?? type?.loader;
     if (!loader) {
       throw new TickworkError(
         'UNKNOWN_LOADER',
@@ -81,6 +81,7 @@ export class LoaderRegistry {
     };
     return {
       url: source.url,
+      limits: services.limits,
       signal: task.signal,
       readBytes: async (uri) => (await read(uri)).bytes.slice(),
       readText: async (uri) => decodeText((await read(uri)).bytes),

@@ -1,5 +1,6 @@
 import type { IDisposable } from '@tickwork/lifetime';
 import type { Environment, Resource, Texture } from '@tickwork/scene';
+import type { AssetLimits } from '../limits.js';
 import type { Model } from '../model.js';
 import type { EnvironmentLoadOptions, LoadOptions, ModelLoadOptions, TextureLoadOptions } from '../options.js';
 
@@ -7,13 +8,18 @@ import type { EnvironmentLoadOptions, LoadOptions, ModelLoadOptions, TextureLoad
 export interface AssetType<Result, Options extends object = object> {
   /** What the token is compared by. */
   readonly name: string;
+  /** What loads it, unless a manager has another registered. */
+  readonly loader?: AssetLoader<Result, Options>;
   /** Never set: it only carries the types. */
   readonly signature?: (options: Options) => Result;
 }
 
-/** Makes the token for assets that load as a `Result`, with `Options` of their own. */
-export function defineAssetType<Result, Options extends object = object>(name: string): AssetType<Result, Options> {
-  return { name };
+/** Makes the token for assets that load as a `Result`, with `Options` of their own. With a `loader` it needs no registering. */
+export function defineAssetType<Result, Options extends object = object>(
+  name: string,
+  loader?: AssetLoader<Result, Options>,
+): AssetType<Result, Options> {
+  return loader ? { name, loader } : { name };
 }
 
 /** Makes one caller's result. It runs for each load; what loads have in common goes through {@link LoadContext.share}. */
@@ -29,6 +35,8 @@ export type AssetLoader<Result, Options extends object = object> = (
 export interface LoadContext {
   /** The URL or path of the file. */
   readonly url: string;
+  /** What the manager lets a file ask for. */
+  readonly limits: Readonly<AssetLimits>;
   /** Aborts when the load ends, for whatever reason. */
   readonly signal: AbortSignal;
   /** The file, or one that it refers to. The bytes are a copy, and the loader's to change or transfer. */

@@ -1,7 +1,7 @@
 // Turns viewports into frames on one device. It holds nothing that cannot be made again from the scenes.
 import { log } from '@tickwork/core';
-import type { PoseStore, Scene, SceneNode, ViewFeature, Viewport } from '@tickwork/scene';
-import { describe } from '@tickwork/scene/internal';
+import type { PoseStore, Scene, SceneNode, UpcomingFrame, ViewFeature, Viewport } from '@tickwork/scene';
+import { announceDraw, describe } from '@tickwork/scene/internal';
 import { ResidentScene } from '../batching/resident-scene.js';
 import type { FrameContext } from './frame-context.js';
 import type { RenderTarget } from './render-target.js';
@@ -12,14 +12,26 @@ export class FrameDrawer {
   readonly #plans: ViewPlan[] = [];
   readonly #scenes = new Map<SceneNode, ResidentScene>();
   readonly #warnedAbout = new WeakSet<object>();
+  readonly #upcoming = {} as { -readonly [Key in keyof UpcomingFrame]: UpcomingFrame[Key] };
 
   constructor(readonly context: FrameContext) {}
+
+  /** Gives scenes their last moment to change, and opens a frame. */
+  begin(scene: Scene | null, views: readonly Viewport[], poses: PoseStore | null): void {
+    const upcoming = this.#upcoming;
+    upcoming.scene = scene;
+    upcoming.views = views;
+    upcoming.poses = poses;
+    upcoming.surface = this.context.surface;
+    announceDraw(upcoming);
+    this.context.begin();
+  }
 
   draw(scene: Scene, views: readonly Viewport[], poses: PoseStore | null, isTimed: boolean): void {
     const { context } = this;
     let wasSubmitted = false;
     try {
-      context.begin();
+      this.begin(scene, views, poses);
       for (let index = 0; index < views.length; index++) {
         this.planView(index, views[index], views[index].scene ?? scene, poses, null);
       }

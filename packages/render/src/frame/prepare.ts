@@ -18,9 +18,10 @@ export function startPreparing(
   const { resources, steps } = context;
   const emptyScene = new Scene();
   try {
-    context.begin();
+    const shownScene = root.scene ?? lastScene;
+    drawer.begin(shownScene, views, shownScene?.poses ?? null);
     for (const [index, view] of views.entries()) {
-      const scene = view.scene ?? root.scene ?? lastScene ?? view.camera.scene ?? emptyScene;
+      const scene = view.scene ?? shownScene ?? view.camera.scene ?? emptyScene;
       const meshes = listMeshes(root instanceof Scene ? scene : root, view.layers ?? -1);
       const features = [...meshes.keys()].flatMap((mesh) => mesh.material.definition.viewFeature ?? []);
       const firstStep = steps.meshSteps.count;
@@ -53,12 +54,14 @@ function listMeshes(root: SceneNode, layers: number): Map<Mesh, boolean> {
   const mirrored = new Set<SceneNode | null>();
   if (root.parent !== null && mat4.determinant(root.parent.getWorldMatrix()) < 0) mirrored.add(root.parent);
   const scale = [1, 1, 1];
-  root.traverse((node) => {
+  const visit = (node: SceneNode): void => {
     node.getScale(scale);
     const isMirrored = mirrored.has(node.parent) !== scale[0] * scale[1] * scale[2] < 0;
     if (isMirrored) mirrored.add(node);
     const isDrawable = node instanceof Mesh && !node.primitive.disposed && !node.material.disposed;
     if (isDrawable && (node.layers & layers) !== 0) meshes.set(node, isMirrored);
-  });
+  };
+  root.traverse(visit);
+  if (root instanceof Scene && !root.disposed) root.backstage.traverse(visit);
   return meshes;
 }

@@ -1,5 +1,4 @@
 import { log } from '@tickwork/core';
-import { announceDraw } from '@tickwork/scene/internal';
 import type { Device } from '../device/device.js';
 import type { Faults } from '../faults.js';
 import type { Shortcuts } from '../shortcuts/shortcuts.js';
@@ -50,7 +49,6 @@ export class GpuResources {
 
   /** Uploads what changed. Images go before materials, which must regroup if one is replaced. */
   flush(): void {
-    announceDraw();
     this.shortcuts?.beginFrame();
     this.geometries.flush();
     this.images.flush();

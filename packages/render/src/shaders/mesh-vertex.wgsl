@@ -25,6 +25,12 @@ struct Model {
   custom: vec4f,
 }
 
+// The model as it would be at another node, given by its `transformIndex`.
+fn placeAtNode(model: Model, index: u32) -> Model {
+  return Model(model.vertex, transforms[index * 3u], transforms[index * 3u + 1u], transforms[index * 3u + 2u],
+    model.vertexIndex, model.row, model.custom);
+}
+
 @vertex
 fn vertexMain(input: VertexInput) -> Varyings {
   let object = objects[input.slot];

@@ -101,6 +101,15 @@ export class SceneNode extends TransformNode {
     }
     this.#layers = layers >>> 0;
     this.markChanged();
+    this.onPlaced?.();
+  }
+
+  /**
+   * What a shader passes to `placeAtNode` to draw at this node; -1 outside a scene. It lasts until the node leaves the
+   * scene. Blended meshes of equal order and distance are drawn from the lowest index up.
+   */
+  get transformIndex(): number {
+    return this.#scene === null ? -1 : this.slot;
   }
 
   /** The box around what this node itself draws, in its own space; null if it draws nothing. */
@@ -158,7 +167,10 @@ export class SceneNode extends TransformNode {
     else this.#lastChild.#nextSibling = child;
     this.#lastChild = child;
     this.#children = null;
-    if (formerParent === this) return child;
+    if (formerParent === this) {
+      child.#announcePlacement();
+      return child;
+    }
 
     child.hooks?.pose?.store.teleport(child);
     if (child.#scene !== this.#scene) {
@@ -166,6 +178,7 @@ export class SceneNode extends TransformNode {
     } else if (this.#scene !== null) {
       this.#scene.transforms.setParent(child.slot, this.slot);
       child.#refreshShown();
+      child.#announcePlacement();
     }
     child.hooks?.onTransform?.dispatch(child);
     return child;
@@ -282,6 +295,12 @@ export class SceneNode extends TransformNode {
   /** Runs on each copy once {@link clone} has made them all. Override it to point references at their copies. */
   protected finishCopy(_original: SceneNode, _copies: ReadonlyMap<SceneNode, SceneNode>): void {}
 
+  /**
+   * For a subclass that follows where it is: runs when its scene, `shown` or `layers` changes, and when it or an ancestor
+   * is added again within a scene. Parents come first. It must not throw or edit the hierarchy.
+   */
+  protected onPlaced?(): void;
+
   /** A subclass that overrides this calls it last. */
   protected override onDispose(): void {
     if (this.hooks === null && this.#firstChild === null) {
@@ -320,6 +339,7 @@ export class SceneNode extends TransformNode {
       node.relocate(page, scene === null ? page.end++ : scene.transforms.allocate(node));
       node.#scene = scene;
       node.#shown = node.#deservesShowing();
+      node.onPlaced?.();
       if (!node.hooks?.noteScene()) continue;
       listening ??= [];
       listening.push(node.hooks);
@@ -370,7 +390,13 @@ export class SceneNode extends TransformNode {
     for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
       node.#shown = node.#deservesShowing();
       node.markChanged();
+      node.onPlaced?.();
     }
+  }
+
+  #announcePlacement(): void {
+    if (this.#scene === null) return;
+    for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) node.onPlaced?.();
   }
 
   /** The node after this one in a parents-first walk of `root`'s subtree. */

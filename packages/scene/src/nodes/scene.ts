@@ -8,7 +8,7 @@ import type { ViewFeature } from '../features/view-planner.js';
 import { swapCount } from '../resource.js';
 import type { PoseStore } from '../transforms/pose-store.js';
 import { TransformStore } from '../transforms/transform-store.js';
-import { sendBeforeEachDraw } from './before-draw.js';
+import { sendBeforeEachDraw, type UpcomingFrame } from './before-draw.js';
 import { SceneNode, type SceneNodeOptions } from './scene-node.js';
 
 /** The root of a hierarchy that can be drawn. */
@@ -24,7 +24,8 @@ export class Scene extends SceneNode {
 
   readonly #featuresByName = new Map<string, ViewFeature>();
   #features: readonly ViewFeature[] = [];
-  #onBeforeDraw: Signal<[]> | null = null;
+  #onBeforeDraw: Signal<[frame: UpcomingFrame]> | null = null;
+  #backstage: SceneNode | null = null;
 
   constructor(options?: SceneNodeOptions) {
     super(options);
@@ -32,9 +33,19 @@ export class Scene extends SceneNode {
   }
 
   /** Sent whenever a renderer starts or prepares a frame: the last moment to change meshes, buffers and textures for it. */
-  get onBeforeDraw(): Signal<[]> {
+  get onBeforeDraw(): Signal<[frame: UpcomingFrame]> {
     this.#onBeforeDraw ??= sendBeforeEachDraw(new Signal());
     return this.#onBeforeDraw;
+  }
+
+  /**
+   * A parent for the meshes with which a plugin draws other nodes. They are drawn and freed with the scene, but are no
+   * part of its hierarchy, so that is the same with a renderer and without.
+   */
+  get backstage(): SceneNode {
+    requireAlive('scene.backstage', this);
+    this.#backstage ??= new Backstage(this);
+    return this.#backstage;
   }
 
   /** The scene's shadows; by default none. */
@@ -87,8 +98,19 @@ export class Scene extends SceneNode {
   protected override onDispose(): void {
     for (const name of this.#featuresByName.keys()) this.setFeature(name, null);
     this.#onBeforeDraw?.destroy();
+    this.#backstage?.dispose();
     this.systems.destroy();
     super.onDispose();
+  }
+}
+
+/** In a scene and in its space, but not among its children. */
+class Backstage extends SceneNode {
+  constructor(scene: Scene) {
+    super();
+    this.setScene(scene);
+    scene.transforms.setParent(this.slot, scene.slot);
+    scene.onTransform.add(() => this.markMoved());
   }
 }
 

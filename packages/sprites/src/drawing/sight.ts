@@ -1,0 +1,117 @@
+import { getViewportRectangle, type Rectangle, type Scene, type SceneNode, type UpcomingFrame } from '@tickwork/scene';
+import * as mat4 from 'gl-matrix/esm/mat4.js';
+import type { Sheet } from './sheet.js';
+
+/** One viewport of the coming frame. */
+class Eye {
+  readonly toView = new Float64Array(16);
+  readonly projection = new Float64Array(16);
+  /** In the pixels of its target. */
+  readonly rectangle: Rectangle = { x: 0, y: 0, width: 0, height: 0 };
+  layers = 0;
+}
+
+const toWorld = /* @__PURE__ */ new Float64Array(16);
+const toClip = /* @__PURE__ */ new Float64Array(16);
+
+/** How the coming frame sees the plane of a node. */
+export class Sight {
+  /** The most screen pixels that one of its pixels covers, at its origin; 0 if no view can see it. */
+  scale = 0.5;
+  /** Whether that view keeps its pixels square, upright and of one size. */
+  isAligned = false;
+  // What the views see of the plane, in its pixels. It is endless if one sees the horizon.
+  left = 0.5;
+  top = 0.5;
+  right = 0.5;
+  bottom = 0.5;
+
+  readonly #eyes: Eye[] = [];
+  #eyeCount = 0;
+  #frame: UpcomingFrame | null = null;
+
+  begin(frame: UpcomingFrame, scene: Scene): void {
+    const { surface, views } = frame;
+    this.#frame = frame;
+    this.#eyeCount = 0;
+    for (let index = 0; index < views.length; index++) {
+      const view = views[index];
+      if ((view.scene ?? frame.scene) !== scene || view.camera.disposed) continue;
+      this.#eyes[this.#eyeCount] ??= new Eye();
+      const eye = this.#eyes[this.#eyeCount];
+      const rectangle = getViewportRectangle(view, surface, eye.rectangle);
+      if (!view.target) {
+        rectangle.width *= surface.pixelWidth / surface.width;
+        rectangle.height *= surface.pixelHeight / surface.height;
+      }
+      eye.layers = view.layers ?? -1;
+      eye.projection.set(view.camera.projectionMatrix);
+      view.camera.getViewMatrix(eye.toView, frame.poses);
+      if (rectangle.width * rectangle.height > 0) this.#eyeCount++;
+    }
+  }
+
+  lookAt(node: SceneNode, sheet: Sheet): this {
+    const { space, pixelsPerUnit, billboard } = sheet.style;
+    const poses = this.#frame?.poses;
+    if (poses) poses.getDrawnMatrix(node, toWorld);
+    else node.getWorldMatrix(toWorld);
+    this.scale = 0;
+    this.left = this.top = Infinity;
+    this.right = this.bottom = -Infinity;
+    for (let index = 0; index < this.#eyeCount; index++) {
+      const eye = this.#eyes[index];
+      if ((eye.layers & sheet.layersOf(node)) === 0) continue;
+      mat4.multiply(toClip, eye.toView, toWorld);
+      if (billboard) faceEye(toClip);
+      mat4.multiply(toClip, eye.projection, toClip);
+      for (let row = 0; row < 4; row++) {
+        toClip[row] /= pixelsPerUnit;
+        toClip[4 + row] /= space === 'world' ? -pixelsPerUnit : pixelsPerUnit;
+      }
+      this.#measureScale(eye);
+      for (let corner = 0; corner < 4; corner++) this.#includeCorner(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1);
+    }
+    return this;
+  }
+
+  #measureScale({ rectangle, projection }: Eye): void {
+    const halfWidth = rectangle.width / (2 * toClip[15]);
+    const halfHeight = rectangle.height / (2 * toClip[15]);
+    const alongX = Math.sqrt((toClip[0] * halfWidth) ** 2 + (toClip[1] * halfHeight) ** 2);
+    const alongY = Math.sqrt((toClip[4] * halfWidth) ** 2 + (toClip[5] * halfHeight) ** 2);
+    const scale = Math.max(alongX, alongY);
+    if (!(toClip[15] > 0 && scale > this.scale)) return;
+    const slant = Math.abs(toClip[1] * halfHeight) + Math.abs(toClip[4] * halfWidth);
+    this.scale = scale;
+    this.isAligned = projection[11] === 0 && Math.abs(alongX - alongY) + slant < scale * 0.005;
+  }
+
+  /** Takes in the point of the plane that is seen in a corner of the viewport. */
+  #includeCorner(clipX: number, clipY: number): void {
+    // The line of sight is where clip x = clipX * w and clip y = clipY * w: two equations in the plane's x and y.
+    const a = toClip[0] - clipX * toClip[3];
+    const b = toClip[4] - clipX * toClip[7];
+    const c = toClip[12] - clipX * toClip[15];
+    const d = toClip[1] - clipY * toClip[3];
+    const e = toClip[5] - clipY * toClip[7];
+    const f = toClip[13] - clipY * toClip[15];
+    const x = (b * f - c * e) / (a * e - b * d);
+    const y = (c * d - a * f) / (a * e - b * d);
+    const isInFront = toClip[3] * x + toClip[7] * y + toClip[15] > 0;
+    this.left = isInFront ? Math.min(this.left, x) : -Infinity;
+    this.top = isInFront ? Math.min(this.top, y) : -Infinity;
+    this.right = isInFront ? Math.max(this.right, x) : Infinity;
+    this.bottom = isInFront ? Math.max(this.bottom, y) : Infinity;
+  }
+}
+
+/** Turns the X and Y axes of a matrix into view space to the right and up, and keeps their lengths. */
+export function faceEye(toView: Float64Array): void {
+  for (let axis = 0; axis < 2; axis++) {
+    const at = axis * 4;
+    const length = Math.sqrt(toView[at] ** 2 + toView[at + 1] ** 2 + toView[at + 2] ** 2);
+    toView.fill(0, at, at + 3);
+    toView[at + axis] = length;
+  }
+}

@@ -1,0 +1,54 @@
+import { AssetError, inspectJson, type JsonValue, type LoadContext } from '@tickwork/assets';
+import type { Texture, TextureSampling } from '@tickwork/scene';
+
+/** How the images of an atlas or a tile map are read. Pixel art wants `magFilter: 'nearest'`. */
+export type SheetSampling = Partial<Pick<TextureSampling, 'magFilter' | 'minFilter' | 'mipmapFilter'>>;
+
+/** Refuses a dev server's answer to a missing file. */
+export function refuseHtml(url: string, start: string, wanted: string): void {
+  if (!/^\s*<(!doctype html|html)/i.test(start)) return;
+  throw new AssetError('UNEXPECTED_HTML', url, `got an HTML page, not ${wanted}. Check the URL.`);
+}
+
+export async function readJsonFile(context: LoadContext): Promise<JsonValue> {
+  return inspectJson(await context.readJson(), context);
+}
+
+/** Throws `LIMIT_EXCEEDED` if `amount` is over one of the manager's limits. */
+export function requireWithin(
+  context: LoadContext,
+  name: keyof LoadContext['limits'],
+  amount: number,
+  place: JsonValue,
+): void {
+  const limit = context.limits[name];
+  if (amount <= limit) return;
+  place.fail(
+    `needs ${amount}, but limits.${name} is ${limit}. If you trust the file, raise that limit of the AssetManager.`,
+    'LIMIT_EXCEEDED',
+  );
+}
+
+/** Editors write plain paths, in which `%` and `#` stand for themselves. */
+export function uriOfPath(path: string): string {
+  if (/^(data|blob|https?):/i.test(path)) return path;
+  const parts = path.split(/[\\/]/);
+  // A path on the author's machine: the file is most likely beside the one that names it.
+  return (/^([a-z]:)?[\\/]/i.test(path) ? parts.slice(-1) : parts).map(encodeURIComponent).join('/');
+}
+
+/** Waits for a file that `place` refers to, and names that place if it fails. */
+export function blaming<Result>(place: JsonValue, context: LoadContext, loading: Promise<Result>): Promise<Result> {
+  return loading.catch((cause) => (context.signal.aborted ? Promise.reject(cause) : place.blame(cause)));
+}
+
+export function fetchImage(
+  context: LoadContext,
+  place: JsonValue,
+  options: SheetSampling,
+  fallback?: string,
+): Promise<Texture> {
+  const { magFilter, minFilter, mipmapFilter } = options;
+  const sampling = { magFilter, minFilter, mipmapFilter, wrapU: 'clamp-to-edge', wrapV: 'clamp-to-edge' } as const;
+  return blaming(place, context, context.fetchTexture(uriOfPath(place.string(fallback)), sampling));
+}

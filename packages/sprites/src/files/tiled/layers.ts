@@ -1,0 +1,175 @@
+import { type AssetType, defineAssetType, type JsonValue, type LoadContext } from '@tickwork/assets';
+import { release, retain } from '@tickwork/lifetime';
+import { Resource, type SceneNode } from '@tickwork/scene';
+import { ImageLayer } from '../../tiles/image-layer.js';
+import { MapLayer } from '../../tiles/map-layer.js';
+import { ObjectLayer } from '../../tiles/object-layer.js';
+import { INDEX_BITS, TileLayer } from '../../tiles/tile-layer.js';
+import type { Tileset } from '../../tiles/tileset.js';
+import { blaming, fetchImage, requireWithin, uriOfPath } from '../file-checks.js';
+import { readCellData } from './cell-data.js';
+import { readObject, type Template, type TileFinder } from './objects.js';
+import { readColor, readProperties } from './properties.js';
+import { loadTilesets, type TilesetOptions } from './tilesets.js';
+import { readTiledFile } from './xml.js';
+
+type Placement = Pick<MapLayer, 'offset' | 'parallax'>;
+
+const KINDS = { tilelayer: 'tiles', objectgroup: 'objects', imagelayer: 'image', group: 'group' } as const;
+const BLEND_MODES: Record<string, MapLayer['blendMode']> = { add: 'additive', multiply: 'multiply' };
+
+/** A template, which holds its tileset. */
+class TemplateFile extends Resource {
+  constructor(
+    readonly template: Template,
+    readonly tilesets: readonly Tileset[],
+  ) {
+    super();
+    for (const tileset of tilesets) retain(tileset);
+  }
+
+  protected override onDispose(): void {
+    for (const tileset of this.tilesets) release(tileset);
+    super.onDispose();
+  }
+}
+
+const TEMPLATE: AssetType<TemplateFile, TilesetOptions> = /* @__PURE__ */ defineAssetType(
+  'tiled-template',
+  async (context, options) => {
+    const json = await readTiledFile(context);
+    const entries = json.get('tileset').exists ? [json.get('tileset')] : [];
+    const { tilesets, findTile } = await loadTilesets(context, entries, options as TilesetOptions);
+    return new TemplateFile({ object: json.get('object'), findTile }, tilesets);
+  },
+);
+
+/** Reads the layers of one map, and counts what they take against the limits. */
+export class LayerReader {
+  readonly #templates = new Map<string, Template>();
+  #cellBytes = 0;
+  #nodeCount = 0;
+
+  constructor(
+    readonly context: LoadContext,
+    readonly map: SceneNode,
+    readonly options: TilesetOptions,
+    readonly findTile: TileFinder,
+  ) {}
+
+  async readInto(parent: SceneNode, list: JsonValue, outer: Placement, depth: number): Promise<void> {
+    requireWithin(this.context, 'nesting', depth, list);
+    this.#count(list);
+    for (const json of list.items()) {
+      const number = (key: string, fallback: number): number => json.get(key).number(fallback);
+      const offset = { x: outer.offset.x + number('offsetx', 0), y: outer.offset.y + number('offsety', 0) };
+      const parallax = {
+        ...outer.parallax,
+        x: outer.parallax.x * number('parallaxx', 1),
+        y: outer.parallax.y * number('parallaxy', 1),
+      };
+      const kind = json.get('type').choice(KINDS);
+      const layer = parent.add(
+        kind === 'tiles'
+          ? await this.#readTiles(json)
+          : kind === 'objects'
+            ? await this.#readObjects(json, offset)
+            : kind === 'image'
+              ? await this.#readImage(json)
+              : new MapLayer(),
+      );
+      Object.assign(layer.offset, offset);
+      Object.assign(layer.parallax, parallax);
+      layer.name = json.name;
+      layer.type = json.get('class').string('');
+      layer.properties = readProperties(json);
+      layer.visible = json.get('visible').value !== false;
+      layer.opacity = json.get('opacity').fraction(1);
+      const mode = json.get('mode').string('normal');
+      if (Object.hasOwn(BLEND_MODES, mode)) layer.blendMode = BLEND_MODES[mode];
+      else if (mode !== 'normal') json.get('mode').warn('this blend mode is drawn as normal.');
+      const tint = readColor(json.get('tintcolor'));
+      if (tint !== null) layer.tint = tint;
+      if (kind === 'group') await this.readInto(layer, json.get('layers'), layer, depth + 1);
+    }
+  }
+
+  async #readTiles(json: JsonValue): Promise<TileLayer> {
+    const isInfinite = json.get('chunks').exists;
+    const parts = (isInfinite ? json.get('chunks').items() : [json]).map((part) => ({
+      data: part.get('data'),
+      column: isInfinite ? readCoordinate(part.get('x')) : 0,
+      row: isInfinite ? readCoordinate(part.get('y')) : 0,
+      columns: readCoordinate(part.get('width'), 0),
+      rows: readCoordinate(part.get('height'), 0),
+    }));
+    const { column = 0, row = 0 } = parts[0] ?? {};
+    const firstColumn = parts.reduce((least, part) => Math.min(least, part.column), column);
+    const firstRow = parts.reduce((least, part) => Math.min(least, part.row), row);
+    const columns = parts.reduce((most, part) => Math.max(most, part.column + part.columns - firstColumn), 0);
+    const rows = parts.reduce((most, part) => Math.max(most, part.row + part.rows - firstRow), 0);
+    this.#cellBytes += 4 * parts.reduce((sum, part) => sum + part.columns * part.rows, columns * rows);
+    requireWithin(this.context, 'decodedBytes', this.#cellBytes, json);
+
+    let layer: TileLayer | undefined;
+    const create = (): TileLayer =>
+      this.context.own(new TileLayer({ grid: this.options.grid, columns, rows, firstColumn, firstRow }));
+    const indices = new Map([[0, 0]]);
+    for (const part of parts) {
+      const ids = await readCellData(json, part.data, part.columns * part.rows);
+      layer ??= create();
+      for (let at = 0; at < ids.length; at++) {
+        const id = ids[at] & INDEX_BITS;
+        if (!indices.has(id)) indices.set(id, layer.paletteIndexOf(this.findTile(id, part.data).tile));
+        const down = part.row - firstRow + Math.floor(at / part.columns);
+        layer.cells[down * columns + part.column - firstColumn + (at % part.columns)] =
+          (indices.get(id) as number) | (ids[at] & ~INDEX_BITS);
+      }
+    }
+    return layer ?? create();
+  }
+
+  async #readObjects(json: JsonValue, offset: Placement['offset']): Promise<ObjectLayer> {
+    const list = json.get('objects');
+    this.#count(list);
+    const objects = [];
+    for (const object of list.items()) {
+      const template = object.get('template').exists ? await this.#readTemplate(object.get('template')) : undefined;
+      objects.push(readObject(object, { findTile: this.findTile, template, grid: this.options.grid, offset }));
+    }
+    const layer = this.context.own(new ObjectLayer());
+    layer.isTopDown = json.get('draworder').value !== 'index';
+    layer.objects = objects;
+    return layer;
+  }
+
+  async #readTemplate(place: JsonValue): Promise<Template | undefined> {
+    const { context } = this;
+    const path = place.string();
+    if (!this.#templates.has(path)) {
+      requireWithin(context, 'files', this.#templates.size + 1, place);
+      const file = await blaming(place, context, context.fetch(TEMPLATE, uriOfPath(path), this.options));
+      this.#templates.set(path, this.map.keep(file).template);
+    }
+    return this.#templates.get(path);
+  }
+
+  async #readImage(json: JsonValue): Promise<MapLayer> {
+    if (!json.get('image').value) return new MapLayer();
+    const repeats = [json.get('repeatx').boolean(), json.get('repeaty').boolean()] as const;
+    return this.context.own(new ImageLayer(await fetchImage(this.context, json.get('image'), this.options), repeats));
+  }
+
+  #count(list: JsonValue): void {
+    this.#nodeCount += list.length;
+    requireWithin(this.context, 'nodes', this.#nodeCount, list);
+  }
+}
+
+const LARGEST_COORDINATE = 2 ** 29;
+
+export function readCoordinate(place: JsonValue, least = -LARGEST_COORDINATE): number {
+  const value = place.number();
+  const fits = Number.isInteger(value) && value >= least && value <= LARGEST_COORDINATE;
+  return fits ? value : place.expected(`a whole number from ${least} to ${LARGEST_COORDINATE}`);
+}

@@ -1,0 +1,86 @@
+import { AssetError, type AssetType, defineAssetType, type JsonValue, type LoadContext } from '@tickwork/assets';
+import type { Rectangle } from '@tickwork/scene';
+import { isStaggered, placeCell, type TileGrid } from '../../tiles/grid.js';
+import { TileLayer } from '../../tiles/tile-layer.js';
+import { TileMap } from '../../tiles/tile-map.js';
+import { readJsonFile, requireWithin, type SheetSampling } from '../file-checks.js';
+import { LayerReader, readCoordinate } from './layers.js';
+import { readColor, readProperties } from './properties.js';
+import { loadTilesets, readSize } from './tilesets.js';
+
+/** For `assets.fetch`: a map that Tiled saved as JSON, with its tilesets, templates and images. */
+export const TILE_MAP: AssetType<TileMap, SheetSampling> = /* @__PURE__ */ defineAssetType<TileMap, SheetSampling>(
+  'tile-map',
+  loadTileMap,
+);
+
+type Cells = Pick<TileLayer, 'firstColumn' | 'firstRow' | 'columns' | 'rows'>;
+
+async function loadTileMap(
+  context: LoadContext,
+  { magFilter, minFilter, mipmapFilter }: SheetSampling,
+): Promise<TileMap> {
+  if (/\.tmx([?#]|$)/i.test(context.url)) {
+    throw new AssetError('INVALID_FILE', context.url, 'maps are read from JSON. In Tiled, save or export it as .tmj.');
+  }
+  const json = await readJsonFile(context);
+  if (!json.get('layers').exists) json.get('layers').expected('the layers of a Tiled map');
+  const grid = readGrid(json);
+  const options = { magFilter, minFilter, mipmapFilter, grid };
+  const [columns, rows] = ['width', 'height'].map((key) => readCoordinate(json.get(key), 0));
+  requireWithin(context, 'files', json.get('tilesets').length, json.get('tilesets'));
+  const { tilesets, findTile } = await loadTilesets(context, json.get('tilesets').items(), options);
+
+  const area = measureArea(grid, [{ firstColumn: 0, firstRow: 0, columns, rows }]);
+  const backgroundColor = readColor(json.get('backgroundcolor'));
+  const map = context.own(new TileMap({ grid, area, tilesets, properties: readProperties(json), backgroundColor }));
+  const [originX, originY] = ['parallaxoriginx', 'parallaxoriginy'].map((key) => json.get(key).number(0));
+  const placement = { offset: { x: 0, y: 0 }, parallax: { x: 1, y: 1, originX, originY } };
+  await new LayerReader(context, map, options, findTile).readInto(map, json.get('layers'), placement, 0);
+  if (json.get('infinite').value)
+    Object.assign(
+      area,
+      measureArea(
+        grid,
+        map.findAll((node) => node instanceof TileLayer),
+      ),
+    );
+  return map;
+}
+
+function readGrid(json: JsonValue): TileGrid {
+  const choose = <const Name extends string>(key: string, ...names: Name[]): Name =>
+    json.get(key).choice(Object.fromEntries(names.map((name) => [name, name])), names[0]);
+  const orientation = choose('orientation', 'orthogonal', 'isometric', 'staggered', 'hexagonal');
+  const tileWidth = readSize(json.get('tilewidth'));
+  return Object.freeze({
+    tileWidth,
+    tileHeight: readSize(json.get('tileheight')),
+    orientation,
+    drawOrder: choose('renderorder', 'right-down', 'right-up', 'left-down', 'left-up'),
+    originX: orientation === 'isometric' ? (json.get('height').integer() * tileWidth) / 2 : 0,
+    staggerAxis: choose('staggeraxis', 'y', 'x'),
+    staggerIndex: choose('staggerindex', 'odd', 'even'),
+    hexSideLength: orientation === 'hexagonal' ? json.get('hexsidelength').integer(0) : 0,
+  });
+}
+
+/** The box around some blocks of cells, in pixels. */
+function measureArea(grid: TileGrid, blocks: Cells[]): Rectangle {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  // In a staggered grid the second row or column may stick out farther than the first.
+  const ends = (first: number, count: number): number[] =>
+    count === 0 ? [] : [first, first + count - 1, ...(isStaggered(grid) && count > 1 ? [first + 1] : [])];
+  for (const { firstColumn, firstRow, columns, rows } of blocks) {
+    for (const column of ends(firstColumn, columns)) {
+      for (const row of ends(firstRow, rows)) {
+        const { x, y } = placeCell(grid, column, row, { x: 0, y: 0 });
+        [left, top] = [Math.min(left, x), Math.min(top, y)];
+        [right, bottom] = [Math.max(right, x + grid.tileWidth), Math.max(bottom, y + grid.tileHeight)];
+      }
+    }
+  }
+  return left > right
+    ? { x: 0, y: 0, width: 0, height: 0 }
+    : { x: left, y: top, width: right - left, height: bottom - top };
+}

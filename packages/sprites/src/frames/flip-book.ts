@@ -1,0 +1,56 @@
+import { requirePositive } from '@tickwork/core';
+import { refuse } from '../checks.js';
+import { SpriteFrame } from './sprite-frame.js';
+
+/** What a {@link FlipBook} is made with. */
+export interface FlipBookOptions {
+  /** For people. */
+  name?: string;
+  /** Frames in a second. Default 10. */
+  fps?: number;
+  /** The seconds of each frame, in place of `fps`. */
+  durations?: readonly number[];
+  /** Whether it starts again at its end. Default true. */
+  loop?: boolean;
+}
+
+/** Without it, six steps of 1/60 s would fall short of a frame of 0.1 s by rounding. */
+export const TIME_TOLERANCE = 1e-9;
+
+/** Frames to be shown one after another by an `AnimatedSprite`. It never changes, and holds nothing. */
+export class FlipBook {
+  /** For people. */
+  readonly name: string;
+  /** In order. */
+  readonly frames: readonly SpriteFrame[];
+  /** The seconds of each frame. */
+  readonly durations: readonly number[];
+  /** The seconds of all frames together. */
+  readonly duration: number;
+  /** Whether it starts again at its end. */
+  readonly loop: boolean;
+
+  constructor(frames: readonly SpriteFrame[], options: FlipBookOptions = {}) {
+    const call = 'new FlipBook';
+    if (!Array.isArray(frames) || frames.length === 0 || !frames.every((frame) => frame instanceof SpriteFrame)) {
+      refuse(call, frames, 'an array of one or more SpriteFrames');
+    }
+    const fps = requirePositive(call, 'fps', options.fps ?? 10);
+    this.name = options.name ?? '';
+    this.frames = [...frames];
+    this.durations = frames.map((_, index) =>
+      requirePositive(call, `durations[${index}]`, options.durations ? options.durations[index] : 1 / fps),
+    );
+    this.duration = this.durations.reduce((sum, seconds) => sum + seconds);
+    this.loop = options.loop ?? true;
+  }
+
+  /** The index of the frame that is shown after so many seconds of one pass. */
+  indexAt(seconds: number): number {
+    const { durations } = this;
+    let index = 0;
+    let end = durations[0] - TIME_TOLERANCE;
+    while (seconds >= end && index < durations.length - 1) end += durations[++index];
+    return index;
+  }
+}

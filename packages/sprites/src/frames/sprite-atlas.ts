@@ -1,0 +1,50 @@
+import { release, retain } from '@tickwork/lifetime';
+import { Resource, type Texture } from '@tickwork/scene';
+import { refuse, requireAlive, requireNamed } from '../checks.js';
+import { FlipBook, type FlipBookOptions } from './flip-book.js';
+import type { SpriteFrame } from './sprite-frame.js';
+
+/** Named frames and flip-books. It holds their textures, as does each sprite that shows one. */
+export class SpriteAtlas extends Resource {
+  /** By name, in the file's order. Aseprite's slices come last. */
+  readonly frames: ReadonlyMap<string, SpriteFrame>;
+  /** By name: Aseprite's tags, or TexturePacker's animations. */
+  readonly flipBooks: ReadonlyMap<string, FlipBook>;
+  /** One for each page. */
+  readonly textures: readonly Texture[];
+
+  constructor(frames: Iterable<SpriteFrame>, flipBooks: Iterable<FlipBook> = []) {
+    super();
+    const allFrames = [...frames];
+    this.frames = new Map(allFrames.map((frame) => [frame.name, frame]));
+    this.flipBooks = new Map([...flipBooks].map((book) => [book.name, book]));
+    this.textures = [...new Set(allFrames.map((frame) => frame.texture))];
+    for (const texture of this.textures) requireAlive('new SpriteAtlas', texture);
+    for (const texture of this.textures) retain(texture);
+  }
+
+  /** The frame of a name, whose `.png` may be left off. Throws if there is none. */
+  getFrame(name: string): SpriteFrame {
+    return this.frames.get(name) ?? this.frames.get(`${name}.png`) ?? requireNamed('getFrame', this.frames, name);
+  }
+
+  /** The flip-book of a name. Throws if there is none. */
+  getFlipBook(name: string): FlipBook {
+    return requireNamed('getFlipBook', this.flipBooks, name);
+  }
+
+  /** Makes a flip-book of the frames whose names start with `prefix`, in the order of the numbers in them. */
+  createFlipBook(prefix: string, options?: FlipBookOptions): FlipBook {
+    // Not a collator, whose order may differ between platforms.
+    const padded = ({ name }: SpriteFrame): string => name.replace(/\d+/g, (digits) => digits.padStart(16, '0'));
+    const frames = [...this.frames.values()].filter(({ name }) => name.startsWith(prefix));
+    if (frames.length === 0) refuse('createFlipBook', prefix, "the start of some frames' names");
+    frames.sort((one, other) => (padded(one) < padded(other) ? -1 : 1));
+    return new FlipBook(frames, { name: prefix, ...options });
+  }
+
+  protected override onDispose(): void {
+    for (const texture of this.textures) release(texture);
+    super.onDispose();
+  }
+}

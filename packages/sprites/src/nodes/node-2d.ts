@@ -1,0 +1,185 @@
+import { requireAtLeast, requireFinite } from '@tickwork/core';
+import {
+  type BlendMode,
+  type ColorInput,
+  parseColor,
+  type ReadonlyNumberArray,
+  type Rectangle,
+  SceneNode,
+  type SceneNodeOptions,
+} from '@tickwork/scene';
+import { applyOptions, requireOneOf } from '../checks.js';
+import type { Look } from '../drawing/look.js';
+import type { Painter } from '../drawing/painter.js';
+import type { QuadBatch } from '../drawing/quad-batch.js';
+import type { Sheet } from '../drawing/sheet.js';
+import type { Sight } from '../drawing/sight.js';
+import { stageOf } from '../drawing/stage.js';
+
+/** What every 2D node can be made with. Each is also a property. */
+export interface Node2DOptions extends SceneNodeOptions {
+  /** Default 0. */
+  x?: number;
+  /** Default 0. */
+  y?: number;
+  /** Default true. */
+  visible?: boolean;
+  /** Default 1. */
+  layers?: number;
+  /** Default white. */
+  tint?: ColorInput;
+  /** Default 1. */
+  opacity?: number;
+  /** Default null. */
+  blendMode?: BlendMode | null;
+  /** Default 0. */
+  zIndex?: number;
+  /** Default false. */
+  sortByY?: boolean;
+  /** Default null. */
+  clip?: Rectangle | null;
+}
+
+const WHITE: readonly number[] = [1, 1, 1, 1];
+const BLEND_MODES = ['normal', 'additive', 'multiply', null] as const;
+
+/**
+ * A group of 2D nodes, and the base of each kind. Children are drawn over their parent and later siblings over earlier
+ * ones. Tint, opacity, blend mode and clipping pass down to descendants.
+ */
+export class Node2D extends SceneNode {
+  /** @internal What draws it; null outside a scene. */
+  paintSheet: Sheet | null = null;
+  /** @internal The one batch that has all its quads, if there is one. */
+  quadBatch: QuadBatch | null = null;
+  /** @internal */
+  firstQuad = 0;
+  /** @internal */
+  quadCount = 0;
+  /** @internal What its ancestors pass down to it, as of the last full painting. */
+  inheritedLook: Look | null = null;
+  /** @internal Whether its sheet has it listed for repainting. */
+  hasStaleQuads = false;
+  /** @internal Linear RGBA; null while it is white. */
+  tintValues: Float32Array | null = null;
+
+  #opacity = 1;
+  #blendMode: BlendMode | null = null;
+  #zIndex = 0;
+  #sortByY = false;
+  #clip: Readonly<Rectangle> | null = null;
+
+  constructor(options?: Node2DOptions) {
+    super();
+    if (options !== undefined) applyOptions(this, options);
+  }
+
+  /** Multiplies the colour. It reads back as linear RGBA. */
+  get tint(): ReadonlyNumberArray {
+    return Object.freeze([...(this.tintValues ?? WHITE)]);
+  }
+  set tint(tint: ColorInput) {
+    this.tintValues = parseColor(tint, this.tintValues ?? Float32Array.from(WHITE)) as Float32Array;
+    this.#repaintSubtree();
+  }
+
+  /** From 0 to 1. */
+  get opacity(): number {
+    return this.#opacity;
+  }
+  set opacity(opacity: number) {
+    if (opacity === this.#opacity) return;
+    this.#opacity = Math.min(Math.max(requireFinite('Node2D', 'opacity', opacity), 0), 1);
+    this.#repaintSubtree();
+  }
+
+  /** How it combines with what is behind it. Null follows the parent, and in the end is `normal`. */
+  get blendMode(): BlendMode | null {
+    return this.#blendMode;
+  }
+  set blendMode(mode: BlendMode | null) {
+    if (mode === this.#blendMode) return;
+    this.#blendMode = requireOneOf('blendMode', mode, BLEND_MODES);
+    this.paintSheet?.invalidate();
+  }
+
+  /** Among siblings, a higher one is drawn over a lower, with all its descendants. Equal ones keep their order. */
+  get zIndex(): number {
+    return this.#zIndex;
+  }
+  set zIndex(zIndex: number) {
+    if (zIndex === this.#zIndex) return;
+    this.#zIndex = requireFinite('Node2D', 'zIndex', zIndex);
+    this.paintSheet?.invalidate();
+  }
+
+  /** Whether, of children with equal `zIndex`, those lower in the picture are drawn over the others. */
+  get sortByY(): boolean {
+    return this.#sortByY;
+  }
+  set sortByY(sortByY: boolean) {
+    this.#sortByY = Boolean(sortByY);
+    this.paintSheet?.invalidate();
+  }
+
+  /** A rectangle in its own pixels, outside which it and its descendants are not drawn. Clips nest four deep. */
+  get clip(): Readonly<Rectangle> | null {
+    return this.#clip;
+  }
+  set clip(clip: Rectangle | null) {
+    this.#clip =
+      clip &&
+      Object.freeze({
+        x: requireFinite('clip', 'x', clip.x),
+        y: requireFinite('clip', 'y', clip.y),
+        width: requireAtLeast('clip', 'width', clip.width, 0),
+        height: requireAtLeast('clip', 'height', clip.height, 0),
+      });
+    this.paintSheet?.invalidate();
+  }
+
+  /** @internal Adds its own quads. */
+  paintQuads?(painter: Painter): void;
+
+  /** @internal Runs before each frame in which it is shown, for a node whose quads depend on how it is seen. */
+  adaptToSight?(sight: Sight): void;
+
+  /** @internal Fills `out` with the rectangle that it covers, in its own pixels. */
+  measureArea?(out: Rectangle): Rectangle;
+
+  /** @internal Has its own quads painted again before the next frame. */
+  repaintQuads(): void {
+    this.paintSheet?.noteStale(this);
+  }
+
+  /** @internal */
+  findSheet(): Sheet | null {
+    const { scene } = this;
+    if (scene === null || scene.disposed) return null;
+    let ancestor = this.parent;
+    while (ancestor !== null && !(ancestor instanceof Node2D)) ancestor = ancestor.parent;
+    return ancestor?.paintSheet ?? stageOf(scene).looseSheet;
+  }
+
+  protected override onPlaced(): void {
+    const previous = this.paintSheet;
+    previous?.invalidate();
+    this.paintSheet = this.findSheet();
+    this.paintSheet?.invalidate();
+    this.quadBatch = null;
+    this.hasStaleQuads = false;
+    if (this.adaptToSight === undefined) return;
+    previous?.adapting.delete(this);
+    if (this.shown) this.paintSheet?.adapting.add(this);
+  }
+
+  protected override finishCopy(original: SceneNode, _copies: ReadonlyMap<SceneNode, SceneNode>): void {
+    const { tintValues, opacity, blendMode, zIndex, sortByY, clip } = original as Node2D;
+    Object.assign(this, { tintValues: tintValues?.slice() ?? null, opacity, blendMode, zIndex, sortByY, clip });
+  }
+
+  #repaintSubtree(): void {
+    if (this.firstChild === null) this.repaintQuads();
+    else this.paintSheet?.invalidate();
+  }
+}

@@ -1,0 +1,80 @@
+import {
+  getViewportRectangle,
+  type PickSurface,
+  type PoseStore,
+  type Rectangle,
+  type Viewport,
+  viewportContains,
+} from '@tickwork/scene';
+import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { extendClips } from './drawing/look.js';
+import type { Sheet } from './drawing/sheet.js';
+import { faceEye } from './drawing/sight.js';
+import { findStage } from './drawing/stage.js';
+import type { Node2D } from './nodes/node-2d.js';
+
+/** What lies under a point of a viewport. */
+export interface SpriteHit {
+  /** The sprite or text. */
+  node: Node2D;
+  /** The point, in the node's pixels from its position. */
+  x: number;
+  /** The point, in the node's pixels from its position, downwards. */
+  y: number;
+}
+
+/**
+ * The topmost sprite or text whose rectangle covers a point of a viewport, within its clips; null if there is none.
+ * @param filter Passes over the nodes for which it returns false.
+ */
+export function pickSprite(
+  view: Viewport,
+  x: number,
+  y: number,
+  surface: PickSurface,
+  filter?: (node: Node2D) => boolean,
+): SpriteHit | null {
+  const scene = view.scene ?? surface.scene ?? view.camera.scene;
+  const stage = scene && findStage(scene);
+  if (!stage || !viewportContains(view, x, y, surface)) return null;
+  const { poses } = scene;
+  const area = getViewportRectangle(view, surface, { x: 0, y: 0, width: 0, height: 0 });
+  const clipX = ((x - area.x) / area.width) * 2 - 1;
+  const clipY = 1 - ((y - area.y) / area.height) * 2;
+  const toView = view.camera.getViewMatrix(new Float64Array(16), poses);
+  const matrix = new Float64Array(16);
+
+  const locate = (node: Node2D, { style }: Sheet): SpriteHit => {
+    mat4.multiply(matrix, toView, drawnMatrix(node, poses, matrix));
+    if (style.billboard) faceEye(matrix);
+    mat4.multiply(matrix, view.camera.projectionMatrix as Float64Array, matrix);
+    const [a, b, c] = [0, 4, 12].map((at) => matrix[at] - clipX * matrix[at + 3]);
+    const [d, e, f] = [0, 4, 12].map((at) => matrix[at + 1] - clipY * matrix[at + 3]);
+    const unitsX = (b * f - c * e) / (a * e - b * d);
+    const unitsY = (c * d - a * f) / (a * e - b * d);
+    const scale = matrix[3] * unitsX + matrix[7] * unitsY + matrix[15] > 0 ? style.pixelsPerUnit : Number.NaN;
+    return { node, x: unitsX * scale, y: unitsY * (style.space === 'world' ? -scale : scale) };
+  };
+  const nearness = ({ root }: Sheet): number => mat4.multiply(matrix, toView, drawnMatrix(root, poses, matrix))[14];
+
+  let topmost: SpriteHit | null = null;
+  const backToFront = (one: Sheet, other: Sheet): number =>
+    one.style.renderOrder - other.style.renderOrder || nearness(one) - nearness(other);
+  for (const sheet of [...stage.sheets].sort(backToFront)) {
+    sheet.walk((node, inherited) => {
+      if (!node.measureArea || (sheet.layersOf(node) & (view.layers ?? -1)) === 0 || filter?.(node) === false) return;
+      const hit = locate(node, sheet);
+      const isUnclipped = (clipper: Node2D): boolean => covers(clipper.clip as Rectangle, locate(clipper, sheet));
+      if (covers(node.measureArea(area), hit) && extendClips(inherited, node).every(isUnclipped)) topmost = hit;
+    });
+  }
+  return topmost;
+}
+
+function drawnMatrix(node: Sheet['root'], poses: PoseStore | null, out: Float64Array): Float64Array {
+  return poses ? poses.getDrawnMatrix(node, out) : node.getWorldMatrix(out);
+}
+
+function covers({ x, y, width, height }: Rectangle, point: SpriteHit): boolean {
+  return point.x >= x && point.y >= y && point.x < x + width && point.y < y + height;
+}

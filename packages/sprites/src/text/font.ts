@@ -1,0 +1,59 @@
+import { AssetError, type AssetType, defineAssetType, type LoadContext } from '@tickwork/assets';
+import { release, retain } from '@tickwork/lifetime';
+import { Resource } from '@tickwork/scene';
+import { refuseHtml } from '../files/file-checks.js';
+
+/** For `assets.fetch`: a TrueType, OpenType, WOFF or WOFF2 file. */
+export const FONT: AssetType<Font> = /* @__PURE__ */ defineAssetType('font', loadFont);
+
+/** The fonts of the page or the worker; undefined in Node. */
+export function platformFonts(): FontFaceSet | undefined {
+  return globalThis.document?.fonts ?? (globalThis as { fonts?: FontFaceSet }).fonts;
+}
+
+/** A font file, which the browser knows for as long as this lives. Each text that uses it holds it. */
+export class Font extends Resource {
+  /** The name that it has in CSS, which no other font shares. */
+  readonly family: string;
+
+  readonly #unload: () => void;
+
+  /** @internal */
+  constructor(family: string, unload: () => void) {
+    super();
+    this.family = family;
+    this.#unload = unload;
+  }
+
+  protected override onDispose(): void {
+    this.#unload();
+    super.onDispose();
+  }
+}
+
+let fontCount = 0;
+
+async function loadFont(context: LoadContext): Promise<Font> {
+  const shared = retain(await context.share(readFont));
+  const font = new Font(shared.family, () => release(shared));
+  font.name = context.url;
+  return font;
+}
+
+async function readFont(context: LoadContext): Promise<Font> {
+  const bytes = await context.readBytes();
+  const start = String.fromCharCode(...bytes.subarray(0, 64));
+  const refuse = (cause?: unknown): never => {
+    throw new AssetError('INVALID_FILE', context.url, 'this is no whole TrueType, OpenType, WOFF or WOFF2 font.', {
+      cause,
+    });
+  };
+  refuseHtml(context.url, start, 'a font');
+  if (!['\0\x01\0\0', 'OTTO', 'true', 'ttcf', 'wOFF', 'wOF2'].includes(start.slice(0, 4))) refuse();
+  const family = `tickwork-font-${++fontCount}`;
+  const fonts = platformFonts();
+  // With the whole range, a variable font has all its weights and no other is made bold by smearing.
+  const face = fonts && (await new FontFace(family, bytes, { weight: '1 1000' }).load().catch(refuse));
+  if (face) fonts.add(face);
+  return context.own(new Font(family, () => face && fonts.delete(face)));
+}

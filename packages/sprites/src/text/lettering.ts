@@ -1,0 +1,135 @@
+// Lines are drawn whole by the browser, so shaping, ligatures, bidirectional text and colour emoji all work.
+import type { PixelData, ReadonlyNumberArray } from '@tickwork/scene';
+import type { Font } from './font.js';
+import { type TextLine, wrapText } from './wrap.js';
+
+/** All that decides how a text looks. */
+export interface Lettering {
+  text: string;
+  font: Font | string;
+  fontSize: number;
+  fontWeight: number | 'normal' | 'bold';
+  fontStyle: 'normal' | 'italic';
+  color: ReadonlyNumberArray;
+  outlineColor: ReadonlyNumberArray;
+  outlineWidth: number;
+  letterSpacing: number;
+  lineHeight: number;
+  align: 'left' | 'center' | 'right';
+  direction: 'ltr' | 'rtl';
+  wrapWidth: number | null;
+}
+
+export interface TextLayout {
+  readonly lines: readonly TextLine[];
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A text's pixels, and where they start: in texels from the top left of its box. */
+export interface TextImage extends PixelData {
+  readonly left: number;
+  readonly top: number;
+  /** Texels along one pixel of the text. */
+  readonly scale: number;
+}
+
+/** What every GPU can hold. */
+const LARGEST_IMAGE = 4096;
+/** The width of a character in ems, where there is nothing to measure with. */
+const GUESSED_ADVANCE = 0.55;
+const ALIGNMENTS = { left: 0, center: 0.5, right: 1 };
+
+let sharedContext: OffscreenCanvasRenderingContext2D | null | undefined;
+
+export function cssFontOf({ font, fontSize, fontWeight, fontStyle }: Lettering): string {
+  return `${fontStyle} ${fontWeight} ${fontSize}px ${typeof font === 'string' ? font : font.family}, sans-serif`;
+}
+
+/** Null in Node. */
+function contextFor(lettering: Lettering): OffscreenCanvasRenderingContext2D | null {
+  sharedContext ??=
+    globalThis.OffscreenCanvas && new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  if (!sharedContext) return null;
+  // A font that cannot be parsed would leave that of the last text in place.
+  sharedContext.font = cssFontOf({ ...lettering, font: 'sans-serif' });
+  return Object.assign(sharedContext, {
+    font: cssFontOf(lettering),
+    letterSpacing: `${lettering.letterSpacing}px`,
+    direction: lettering.direction,
+    textAlign: 'left',
+    // Unhinted advances, so that a line is as wide at every scale.
+    textRendering: 'geometricPrecision',
+  });
+}
+
+export function layOut(lettering: Lettering): TextLayout {
+  const { text, fontSize, letterSpacing, lineHeight, wrapWidth } = lettering;
+  const context = contextFor(lettering);
+  const measure = (line: string): number =>
+    context?.measureText(line).width ?? [...line].length * (fontSize * GUESSED_ADVANCE + letterSpacing);
+  const lines = wrapText(text, wrapWidth ?? Infinity, measure);
+  const width = wrapWidth ?? lines.reduce((most, line) => Math.max(most, line.width), 0);
+  return { lines, width, height: lines.length * fontSize * lineHeight };
+}
+
+/** Draws a text at `wantedScale`, or at the largest that a texture holds. Null if there is no ink, or no canvas. */
+export function rasterize(lettering: Lettering, layout: TextLayout, wantedScale: number): TextImage | null {
+  const context = contextFor(lettering);
+  if (context === null) return null;
+  const { outlineWidth } = lettering;
+  const pitch = lettering.fontSize * lettering.lineHeight;
+  const ink = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  const lines = layout.lines.flatMap(({ text, width }, index) => {
+    if (text.trim() === '') return [];
+    const metrics = context.measureText(text);
+    const x = (layout.width - width) * ALIGNMENTS[lettering.align];
+    const y = (index + 0.5) * pitch + (metrics.fontBoundingBoxAscent - metrics.fontBoundingBoxDescent) / 2;
+    ink.left = Math.min(ink.left, x - metrics.actualBoundingBoxLeft - outlineWidth);
+    ink.right = Math.max(ink.right, x + metrics.actualBoundingBoxRight + outlineWidth);
+    ink.top = Math.min(ink.top, y - metrics.actualBoundingBoxAscent - outlineWidth);
+    ink.bottom = Math.max(ink.bottom, y + metrics.actualBoundingBoxDescent + outlineWidth);
+    return [{ text, x, y }];
+  });
+  if (lines.length === 0) return null;
+
+  // Room for antialiasing, for rounded baselines, and for ink that browsers measure only to a pixel.
+  const longest = Math.max(ink.right - ink.left, ink.bottom - ink.top) + 2;
+  const scale = Math.min(wantedScale, (LARGEST_IMAGE - 8) / longest);
+  const left = Math.floor((ink.left - 1) * scale) - 2;
+  const top = Math.floor((ink.top - 1) * scale) - 2;
+  const width = Math.ceil((ink.right + 1) * scale) + 2 - left;
+  const height = Math.ceil((ink.bottom + 1) * scale) + 2 - top;
+  Object.assign(context.canvas, { width, height });
+  contextFor(lettering);
+  context.setTransform(scale, 0, 0, scale, -left, -top);
+  const fill = toSrgbBytes(lettering.color);
+  const stroke = toSrgbBytes(lettering.outlineColor);
+  context.fillStyle = `rgb(${fill.join(' ')} / ${lettering.color[3]})`;
+  context.strokeStyle = `rgb(${stroke.join(' ')} / ${lettering.outlineColor[3]})`;
+  context.lineWidth = outlineWidth * 2;
+  context.lineJoin = 'round';
+  for (const method of outlineWidth > 0 ? (['strokeText', 'fillText'] as const) : (['fillText'] as const)) {
+    for (const { text, x, y } of lines)
+      context[method](text, Math.round(x * scale) / scale, Math.round(y * scale) / scale);
+  }
+  const { data } = context.getImageData(0, 0, width, height);
+  Object.assign(context.canvas, { width: 1, height: 1 });
+  colorTheVoid(data, outlineWidth > 0 ? stroke : fill);
+  return { data, width, height, left, top, scale };
+}
+
+/** Invisible pixels are black, which smaller copies of the image would mix into the edges. */
+function colorTheVoid(data: Uint8ClampedArray, [red, green, blue]: number[]): void {
+  for (let at = 0; at < data.length; at += 4) {
+    if (data[at + 3] !== 0) continue;
+    data[at] = red;
+    data[at + 1] = green;
+    data[at + 2] = blue;
+  }
+}
+
+function toSrgbBytes(color: ReadonlyNumberArray): number[] {
+  const encode = (light: number): number => (light <= 0.0031308 ? light * 12.92 : 1.055 * light ** (1 / 2.4) - 0.055);
+  return [0, 1, 2].map((channel) => Math.round(255 * encode(color[channel])));
+}

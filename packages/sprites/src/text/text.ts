@@ -1,0 +1,315 @@
+import { log, requireAtLeast, requireFinite, requirePositive } from '@tickwork/core';
+import { release, retain } from '@tickwork/lifetime';
+import {
+  type Bounds,
+  type ColorInput,
+  parseColor,
+  type ReadonlyNumberArray,
+  type Rectangle,
+  type SceneNode,
+  Texture,
+} from '@tickwork/scene';
+import { applyOptions, refuse, requireAlive, requireOneOf } from '../checks.js';
+import type { Painter } from '../drawing/painter.js';
+import type { Sight } from '../drawing/sight.js';
+import { type Pivot, readPivot } from '../frames/sprite-frame.js';
+import { boundsOf } from '../nodes/bounds.js';
+import { Node2D, type Node2DOptions } from '../nodes/node-2d.js';
+import { Font, platformFonts } from './font.js';
+import { cssFontOf, type Lettering, layOut, rasterize, type TextImage, type TextLayout } from './lettering.js';
+import { RasterScale } from './raster-scale.js';
+import type { TextLine } from './wrap.js';
+
+/** What a {@link Text} is made with. Each is also a property. */
+export interface TextOptions extends Node2DOptions {
+  /** Default `sans-serif`. */
+  font?: Font | string;
+  /** Default 16. */
+  fontSize?: number;
+  /** Default `normal`. */
+  fontWeight?: number | 'normal' | 'bold';
+  /** Default `normal`. */
+  fontStyle?: 'normal' | 'italic';
+  /** Default white. */
+  color?: ColorInput;
+  /** Default black. */
+  outlineColor?: ColorInput;
+  /** Default 0. */
+  outlineWidth?: number;
+  /** Default 0. */
+  letterSpacing?: number;
+  /** Default 1.2. */
+  lineHeight?: number;
+  /** Default `left`. */
+  align?: 'left' | 'center' | 'right';
+  /** Default `ltr`. */
+  direction?: 'ltr' | 'rtl';
+  /** Default null. */
+  wrapWidth?: number | null;
+  /** Default: the top left. */
+  pivot?: Pivot;
+}
+
+/**
+ * Lines of text in any script. It is drawn at the size that it has on the screen, so it stays sharp under any camera and
+ * pixel ratio. Its measurements depend on the platform's fonts, and in Node are estimates: keep them out of a simulation.
+ */
+export class Text extends Node2D {
+  #lettering: Lettering = {
+    text: '',
+    font: 'sans-serif',
+    fontSize: 16,
+    fontWeight: 'normal',
+    fontStyle: 'normal',
+    color: Object.freeze([1, 1, 1, 1]),
+    outlineColor: Object.freeze([0, 0, 0, 1]),
+    outlineWidth: 0,
+    letterSpacing: 0,
+    lineHeight: 1.2,
+    align: 'left',
+    direction: 'ltr',
+    wrapWidth: null,
+  };
+  #pivot: Pivot = [0, 0];
+  #layout: TextLayout | null = null;
+  #image: TextImage | null = null;
+  #isImageStale = true;
+  #hasAskedForFont = false;
+  #texture: Texture | null = null;
+  readonly #scale = new RasterScale();
+
+  constructor(text = '', options: TextOptions = {}) {
+    super();
+    if (typeof text === 'object') refuse('new Text', text, 'a string, and then the options');
+    // The font goes last, so that nothing is held if an option is refused.
+    applyOptions(this, { ...options, text, font: undefined });
+    if (options.font !== undefined) this.font = options.font;
+  }
+
+  /** A loaded font, which it holds, or a CSS list of families. A character that it lacks comes from another font. */
+  get font(): Font | string {
+    return this.#lettering.font;
+  }
+  set font(font: Font | string) {
+    if (typeof font !== 'string' && !(font instanceof Font)) refuse('Text font', font, 'a Font or a CSS family');
+    requireAlive('text.font', this);
+    if (font instanceof Font) retain(font);
+    if (this.font instanceof Font) release(this.font);
+    this.#set('font', font);
+  }
+
+  /** What it says. A line feed starts a new line. */
+  get text(): string {
+    return this.#lettering.text;
+  }
+  set text(text: string) {
+    this.#set('text', `${text}`);
+  }
+
+  /** In pixels. */
+  get fontSize(): number {
+    return this.#lettering.fontSize;
+  }
+  set fontSize(fontSize: number) {
+    this.#set('fontSize', requirePositive('Text', 'fontSize', fontSize));
+  }
+
+  /** As in CSS. */
+  get fontWeight(): number | 'normal' | 'bold' {
+    return this.#lettering.fontWeight;
+  }
+  set fontWeight(fontWeight: number | 'normal' | 'bold') {
+    this.#set(
+      'fontWeight',
+      typeof fontWeight === 'number'
+        ? Math.min(requireAtLeast('Text', 'fontWeight', fontWeight, 1), 1000)
+        : requireOneOf('fontWeight', fontWeight, ['normal', 'bold'] as const),
+    );
+  }
+
+  /** As in CSS. */
+  get fontStyle(): 'normal' | 'italic' {
+    return this.#lettering.fontStyle;
+  }
+  set fontStyle(fontStyle: 'normal' | 'italic') {
+    this.#set('fontStyle', requireOneOf('fontStyle', fontStyle, ['normal', 'italic']));
+  }
+
+  /** Of the letters; emoji keep their own. It reads back as linear RGBA. Changing `tint` instead is cheaper. */
+  get color(): ReadonlyNumberArray {
+    return this.#lettering.color;
+  }
+  set color(color: ColorInput) {
+    this.#set('color', Object.freeze(parseColor(color) as number[]));
+  }
+
+  /** It reads back as linear RGBA. */
+  get outlineColor(): ReadonlyNumberArray {
+    return this.#lettering.outlineColor;
+  }
+  set outlineColor(outlineColor: ColorInput) {
+    this.#set('outlineColor', Object.freeze(parseColor(outlineColor) as number[]));
+  }
+
+  /** How far the outline reaches past the letters, in pixels. */
+  get outlineWidth(): number {
+    return this.#lettering.outlineWidth;
+  }
+  set outlineWidth(outlineWidth: number) {
+    this.#set('outlineWidth', requireAtLeast('Text', 'outlineWidth', outlineWidth, 0));
+  }
+
+  /** Pixels added after each character. */
+  get letterSpacing(): number {
+    return this.#lettering.letterSpacing;
+  }
+  set letterSpacing(letterSpacing: number) {
+    this.#set('letterSpacing', requireFinite('Text', 'letterSpacing', letterSpacing));
+  }
+
+  /** The distance between lines, as a multiple of `fontSize`. */
+  get lineHeight(): number {
+    return this.#lettering.lineHeight;
+  }
+  set lineHeight(lineHeight: number) {
+    this.#set('lineHeight', requirePositive('Text', 'lineHeight', lineHeight));
+  }
+
+  /** Where each line lies within the text's `width`. */
+  get align(): 'left' | 'center' | 'right' {
+    return this.#lettering.align;
+  }
+  set align(align: 'left' | 'center' | 'right') {
+    this.#set('align', requireOneOf('align', align, ['left', 'center', 'right']));
+  }
+
+  /** The order of runs of mixed direction, and the side of closing punctuation. */
+  get direction(): 'ltr' | 'rtl' {
+    return this.#lettering.direction;
+  }
+  set direction(direction: 'ltr' | 'rtl') {
+    this.#set('direction', requireOneOf('direction', direction, ['ltr', 'rtl']));
+  }
+
+  /** The width in pixels at which lines are broken; null for none. */
+  get wrapWidth(): number | null {
+    return this.#lettering.wrapWidth;
+  }
+  set wrapWidth(wrapWidth: number | null) {
+    this.#set('wrapWidth', wrapWidth === null ? null : requireAtLeast('Text', 'wrapWidth', wrapWidth, 0));
+  }
+
+  /** The point of its box that lies at the node's position. */
+  get pivot(): Pivot {
+    return this.#pivot;
+  }
+  set pivot(pivot: Pivot) {
+    this.#pivot = readPivot('Text', pivot);
+    this.repaintQuads();
+  }
+
+  /** In pixels: `wrapWidth`, or else that of the longest line. */
+  get width(): number {
+    return this.#laidOut().width;
+  }
+
+  /** In pixels. */
+  get height(): number {
+    return this.#laidOut().height;
+  }
+
+  /** The lines, after wrapping. */
+  get lines(): readonly TextLine[] {
+    return this.#laidOut().lines;
+  }
+
+  override get localBounds(): Readonly<Bounds> {
+    return boundsOf(this, this.measureArea({} as Rectangle));
+  }
+
+  /** @internal */
+  override measureArea(out: Rectangle): Rectangle {
+    const { width, height } = this.#laidOut();
+    return Object.assign(out, { x: -this.#pivot[0] * width, y: -this.#pivot[1] * height, width, height });
+  }
+
+  /** @internal */
+  override adaptToSight(sight: Sight): void {
+    if (sight.scale === 0) return;
+    const { isExact, value } = this.#scale;
+    this.#scale.follow(sight, this.#isImageStale);
+    if (this.#scale.isExact !== isExact) this.repaintQuads();
+    if (this.#isImageStale || this.#scale.value !== value) this.#rasterize();
+  }
+
+  /** @internal */
+  override paintQuads(painter: Painter): void {
+    const image = this.#image;
+    if (image === null) return;
+    const { quad } = painter;
+    const { width, height } = this.#laidOut();
+    quad.x = image.left / image.scale - this.#pivot[0] * width;
+    quad.y = image.top / image.scale - this.#pivot[1] * height;
+    quad.width = image.width / image.scale;
+    quad.height = image.height / image.scale;
+    quad.isSnapped = this.#scale.isExact && image.scale === this.#scale.value;
+    painter.addWhole(this.#texture);
+  }
+
+  protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
+    const source = original as Text;
+    super.finishCopy(source, copies);
+    this.font = source.font;
+    this.#lettering = { ...source.#lettering };
+    this.#pivot = source.#pivot;
+  }
+
+  protected override onDispose(): void {
+    if (this.font instanceof Font) release(this.font);
+    if (this.#texture !== null) release(this.#texture);
+    super.onDispose();
+  }
+
+  #set<Key extends keyof Lettering>(key: Key, value: Lettering[Key]): void {
+    const previous = this.#lettering[key];
+    if (value === previous || (Array.isArray(value) && `${value}` === `${previous}`)) return;
+    this.#lettering[key] = value;
+    this.#hasAskedForFont = false;
+    this.#forgetLayout();
+  }
+
+  #forgetLayout(): void {
+    this.#layout = null;
+    this.#isImageStale = true;
+  }
+
+  #laidOut(): TextLayout {
+    this.#layout ??= layOut(this.#lettering);
+    this.#askForFont();
+    return this.#layout;
+  }
+
+  /** A font from a style sheet is fetched on first use, in parts by character. Until it comes, another stands in. */
+  #askForFont(): void {
+    if (this.#hasAskedForFont || this.font instanceof Font) return;
+    this.#hasAskedForFont = true;
+    const fonts = platformFonts();
+    const css = cssFontOf(this.#lettering);
+    try {
+      const relayOut = (): void => this.#forgetLayout();
+      if (fonts && !fonts.check(css, this.text)) fonts.load(css, this.text).then(relayOut, relayOut);
+    } catch {
+      log.warn(`Text: "${this.font}" is no CSS list of families. Put a name with digits or signs in quotes.`);
+    }
+  }
+
+  #rasterize(): void {
+    const image = rasterize(this.#lettering, this.#laidOut(), this.#scale.value);
+    this.#image = image;
+    this.#isImageStale = false;
+    if (image !== null && this.#texture !== null) this.#texture.update(image);
+    else if (image !== null)
+      this.#texture = retain(new Texture(image, { name: 'text', wrapU: 'clamp-to-edge', wrapV: 'clamp-to-edge' }));
+    this.repaintQuads();
+  }
+}

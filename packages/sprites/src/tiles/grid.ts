@@ -1,0 +1,87 @@
+import type { MapPoint } from './tile.js';
+
+/** How the cells of a map lie, as in Tiled. */
+export interface TileGrid {
+  /** In pixels. */
+  readonly tileWidth: number;
+  /** In pixels. */
+  readonly tileHeight: number;
+  /** Default `orthogonal`. */
+  readonly orientation?: 'orthogonal' | 'isometric' | 'staggered' | 'hexagonal';
+  /** Which oversized tiles cover which, in an orthogonal grid. Default `right-down`. */
+  readonly drawOrder?: 'right-down' | 'right-up' | 'left-down' | 'left-up';
+  /** In an isometric grid, the x of the first cell's top corner. Default 0. */
+  readonly originX?: number;
+  /** In a staggered or hexagonal grid, `x` shifts every other column and `y` every other row. Default `y`. */
+  readonly staggerAxis?: 'x' | 'y';
+  /** Which of them are shifted. Default `odd`. */
+  readonly staggerIndex?: 'odd' | 'even';
+  /** The length of a hexagon's sides along the stagger axis. Default 0. */
+  readonly hexSideLength?: number;
+}
+
+/** A place in a grid. */
+export interface TileCell {
+  /** From the left. */
+  column: number;
+  /** From the top. */
+  row: number;
+}
+
+export function isStaggered({ orientation }: TileGrid): boolean {
+  return orientation === 'staggered' || orientation === 'hexagonal';
+}
+
+export function isShifted(grid: TileGrid, index: number): boolean {
+  return (index & 1) === (grid.staggerIndex === 'even' ? 0 : 1);
+}
+
+/** Fills `out` with the top left of the box around a cell. */
+export function placeCell(grid: TileGrid, column: number, row: number, out: MapPoint): MapPoint {
+  const { tileWidth, tileHeight } = grid;
+  const side = grid.hexSideLength ?? 0;
+  out.x = column * tileWidth;
+  out.y = row * tileHeight;
+  if (grid.orientation === 'isometric') {
+    out.x = ((column - row - 1) * tileWidth) / 2 + (grid.originX ?? 0);
+    out.y = ((column + row) * tileHeight) / 2;
+  } else if (isStaggered(grid) && grid.staggerAxis === 'x') {
+    out.x = (column * (tileWidth + side)) / 2;
+    if (isShifted(grid, column)) out.y += tileHeight / 2;
+  } else if (isStaggered(grid)) {
+    out.y = (row * (tileHeight + side)) / 2;
+    if (isShifted(grid, row)) out.x += tileWidth / 2;
+  }
+  return out;
+}
+
+const corner: MapPoint = { x: 0, y: 0 };
+
+/** Fills `out` with the cell that covers a point. */
+export function findCell(grid: TileGrid, x: number, y: number, out: TileCell): TileCell {
+  const { tileWidth, tileHeight } = grid;
+  if (grid.orientation === 'isometric') {
+    const across = (x - (grid.originX ?? 0)) / tileWidth;
+    out.column = Math.floor(y / tileHeight + across);
+    out.row = Math.floor(y / tileHeight - across);
+    return out;
+  }
+  out.column = Math.floor(x / tileWidth);
+  out.row = Math.floor(y / tileHeight);
+  if (!isStaggered(grid)) return out;
+
+  // Of the two rows that overlap there, a point belongs to the later one unless it is beyond that one's slanted edges.
+  const alongX = grid.staggerAxis === 'x';
+  const side = grid.hexSideLength ?? 0;
+  const [along, across] = alongX ? [x, y] : [y, x];
+  const [length, breadth] = alongX ? [tileWidth, tileHeight] : [tileHeight, tileWidth];
+  const later = Math.floor(along / ((length + side) / 2));
+  const indexIn = (line: number): number => Math.floor(across / breadth - (isShifted(grid, line) ? 0.5 : 0));
+  if (alongX) placeCell(grid, later, indexIn(later), corner);
+  else placeCell(grid, indexIn(later), later, corner);
+  const offMiddle = Math.abs((across - (alongX ? corner.y : corner.x)) / breadth - 0.5);
+  const line = along - (alongX ? corner.x : corner.y) < offMiddle * (length - side) ? later - 1 : later;
+  out.column = alongX ? line : indexIn(line);
+  out.row = alongX ? indexIn(line) : line;
+  return out;
+}

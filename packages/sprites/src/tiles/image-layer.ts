@@ -1,0 +1,57 @@
+import type { SceneNode, Texture } from '@tickwork/scene';
+import type { Painter } from '../drawing/painter.js';
+import type { Sight } from '../drawing/sight.js';
+import { MapLayer } from './map-layer.js';
+
+/** Along each axis, so that a view of the horizon or a tiny image asks for no endless number. */
+const MOST_REPEATS = 256;
+
+/** One picture, which may repeat without end. */
+export class ImageLayer extends MapLayer {
+  readonly #texture: Texture;
+  readonly #repeats: readonly [x: boolean, y: boolean];
+  /** The copies that are painted: the first across and down, and those after the last. */
+  readonly #range = Int32Array.of(0, 0, 1, 1);
+
+  constructor(texture: Texture, repeats: readonly [x: boolean, y: boolean]) {
+    super();
+    this.#texture = this.keep(texture);
+    this.#repeats = repeats;
+  }
+
+  override adaptToSight(sight: Sight): void {
+    super.adaptToSight(sight);
+    if (sight.left > sight.right) return;
+    const { width, height } = this.#texture;
+    if (this.#repeats[0]) this.#cover(0, (sight.left - this.shift.x) / width, (sight.right - this.shift.x) / width);
+    if (this.#repeats[1]) this.#cover(1, (sight.top - this.shift.y) / height, (sight.bottom - this.shift.y) / height);
+  }
+
+  override paintQuads(painter: Painter): void {
+    const { quad } = painter;
+    const [left, top, right, bottom] = this.#range;
+    quad.width = this.#texture.width;
+    quad.height = this.#texture.height;
+    for (let row = top; row < bottom; row++) {
+      for (let column = left; column < right; column++) {
+        quad.x = this.shift.x + column * quad.width;
+        quad.y = this.shift.y + row * quad.height;
+        painter.addWhole(this.#texture);
+      }
+    }
+  }
+
+  protected override createCopy(): SceneNode {
+    return new ImageLayer(this.#texture, this.#repeats);
+  }
+
+  #cover(axis: number, from: number, to: number): void {
+    const middle = (from + to) / 2 || 0;
+    const first = Math.floor(Math.max(from, middle - MOST_REPEATS / 2));
+    const end = Math.ceil(Math.min(to, middle + MOST_REPEATS / 2));
+    if (first === this.#range[axis] && end === this.#range[axis + 2]) return;
+    this.#range[axis] = first;
+    this.#range[axis + 2] = end;
+    this.repaintQuads();
+  }
+}

@@ -1,0 +1,83 @@
+import type { TimeState } from '@tickwork/core';
+import type { Scene, SceneNode, Texture } from '@tickwork/scene';
+import { switchClock } from '../clock.js';
+import type { Sight } from '../drawing/sight.js';
+import type { FlipBook } from '../frames/flip-book.js';
+import type { SpriteFrame } from '../frames/sprite-frame.js';
+import { Node2D } from '../nodes/node-2d.js';
+import type { MapPoint, MapProperties, Tile } from './tile.js';
+
+/** A group layer of a map, and the base of the other kinds. */
+export class MapLayer extends Node2D {
+  /** Its class in Tiled. */
+  type = '';
+  /** Its custom properties. */
+  properties: MapProperties = {};
+
+  /** @internal Tiled's offset in pixels, with those of its groups. The node's own position is left to the user. */
+  readonly offset: MapPoint = { x: 0, y: 0 };
+  /** @internal How fast it scrolls, with the factors of its groups; and the point of the map at which all layers agree. */
+  readonly parallax = { x: 1, y: 1, originX: 0, originY: 0 };
+  /** @internal The offset, and what parallax adds to it in this frame. */
+  readonly shift: MapPoint = { x: 0, y: 0 };
+
+  readonly #textures = new Set<Texture>();
+  readonly #shownFrames = new Map<FlipBook, SpriteFrame>();
+  #time = 0;
+  #tickingIn: Scene | null = null;
+
+  /** @internal */
+  override adaptToSight(sight: Sight): void {
+    const { offset, parallax, shift } = this;
+    const middleX = (sight.left + sight.right) / 2;
+    const middleY = (sight.top + sight.bottom) / 2;
+    if (sight.left > sight.right) return;
+    const x = offset.x + (Number.isFinite(middleX) ? (middleX - parallax.originX) * (1 - parallax.x) : 0);
+    const y = offset.y + (Number.isFinite(middleY) ? (middleY - parallax.originY) * (1 - parallax.y) : 0);
+    // On a coarse grid sums are exact in float32, so the edges of neighbouring tiles stay the same numbers.
+    const coarseX = Math.round(x * 64) / 64;
+    const coarseY = Math.round(y * 64) / 64;
+    if (coarseX === shift.x && coarseY === shift.y) return;
+    shift.x = coarseX;
+    shift.y = coarseY;
+    this.repaintQuads();
+  }
+
+  /** @internal */
+  advanceFrames(time: TimeState, isFixedStep: boolean): void {
+    if (isFixedStep || this.#shownFrames.size === 0) return;
+    this.#time += time.deltaTime;
+    for (const book of this.#shownFrames.keys()) {
+      const frame = book.frames[book.indexAt(this.#time % book.duration)];
+      if (frame === this.#shownFrames.get(book)) continue;
+      this.#shownFrames.set(book, frame);
+      this.repaintQuads();
+    }
+  }
+
+  /** @internal Holds a tile's textures from now on, and animates it. */
+  adopt({ frame, flipBook }: Tile): void {
+    for (const { texture } of flipBook?.frames ?? [frame]) {
+      if (!this.#textures.has(texture)) this.#textures.add(this.keep(texture));
+    }
+    if (flipBook !== null && !this.#shownFrames.has(flipBook)) this.#shownFrames.set(flipBook, frame);
+  }
+
+  /** @internal */
+  shownFrameOf(tile: Tile): SpriteFrame {
+    return tile.flipBook === null ? tile.frame : (this.#shownFrames.get(tile.flipBook) as SpriteFrame);
+  }
+
+  protected override onPlaced(): void {
+    super.onPlaced();
+    this.#tickingIn = switchClock(this, this.#tickingIn, this.scene);
+  }
+
+  protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
+    const { type, properties, offset, parallax } = original as MapLayer;
+    super.finishCopy(original, copies);
+    Object.assign(this, { type, properties });
+    Object.assign(this.offset, offset);
+    Object.assign(this.parallax, parallax);
+  }
+}

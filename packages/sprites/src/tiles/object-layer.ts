@@ -1,0 +1,49 @@
+import type { SceneNode } from '@tickwork/scene';
+import { requireAlive } from '../checks.js';
+import type { Painter } from '../drawing/painter.js';
+import { MapLayer } from './map-layer.js';
+import type { MapObject } from './tile.js';
+
+/** Shapes and markers for the game to read. Of these, it draws the visible tile objects. */
+export class ObjectLayer extends MapLayer {
+  /** @internal Whether lower objects are drawn over higher ones, rather than later over earlier. */
+  isTopDown = true;
+
+  #objects: readonly MapObject[] = [];
+  #drawn: readonly MapObject[] = [];
+
+  /** In the file's order. Set it to fewer to stop drawing those that the game has replaced. */
+  get objects(): readonly MapObject[] {
+    return this.#objects;
+  }
+  set objects(objects: readonly MapObject[]) {
+    requireAlive('layer.objects', this);
+    const drawn = objects.filter(({ tile, visible }) => tile !== null && visible);
+    for (const { tile } of drawn) if (tile !== null) this.adopt(tile);
+    this.#objects = Object.freeze([...objects]);
+    this.#drawn = this.isTopDown ? drawn.sort((one, other) => one.y + one.height - other.y - other.height) : drawn;
+    this.repaintQuads();
+  }
+
+  /** @internal */
+  override paintQuads(painter: Painter): void {
+    const { quad } = painter;
+    for (const { tile, x, y, width, height, rotation, flipX, flipY } of this.#drawn) {
+      if (tile === null) continue;
+      const left = x + this.shift.x - this.offset.x;
+      const top = y + this.shift.y - this.offset.y;
+      quad.x = left + (flipX ? width : 0) + (tile.offsetX * width) / tile.width;
+      quad.y = top + (flipY ? height : 0) + (tile.offsetY * height) / tile.height;
+      quad.width = flipX ? -width : width;
+      quad.height = flipY ? -height : height;
+      quad.turnAbout(left, top, rotation);
+      painter.addFrame(this.shownFrameOf(tile));
+    }
+  }
+
+  protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
+    super.finishCopy(original, copies);
+    this.isTopDown = (original as ObjectLayer).isTopDown;
+    this.objects = (original as ObjectLayer).objects;
+  }
+}

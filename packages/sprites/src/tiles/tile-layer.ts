@@ -1,0 +1,236 @@
+import { requirePositive } from '@tickwork/core';
+import type { Rectangle, SceneNode } from '@tickwork/scene';
+import { applyOptions, refuse, requireAlive } from '../checks.js';
+import type { Painter } from '../drawing/painter.js';
+import type { Sight } from '../drawing/sight.js';
+import type { Node2DOptions } from '../nodes/node-2d.js';
+import { findCell, isShifted, isStaggered, placeCell, type TileCell, type TileGrid } from './grid.js';
+import { MapLayer } from './map-layer.js';
+import { type MapPoint, Tile, type TileFlips } from './tile.js';
+
+/** What a {@link TileLayer} is made with. */
+export interface TileLayerOptions extends Node2DOptions {
+  /** The size of a cell, and how the cells lie. */
+  grid: TileGrid;
+  /** How many cells it has across. */
+  columns: number;
+  /** How many cells it has down. */
+  rows: number;
+  /** Default 0. */
+  firstColumn?: number;
+  /** Default 0. */
+  firstRow?: number;
+}
+
+// A cell is an index into the palette, under Tiled's own flags. In a hexagonal grid the last two turn by 60 and 120 degrees.
+export const FLIP_X = 1 << 31;
+export const FLIP_Y = 1 << 30;
+const FLIP_DIAGONAL = 1 << 29;
+const TURN_THIRD = 1 << 28;
+export const INDEX_BITS = TURN_THIRD - 1;
+
+/** What is painted grows and shrinks by this many cells, so that scrolling seldom changes it. */
+const BLOCK = 8;
+
+const corner: MapPoint = { x: 0.5, y: 0.5 };
+const found: TileCell = { column: 0, row: 0 };
+
+/** A grid of tiles, of which only those in view are drawn. It holds the textures of every tile that was put in it. */
+export class TileLayer extends MapLayer {
+  /** The size of a cell, and how the cells lie. */
+  readonly grid: TileGrid;
+  /** How many cells it has across. */
+  readonly columns: number;
+  /** How many cells it has down. */
+  readonly rows: number;
+  /** Not 0 only in an infinite map. */
+  readonly firstColumn: number;
+  /** Not 0 only in an infinite map. */
+  readonly firstRow: number;
+  /** @internal Row by row. */
+  readonly cells: Int32Array;
+
+  readonly #palette: (Tile | null)[] = [null];
+  readonly #indices = new Map<Tile, number>();
+  /** How far any tile can reach out of its cell, in pixels. */
+  #overhang = 0;
+  /** The cells that are painted: the first column and row, and those after the last. */
+  readonly #range = new Int32Array(4);
+
+  constructor(options: TileLayerOptions) {
+    super();
+    const call = 'new TileLayer';
+    if (!options?.grid) refuse(call, options, '{ grid: { tileWidth, tileHeight }, columns, rows }');
+    const { grid, columns, rows, firstColumn = 0, firstRow = 0, ...others } = options;
+    requirePositive(call, 'grid.tileWidth', grid.tileWidth);
+    requirePositive(call, 'grid.tileHeight', grid.tileHeight);
+    if ([columns, rows, firstColumn, firstRow].some((value) => (value | 0) !== value) || columns < 0 || rows < 0) {
+      throw new RangeError(`${call}: ${columns} x ${rows} cells from ${firstColumn}, ${firstRow}. Pass whole numbers.`);
+    }
+    this.grid = Object.freeze({ ...grid });
+    this.columns = columns;
+    this.rows = rows;
+    this.firstColumn = firstColumn;
+    this.firstRow = firstRow;
+    this.cells = new Int32Array(columns * rows);
+    applyOptions(this, others);
+  }
+
+  /** The tile in a cell; null if it is empty or outside the layer. */
+  getTile(column: number, row: number): Tile | null {
+    return this.#palette[(this.cells[this.#indexOf(column, row)] ?? 0) & INDEX_BITS];
+  }
+
+  /** How the tile in a cell is turned. */
+  getFlips(column: number, row: number): TileFlips {
+    const cell = this.cells[this.#indexOf(column, row)] ?? 0;
+    return { flipX: (cell & FLIP_X) !== 0, flipY: (cell & FLIP_Y) !== 0, flipDiagonal: (cell & FLIP_DIAGONAL) !== 0 };
+  }
+
+  /** Puts a tile in a cell, or with null empties it. */
+  setTile(column: number, row: number, tile: Tile | null, flips?: Partial<TileFlips>): this {
+    const index = this.#indexOf(column, row);
+    if (index < 0) {
+      const extent = `${this.columns} x ${this.rows} cells from ${this.firstColumn}, ${this.firstRow}`;
+      throw new RangeError(`setTile: there is no cell ${column}, ${row}. Pass one of the layer's ${extent}.`);
+    }
+    if (tile !== null && !(tile instanceof Tile)) refuse('setTile', tile, 'a Tile or null');
+    requireAlive('setTile', this);
+    const flags = (flips?.flipX ? FLIP_X : 0) | (flips?.flipY ? FLIP_Y : 0) | (flips?.flipDiagonal ? FLIP_DIAGONAL : 0);
+    this.cells[index] = tile === null ? 0 : this.paletteIndexOf(tile) | flags;
+    this.repaintQuads();
+    return this;
+  }
+
+  /** Calls `visit` for each cell that is not empty, row by row. */
+  forEachTile(visit: (tile: Tile, column: number, row: number) => void): void {
+    const { cells, columns } = this;
+    for (let index = 0; index < cells.length; index++) {
+      const tile = this.#palette[cells[index] & INDEX_BITS];
+      if (tile !== null) visit(tile, this.firstColumn + (index % columns), this.firstRow + Math.floor(index / columns));
+    }
+  }
+
+  /** The cell at a point in the map's pixels. It may lie outside the layer. */
+  getCellAt(x: number, y: number, out: TileCell = { column: 0, row: 0 }): TileCell {
+    return findCell(this.grid, x - this.offset.x, y - this.offset.y, out);
+  }
+
+  /** The box around a cell, in the map's pixels. */
+  getCellRectangle(column: number, row: number, out: Rectangle = { x: 0, y: 0, width: 0, height: 0 }): Rectangle {
+    placeCell(this.grid, column, row, out);
+    out.x += this.offset.x;
+    out.y += this.offset.y;
+    out.width = this.grid.tileWidth;
+    out.height = this.grid.tileHeight;
+    return out;
+  }
+
+  /** @internal */
+  paletteIndexOf(tile: Tile): number {
+    let index = this.#indices.get(tile);
+    if (index === undefined) {
+      this.adopt(tile);
+      index = this.#palette.push(tile) - 1;
+      this.#indices.set(tile, index);
+      const reach = Math.max(tile.width, tile.height) + Math.abs(tile.offsetX) + Math.abs(tile.offsetY);
+      this.#overhang = Math.max(this.#overhang, reach);
+    }
+    return index;
+  }
+
+  /** @internal */
+  override adaptToSight(sight: Sight): void {
+    super.adaptToSight(sight);
+    if (sight.left > sight.right) return;
+    const isEndless = !Number.isFinite(sight.right - sight.left + sight.bottom - sight.top);
+    let left = isEndless ? -Infinity : Infinity;
+    let top = left;
+    let right = -left;
+    let bottom = -left;
+    for (let index = 0; index < 4 && !isEndless; index++) {
+      const x = index & 1 ? sight.right + this.#overhang : sight.left - this.#overhang;
+      const y = index & 2 ? sight.bottom + this.#overhang : sight.top - this.#overhang;
+      const { column, row } = findCell(this.grid, x - this.shift.x, y - this.shift.y, found);
+      left = Math.min(left, column - this.firstColumn);
+      right = Math.max(right, column - this.firstColumn + 1);
+      top = Math.min(top, row - this.firstRow);
+      bottom = Math.max(bottom, row - this.firstRow + 1);
+    }
+    this.#setEdge(0, Math.floor(left / BLOCK) * BLOCK, this.columns);
+    this.#setEdge(1, Math.floor(top / BLOCK) * BLOCK, this.rows);
+    this.#setEdge(2, Math.ceil(right / BLOCK) * BLOCK, this.columns);
+    this.#setEdge(3, Math.ceil(bottom / BLOCK) * BLOCK, this.rows);
+  }
+
+  /** @internal */
+  override paintQuads(painter: Painter): void {
+    const { grid } = this;
+    const [left, top, right, bottom] = this.#range;
+    const order = (grid.orientation ?? 'orthogonal') === 'orthogonal' ? grid.drawOrder : undefined;
+    const goesLeft = order?.startsWith('left');
+    const goesUp = order?.endsWith('up');
+    // Columns that are shifted down lie in front of their neighbours.
+    const passes = isStaggered(grid) && grid.staggerAxis === 'x' ? 2 : 1;
+    for (let down = top; down < bottom; down++) {
+      for (let pass = 0; pass < passes; pass++) {
+        for (let across = left; across < right; across++) {
+          const column = goesLeft ? left + right - 1 - across : across;
+          if (passes === 2 && isShifted(grid, column + this.firstColumn) !== (pass === 1)) continue;
+          this.#paintCell(painter, column, goesUp ? top + bottom - 1 - down : down);
+        }
+      }
+    }
+  }
+
+  protected override createCopy(): SceneNode {
+    const { grid, columns, rows, firstColumn, firstRow } = this;
+    const copy = new TileLayer({ grid, columns, rows, firstColumn, firstRow });
+    for (const tile of this.#indices.keys()) copy.paletteIndexOf(tile);
+    copy.cells.set(this.cells);
+    return copy;
+  }
+
+  #paintCell(painter: Painter, column: number, row: number): void {
+    const cell = this.cells[row * this.columns + column];
+    const tile = this.#palette[cell & INDEX_BITS];
+    if (tile === null) return;
+    const { grid } = this;
+    const { quad } = painter;
+    const isHexagonal = grid.orientation === 'hexagonal';
+    placeCell(grid, column + this.firstColumn, row + this.firstRow, corner);
+    quad.isTransposed = !isHexagonal && (cell & FLIP_DIAGONAL) !== 0;
+    const width = quad.isTransposed ? tile.height : tile.width;
+    const height = quad.isTransposed ? tile.width : tile.height;
+    const left = corner.x + this.shift.x + tile.offsetX;
+    const top = corner.y + this.shift.y + tile.offsetY + grid.tileHeight - height;
+    quad.x = cell & FLIP_X ? left + width : left;
+    quad.y = cell & FLIP_Y ? top + height : top;
+    quad.width = cell & FLIP_X ? -width : width;
+    quad.height = cell & FLIP_Y ? -height : height;
+    quad.angle = 0;
+    if (isHexagonal && cell & (FLIP_DIAGONAL | TURN_THIRD)) {
+      quad.turnAbout(
+        left + width / 2,
+        top + height / 2,
+        ((cell & FLIP_DIAGONAL ? 1 : 0) + (cell & TURN_THIRD ? 2 : 0)) * (Math.PI / 3),
+      );
+    }
+    painter.addFrame(this.shownFrameOf(tile));
+  }
+
+  #setEdge(edge: number, value: number, limit: number): void {
+    const within = Math.min(Math.max(value, 0), limit);
+    if (within === this.#range[edge]) return;
+    this.#range[edge] = within;
+    this.repaintQuads();
+  }
+
+  /** -1 if there is no such cell. */
+  #indexOf(column: number, row: number): number {
+    const across = column - this.firstColumn;
+    const down = row - this.firstRow;
+    const isInside = across >>> 0 === across && down >>> 0 === down && across < this.columns && down < this.rows;
+    return isInside ? down * this.columns + across : -1;
+  }
+}

@@ -1,0 +1,67 @@
+import type { Bounds, Rectangle, SceneNode } from '@tickwork/scene';
+import { requireNamed } from '../checks.js';
+import { boundsOf } from '../nodes/bounds.js';
+import { Node2D } from '../nodes/node-2d.js';
+import type { TileGrid } from './grid.js';
+import { MapLayer } from './map-layer.js';
+import { ObjectLayer } from './object-layer.js';
+import type { MapObject, MapProperties } from './tile.js';
+import { TileLayer } from './tile-layer.js';
+import type { Tileset } from './tileset.js';
+
+/** A map from Tiled, with its top left at the node's position. Its layers are its descendants, and it holds its tilesets. */
+export class TileMap extends Node2D {
+  /** The size of a cell, and how the cells lie. */
+  readonly grid: TileGrid;
+  /** What its cells cover, in pixels. Only in an infinite map does it start elsewhere than at 0. */
+  readonly area: Readonly<Rectangle>;
+  /** In the file's order. */
+  readonly tilesets: readonly Tileset[];
+  /** Its custom properties. */
+  readonly properties: MapProperties;
+  /** As a CSS colour, for a viewport's `clearColor`; null if it has none. The map does not draw it. */
+  readonly backgroundColor: string | null;
+
+  /** @internal */
+  constructor(parts: Pick<TileMap, 'grid' | 'area' | 'tilesets' | 'properties' | 'backgroundColor'>) {
+    super();
+    this.grid = parts.grid;
+    this.area = parts.area;
+    this.tilesets = parts.tilesets.map((tileset) => this.keep(tileset));
+    this.properties = parts.properties;
+    this.backgroundColor = parts.backgroundColor;
+  }
+
+  /** The objects of all its layers, in a new array. */
+  get objects(): MapObject[] {
+    return this.findAll((node) => node instanceof ObjectLayer).flatMap((layer) => layer.objects);
+  }
+
+  override get localBounds(): Readonly<Bounds> {
+    return boundsOf(this, this.area);
+  }
+
+  /** The first layer of any kind that has a name, in a group or not. Throws if there is none. */
+  getLayer(name: string): MapLayer {
+    return this.#getLayer('getLayer', MapLayer, name);
+  }
+
+  /** Like {@link getLayer}, among tile layers. */
+  getTileLayer(name: string): TileLayer {
+    return this.#getLayer('getTileLayer', TileLayer, name);
+  }
+
+  /** Like {@link getLayer}, among object layers. */
+  getObjectLayer(name: string): ObjectLayer {
+    return this.#getLayer('getObjectLayer', ObjectLayer, name);
+  }
+
+  protected override createCopy(): SceneNode {
+    return new TileMap(this);
+  }
+
+  #getLayer<Layer extends MapLayer>(call: string, kind: new (...args: never[]) => Layer, name: string): Layer {
+    const layers = this.findAll((node): node is Layer => node instanceof kind);
+    return requireNamed(call, new Map(layers.reverse().map((layer) => [layer.name, layer])), name);
+  }
+}

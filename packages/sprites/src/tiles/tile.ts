@@ -1,0 +1,103 @@
+import { refuse } from '../checks.js';
+import { FlipBook } from '../frames/flip-book.js';
+import { SpriteFrame } from '../frames/sprite-frame.js';
+
+/** Tiled's custom properties by name. A colour is a CSS string, an object its id, and a class a record of its own. */
+export type MapProperties = Readonly<Record<string, unknown>>;
+
+/** A point in pixels, with Y down. */
+export interface MapPoint {
+  /** To the right. */
+  x: number;
+  /** Downwards. */
+  y: number;
+}
+
+/** How a tile is turned. The diagonal flip, which swaps X and Y, comes first. */
+export interface TileFlips {
+  /** Left for right. */
+  flipX: boolean;
+  /** Top for bottom. */
+  flipY: boolean;
+  /** About the diagonal from the top left. */
+  flipDiagonal: boolean;
+}
+
+/** A shape or a marker that was placed in Tiled. Its numbers are in the map's pixels, with Y down. */
+export interface MapObject {
+  /** Unique in its map. */
+  readonly id: number;
+  /** May be empty. */
+  readonly name: string;
+  /** Its class, or else that of its tile. */
+  readonly type: string;
+  /** What kind of object it is. */
+  readonly shape: 'rectangle' | 'ellipse' | 'capsule' | 'point' | 'polygon' | 'polyline' | 'tile' | 'text';
+  /** Its top left corner, for a tile too; or what its points are measured from. Layers' offsets are included. */
+  readonly x: number;
+  /** See {@link x}. */
+  readonly y: number;
+  /** 0 for a point, polygon or polyline. */
+  readonly width: number;
+  /** 0 for a point, polygon or polyline. */
+  readonly height: number;
+  /** In radians, clockwise about `x` and `y`. */
+  readonly rotation: number;
+  /** Whether it is shown in Tiled. */
+  readonly visible: boolean;
+  /** The corners of a polygon or polyline, from `x` and `y`. */
+  readonly points: readonly Readonly<MapPoint>[];
+  /** What a tile object shows. */
+  readonly tile: Tile | null;
+  /** Whether its tile is mirrored. */
+  readonly flipX: boolean;
+  /** Whether its tile is upside down. */
+  readonly flipY: boolean;
+  /** What a text object says. */
+  readonly text: string;
+  /** Its own, over those of its template and its tile. */
+  readonly properties: MapProperties;
+}
+
+/** What a {@link Tile} is made with. Each is also a property. */
+export type TileOptions = Partial<
+  Pick<Tile, 'id' | 'type' | 'properties' | 'shapes' | 'offsetX' | 'offsetY' | 'width' | 'height'>
+>;
+
+/** What a cell of a map can show. It never changes, and holds nothing. */
+export class Tile {
+  /** Its number in its tileset. */
+  readonly id: number;
+  /** Its class in Tiled. */
+  readonly type: string;
+  /** Its custom properties. */
+  readonly properties: MapProperties;
+  /** Its collision shapes, from its own top left. */
+  readonly shapes: readonly MapObject[];
+  /** Its picture, or the first of its animation. */
+  readonly frame: SpriteFrame;
+  /** Set if it is animated. */
+  readonly flipBook: FlipBook | null;
+  /** The size at which it is drawn, from the bottom left of its cell. Default: the frame's. */
+  readonly width: number;
+  /** See {@link width}. */
+  readonly height: number;
+  /** How far right of its cell it is drawn. */
+  readonly offsetX: number;
+  /** How far below its cell it is drawn. */
+  readonly offsetY: number;
+
+  constructor(picture: SpriteFrame | FlipBook, options: TileOptions = {}) {
+    this.flipBook = picture instanceof FlipBook ? picture : null;
+    this.frame = picture instanceof FlipBook ? picture.frames[0] : picture;
+    if (!(this.frame instanceof SpriteFrame)) refuse('new Tile', picture, 'a SpriteFrame or a FlipBook');
+    this.id = options.id ?? 0;
+    this.type = options.type ?? '';
+    this.properties = options.properties ?? {};
+    this.shapes = options.shapes ?? [];
+    this.width = options.width ?? this.frame.width;
+    this.height = options.height ?? this.frame.height;
+    this.offsetX = options.offsetX ?? 0;
+    this.offsetY = options.offsetY ?? 0;
+  }
+}

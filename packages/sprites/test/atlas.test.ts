@@ -1,0 +1,99 @@
+import { SPRITE_ATLAS } from '@tickwork/sprites';
+import { expect, test } from 'vitest';
+import { png, useFiles } from './support/files.js';
+
+const load = useFiles();
+const cell = (x, more) => ({ frame: { x, y: 0, w: 8, h: 8 }, ...more });
+const sheet = (json, options) =>
+  load(
+    SPRITE_ATLAS,
+    { 'art/a.json': { ...json, meta: { image: 'a #1%.png', ...json.meta } }, 'art/a #1%.png': png(64, 16) },
+    options,
+  );
+const namesOf = (book) => book.frames.map((frame) => frame.name).join('');
+
+const PACKED = {
+  frame: { x: 56, y: 2, w: 12, h: 8 },
+  rotated: true,
+  trimmed: true,
+  spriteSourceSize: { x: 3, y: 1, w: 12, h: 8 },
+  sourceSize: { w: 20, h: 10 },
+  pivot: { x: 0.5, y: 1 },
+  scale9Borders: { x: 4, y: 2, w: 10, h: 5 },
+};
+
+test.each([
+  ['a hash', { frames: { 'hero.png': PACKED } }],
+  ['an array', { frames: [{ filename: 'hero.png', ...PACKED }] }],
+  ["Phaser's pages", { textures: [{ image: 'a #1%.png', frames: [{ filename: 'hero.png', ...PACKED }] }] }],
+])('reads a rotated, trimmed frame from %s', async (_, json) => {
+  const frame = (await sheet(json, { magFilter: 'nearest' })).getFrame('hero');
+  expect(frame).toMatchObject({ width: 20, height: 10, offsetX: 3, offsetY: 1, rotated: true, pivot: [0.5, 1] });
+  expect(frame.region).toEqual({ x: 56, y: 2, width: 12, height: 8 });
+  expect(frame.borders).toEqual({ left: 4, top: 2, right: 6, bottom: 3 });
+  expect(frame.texture.sampling.magFilter).toBe('nearest');
+});
+
+test('joins related packs, and finds animations by list and by number', async () => {
+  const atlas = await load(SPRITE_ATLAS, {
+    'a.json': {
+      frames: { r10: cell(0), r9: cell(8) },
+      animations: { run: ['r9', 'r2'] },
+      meta: { related_multi_packs: ['b.json'] },
+    },
+    'b.json': { frames: { r2: cell(0) }, meta: { image: 'C:\\art\\b.png', related_multi_packs: ['a.json'] } },
+    'a.png': png(16, 8),
+    'b.png': png(8, 8),
+  });
+  expect([atlas.textures.length, namesOf(atlas.getFlipBook('run')), namesOf(atlas.createFlipBook('r'))]).toEqual([
+    2,
+    'r9r2',
+    'r2r9r10',
+  ]);
+  expect(() => atlas.getFrame('walk')).toThrow(/got "walk". Pass one of r10, r9, r2/);
+});
+
+const CELS = [...'abcd'].map((filename, index) => cell(index * 8, { filename, duration: 100 * (index + 1) }));
+
+test.each([
+  ['forward', undefined, 'bcd', true],
+  ['reverse', '2', 'dcbdcb', false],
+  ['pingpong', undefined, 'bcdc', true],
+  ['pingpong', '3', 'bcdcbcd', false],
+  ['pingpong_reverse', undefined, 'dcbc', true],
+])("plays Aseprite's tag %s with repeat %s as %s", async (direction, repeat, names, loop) => {
+  const atlas = await sheet({
+    frames: CELS,
+    meta: { frameTags: [{ name: 'tag', from: 1, to: 3, direction, repeat }] },
+  });
+  const book = atlas.getFlipBook('tag');
+  expect([namesOf(book), book.loop, book.durations[1]]).toEqual([names, loop, 0.3]);
+  expect(namesOf(atlas.getFlipBook('default'))).toBe('abcd');
+});
+
+test("cuts Aseprite's slices from their frames", async () => {
+  const bounds = { x: 2, y: 1, w: 4, h: 6 };
+  const keys = [
+    { frame: 1, bounds, center: { x: 1, y: 2, w: 2, h: 1 }, pivot: { x: 1, y: 6 } },
+    { frame: 3, bounds },
+  ];
+  const atlas = await sheet({ frames: CELS, meta: { slices: [{ name: 'panel', keys }] } });
+  expect(atlas.getFrame('panel')).toMatchObject({
+    region: { x: 10, y: 1, width: 4, height: 6 },
+    pivot: [0.25, 1],
+    borders: { left: 1, top: 2, right: 1, bottom: 3 },
+  });
+  expect(atlas.getFrame('panel/3').region.x).toBe(26);
+});
+
+test.each([
+  [{}, 'INVALID_FILE', '/frames'],
+  [{ frames: { 'a/b': cell(60) } }, 'INVALID_FILE', '/frames/a~1b'],
+  [{ frames: [{ frame: { x: '0' } }] }, 'INVALID_FILE', '/frames/0/frame/x'],
+  [{ frames: CELS, animations: { run: ['e'] } }, 'INVALID_FILE', '/animations/run/0'],
+  [{ frames: CELS, meta: { image: 'gone.png' } }, 'FILE_NOT_FOUND', '/meta/image'],
+  [{ frames: CELS, meta: { frameTags: [{ from: 0, to: 4 }] } }, 'INVALID_FILE', '/meta/frameTags/0/to'],
+  [{ frames: CELS, meta: { frameTags: [{ from: 0, to: 3, repeat: '9e9' }] } }, 'LIMIT_EXCEEDED', '/meta/frameTags/0'],
+])('refuses a bad file at its place: case %#', async (json, code, pointer) => {
+  await expect(sheet(json)).rejects.toMatchObject({ code, pointer });
+});
