@@ -31,7 +31,22 @@ void main() {
   }
 }`;
 
-/** Draws each level from the one above. GL's `generateMipmap` leaves the filter, and sRGB, to the driver. */
+/**
+ * Has the driver make the levels if both sides are powers of two, where every driver averages four texels. That needs
+ * no shader. Not for bytes of data: drivers round ties their own way, and a normal map's scale would magnify that.
+ * Returns whether it did.
+ */
+export function generateNativeMipmaps(context: Context, texture: GlTexture): boolean {
+  const { gl } = context;
+  const { native, width, height } = texture;
+  assertDrawable(context, texture);
+  if (texture.format === 'rgba8unorm' || (width & (width - 1)) | (height & (height - 1))) return false;
+  context.editTexture(native);
+  gl.generateMipmap(gl.TEXTURE_2D);
+  return true;
+}
+
+/** Draws each level from the one above, since GL's `generateMipmap` leaves the filter of odd sides to the driver. */
 export class MipmapGenerator {
   readonly #context: Context;
   readonly #program: WebGLProgram;
@@ -52,7 +67,6 @@ export class MipmapGenerator {
     const context = this.#context;
     const { gl } = context;
     const { native, width, height, mipLevels } = texture;
-    assertDrawable(context, texture);
     context.bindFramebuffer(gl.DRAW_FRAMEBUFFER, this.#framebuffer);
     context.useProgram(this.#program);
     context.bindVertexArray(null);

@@ -21,7 +21,7 @@ import { FrameEncoder } from './frame-encoder.js';
 import { createRenderTarget, readTexture } from './framebuffers.js';
 import { TABLE_WIDTH } from './glsl/index.js';
 import type { GlBindGroup, GlBuffer, GlGeometry, GlPipeline, GlRenderTarget, GlSampler, GlTexture } from './handles.js';
-import { MipmapGenerator } from './mipmaps.js';
+import { generateNativeMipmaps, MipmapGenerator } from './mipmaps.js';
 import { PipelineFactory } from './pipelines.js';
 import { createSampler, createTexture, enableCompressedFormats, writeTexture } from './textures.js';
 import { VertexArrays } from './vertex-arrays.js';
@@ -128,7 +128,7 @@ export class WebGL2Device extends FrameEncoder implements Device {
   }
 
   generateMipmaps(texture: GlTexture): void {
-    if (texture.mipLevels === 1) return;
+    if (texture.mipLevels === 1 || generateNativeMipmaps(this.#context, texture)) return;
     this.#mipmaps ??= new MipmapGenerator(this.#context);
     this.#mipmapped.add(texture);
     this.#mipmaps.generate(texture);

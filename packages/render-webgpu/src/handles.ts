@@ -20,7 +20,7 @@ export interface GpuTexture extends TextureHandle {
   readonly native: GPUTexture;
   readonly binding: GPUTextureView;
   /** One for each smaller level. Kept, because a render target's mipmaps are made again every frame. */
-  readonly mipmapSteps: { pass: GPURenderPassDescriptor; source: GPUBindGroup }[];
+  readonly mipmapSteps: { pipeline: GPURenderPipeline; pass: GPURenderPassDescriptor; source: GPUBindGroup }[];
 }
 
 export interface GpuSampler extends SamplerHandle {

@@ -9,7 +9,7 @@ fn vertexMain(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
 }
 
 @fragment
-fn fragmentMain(@builtin(position) position: vec4f) -> @location(0) vec4f {
+fn halveAnyLevel(@builtin(position) position: vec4f) -> @location(0) vec4f {
   let size = vec2i(textureDimensions(source));
   let halved = max(size / 2, vec2i(1));
   let taps = min(size, 2 + size % 2);
@@ -24,4 +24,12 @@ fn fragmentMain(@builtin(position) position: vec4f) -> @location(0) vec4f {
     }
   }
   return sum;
+}
+
+@group(0) @binding(1) var linear: sampler;
+
+// Where no side is odd, one filtered read is the same sum.
+@fragment
+fn halveEvenLevel(@builtin(position) position: vec4f) -> @location(0) vec4f {
+  return textureSampleLevel(source, linear, position.xy * 2 / vec2f(textureDimensions(source)), 0);
 }

@@ -2,7 +2,7 @@ import type { wgsl } from '@tickwork/render/internal';
 import { defineComponentHelper, defineHelper, helperFor } from './helpers.js';
 import { clipUniform } from './resources.js';
 import type { Stage } from './stage.js';
-import { writeCall, writeType } from './types.js';
+import { vectorName, writeCall, writeType } from './types.js';
 
 type Lookup = Readonly<Record<string, string | undefined>>;
 
@@ -61,6 +61,9 @@ export function writeBuiltin(stage: Stage, expression: wgsl.Expression, args: re
   if (name === 'saturate') return `clamp(${first}, 0.0, 1.0)`;
   if (name === 'dpdy') return `(-${clipUniform(stage)}.x * dFdy(${first}))`;
   if (name === 'bitcast') return writeCall(bitcastFunction(stage, from, expression.type), args);
+  if (name === 'select' && from.scalar === 'f32') {
+    return `mix(${first}, ${args[1]}, ${vectorName(from.count, 'bool')}(${args[2]}))`;
+  }
   const componentBody = COMPONENT_HELPERS[name];
   if (componentBody) return writeCall(defineComponentHelper(stage, helperFor(expression, componentBody)), args);
   const isIntegerDot = name === 'dot' && from.scalar !== 'f32';

@@ -32,7 +32,10 @@ export function defineFunction(
       throw new TickworkError('SHADER_INVALID', `'${callee.name}' is called with too many combinations of textures`);
     }
     const handles = new Map(callee.parameters.filter(isHandle).map((each, index) => [each, handleArguments[index]]));
-    const parameters = callee.parameters.filter((each) => !isHandle(each)).map((each) => writeDeclaration(stage, each));
+    // ANGLE copies each parameter that is not `const`, and drivers are slow to take those copies out again.
+    const parameters = callee.parameters
+      .filter((each) => !isHandle(each))
+      .map((each) => `${each.type.kind === 'pointer' ? '' : 'const '}${writeDeclaration(stage, each)}`);
     const head = `${writeType(stage, callee.result.type)} ${writeCall(name, parameters)}`;
     return `${head} {\n${writeBlock({ stage, handles }, callee.body)}}`;
   });
@@ -87,14 +90,11 @@ function writeStatement(context: Context, statement: wgsl.Statement): string {
 
 /** A continuing block sees the body's variables, so it is repeated at each place that leads to it. */
 function writeLoop(context: Context, { condition, body, step, continuing: block, breakIf }: wgsl.Loop): string {
-  let continuing = writeBlock(context, block);
-  let head = `; ${condition ? writeExpression(context, condition) : ''}; ${writeBlock(context, step).slice(0, -2)}`;
-  if (breakIf) {
-    // A flag, because a `break` could land in a switch.
-    head = 'bool isDone = false; !isDone;';
-    continuing += `isDone = ${writeExpression(context, breakIf)};\n`;
-  }
-  return `for (${head}) {\n${writeBlock({ ...context, continuing }, body, continuing)}}`;
+  // A flag, because a `break` could land in a switch.
+  const continuing = writeBlock(context, block) + (breakIf ? `isDone = ${writeExpression(context, breakIf)};\n` : '');
+  const head = `; ${condition ? writeExpression(context, condition) : ''}; ${writeBlock(context, step).slice(0, -2)}`;
+  const text = `{\n${writeBlock({ ...context, continuing }, body, continuing)}}`;
+  return breakIf ? `{ bool isDone = false; do ${text} while (!isDone); }` : `for (${head}) ${text}`;
 }
 
 function writeExpression(context: Context, expression: wgsl.Expression): string {

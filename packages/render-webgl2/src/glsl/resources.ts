@@ -58,7 +58,7 @@ export function defineTable(stage: Stage, variable: wgsl.Variable): string {
   return define(stage, name, variable.name, (reader) => {
     list(stage.resources.tables, { name, ...bindingOf(variable) });
     return `uniform highp sampler2D ${name};
-vec4 ${reader}(uint row) { return texelFetch(${name}, ivec2(row % ${TABLE_WIDTH}u, row / ${TABLE_WIDTH}u), 0); }`;
+vec4 ${reader}(uint row) { return texelFetch(${name}, ivec2(row & ${TABLE_WIDTH - 1}u, row >> ${Math.log2(TABLE_WIDTH)}), 0); }`;
   });
 }
 

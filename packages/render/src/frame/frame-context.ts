@@ -3,7 +3,7 @@ import { FrameStream } from '../buffers/frame-stream.js';
 import type { Device } from '../device/device.js';
 import type { Faults } from '../faults.js';
 import { GpuResources } from '../residency/gpu-resources.js';
-import { ShadingSet } from '../shaders/shading-set.js';
+import { createPlainShadings } from '../shaders/shading-set.js';
 import { ScreenPipelines } from '../steps/screen-pipelines.js';
 import { StepList } from '../steps/step-list.js';
 import { Culler } from '../visibility/culler.js';
@@ -24,7 +24,7 @@ export class FrameContext {
   readonly culler: Culler;
   readonly images: PassImages;
   readonly screenPipelines: ScreenPipelines;
-  readonly noShading = new ShadingSet();
+  readonly plainShadings = createPlainShadings();
   readonly steps: StepList;
 
   constructor(

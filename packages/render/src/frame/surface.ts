@@ -27,16 +27,17 @@ export class Surface {
   pixelHeight = 0;
 
   readonly #device: Device;
-  readonly #hasCanvas: boolean;
   readonly #options: RendererOptions;
   #target: RenderTarget | null = null;
   #pictureGroup: BindGroupHandle | null = null;
-  #presentPipeline: PipelineHandle | null = null;
+  /** Null without a canvas. */
+  readonly #presentPipeline: PipelineHandle | null;
 
   constructor(device: Device, hasCanvas: boolean, options: RendererOptions) {
     this.#options = options;
     this.#device = device;
-    this.#hasCanvas = hasCanvas;
+    // Now, so that it compiles while the application is still loading its scene.
+    this.#presentPipeline = hasCanvas ? this.#createCopyPipeline('surface') : null;
   }
 
   resize({ width, height, resolution }: SurfaceSize): void {
@@ -50,7 +51,7 @@ export class Surface {
     this.pixelWidth = pixelWidth;
     this.pixelHeight = pixelHeight;
     this.#freeTarget();
-    if (!this.#hasCanvas || this.#device.resizeSurface(Math.max(1, pixelWidth), Math.max(1, pixelHeight))) return;
+    if (!this.#presentPipeline || this.#device.resizeSurface(Math.max(1, pixelWidth), Math.max(1, pixelHeight))) return;
     this.#shrink(0.75);
   }
 
@@ -62,7 +63,6 @@ export class Surface {
     );
     const resources = [this.#target.picture];
     this.#pictureGroup = this.#device.createBindGroup({ label: 'surface', layout: ['texture'], resources });
-    if (this.#hasCanvas) this.#presentPipeline ??= this.#createCopyPipeline('surface');
     return this.#target;
   }
 
@@ -92,7 +92,6 @@ export class Surface {
   dispose(): void {
     this.#freeTarget();
     if (this.#presentPipeline !== null) this.#device.destroy(this.#presentPipeline);
-    this.#presentPipeline = null;
   }
 
   #shrink(factor: number): void {

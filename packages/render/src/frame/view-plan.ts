@@ -12,7 +12,6 @@ import type {
   Scene,
   ScreenShader,
   ShadingFeature,
-  ToneMapping,
   ViewFeature,
   ViewPlanner,
   Viewport,
@@ -22,6 +21,7 @@ import type { ResidentScene } from '../batching/resident-scene.js';
 import { ROW_LENGTH } from '../buffers/table.js';
 import { PassFlags } from '../device/device.js';
 import clearCode from '../shaders/clear.wgsl';
+import { TONE_MAPPINGS } from '../shaders/tone-curves.js';
 import type { MeshSelection, Shading } from '../steps/mesh-step.js';
 import { type Step, setRectangle } from '../steps/step.js';
 import {
@@ -30,7 +30,6 @@ import {
   LIGHT_COUNT,
   LIGHT_HEADER_ROW,
   MOST_FEATURES,
-  TONE_MAPPING,
   VIEW_LENGTH,
   type ViewBinding,
   writeCamera,
@@ -42,8 +41,6 @@ import { ViewArea } from './view-area.js';
 import { ViewCamera } from './view-camera.js';
 import { appendLights } from './view-lights.js';
 
-/** In the order of shaders/tone-mapping.wgsl. */
-const TONE_MAPPINGS: readonly ToneMapping[] = ['none', 'neutral', 'aces', 'agx'];
 const CLEAR: ScreenShader = { name: 'clear', shader: [{ name: 'clear.wgsl', code: clearCode }], inputs: {} };
 const NOTHING: readonly never[] = [];
 
@@ -80,7 +77,8 @@ export class ViewPlan implements ViewPlanner {
 
   constructor(context: FrameContext) {
     this.#context = context;
-    this.#shading = { common: context.noShading, full: context.noShading, inputs: [] };
+    const [plain] = context.plainShadings;
+    this.#shading = { common: plain, full: plain, inputs: [] };
     this.#unshaded = { ...this.#shading };
   }
 
@@ -187,7 +185,7 @@ export class ViewPlan implements ViewPlanner {
     );
     // What an earlier view left in the depth buffer must not hide this one.
     if (image === this.output) step.clears |= PassFlags.clearDepth;
-    return step.plan(shader, row, inputs);
+    return step.plan(shader, row, inputs, this.#shading.common.toneMapping);
   }
 
   drawShadowCasters(image: PassImage, toClip: ReadonlyNumberArray, rectangle: Rectangle): void {
@@ -229,9 +227,6 @@ export class ViewPlan implements ViewPlanner {
 
     writeCamera(values, camera);
     values[EXPOSURE] = requireAtLeast('Viewport', 'exposure', view.exposure ?? 1, 0);
-    values[TONE_MAPPING] = TONE_MAPPINGS.indexOf(
-      requireOneOf('Viewport toneMapping', view.toneMapping ?? 'neutral', TONE_MAPPINGS),
-    );
     values[LIGHT_HEADER_ROW] = this.lightHeaderRow;
     values[LIGHT_COUNT] = this.lightCount;
   }
@@ -240,7 +235,8 @@ export class ViewPlan implements ViewPlanner {
   #planFeatures(assumed: readonly ViewFeature[]): void {
     const shading = this.#shading;
     const { view, draws } = this.#subject;
-    shading.common = shading.full = this.#context.noShading;
+    const toneMapping = requireOneOf('Viewport toneMapping', view.toneMapping ?? 'neutral', TONE_MAPPINGS);
+    shading.common = shading.full = this.#context.plainShadings[TONE_MAPPINGS.indexOf(toneMapping)];
     this.#backdrop.shader = null;
     this.#inputCount = this.#plannedCount = 0;
 
@@ -280,7 +276,7 @@ export class ViewPlan implements ViewPlanner {
       const row = rows.append(1);
       rows.data.set(clearColor, row * ROW_LENGTH);
       const clearing = steps.add(steps.screenSteps.take(), target, rectangle, binding);
-      clearing.plan(CLEAR, row, NOTHING);
+      clearing.plan(CLEAR, row, NOTHING, 'none');
       opening = clearing;
     }
     const meshes = this.#drawMeshes(image, selection, this.#shading, binding);
@@ -291,7 +287,10 @@ export class ViewPlan implements ViewPlanner {
       opening.clearColor.set(clearColor);
     }
     const { shader, row, inputs } = this.#backdrop;
-    if (shader !== null) steps.add(steps.screenSteps.take(), target, rectangle, binding).plan(shader, row, inputs);
+    if (shader !== null)
+      steps
+        .add(steps.screenSteps.take(), target, rectangle, binding)
+        .plan(shader, row, inputs, this.#shading.common.toneMapping);
     return binding;
   }
 

@@ -10,7 +10,7 @@ fn fragmentMain(varyings: Varyings, @builtin(front_facing) facesFront: bool) -> 
   }
   var color = max(shaded.rgb, vec3f(0.0));
   if (isToneMapped) {
-    color = toneMap(color * view.exposure, view.toneMapping);
+    color = toneMap(color * view.exposure);
   }
   color = applyFog(color, fragment);
   let alpha = select(1.0, saturate(shaded.a), isBlended);

@@ -2,12 +2,13 @@
 import type { AlphaMode, AttributeName, BlendMode, MaterialDefinition } from '@tickwork/scene';
 import { ATTRIBUTE_NAMES, layoutOf } from '@tickwork/scene/internal';
 import { INSTANCE_LOCATION, type ShaderChunk, type Topology } from '../device/descriptors.js';
+import { joinChunks } from '../wgsl/chunks.js';
 import colorPassCode from './color-pass.wgsl';
 import depthPassCode from './depth-pass.wgsl';
 import fragmentCode from './mesh-fragment.wgsl';
 import vertexCode from './mesh-vertex.wgsl';
 import type { ShadingSet } from './shading-set.js';
-import { declareFlags, declareInputs, generatedChunk, VIEW_CHUNKS } from './shared-shader.js';
+import { declareFlags, declareInputs, generatedChunk, viewChunks } from './shared-shader.js';
 
 /** A map that has a texture. */
 export interface MapUse {
@@ -54,7 +55,7 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
     for (const chunk of chunks) sources.set(chunk.name, chunk);
   };
   include([...DEFAULT_HOOKS, ...(variant.deform ?? []), ...definition.shader]);
-  const { features, inputs } = variant.shading;
+  const { features, inputs, toneMapping } = variant.shading;
   for (const { shader } of features) if (sources.has(shader[0].name)) include(shader);
 
   const hasNormals = variant.attributes.includes('normal');
@@ -70,7 +71,7 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
     }),
     ...declareVertices(variant.attributes),
     ...declareParameters(definition),
-    ...declareMaps(definition, variant.maps),
+    ...declareMaps(definition, variant.maps, joinChunks([...sources.values()])),
     ...declareInputs(2, inputs),
     ...features.map(
       ({ name }, index) => `fn ${name}Row() -> u32 { return u32(view.featureRows[${index >> 2}][${index % 4}]); }`,
@@ -79,7 +80,7 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
   ]);
   return [
     generated,
-    ...VIEW_CHUNKS,
+    ...viewChunks(toneMapping),
     { name: 'mesh-vertex.wgsl', code: vertexCode },
     { name: 'mesh-fragment.wgsl', code: fragmentCode },
     { name: 'pass.wgsl', code: variant.isDepthOnly ? depthPassCode : colorPassCode },
@@ -129,20 +130,24 @@ function declareParameters(definition: MaterialDefinition): string[] {
   ];
 }
 
-function declareMaps(definition: MaterialDefinition, uses: readonly MapUse[]): string[] {
+/** @param code The shader's other sources. Functions that they never name are left out, to spare the compilers. */
+function declareMaps(definition: MaterialDefinition, uses: readonly MapUse[], code: string): string[] {
   const accessors = [...layoutOf(definition).maps].flatMap(([name, offset]) => {
     const use = uses.find((candidate) => candidate.name === name);
     const title = name[0].toUpperCase() + name.slice(1);
     const uv = `transformUv(fragment.${use?.uvSet ? 'uv1' : 'uv'}, fragment.materialRow + ${offset >> 2}u)`;
-    const read = (texel: string): string =>
-      use ? `${use.isPremultiplied ? 'unpremultiply' : ''}(${texel})` : 'vec4f(1)';
+    const read = (variant: string, args: string): string =>
+      use
+        ? `${use.isPremultiplied ? 'unpremultiply' : ''}(textureSample${variant}(${name}, ${name}Sampler, ${args}))`
+        : 'vec4f(1)';
+    const declare = (functionName: string, signature: string, result: string): string =>
+      code.includes(functionName) ? `fn ${functionName}${signature} { return ${result}; }` : '';
     return [
       `const has${title} = ${use !== undefined};`,
-      `fn uvOf${title}(fragment: Fragment) -> vec2f { return ${uv}; }`,
-      `fn sample${title}(fragment: Fragment) -> vec4f { return sample${title}At(uvOf${title}(fragment)); }`,
-      `fn sample${title}At(uv: vec2f) -> vec4f { return ${read(`textureSample(${name}, ${name}Sampler, uv)`)}; }`,
-      `fn sample${title}Level(uv: vec2f, level: f32) -> vec4f {`,
-      `return ${read(`textureSampleLevel(${name}, ${name}Sampler, uv, level)`)}; }`,
+      declare(`uvOf${title}`, '(fragment: Fragment) -> vec2f', uv),
+      declare(`sample${title}`, '(fragment: Fragment) -> vec4f', read('', uv)),
+      declare(`sample${title}At`, '(uv: vec2f) -> vec4f', read('', 'uv')),
+      declare(`sample${title}Level`, '(uv: vec2f, level: f32) -> vec4f', read('Level', 'uv, level')),
     ];
   });
   return [...declareInputs(1, Object.fromEntries(uses.map(({ name }) => [name, 'linear']))), ...accessors];

@@ -1,5 +1,6 @@
-import type { PassInputs, ShadingFeature } from '@tickwork/scene';
+import type { PassInputs, ShadingFeature, ToneMapping } from '@tickwork/scene';
 import type { TargetFormat } from '../frame/render-target.js';
+import { TONE_MAPPINGS } from './tone-curves.js';
 
 /** All about a pass that its meshes' pipelines depend on. Equal ones are the same object. */
 export interface PassState {
@@ -11,7 +12,7 @@ export interface PassState {
   readonly isShadow: boolean;
 }
 
-/** A list of shading features. Equal lists are the same object, reached from the empty one without allocating. */
+/** A tone mapping and a list of shading features. Equal sets are the same object, and are found without allocating. */
 export class ShadingSet {
   /** Every feature's, in order. */
   readonly inputs: PassInputs;
@@ -21,8 +22,9 @@ export class ShadingSet {
   readonly #counter: { next: number };
 
   constructor(
+    counter: { next: number },
+    readonly toneMapping: ToneMapping,
     readonly features: readonly ShadingFeature[] = [],
-    counter = { next: 0 },
   ) {
     this.inputs = Object.assign({}, ...features.map((feature) => feature.inputs));
     this.#counter = counter;
@@ -31,7 +33,7 @@ export class ShadingSet {
   with(feature: ShadingFeature): ShadingSet {
     let set = this.#longer.get(feature);
     if (set === undefined) {
-      set = new ShadingSet([...this.features, feature], this.#counter);
+      set = new ShadingSet(this.#counter, this.toneMapping, [...this.features, feature]);
       this.#longer.set(feature, set);
     }
     return set;
@@ -46,4 +48,10 @@ export class ShadingSet {
     }
     return state;
   }
+}
+
+/** The sets without features, in the order of `TONE_MAPPINGS`. */
+export function createPlainShadings(): ShadingSet[] {
+  const counter = { next: 0 };
+  return TONE_MAPPINGS.map((toneMapping) => new ShadingSet(counter, toneMapping));
 }

@@ -1,15 +1,17 @@
 // What the shaders of materials and of screen passes have in common.
-import type { PassInputs } from '@tickwork/scene';
+import type { PassInputs, ToneMapping } from '@tickwork/scene';
 import type { BindGroupLayout, BlendState, ShaderChunk } from '../device/descriptors.js';
-import toneMappingCode from './tone-mapping.wgsl';
+import { TONE_CURVES } from './tone-curves.js';
 import viewCode from './view.wgsl';
 
 export const VIEW_LAYOUT: BindGroupLayout = ['uniform', 'table', 'table', 'table', 'table'];
 
-export const VIEW_CHUNKS: readonly ShaderChunk[] = [
-  { name: 'view.wgsl', code: viewCode },
-  { name: 'tone-mapping.wgsl', code: toneMappingCode },
-];
+export function viewChunks(toneMapping: ToneMapping): ShaderChunk[] {
+  return [
+    { name: 'view.wgsl', code: viewCode },
+    { name: 'tone-curve.wgsl', code: TONE_CURVES[toneMapping] },
+  ];
+}
 
 /** Shaders return premultiplied colour. */
 export const BLEND_STATES = {

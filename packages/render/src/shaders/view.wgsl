@@ -12,7 +12,7 @@ struct View {
   isOrthographic: f32,
   // The left, top, width and height that are drawn, in pixels.
   rectangle: vec4f,
-  toneMapping: f32,
+  isToneMapped: f32,
   lightHeaderRow: f32,
   lightCount: f32,
   featureRows: array<vec4f, 2>,
@@ -34,4 +34,9 @@ fn safeNormalize(vector: vec3f) -> vec3f {
 
 fn unpremultiply(texel: vec4f) -> vec4f {
   return vec4f(texel.rgb / select(1.0, texel.a, texel.a > 0.0), texel.a);
+}
+
+// Applies the view's tone mapping, if this pass is the one to do so.
+fn toneMap(light: vec3f) -> vec3f {
+  return select(light, toneCurve(light), view.isToneMapped != 0.0);
 }

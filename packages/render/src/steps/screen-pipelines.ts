@@ -1,4 +1,4 @@
-import type { ScreenShader } from '@tickwork/scene';
+import type { ScreenShader, ToneMapping } from '@tickwork/scene';
 import type { PipelineDescriptor } from '../device/descriptors.js';
 import type { TargetFormat } from '../frame/render-target.js';
 import type { Pipeline, PipelineCompiler } from '../residency/pipeline-compiler.js';
@@ -8,9 +8,10 @@ import {
   declareInputs,
   generatedChunk,
   layoutOfInputs,
-  VIEW_CHUNKS,
   VIEW_LAYOUT,
+  viewChunks,
 } from '../shaders/shared-shader.js';
+import { TONE_MAPPINGS } from '../shaders/tone-curves.js';
 
 /** Shaders are plain data that nobody disposes, so a pipeline goes once it has been idle for this many frames. */
 const IDLE_FRAMES = 3600;
@@ -26,23 +27,24 @@ export const FULLSCREEN = {
 
 export class ScreenPipelines {
   readonly #compiler: PipelineCompiler;
-  readonly #byShader = new Map<ScreenShader, { byFormat: Map<number, Pipeline>; lastFrame: number }>();
+  readonly #byShader = new Map<ScreenShader, { variants: Map<number, Pipeline>; lastFrame: number }>();
 
   constructor(compiler: PipelineCompiler) {
     this.#compiler = compiler;
   }
 
-  get(shader: ScreenShader, format: TargetFormat, frame: number): Pipeline {
+  get(shader: ScreenShader, format: TargetFormat, toneMapping: ToneMapping, frame: number): Pipeline {
     let entry = this.#byShader.get(shader);
     if (entry === undefined) {
-      entry = { byFormat: new Map(), lastFrame: frame };
+      entry = { variants: new Map(), lastFrame: frame };
       this.#byShader.set(shader, entry);
     }
     entry.lastFrame = frame;
+    const key = format.key * TONE_MAPPINGS.length + TONE_MAPPINGS.indexOf(toneMapping);
     // Never in the background: a pass that is left out could leave a retained image blank for good.
-    if (!entry.byFormat.has(format.key))
-      entry.byFormat.set(format.key, this.#compiler.compile(describe(shader, format), false));
-    return entry.byFormat.get(format.key) as Pipeline;
+    if (!entry.variants.has(key))
+      entry.variants.set(key, this.#compiler.compile(describe(shader, format, toneMapping), false));
+    return entry.variants.get(key) as Pipeline;
   }
 
   endFrame(frame: number): void {
@@ -50,21 +52,25 @@ export class ScreenPipelines {
   }
 
   freeUnusedSince(frame: number): void {
-    for (const [shader, { byFormat, lastFrame }] of this.#byShader) {
+    for (const [shader, { variants, lastFrame }] of this.#byShader) {
       if (lastFrame >= frame) continue;
-      for (const pipeline of byFormat.values()) this.#compiler.free(pipeline);
+      for (const pipeline of variants.values()) this.#compiler.free(pipeline);
       this.#byShader.delete(shader);
     }
   }
 }
 
-function describe({ name, shader, inputs, blend }: ScreenShader, format: TargetFormat): PipelineDescriptor {
+function describe(
+  { name, shader, inputs, blend }: ScreenShader,
+  format: TargetFormat,
+  toneMapping: ToneMapping,
+): PipelineDescriptor {
   return {
     ...FULLSCREEN,
     label: name,
     shader: [
       generatedChunk(name, declareInputs(1, inputs)),
-      ...VIEW_CHUNKS,
+      ...viewChunks(toneMapping),
       { name: 'screen.wgsl', code: screenCode },
       ...shader,
     ],

@@ -1,4 +1,4 @@
-import type { PassInput, ScreenShader } from '@tickwork/scene';
+import type { PassInput, ScreenShader, ToneMapping } from '@tickwork/scene';
 import type { BindGroupHandle, PipelineHandle } from '../device/handles.js';
 import type { FrameContext } from '../frame/frame-context.js';
 import type { RenderTarget } from '../frame/render-target.js';
@@ -20,9 +20,9 @@ export class ScreenStep extends Step {
   }
 
   /** After its target is set. Returns whether it can be drawn. */
-  plan(shader: ScreenShader, row: number, inputs: readonly PassInput[]): boolean {
+  plan(shader: ScreenShader, row: number, inputs: readonly PassInput[], toneMapping: ToneMapping): boolean {
     const { screenPipelines, instances, frame } = this.#context;
-    this.#pipeline = screenPipelines.get(shader, (this.target as RenderTarget).format, frame).handle;
+    this.#pipeline = screenPipelines.get(shader, (this.target as RenderTarget).format, toneMapping, frame).handle;
     this.#group = this.#inputs.bind(shader.inputs, inputs);
     this.#instance = instances.length;
     instances.reserve(1)[instances.length++] = row;

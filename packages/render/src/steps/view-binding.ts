@@ -15,7 +15,7 @@ export const EXPOSURE = 35;
 const FORWARD = 36;
 const IS_ORTHOGRAPHIC = 39;
 const RECTANGLE = 40;
-export const TONE_MAPPING = 44;
+const IS_TONE_MAPPED = 44;
 export const LIGHT_HEADER_ROW = 45;
 export const LIGHT_COUNT = 46;
 export const FEATURE_ROWS = 48;
@@ -59,7 +59,7 @@ export class ViewBinding {
     const { data } = this.#uniforms;
     data.set(view);
     if (toClip) data.set(toClip, TO_CLIP);
-    if (!isToneMapped) data[TONE_MAPPING] = 0;
+    data[IS_TONE_MAPPED] = Number(isToneMapped);
     data[RECTANGLE] = rectangle.x;
     data[RECTANGLE + 1] = rectangle.y;
     data[RECTANGLE + 2] = rectangle.width;

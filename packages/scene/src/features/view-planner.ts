@@ -67,7 +67,8 @@ export type PassInputs = Readonly<Record<string, 'srgb' | 'linear' | 'depth'>>;
 
 /**
  * A shader that runs once for each pixel of a rectangle. It declares `fn paint(pixel: Pixel) -> vec4f`, where `pixel` has
- * `uv` (within the rectangle), `position` (in the image's pixels) and `row`. It can use `view`, `frameRows` and `toneMap`.
+ * `uv` (within the rectangle), `position` (in the image's pixels) and `row`. It can use `view`, `frameRows` and
+ * `toneMap(light)`.
  */
 export interface ScreenShader {
   /** For messages and GPU debuggers. */

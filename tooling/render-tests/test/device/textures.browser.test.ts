@@ -188,6 +188,13 @@ describeBothBackends('textures', (rig) => {
       expectWithinOne(await rig.readLevel(texture, 1, 1, 1), [170, 85, 85, 170]);
     });
 
+    it('of sRGB are averaged in linear light where the sides are powers of two', async () => {
+      const data = [WHITE, [0, 0, 0, 0], RED, [0, 0, 0, 0]];
+      const texture = rig.texture(2, 2, { format: 'rgba8unorm-srgb', mipLevels: 2, data });
+      rig.device.generateMipmaps(texture);
+      expectWithinOne(await rig.readLevel(texture, 1, 1, 1), [128, 64, 64, 128]);
+    });
+
     it('of half floats keep values above 1', async () => {
       const data = new Uint16Array([0x4400, 0, 0, 0x3c00, 0x4000, 0x4400, 0, 0x3c00]);
       const texture = rig.texture(2, 1, { format: 'rgba16float', mipLevels: 2, data });

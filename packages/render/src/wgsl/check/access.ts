@@ -28,10 +28,10 @@ export function checkAccess(site: Site, base: Expression): Expression {
 export function checkIndex(site: Site, base: Expression, index: Expression): Expression {
   const { type } = base;
   if (!('element' in type)) fail(site, `${type.name} cannot be indexed`);
-  if (index.type.kind !== 'scalar' || !isInteger(index.type)) {
+  if (__DEV__ && (index.type.kind !== 'scalar' || !isInteger(index.type))) {
     fail(index, `expected an integer, found ${index.type.name}`);
   }
   const position = Number(index.value);
-  if (position < 0 || position >= type.count) fail(index, `index ${position} is outside ${type.name}`);
+  if (__DEV__ && (position < 0 || position >= type.count)) fail(index, `index ${position} is outside ${type.name}`);
   return operation('index', site, type.element, [base, index], ([value]) => partOf(value, position));
 }

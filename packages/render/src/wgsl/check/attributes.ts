@@ -13,7 +13,7 @@ export function readAttributes(list: readonly AttributeSyntax[], allowed: Record
   for (const attribute of list) {
     const { text, args } = attribute;
     if (!Object.hasOwn(allowed, text)) failOutsideSubset(attribute, `@${text} in this place`);
-    if (attributes[text]) fail(attribute, `@${text} is given twice`);
+    if (__DEV__ && attributes[text]) fail(attribute, `@${text} is given twice`);
     if (!allowed[text].includes(args.length)) fail(attribute, `@${text} cannot take ${args.length} arguments`);
     attributes[text] = args;
   }
@@ -31,7 +31,10 @@ export function checkField(scope: Scope, syntax: FieldSyntax): Field {
   const [, flat, centroid] =
     /^(?:(flat)(?:, first|, either)?|perspective(?:, center|, (centroid))?)$/.exec(mode) ??
     failOutsideSubset(syntax, `@interpolate(${mode})`);
-  if ((builtin && location) || (interpolate && !location) || (invariant && builtin?.[0].text !== 'position')) {
+  if (
+    __DEV__ &&
+    ((builtin && location) || (interpolate && !location) || (invariant && builtin?.[0].text !== 'position'))
+  ) {
     fail(syntax, `the attributes of '${syntax.text}' do not go together`);
   }
   return {

@@ -39,7 +39,7 @@ export function checkConstructor(site: Site, type: Type, args: readonly Expressi
   if (args.length === 0) return constant(site, type, zeroValue(type));
   const from = args[0].type;
   if (args.length === 1 && type.scalar && type.kind !== 'array' && from.kind === type.kind) {
-    if (withScalar(from, type.scalar).name !== type.name) failOverload(site, args);
+    if (__DEV__ && withScalar(from, type.scalar).name !== type.name) failOverload(site, args);
     return checkConversion(site, type, args[0]);
   }
   const build = (parts: readonly Expression[], arrange = (values: readonly Value[]): Value => values): Expression =>
@@ -52,7 +52,7 @@ export function checkConstructor(site: Site, type: Type, args: readonly Expressi
   const { element, count, scalar = 'f32' } = type;
   if (type.kind === 'vector') {
     const componentCount = args.reduce((sum, { type: part }) => sum + (isScalarOrVector(part) ? part.count : NaN), 0);
-    if (componentCount !== 1 && componentCount !== count) failOverload(site, args);
+    if (__DEV__ && componentCount !== 1 && componentCount !== count) failOverload(site, args);
     const parts = args.map((part) => convert(part, withScalar(part.type, scalar)));
     return build(parts, (values) => (componentCount === 1 ? Array(count).fill(values[0]) : values.flat()));
   }

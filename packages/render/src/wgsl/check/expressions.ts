@@ -57,8 +57,10 @@ export function resolveType(scope: Scope, syntax: ExpressionSyntax): Type {
 
 /** A word such as `uniform` or `read`. They are no keywords, so a declaration can hide them. */
 export function readWord(scope: Scope, syntax: ExpressionSyntax): string {
-  const isWord = syntax.kind === 'name' && !lookUp(scope, syntax);
-  return isWord ? syntax.text : fail(syntax, `this '${syntax.text}' is not WGSL's own: rename the declaration`);
+  if (__DEV__ && (syntax.kind !== 'name' || lookUp(scope, syntax))) {
+    fail(syntax, `this '${syntax.text}' is not WGSL's own: rename the declaration`);
+  }
+  return syntax.text;
 }
 
 function findDeclared(scope: Scope, syntax: NameSyntax | CallSyntax): Meaning | undefined {
@@ -79,7 +81,7 @@ function findType(scope: Scope, syntax: NameSyntax | CallSyntax): Type | undefin
 function checkName(scope: Scope, syntax: NameSyntax): Expression {
   const meaning = findDeclared(scope, syntax) ?? failUnknown(syntax);
   const value = meaning.value ?? fail(syntax, `'${syntax.text}' is not a value`);
-  if (value.root?.bindingPoint) scope.owner?.resources.add(value.root);
+  if (__DEV__ && value.root?.bindingPoint) scope.owner?.resources.add(value.root);
   return { ...value, at: syntax.at };
 }
 
@@ -94,7 +96,7 @@ function checkCall(scope: Scope, syntax: CallSyntax, args: readonly Expression[]
     refuseTemplate(syntax);
     const call = (isTextureFunction ? checkTextureCall : checkBuiltin)(syntax, args);
     if (!TAKES_DERIVATIVES.test(text)) return call;
-    if (scope.owner) scope.owner.fragmentOnly ??= syntax;
+    if (__DEV__ && scope.owner) scope.owner.fragmentOnly ??= syntax;
     return { ...call, isConstant: false };
   }
   const inferred = template.length === 0 ? inferConstructedType(syntax, args) : undefined;
@@ -102,11 +104,11 @@ function checkCall(scope: Scope, syntax: CallSyntax, args: readonly Expression[]
 }
 
 function checkFunctionCall(scope: Scope, site: Site, callee: ShaderFunction, given: readonly Expression[]): Expression {
-  if (callee.stage) fail(site, 'an entry point cannot be called');
+  if (__DEV__ && callee.stage) fail(site, 'an entry point cannot be called');
   const types = callee.parameters.map((parameter) => parameter.type);
   const args = convertArguments(site, given, types);
   const { owner } = scope;
-  if (owner) {
+  if (__DEV__ && owner) {
     owner.fragmentOnly ??= callee.fragmentOnly;
     for (const resource of callee.resources) owner.resources.add(resource);
   }
@@ -114,7 +116,7 @@ function checkFunctionCall(scope: Scope, site: Site, callee: ShaderFunction, giv
 }
 
 function refuseTemplate(syntax: NameSyntax | CallSyntax): void {
-  if (syntax.template.length > 0) {
+  if (__DEV__ && syntax.template.length > 0) {
     fail(syntax, `'${syntax.text}' takes no template list: put a comparison in parentheses`);
   }
 }

@@ -11,12 +11,14 @@ import { requireStorable, structType, VOID } from './types.js';
 import { reference } from './values.js';
 import { checkVariable } from './variables.js';
 
-/** Checks every declaration, whether or not an entry point reaches it. */
+/** Checks what the entry points reach, and in development every other declaration too. */
 export function checkModule(module: ModuleSyntax): Program {
   const scope: Scope = { names: new Map(), nesting: new Nesting(), diagnostics: module.diagnostics };
   for (const declaration of module.declarations) declareLazily(scope, declaration);
-  for (const declaration of module.declarations) lookUp(scope, declaration);
-  for (const assertion of module.assertions) checkAssertion(scope, assertion);
+  if (__DEV__) {
+    for (const declaration of module.declarations) lookUp(scope, declaration);
+    for (const assertion of module.assertions) checkAssertion(scope, assertion);
+  }
 
   const [vertex, fragment] = ['vertex', 'fragment'].map((stage) => {
     const entry = lookUp(scope, { at: module.end.at, text: `${stage}Main` })?.callee;
@@ -45,13 +47,15 @@ function checkDeclaration(scope: Scope, syntax: DeclarationSyntax): Meaning {
     case 'alias':
       return { type: resolveType(scope, syntax.type) };
     case 'struct': {
-      if (syntax.members.length === 0) fail(syntax, 'a struct needs at least one member');
+      if (__DEV__ && syntax.members.length === 0) fail(syntax, 'a struct needs at least one member');
       // Types are told apart by name.
-      if (/^(bool|[iuf]32|void|sampler(_comparison)?|texture_depth_\w+)$/.test(syntax.text)) {
+      if (__DEV__ && /^(bool|[iuf]32|void|sampler(_comparison)?|texture_depth_\w+)$/.test(syntax.text)) {
         fail(syntax, `'${syntax.text}' is already declared`);
       }
-      const memberNames = openScope(scope);
-      for (const member of syntax.members) declare(memberNames, member, () => ({}));
+      if (__DEV__) {
+        const memberNames = openScope(scope);
+        for (const member of syntax.members) declare(memberNames, member, () => ({}));
+      }
       const members = syntax.members.map((member) => checkField(scope, member));
       return { type: structType(syntax, members) };
     }
@@ -65,7 +69,7 @@ function checkFunction(moduleScope: Scope, syntax: FunctionSyntax): ShaderFuncti
   const attributes = readAttributes(syntax.attributes, { vertex: [0], fragment: [0], must_use: [0], diagnostic: [2] });
   const stage = attributes.vertex ? 'vertex' : attributes.fragment && 'fragment';
   const result = syntax.result ? checkField(moduleScope, syntax.result) : { at, name, type: VOID };
-  if (syntax.result) requireStorable(result, result.type);
+  if (__DEV__ && syntax.result) requireStorable(result, result.type);
   const owner: ShaderFunction = {
     at,
     name,
@@ -80,13 +84,15 @@ function checkFunction(moduleScope: Scope, syntax: FunctionSyntax): ShaderFuncti
   const scope = openScope(moduleScope, { owner });
   for (const parameter of syntax.parameters) {
     const field = checkField(moduleScope, parameter);
-    if (field.type.kind === 'table') requireStorable(field, field.type);
+    if (__DEV__ && field.type.kind === 'table') requireStorable(field, field.type);
     const variable: Variable = { ...field, space: /^ptr<(\w+)/.exec(field.type.name)?.[1] ?? 'parameter' };
     owner.parameters.push(variable);
     declare(scope, parameter, () => ({ value: reference(variable) }));
   }
-  if (!stage) for (const field of [...syntax.parameters, syntax.result]) readAttributes(field?.attributes ?? [], {});
-  if (checkStatements(scope, syntax.body, owner.body) & GOES_ON && syntax.result) {
+  if (__DEV__ && !stage)
+    for (const field of [...syntax.parameters, syntax.result]) readAttributes(field?.attributes ?? [], {});
+  const endings = checkStatements(scope, syntax.body, owner.body);
+  if (__DEV__ && endings & GOES_ON && syntax.result) {
     fail(syntax, `'${name}' can reach its end without a return`);
   }
   return owner;

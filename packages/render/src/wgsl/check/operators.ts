@@ -28,7 +28,7 @@ const BINARY: Readonly<Record<string, (left: number, right: number) => number | 
 export function checkUnary(site: Site, operand: Expression): Expression {
   if (site.text === '&') return addressOf(site, operand);
   if (site.text === '*') {
-    if (operand.type.kind !== 'pointer') fail(site, `expected a pointer, found ${operand.type.name}`);
+    if (__DEV__ && operand.type.kind !== 'pointer') fail(site, `expected a pointer, found ${operand.type.name}`);
     return dereference(operand);
   }
   const [type, args] = resolveOverload(site, [operand]);

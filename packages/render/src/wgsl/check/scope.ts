@@ -30,7 +30,7 @@ export function openScope(parent: Scope, changes?: Partial<Scope>): Scope {
 }
 
 export function declare(scope: Scope, name: Site, resolve: (use: Site) => Meaning): void {
-  if (scope.names.has(name.text)) fail(name, `'${name.text}' is already declared`);
+  if (__DEV__ && scope.names.has(name.text)) fail(name, `'${name.text}' is already declared`);
   scope.names.set(name.text, resolve);
 }
 

@@ -48,32 +48,35 @@ function checkStatement(scope: Scope, syntax: StatementSyntax, output: Statement
     case 'loop':
       return checkLoop(openScope(scope), syntax, output);
     case 'return': {
-      if (scope.isContinuing) fail(syntax, "'return' is not allowed here");
+      if (__DEV__ && scope.isContinuing) fail(syntax, "'return' is not allowed here");
       const type = owner?.result.type ?? VOID;
       const value = syntax.value && convert(checkExpression(scope, syntax.value), type);
-      if (!value !== (type === VOID)) fail(syntax, `expected to return ${type.name}`);
+      if (__DEV__ && !value !== (type === VOID)) fail(syntax, `expected to return ${type.name}`);
       output.push({ kind: 'return', value });
       return RETURNS;
     }
     case 'break':
-      if (!scope.canBreak) fail(syntax, "'break' is not allowed here");
+      if (__DEV__ && !scope.canBreak) fail(syntax, "'break' is not allowed here");
       output.push({ kind: 'break' });
       return BREAKS;
     case 'continue':
-      if (!loop) fail(syntax, "'continue' is not allowed here");
-      loop.firstContinueAt = Math.min(loop.firstContinueAt, syntax.at);
+      if (__DEV__) {
+        if (!loop) fail(syntax, "'continue' is not allowed here");
+        loop.firstContinueAt = Math.min(loop.firstContinueAt, syntax.at);
+      }
       output.push({ kind: 'continue' });
       return CONTINUES;
     case 'discard':
-      if (owner) owner.fragmentOnly ??= syntax;
+      if (__DEV__ && owner) owner.fragmentOnly ??= syntax;
       output.push({ kind: 'discard' });
       break;
     case 'const_assert':
-      checkAssertion(scope, syntax);
+      if (__DEV__) checkAssertion(scope, syntax);
       break;
     case 'call': {
       const value = checkExpression(scope, syntax);
-      if (value.kind !== 'call' || value.callee.mustUse) fail(syntax, `the result of '${syntax.text}' must be used`);
+      if (__DEV__ && (value.kind !== 'call' || value.callee.mustUse))
+        fail(syntax, `the result of '${syntax.text}' must be used`);
       output.push({ kind: 'evaluate', value });
       break;
     }
@@ -84,7 +87,7 @@ function checkStatement(scope: Scope, syntax: StatementSyntax, output: Statement
       const value = checkVariable(scope, syntax, output);
       declare(scope, syntax, (use) => {
         // The scope of a loop's body stays open for its continuing block, which a `continue` can jump to.
-        const isSkipped = loop?.isBodyChecked && syntax.at > loop.firstContinueAt;
+        const isSkipped = __DEV__ && loop?.isBodyChecked && syntax.at > loop.firstContinueAt;
         return isSkipped ? fail(use, `a 'continue' skips the declaration of '${use.text}'`) : { value };
       });
     }
@@ -95,7 +98,7 @@ function checkStatement(scope: Scope, syntax: StatementSyntax, output: Statement
 function checkAssignment(scope: Scope, syntax: AssignmentSyntax, output: Statement[]): void {
   const value = checkExpression(scope, syntax.value);
   if (syntax.target.text === '_') {
-    if (value.type === VOID) fail(value, 'this function returns nothing');
+    if (__DEV__ && value.type === VOID) fail(value, 'this function returns nothing');
     if (value.type.size > 0) output.push({ kind: 'evaluate', value: materialize(value) });
     return;
   }
@@ -106,7 +109,8 @@ function checkAssignment(scope: Scope, syntax: AssignmentSyntax, output: Stateme
     return;
   }
   const isIncrement = !syntax.text.endsWith('=');
-  if (isIncrement && !(isInteger(target.type) && target.type.kind === 'scalar')) failOverload(syntax, [target]);
+  if (__DEV__ && isIncrement && !(isInteger(target.type) && target.type.kind === 'scalar'))
+    failOverload(syntax, [target]);
   const result = checkBinary({ at: syntax.at, text: syntax.text.slice(0, -1) }, target, value);
   output.push({ kind: 'update', target, value: convert(result, target.type) });
 }
@@ -125,13 +129,13 @@ function requireWritable(target: Expression): void {
 
 function checkIf(scope: Scope, syntax: IfSyntax, output: Statement[]): number {
   const condition = checkCondition(scope, syntax.condition);
-  // A constant condition leaves one branch in the place of the statement. The other is checked all the same.
+  // A constant condition leaves one branch in the place of the statement. The other is checked only in development.
   const body = condition.value === 1 ? output : [];
   const otherwise = condition.value === 0 ? output : [];
   if (condition.value === undefined) output.push({ kind: 'if', condition, body, otherwise });
   return (
-    checkStatements(openScope(scope), syntax.body, body) |
-    checkStatements(openScope(scope), syntax.otherwise, otherwise)
+    checkStatements(openScope(scope), __DEV__ || condition.value !== 0 ? syntax.body : [], body) |
+    checkStatements(openScope(scope), __DEV__ || condition.value !== 1 ? syntax.otherwise : [], otherwise)
   );
 }
 
@@ -147,7 +151,7 @@ function checkSwitch(scope: Scope, syntax: SwitchSyntax, output: Statement[]): n
   syntax.cases.forEach((clause, index) => {
     const labels = labelLists[index].map((label) => {
       const value = label ? (label.value ?? fail(label, 'a case needs a constant value')) : 'default';
-      if (seen.has(value)) fail(label ?? syntax, `the case '${value}' is given twice`);
+      if (__DEV__ && seen.has(value)) fail(label ?? syntax, `the case '${value}' is given twice`);
       seen.add(value);
       return label && convert(label, type);
     });
@@ -155,13 +159,13 @@ function checkSwitch(scope: Scope, syntax: SwitchSyntax, output: Statement[]): n
     endings |= checkStatements(openScope(scope, { canBreak: true }), clause.body, body);
     cases.push({ labels, body });
   });
-  if (!seen.has('default')) fail(syntax, "a switch needs a 'default'");
+  if (__DEV__ && !seen.has('default')) fail(syntax, "a switch needs a 'default'");
   return endings & BREAKS ? (endings & ~BREAKS) | GOES_ON : endings;
 }
 
 function checkLoop(scope: Scope, syntax: LoopSyntax, output: Statement[]): number {
   // The translation repeats a continuing block at each `continue`, so nested ones would multiply.
-  if (scope.isContinuing) failOutsideSubset(syntax, 'a loop in a continuing block');
+  if (__DEV__ && scope.isContinuing) failOutsideSubset(syntax, 'a loop in a continuing block');
   const body: Statement[] = [];
   const step: Statement[] = [];
   const continuing: Statement[] = [];
@@ -179,5 +183,6 @@ function checkLoop(scope: Scope, syntax: LoopSyntax, output: Statement[]): numbe
 
   if (condition?.value !== 0) output.push({ kind: 'loop', condition, body, step, continuing, breakIf });
   const loopEndings = (endings & RETURNS) | (condition || breakIf || endings & BREAKS ? GOES_ON : 0);
-  return loopEndings || fail(syntax, 'this loop never ends');
+  if (__DEV__ && !loopEndings) fail(syntax, 'this loop never ends');
+  return loopEndings;
 }

@@ -12,7 +12,7 @@ export function samplerType(name: string): Type {
 
 export function checkTextureCall(site: Site, given: readonly Expression[]): Expression {
   const texture = given[0]?.type;
-  if (texture?.kind !== 'texture' || !supports(texture, site.text)) failOverload(site, given);
+  if (texture?.kind !== 'texture' || (__DEV__ && !supports(texture, site.text))) failOverload(site, given);
   const { dimension, texel } = texture;
   const axes = dimension.startsWith('2d') ? 2 : 3;
   const types: Type[] = [texture];
@@ -41,9 +41,10 @@ export function checkTextureCall(site: Site, given: readonly Expression[]): Expr
     const offset = given[types.length];
     if (offset && dimension !== 'cube') {
       types.push(vectorType(axes, 'i32'));
-      mapComponents([offset.value ?? NaN], (texels) =>
-        texels >= -8 && texels <= 7 ? texels : fail(offset, 'an offset must be a constant from -8 to 7'),
-      );
+      if (__DEV__)
+        mapComponents([offset.value ?? NaN], (texels) =>
+          texels >= -8 && texels <= 7 ? texels : fail(offset, 'an offset must be a constant from -8 to 7'),
+        );
     }
   }
   return operation('texture', site, result, convertArguments(site, given, types));

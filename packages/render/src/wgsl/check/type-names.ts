@@ -23,7 +23,8 @@ export function findPredeclaredType(site: Site, template: TemplateReader): Type 
   const readScalar = (suffix: string | undefined, allowed: RegExp): Scalar => {
     expectEntries(suffix ? 0 : 1);
     const name = suffix ? `${suffix}32` : template.type(entries[0]).name;
-    return allowed.test(name) ? (name as Scalar) : fail(site, `'${text}' cannot be made of ${name}`);
+    if (__DEV__ && !allowed.test(name)) fail(site, `'${text}' cannot be made of ${name}`);
+    return name as Scalar;
   };
 
   if (/^(bool|[iuf]32|sampler(_comparison)?)$/.test(text)) {
@@ -50,7 +51,7 @@ export function findPredeclaredType(site: Site, template: TemplateReader): Type 
     return arrayType(site, template.type(entries[0]), template.integer(entries[1]));
   }
   if (text === 'ptr') {
-    if (!/^(function|private)$/.test(entries[0]?.text)) failOutsideSubset(site, 'this kind of pointer');
+    if (__DEV__ && !/^(function|private)$/.test(entries[0]?.text)) failOutsideSubset(site, 'this kind of pointer');
     expectEntries(2);
     return pointerType(template.word(entries[0]), requireStorable(site, template.type(entries[1])));
   }

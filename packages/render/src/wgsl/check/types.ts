@@ -27,7 +27,8 @@ export function matrixType(columns: number, rows: number, scalar: Scalar): Type 
 }
 
 export function arrayType(place: Located, element: Type, count: number): Type {
-  if (element.kind === 'array') fail(place, 'WebGL2 has no arrays of arrays: wrap the inner one in a struct');
+  if (__DEV__ && element.kind === 'array')
+    fail(place, 'WebGL2 has no arrays of arrays: wrap the inner one in a struct');
   if (count < 1) fail(place, 'an array needs at least one element');
   return limitSize(place, repeat('array', `array<${element.name}, ${count}>`, requireStorable(place, element), count));
 }
@@ -49,7 +50,8 @@ export function pointerType(space: string, element: Type): Type {
 }
 
 export function requireStorable(place: Located, type: Type): Type {
-  return type.size > 0 ? type : fail(place, `a value of type ${type.name} cannot be stored here`);
+  if (type.size === 0) fail(place, `a value of type ${type.name} cannot be stored here`);
+  return type;
 }
 
 /** The same shape, made of another scalar. */

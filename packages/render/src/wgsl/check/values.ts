@@ -14,13 +14,18 @@ export const INTEGER_RANGES: Readonly<Record<string, readonly number[] | undefin
 };
 
 export function constant(place: Located, type: Type, exactValue: Value): Expression {
-  const { scalar = '' } = type;
+  const value = type.scalar === 'f32' ? mapComponents([exactValue], Math.fround) : exactValue;
+  if (__DEV__) requireInRange(place, type, exactValue);
+  return { kind: 'constant', at: place.at, name: '', type, args: [], isConstant: true, value };
+}
+
+function requireInRange(place: Located, type: Type, value: Value): void {
+  const scalar = type.scalar ?? '';
   const [lowest, highest] = INTEGER_RANGES[scalar] ?? [-Number.MAX_VALUE, Number.MAX_VALUE];
-  const value = mapComponents([exactValue], (exact) => {
+  mapComponents([value], (exact) => {
     const rounded = scalar === 'f32' ? Math.fround(exact) : exact;
     return rounded >= lowest && rounded <= highest ? rounded : fail(place, `${exact} does not fit in ${scalar}`);
   });
-  return { kind: 'constant', at: place.at, name: '', type, args: [], isConstant: true, value };
 }
 
 export function literal(site: Site): Expression {

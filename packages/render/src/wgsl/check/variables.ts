@@ -19,15 +19,16 @@ export function checkVariable(scope: Scope, syntax: VariableSyntax, output?: Sta
   const template = syntax.template.map((word) => readWord(scope, word)).join(', ');
   const space = kind !== 'var' ? kind : template || (isGlobal ? 'handle' : 'function');
   if (isGlobal && space !== 'const' && space !== 'private') return checkResource(scope, syntax, space, declaredType);
-  if (!isGlobal && kind === 'var' && space !== 'function') fail(syntax, `var<${space}> belongs at module scope`);
-  readAttributes(syntax.attributes, {});
+  if (__DEV__ && !isGlobal && kind === 'var' && space !== 'function')
+    fail(syntax, `var<${space}> belongs at module scope`);
+  if (__DEV__) readAttributes(syntax.attributes, {});
 
   let value = syntax.value && checkExpression(scope, syntax.value);
   if (declaredType) {
     value = value ? convert(value, declaredType) : checkConstructor(syntax, declaredType, []);
   }
   value ??= fail(syntax, `'${name}' needs a type or a value`);
-  if ((isGlobal || kind === 'const') && !value.isConstant) fail(value, `'${name}' needs a constant value`);
+  if (__DEV__ && (isGlobal || kind === 'const') && !value.isConstant) fail(value, `'${name}' needs a constant value`);
   if (kind === 'const' && value.kind === 'constant') return value;
   if (kind === 'let' && value.type.kind === 'pointer' && output) return pinIndices(value, output);
 
@@ -61,8 +62,8 @@ function pinIndices(path: Expression, output: Statement[]): Expression {
 
 function checkResource(scope: Scope, syntax: VariableSyntax, template: string, type: Type | undefined): Expression {
   const space = template === 'storage, read' ? 'storage' : template;
-  if (!/^(handle|uniform|storage)$/.test(space)) failOutsideSubset(syntax, `var<${space}>`);
-  if (space === 'handle' && type?.kind !== 'texture' && type?.kind !== 'sampler') {
+  if (__DEV__ && !/^(handle|uniform|storage)$/.test(space)) failOutsideSubset(syntax, `var<${space}>`);
+  if (__DEV__ && space === 'handle' && type?.kind !== 'texture' && type?.kind !== 'sampler') {
     fail(syntax, `'${syntax.text}' needs an address space, such as var<private>`);
   }
   const { group, binding } = readAttributes(syntax.attributes, { group: [1], binding: [1] });
@@ -70,7 +71,7 @@ function checkResource(scope: Scope, syntax: VariableSyntax, template: string, t
     fail(syntax, `'${syntax.text}' needs @group, @binding and a type, and can have no value`);
   }
   if (space === 'storage' && type.kind !== 'table') failOutsideSubset(syntax, 'storage other than array<vec4f>');
-  if (space === 'uniform') checkUniformLayout(syntax, requireStorable(syntax, type));
+  if (__DEV__ && space === 'uniform') checkUniformLayout(syntax, requireStorable(syntax, type));
   const bindingPoint = { group: evaluateCount(scope, group[0]), binding: evaluateCount(scope, binding[0]) };
   return reference({ at: syntax.at, name: syntax.text, type, space, isGlobal: true, bindingPoint });
 }

@@ -22,7 +22,7 @@ export function parseExpression(tokens: TokenStream): ExpressionSyntax {
     const { text } = tokens.peek();
     while (tokens.sees(text)) left = parseRightSide(tokens, left, isBitwise ? parseUnary : parseComparison);
   }
-  if (seesOperator(tokens, BINARY)) {
+  if (__DEV__ && seesOperator(tokens, BINARY)) {
     fail(tokens.peek(), `mixing '${left.text}' and '${tokens.peek().text}' needs parentheses`);
   }
   return left;

@@ -28,18 +28,19 @@ export function parseModule(tokenList: readonly Token[]): ModuleSyntax {
 function parseDeclaration(tokens: TokenStream): DeclarationSyntax {
   const attributes = parseAttributes(tokens);
   const keyword = tokens.peek();
-  if (/^(override|enable|requires)$/.test(keyword.text)) failOutsideSubset(keyword, `'${keyword.text}'`);
-  if (tokens.sees('diagnostic')) fail(keyword, 'a directive must come before all declarations');
+  if (__DEV__ && /^(override|enable|requires)$/.test(keyword.text)) failOutsideSubset(keyword, `'${keyword.text}'`);
+  if (__DEV__ && tokens.sees('diagnostic')) fail(keyword, 'a directive must come before all declarations');
   if (tokens.accept('fn')) {
     const name = tokens.name();
     tokens.expect('(');
     const parameters = tokens.list(')', parseField);
-    if (parameters.length > MAX_PARAMETERS) fail(name, `a function can have at most ${MAX_PARAMETERS} parameters`);
+    if (__DEV__ && parameters.length > MAX_PARAMETERS)
+      fail(name, `a function can have at most ${MAX_PARAMETERS} parameters`);
     const arrow = tokens.accept('->');
     const result = arrow && { ...arrow, text: 'result', attributes: parseAttributes(tokens), type: parseName(tokens) };
     return { ...name, kind: 'fn', attributes, parameters, result, body: parseBlock(tokens) };
   }
-  if (attributes.length > 0 && !tokens.sees('var')) tokens.unexpected("'fn' or 'var'");
+  if (__DEV__ && attributes.length > 0 && !tokens.sees('var')) tokens.unexpected("'fn' or 'var'");
   if (tokens.accept('struct')) {
     const name = tokens.name();
     tokens.expect('{');

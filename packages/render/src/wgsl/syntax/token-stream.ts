@@ -41,7 +41,7 @@ export class TokenStream {
   /** Takes a word that is no keyword. */
   name(wanted = 'a name'): Token {
     const { kind, text } = this.peek();
-    return kind === 'word' && !KEYWORD.test(text) ? this.next() : this.unexpected(wanted);
+    return kind === 'word' && !(__DEV__ && KEYWORD.test(text)) ? this.next() : this.unexpected(wanted);
   }
 
   /** Takes items up to and including `closer`. They are separated by commas, and one may trail. */

@@ -19,7 +19,7 @@ fn paint(pixel: Pixel) -> vec4f {
   if (settings.y != 0.0) {
     // The curve is for straight colour. A glow has more light than alpha, and covers as much as it is bright.
     let coverage = clamp(max(max(light.r, light.g), max(light.b, alpha)), 1e-6, 1.0);
-    light = toneMap(light / coverage, view.toneMapping) * coverage;
+    light = toneMap(light / coverage) * coverage;
   }
   return vec4f(light, alpha);
 }

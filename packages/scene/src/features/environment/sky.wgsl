@@ -5,5 +5,5 @@ fn paint(pixel: Pixel) -> vec4f {
   let direction = normalize(middle.xyz + frameRows[pixel.row + 1u].xyz * place.x - frameRows[pixel.row + 2u].xyz * place.y);
   let row = u32(middle.w);
   let light = readSky(row, direction) * (frameRows[row].z * view.exposure);
-  return vec4f(min(toneMap(light, view.toneMapping), vec3f(60000.0)), 1.0);
+  return vec4f(min(toneMap(light), vec3f(60000.0)), 1.0);
 }

@@ -18,13 +18,18 @@ fn lightSurface(surface: Surface, fragment: Fragment) -> vec3f {
 
   let gain = bounceGain(surface.specular, integral);
   let metalGain = bounceGain(surface.color, integral);
-  while (nextLight(&lights)) {
-    let light = readLight(lights, fragment);
-    let weight = schlickWeight(dot(toEye, safeNormalize(toEye + light.toLight)));
-    let fresnel = mix(surface.specular, vec3f(1.0), weight);
-    let highlight = mix(fresnel * gain, mix(surface.color, vec3f(1.0), weight) * metalGain, surface.metallic);
-    let scattered = (1.0 - fresnel) * diffuse * (saturate(dot(normal, light.toLight)) / PI);
-    total += light.color * (scattered + highlight * specularLobe(normal, roughness, toEye, light.toLight));
+  loop {
+    if (tryNextLight(&lights)) {
+      let light = readLight(lights, fragment);
+      let weight = schlickWeight(dot(toEye, safeNormalize(toEye + light.toLight)));
+      let fresnel = mix(surface.specular, vec3f(1.0), weight);
+      let highlight = mix(fresnel * gain, mix(surface.color, vec3f(1.0), weight) * metalGain, surface.metallic);
+      let scattered = (1.0 - fresnel) * diffuse * (saturate(dot(normal, light.toLight)) / PI);
+      total += light.color * (scattered + highlight * specularLobe(normal, roughness, toEye, light.toLight));
+    }
+    continuing {
+      break if isPastLastLight(lights);
+    }
   }
   return total + surface.emissive;
 }

@@ -71,15 +71,20 @@ fn lightSurface(described: Surface, fragment: Fragment) -> vec3f {
 
   let gain = bounceGain(surface.specular, integral);
   let metalGain = bounceGain(surface.color, integral);
-  while (nextLight(&lights)) {
-    let light = readLight(lights, fragment);
-    let toLight = light.toLight;
-    let weight = schlickWeight(dot(toEye, safeNormalize(toEye + toLight)));
-    let fresnel = directFresnel(nonMetal, weight);
-    let highlight = mix(fresnel * gain, directFresnel(metal, weight) * metalGain, surface.metallic);
-    let scattered = (1.0 - largest(fresnel)) * saturate(dot(surface.normal, toLight)) / PI;
-    let base = diffuse * transmitDirect(scattered, surface, nonMetal, toEye, toLight) + highlight * baseLobe(surface, toEye, toLight);
-    total += light.color * coatDirect(sheenDirect(base, surface.normal, toEye, toLight), toEye, toLight);
+  loop {
+    if (tryNextLight(&lights)) {
+      let light = readLight(lights, fragment);
+      let toLight = light.toLight;
+      let weight = schlickWeight(dot(toEye, safeNormalize(toEye + toLight)));
+      let fresnel = directFresnel(nonMetal, weight);
+      let highlight = mix(fresnel * gain, directFresnel(metal, weight) * metalGain, surface.metallic);
+      let scattered = (1.0 - largest(fresnel)) * saturate(dot(surface.normal, toLight)) / PI;
+      let base = diffuse * transmitDirect(scattered, surface, nonMetal, toEye, toLight) + highlight * baseLobe(surface, toEye, toLight);
+      total += light.color * coatDirect(sheenDirect(base, surface.normal, toEye, toLight), toEye, toLight);
+    }
+    continuing {
+      break if isPastLastLight(lights);
+    }
   }
   return total;
 }

@@ -1,0 +1,3 @@
+fn toneCurve(light: vec3f) -> vec3f {
+  return light;
+}
