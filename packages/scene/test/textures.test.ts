@@ -56,6 +56,7 @@ test('bad sources and sampling are refused, and change nothing', () => {
   expect(() => new Texture('wall.png')).toThrow(errorWith('INVALID_TEXTURE', 'an image that has loaded'));
   expect(() => new Texture({ ...pixels(2), width: 3 })).toThrow(errorWith('INVALID_TEXTURE', 'Uint8Array of 24'));
   expect(() => new Texture(pixels(2), { wrapU: 'clamp' })).toThrow(errorWith('INVALID_ARGUMENT', 'clamp-to-edge'));
+  expect(() => new Texture(pixels(2), { flipY: true })).toThrow(errorWith('INVALID_ARGUMENT', '"flipY" is not known'));
   expect(() => texture.update(pixels(0))).toThrow(errorWith('INVALID_TEXTURE'));
   expect(() => texture.setSampling({ anisotropy: 0 })).toThrow(RangeError);
   expect(() => texture.setSampling({ wrapS: 'repeat' })).toThrow(errorWith('INVALID_ARGUMENT', 'wrapU'));

@@ -89,9 +89,9 @@ export async function loadTexture(
   services: Services,
   task: LoadTask,
   source: FileSource,
-  options: TextureLoadOptions,
+  { signal: _signal, scope: _scope, onProgress: _onProgress, name, ...sampling }: TextureLoadOptions,
 ): Promise<Texture> {
   const image = await loadImage(services, task, source);
   task.signal.throwIfAborted();
-  return task.own(new Texture(image, { ...options, name: options.name ?? source.url }));
+  return task.own(new Texture(image, { ...sampling, name: name ?? source.url }));
 }

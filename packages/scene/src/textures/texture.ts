@@ -56,7 +56,7 @@ export class Texture extends Resource {
 
   constructor(source: TextureSource | TextureImage, options: TextureOptions = {}) {
     super();
-    requireOptions('new Texture', options);
+    requireOptions('new Texture', options, ['name', 'mipmaps', ...Object.keys(DEFAULT_SAMPLING)]);
     this.name = options.name ?? '';
     this.#sampling = mergeSampling(DEFAULT_SAMPLING, options);
     this.#image = retain(source instanceof TextureImage ? source : new TextureImage(source, options));
