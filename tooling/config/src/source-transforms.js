@@ -1,4 +1,5 @@
 // The two rewrites that engine sources need, shared by the package build and by Vite.
+import { shrinkWgsl } from './shrink-wgsl.js';
 
 // Bundlers replace process.env.NODE_ENV and drop the pure call; without a bundler the call says whether `process`
 // exists. An imported constant would be simpler, but esbuild does not fold one across modules.
@@ -16,18 +17,10 @@ export function expandDevFlag(code) {
 }
 
 /**
- * Turns a WGSL file into a module that exports its text, less comments and spacing. Line numbers are kept for errors.
+ * Turns a WGSL file into a module that exports its shrunk text.
  * @param {string} wgsl
  * @returns {string}
  */
 export function wgslToModule(wgsl) {
-  const lines = wgsl.split('\n').map((line) =>
-    line
-      .replace(/\/\/.*/, '')
-      .trim()
-      .replace(/ *([,:;{}()]) */g, '$1')
-      // A space stays between two operators, which could join into another or open a comment.
-      .replace(/(?<=[\w\]]) (?=[-+*/%=<>!&|^])|(?<=[-+*/%=<>!&|^]) (?=\w)/g, ''),
-  );
-  return `export default ${JSON.stringify(lines.join('\n'))};`;
+  return `export default ${JSON.stringify(shrinkWgsl(wgsl))};`;
 }
