@@ -5,7 +5,7 @@ import { reportSizes } from './sizes/report.js';
 
 const measurements = [];
 for (const budget of BUDGETS) {
-  const chunks = findFetchedChunks(await bundleProgram(budget.program), budget.unusedPackage);
+  const chunks = findFetchedChunks(await bundleProgram(budget.program), budget.backend);
   measurements.push({ ...budget, size: gzippedSize(chunks) });
 }
 

@@ -1,14 +1,18 @@
 // Production bundles of the built packages.
-import { describe, expect, test } from 'vitest';
-import { cubeProgram } from '../src/sizes/budgets.js';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { launchChromium } from '@tickwork/testing/chromium';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { BUDGETS, cubeProgram } from '../src/sizes/budgets.js';
 import { bundleProgram, findFetchedChunks } from '../src/sizes/bundle.js';
 import { reportSizes } from '../src/sizes/report.js';
 import { REPOSITORY_ROOT } from '../src/workspace.js';
 import { run } from './support/project.js';
+import { findPixels } from './support/site.js';
 
 /** The modules that leave code in what a WebGPU page fetches. */
 async function listFetchedModules(program) {
-  const chunks = findFetchedChunks(await bundleProgram(program), 'render-webgl2');
+  const chunks = findFetchedChunks(await bundleProgram(program), 'render-webgpu');
   return chunks.flatMap(({ modules }) => Object.keys(modules).filter((id) => modules[id].renderedLength > 0));
 }
 
@@ -17,6 +21,35 @@ test('no bundle is over its ceiling', async () => {
   process.stdout.write(`\n${stdout}\n`);
   expect(stdout).toMatch(/^core .* meets its target\nlifetime .* meets its target$/m);
 });
+
+test.each(BUDGETS.filter(({ backend }) => backend))(
+  '$name: the files that are counted are those that a browser fetches to draw it',
+  async ({ program, backend }) => {
+    const chunks = await bundleProgram(program);
+    const entry = chunks.find(({ isEntry }) => isEntry).fileName;
+    const html = `<canvas></canvas><script type="module" src="/${entry}"></script>`;
+    const requested = new Set();
+    const server = createServer(({ url }, response) => {
+      const chunk = chunks.find(({ fileName }) => url === `/${fileName}`);
+      if (chunk) requested.add(chunk.fileName);
+      response.setHeader('Content-Type', chunk ? 'text/javascript' : 'text/html').end(chunk?.code ?? html);
+    }).listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    const browser = await launchChromium();
+    onTestFinished(async () => {
+      await browser.close();
+      server.close();
+    });
+    const page = await browser.newPage();
+    await page.goto(`http://127.0.0.1:${server.address().port}/`);
+    await page.waitForFunction(() => globalThis.app);
+
+    const background = await findPixels(page, (red) => red < 20);
+    const cube = await findPixels(page, (red) => red > 60);
+    expect(Math.min(background.count, cube.count)).toBeGreaterThan(1000);
+    expect(requested).toEqual(new Set(findFetchedChunks(chunks, backend).map(({ fileName }) => fileName)));
+  },
+);
 
 test('a missed target is stated, and only a size over the ceiling fails', () => {
   const report = (size) => reportSizes([{ name: 'cube', size, target: 50_000, ceiling: 60_000 }]);

@@ -5,7 +5,7 @@
  * @typedef {object} Budget
  * @property {string} name
  * @property {string} program
- * @property {string} [unusedPackage] Its chunks are built, but this page never fetches them.
+ * @property {string} [backend] The package that the page imports on demand.
  * @property {number} target
  * @property {number} ceiling
  */
@@ -26,7 +26,8 @@ export function cubeProgram({ renderer, lit }) {
     app.views.push(createFullscreenViewport(app.scene.add(new PerspectiveCamera()).setPosition(0, 0, 4)));
     ${lit ? 'app.scene.add(new DirectionalLight());' : ''}
     app.scene.add(new Mesh(createBox(), new ${lit ? 'PbrMaterial' : 'UnlitMaterial'}()));
-    app.start();`;
+    app.start();
+    globalThis.app = app;`;
 }
 
 /** @type {Budget[]} */
@@ -36,14 +37,14 @@ export const BUDGETS = [
   {
     name: 'lit cube, WebGPU',
     program: cubeProgram({ renderer: 'webgpu', lit: true }),
-    unusedPackage: 'render-webgl2',
+    backend: 'render-webgpu',
     target: 50_000,
     ceiling: 63_000,
   },
   {
     name: 'lit cube, WebGL2',
     program: cubeProgram({ renderer: 'webgl2', lit: true }),
-    unusedPackage: 'render-webgpu',
+    backend: 'render-webgl2',
     target: 50_000,
     ceiling: 81_500,
   },

@@ -37,18 +37,17 @@ export async function bundleProgram(program) {
 }
 
 /**
- * The chunks that a page fetches: the entry and all that it may import, short of one package's dynamic import.
+ * The chunks that a page fetches: the entry, a backend, and what those two import statically. Other code that loads on
+ * demand is left out, and a test in a browser holds that the measured pages ask for none of it.
  * @param {Chunk[]} chunks
- * @param {string} [unusedPackage]
+ * @param {string} [backend] A package's folder name.
  * @returns {Chunk[]}
  */
-export function findFetchedChunks(chunks, unusedPackage) {
+export function findFetchedChunks(chunks, backend) {
   const named = (fileName) => chunks.find((chunk) => chunk.fileName === fileName);
-  const isUsed = ({ moduleIds }) => !moduleIds.some((id) => id.includes(`/packages/${unusedPackage}/`));
-  const fetched = new Set(chunks.filter(({ isEntry }) => isEntry));
-  for (const { imports, dynamicImports } of fetched) {
-    for (const chunk of [...imports.map(named), ...dynamicImports.map(named).filter(isUsed)]) fetched.add(chunk);
-  }
+  const isBackend = ({ facadeModuleId }) => facadeModuleId?.endsWith(`/packages/${backend}/dist/index.js`);
+  const fetched = new Set(chunks.filter((chunk) => chunk.isEntry || isBackend(chunk)));
+  for (const { imports } of fetched) for (const fileName of imports) fetched.add(named(fileName));
   return [...fetched];
 }
 
