@@ -10,6 +10,9 @@ const USAGES: Record<BufferUsage, number> = {
   table: BUFFER_STORAGE,
 };
 
+/** In bytes. Dawn reuses its staging memory for writes up to a few megabytes, and makes new for each larger one. */
+const LARGEST_WRITE = 1 << 18;
+
 const lastWord = /* @__PURE__ */ new Uint32Array(1);
 
 export function createBuffer(device: GPUDevice, { label, usage, byteLength }: BufferDescriptor): GpuBuffer {
@@ -30,7 +33,11 @@ export function writeBuffer(
   const elementBytes = data.BYTES_PER_ELEMENT;
   const leftOver = count % (4 / elementBytes);
   const whole = count - leftOver;
-  if (whole > 0) queue.writeBuffer(buffer, byteOffset, data as GPUAllowSharedBufferSource, first, whole);
+  const step = LARGEST_WRITE / elementBytes;
+  for (let done = 0; done < whole; done += step) {
+    const source = data as GPUAllowSharedBufferSource;
+    queue.writeBuffer(buffer, byteOffset + done * elementBytes, source, first + done, Math.min(step, whole - done));
+  }
   if (leftOver === 0) return;
 
   // WebGPU writes only whole 4-byte words, so the last elements are packed into one.

@@ -1,9 +1,13 @@
-import { TickworkError } from '@tickwork/core';
+import { log, TickworkError } from '@tickwork/core';
 import { type DeviceCuller, PassFlags } from '@tickwork/render/internal';
+import type { BundledPass } from './bundles/bundled-pass.js';
 import type { ComputeCuller } from './culling/compute-culler.js';
 import { FrameTimer } from './frame-timer.js';
 import type { GpuBindGroup, GpuBuffer, GpuGeometry, GpuPipeline, GpuRenderTarget, GpuTexture } from './handles.js';
 import { MipmapGenerator } from './mipmaps.js';
+
+/** Frames with fewer draws gain too little from render bundles to fetch their code. */
+const FEWEST_DRAWS_TO_BUNDLE = 256;
 
 function clamp(value: number, limit: number): number {
   return Math.min(Math.max(value, 0), limit);
@@ -23,13 +27,16 @@ export class FrameEncoder {
   readonly #submission: GPUCommandBuffer[] = [];
 
   #culler: ComputeCuller | null = null;
+  #bundler: BundledPass | null = null;
+  #wantsBundler = false;
+  #drawCount = 0;
   #timer: FrameTimer | null = null;
   /** The timer, in a frame that is being measured. */
   #runningTimer: FrameTimer | null = null;
   #passCount = 0;
   #encoder: GPUCommandEncoder | null = null;
 
-  #pass: GPURenderPassEncoder | null = null;
+  #pass: GPURenderPassEncoder | BundledPass | null = null;
   #targetWidth = 0;
   #targetHeight = 0;
   #pipeline: GpuPipeline | null = null;
@@ -64,7 +71,7 @@ export class FrameEncoder {
     const device = this.#device;
     if (timed && !this.#timer && device.features.has('timestamp-query')) this.#timer = new FrameTimer(device);
     this.#runningTimer = timed && this.#timer?.ready ? this.#timer : null;
-    this.#passCount = 0;
+    this.#passCount = this.#drawCount = 0;
     this.#encoder = device.createCommandEncoder();
     if (this.#culler?.encode(this.#encoder, this.#runningTimer?.getTimestampWrites(true))) this.#passCount++;
   }
@@ -96,11 +103,9 @@ export class FrameEncoder {
     descriptor.timestampWrites = this.#runningTimer?.getTimestampWrites(this.#passCount === 0);
 
     this.#passCount++;
-    this.#pass = this.#encoder?.beginRenderPass(descriptor) ?? null;
-    this.#pipeline = null;
-    this.#geometry = null;
-    this.#instanceBuffer = null;
-    this.#groups.fill(null);
+    const pass = this.#encoder?.beginRenderPass(descriptor) ?? null;
+    this.#pass = (pass && target && this.#bundler?.wrap(pass, target.layout)) ?? pass;
+    this.#forgetState();
   }
 
   setViewport(x: number, y: number, width: number, height: number): void {
@@ -111,6 +116,7 @@ export class FrameEncoder {
     // WebGL clamps an oversized viewport; here it would void the frame.
     this.#pass?.setViewport(x, y, clamp(width, this.#maxViewportSize), clamp(height, this.#maxViewportSize), 0, 1);
     this.#pass?.setScissorRect(left, top, right - left, bottom - top);
+    this.#forgetState();
   }
 
   setPipeline(pipeline: GpuPipeline): void {
@@ -144,6 +150,7 @@ export class FrameEncoder {
   draw(first: number, count: number, firstInstance: number, instanceCount: number): void {
     const pipeline = this.#pipeline;
     if (!pipeline?.native || count === 0 || instanceCount === 0) return;
+    this.#drawCount++;
     const isIndexed = pipeline.readsGeometry && this.#geometry?.indices;
     const drawArguments = this.#instanceBuffer?.drawArguments;
     // Such a buffer serves one draw, so that a later one without instances is not taken for it.
@@ -168,6 +175,23 @@ export class FrameEncoder {
     timer?.resolve(encoder);
     this.#submit(encoder);
     timer?.read();
+    this.#bundler?.endFrame();
+    if (this.#drawCount >= FEWEST_DRAWS_TO_BUNDLE && !this.#wantsBundler) this.#loadBundler();
+  }
+
+  #loadBundler(): void {
+    this.#wantsBundler = true;
+    import('./bundles/bundled-pass.js').then(
+      ({ BundledPass }) => {
+        this.#bundler = new BundledPass(this.#device);
+      },
+      (error) => log.warn('Frames with many draws are slow: their code did not load.', error),
+    );
+  }
+
+  #forgetState(): void {
+    this.#pipeline = this.#geometry = this.#instanceBuffer = null;
+    this.#groups.fill(null);
   }
 
   #submit(encoder: GPUCommandEncoder): void {

@@ -42,6 +42,7 @@ export interface GpuRenderTarget extends RenderTargetHandle {
   /** Not part of the pass if the target has only depth. */
   readonly color: GPURenderPassColorAttachment;
   readonly resolve: GPUTextureView | undefined;
+  readonly layout: GPURenderBundleEncoderDescriptor;
   readonly width: number;
   readonly height: number;
 }

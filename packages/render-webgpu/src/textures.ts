@@ -82,6 +82,11 @@ export function createRenderTarget(descriptor: RenderTargetDescriptor): GpuRende
     },
     color: attachment,
     resolve: resolve ? createLevelView(resolve, 0) : undefined,
+    layout: {
+      colorFormats: color ? [color.native.format] : [],
+      depthStencilFormat: depth?.native.format,
+      sampleCount: sized.native.sampleCount,
+    },
     width: sized.native.width,
     height: sized.native.height,
   };

@@ -277,7 +277,7 @@ export function installGpuProbe() {
     observe('GPUDevice', 'popErrorScope', (_device, _parameters, verdict) => {
       awaitAnswer(verdict.then((error) => error && errors.push(`WebGPU: ${error.message}`)));
     });
-    for (const name of ['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect']) {
+    for (const name of ['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect', 'executeBundles']) {
       observe('GPURenderPassEncoder', name, () => totals.draws++);
     }
   }

@@ -120,7 +120,7 @@ export interface Device {
    * @param clearColor Linear RGBA.
    */
   beginPass(target: RenderTargetHandle | null, flags: number, clearColor: Float32Array): void;
-  /** Whole pixels that may overhang the target by up to its size. Nothing is drawn outside them. */
+  /** Whole pixels that may overhang the target by up to its size. Nothing is drawn outside them. Set all else after it. */
   setViewport(x: number, y: number, width: number, height: number): void;
   /** Groups, geometry and the instance buffer stay set across a change of pipeline. */
   setPipeline(pipeline: PipelineHandle): void;
