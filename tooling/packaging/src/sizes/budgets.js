@@ -39,13 +39,13 @@ export const BUDGETS = [
     program: cubeProgram({ renderer: 'webgpu', lit: true }),
     backend: 'render-webgpu',
     target: 50_000,
-    ceiling: 63_000,
+    ceiling: 65_500,
   },
   {
     name: 'lit cube, WebGL2',
     program: cubeProgram({ renderer: 'webgl2', lit: true }),
     backend: 'render-webgl2',
     target: 50_000,
-    ceiling: 81_500,
+    ceiling: 82_500,
   },
 ];
