@@ -24,13 +24,20 @@ export interface HeadlessApplicationOptions<World extends ApplicationWorld | nul
 export async function createHeadlessApplication<World extends ApplicationWorld | null = ApplicationWorld | null>(
   options: HeadlessApplicationOptions<World> = {},
 ): Promise<Application<World, AssetManager>> {
-  const { width = 512, height = 512, assets = new AssetManager({ decodeImage }), powerPreference, ...rest } = options;
+  const {
+    width = 512,
+    height = 512,
+    assets = new AssetManager({ decodeImage }),
+    powerPreference,
+    compileInBackground,
+    ...rest
+  } = options;
   // An application owns only a renderer that it chose by name.
   const renderer = `headless-${randomUUID()}`;
   const app = new Application<World, AssetManager>({ ...rest, width, height, assets, renderer });
   const unregister = rendererRegistry.register(
     renderer,
-    (given) => new HeadlessRenderer({ ...given, powerPreference }),
+    (given) => new HeadlessRenderer({ ...given, powerPreference, compileInBackground }),
   );
   try {
     await app.initialize();

@@ -14,6 +14,7 @@ import {
   clearBit,
   hasBit,
   lowestSlot,
+  nextWord,
   placeSphere,
   SPHERE_LENGTH,
   setBit,
@@ -141,15 +142,14 @@ export class ResidentScene {
 
   #visitChanged(): void {
     const { changed } = this.#feed;
-    for (let word = 0, wordCount = this.store.wordCount; word < wordCount; word++) {
+    for (let word = nextWord(changed, 0); word < changed.length; word = nextWord(changed, word + 1)) {
       for (; changed[word] !== 0; changed[word] &= changed[word] - 1) this.#place(lowestSlot(word, changed[word]));
     }
   }
 
   #visitMoved(): void {
     const { moved } = this.#feed;
-    for (let word = 0, wordCount = this.store.wordCount; word < wordCount; word++) {
-      if (moved[word] === 0) continue;
+    for (let word = nextWord(moved, 0); word < moved.length; word = nextWord(moved, word + 1)) {
       this.staleSlots[word] |= moved[word];
       for (let bits = moved[word] & this.watchedSlots[word]; bits !== 0; bits &= bits - 1) {
         this.#tellTree(lowestSlot(word, bits));
@@ -158,12 +158,13 @@ export class ResidentScene {
   }
 
   #visitDeformed(): void {
-    const { world, nodes, wordCount } = this.store;
+    const { world, nodes } = this.store;
+    const deformed = this.#deformedSlots;
     const frame = this.#deformFrame;
     frame.id = nextDeformFrame++;
     frame.world = world;
-    for (let word = 0; word < wordCount; word++) {
-      for (let bits = this.#deformedSlots[word]; bits !== 0; bits &= bits - 1) {
+    for (let word = nextWord(deformed, 0); word < deformed.length; word = nextWord(deformed, word + 1)) {
+      for (let bits = deformed[word]; bits !== 0; bits &= bits - 1) {
         const slot = lowestSlot(word, bits);
         const mesh = nodes[slot] as Mesh;
         placeSphere(frame.sphere, 0, (this.batchOf[slot] as Batch).sphere, world, slot * WORLD_LENGTH);

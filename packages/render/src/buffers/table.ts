@@ -1,5 +1,5 @@
 import { TickworkError } from '@tickwork/core';
-import { lowestSlot } from '@tickwork/scene/internal';
+import { lowestSlot, nextWord } from '@tickwork/scene/internal';
 import type { BufferUsage } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
 import type { BufferHandle } from '../device/handles.js';
@@ -33,7 +33,7 @@ export class Table {
 
   /** Uploads those of the first `itemCount` items whose bit is set in `marks`, and clears the bits. */
   upload(data: Float32Array | Int32Array, itemCount: number, marks: Int32Array): void {
-    const wordCount = (itemCount + 31) >> 5;
+    const wordCount = Math.min(marks.length, (itemCount + 31) >> 5);
     if (this.#buffer === null || itemCount * this.#itemLength > this.#length) {
       this.#reallocate(data.length, itemCount);
       this.#write(data, 0, itemCount);
@@ -44,9 +44,8 @@ export class Table {
     const largestGap = LARGEST_BRIDGED_GAP / (this.#itemLength * Float32Array.BYTES_PER_ELEMENT);
     let runStart = 0;
     let runEnd = 0;
-    for (let word = 0; word < wordCount; word++) {
+    for (let word = nextWord(marks, 0); word < wordCount; word = nextWord(marks, word + 1)) {
       const bits = marks[word];
-      if (bits === 0) continue;
       marks[word] = 0;
       const first = lowestSlot(word, bits);
       if (runEnd === 0 || first - runEnd > largestGap) {

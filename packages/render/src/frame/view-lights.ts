@@ -1,5 +1,12 @@
 import type { FrameRows, Light } from '@tickwork/scene';
-import { LIGHT_DIRECTION, LIGHT_LENGTH, LIGHT_POSITION, lowestSlot, WORLD_LENGTH } from '@tickwork/scene/internal';
+import {
+  LIGHT_DIRECTION,
+  LIGHT_LENGTH,
+  LIGHT_POSITION,
+  lowestSlot,
+  nextWord,
+  WORLD_LENGTH,
+} from '@tickwork/scene/internal';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { ROW_LENGTH } from '../buffers/table.js';
 import type { ViewCamera } from './view-camera.js';
@@ -15,7 +22,7 @@ export function appendLights(
   const { lightSlots } = scene;
   const { world, nodes } = scene.store;
   let count = 0;
-  for (let word = 0; word < lightSlots.length; word++) {
+  for (let word = nextWord(lightSlots, 0); word < lightSlots.length; word = nextWord(lightSlots, word + 1)) {
     for (let bits = lightSlots[word]; bits !== 0; bits &= bits - 1) {
       const slot = lowestSlot(word, bits);
       const light = nodes[slot] as Light;

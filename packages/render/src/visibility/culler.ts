@@ -1,4 +1,4 @@
-import { lowestSlot, RadixSorter } from '@tickwork/scene/internal';
+import { lowestSlot, nextWord, RadixSorter } from '@tickwork/scene/internal';
 import type { Batch } from '../batching/batch.js';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import type { FrameStream } from '../buffers/frame-stream.js';
@@ -68,7 +68,7 @@ export class Culler {
     const { viewMatrix, frustum } = viewpoint;
     const sorter = this.#sorter;
     let count = 0;
-    for (let word = 0; word < blendedSlots.length; word++) {
+    for (let word = nextWord(blendedSlots, 0); word < blendedSlots.length; word = nextWord(blendedSlots, word + 1)) {
       for (let bits = blendedSlots[word]; bits !== 0; bits &= bits - 1) {
         const slot = lowestSlot(word, bits);
         const batch = batchOf[slot] as Batch;

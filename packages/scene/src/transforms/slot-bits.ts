@@ -21,6 +21,20 @@ export function hasBit(bits: Int32Array, slot: number): boolean {
   return (bits[slot >> 5] & (1 << slot)) !== 0;
 }
 
+/** The first word from `first` on that has a bit set, or the number of words. Most are empty, so it takes eight at once. */
+export function nextWord(bits: Int32Array, first: number): number {
+  let at = first;
+  const { length } = bits;
+  while (at < length && bits[at] === 0) {
+    // After a group that has a bit, the outer loop goes word by word up to it.
+    for (at++; (at & 7) === 0 && at + 8 <= length; at += 8) {
+      const low = bits[at] | bits[at + 1] | bits[at + 2] | bits[at + 3];
+      if ((low | bits[at + 4] | bits[at + 5] | bits[at + 6] | bits[at + 7]) !== 0) break;
+    }
+  }
+  return at;
+}
+
 /** The slot of the lowest set bit of `word`, which is word number `wordIndex`. `word &= word - 1` clears that bit. */
 export function lowestSlot(wordIndex: number, word: number): number {
   return (wordIndex << 5) + 31 - Math.clz32(word & -word);

@@ -4,7 +4,7 @@
 import { TRS_LENGTH } from '../math/trs.js';
 import type { SceneNode } from '../nodes/scene-node.js';
 import type { PoseStore } from './pose-store.js';
-import { clearBit, createBits, hasBit, lowestSlot, setBit, withLength, writeBit } from './slot-bits.js';
+import { clearBit, createBits, hasBit, lowestSlot, nextWord, setBit, withLength, writeBit } from './slot-bits.js';
 import { TransformPage } from './transform-page.js';
 import { applyParent, composeRows, isIdentity, WORLD_LENGTH } from './world-rows.js';
 
@@ -103,8 +103,8 @@ export class TransformStore {
       this.#resolveSlot(ROOT_SLOT);
       this.#isRootIdentity = isIdentity(this.world, ROOT_SLOT);
     }
-    for (let word = 0, wordCount = this.wordCount; word < wordCount; word++) {
-      if (dirty[word] !== 0 && this.#isRootIdentity) this.#resolveTopLevel(word);
+    for (let word = nextWord(dirty, 0); word < dirty.length; word = nextWord(dirty, word + 1)) {
+      if (this.#isRootIdentity) this.#resolveTopLevel(word);
       while (dirty[word] !== 0) this.#resolveChain(lowestSlot(word, dirty[word]));
     }
   }
@@ -177,7 +177,7 @@ export class TransformStore {
     const dirty = this.page.dirty;
     const branches = this.#branches;
     const stack = this.#stack;
-    for (let word = 0, wordCount = this.wordCount; word < wordCount; word++) {
+    for (let word = nextWord(dirty, 0); word < dirty.length; word = nextWord(dirty, word + 1)) {
       for (let bits = dirty[word] & branches[word]; bits !== 0; bits &= bits - 1) {
         let depth = 0;
         stack[depth++] = lowestSlot(word, bits);
