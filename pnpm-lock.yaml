@@ -105,6 +105,9 @@ importers:
 
   apps/playground:
     dependencies:
+      '@fontsource/lilita-one':
+        specifier: ^5.3.0
+        version: 5.3.0
       '@tickwork/animation':
         specifier: workspace:*
         version: link:../../packages/animation
@@ -144,6 +147,9 @@ importers:
       '@tickwork/scene':
         specifier: workspace:*
         version: link:../../packages/scene
+      '@tickwork/sprites':
+        specifier: workspace:*
+        version: link:../../packages/sprites
       sugar-high:
         specifier: ^2.6.4
         version: 2.6.4
@@ -1189,6 +1195,9 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
+
+  '@fontsource/lilita-one@5.3.0':
+    resolution: {integrity: sha512-bNW3tD+m5pOsAQpW/NvtRbFthFe+B73hDJK2DLLCFCtF+1p+UMBgo7ibxdcb9Sftr06LKAVbt080wiMdSqGbOg==}
 
   '@gerrit0/mini-shiki@3.23.0':
     resolution: {integrity: sha512-bEMORlG0cqdjVyCEuU0cDQbORWX+kYCeo0kV1lbxF5bt4r7SID2l9bqsxJEM0zndaxpOUT7riCyIVEuqq/Ynxg==}
@@ -3018,6 +3027,8 @@ snapshots:
 
   '@esbuild/win32-x64@0.27.7':
     optional: true
+
+  '@fontsource/lilita-one@5.3.0': {}
 
   '@gerrit0/mini-shiki@3.23.0':
     dependencies:

@@ -7,6 +7,12 @@ import type { Plugin } from 'vite';
 const MODELS: Record<string, () => Promise<{ default: () => Promise<Uint8Array> }>> = {
   'orrery.glb': () => import('../models/orrery/index.js'),
   'robot.glb': () => import('../models/robot/index.js'),
+  'hero.glb': () => import('../models/robot/hero.js'),
+  'machines.glb': () => import('../models/islands/machines.js'),
+  'meadow.glb': async () => (await import('../models/islands/index.js')).scenery('meadow'),
+  'dusk.glb': async () => (await import('../models/islands/index.js')).scenery('dusk'),
+  'meadow-sky.png': async () => (await import('../models/islands/index.js')).sky('meadow'),
+  'dusk-sky.png': async () => (await import('../models/islands/index.js')).sky('dusk'),
 };
 
 function hashScripts(folder: string): string {

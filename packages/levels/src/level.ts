@@ -85,6 +85,11 @@ export class Level extends SceneNode {
     return system;
   }
 
+  /** @internal Whether it brings a feature that the scene lacks, or takes one away. */
+  changesKindsOfFeature(scene: Scene): boolean {
+    return [...this.#features].some(([name, feature]) => (feature === null) !== (scene.getFeature(name) === null));
+  }
+
   /** @internal */
   begin(stage: Stage): void {
     this.#stage = stage;

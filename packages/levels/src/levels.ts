@@ -192,6 +192,8 @@ function endQuietly(load: LevelLoad): void {
 }
 
 async function prepare(level: Level, { renderer, scene, views }: Host): Promise<void> {
+  // Pipelines are compiled for the scene's present features, and would be thrown away.
+  if (level.changesKindsOfFeature(scene)) return;
   const ownViews = views.filter((view) => (view.scene ?? scene) === scene && !view.camera.disposed);
   // It only saves time later. A game goes on without a GPU, and drawing reports what else is wrong.
   await renderer?.prepare(level, ownViews).catch(() => {});

@@ -194,7 +194,10 @@ test('a level that throws as it ends is logged, and the next starts all the same
 test('the swap waits for the renderer to prepare the level, for the views of its scene', async () => {
   const gate = createGate();
   const prepare = vi.fn(() => gate.passed);
-  const { app, levels } = await start({ a() {} }, { renderer: { initialize() {}, resize() {}, render() {}, prepare } });
+  const { app, levels } = await start(
+    { a() {}, foggy: (level) => (level.fog = new Fog()) },
+    { renderer: { initialize() {}, resize() {}, render() {}, prepare } },
+  );
   const camera = app.scene.add(new PerspectiveCamera());
   app.views.push(
     createFullscreenViewport(camera),
@@ -205,6 +208,8 @@ test('the swap waits for the renderer to prepare the level, for the views of its
   expect(levels.current).toBeNull();
   gate.open();
   expect(prepare).toHaveBeenCalledWith(await opened, [app.views[0]]);
+  await levels.open('foggy');
+  expect(prepare).toHaveBeenCalledOnce();
 });
 
 test('a recording of the second level plays in an application that opens only that one', async () => {

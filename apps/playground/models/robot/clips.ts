@@ -18,14 +18,14 @@ export interface Clip {
 const { sin, cos, abs, max, PI } = Math;
 const LEG_LENGTH = 0.47;
 
-function onBothSides(turnsOf: (sign: number) => Record<string, Vector>): Record<string, Vector> {
+export function onBothSides(turnsOf: (sign: number) => Record<string, Vector>): Record<string, Vector> {
   return Object.fromEntries(
     SIDES.flatMap(([side, sign]) => Object.entries(turnsOf(sign)).map(([bone, turn]) => [`${bone}.${side}`, turn])),
   );
 }
 
 /** Adds bent knees to a pose, and lowers the hips so that the feet stay on the ground. */
-function crouch(degrees: number, turns: Pose['turns'], jump = 0): Pose {
+export function crouch(degrees: number, turns: Pose['turns'], jump = 0): Pose {
   const legs = onBothSides(() => ({ thigh: [-degrees, 0, 0], knee: [2 * degrees, 0, 0], foot: [-degrees, 0, 0] }));
   return { rise: jump - LEG_LENGTH * (1 - cos((degrees * PI) / 180)), turns: { ...legs, ...turns } };
 }

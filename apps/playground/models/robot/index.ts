@@ -106,7 +106,7 @@ function paint(document: Document, shell: Primitive): Primitive {
 }
 
 /** A skinned wind-up robot with clips and material variants, as a .glb file. */
-export default function makeRobot(): Promise<Uint8Array> {
+export default function makeRobot(clips: readonly Clip[] = CLIPS): Promise<Uint8Array> {
   const document = new Document();
   document.createBuffer();
   const joints = addJoints(document);
@@ -115,7 +115,7 @@ export default function makeRobot(): Promise<Uint8Array> {
   ]);
   const skin = document.createSkin().setInverseBindMatrices(addAccessor(document, 'MAT4', inverseBinds));
   for (const joint of joints) skin.addJoint(joint);
-  for (const clip of CLIPS) addClip(document, joints, clip);
+  for (const clip of clips) addClip(document, joints, clip);
 
   const trim = document.createMaterial('Trim').setMetallicFactor(0).setRoughnessFactor(0.4);
   const mesh = document

@@ -1,7 +1,7 @@
 // A model as plain data, before its light is baked and it is written out.
 import { mat4, quat } from 'gl-matrix';
 import type { Maps } from './paint.js';
-import type { Solid, Vector } from './solids.js';
+import type { Solid, Vector, Vertex } from './solids.js';
 
 /** A material. Colours are linear. */
 export interface Finish {
@@ -16,8 +16,11 @@ export interface Finish {
   readonly glows?: boolean;
 }
 
-/** A solid, its material, and a linear colour for its vertices. */
-export type Piece = readonly [solid: Solid, finish: Finish, tint?: Vector];
+/** A linear colour for all vertices, or for each. */
+export type Tint = Vector | ((vertex: Vertex) => Vector);
+
+/** A solid, its material, and the colour of its vertices. */
+export type Piece = readonly [solid: Solid, finish: Finish, tint?: Tint];
 
 /** A node. */
 export interface Part {

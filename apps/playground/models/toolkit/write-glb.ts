@@ -61,8 +61,10 @@ class ModelWriter {
   #primitive(finish: Finish, pieces: Piece[]): Primitive {
     const { vertices, indices } = merge(pieces.map(([solid]) => solid));
     const colors = pieces.flatMap((piece) => {
-      const tint = piece[2] ?? [1, 1, 1];
-      return [...(this.#openness.get(piece) ?? [])].flatMap((openness) => {
+      const [solid, , tints = [1, 1, 1]] = piece;
+      return solid.vertices.flatMap((vertex, index) => {
+        const tint = typeof tints === 'function' ? tints(vertex) : tints;
+        const openness = this.#openness.get(piece)?.[index] ?? 1;
         const shade = finish.opacity === undefined && !finish.glows ? mix(DARKEST, 1, openness ** 1.4) : 1;
         return [...tint.map((channel) => Math.min(1, channel * shade) * 255), 255];
       });
@@ -113,8 +115,8 @@ class ModelWriter {
   }
 }
 
-/** Writes a model with the baked light in its vertex colours, and each part's `spin` and `facesCamera` in its extras. */
-export function writeGlb(model: Part, openness: Map<Piece, Float32Array>): Promise<Uint8Array> {
+/** Writes a model with any baked light in its vertex colours, and each part's `spin` and `facesCamera` in its extras. */
+export function writeGlb(model: Part, openness = new Map<Piece, Float32Array>()): Promise<Uint8Array> {
   const writer = new ModelWriter(openness);
   const { document } = writer;
   document.getRoot().setDefaultScene(document.createScene(model.name).addChild(writer.node(model)));
