@@ -7,8 +7,8 @@ import {
   type PluginDependency,
   PRIORITY_OVERLAY,
   requireAtLeast,
-  type Scheduler,
   SCHEDULER,
+  type Scheduler,
   Signal,
   TickworkError,
 } from '@tickwork/core';

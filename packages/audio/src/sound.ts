@@ -65,7 +65,7 @@ export class Sound {
     this.#pan = options.pan ?? 0;
     this.#fadeTime = options.fadeIn ?? 0;
     this.#fader = new Fader(this.#volume);
-    track.onEnded = this.#stopNow;
+    track.onEnded = () => this.#runOut();
   }
 
   /** What it is doing. It is `playing` during a delay, and until a fade-out ends. */
@@ -243,6 +243,14 @@ export class Sound {
     };
     this.#track.halt(voice.now + (isHeard ? DECLICK_TIME : 0), finish);
     if (!isHeard) finish();
+  }
+
+  /** The news can come while the last samples are still on their way, so a fade against clicks would bend them. */
+  #runOut(): void {
+    this.#fader.detach();
+    this.#voice?.disconnect();
+    this.#voice = null;
+    this.#end();
   }
 
   #end(): void {

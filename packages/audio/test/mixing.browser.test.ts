@@ -25,7 +25,13 @@ describe('a sound', () => {
     at(0.8, () => (sound.rate = 1));
     const { left } = await render();
     expect(left(0.05)).toBe(0);
-    for (const [time, place] of [[0.2, 0.4], [0.48, 0.56], [0.7, 0.3], [0.9, 0.6]]) expect(left(time)).toBeCloseTo(place, 2);
+    for (const [time, place] of [
+      [0.2, 0.4],
+      [0.48, 0.56],
+      [0.7, 0.3],
+      [0.9, 0.6],
+    ])
+      expect(left(time)).toBeCloseTo(place, 2);
   });
 
   test('fades from wherever the last fade had got to, and stops when it has faded out', async () => {
@@ -34,7 +40,13 @@ describe('a sound', () => {
     at(0.4, () => sound.stop(0.4));
     at(0.6, () => expect(sound.state).toBe('playing'));
     const { left } = await render();
-    for (const [time, level] of [[0.2, 0.25], [0.39, 0.4875], [0.6, 0.25], [0.9, 0]]) expect(left(time)).toBeCloseTo(level, 2);
+    for (const [time, level] of [
+      [0.2, 0.25],
+      [0.39, 0.4875],
+      [0.6, 0.25],
+      [0.9, 0],
+    ])
+      expect(left(time)).toBeCloseTo(level, 2);
     await sound.finished;
     expect(audio.voiceCount).toBe(0);
   });
@@ -48,7 +60,10 @@ describe('a sound', () => {
     at(0.8, () => sound.stop());
     const { buffer, left } = await render();
     const samples = buffer.getChannelData(0);
-    const largestJump = samples.reduce((most, value, index) => Math.max(most, Math.abs(value - (samples[index - 1] ?? 1))), 0);
+    const largestJump = samples.reduce(
+      (most, value, index) => Math.max(most, Math.abs(value - (samples[index - 1] ?? 1))),
+      0,
+    );
     expect(largestJump).toBeLessThan(1 / (0.007 * RATE));
     expect([left(0.3), left(0.5), left(0.9)]).toEqual([0, 1, 0]);
   });
@@ -110,7 +125,13 @@ describe('buses', () => {
     at(0.1, () => expect(audio.playMusic(first)).toBe(sound));
     at(0.2, () => audio.playMusic(steady(-1), { crossfade: 0.4 }));
     const { left } = await render();
-    for (const [time, level] of [[0.15, 1], [0.3, 0.5], [0.5, -0.5], [0.8, -1]]) expect(left(time)).toBeCloseTo(level, 2);
+    for (const [time, level] of [
+      [0.15, 1],
+      [0.3, 0.5],
+      [0.5, -0.5],
+      [0.8, -1],
+    ])
+      expect(left(time)).toBeCloseTo(level, 2);
   });
 });
 
@@ -141,7 +162,11 @@ describe('a sound at a node', () => {
     at(0.3, () => node.setPosition(6, 0, 0));
     at(0.6, () => camera.setEuler(0, Math.PI, 0));
     const { left, right } = await render();
-    for (const [time, levels] of [[0.01, [0, 0.5]], [0.55, [0.25, 0]], [0.9, [0, 0.25]]]) {
+    for (const [time, levels] of [
+      [0.01, [0, 0.5]],
+      [0.55, [0.25, 0]],
+      [0.9, [0, 0.25]],
+    ]) {
       expect([left(time), right(time)]).toEqual(levels.map((level) => expect.closeTo(level, 3)));
     }
   });

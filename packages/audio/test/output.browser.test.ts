@@ -91,7 +91,7 @@ test('a seek through a replay makes no sound', async () => {
   recording.dispose();
 });
 
-test("disposing the application stops its sounds and closes its context, but not one that it was lent", async () => {
+test('disposing the application stops its sounds and closes its context, but not one that it was lent', async () => {
   const { app, audio } = await startUnlocked();
   const { context } = audio;
   const borrower = await startMixer({ context });
