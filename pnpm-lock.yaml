@@ -8,6 +8,9 @@ importers:
 
   .:
     dependencies:
+      '@dimforge/rapier2d-deterministic-compat':
+        specifier: 0.20.0
+        version: 0.20.0
       '@dimforge/rapier3d-deterministic-compat':
         specifier: 0.21.0
         version: 0.21.0
@@ -521,9 +524,9 @@ importers:
       '@tickwork/core':
         specifier: workspace:^
         version: link:../core
-      '@tickwork/lifetime':
+      '@tickwork/physics-core':
         specifier: workspace:^
-        version: link:../lifetime
+        version: link:../physics-core
       '@tickwork/scene':
         specifier: workspace:^
         version: link:../scene
@@ -537,6 +540,9 @@ importers:
       '@tickwork/config':
         specifier: workspace:*
         version: link:../../tooling/config
+      '@tickwork/lifetime':
+        specifier: workspace:*
+        version: link:../lifetime
       '@tickwork/testing':
         specifier: workspace:*
         version: link:../../tooling/testing
@@ -546,6 +552,58 @@ importers:
       vite:
         specifier: 8.4.5
         version: 8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1)
+
+  packages/physics-2d:
+    dependencies:
+      '@dimforge/rapier2d-deterministic-compat':
+        specifier: 0.20.0
+        version: 0.20.0
+      '@tickwork/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tickwork/physics-core':
+        specifier: workspace:^
+        version: link:../physics-core
+      '@tickwork/scene':
+        specifier: workspace:^
+        version: link:../scene
+      gl-matrix:
+        specifier: ^3.4.4
+        version: 3.4.4
+    devDependencies:
+      '@tickwork/app':
+        specifier: workspace:*
+        version: link:../app
+      '@tickwork/config':
+        specifier: workspace:*
+        version: link:../../tooling/config
+      '@tickwork/lifetime':
+        specifier: workspace:*
+        version: link:../lifetime
+      '@tickwork/replay':
+        specifier: workspace:*
+        version: link:../replay
+      '@tickwork/testing':
+        specifier: workspace:*
+        version: link:../../tooling/testing
+      fast-check:
+        specifier: ^4.11.1
+        version: 4.11.1
+
+  packages/physics-core:
+    dependencies:
+      '@tickwork/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tickwork/lifetime':
+        specifier: workspace:^
+        version: link:../lifetime
+      '@tickwork/scene':
+        specifier: workspace:^
+        version: link:../scene
+      gl-matrix:
+        specifier: ^3.4.4
+        version: 3.4.4
 
   packages/render:
     dependencies:
@@ -1027,6 +1085,9 @@ packages:
 
   '@changesets/write@0.4.0':
     resolution: {integrity: sha512-CdTLvIOPiCNuH71pyDu3rA+Q0n65cmAbXnwWH84rKGiFumFzkmHNT8KHTMEchcxN+Kl8I54xGUhJ7l3E7X396Q==}
+
+  '@dimforge/rapier2d-deterministic-compat@0.20.0':
+    resolution: {integrity: sha512-xeGwfjhOSrolAtf4Ov7GJ0f0IzVd+bmyyFPlVcv6m5AZtruFYA521ToF2xr3ZXMEIopYrGI46UCO6r0zb29KLg==}
 
   '@dimforge/rapier3d-compat@0.21.0':
     resolution: {integrity: sha512-tCl1HPGwOhn5aCQbgqWbOH+Nx/5fnr3IPAnzQuR7zIhC/raqi2yxC6LhvZqjdI2El5hQgY5RDAwDrAjAi2FdPA==}
@@ -2938,6 +2999,8 @@ snapshots:
       fs-extra: 7.0.1
       human-id: 4.2.2
       prettier: 2.8.8
+
+  '@dimforge/rapier2d-deterministic-compat@0.20.0': {}
 
   '@dimforge/rapier3d-compat@0.21.0': {}
 

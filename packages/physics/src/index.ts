@@ -1,6 +1,19 @@
+export type {
+  AxisLock,
+  BodySettings,
+  BodyType,
+  CommonJointOptions,
+  Contact,
+  FixedJointOptions,
+  JointLimits,
+  JointMotor,
+  RopeJointOptions,
+  SpringJointOptions,
+  WorldState,
+} from '@tickwork/physics-core';
 export { Body, type BodyOptions } from './body.js';
+export type { CharacterOptions, CharacterSize } from './character/capsule.js';
 export { Character } from './character/character.js';
-export type { CharacterOptions, CharacterSize } from './character/character-state.js';
 export type { ColliderFit } from './colliders/fit.js';
 export type {
   ColliderShape,
@@ -13,18 +26,7 @@ export type {
 } from './colliders/shapes.js';
 export { PhysicsDebugMesh } from './debug-mesh.js';
 export { Joint, type JointAxis } from './joints/joint.js';
-export type {
-  AxisJointOptions,
-  CommonJointOptions,
-  FixedJointOptions,
-  JointLimits,
-  JointMotor,
-  JointOptions,
-  JointType,
-  RopeJointOptions,
-  SphericalJointOptions,
-  SpringJointOptions,
-} from './joints/joint-description.js';
+export type { AxisJointOptions, JointOptions, JointType, SphericalJointOptions } from './joints/joint-options.js';
 export { PHYSICS, PhysicsWorld, type PhysicsWorldOptions } from './physics-world.js';
 export {
   type Hit,
@@ -35,6 +37,3 @@ export {
   type ShapeCastOptions,
 } from './queries.js';
 export type { SolverBuild } from './rapier/load-rapier.js';
-export type { AxisLock, BodySettings, BodyType } from './shared/body-settings.js';
-export type { Contact } from './shared/solver.js';
-export type { WorldState } from './shared/world-state.js';

@@ -1,47 +1,26 @@
+import { type BodyRecord, type EventSignals, type JointRecord, Simulation } from '@tickwork/physics-core/internal';
 import { Body } from './body.js';
 import { Character } from './character/character.js';
-import { CharacterMover } from './character/character-mover.js';
-import { type CharacterState, createMotion } from './character/character-state.js';
-import { type Geometry, refitGeometry } from './colliders/fit.js';
 import { Joint } from './joints/joint.js';
-import type { JointDescription } from './joints/joint-description.js';
 import type { Rapier } from './rapier/load-rapier.js';
-import { RapierQueries } from './rapier/rapier-queries.js';
-import { RapierSolver } from './rapier/rapier-solver.js';
-import type { BodySettings } from './shared/body-settings.js';
-import type { BodyRecord, EventSignals, JointRecord } from './shared/records.js';
-import { Simulation } from './shared/simulation.js';
+import { RapierQueries3D } from './rapier/rapier-queries.js';
+import { RapierSolver3D } from './rapier/rapier-solver.js';
+import { SPACE_3D } from './space-3d.js';
 
 /** The shared simulation, completed with Rapier 3D. */
 export class Simulation3D extends Simulation {
-  readonly queries: RapierQueries = new RapierQueries(this);
-  readonly #mover = new CharacterMover(this, this.queries);
+  readonly queries: RapierQueries3D;
 
-  constructor(
-    readonly rapier: Rapier,
-    iterations: number,
-    signals: EventSignals,
-  ) {
-    super(RapierSolver.create(rapier, iterations), signals);
+  constructor(rapier: Rapier, iterations: number, signals: EventSignals) {
+    super(SPACE_3D, RapierSolver3D.create(rapier, iterations), signals);
+    this.queries = new RapierQueries3D(this, rapier);
   }
 
   createBodyFacade(body: BodyRecord): object {
     return body.state.character ? new Character(this, body) : new Body(this, body);
   }
 
-  createJointFacade(joint: JointRecord<JointDescription>): object {
+  createJointFacade(joint: JointRecord): object {
     return new Joint(this, joint);
-  }
-
-  refit(call: string, body: BodyRecord<Geometry>, settings: BodySettings): Geometry {
-    return refitGeometry(call, body.node, body.state.geometry, settings, this.hasBody);
-  }
-
-  protected haltCharacter(body: BodyRecord): void {
-    (body.state.character as CharacterState).motion = createMotion();
-  }
-
-  protected moveCharacter(body: BodyRecord, deltaTime: number): void {
-    this.#mover.move(body, deltaTime);
   }
 }

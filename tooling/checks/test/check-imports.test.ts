@@ -23,7 +23,8 @@ const check = (name, code, manifest?) => findViolations(repository(name, code, m
 describe('the table', () => {
   const base = ['core', 'lifetime', 'scene'];
   const features = ['input', 'audio', 'sprites', 'particles', 'replay'];
-  const belowFeatures = [...base, 'diagnostics', 'render', 'physics', 'physics-2d', 'animation', 'assets'];
+  const physics = ['physics-core', 'physics', 'physics-2d'];
+  const belowFeatures = [...base, 'diagnostics', 'render', ...physics, 'animation', 'assets'];
   const allowed = {
     core: [],
     lifetime: ['core'],
@@ -32,8 +33,9 @@ describe('the table', () => {
     render: base,
     'render-webgl2': [...base, 'render'],
     'render-webgpu': [...base, 'render'],
-    physics: base,
-    'physics-2d': base,
+    'physics-core': base,
+    physics: [...base, 'physics-core'],
+    'physics-2d': [...base, 'physics-core'],
     animation: base,
     assets: [...base, 'animation'],
     ...Object.fromEntries(features.map((feature) => [feature, belowFeatures])),

@@ -23,6 +23,7 @@ export const SECTIONS = {
     particles: 'Particles',
     levels: 'Levels',
     physics: 'Physics',
+    'physics-2d': '2D physics',
     audio: 'Audio',
     sprites: 'Sprites, text and tile maps',
     replay: 'Replay',

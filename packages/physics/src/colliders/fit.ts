@@ -1,16 +1,16 @@
+import {
+  describe,
+  type HasBody,
+  invalidCollider,
+  LARGEST,
+  listOwnNodes,
+  type Part,
+  type ShapeRules,
+} from '@tickwork/physics-core/internal';
 import { Mesh, type Primitive, readAttribute, type SceneNode } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
-import type { BodySettings } from '../shared/body-settings.js';
-import { describe, LARGEST, requireOneOf } from '../shared/checks.js';
 import { joinPoints, measurePoints, outline, transformPoints } from './points.js';
-import {
-  type ColliderShape,
-  createMeshShape,
-  invalidCollider,
-  type Part,
-  readParts,
-  type SimpleShape,
-} from './shapes.js';
+import { copyShape, createMeshShape, SHAPE_FIELDS, type SimpleShape } from './shapes.js';
 
 /**
  * A way to fit colliders to a node's meshes. `auto` gives each mesh its exact shape if it has one, and otherwise a hull
@@ -18,34 +18,15 @@ import {
  */
 export type ColliderFit = 'auto' | 'box' | 'sphere' | 'capsule' | 'cylinder' | 'hull' | 'mesh';
 
-/** What a body's colliders are made from. */
-export interface Geometry {
-  /** Null if the parts were given. */
-  fit: ColliderFit | null;
-  parts: Part[];
-}
-
 interface PlacedPrimitive {
   primitive: Primitive;
   matrix: number[];
 }
 
-type HasBody = (node: SceneNode) => boolean;
-
-const FITS: ColliderFit[] = ['auto', 'box', 'sphere', 'capsule', 'cylinder', 'hull', 'mesh'];
-
-/** Built from local matrices alone, so that the result does not depend on where the node happens to be. */
 function findPrimitives(root: SceneNode, hasBody: HasBody): PlacedPrimitive[] {
-  const found: PlacedPrimitive[] = [];
-  const queue = [{ node: root, matrix: mat4.identity([]) as number[] }];
-  for (const { node, matrix } of queue) {
-    if (node instanceof Mesh && node.primitive.triangleCount > 0) found.push({ primitive: node.primitive, matrix });
-    for (let child = node.firstChild; child !== null; child = child.nextSibling) {
-      if (!hasBody(child))
-        queue.push({ node: child, matrix: mat4.multiply([], matrix, child.getMatrix()) as number[] });
-    }
-  }
-  return found;
+  return listOwnNodes(root, hasBody).flatMap(({ node, matrix }) =>
+    node instanceof Mesh && node.primitive.triangleCount > 0 ? [{ primitive: node.primitive, matrix }] : [],
+  );
 }
 
 /** The vertex numbers of the triangles that are drawn, three each. */
@@ -80,7 +61,7 @@ function meshOf(primitive: Primitive): SimpleShape | null {
   return createMeshShape(readPoints(primitive, everyVertex), readTriangles(primitive));
 }
 
-function enclose(fit: 'box' | 'sphere' | 'capsule' | 'cylinder' | 'hull', found: PlacedPrimitive[]): Part {
+function enclose(fit: 'box' | 'sphere' | 'capsule' | 'cylinder' | 'hull', found: PlacedPrimitive[]): Part<SimpleShape> {
   const points = joinPoints(
     found.map(({ primitive, matrix }) =>
       transformPoints(primitive.shape ? outline(primitive.shape) : hullOf(primitive), matrix),
@@ -101,7 +82,13 @@ function enclose(fit: 'box' | 'sphere' | 'capsule' | 'cylinder' | 'hull', found:
 }
 
 /** No parts if the node has no triangles. */
-export function fitParts(call: string, node: SceneNode, fit: ColliderFit, isSolid: boolean, hasBody: HasBody): Part[] {
+export function fitParts(
+  call: string,
+  node: SceneNode,
+  fit: ColliderFit,
+  isSolid: boolean,
+  hasBody: HasBody,
+): Part<SimpleShape>[] {
   const found = findPrimitives(node, hasBody);
   for (const { primitive, matrix } of found) {
     const points = primitive.shape ? [...primitive.bounds.min, ...primitive.bounds.max] : hullOf(primitive);
@@ -117,45 +104,12 @@ export function fitParts(call: string, node: SceneNode, fit: ColliderFit, isSoli
   });
 }
 
-function requireSuitable(call: string, node: SceneNode, geometry: Geometry, { type }: BodySettings): Geometry {
-  const hollow = geometry.parts.find(({ shape }) => shape.kind === 'mesh' || shape.kind === 'heightField');
-  if (!hollow || type !== 'dynamic') return geometry;
-  throw invalidCollider(
-    call,
-    `${describe(node)} cannot be dynamic with a ${hollow.shape.kind} collider, which has no inside. ` +
-      'Use a hull, or a compound of convex shapes.',
-  );
-}
-
-const needsSolid = ({ type, sensor }: BodySettings): boolean => type === 'dynamic' || sensor;
-
-export function createGeometry(
-  call: string,
-  node: SceneNode,
-  collider: ColliderFit | ColliderShape,
-  settings: BodySettings,
-  hasBody: HasBody,
-): Geometry {
-  const fit = typeof collider === 'string' ? requireOneOf(call, 'collider', collider, FITS) : null;
-  const parts = fit
-    ? fitParts(call, node, fit, needsSolid(settings), hasBody)
-    : readParts(call, collider as ColliderShape);
-  if (parts.length > 0) return requireSuitable(call, node, { fit, parts }, settings);
-  throw invalidCollider(
-    call,
-    `${describe(node)} has no mesh to fit a collider to. Pass one, such as { collider: { kind: 'sphere', radius: 1 } }.`,
-  );
-}
-
-/** Fits a fitted geometry again. One whose meshes have all gone stays as it is. */
-export function refitGeometry(
-  call: string,
-  node: SceneNode,
-  geometry: Geometry,
-  settings: BodySettings,
-  hasBody: HasBody,
-): Geometry {
-  const { fit } = geometry;
-  const parts = fit ? fitParts(call, node, fit, needsSolid(settings), hasBody) : [];
-  return requireSuitable(call, node, parts.length > 0 ? { fit, parts } : geometry, settings);
-}
+export const SHAPES_3D: ShapeRules = {
+  fields: SHAPE_FIELDS,
+  convexKinds: ['box', 'sphere', 'capsule', 'cylinder', 'hull'],
+  sceneryKinds: ['mesh', 'heightField'],
+  fits: ['auto', 'box', 'sphere', 'capsule', 'cylinder', 'hull', 'mesh'],
+  example: "{ kind: 'sphere', radius: 1 }",
+  copy: copyShape,
+  fit: fitParts,
+};

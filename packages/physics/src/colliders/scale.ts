@@ -1,24 +1,23 @@
 // The solver's shapes have no scale, so a node's scale is worked into their sizes and points.
+
+import {
+  clampSize,
+  decompose,
+  isSameLength,
+  isSquare,
+  LARGEST,
+  LEAST_SIZE,
+  type Part,
+  Pose,
+  type Solid,
+  scaleMatrix,
+} from '@tickwork/physics-core/internal';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import { LARGEST } from '../shared/checks.js';
-import { decompose, isSameLength, isSquare } from '../shared/frame.js';
-import { Pose } from '../shared/pose.js';
 import { measurePoints, outline, thicken, transformPoints } from './points.js';
-import { createMeshShape, type HeightFieldShape, type Part, type SimpleShape } from './shapes.js';
-
-/** A shape at its final size, with its pose relative to its body. */
-export interface Solid {
-  shape: SimpleShape;
-  pose: Pose;
-}
-
-/** A node may be scaled to nothing, as when it pops into view, but a collider may not. */
-const LEAST_SIZE = 1e-4;
+import { createMeshShape, type HeightFieldShape, type SimpleShape } from './shapes.js';
 
 /** Rapier sweeps a shape over a height field cell by cell, even past its edge, so a tiny one is made of triangles. */
 const LEAST_CELL = 0.01;
-
-const clampSize = (size: number): number => Math.min(Math.max(size, LEAST_SIZE), LARGEST);
 
 function stretch(shape: SimpleShape, [alongX, alongY, alongZ]: number[]): SimpleShape | null {
   const isRound = isSameLength(alongX, alongZ);
@@ -75,8 +74,8 @@ function bake(shape: SimpleShape, matrix: number[]): SimpleShape {
 }
 
 /** Keeps a shape exact where the scale allows that; a stretched sphere, for one, becomes a hull. */
-export function scalePart({ shape, matrix: local }: Part, scale: number[]): Solid {
-  const matrix = local.map((value, index) => (index % 4 === 3 ? value : value * scale[index % 4]));
+export function scalePart({ shape, matrix: local }: Part<SimpleShape>, scale: number[]): Solid<SimpleShape> {
+  const matrix = scaleMatrix(local, scale);
   const pose = new Pose();
   const lengths = [0, 0, 0];
   decompose(matrix, pose.rotation, lengths);

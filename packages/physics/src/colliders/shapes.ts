@@ -1,16 +1,5 @@
-import { TickworkError } from '@tickwork/core';
+import { invalidCollider, readCapsule, readNumbers, readSize, requireInteger } from '@tickwork/physics-core/internal';
 import type { PrimitiveShape, ReadonlyNumberArray } from '@tickwork/scene';
-import * as mat4 from 'gl-matrix/esm/mat4.js';
-import {
-  readUnitVector,
-  readVector,
-  refuse,
-  requireInteger,
-  requireNumber,
-  requireOneOf,
-  requireOptions,
-  SMALLEST,
-} from '../shared/checks.js';
 
 /** The least convex solid around some points. */
 export interface HullShape {
@@ -69,13 +58,7 @@ export type SimpleShape =
   | (MeshShape & { points: Float32Array; indices: Uint32Array })
   | (HeightFieldShape & { heights: Float32Array });
 
-/** One collider, with the 4x4 matrix from its own space to its node's. */
-export interface Part {
-  shape: SimpleShape;
-  matrix: number[];
-}
-
-const FIELDS: Record<ColliderShape['kind'], string[]> = {
+export const SHAPE_FIELDS: Record<ColliderShape['kind'], string[]> = {
   box: ['width', 'height', 'depth'],
   sphere: ['radius'],
   capsule: ['radius', 'height'],
@@ -85,19 +68,6 @@ const FIELDS: Record<ColliderShape['kind'], string[]> = {
   heightField: ['heights', 'columns', 'width', 'depth'],
   compound: ['shapes'],
 };
-
-const DEEPEST_COMPOUND = 32;
-
-export function invalidCollider(call: string, problem: string): TickworkError {
-  return new TickworkError('INVALID_COLLIDER', `${call}: ${problem}`);
-}
-
-function readNumbers(call: string, name: string, values: ArrayLike<number>, groupSize: number): Float32Array {
-  if (!(values?.length > 0) || values.length % groupSize !== 0) {
-    throw invalidCollider(call, `${name} has ${values?.length ?? 'no'} numbers. Give a multiple of ${groupSize}.`);
-  }
-  return Float32Array.from(values, (value) => requireNumber(call, `a number in ${name}`, value));
-}
 
 /** A mesh without the triangles that have no area, which the solver cannot take; null if none is left. */
 export function createMeshShape(points: Float32Array, indices: ArrayLike<number>): SimpleShape | null {
@@ -128,25 +98,16 @@ function readMesh(call: string, shape: MeshShape): SimpleShape {
   return mesh;
 }
 
-/** Checks and copies one shape. `extraFields` are other names that it may have. */
-export function readShape(
-  call: string,
-  shape: Exclude<ColliderShape, CompoundShape>,
-  kinds: readonly string[],
-  extraFields: readonly string[],
-): SimpleShape {
-  requireOneOf(call, 'the kind of shape', shape?.kind, kinds);
-  requireOptions(call, shape, ['kind', ...FIELDS[shape.kind], ...extraFields]);
-  const size = (name: string): number =>
-    requireNumber(call, `the ${shape.kind}'s ${name}`, (shape as unknown as Record<string, number>)[name], SMALLEST);
+/** Checks and copies one shape, whose kind and names are known to be right. */
+export function copyShape(call: string, shape: Exclude<ColliderShape, CompoundShape>): SimpleShape {
+  const size = (name: string): number => readSize(call, shape, name);
   switch (shape.kind) {
     case 'box':
       return { kind: 'box', width: size('width'), height: size('height'), depth: size('depth') };
     case 'sphere':
       return { kind: 'sphere', radius: size('radius') };
     case 'capsule':
-      requireNumber(call, "the capsule's height, caps included,", shape.height, 2 * size('radius'));
-      return { kind: 'capsule', radius: shape.radius, height: shape.height };
+      return readCapsule(call, shape);
     case 'cylinder':
       return { kind: 'cylinder', radius: size('radius'), height: size('height') };
     case 'hull':
@@ -160,24 +121,4 @@ export function readShape(
       return { kind: 'heightField', heights, columns, width: size('width'), depth: size('depth') };
     }
   }
-}
-
-/** Checks a collider, and flattens its compounds. */
-export function readParts(call: string, shape: ColliderShape, outer = mat4.identity([]), depth = 0): Part[] {
-  if (typeof shape !== 'object' || shape === null) refuse(call, 'a shape', shape, 'an object with a kind');
-  const { position = [0, 0, 0], rotation = [0, 0, 0, 1] } = shape;
-  const placement = mat4.fromRotationTranslation(
-    [],
-    readUnitVector(call, "the shape's rotation", rotation, [0, 0, 0, 1]),
-    readVector(call, "the shape's position", position, [0, 0, 0]),
-  );
-  const matrix = mat4.multiply([], outer, placement) as number[];
-  if (shape.kind !== 'compound') {
-    return [{ shape: readShape(call, shape, Object.keys(FIELDS), ['position', 'rotation']), matrix }];
-  }
-  requireOptions(call, shape, ['kind', 'shapes', 'position', 'rotation']);
-  if (!Array.isArray(shape.shapes) || shape.shapes.length === 0 || depth > DEEPEST_COMPOUND) {
-    throw invalidCollider(call, 'a compound is empty or contains itself. Give it an array of other shapes.');
-  }
-  return shape.shapes.flatMap((part) => readParts(call, part, matrix, depth + 1));
 }

@@ -3,8 +3,8 @@ import type { NumberArray } from '@tickwork/scene';
 import type { SimpleShape } from '../colliders/shapes.js';
 import type { Rapier } from './load-rapier.js';
 
-export function toVector(values: ArrayLike<number>, at = 0): Vector {
-  return { x: values[at], y: values[at + 1], z: values[at + 2] };
+export function toVector(values: ArrayLike<number>): Vector {
+  return { x: values[0], y: values[1], z: values[2] };
 }
 
 export function toRotation(values: ArrayLike<number>): Rotation {

@@ -1,18 +1,16 @@
 import type { Collider, Rotation, Shape, ShapeCastHit, Vector } from '@dimforge/rapier3d-deterministic-compat';
+import type { Sweep } from '@tickwork/physics-core/internal';
 
-export const STILL: Vector = { x: 0, y: 0, z: 0 };
+const STILL: Vector = { x: 0, y: 0, z: 0 };
 
 /** The diagonal of a field of 2,048 cells a side has fewer. */
 const MOST_STRETCHES = 4096;
 
-export interface Sweep {
+export interface FieldSweep extends Sweep {
   shape: Shape;
   position: Vector;
   rotation: Rotation;
-  /** Of length 1. */
   direction: Vector;
-  length: number;
-  stopsInside: boolean;
 }
 
 /**
@@ -20,7 +18,7 @@ export interface Sweep {
  * or along an axis, and in one that nearly is, walks cells far past its edge.
  * @param range The distance from the field's origin within which the shape can touch it.
  */
-export function sweepOverField(field: Collider, sweep: Sweep, range: number): ShapeCastHit | null {
+export function sweepOverField(field: Collider, sweep: FieldSweep, range: number): ShapeCastHit | null {
   const { shape, position, rotation, direction, stopsInside } = sweep;
   const origin = field.translation();
   const size = field.heightfieldScale() as Vector;

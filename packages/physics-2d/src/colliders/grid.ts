@@ -1,0 +1,57 @@
+import { invalidCollider, LARGEST, readSize, requireInteger } from '@tickwork/physics-core/internal';
+import type { TilesShape2D } from './shapes.js';
+
+/** Checked tiles. The cell in a column and a row lies that many tiles from the origin, the way that the signs say. */
+export interface Grid extends TilesShape2D {
+  readonly cells: Uint8Array;
+  readonly signX: number;
+  readonly signY: number;
+}
+
+export function readGrid(call: string, shape: TilesShape2D, up: number): Grid {
+  const columns = requireInteger(call, 'columns', shape.columns, 1, LARGEST);
+  const count = shape.cells?.length;
+  if (!(count > 0) || count % columns !== 0) {
+    throw invalidCollider(call, `cells has ${count ?? 'no'} entries. Give a multiple of ${columns}, the columns.`);
+  }
+  const cells = Uint8Array.from(shape.cells, (cell) => (cell ? 1 : 0));
+  if (!cells.includes(1)) throw invalidCollider(call, 'no cell is solid. Give such tiles no body.');
+  const [tileWidth, tileHeight] = [readSize(call, shape, 'tileWidth'), readSize(call, shape, 'tileHeight')];
+  return { kind: 'tiles', cells, columns, tileWidth, tileHeight, signX: 1, signY: -up };
+}
+
+/** Leads from a column or row to the number of tiles that its lower edge is from the origin, and back. */
+const mirror = (index: number, sign: number): number => (sign > 0 ? index : -1 - index);
+
+/** @param x With `y`, a cell's lower corner, in tiles. */
+export function isSolid({ cells, columns, signX, signY }: Grid, x: number, y: number): boolean {
+  const column = mirror(x, signX);
+  return column >= 0 && column < columns && cells[mirror(y, signY) * columns + column] === 1;
+}
+
+/** The lower corner of each solid cell, in tiles. */
+export function listSolidCells({ cells, columns, signX, signY }: Grid): Int32Array {
+  const corners: number[] = [];
+  cells.forEach((cell, at) => {
+    if (cell) corners.push(mirror(at % columns, signX), mirror(Math.floor(at / columns), signY));
+  });
+  return Int32Array.from(corners);
+}
+
+/** Visits the solid cells that come within `range` of a point, along each axis. */
+export function forEachSolidNear(
+  grid: Grid,
+  [x, y]: Iterable<number>,
+  range: number,
+  visit: (x: number, y: number) => void,
+): void {
+  const { columns, tileWidth, tileHeight } = grid;
+  const rows = grid.cells.length / columns;
+  const lastX = Math.min(Math.floor((x + range) / tileWidth), columns);
+  const lastY = Math.min(Math.floor((y + range) / tileHeight), rows);
+  for (let cellY = Math.max(Math.floor((y - range) / tileHeight), -rows); cellY <= lastY; cellY++) {
+    for (let cellX = Math.max(Math.floor((x - range) / tileWidth), -columns); cellX <= lastX; cellX++) {
+      if (isSolid(grid, cellX, cellY)) visit(cellX, cellY);
+    }
+  }
+}

@@ -1,0 +1,129 @@
+import {
+  invalidCollider,
+  readCapsule,
+  readNumbers,
+  readSize,
+  requireBoolean,
+  type ShapeRules,
+} from '@tickwork/physics-core/internal';
+import type { ReadonlyNumberArray } from '@tickwork/scene';
+import { type ColliderFit2D, fitParts } from './fit.js';
+import { type Grid, readGrid } from './grid.js';
+
+/** A rectangle about its middle. */
+export interface BoxShape2D {
+  readonly kind: 'box';
+  /** The size along X. */
+  readonly width: number;
+  /** The size along Y. */
+  readonly height: number;
+}
+
+/** A disc. */
+export interface CircleShape2D {
+  readonly kind: 'circle';
+  /** Half its width. */
+  readonly radius: number;
+}
+
+/** A rectangle with round ends, along Y. */
+export interface CapsuleShape2D {
+  readonly kind: 'capsule';
+  /** Half its width. */
+  readonly radius: number;
+  /** Its ends included. */
+  readonly height: number;
+}
+
+/** The least convex polygon around some points. */
+export interface HullShape2D {
+  readonly kind: 'hull';
+  /** Two numbers a point. */
+  readonly points: ArrayLike<number>;
+}
+
+/** Lines from point to point, for terrain. It has no inside, so it cannot belong to a dynamic body. */
+export interface ChainShape2D {
+  readonly kind: 'chain';
+  /** Two numbers a point. */
+  readonly points: ArrayLike<number>;
+  /** Whether a line leads from the last point back to the first. Default false. */
+  readonly closed?: boolean;
+}
+
+/** The solid cells of a tile map, without seams. Its top left corner is its origin. Not for dynamic bodies. */
+export interface TilesShape2D {
+  readonly kind: 'tiles';
+  /** Row after row, from the top. A cell is solid unless it is 0 or false. */
+  readonly cells: ArrayLike<number | boolean>;
+  /** Cells in a row. */
+  readonly columns: number;
+  /** The size of a cell along X. */
+  readonly tileWidth: number;
+  /** The size of a cell along Y. */
+  readonly tileHeight: number;
+}
+
+/** Several shapes that act as one. */
+export interface CompoundShape2D {
+  readonly kind: 'compound';
+  /** The parts, placed relative to the compound. */
+  readonly shapes: readonly ColliderShape2D[];
+}
+
+/** Where a shape lies in the space of its node or compound. */
+export interface ShapePlacement2D {
+  /** Default: the origin. */
+  readonly position?: ReadonlyNumberArray;
+  /** In radians. Default 0. */
+  readonly rotation?: number;
+}
+
+/** A shape that a query can sweep or overlap. */
+export type ConvexShape2D = BoxShape2D | CircleShape2D | CapsuleShape2D | HullShape2D;
+
+/** A collider, in its node's own units. */
+export type ColliderShape2D = (ConvexShape2D | ChainShape2D | TilesShape2D | CompoundShape2D) & ShapePlacement2D;
+
+/** A shape that has been checked, and shares no array with its caller. */
+export type SimpleShape =
+  BoxShape2D | CircleShape2D | CapsuleShape2D | ((HullShape2D | ChainShape2D) & { points: Float32Array }) | Grid;
+
+function copyShape(call: string, shape: Exclude<ColliderShape2D, CompoundShape2D>, up: number): SimpleShape {
+  switch (shape.kind) {
+    case 'box':
+      return { kind: 'box', width: readSize(call, shape, 'width'), height: readSize(call, shape, 'height') };
+    case 'circle':
+      return { kind: 'circle', radius: readSize(call, shape, 'radius') };
+    case 'capsule':
+      return readCapsule(call, shape);
+    case 'hull':
+      return { kind: 'hull', points: readNumbers(call, 'points', shape.points, 2) };
+    case 'chain': {
+      const points = readNumbers(call, 'points', shape.points, 2);
+      if (points.length < 4) throw invalidCollider(call, 'the chain has 1 point. Give at least 2.');
+      return { kind: 'chain', points, closed: requireBoolean(call, 'closed', shape.closed ?? false) };
+    }
+    case 'tiles':
+      return readGrid(call, shape, up);
+  }
+}
+
+export function createShapeRules(up: number): ShapeRules {
+  return {
+    fields: {
+      box: ['width', 'height'],
+      circle: ['radius'],
+      capsule: ['radius', 'height'],
+      hull: ['points'],
+      chain: ['points', 'closed'],
+      tiles: ['cells', 'columns', 'tileWidth', 'tileHeight'],
+    },
+    convexKinds: ['box', 'circle', 'capsule', 'hull'],
+    sceneryKinds: ['chain', 'tiles'],
+    fits: ['auto', 'box', 'circle', 'capsule', 'hull'],
+    example: "{ kind: 'circle', radius: 1 }",
+    copy: (call, shape: Exclude<ColliderShape2D, CompoundShape2D>) => copyShape(call, shape, up),
+    fit: (call, node, fit: ColliderFit2D, _isSolid, hasBody) => fitParts(call, node, fit, hasBody),
+  };
+}

@@ -1,0 +1,61 @@
+import type { Shape, Vector } from '@dimforge/rapier2d-deterministic-compat';
+import { angleOfTurn } from '@tickwork/physics-core/internal';
+import type { NumberArray } from '@tickwork/scene';
+import { writeSineCosine } from '@tickwork/scene/internal';
+import * as vec3 from 'gl-matrix/esm/vec3.js';
+import { listSolidCells } from '../colliders/grid.js';
+import type { SimpleShape } from '../colliders/shapes.js';
+import type { Rapier } from './load-rapier.js';
+
+const sineCosine = /* @__PURE__ */ new Float64Array(2);
+
+/** Writes the quaternion of a turn about Z, from `at` on. */
+export function writeTurn(out: NumberArray, at: number, angle: number): void {
+  sineCosine[0] = angle / 2;
+  writeSineCosine(sineCosine, 0);
+  out[at] = out[at + 1] = 0;
+  out[at + 2] = sineCosine[0];
+  out[at + 3] = sineCosine[1];
+}
+
+export const toAngle = (quaternion: ArrayLike<number>): number => angleOfTurn(quaternion[2], quaternion[3]);
+
+export const toVector = (values: ArrayLike<number>): Vector => ({ x: values[0], y: values[1] });
+
+export function fromVector<Out extends NumberArray>(out: Out, { x, y }: Vector): Out {
+  return vec3.set(out, x, y, 0) as Out;
+}
+
+export function toShape(rapier: Rapier, shape: SimpleShape): Shape {
+  switch (shape.kind) {
+    case 'box':
+      return new rapier.Cuboid(shape.width / 2, shape.height / 2);
+    case 'circle':
+    case 'capsule': {
+      const straight = shape.kind === 'capsule' ? shape.height / 2 - shape.radius : 0;
+      return straight > shape.radius * 1e-6
+        ? new rapier.Capsule(straight, shape.radius)
+        : new rapier.Ball(shape.radius);
+    }
+    case 'hull':
+      return new rapier.ConvexPolygon(shape.points, false);
+    case 'chain': {
+      const count = shape.points.length / 2;
+      const ends = { length: 2 * (shape.closed ? count : count - 1) };
+      return new rapier.Polyline(
+        shape.points,
+        Uint32Array.from(ends, (_, at) => ((at + 1) >> 1) % count),
+      );
+    }
+    case 'tiles':
+      // Unlike a box for each tile, voxels have no seams for a sliding body to catch on.
+      return new rapier.Voxels(listSolidCells(shape), { x: shape.tileWidth, y: shape.tileHeight });
+  }
+}
+
+/** Rapier can make no hull of points that 32 bits cannot tell apart. */
+export function isHull(rapier: Rapier, hull: SimpleShape): boolean {
+  const made = toShape(rapier, hull).intoRaw();
+  made?.free();
+  return made != null;
+}

@@ -1,0 +1,3 @@
+import { testPinnedChecksum } from './support/pinned-checksum.js';
+
+testPinnedChecksum();

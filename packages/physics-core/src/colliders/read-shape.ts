@@ -1,0 +1,111 @@
+import { TickworkError } from '@tickwork/core';
+import type { ReadonlyNumberArray, SceneNode } from '@tickwork/scene';
+import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { refuse, requireNumber, requireOneOf, requireOptions, SMALLEST } from '../checks.js';
+import type { Space } from '../space.js';
+
+/** What shapes of any dimension have. */
+export interface AnyShape {
+  readonly kind: string;
+}
+
+/** One collider, with the 4x4 matrix from its own space to its node's. */
+export interface Part<Shape extends AnyShape = AnyShape> {
+  shape: Shape;
+  matrix: number[];
+}
+
+export type HasBody = (node: SceneNode) => boolean;
+
+/** The shapes that one dimension has. */
+export interface ShapeRules {
+  /** The kinds, each with its own fields. */
+  readonly fields: Readonly<Record<string, readonly string[]>>;
+  /** The kinds that a query can take. */
+  readonly convexKinds: readonly string[];
+  /** The kinds that no dynamic body can have. */
+  readonly sceneryKinds: readonly string[];
+  /** The ways to fit colliders to a node. */
+  readonly fits: readonly string[];
+  /** A collider as code, for messages. */
+  readonly example: string;
+  /** Checks and copies one shape, whose kind and names are known to be right. */
+  copy(call: string, shape: AnyShape): AnyShape;
+  /** Gives no parts if the node draws nothing. `isSolid` asks for shapes that have an inside. */
+  fit(call: string, node: SceneNode, fit: string, isSolid: boolean, hasBody: HasBody): Part[];
+}
+
+interface PlacedShape extends AnyShape {
+  readonly position?: ReadonlyNumberArray;
+  readonly rotation?: unknown;
+  readonly shapes?: readonly PlacedShape[];
+}
+
+const DEEPEST_COMPOUND = 32;
+
+export function invalidCollider(call: string, problem: string): TickworkError {
+  return new TickworkError('INVALID_COLLIDER', `${call}: ${problem}`);
+}
+
+export function readNumbers(call: string, name: string, values: ArrayLike<number>, groupSize: number): Float32Array {
+  if (!(values?.length > 0) || values.length % groupSize !== 0) {
+    throw invalidCollider(call, `${name} has ${values?.length ?? 'no'} numbers. Give a multiple of ${groupSize}.`);
+  }
+  return Float32Array.from(values, (value) => requireNumber(call, `a number in ${name}`, value));
+}
+
+export function readSize(call: string, shape: AnyShape, name: string): number {
+  return requireNumber(call, `the ${shape.kind}'s ${name}`, Reflect.get(shape, name), SMALLEST);
+}
+
+export function readCapsule(
+  call: string,
+  shape: AnyShape & { height: number },
+): { kind: 'capsule'; radius: number; height: number } {
+  const radius = readSize(call, shape, 'radius');
+  return {
+    kind: 'capsule',
+    radius,
+    height: requireNumber(call, "the capsule's height, caps included,", shape.height, 2 * radius),
+  };
+}
+
+/** Checks and copies one shape. `extraFields` are other names that it may have. */
+export function readShape(
+  call: string,
+  rules: ShapeRules,
+  shape: AnyShape,
+  kinds: readonly string[],
+  extraFields: readonly string[],
+): AnyShape {
+  requireOneOf(call, 'the kind of shape', shape?.kind, kinds);
+  requireOptions(call, shape, ['kind', ...rules.fields[shape.kind], ...extraFields]);
+  return rules.copy(call, shape);
+}
+
+/** Checks a collider, and flattens its compounds. */
+export function readParts(
+  call: string,
+  space: Space,
+  shape: PlacedShape,
+  outer = mat4.identity([]),
+  depth = 0,
+): Part[] {
+  if (typeof shape !== 'object' || shape === null) refuse(call, 'a shape', shape, 'an object with a kind');
+  const { position = [0, 0, 0], rotation } = shape;
+  const placement = mat4.fromRotationTranslation(
+    [],
+    rotation === undefined ? [0, 0, 0, 1] : space.readRotation(call, "the shape's rotation", rotation),
+    space.readPoint(call, "the shape's position", position),
+  );
+  const matrix = mat4.multiply([], outer, placement) as number[];
+  if (shape.kind !== 'compound') {
+    const kinds = Object.keys(space.shapes.fields);
+    return [{ shape: readShape(call, space.shapes, shape, kinds, ['position', 'rotation']), matrix }];
+  }
+  requireOptions(call, shape, ['kind', 'shapes', 'position', 'rotation']);
+  if (!Array.isArray(shape.shapes) || shape.shapes.length === 0 || depth > DEEPEST_COMPOUND) {
+    throw invalidCollider(call, 'a compound is empty or contains itself. Give it an array of other shapes.');
+  }
+  return shape.shapes.flatMap((part) => readParts(call, space, part, matrix, depth + 1));
+}

@@ -1,0 +1,72 @@
+import type { ReadonlyNumberArray } from '@tickwork/scene';
+import type { AnyShape } from '../colliders/read-shape.js';
+import { WorldBase } from '../world/world-base.js';
+import type { WorldCore } from '../world/world-core.js';
+import { Query } from './query.js';
+import type { HitBase, OverlapOptionsFor, QueryFilterFor, RayOptionsFor } from './query-types.js';
+
+/** A world's queries. They see the bodies as they are now, and never change the simulation. */
+export abstract class QueryingWorld<
+  Body,
+  Shape extends AnyShape,
+  Rotation,
+  Result extends HitBase<Body>,
+> extends WorldBase<Body> {
+  readonly #core: WorldCore;
+
+  /** @internal */
+  constructor(core: WorldCore) {
+    super(core);
+    this.#core = core;
+  }
+
+  /** The first body along a ray, in `out`; null if there is none. */
+  castRay(
+    origin: ReadonlyNumberArray,
+    direction: ReadonlyNumberArray,
+    options: RayOptionsFor<Body> = {},
+    out: Result = this.#core.space.createHit() as Result,
+  ): (Result & { body: Body }) | null {
+    const query = new Query('castRay', this.#core, origin, options, ['maxDistance']);
+    return query.towards(direction).castNext(out);
+  }
+
+  /** Every body along a ray, nearest first. The array `out` and the hits in it are used again. */
+  castRayAll(
+    origin: ReadonlyNumberArray,
+    direction: ReadonlyNumberArray,
+    options: RayOptionsFor<Body> = {},
+    out: (Result & { body: Body })[] = [],
+  ): (Result & { body: Body })[] {
+    const query = new Query('castRayAll', this.#core, origin, options, ['maxDistance']);
+    return query.towards(direction).castAll(out);
+  }
+
+  /** The first body that a shape meets on its way from `origin`, in `out`; null if there is none. */
+  castShape(
+    shape: Shape,
+    origin: ReadonlyNumberArray,
+    direction: ReadonlyNumberArray,
+    options: RayOptionsFor<Body> & OverlapOptionsFor<Body, Rotation> = {},
+    out: Result = this.#core.space.createHit() as Result,
+  ): (Result & { body: Body }) | null {
+    const query = new Query('castShape', this.#core, origin, options, ['maxDistance', 'rotation']);
+    return query.withShape(shape).towards(direction).castNext(out);
+  }
+
+  /** Fills `out` with the bodies that overlap a shape, in the order in which they entered the world. */
+  overlapShape(
+    shape: Shape,
+    position: ReadonlyNumberArray,
+    options: OverlapOptionsFor<Body, Rotation> = {},
+    out: Body[] = [],
+  ): Body[] {
+    const query = new Query('overlapShape', this.#core, position, options, ['rotation']);
+    return query.withShape(shape).overlap(out);
+  }
+
+  /** Fills `out` with the bodies that contain a point. */
+  overlapPoint(point: ReadonlyNumberArray, options: QueryFilterFor<Body> = {}, out: Body[] = []): Body[] {
+    return new Query('overlapPoint', this.#core, point, options, []).overlap(out);
+  }
+}
