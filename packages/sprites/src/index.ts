@@ -24,6 +24,6 @@ export type { TileCell, TileGrid } from './tiles/grid.js';
 export { MapLayer } from './tiles/map-layer.js';
 export { ObjectLayer } from './tiles/object-layer.js';
 export * from './tiles/tile.js';
-export { TileLayer, type TileLayerOptions } from './tiles/tile-layer.js';
+export { type TileCollider, TileLayer, type TileLayerOptions } from './tiles/tile-layer.js';
 export { TileMap } from './tiles/tile-map.js';
 export { Tileset } from './tiles/tileset.js';

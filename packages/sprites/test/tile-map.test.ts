@@ -1,5 +1,6 @@
 import { deflateSync, gzipSync } from 'node:zlib';
-import { TILE_MAP, TileLayer } from '@tickwork/sprites';
+import { Texture } from '@tickwork/scene';
+import { SpriteFrame, TILE_MAP, Tile, TileLayer } from '@tickwork/sprites';
 import { expect, test } from 'vitest';
 import { png, useFiles } from './support/files.js';
 
@@ -199,4 +200,18 @@ test.each([
 ])('refuses a bad map at its place, and leaves nothing: case %#', async (json, code, message) => {
   const files = { 'maps/cut.tsx': TSX.slice(0, 260), 'maps/page.tsx': '<!doctype html><p>' };
   await expect(open(json, files)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
+});
+
+test("a layer's collider has the cells that are solid, from the corner of its first", () => {
+  const texture = new Texture({ width: 1, height: 1, data: new Uint8Array(4) });
+  const [rock, fern] = ['rock', 'fern'].map((type) => new Tile(new SpriteFrame(texture), { type }));
+  const grid = { tileWidth: 16, tileHeight: 8 };
+  const layer = new TileLayer({ grid, columns: 2, rows: 2, firstColumn: -1, firstRow: 3 });
+  layer.setTile(0, 3, rock).setTile(-1, 4, fern);
+  const cells = Uint8Array.of(0, 1, 1, 0);
+  expect(layer.getCollider()).toEqual({ kind: 'tiles', cells, columns: 2, ...grid, position: [-16, 24] });
+  expect([...layer.getCollider(({ type }) => type === 'rock').cells]).toEqual([0, 1, 0, 0]);
+  const slanted = new TileLayer({ grid: { ...grid, orientation: 'isometric' }, columns: 1, rows: 1 });
+  expect(() => slanted.getCollider()).toThrow(/getCollider.*orthogonal/);
+  layer.dispose();
 });

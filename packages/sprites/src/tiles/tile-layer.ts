@@ -22,6 +22,17 @@ export interface TileLayerOptions extends Node2DOptions {
   firstRow?: number;
 }
 
+/** A layer's solid cells, as `@tickwork/physics-2d` takes them. */
+export interface TileCollider extends Pick<TileGrid, 'tileWidth' | 'tileHeight'> {
+  kind: 'tiles';
+  /** 1 where it is solid, row after row from the top. */
+  cells: Uint8Array;
+  /** Cells in a row. */
+  columns: number;
+  /** The top left corner of the first cell. */
+  position: [x: number, y: number];
+}
+
 // A cell is an index into the palette, under Tiled's own flags. In a hexagonal grid the last two turn by 60 and 120 degrees.
 export const FLIP_X = 1 << 31;
 export const FLIP_Y = 1 << 30;
@@ -109,6 +120,23 @@ export class TileLayer extends MapLayer {
       const tile = this.#palette[cells[index] & INDEX_BITS];
       if (tile !== null) visit(tile, this.firstColumn + (index % columns), this.firstRow + Math.floor(index / columns));
     }
+  }
+
+  /**
+   * Its cells as a collider for `@tickwork/physics-2d`, in the map's pixels with Y down. It is a copy, so get another
+   * after `setTile`. Only an orthogonal grid has one.
+   * @param isSolid Default: every tile is.
+   */
+  getCollider(isSolid: (tile: Tile) => boolean = () => true): TileCollider {
+    const { columns, firstColumn, firstRow, grid } = this;
+    const { orientation = 'orthogonal', tileWidth, tileHeight } = grid;
+    if (orientation !== 'orthogonal') refuse('getCollider', orientation, 'a layer whose grid is orthogonal');
+    const cells = new Uint8Array(this.cells.length);
+    this.forEachTile((tile, column, row) => {
+      if (isSolid(tile)) cells[this.#indexOf(column, row)] = 1;
+    });
+    const { x, y } = this.getCellRectangle(firstColumn, firstRow);
+    return { kind: 'tiles', cells, columns, tileWidth, tileHeight, position: [x, y] };
   }
 
   /** The cell at a point in the map's pixels. It may lie outside the layer. */
