@@ -111,6 +111,9 @@ importers:
       '@fontsource/lilita-one':
         specifier: ^5.3.0
         version: 5.3.0
+      '@fontsource/tiny5':
+        specifier: ^5.3.0
+        version: 5.3.0
       '@tickwork/animation':
         specifier: workspace:*
         version: link:../../packages/animation
@@ -144,6 +147,9 @@ importers:
       '@tickwork/physics':
         specifier: workspace:*
         version: link:../../packages/physics
+      '@tickwork/physics-2d':
+        specifier: workspace:*
+        version: link:../../packages/physics-2d
       '@tickwork/replay':
         specifier: workspace:*
         version: link:../../packages/replay
@@ -1259,6 +1265,9 @@ packages:
 
   '@fontsource/lilita-one@5.3.0':
     resolution: {integrity: sha512-bNW3tD+m5pOsAQpW/NvtRbFthFe+B73hDJK2DLLCFCtF+1p+UMBgo7ibxdcb9Sftr06LKAVbt080wiMdSqGbOg==}
+
+  '@fontsource/tiny5@5.3.0':
+    resolution: {integrity: sha512-29H01ByMRs6uiLeOoBnZLedf0dR3pF5A53cIBzhp1/Y6Bu5D0t5selTb4TWs3ENoc/OK71rOed5xAdvBywe4aQ==}
 
   '@gerrit0/mini-shiki@3.23.0':
     resolution: {integrity: sha512-bEMORlG0cqdjVyCEuU0cDQbORWX+kYCeo0kV1lbxF5bt4r7SID2l9bqsxJEM0zndaxpOUT7riCyIVEuqq/Ynxg==}
@@ -3092,6 +3101,8 @@ snapshots:
     optional: true
 
   '@fontsource/lilita-one@5.3.0': {}
+
+  '@fontsource/tiny5@5.3.0': {}
 
   '@gerrit0/mini-shiki@3.23.0':
     dependencies:
