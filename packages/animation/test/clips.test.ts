@@ -175,3 +175,8 @@ test('tracks for missing nodes are skipped with one warning, and found once the 
   hero.animation.play('wag', { restart: true });
   expect(tail.x).toBe(2);
 });
+
+test('a clip has the user data that it was given, or an object of its own', () => {
+  expect(new AnimationClip({ tracks: [TRACK], userData: { mood: 'calm' } }).userData).toEqual({ mood: 'calm' });
+  expect(new AnimationClip({ tracks: [TRACK] }).userData).toEqual({});
+});

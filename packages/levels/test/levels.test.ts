@@ -109,9 +109,11 @@ test("a level's fog and environment stand in for the scene's own, and are freed 
   await levels.open('a');
   app.step(STEP);
   expect([app.scene.environment === its, app.scene.fog === fog]).toEqual([true, true]);
+  const ended = levels.current;
   await levels.open('b');
   app.step(STEP);
   expect([app.scene.environment === own, app.scene.fog, own.disposed, its.disposed]).toEqual([true, null, false, true]);
+  expect([ended.environment, ended.fog]).toEqual([null, null]);
 });
 
 test('a preloaded level is built once, stands still, and outlasts a restart', async () => {

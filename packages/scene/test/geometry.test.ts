@@ -147,3 +147,14 @@ describe('a clone', () => {
     expect(original.data[0]).toBe(1);
   });
 });
+
+test('bounds that are set are copied, and last until positions change', () => {
+  const triangle = new Primitive({ position: [0, 0, 0, 1, 0, 0, 0, 1, 0] });
+  const bounds = { min: [-1, -2, -3], max: [4, 5, 6] };
+  triangle.setBounds(bounds);
+  bounds.max[0] = 9;
+  expect([...triangle.bounds.min, ...triangle.bounds.max]).toEqual([-1, -2, -3, 4, 5, 6]);
+  triangle.update('position', [0, 0, 2]);
+  expect([...triangle.bounds.min, ...triangle.bounds.max]).toEqual([0, 0, 0, 1, 1, 2]);
+  triangle.dispose();
+});
