@@ -14,5 +14,5 @@ export type { GamepadSource, GamepadState } from './devices/gamepads.js';
 export type { PointerNotice, PointerReport, PointerState } from './devices/pointers.js';
 export { INPUT, Input, type InputOptions } from './input.js';
 export type { NodeEvent, NodeEventType, NodeListener } from './nodes/node-event.js';
-export { NodeEvents } from './nodes/node-events.js';
+export { NodeEvents, type NodeEventsOptions, type NodeHit } from './nodes/node-events.js';
 export { TouchControls, type TouchControlsOptions } from './touch-controls.js';

@@ -17,8 +17,8 @@ const addBox = (parent) => parent.add(new Mesh(createBox(), new UnlitMaterial())
 const addView = (scene) => createFullscreenViewport(scene.add(new PerspectiveCamera()).setPosition(0, 0, 5), { scene });
 
 /** A box in a group, in the middle of 200 by 200 pixels, and what the group has heard. */
-async function startScene() {
-  const events = new NodeEvents();
+async function startScene(options) {
+  const events = new NodeEvents(options);
   const game = await startGame({}, { plugins: () => [events] });
   game.app.views.push(addView(game.app.scene));
   const group = game.app.scene.add(new SceneNode());
@@ -42,6 +42,18 @@ test('a group hears hovers and clicks on its meshes, also while paused', async (
   send('down');
   send('cancel');
   expect(take()).toBe('enter down leave');
+});
+
+test("a picker's node gets the events unless a mesh is nearer", async () => {
+  const found = { node: new SceneNode(), point: [1, 2, 3], distance: 0 };
+  const { events, click, take } = await startScene({ pickers: [() => found] });
+  const clicks = [];
+  events.on(found.node, 'click', ({ hit, point }) => clicks.push([hit, point]));
+  click();
+  expect([take(), clicks]).toEqual(['', [[null, [1, 2, 3]]]]);
+  found.distance = 9;
+  click();
+  expect([take(), clicks.length]).toEqual(['enter down up click', 1]);
 });
 
 test('a node that moves under a still pointer, or is removed from under it, is entered and left', async () => {

@@ -1,4 +1,5 @@
 import {
+  getViewportRay,
   getViewportRectangle,
   type PickSurface,
   type PoseStore,
@@ -8,7 +9,7 @@ import {
 } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { extendClips } from './drawing/look.js';
-import type { Sheet } from './drawing/sheet.js';
+import type { Sheet, SheetStyle } from './drawing/sheet.js';
 import { faceEye } from './drawing/sight.js';
 import { findStage } from './drawing/stage.js';
 import type { Node2D } from './nodes/node-2d.js';
@@ -21,7 +22,13 @@ export interface SpriteHit {
   x: number;
   /** The point, in the node's pixels from its position, downwards. */
   y: number;
+  /** The point in world space. */
+  point: number[];
+  /** How far along the view's ray it lies; 0 in a layer that no mesh hides. */
+  distance: number;
 }
+
+type LocalHit = Pick<SpriteHit, 'node' | 'x' | 'y'>;
 
 /**
  * The topmost sprite or text whose rectangle covers a point of a viewport, within its clips; null if there is none.
@@ -44,10 +51,13 @@ export function pickSprite(
   const toView = view.camera.getViewMatrix(new Float64Array(16), poses);
   const matrix = new Float64Array(16);
 
-  const locate = (node: Node2D, { style }: Sheet): SpriteHit => {
+  const placeInView = (node: Node2D, { billboard }: SheetStyle): Float64Array => {
     mat4.multiply(matrix, toView, drawnMatrix(node, poses, matrix));
-    if (style.billboard) faceEye(matrix);
-    mat4.multiply(matrix, view.camera.projectionMatrix as Float64Array, matrix);
+    if (billboard) faceEye(matrix);
+    return matrix;
+  };
+  const locate = (node: Node2D, { style }: Sheet): LocalHit => {
+    mat4.multiply(matrix, view.camera.projectionMatrix as Float64Array, placeInView(node, style));
     const [a, b, c] = [0, 4, 12].map((at) => matrix[at] - clipX * matrix[at + 3]);
     const [d, e, f] = [0, 4, 12].map((at) => matrix[at + 1] - clipY * matrix[at + 3]);
     const unitsX = (b * f - c * e) / (a * e - b * d);
@@ -57,7 +67,7 @@ export function pickSprite(
   };
   const nearness = ({ root }: Sheet): number => mat4.multiply(matrix, toView, drawnMatrix(root, poses, matrix))[14];
 
-  let topmost: SpriteHit | null = null;
+  let topmost = null as (LocalHit & { style: SheetStyle }) | null;
   const backToFront = (one: Sheet, other: Sheet): number =>
     one.style.renderOrder - other.style.renderOrder || nearness(one) - nearness(other);
   for (const sheet of [...stage.sheets].sort(backToFront)) {
@@ -65,16 +75,29 @@ export function pickSprite(
       if (!node.measureArea || (sheet.layersOf(node) & (view.layers ?? -1)) === 0 || filter?.(node) === false) return;
       const hit = locate(node, sheet);
       const isUnclipped = (clipper: Node2D): boolean => covers(clipper.clip as Rectangle, locate(clipper, sheet));
-      if (covers(node.measureArea(area), hit) && extendClips(inherited, node).every(isUnclipped)) topmost = hit;
+      if (covers(node.measureArea(area), hit) && extendClips(inherited, node).every(isUnclipped))
+        topmost = { ...hit, style: sheet.style };
     });
   }
-  return topmost;
+  if (topmost === null) return null;
+
+  const { style, ...hit } = topmost;
+  const toWorld = mat4.multiply(matrix, view.camera.getEyeMatrix([], poses), placeInView(hit.node, style));
+  const across = hit.x / style.pixelsPerUnit;
+  const up = hit.y / (style.space === 'world' ? -style.pixelsPerUnit : style.pixelsPerUnit);
+  const point = [0, 1, 2].map((axis) => toWorld[axis] * across + toWorld[4 + axis] * up + toWorld[12 + axis]);
+  const { origin } = getViewportRay(view, x, y, surface);
+  return {
+    ...hit,
+    point,
+    distance: style.depthTest ? Math.hypot(...point.map((value, axis) => value - origin[axis])) : 0,
+  };
 }
 
 function drawnMatrix(node: Sheet['root'], poses: PoseStore | null, out: Float64Array): Float64Array {
   return poses ? poses.getDrawnMatrix(node, out) : node.getWorldMatrix(out);
 }
 
-function covers({ x, y, width, height }: Rectangle, point: SpriteHit): boolean {
+function covers({ x, y, width, height }: Rectangle, point: LocalHit): boolean {
   return point.x >= x && point.y >= y && point.x < x + width && point.y < y + height;
 }

@@ -63,7 +63,13 @@ test('bounds and picking follow the space of the layer', () => {
   const { min, max } = sprite.getWorldBounds();
   expect([min[0], min[1] + 0, max[0], max[1]]).toEqual([-1.5, 0, 1.5, 1]);
   const view = createFullscreenViewport(new ScreenCamera({ width: 8, height: 8 }));
-  expect(pickSprite(view, 1, 0.5, { width: 8, height: 8, scene: app.scene })).toEqual({ node: sprite, x: 2, y: -1 });
+  expect(pickSprite(view, 1, 0.5, { width: 8, height: 8, scene: app.scene })).toEqual({
+    node: sprite,
+    x: 2,
+    y: -1,
+    point: [1, 0.5, 0],
+    distance: 1000,
+  });
 });
 
 // In Node a character is taken to be 0.55 em wide.

@@ -60,6 +60,19 @@ describe('rows are what their titles say', () => {
     expect(new Set(meshes.map(({ material }) => JSON.stringify(material))).size).toBe(5000);
   });
 
+  it('100,000 sprites move, and each differs in picture from the one before', async () => {
+    const row = ROWS.find(({ id }) => id === 'sprites');
+    const sprites = [];
+    const update = row.describe(row.counts[0])({
+      setPictures: (pictures) => expect(new Set(pictures.map(({ data }) => data.join())).size).toBe(8),
+      addSprite: (picture) => sprites[sprites.push({ picture, places: new Set() }) - 1],
+      place: (sprite, point) => sprite.places.add(point[0] * 4096 + point[1]),
+    });
+    for (const tick of [0, 1]) update(tick);
+    const isRight = ({ picture, places }, index) => picture === index % 8 && places.size === 2;
+    expect(sprites.filter(isRight)).toHaveLength(100_000);
+  });
+
   it('churn replaces 1,000 of 20,000 in a frame', async () => {
     const { meshes, removed } = await record('churn');
     expect([meshes.length, removed.size]).toEqual([21_000, 1000]);

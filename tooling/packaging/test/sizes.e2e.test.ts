@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { launchChromium } from '@tickwork/testing/chromium';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { BUDGETS, cubeProgram } from '../src/sizes/budgets.js';
+import { BUDGETS, cubeProgram, spriteProgram } from '../src/sizes/budgets.js';
 import { bundleProgram, findFetchedChunks } from '../src/sizes/bundle.js';
 import { reportSizes } from '../src/sizes/report.js';
 import { REPOSITORY_ROOT } from '../src/workspace.js';
@@ -84,6 +84,12 @@ describe('a program holds only the features that it imports', () => {
   test('an unlit cube has no PBR code', async () => {
     const modules = await listFetchedModules(cubeProgram({ renderer: 'webgpu', lit: false }));
     expect(findPresent([/unlit\.wgsl/, ...PBR, ...EXTRAS], modules)).toEqual([/unlit\.wgsl/]);
+  });
+
+  test('a 2D page has no PBR code, and none for tile maps or files unless it asks', async () => {
+    const modules = await listFetchedModules(spriteProgram('webgpu'));
+    const [sprites, tiles, assets] = [/shade-quad\.wgsl/, /sprites\/.*\/tile/, /asset-manager/];
+    expect(findPresent([sprites, tiles, assets, ...PBR, ...EXTRAS], modules)).toEqual([sprites]);
   });
 
   test('a lit cube has no shadow, effect, picking or animation code, and on WebGPU no shader translator', async () => {

@@ -9,7 +9,7 @@ export interface NodeEvent {
   readonly type: NodeEventType;
   /** The node that is listened to. */
   readonly node: SceneNode;
-  /** What is under the pointer; in a drag, what was grabbed. Null if a pointer leaves for empty space. */
+  /** The mesh under the pointer; in a drag, what was grabbed. Null over empty space, and over what a picker found. */
   readonly hit: RayHit | null;
   /** The place of the hit in the world. In a drag it follows the pointer, in the plane that faces the camera. */
   readonly point: readonly number[] | null;

@@ -25,16 +25,25 @@ import type { NodeEvent, NodeEventType, NodeListener } from './node-event.js';
 
 type Emitter = EventEmitter<Record<NodeEventType, NodeEvent>>;
 
+/** A node under a pointer: where in the world, and how far along the pointer's ray. */
+export type NodeHit = Pick<RayHit, 'point' | 'distance'> & { node: SceneNode };
+
+/** What pointers can hit. */
+export interface NodeEventsOptions extends RaycastOptions {
+  /** Functions that find nodes other than meshes, such as `pickSprite`. The nearest hit of all wins. */
+  pickers?: readonly ((view: Viewport, x: number, y: number, surface: PickSurface) => NodeHit | null)[];
+}
+
 /** What a pointer is over, and through which view. */
 interface Sight {
   view: Viewport | null;
-  hit: RayHit | null;
+  hit: NodeHit | null;
 }
 
 interface Press {
   notice: PointerNotice;
   view: Viewport;
-  hit: RayHit;
+  hit: NodeHit;
   isDrag: boolean;
 }
 
@@ -60,14 +69,14 @@ export class NodeEvents implements Plugin {
   /** It needs the `Input` plugin. */
   readonly dependencies: readonly PluginDependency[] = [{ name: 'input' }];
 
-  readonly #options: RaycastOptions;
+  readonly #options: NodeEventsOptions;
   readonly #emitters = new Map<SceneNode, Emitter>();
   readonly #pointers = new Map<string, Tracked>();
   #views: readonly Viewport[] = [];
   #surface: PickSurface = { width: 0, height: 0 };
 
   /** @param options What pointers can hit. In a large scene, `layers` saves most of the work. */
-  constructor(options: RaycastOptions = {}) {
+  constructor(options: NodeEventsOptions = {}) {
     this.#options = options;
   }
 
@@ -159,7 +168,11 @@ export class NodeEvents implements Plugin {
     for (let index = this.#views.length - 1; index >= 0; index--) {
       const view = this.#views[index];
       if (view.target || view.camera.disposed || !viewportContains(view, x, y, this.#surface)) continue;
-      const hit = pick(view, x, y, this.#surface, this.#options);
+      let hit: NodeHit | null = pick(view, x, y, this.#surface, this.#options);
+      for (const picker of this.#options.pickers ?? []) {
+        const other = picker(view, x, y, this.#surface);
+        if (other && other.distance <= (hit?.distance ?? Infinity)) hit = other;
+      }
       if (hit || (view.clearColor ?? null) !== null) return { view, hit };
     }
     return NOTHING;
@@ -202,6 +215,7 @@ export class NodeEvents implements Plugin {
     { view, hit }: Sight,
     point = hit?.point,
   ): void {
+    const meshHit = hit && 'triangle' in hit ? (hit as RayHit) : null;
     let isStopped = false;
     const stopPropagation = (): void => {
       isStopped = true;
@@ -210,7 +224,7 @@ export class NodeEvents implements Plugin {
       const emitter = this.#emitters.get(node);
       if (isStopped || !emitter?.listenerCount(type)) continue;
       const ray = view && !view.camera.disposed ? getViewportRay(view, notice.x, notice.y, this.#surface) : null;
-      emitter.emit(type, { ...notice, type, node, hit, point: point ?? null, ray, stopPropagation });
+      emitter.emit(type, { ...notice, type, node, hit: meshHit, point: point ?? null, ray, stopPropagation });
     }
   }
 }

@@ -147,7 +147,12 @@ export class Painter {
       texels[2] = region.x + right - offsetX;
       texels[3] = region.y + bottom - offsetY;
     }
-    this.#write(frame.texture, frame.rotated !== quad.isTransposed);
+    const { texture, textureSize } = frame;
+    for (let index = 0; index < 4; index += 2) {
+      texels[index] *= texture.width / textureSize.width;
+      texels[index + 1] *= texture.height / textureSize.height;
+    }
+    this.#write(texture, frame.rotated !== quad.isTransposed);
   }
 
   #paint(node: Node2D, inherited: Look): void {

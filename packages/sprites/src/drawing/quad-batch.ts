@@ -43,6 +43,8 @@ export class QuadBatch {
   material: Material | null = null;
 
   readonly #textures: (Texture | null)[] = MAP_NAMES.map(() => null);
+  /** The width and height of each, as its quads know them. */
+  readonly #sizes = new Int32Array(2 * MAP_NAMES.length);
   #textureCount = 0;
   #changedFirst = Infinity;
   #changedEnd = 0;
@@ -62,12 +64,30 @@ export class QuadBatch {
     return this.count === MOST_QUADS;
   }
 
+  /** Whether a texture was resized or disposed under its quads. */
+  get isOutdated(): boolean {
+    for (let slot = 0; slot < this.#textureCount; slot++) {
+      const { width, height, disposed } = this.#textures[slot] as Texture;
+      if (disposed || width !== this.#sizes[2 * slot] || height !== this.#sizes[2 * slot + 1]) return true;
+    }
+    return false;
+  }
+
+  /** Takes a texture's new size as known, once all its quads are written again. */
+  noteSizeOf(texture: Texture): void {
+    const slot = this.#textures.indexOf(texture);
+    if (slot < 0) return;
+    this.#sizes[2 * slot] = texture.width;
+    this.#sizes[2 * slot + 1] = texture.height;
+  }
+
   /** The slot of a texture, which is given one if any is free; otherwise -1. */
   slotOf(texture: Texture): number {
     const textures = this.#textures;
     for (let slot = 0; slot < this.#textureCount; slot++) if (textures[slot] === texture) return slot;
     if (this.#textureCount === textures.length) return -1;
     textures[this.#textureCount] = texture;
+    this.noteSizeOf(texture);
     this.#hasNewState = true;
     return this.#textureCount++;
   }

@@ -3,6 +3,7 @@ import type { Node2D } from '../nodes/node-2d.js';
 import { extendLook, type Look, PLAIN_LOOK } from './look.js';
 import { type AnyNode, compareSiblings, sortChildren } from './paint-order.js';
 import { Painter } from './painter.js';
+import type { QuadBatch } from './quad-batch.js';
 import type { Sight } from './sight.js';
 import type { Stage } from './stage.js';
 
@@ -34,6 +35,8 @@ interface Level {
   index: number;
   next: AnyNode | null;
 }
+
+const isOutdated = (batch: QuadBatch): boolean => batch.isOutdated;
 
 /** The 2D nodes under one `SpriteLayer`, or those of a scene that are under none, as batches in the order of painting. */
 export class Sheet {
@@ -79,8 +82,8 @@ export class Sheet {
   /** Brings the batches up to date. Returns whether any changed. */
   update(sight: Sight, blank: Texture): boolean {
     const { painter } = this;
-    for (const node of this.adapting) node.adaptToSight?.(sight.lookAt(node, this));
-    if (!this.#isInvalid && !this.#isStillSorted()) this.invalidate();
+    if (this.adapting.size > 0) for (const node of this.adapting) node.adaptToSight?.(sight.lookAt(node, this));
+    if (!this.#isInvalid && (!this.#isStillSorted() || painter.batches.some(isOutdated))) this.invalidate();
     const hasChanged = this.#isInvalid || this.#staleCount > 0;
     while (this.#staleCount > 0) {
       const node = this.#stale[--this.#staleCount] as Node2D;

@@ -27,12 +27,17 @@ export class Sight {
   bottom = 0.5;
 
   readonly #eyes: Eye[] = [];
-  #eyeCount = 0;
+  /** -1 until a node asks, since plain sprites need no camera. */
+  #eyeCount = -1;
   #frame: UpcomingFrame | null = null;
 
-  begin(frame: UpcomingFrame, scene: Scene): void {
-    const { surface, views } = frame;
+  begin(frame: UpcomingFrame): void {
     this.#frame = frame;
+    this.#eyeCount = -1;
+  }
+
+  #openEyes(frame: UpcomingFrame, scene: Scene): void {
+    const { surface, views } = frame;
     this.#eyeCount = 0;
     for (let index = 0; index < views.length; index++) {
       const view = views[index];
@@ -53,7 +58,9 @@ export class Sight {
 
   lookAt(node: SceneNode, sheet: Sheet): this {
     const { space, pixelsPerUnit, billboard } = sheet.style;
-    const poses = this.#frame?.poses;
+    const frame = this.#frame as UpcomingFrame;
+    const { poses } = frame;
+    if (this.#eyeCount < 0) this.#openEyes(frame, sheet.stage.scene);
     if (poses) poses.getDrawnMatrix(node, toWorld);
     else node.getWorldMatrix(toWorld);
     this.scale = 0;
@@ -76,15 +83,19 @@ export class Sight {
   }
 
   #measureScale({ rectangle, projection }: Eye): void {
-    const halfWidth = rectangle.width / (2 * toClip[15]);
-    const halfHeight = rectangle.height / (2 * toClip[15]);
+    // Beside or behind the eye, depth would give an endless or negative scale, so there the distance stands in.
+    const isOrthographic = projection[11] === 0;
+    const aside = isOrthographic ? 0 : Math.max(Math.abs(toClip[12]), Math.abs(toClip[13]));
+    const depth = Math.max(Math.abs(toClip[15]), aside);
+    const halfWidth = rectangle.width / (2 * depth);
+    const halfHeight = rectangle.height / (2 * depth);
     const alongX = Math.sqrt((toClip[0] * halfWidth) ** 2 + (toClip[1] * halfHeight) ** 2);
     const alongY = Math.sqrt((toClip[4] * halfWidth) ** 2 + (toClip[5] * halfHeight) ** 2);
     const scale = Math.max(alongX, alongY);
-    if (!(toClip[15] > 0 && scale > this.scale)) return;
+    if (!(scale > this.scale)) return;
     const slant = Math.abs(toClip[1] * halfHeight) + Math.abs(toClip[4] * halfWidth);
     this.scale = scale;
-    this.isAligned = projection[11] === 0 && Math.abs(alongX - alongY) + slant < scale * 0.005;
+    this.isAligned = isOrthographic && Math.abs(alongX - alongY) + slant < scale * 0.005;
   }
 
   /** Takes in the point of the plane that is seen in a corner of the viewport. */

@@ -39,7 +39,7 @@ export class Stage {
     this.#blank ??= this.scene.keep(
       new Texture({ data: new Uint8Array(4), width: 1, height: 1 }, { name: 'no sprite' }),
     );
-    this.#sight.begin(frame, this.scene);
+    this.#sight.begin(frame);
     for (const sheet of this.sheets) if (sheet.update(this.#sight, this.#blank)) this.#hasChanged = true;
     if (this.#hasChanged) this.#fitMeshes();
     let index = 0;

@@ -46,6 +46,8 @@ export class SpriteFrame {
   readonly offsetX: number;
   /** How much was trimmed off the top. */
   readonly offsetY: number;
+  /** @internal The size that `region` is measured in, should the texture be given another. */
+  readonly textureSize: Readonly<Record<'width' | 'height', number>>;
 
   constructor(texture: Texture, options: SpriteFrameOptions = {}) {
     const call = 'new SpriteFrame';
@@ -59,6 +61,7 @@ export class SpriteFrame {
     }
     this.name = options.name ?? '';
     this.texture = texture;
+    this.textureSize = { width: texture.width, height: texture.height };
     this.region = Object.freeze({ x, y, width, height });
     this.rotated = rotated;
     this.offsetX = requireFinite(call, 'trim.x', trim ? trim.x : 0);

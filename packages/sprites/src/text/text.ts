@@ -310,6 +310,8 @@ export class Text extends Node2D {
     if (image !== null && this.#texture !== null) this.#texture.update(image);
     else if (image !== null)
       this.#texture = retain(new Texture(image, { name: 'text', wrapU: 'clamp-to-edge', wrapV: 'clamp-to-edge' }));
+    // Its one quad is all that shows the texture, so a new size need not cost its layer a full painting.
+    if (this.#texture !== null) this.quadBatch?.noteSizeOf(this.#texture);
     this.repaintQuads();
   }
 }

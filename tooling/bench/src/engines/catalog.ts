@@ -4,7 +4,7 @@ import type { GraphicsApi } from './stage.js';
 export type Role = 'ours' | 'ordinary' | 'hand-tuned';
 
 /** What an adapter takes in place of meshes. Those have bundles of their own, and run only in the browser. */
-export type Subject = 'models' | 'physics';
+export type Subject = 'models' | 'physics' | 'sprites';
 
 export interface Engine {
   /** Names its file in entries/ too. Each gets a bundle of its own, so no two share code or V8's type feedback. */
@@ -25,6 +25,8 @@ const THREE = { role: 'ordinary', packageName: 'three' } as const;
 const INSTANCED = { role: 'hand-tuned', packageName: 'three' } as const;
 const BABYLON = { role: 'ordinary', packageName: '@babylonjs/core' } as const;
 const PLAYCANVAS = { role: 'ordinary', packageName: 'playcanvas' } as const;
+const PIXI = { role: 'ordinary', packageName: 'pixi.js', subject: 'sprites' } as const;
+const PARTICLES = { ...PIXI, role: 'hand-tuned' } as const;
 const RAPIER = { role: 'ordinary', packageName: '@dimforge/rapier3d-deterministic-compat' } as const;
 
 export const ENGINES: readonly Engine[] = [
@@ -42,6 +44,12 @@ export const ENGINES: readonly Engine[] = [
   { ...TICKWORK, id: 'tickwork-models-webgpu', subject: 'models', api: 'webgpu', label: 'Tickwork, WebGPU' },
   { ...THREE, id: 'three-models-webgl2', subject: 'models', api: 'webgl2', label: 'three.js, WebGL2' },
   { ...THREE, id: 'three-models-webgpu', subject: 'models', api: 'webgpu', label: 'three.js, WebGPU' },
+  { ...TICKWORK, id: 'tickwork-sprites-webgl2', subject: 'sprites', api: 'webgl2', label: 'Tickwork, WebGL2' },
+  { ...TICKWORK, id: 'tickwork-sprites-webgpu', subject: 'sprites', api: 'webgpu', label: 'Tickwork, WebGPU' },
+  { ...PIXI, id: 'pixi-sprites-webgl2', api: 'webgl2', label: 'PixiJS, WebGL2' },
+  { ...PIXI, id: 'pixi-sprites-webgpu', api: 'webgpu', label: 'PixiJS, WebGPU' },
+  { ...PARTICLES, id: 'pixi-particles-webgl2', api: 'webgl2', label: 'PixiJS ParticleContainer, WebGL2' },
+  { ...PARTICLES, id: 'pixi-particles-webgpu', api: 'webgpu', label: 'PixiJS ParticleContainer, WebGPU' },
   { ...TICKWORK, id: 'tickwork-physics', subject: 'physics', api: null, label: 'Tickwork' },
   { ...RAPIER, id: 'rapier-physics', subject: 'physics', api: null, label: 'Bare Rapier' },
 ];

@@ -116,6 +116,22 @@ export interface PhysicsStage extends Stage {
   readBodies(): Bodies;
 }
 
+/** RGBA rows from the top. */
+export interface Picture {
+  data: Uint8ClampedArray<ArrayBuffer>;
+  width: number;
+  height: number;
+}
+
+/** Square pictures in the order of adding, on black, one unit to a pixel from the top left, with no antialiasing. */
+export interface SpriteStage<Sprite = unknown> extends Stage {
+  /** Called once. Each is a texture of its own, unless the engine's path allows only one. */
+  setPictures(pictures: readonly Picture[]): void;
+  addSprite(picture: number, scale: number): Sprite;
+  /** Puts its middle at an x and a y. */
+  place(sprite: Sprite, point: Float64Array): void;
+}
+
 export const PHYSICS = { gravity: -9.81, iterations: 4, friction: 0.5, density: 1 } as const;
 
 /** The field of view is vertical, in degrees. */

@@ -7,6 +7,7 @@ import { knightLoad, knights } from './knights.js';
 import { physics, physicsAsleep } from './physics.js';
 import type { AnyRow } from './row.js';
 import { shadows } from './shadows.js';
+import { sprites } from './sprites.js';
 import { millionStill, still } from './still.js';
 import { largeSwarm, millionSwarm, scaling, swarm } from './swarm.js';
 import { transparent } from './transparent.js';
@@ -31,6 +32,7 @@ export const ROWS: readonly AnyRow[] = [
   largeFirstFrame,
   knights,
   knightLoad,
+  sprites,
   physics,
   physicsAsleep,
 ];

@@ -30,6 +30,26 @@ export function cubeProgram({ renderer, lit }) {
     globalThis.app = app;`;
 }
 
+/**
+ * A 2D page: a sprite and a text.
+ * @param {string} renderer
+ * @returns {string}
+ */
+export function spriteProgram(renderer) {
+  return `
+    import { Application } from '@tickwork/app';
+    import { createFullscreenViewport, ScreenCamera, Texture } from '@tickwork/scene';
+    import { Sprite, Text } from '@tickwork/sprites';
+
+    const app = new Application({ canvas: document.querySelector('canvas'), renderer: '${renderer}' });
+    await app.initialize();
+    app.views.push(createFullscreenViewport(new ScreenCamera()));
+    app.scene.add(new Sprite(new Texture(new ImageData(new Uint8ClampedArray(4).fill(255), 1)), { x: 60, y: 80, width: 50, height: 50 }));
+    app.scene.add(new Text('Hello'));
+    app.start();
+    globalThis.app = app;`;
+}
+
 /** @type {Budget[]} */
 export const BUDGETS = [
   { name: 'core', program: `export * from '@tickwork/core';`, target: 5_000, ceiling: 5_000 },
@@ -47,5 +67,19 @@ export const BUDGETS = [
     backend: 'render-webgl2',
     target: 50_000,
     ceiling: 82_500,
+  },
+  {
+    name: 'sprite and text, WebGPU',
+    program: spriteProgram('webgpu'),
+    backend: 'render-webgpu',
+    target: 60_000,
+    ceiling: 73_500,
+  },
+  {
+    name: 'sprite and text, WebGL2',
+    program: spriteProgram('webgl2'),
+    backend: 'render-webgl2',
+    target: 60_000,
+    ceiling: 90_000,
   },
 ];

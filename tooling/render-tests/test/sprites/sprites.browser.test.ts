@@ -1,10 +1,17 @@
 import { flushPendingDisposals } from '@tickwork/lifetime';
-import { createFullscreenViewport, PerspectiveCamera, SceneNode, ScreenCamera, UnlitMaterial } from '@tickwork/scene';
+import {
+  createFullscreenViewport,
+  PerspectiveCamera,
+  PoseStore,
+  SceneNode,
+  ScreenCamera,
+  UnlitMaterial,
+} from '@tickwork/scene';
 import { createPixelPerfectViewport, Node2D, pickSprite, Sprite, SpriteFrame, SpriteLayer } from '@tickwork/sprites';
 import { expect, test } from 'vitest';
 import { toSrgbByte } from '../support/picture.js';
 import { BLACK, BLUE, expectColor, GREEN, memoryInUse, onEachBackend, RED } from '../support/stage.js';
-import { lettersOf, lookAtScreen, textureOf } from './support.js';
+import { lettersOf, lookAtScreen, pixelsOf, textureOf } from './support.js';
 
 const CORNER = { pivot: [0, 0] };
 const box = (tint, x, y, width, height, options) =>
@@ -58,6 +65,30 @@ onEachBackend('Sprites', (rig) => {
     group.visible = false;
     expect(await see(20, 1)).toEqual(['rrrrrrrrrrgggggggggg']);
     expect(stage.scene.find((node) => 'primitive' in node)).toBeNull();
+  });
+
+  test('keep their part of a texture that is given another size', async () => {
+    lookAtScreen(rig.stage);
+    const texture = textureOf(['rg']);
+    const sprite = rig.stage.add(new Sprite(new SpriteFrame(texture, { x: 1 }), { ...CORNER, width: 2 }));
+    rig.stage.frame();
+    texture.update(pixelsOf(['rrby']));
+    expect(await see(2, 1)).toEqual(['by']);
+    sprite.flipY = true;
+    sprite.y = 1;
+    expect(await see(2, 1)).toEqual(['by']);
+  });
+
+  test('are drawn between the poses of two fixed steps', async () => {
+    const { stage } = rig;
+    lookAtScreen(stage);
+    const poses = new PoseStore();
+    const sprite = stage.add(box('red', 0, 0, 1, 1));
+    poses.track(sprite);
+    poses.beginStep();
+    sprite.x = 4;
+    poses.capture();
+    expect(lettersOf(await stage.shoot({ poses, alpha: 0.5 }), 5, 1)).toEqual(['..r..']);
   });
 
   test('are sorted by height where a group asks for it', async () => {

@@ -66,6 +66,13 @@ onEachBackend(
       expect(await see(6, 3)).toEqual(['gyybr.', 'wyywg.', 'cmmcmm']);
     });
 
+    test('cut out a colour key', async () => {
+      lookAtScreen(rig.stage);
+      const front = { type: 'imagelayer', image: imageUri(['mcm']), transparentcolor: '#ff00ff' };
+      rig.stage.add(await loadMap(1, [row([2]), front]));
+      expect(await see(3, 1)).toEqual(['yc.']);
+    });
+
     test('show no seam at any zoom, turn or offset, and draw only what is in view', async () => {
       const { stage } = rig;
       const camera = lookAtScreen(stage);

@@ -8,6 +8,7 @@ import { INDEX_BITS, TileLayer } from '../../tiles/tile-layer.js';
 import type { Tileset } from '../../tiles/tileset.js';
 import { blaming, fetchImage, requireWithin, uriOfPath } from '../file-checks.js';
 import { readCellData } from './cell-data.js';
+import { applyColorKey } from './color-key.js';
 import { readObject, type Template, type TileFinder } from './objects.js';
 import { readColor, readProperties } from './properties.js';
 import { loadTilesets, type TilesetOptions } from './tilesets.js';
@@ -157,7 +158,9 @@ export class LayerReader {
   async #readImage(json: JsonValue): Promise<MapLayer> {
     if (!json.get('image').value) return new MapLayer();
     const repeats = [json.get('repeatx').boolean(), json.get('repeaty').boolean()] as const;
-    return this.context.own(new ImageLayer(await fetchImage(this.context, json.get('image'), this.options), repeats));
+    const texture = await fetchImage(this.context, json.get('image'), this.options);
+    applyColorKey(texture, json.get('transparentcolor'));
+    return this.context.own(new ImageLayer(texture, repeats));
   }
 
   #count(list: JsonValue): void {

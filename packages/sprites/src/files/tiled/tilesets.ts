@@ -7,6 +7,7 @@ import { Tile } from '../../tiles/tile.js';
 import { INDEX_BITS } from '../../tiles/tile-layer.js';
 import { Tileset } from '../../tiles/tileset.js';
 import { blaming, fetchImage, requireWithin, type SheetSampling, uriOfPath } from '../file-checks.js';
+import { applyColorKey } from './color-key.js';
 import { readObject, type TileFinder } from './objects.js';
 import { readClass, readProperties } from './properties.js';
 import { readTiledFile } from './xml.js';
@@ -59,8 +60,6 @@ async function readTileset(context: LoadContext, json: JsonValue, options: Tiles
       ? list.items().map((entry) => [entry.get('id').integer(), entry])
       : list.keys().map((id) => [Number(id), list.get(id)]),
   );
-  if (json.get('transparentcolor').exists)
-    json.get('transparentcolor').warn('a colour key is ignored. Give the image alpha.');
   const images = [json, ...entries.values()].map((owner) => owner.get('image')).filter((image) => image.value);
   const places = new Map(images.map((image) => [image.string(), image]));
   requireWithin(context, 'files', places.size, json);
@@ -73,6 +72,7 @@ async function readTileset(context: LoadContext, json: JsonValue, options: Tiles
   );
 
   const sheet = textures.get(json.get('image').string(''));
+  if (sheet) applyColorKey(sheet, json.get('transparentcolor'));
   const frameOf = sheet ? divideSheet(json, sheet) : (id: number) => readOwnFrame(entries.get(id), textures);
   const offsetX = json.get('tileoffset').get('x').number(0);
   const offsetY = json.get('tileoffset').get('y').number(0);
