@@ -12,6 +12,8 @@ export class Stage {
   /** In the order in which they entered the scene. */
   readonly sheets: Set<Sheet> = new Set();
 
+  /** The same as a list, which a frame can walk without allocating; null after a change. */
+  #sheetList: Sheet[] | null = null;
   readonly #sight = new Sight();
   /** In the order in which the renderer breaks ties, which is what keeps the batches of a sheet in order. */
   readonly #meshes: Mesh[] = [];
@@ -26,11 +28,13 @@ export class Stage {
 
   open(sheet: Sheet): Sheet {
     this.sheets.add(sheet);
+    this.#sheetList = null;
     return sheet;
   }
 
   close(sheet: Sheet): void {
     this.sheets.delete(sheet);
+    this.#sheetList = null;
     sheet.dispose();
     this.#hasChanged = true;
   }
@@ -40,10 +44,13 @@ export class Stage {
       new Texture({ data: new Uint8Array(4), width: 1, height: 1 }, { name: 'no sprite' }),
     );
     this.#sight.begin(frame);
-    for (const sheet of this.sheets) if (sheet.update(this.#sight, this.#blank)) this.#hasChanged = true;
+    this.#sheetList ??= [...this.sheets];
+    const sheets = this.#sheetList;
+    for (let at = 0; at < sheets.length; at++) if (sheets[at].update(this.#sight, this.#blank)) this.#hasChanged = true;
     if (this.#hasChanged) this.#fitMeshes();
     let index = 0;
-    for (const sheet of this.sheets) {
+    for (let at = 0; at < sheets.length; at++) {
+      const sheet = sheets[at];
       const { batches } = sheet.painter;
       if (batches.length === 0) continue;
       // The meshes stand where their sheet does, to be sorted by its distance.
