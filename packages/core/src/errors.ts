@@ -1,3 +1,5 @@
+import { printable } from './printable.js';
+
 /** A misuse of the engine, or input that it cannot accept. Match on {@link TickworkError.code}, not on the message. */
 export class TickworkError extends Error {
   /** The class's name, which a minifier leaves alone here. */
@@ -7,7 +9,7 @@ export class TickworkError extends Error {
   readonly code: string;
 
   constructor(code: string, message: string, options?: ErrorOptions) {
-    super(message, options);
+    super(printable(message), options);
     this.code = code;
   }
 }

@@ -1,3 +1,5 @@
+import { printable } from './printable.js';
+
 /** How serious a logged message is. */
 export type LogLevel = 'warn' | 'error';
 
@@ -20,10 +22,10 @@ export function setLogSink(sink: LogSink | null): LogSink {
 export const log = {
   /** Reports something that works, but probably not as intended. */
   warn(message: string, ...details: unknown[]): void {
-    currentSink('warn', message, ...details);
+    currentSink('warn', printable(message), ...details);
   },
   /** Reports a failure that has no caller to be thrown to. */
   error(message: string, ...details: unknown[]): void {
-    currentSink('error', message, ...details);
+    currentSink('error', printable(message), ...details);
   },
 };

@@ -50,3 +50,13 @@ test.each([NaN, Infinity, -Infinity, undefined, null, '1'])('every range check r
     expect(() => check('call', 'x', value, 0)).toThrow(RangeError);
   }
 });
+
+test('a name in an error or in the log cannot steer a terminal, and lines stay lines', () => {
+  const [raw, shown] = ['"\u001b[2J\r\u009b\u202e"\n\t模型', '"\\u001b[2J\\u000d\\u009b\\u202e"\n\t模型'];
+  const logged = [];
+  const previous = setLogSink((_level, message) => logged.push(message));
+  log.warn(raw);
+  log.error(raw);
+  setLogSink(previous);
+  expect([new TickworkError('BAD', raw).message, ...logged]).toEqual([shown, shown, shown]);
+});

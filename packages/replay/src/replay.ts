@@ -181,7 +181,10 @@ export class Replay extends ReplayRegistry implements Plugin {
     const inputs = recording?.inputs ?? source;
     if (!(inputs instanceof RecordedInputs)) refuse(call, 'source', source, 'a Recording or its inputs');
     const restore = recording && state.prepareRestore(call, recording.start, time, true);
-    for (const [name, { steps }] of inputs.tracks) {
+    for (const [name, { steps, values }] of inputs.tracks) {
+      if (live.channels.get(name)?.handle && !values.every(Array.isArray)) {
+        throw new TickworkError('MISSING_INPUT', `${call}: "${name}" is a command here, but was recorded as an input.`);
+      }
       if (live.channels.has(name) || steps[0] > inputs.firstStep + 1) continue;
       throw new TickworkError('MISSING_INPUT', `${call}: the input "${name}" is not registered here. Add it first.`);
     }

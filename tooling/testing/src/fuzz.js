@@ -10,14 +10,14 @@ export const FUZZ_SEED = Number(process.env.TICKWORK_FUZZ_SEED ?? 20);
 /** What the platform throws when code meets a value that it did not check for. */
 const CRASH = /Maximum call stack|Invalid (typed )?array (buffer )?length|Invalid string length|allocation failed/i;
 
-/** Throws unless `error` is a deliberate refusal, with no crash as its cause and no control character but line ends. */
+/** Throws unless `error` is a deliberate refusal, with no crash as its cause and no control character but line ends and tabs. */
 export function requireRefusal(error, place) {
   for (let cause = error; cause; cause = cause.cause) {
     if (cause instanceof TypeError || CRASH.test(cause.message)) throw cause;
   }
   if (typeof error.code !== 'string') throw error;
   expect(error.message).toMatch(place);
-  expect(error.message).not.toMatch(/[^\P{Cc}\n]|\p{Bidi_Control}/u);
+  expect(error.message).not.toMatch(/[^\P{Cc}\n\t]|\p{Bidi_Control}/u);
 }
 
 /** Runs `work`, and tells the seconds of processor time that the process took for it, on all its threads. */

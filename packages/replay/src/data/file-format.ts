@@ -3,6 +3,7 @@
 import { TickworkError } from '@tickwork/core';
 import { refuse } from '../checks.js';
 import { ARRAY_TYPES, type ArrayType, arrayTypeOf, type Json, type TypedArray } from './packing.js';
+import { expectThat, isIndex, isRecord, Malformed } from './shape.js';
 
 export type FileKind = 'recording' | 'snapshot';
 export type SectionName = 'INPT' | 'SUMS' | 'SNAP';
@@ -59,19 +60,42 @@ export function writeFile(kind: FileKind, sections: Partial<Record<SectionName, 
   return join(pieces);
 }
 
+function parseJson(bytes: Uint8Array): unknown {
+  try {
+    return JSON.parse(decodeText(bytes));
+  } catch (cause) {
+    throw new Malformed(`its JSON cannot be read (${(cause as Error).message})`, { cause });
+  }
+}
+
 function decodeSection(payload: Uint8Array): Section {
   let at = 4 + decodeWord(payload, 0);
-  const { arrays, value } = JSON.parse(decodeText(payload.subarray(4, at))) as {
-    arrays: [ArrayType, number][];
-    value: Json;
-  };
-  return {
-    json: value,
-    arrays: arrays.map(([type, byteLength]) => {
-      at += byteLength;
-      return new ARRAY_TYPES[type](new Uint8Array(payload.subarray(at - byteLength, at)).buffer);
-    }),
-  };
+  const json = parseJson(payload.subarray(4, at));
+  expectThat(isRecord(json) && Array.isArray(json.arrays), '/arrays', 'a list');
+  const arrays = json.arrays.map((layout, index) => {
+    const [name, byteLength] = Array.isArray(layout) ? layout : [];
+    const type = typeof name === 'string' && Object.hasOwn(ARRAY_TYPES, name) ? ARRAY_TYPES[name as ArrayType] : null;
+    expectThat(type !== null, `/arrays/${index}/0`, 'the name of a typed array');
+    const fits = isIndex(byteLength, payload.length - at + 1) && byteLength % type.BYTES_PER_ELEMENT === 0;
+    expectThat(fits, `/arrays/${index}/1`, 'a length of whole elements within the section');
+    at += byteLength;
+    return new type(new Uint8Array(payload.subarray(at - byteLength, at)).buffer);
+  });
+  return { json: json.value, arrays };
+}
+
+/** Names what was found in place of a file. Programs that take it for text replace the bytes that are none. */
+function describeStart(bytes: Uint8Array): string {
+  const start = decodeText(bytes.subarray(0, 4));
+  if (start.trimStart().startsWith('<')) return 'HTML';
+  const withoutMarks = String.fromCharCode(...bytes.subarray(0, 12)).replace(/[^A-Za-z]/g, '');
+  if (
+    (/^TW(RP|SN)/.test(withoutMarks) && !start.startsWith('TW')) ||
+    (start.includes('\0') && withoutMarks.startsWith('TW'))
+  ) {
+    return 'a file that was saved as text, which destroys it';
+  }
+  return `${bytes.length} bytes that start with "${start}"`;
 }
 
 /** Reads a file's sections in order, and only as far as it is asked to. */
@@ -87,7 +111,7 @@ export class SectionReader {
     this.#bytes = bytes;
     const start = decodeText(bytes.subarray(0, 4));
     if (start !== MAGIC[kind] || bytes.length < FILE_HEADER_BYTES) {
-      const found = start.trimStart().startsWith('<') ? 'HTML' : `${bytes.length} bytes that start with "${start}"`;
+      const found = describeStart(bytes);
       throw new TickworkError('NOT_A_REPLAY_FILE', `${call}: got ${found}. Pass the bytes of a ${kind}'s toBytes().`);
     }
     const version = decodeWord(bytes, 4);
@@ -99,8 +123,8 @@ export class SectionReader {
     }
   }
 
-  /** Reads the next section. `parse` returns null, or throws, if the contents are not what they should be. */
-  read<Value>(name: SectionName, parse: (section: Section) => Value | null): Value {
+  /** Reads the next section. `parse` throws `Malformed` if the contents are not what they should be. */
+  read<Value>(name: SectionName, parse: (section: Section) => Value): Value {
     const bytes = this.#bytes;
     const header = this.#at;
     const start = header + SECTION_HEADER_BYTES;
@@ -109,15 +133,12 @@ export class SectionReader {
     const payload = bytes.subarray(start, this.#at);
     const isIntact =
       decodeText(bytes.subarray(header, header + 4)) === name && decodeWord(bytes, header + 8) === crc32(payload);
-    if (!isIntact) throw this.#damaged(name, 'fails its check');
-    let value: Value | null;
+    if (!isIntact) throw this.#damaged(name, 'fails its check, as after being saved or sent as text');
     try {
-      value = parse(decodeSection(payload));
+      return parse(decodeSection(payload));
     } catch (cause) {
-      throw this.#damaged(name, 'is malformed', { cause });
+      throw this.#damaged(name, `is malformed: ${(cause as Error).message}`, { cause });
     }
-    if (value === null) throw this.#damaged(name, 'is malformed');
-    return value;
   }
 
   #damaged(name: SectionName, problem: string, options?: ErrorOptions): TickworkError {

@@ -27,7 +27,7 @@ export class Reference<Target extends object> {
 }
 
 /** No state is this deep, unless it contains itself. */
-const DEEPEST = 200;
+export const DEEPEST = 200;
 
 export function requireShallow(call: string, depth: number): void {
   if (depth <= DEEPEST) return;

@@ -77,7 +77,8 @@ export class Random {
 
   /** Goes on from a saved state. */
   load(saved: number[]): void {
-    if (saved?.length !== 4) refuse('Random.load', 'saved', saved, 'what save() returned');
+    if (saved?.length !== 4 || !Array.from(saved).every(Number.isInteger))
+      refuse('Random.load', 'saved', saved, 'what save() returned');
     this.#words.set(saved);
   }
 }

@@ -1,6 +1,7 @@
 import { PRIORITY_PHYSICS, requireAtLeast, requireFinite, type TimeState } from '@tickwork/core';
-import { requireFunction } from '../checks.js';
+import { refuse, requireFunction } from '../checks.js';
 import { copyData, Reference } from '../data/packing.js';
+import { isIndex } from '../data/shape.js';
 import type { StatePart } from '../state/state-part.js';
 
 /** Game logic that runs in each fixed step from `replay.steps.start` until `stop`. */
@@ -52,6 +53,25 @@ interface Saved {
 
 /** 0.1 s is six steps of 1/60 s, though the division says a little more. */
 const ROUNDING_IN_STEPS = 1e-9;
+
+/** A file could hold a timer that is due again in the step in which it runs, for ever. */
+function isSound(saved: Saved | null): boolean {
+  const isWhole = (count: number): boolean => Number.isInteger(count) && count >= 0;
+  const isTimer = (timer: Timer | null): boolean =>
+    typeof timer?.action === 'function' && [timer.id, timer.dueStep, timer.interval].every(isWhole);
+  const isRunning = (entry: Running | null): boolean =>
+    typeof entry?.behaviour?.target?.fixedUpdate === 'function' &&
+    Number.isFinite(entry.order) &&
+    isIndex(entry.firstStep);
+  const { nextId, timers, running } = saved ?? {};
+  return (
+    isIndex(nextId) &&
+    Array.isArray(timers) &&
+    timers.every(isTimer) &&
+    Array.isArray(running) &&
+    running.every(isRunning)
+  );
+}
 
 export class StepSchedule implements Steps, StatePart<Saved> {
   readonly #timeFor: (call: string) => TimeState;
@@ -121,10 +141,11 @@ export class StepSchedule implements Steps, StatePart<Saved> {
     return { nextId: this.#nextId, timers: this.#timers, running: this.#running };
   }
 
-  load({ nextId, timers, running }: Saved): void {
-    this.#nextId = nextId;
-    this.#timers = timers;
-    this.#running = running;
+  load(saved: Saved): void {
+    if (!isSound(saved)) refuse('replay.steps', 'the saved state', saved, 'a snapshot that is not damaged');
+    this.#nextId = saved.nextId;
+    this.#timers = saved.timers;
+    this.#running = saved.running;
   }
 
   #setTimer(call: string, seconds: number, repeats: boolean, action: Timer['action'], data: unknown): number {

@@ -1,5 +1,7 @@
+import { checkPacked } from '../data/check-packed.js';
 import { type Section, SectionReader, writeFile } from '../data/file-format.js';
 import { copyData, createUnpacker, Packer } from '../data/packing.js';
+import { expectThat, expectType, isIndex, isRecord } from '../data/shape.js';
 import { parseSnapshot, type Snapshot, sectionOf } from '../state/snapshot.js';
 
 /** One input over time. Each value holds from its step until the next one's. */
@@ -27,14 +29,45 @@ function packSection(value: unknown): Section {
   return { json: packer.pack(value), arrays: packer.arrays };
 }
 
-function parseInputs({ json, arrays }: Section): RecordedInputs | null {
-  const { firstStep, lastStep, fixedTimeStep, tracks } = createUnpacker(arrays)(json) as RecordedInputs;
-  const isSound =
-    Number.isSafeInteger(firstStep) &&
-    Number.isSafeInteger(lastStep) &&
-    firstStep <= lastStep &&
-    [...tracks.values()].every(({ steps, values }) => steps.length === values.length);
-  return isSound ? new RecordedInputs(firstStep, lastStep, fixedTimeStep, tracks) : null;
+function unpackSection({ json, arrays }: Section): unknown {
+  expectThat(isRecord(json), '', 'an object');
+  checkPacked(json, '', { arrays: arrays.length, references: 0 });
+  return createUnpacker(arrays)(json);
+}
+
+function expectNamed(map: ReadonlyMap<string, unknown>, pointer: string): void {
+  expectThat(map instanceof Map && [...map.keys()].every((name) => typeof name === 'string'), pointer, 'a map by name');
+}
+
+function parseInputs(section: Section): RecordedInputs {
+  const { firstStep, lastStep, fixedTimeStep, tracks } = unpackSection(section) as RecordedInputs;
+  expectThat(isIndex(firstStep), '/firstStep', 'a whole number from 0 up');
+  expectThat(isIndex(lastStep) && lastStep >= firstStep, '/lastStep', 'a whole number from firstStep up');
+  expectType(fixedTimeStep, '/fixedTimeStep', 'number');
+  expectNamed(tracks, '/tracks');
+  for (const [name, track] of tracks) {
+    const { steps, values } = track ?? {};
+    const isRising = Array.isArray(steps) && steps.every((step, at) => isIndex(step) && !(step <= steps[at - 1]));
+    expectThat(isRising, `/tracks/${name}/steps`, 'a list of rising steps');
+    expectThat(Array.isArray(values) && values.length === steps.length, `/tracks/${name}/values`, 'one for each step');
+  }
+  return new RecordedInputs(firstStep, lastStep, fixedTimeStep, tracks);
+}
+
+function parseSums(section: Section, stepCount: number): Pick<Recording, 'checksum' | 'hashes'> {
+  const { checksum, hashes } = unpackSection(section) as Recording;
+  expectType(checksum, '/checksum', 'string');
+  expectNamed(hashes, '/hashes');
+  // Without any, nothing in the file would bound how many steps it claims.
+  expectThat(hashes.size > 0, '/hashes', 'not empty');
+  for (const [name, values] of hashes) {
+    expectThat(
+      values instanceof Uint32Array && values.length === stepCount + 1,
+      `/hashes/${name}`,
+      'one for each step',
+    );
+  }
+  return { checksum, hashes };
 }
 
 /** The inputs of a recording. They depend on no solver, so they outlive the rest of it. */
@@ -81,12 +114,13 @@ export class Recording {
   static fromBytes(bytes: Uint8Array | ArrayBuffer): Recording {
     const reader = new SectionReader('Recording.fromBytes', 'recording', bytes);
     const inputs = reader.read('INPT', parseInputs);
-    const { checksum, hashes } = reader.read('SUMS', ({ json, arrays }) => {
-      const sums = createUnpacker(arrays)(json) as Recording;
-      const stepCount = inputs.lastStep - inputs.firstStep;
-      return [...sums.hashes.values()].every(({ length }) => length === stepCount + 1) ? sums : null;
+    const sums = reader.read('SUMS', (section) => parseSums(section, inputs.lastStep - inputs.firstStep));
+    const start = reader.read('SNAP', (section) => {
+      const snapshot = parseSnapshot(section);
+      expectThat(snapshot.step === inputs.firstStep, '/step', "the inputs' firstStep");
+      return snapshot;
     });
-    return new Recording(inputs, reader.read('SNAP', parseSnapshot), checksum, hashes);
+    return new Recording(inputs, start, sums.checksum, sums.hashes);
   }
 
   /** The number of steps that had run when recording began, and the earliest that `replay.seek` can go to. */

@@ -176,9 +176,18 @@ export class Directory {
       found[index] = candidates.find((candidate): candidate is object => !isGone(candidate || null)) ?? null;
       return found[index];
     };
+    /** Scenery is found through its parent, and a hierarchy may be deeper than the stack. */
+    const findFromTop = (index: number): object | null => {
+      const chain: number[] = [];
+      let at: number | null = index;
+      for (; at !== null && found[at] === undefined; at = listing.references[at].placement?.parent ?? null)
+        chain.push(at);
+      for (const link of chain.reverse()) find(link);
+      return found[index];
+    };
     listing.references.forEach(({ label, isRequired, locator }, index) => {
       const { spawn, startIndex } = locator;
-      if (find(index) || !isRequired || (spawn && this.#spawners.has(listing.spawns[spawn[0]].spawner))) return;
+      if (findFromTop(index) || !isRequired || (spawn && this.#spawners.has(listing.spawns[spawn[0]].spawner))) return;
       if (isSameStart(locator) || startIndex === undefined) throw unfindableError(call, label);
       throw new TickworkError(
         'SNAPSHOT_MISMATCH',
@@ -213,7 +222,7 @@ export class Directory {
   }
 
   #findScenery(parent: SceneNode | null, name: string): SceneNode | null {
-    const matches = parent?.children.filter((child) => name !== '' && child.name === name && this.scenery.has(child));
+    const matches = parent?.children?.filter((child) => name !== '' && child.name === name && this.scenery.has(child));
     return matches?.length === 1 ? matches[0] : null;
   }
 }

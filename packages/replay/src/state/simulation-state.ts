@@ -117,7 +117,7 @@ export class SimulationState {
 
   #restore(
     call: string,
-    { data, arrays }: Snapshot,
+    { data, arrays, originals }: Snapshot,
     found: (object | null)[],
     bystanders: { has(node: SceneNode): boolean },
     time: TimeState,
@@ -159,7 +159,8 @@ export class SimulationState {
       ([one], [another]) => Number(another === 'physics') - Number(one === 'physics'),
     );
     for (const [name, part] of inOrder)
-      if (savedParts.has(name)) attempt(() => part.load(unpack(savedParts.get(name) as Json)));
+      if (savedParts.has(name))
+        attempt(() => loadPart(call, name, part, unpack(savedParts.get(name) as Json), !originals));
     for (const { node } of placed) this.poses?.teleport(node);
     if (failures.length > 0) throw failures[0];
   }
@@ -192,10 +193,15 @@ export class SimulationState {
       return { name, version: part.version ?? null, saved };
     });
     for (const node of extraNodes) packer.refer(node, true);
+    // Each ancestor is passed at most twice, so a deep hierarchy costs no more than a wide one.
+    const passed = [new Set<SceneNode>(), new Set<SceneNode>()];
     for (const [target, { isRequired }] of [...packer.references]) {
       if (!isNode(target)) continue;
-      for (let ancestor = target.parent; ancestor !== null; ancestor = ancestor.parent)
+      const seen = passed[Number(isRequired)];
+      for (let ancestor = target.parent; ancestor !== null && !seen.has(ancestor); ancestor = ancestor.parent) {
+        seen.add(ancestor);
         packer.refer(ancestor, isRequired);
+      }
     }
     return { packer, parts };
   }
@@ -208,6 +214,19 @@ export class SimulationState {
     const bystanders = last?.size === nodes.length && nodes.every((node) => last.has(node)) ? last : new Set(nodes);
     this.#lastBystanders = new WeakRef(bystanders);
     return bystanders;
+  }
+}
+
+/** A part trusts what it saved, so one that trips over what a file gave it is reported as that file's fault. */
+function loadPart(call: string, name: string, part: StatePart, saved: unknown, isFromFile: boolean): void {
+  try {
+    part.load(saved);
+  } catch (cause) {
+    if (!isFromFile) throw cause;
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new TickworkError('DAMAGED_FILE', `${call}: the state "${name}" in the file cannot be loaded: ${reason}`, {
+      cause,
+    });
   }
 }
 

@@ -1,6 +1,7 @@
 import type { SceneNode } from '@tickwork/scene';
 import { type Section, SectionReader, writeFile } from '../data/file-format.js';
 import type { Json, TypedArray } from '../data/packing.js';
+import { checkSnapshot } from './check-snapshot.js';
 import { type Listing, type Locator, unfindableError } from './directory.js';
 import type { Placement } from './placement.js';
 
@@ -78,11 +79,8 @@ export function sectionOf({ data, arrays }: Snapshot): Section {
   return { json: data as unknown as Json, arrays };
 }
 
-export function parseSnapshot({ json, arrays }: Section): Snapshot | null {
+export function parseSnapshot({ json, arrays }: Section): Snapshot {
   const data = json as unknown as SnapshotData;
-  const isSound =
-    Number.isSafeInteger(data.step) &&
-    [data.parts, data.references, data.spawns].every(Array.isArray) &&
-    arrays[data.transforms] instanceof Float64Array;
-  return isSound ? new Snapshot(data, arrays, null) : null;
+  checkSnapshot(data, arrays);
+  return new Snapshot(data, arrays, null);
 }

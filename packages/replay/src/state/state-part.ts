@@ -39,6 +39,8 @@ export function createObjectPart(call: string, target: object): StatePart {
       if (Array.isArray(target)) target.length = 0;
       // All of them, so that the order of keys comes back too.
       else if (!isList) for (const key of Object.keys(target)) Reflect.deleteProperty(target, key);
+      // From a file, this key would replace the target's prototype.
+      Reflect.deleteProperty(Object(saved), '__proto__');
       Object.assign(target, saved);
     },
   };
