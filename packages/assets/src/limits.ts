@@ -4,9 +4,9 @@ import { AssetError, refuseArgument } from './asset-error.js';
 export interface AssetLimits {
   /** The size of one file, and of all of a model's buffers together. Default 1 GiB. */
   fileBytes: number;
-  /** The size of a model's JSON, data URIs included. Default 256 MiB. */
+  /** The size of a file's JSON, data URIs included. Default 256 MiB. */
   jsonBytes: number;
-  /** The values in a model's JSON, counted as its commas and opening brackets. Default 10,000,000. */
+  /** The values in a file's JSON, counted as its commas and opening brackets. Default 10,000,000. */
   jsonValues: number;
   /** A model's buffers, and its images. Default 10,000 of each. */
   files: number;
@@ -16,7 +16,7 @@ export interface AssetLimits {
   decodedBytes: number;
   /** The width and the height of an image, in pixels. Default 16,384. */
   imageSize: number;
-  /** All of a model's images, at four bytes a pixel. Default 6 GiB. */
+  /** All the images of one load, at four bytes a pixel. Default 6 GiB. */
   textureBytes: number;
   /** A model's nodes, counting one for each primitive that they show. Default 500,000. */
   nodes: number;

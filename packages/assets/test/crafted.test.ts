@@ -1,11 +1,11 @@
 // Files that are made to cost far more than their size. `npm run fuzz` also holds each refusal to a second.
 import { AssetManager } from '@tickwork/assets';
-import { cpuSecondsOf, isLongRun, requireRefusal } from '@tickwork/testing/fuzz';
+import { expectQuickRefusal, isLongRun } from '@tickwork/testing/fuzz';
 import { expect, test } from 'vitest';
-import { refusal, watchLeaksAndLog } from './support/checks.js';
+import { watchLeaksAndLog } from './support/checks.js';
 import { PNG, toDataUri } from './support/fixtures.js';
 
-const logged = watchLeaksAndLog();
+watchLeaksAndLog();
 
 const times = (count, make) =>
   Array.from({ length: count }, (_, index) => (make instanceof Function ? make(index) : make));
@@ -118,20 +118,6 @@ const MALFORMED = {
   'a cycle of 200,000 nodes': () => gltf({ nodes: times(200_000, (index) => ({ children: [(index + 1) % 200_000] })) }),
   'a million open brackets': () => '['.repeat(1e6),
 };
-
-async function expectQuickRefusal(name, load, code) {
-  let error;
-  globalThis.gc();
-  const seconds = await cpuSecondsOf(async () => {
-    error = await refusal(load());
-  });
-  requireRefusal(error, /^crafted/);
-  expect(error.code, error.message).toBe(code);
-  logged.length = 0;
-  if (!isLongRun) return;
-  console.log(`${seconds.toFixed(2)} s: ${name}`);
-  expect(seconds).toBeLessThan(1);
-}
 
 test.for([
   ...Object.entries(OVER_A_LIMIT).map((entry) => [...entry, 'LIMIT_EXCEEDED']),

@@ -9,7 +9,16 @@ import { AssetManager } from '@tickwork/assets';
 import { DirectionalLight, PbrMaterial, PointLight, SpotLight, UnlitMaterial } from '@tickwork/scene';
 import { describe, expect, test } from 'vitest';
 import { keep, memory, NO_MEMORY, refusal, watchLeaksAndLog } from './support/checks.js';
-import { load, makeImage, PNG_MEMORY, TRIANGLE, toJson, triangleDocument, valuesOf } from './support/fixtures.js';
+import {
+  load,
+  makeImage,
+  PNG_MEMORY,
+  TRIANGLE,
+  toDataUri,
+  toJson,
+  triangleDocument,
+  valuesOf,
+} from './support/fixtures.js';
 
 const logged = watchLeaksAndLog();
 
@@ -132,6 +141,14 @@ describe('extensions', () => {
     const json = await toJson(document);
     json.textures[0].source = json.images.push({ uri: 'absent.png' }) - 1;
     expect((await load(json)).textures[0].image.source).toMatchObject({ mimeType: 'image/webp', width: 6, height: 2 });
+  });
+
+  test('so is EXT_texture_avif', async () => {
+    const json = await toJson(triangleDocument({ textured: true }).document);
+    const source = json.images.push({ uri: toDataUri(await makeImage(6, 2, 'avif')) }) - 1;
+    json.textures[0].extensions = { EXT_texture_avif: { source } };
+    const { textures } = await load({ ...json, extensionsRequired: ['EXT_texture_avif'] });
+    expect(textures[0].image.source).toMatchObject({ mimeType: 'image/avif', width: 6 });
   });
 
   test('KHR_lights_punctual makes all three kinds, beside a mesh too', async () => {

@@ -51,6 +51,24 @@ describe('scenes', () => {
     flushPendingDisposals();
     expect(tip.disposed).toBe(true);
   });
+
+  test('a skeleton 100,000 deep poses its mesh', async () => {
+    const nodes = Array.from({ length: 100_000 }, (_, index) => ({ translation: [1, 0, 0], children: [index + 1] }));
+    nodes.at(-1).children = [];
+    const model = await load({
+      asset,
+      nodes: [...nodes, { mesh: 0, skin: 0 }],
+      skins: [{ joints: [99_999] }],
+      meshes: [{ primitives: [{ attributes: { POSITION: 0, JOINTS_0: 1, WEIGHTS_0: 1 } }] }],
+      accessors: [
+        { type: 'VEC3', componentType: 5126, count: 3 },
+        { type: 'VEC4', componentType: 5121, count: 3 },
+      ],
+    });
+    const bounds = { min: [0, 0, 0], max: [0, 0, 0] };
+    keep(model.instantiate()).getWorldBounds(bounds);
+    expectClose(bounds.max, [100_000, 0, 0]);
+  });
 });
 
 describe('nodes', () => {

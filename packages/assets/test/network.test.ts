@@ -51,9 +51,10 @@ describe('failures', () => {
     expect(keep(await assets.fetchModel('model.gltf')).textures).toHaveLength(1);
   });
 
-  test('a stall is an error, and closes the connection', async () => {
+  test('a stall is an error, closes the connection, and a retry works', async () => {
     const stalled = holdBack(PNG);
-    const { url } = await serve({ 'a.png': stalled });
+    const files = { 'a.png': stalled };
+    const { url } = await serve(files);
     vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
     try {
       const assets = new AssetManager();
@@ -66,6 +67,8 @@ describe('failures', () => {
       expect((await failure).message).toContain('stalled');
       await stalled.closed;
       expect(vi.getTimerCount()).toBe(0);
+      files['a.png'] = PNG;
+      expect(keep(await assets.fetchTexture(`${url}a.png`)).width).toBe(4);
     } finally {
       vi.useRealTimers();
     }

@@ -122,3 +122,17 @@ test.skipIf(!inject('hasSamples'))('URLs start from the page, and two models sha
   expect(coin.textures[0].image.source).toBeInstanceOf(ImageBitmap);
   expect(flag.textures[0].image).toBe(coin.textures[0].image);
 });
+
+test('a model at an object URL reaches no server, unless the caller allows it', async () => {
+  const uri = new URL('/absent.bin', location.href).href;
+  const json = { asset: { version: '2.0' }, buffers: [{ uri, byteLength: 4 }] };
+  const url = URL.createObjectURL(new Blob([JSON.stringify(json)]));
+  onTestFinished(() => URL.revokeObjectURL(url));
+  const requested = [];
+  const spy = (address, init) =>
+    requested.push(address) && address === uri ? new Response('four') : fetch(address, init);
+  expect(await refusal(new AssetManager({ fetch: spy }).fetchModel(url))).toMatchObject({ code: 'URI_NOT_ALLOWED' });
+  expect(requested).toEqual([url]);
+  keep(await new AssetManager({ fetch: spy, allowUri: () => true }).fetchModel(url));
+  expect(requested).toEqual([url, url, uri]);
+});

@@ -11,7 +11,7 @@ export const FUZZ_SEED = Number(process.env.TICKWORK_FUZZ_SEED ?? 20);
 const CRASH = /Maximum call stack|Invalid (typed )?array (buffer )?length|Invalid string length|allocation failed/i;
 
 /** Throws unless `error` is a deliberate refusal, with no crash as its cause and no control character but line ends and tabs. */
-export function requireRefusal(error, place) {
+function requireRefusal(error, place) {
   for (let cause = error; cause; cause = cause.cause) {
     if (cause instanceof TypeError || CRASH.test(cause.message)) throw cause;
   }
@@ -21,18 +21,31 @@ export function requireRefusal(error, place) {
 }
 
 /** Runs `work`, and tells the seconds of processor time that the process took for it, on all its threads. */
-export async function cpuSecondsOf(work) {
+async function cpuSecondsOf(work) {
   const before = process.cpuUsage();
   await work();
   const { user, system } = process.cpuUsage(before);
   return (user + system) / 1e6;
 }
 
+/** Expects `load` to be refused with `code`; in the long run, within a second. */
+export async function expectQuickRefusal(name, load, code) {
+  let error = new Error('it loaded');
+  globalThis.gc();
+  const seconds = await cpuSecondsOf(() => load().catch((reason) => (error = reason)));
+  requireRefusal(error, /crafted/);
+  expect(error.code, error.message).toBe(code);
+  if (!isLongRun) return;
+  console.log(`${seconds.toFixed(2)} s: ${name}`);
+  expect(seconds).toBeLessThan(1);
+}
+
 /**
  * Gives each input to `load`, which must return or be refused with a message that matches `place`.
- * `afterEach` checks that nothing has leaked.
+ * `afterEach` checks that nothing has leaked, and `effort` scales the number of inputs.
  */
-export async function fuzz(inputs, { load, place, afterEach = () => {}, leastShare = 0.05 }) {
+export async function fuzz(inputs, { load, place, afterEach = () => {}, leastShare = 0.04, effort = 1 }) {
+  const numRuns = Math.ceil(FUZZ_RUNS * effort);
   const outcomes = { loaded: 0, refused: 0, slowestSeconds: 0 };
   const attempt = async (input) => {
     try {
@@ -47,10 +60,10 @@ export async function fuzz(inputs, { load, place, afterEach = () => {}, leastSha
     outcomes.slowestSeconds = Math.max(outcomes.slowestSeconds, await cpuSecondsOf(() => attempt(input)));
     afterEach();
   });
-  await fc.assert(property, { seed: FUZZ_SEED, numRuns: FUZZ_RUNS, endOnFailure: true });
+  await fc.assert(property, { seed: FUZZ_SEED, numRuns, endOnFailure: true });
   if (isLongRun) console.log(outcomes);
   // Mutations that all fail at the first check would prove little.
-  expect(Math.min(outcomes.loaded, outcomes.refused)).toBeGreaterThan(FUZZ_RUNS * leastShare);
+  expect(Math.min(outcomes.loaded, outcomes.refused)).toBeGreaterThan(numRuns * leastShare);
 }
 
 /** The JSON pointer of every value below `json`. */

@@ -32,6 +32,7 @@ export const SECTIONS = {
     react: 'React and server rendering',
     servers: 'Servers',
     reliability: 'Reliability',
+    files: 'Files and the network',
     headless: 'Node and the command line',
   },
   'In depth': {

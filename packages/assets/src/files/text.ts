@@ -1,4 +1,19 @@
 import { AssetError, type AssetErrorCode, quote, reasonOf } from '../asset-error.js';
+import { type AssetLimits, requireWithin } from '../limits.js';
+
+const COMMA = 0x2c;
+const OPENING_BRACKET = 0x5b;
+const OPENING_BRACE = 0x7b;
+
+/** Parsed JSON can take twenty times the memory of its text. */
+function countValues(json: Uint8Array): number {
+  let count = 0;
+  for (let at = 0; at < json.length; at++) {
+    const byte = json[at];
+    if (byte === COMMA || byte === OPENING_BRACKET || byte === OPENING_BRACE) count++;
+  }
+  return count;
+}
 
 /** Decodes UTF-8, or what Windows editors save instead: UTF-16, or else Windows-1252. A byte-order mark is dropped. */
 export function decodeText(bytes: Uint8Array): string {
@@ -12,7 +27,10 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
-export function parseJson(bytes: Uint8Array, url: string, code: AssetErrorCode): unknown {
+export function parseJson(bytes: Uint8Array, url: string, code: AssetErrorCode, limits: AssetLimits): unknown {
+  requireWithin(limits, 'jsonBytes', bytes.length, { url });
+  // A shorter text cannot have that many.
+  if (bytes.length > limits.jsonValues) requireWithin(limits, 'jsonValues', countValues(bytes), { url });
   let text = '';
   try {
     text = decodeText(bytes);

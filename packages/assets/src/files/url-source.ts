@@ -73,7 +73,11 @@ function isWithin(url: URL, folder: URL): boolean {
 }
 
 async function mayReach(target: URL, from: URL): Promise<boolean> {
-  if (!isUnsandboxed()) return target.protocol === from.protocol || /^(https?|blob):$/.test(target.protocol);
+  if (!isUnsandboxed()) {
+    // A file or an object URL is the user's own, and opening it must tell no server.
+    if (/^(file|blob):$/.test(from.protocol)) return target.protocol === from.protocol && target.host === from.host;
+    return target.protocol === from.protocol || /^(https?|blob):$/.test(target.protocol);
+  }
   const folder = parseUrl('.', from);
   if (!folder || !isWithin(target, folder)) return false;
   if (target.protocol !== 'file:') return true;

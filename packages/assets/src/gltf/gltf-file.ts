@@ -2,25 +2,10 @@ import { retain } from '@tickwork/lifetime';
 import { Resource, type VertexAttribute } from '@tickwork/scene';
 import { type FileContent, type FileSource, uniqueKey } from '../files/file-source.js';
 import { parseJson } from '../files/text.js';
-import { requireWithin } from '../limits.js';
 import { letGo } from '../loading/load-task.js';
 import type { Services } from '../loading/services.js';
 import { splitGlb } from './glb.js';
 import { JsonValue } from './json-value.js';
-
-const COMMA = 0x2c;
-const OPENING_BRACKET = 0x5b;
-const OPENING_BRACE = 0x7b;
-
-/** Parsed JSON can take twenty times the memory of its text. */
-function countValues(json: Uint8Array): number {
-  let count = 0;
-  for (let at = 0; at < json.length; at++) {
-    const byte = json[at];
-    if (byte === COMMA || byte === OPENING_BRACKET || byte === OPENING_BRACE) count++;
-  }
-  return count;
-}
 
 /**
  * A parsed file, from which each load builds a model of its own. What is made from it holds it, and not the other way
@@ -42,11 +27,8 @@ export class GltfFile extends Resource {
   constructor(content: FileContent, url: string, { limits, warnOnce }: Services) {
     super();
     const { json, binary } = splitGlb(content.bytes, url);
-    requireWithin(limits, 'jsonBytes', json.length, { url });
-    // A shorter text cannot have that many.
-    if (json.length > limits.jsonValues) requireWithin(limits, 'jsonValues', countValues(json), { url });
     this.name = url;
-    this.json = new JsonValue(parseJson(json, url, 'INVALID_MODEL'), { url, warnOnce, limits });
+    this.json = new JsonValue(parseJson(json, url, 'INVALID_MODEL', limits), { url, warnOnce, limits });
     this.binaryChunk = binary;
     this.origin = content.origin;
   }

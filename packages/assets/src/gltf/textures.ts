@@ -7,8 +7,7 @@ import {
 } from '@tickwork/scene';
 import { AssetError } from '../asset-error.js';
 import type { FileSource } from '../files/file-source.js';
-import { type ImageFormat, loadImage } from '../images/load-image.js';
-import { requireWithin } from '../limits.js';
+import { createImageBudget, type ImageBudget, type ImageFormat, loadImage } from '../images/load-image.js';
 import { locateUri } from './buffers.js';
 import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
@@ -44,13 +43,13 @@ export class Textures {
   readonly #mode: boolean | 'optional';
   readonly #textures = new Map<number, Promise<Texture | null>>();
   readonly #images = new Map<number, Promise<TextureImage>>();
-  readonly #countedImages = new Set<string>();
+  readonly #budget: ImageBudget;
   readonly #pending: Promise<void>[] = [];
-  #textureBytes = 0;
 
   constructor(reader: ModelReader, mode: boolean | 'optional') {
     this.#reader = reader;
     this.#mode = mode;
+    this.#budget = createImageBudget(reader.services.limits);
   }
 
   /** Calls `use` with a texture when it has loaded. A failure ends the load at once. */
@@ -103,12 +102,7 @@ export class Textures {
     if (!uri.exists && !view.exists) json.fail('it has neither a uri nor a bufferView.');
     try {
       const source = view.exists ? await this.#locateView(view) : await locateUri(this.#reader, uri);
-      const approve = ({ width, height }: { width: number; height: number }): void => {
-        if (!this.#countedImages.has(source.key)) this.#textureBytes += width * height * 4;
-        this.#countedImages.add(source.key);
-        requireWithin(services.limits, 'textureBytes', this.#textureBytes, json);
-      };
-      const image = await loadImage(services, task, source, approve, format);
+      const image = await loadImage(services, task, source, (size) => this.#budget(source.key, size, json), format);
       task.signal.throwIfAborted();
       if (source.isEmbedded) file.outlive(image);
       return image;

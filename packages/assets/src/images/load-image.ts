@@ -2,7 +2,7 @@ import { type EncodedImage, Texture, TextureImage, type TextureSource } from '@t
 import { AssetError, reasonOf } from '../asset-error.js';
 import { type FileSource, readFile } from '../files/file-source.js';
 import { describeStart } from '../files/text.js';
-import { requireWithin } from '../limits.js';
+import { type AssetLimits, requireWithin } from '../limits.js';
 import type { LoadTask } from '../loading/load-task.js';
 import type { Services } from '../loading/services.js';
 import type { TextureLoadOptions } from '../options.js';
@@ -20,6 +20,24 @@ export interface ImageFormat {
   readHeader(bytes: Uint8Array): EncodedImage | null;
   /** Null leaves the image encoded. */
   decode: ImageDecoder | null;
+}
+
+/** Counts an image, once, against what all those of one load may take, and blames `place` if that is too much. */
+export type ImageBudget = (key: string, size: ImageSize, place: { url: string; pointer?: string }) => void;
+
+interface ImageSize {
+  readonly width: number;
+  readonly height: number;
+}
+
+export function createImageBudget(limits: AssetLimits): ImageBudget {
+  const counted = new Set<string>();
+  let bytes = 0;
+  return (key, { width, height }, place) => {
+    if (!counted.has(key)) bytes += width * height * 4;
+    counted.add(key);
+    requireWithin(limits, 'textureBytes', bytes, place);
+  };
 }
 
 export function platformDecoder(): ImageDecoder | null {
@@ -47,7 +65,7 @@ export async function loadImage(
   services: Services,
   task: LoadTask,
   source: FileSource,
-  approve?: (size: { width: number; height: number }) => void,
+  approve?: (size: ImageSize) => void,
   format?: ImageFormat,
 ): Promise<TextureImage> {
   const { url } = source;
@@ -90,8 +108,9 @@ export async function loadTexture(
   task: LoadTask,
   source: FileSource,
   { signal: _signal, scope: _scope, onProgress: _onProgress, name, ...sampling }: TextureLoadOptions,
+  budget?: ImageBudget,
 ): Promise<Texture> {
-  const image = await loadImage(services, task, source);
+  const image = await loadImage(services, task, source, (size) => budget?.(source.key, size, source));
   task.signal.throwIfAborted();
   return task.own(new Texture(image, { ...sampling, name: name ?? source.url }));
 }

@@ -6,7 +6,7 @@ import { type FileContent, type FileSource, readFile } from '../files/file-sourc
 import { decodeText, parseJson } from '../files/text.js';
 import { loadModel } from '../gltf/load-model.js';
 import { loadEnvironment } from '../images/load-environment.js';
-import { loadTexture } from '../images/load-image.js';
+import { createImageBudget, type ImageBudget, loadTexture } from '../images/load-image.js';
 import { type LoadTask, letGo } from './load-task.js';
 import type { AssetLoader, AssetType, LoadContext } from './loader.js';
 import type { Services } from './services.js';
@@ -49,6 +49,7 @@ export class LoaderRegistry {
     type: AssetType<Result, Options>,
     source: FileSource,
     options: object,
+    budget: ImageBudget = createImageBudget(this.#services.limits),
   ): Promise<Result> {
     const loader = this.#loaders.get(type?.name) ?? type?.loader;
     if (!loader) {
@@ -58,7 +59,7 @@ export class LoaderRegistry {
       );
     }
     const files = new Set<FileContent>();
-    const result = await loader(this.#createContext(task, type.name, source, files), options);
+    const result = await loader(this.#createContext(task, type.name, source, files, budget), options);
     // A result that tells of its end keeps its files from being downloaded again until then.
     const onDisposed = (result as Partial<Resource> | null | undefined)?.onDisposed;
     if (onDisposed instanceof Signal && !task.signal.aborted) {
@@ -70,7 +71,13 @@ export class LoaderRegistry {
     return result as Result;
   }
 
-  #createContext(task: LoadTask, typeName: string, source: FileSource, files: Set<FileContent>): LoadContext {
+  #createContext(
+    task: LoadTask,
+    typeName: string,
+    source: FileSource,
+    files: Set<FileContent>,
+    budget: ImageBudget,
+  ): LoadContext {
     const services = this.#services;
     let origin = source;
     const read = async (uri: string | undefined): Promise<FileContent> => {
@@ -87,20 +94,20 @@ export class LoaderRegistry {
       readText: async (uri) => decodeText((await read(uri)).bytes),
       readJson: async (uri) => {
         const file = await read(uri);
-        return parseJson(file.bytes, file.origin.url, 'INVALID_FILE');
+        return parseJson(file.bytes, file.origin.url, 'INVALID_FILE', services.limits);
       },
       fetchTexture: (uri, options = {}) =>
-        task.spawn(async (part) => loadTexture(services, part, await origin.resolve(uri), options)),
+        task.spawn(async (part) => loadTexture(services, part, await origin.resolve(uri), options, budget)),
       fetchEnvironment: (uri, options = {}) =>
         task.spawn(async (part) => loadEnvironment(services, part, await origin.resolve(uri), options)),
       fetchModel: (uri, options = {}) =>
         task.spawn(async (part) => loadModel(services, part, await origin.resolve(uri), options)),
       fetch: (type, uri, options = {}) =>
-        task.spawn(async (part) => this.load(part, type, await origin.resolve(uri), options)),
+        task.spawn(async (part) => this.load(part, type, await origin.resolve(uri), options, budget)),
       own: (object) => task.own(object),
       share: (produce) =>
         services.shared.obtain(task, `type ${typeName} ${source.key}`, async (production) => {
-          const resource = await produce(this.#createContext(production, typeName, source, new Set()));
+          const resource = await produce(this.#createContext(production, typeName, source, new Set(), budget));
           return resource instanceof Resource ? resource : refuseArgument('share', resource, 'a Resource back');
         }),
     };

@@ -74,6 +74,7 @@ function parseBinding(call: string, group: Group, subject: string, binding: unkn
     const directions = group === 'axes' ? ['positive', 'negative'] : ['right', 'left', 'up', 'down'];
     sources = directions.map((direction) => requireControl(fields[direction], true));
   } else if (group === 'vectors') {
+    if (typeof fields.control !== 'string') requireControl(null, false);
     sources = [requireControl(`${fields.control}X`, false), null, requireControl(`${fields.control}Y`, false)];
     // "Key" and an X make a key, not a direction.
     if (fields.control === 'Key') requireControl(null, false);
@@ -82,6 +83,9 @@ function parseBinding(call: string, group: Group, subject: string, binding: unkn
   }
   const { scale = 1, perSecond } = fields;
   const [scaleX, scaleY] = Array.isArray(scale) ? scale : [scale, scale];
+  if (typeof scaleX !== 'number' || typeof scaleY !== 'number') {
+    refuse(call, `the scale of ${subject}`, scale, 'a number, or two');
+  }
   return {
     sources,
     scaleX: requireFinite(call, `the scale of ${subject}`, scaleX),

@@ -25,7 +25,7 @@ function checkPlacement(placement: Placement, pointer: string, nodeCount: number
   const isWhole = isIndex(transform, transforms.length - TRANSFORM_LENGTH + 1) && transform % TRANSFORM_LENGTH === 0;
   expectThat(isWhole, `${pointer}/transform`, 'where a transform begins');
   const values = transforms.subarray(transform, transform + TRANSFORM_LENGTH);
-  const lengthSquared = Math.hypot(...values.subarray(3, 7)) ** 2;
+  const lengthSquared = values.subarray(3, 7).reduce((sum, value) => sum + value * value, 0);
   const isUsable = Number.isFinite(
     values.reduce((sum, value) => sum + Math.abs(value), lengthSquared + 1 / lengthSquared),
   );

@@ -32,7 +32,8 @@ export function requireWithin(
 /** Editors write plain paths, in which `%` and `#` stand for themselves. */
 export function uriOfPath(path: string): string {
   if (/^(data|blob|https?):/i.test(path)) return path;
-  const parts = path.split(/[\\/]/);
+  // Half of a surrogate pair cannot be encoded.
+  const parts = path.replace(/\p{Cs}/gu, '\ufffd').split(/[\\/]/);
   // A path on the author's machine: the file is most likely beside the one that names it.
   return (/^([a-z]:)?[\\/]/i.test(path) ? parts.slice(-1) : parts).map(encodeURIComponent).join('/');
 }

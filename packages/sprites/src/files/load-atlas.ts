@@ -62,11 +62,20 @@ async function readPage(context: LoadContext, page: JsonValue, options: SheetSam
   if (entries.length === 0) return [];
   const image = page.get('image').exists ? page.get('image') : page.get('meta').get('image');
   const namesake = /([^/\\?#]*)\.json([?#].*)?$/i.exec(page.url)?.[1];
-  const texture = await fetchImage(context, image, options, namesake && `${decodeURIComponent(namesake)}.png`);
+  const texture = await fetchImage(context, image, options, namesake && `${decodeName(namesake)}.png`);
   return entries.map(([name, entry]) => ({
     frame: readFrame(name, entry, texture),
     duration: entry.get('duration').number(0) / 1000,
   }));
+}
+
+/** A path on disk is not encoded, and may hold a `%`. */
+function decodeName(name: string): string {
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
 }
 
 function readFrame(name: string, entry: JsonValue, texture: Texture): SpriteFrame {
@@ -109,7 +118,7 @@ function readTag(context: LoadContext, tag: JsonValue, cels: Cel[], budget: { fr
   if (!Number.isSafeInteger(repeat) || repeat < 0) tag.get('repeat').expected('a whole number from 0 up');
   const passes = repeat || (bounces ? 2 : 1);
   budget.frames += passes * (to - from + 1);
-  requireWithin(context, 'jsonValues', budget.frames, tag);
+  requireWithin(context, 'nodes', budget.frames, tag);
 
   const pass = cels.slice(from, to + 1);
   const sequence: Cel[] = [];

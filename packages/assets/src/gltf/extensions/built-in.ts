@@ -1,6 +1,6 @@
 import type { GltfExtension } from '../extension.js';
 import { emissiveStrength } from './emissive-strength.js';
-import { textureBasisu, textureWebp } from './image-sources.js';
+import { textureAvif, textureBasisu, textureWebp } from './image-sources.js';
 import { lightsPunctual } from './lights-punctual.js';
 import { meshQuantization } from './mesh-quantization.js';
 import { specularGlossiness } from './specular-glossiness.js';
@@ -15,6 +15,7 @@ export const BUILT_IN_EXTENSIONS: readonly GltfExtension[] = [
   textureTransform,
   textureBasisu,
   textureWebp,
+  textureAvif,
   lightsPunctual,
   meshQuantization,
 ];

@@ -6,3 +6,4 @@ const loadTextureImage: GltfExtension['loadTextureImage'] = (data, reader) =>
 
 export const textureBasisu: GltfExtension = { name: 'KHR_texture_basisu', loadTextureImage };
 export const textureWebp: GltfExtension = { name: 'EXT_texture_webp', loadTextureImage };
+export const textureAvif: GltfExtension = { name: 'EXT_texture_avif', loadTextureImage };

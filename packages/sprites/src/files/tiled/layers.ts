@@ -17,6 +17,7 @@ import { readTiledFile } from './xml.js';
 type Placement = Pick<MapLayer, 'offset' | 'parallax'>;
 
 const KINDS = { tilelayer: 'tiles', objectgroup: 'objects', imagelayer: 'image', group: 'group' } as const;
+const BYTES_PER_COPIED_VALUE = 2048;
 const BLEND_MODES: Record<string, MapLayer['blendMode']> = { add: 'additive', multiply: 'multiply' };
 
 /** A template, which holds its tileset. */
@@ -48,7 +49,7 @@ const TEMPLATE: AssetType<TemplateFile, TilesetOptions> = /* @__PURE__ */ define
 /** Reads the layers of one map, and counts what they take against the limits. */
 export class LayerReader {
   readonly #templates = new Map<string, Template>();
-  #cellBytes = 0;
+  #bytes = 0;
   #nodeCount = 0;
 
   constructor(
@@ -58,9 +59,21 @@ export class LayerReader {
     readonly findTile: TileFinder,
   ) {}
 
-  async readInto(parent: SceneNode, list: JsonValue, outer: Placement, depth: number): Promise<void> {
+  /** Counts every layer against the limits, before any is unpacked. */
+  survey(list: JsonValue, depth = 0): void {
     requireWithin(this.context, 'nesting', depth, list);
     this.#count(list);
+    for (const json of list.items()) {
+      const kind = json.get('type').choice(KINDS);
+      if (kind === 'group') this.survey(json.get('layers'), depth + 1);
+      if (kind === 'objects') this.#count(json.get('objects'));
+      if (kind !== 'tiles') continue;
+      const { parts, columns, rows } = measureLayer(json);
+      this.#spend(4 * parts.reduce((sum, part) => sum + part.columns * part.rows, columns * rows), json);
+    }
+  }
+
+  async readInto(parent: SceneNode, list: JsonValue, outer: Placement): Promise<void> {
     for (const json of list.items()) {
       const number = (key: string, fallback: number): number => json.get(key).number(fallback);
       const offset = { x: outer.offset.x + number('offsetx', 0), y: outer.offset.y + number('offsety', 0) };
@@ -91,30 +104,16 @@ export class LayerReader {
       else if (mode !== 'normal') json.get('mode').warn('this blend mode is drawn as normal.');
       const tint = readColor(json.get('tintcolor'));
       if (tint !== null) layer.tint = tint;
-      if (kind === 'group') await this.readInto(layer, json.get('layers'), layer, depth + 1);
+      if (kind === 'group') await this.readInto(layer, json.get('layers'), layer);
     }
   }
 
   async #readTiles(json: JsonValue): Promise<TileLayer> {
-    const isInfinite = json.get('chunks').exists;
-    const parts = (isInfinite ? json.get('chunks').items() : [json]).map((part) => ({
-      data: part.get('data'),
-      column: isInfinite ? readCoordinate(part.get('x')) : 0,
-      row: isInfinite ? readCoordinate(part.get('y')) : 0,
-      columns: readCoordinate(part.get('width'), 0),
-      rows: readCoordinate(part.get('height'), 0),
-    }));
-    const { column = 0, row = 0 } = parts[0] ?? {};
-    const firstColumn = parts.reduce((least, part) => Math.min(least, part.column), column);
-    const firstRow = parts.reduce((least, part) => Math.min(least, part.row), row);
-    const columns = parts.reduce((most, part) => Math.max(most, part.column + part.columns - firstColumn), 0);
-    const rows = parts.reduce((most, part) => Math.max(most, part.row + part.rows - firstRow), 0);
-    this.#cellBytes += 4 * parts.reduce((sum, part) => sum + part.columns * part.rows, columns * rows);
-    requireWithin(this.context, 'decodedBytes', this.#cellBytes, json);
+    const { parts, ...extent } = measureLayer(json);
+    const { columns, firstColumn, firstRow } = extent;
 
     let layer: TileLayer | undefined;
-    const create = (): TileLayer =>
-      this.context.own(new TileLayer({ grid: this.options.grid, columns, rows, firstColumn, firstRow }));
+    const create = (): TileLayer => this.context.own(new TileLayer({ grid: this.options.grid, ...extent }));
     const indices = new Map([[0, 0]]);
     for (const part of parts) {
       const ids = await readCellData(json, part.data, part.columns * part.rows);
@@ -132,11 +131,14 @@ export class LayerReader {
 
   async #readObjects(json: JsonValue, offset: Placement['offset']): Promise<ObjectLayer> {
     const list = json.get('objects');
-    this.#count(list);
     const objects = [];
     for (const object of list.items()) {
       const template = object.get('template').exists ? await this.#readTemplate(object.get('template')) : undefined;
-      objects.push(readObject(object, { findTile: this.findTile, template, grid: this.options.grid, offset }));
+      const read = readObject(object, { findTile: this.findTile, template, grid: this.options.grid, offset });
+      // A template's or a tile's values are copied for each object, so a small file could fill the heap.
+      if (template || read.tile)
+        this.#spend((read.points.length + Object.keys(read.properties).length) * BYTES_PER_COPIED_VALUE, object);
+      objects.push(read);
     }
     const layer = this.context.own(new ObjectLayer());
     layer.isTopDown = json.get('draworder').value !== 'index';
@@ -163,10 +165,43 @@ export class LayerReader {
     return this.context.own(new ImageLayer(texture, repeats));
   }
 
+  #spend(bytes: number, place: JsonValue): void {
+    this.#bytes += bytes;
+    requireWithin(this.context, 'decodedBytes', this.#bytes, place);
+  }
+
   #count(list: JsonValue): void {
     this.#nodeCount += list.length;
     requireWithin(this.context, 'nodes', this.#nodeCount, list);
   }
+}
+
+/** A block of cells: a whole layer, or a chunk of an infinite one. */
+interface Part {
+  data: JsonValue;
+  column: number;
+  row: number;
+  columns: number;
+  rows: number;
+}
+
+function measureLayer(
+  json: JsonValue,
+): { parts: Part[] } & Pick<TileLayer, 'firstColumn' | 'firstRow' | 'columns' | 'rows'> {
+  const isInfinite = json.get('chunks').exists;
+  const parts = (isInfinite ? json.get('chunks').items() : [json]).map((part) => ({
+    data: part.get('data'),
+    column: isInfinite ? readCoordinate(part.get('x')) : 0,
+    row: isInfinite ? readCoordinate(part.get('y')) : 0,
+    columns: readCoordinate(part.get('width'), 0),
+    rows: readCoordinate(part.get('height'), 0),
+  }));
+  const { column = 0, row = 0 } = parts[0] ?? {};
+  const firstColumn = parts.reduce((least, part) => Math.min(least, part.column), column);
+  const firstRow = parts.reduce((least, part) => Math.min(least, part.row), row);
+  const columns = parts.reduce((most, part) => Math.max(most, part.column + part.columns - firstColumn), 0);
+  const rows = parts.reduce((most, part) => Math.max(most, part.row + part.rows - firstRow), 0);
+  return { parts, firstColumn, firstRow, columns, rows };
 }
 
 const LARGEST_COORDINATE = 2 ** 29;

@@ -36,7 +36,9 @@ async function loadTileMap(
   const map = context.own(new TileMap({ grid, area, tilesets, properties: readProperties(json), backgroundColor }));
   const [originX, originY] = ['parallaxoriginx', 'parallaxoriginy'].map((key) => json.get(key).number(0));
   const placement = { offset: { x: 0, y: 0 }, parallax: { x: 1, y: 1, originX, originY } };
-  await new LayerReader(context, map, options, findTile).readInto(map, json.get('layers'), placement, 0);
+  const reader = new LayerReader(context, map, options, findTile);
+  reader.survey(json.get('layers'));
+  await reader.readInto(map, json.get('layers'), placement);
   if (json.get('infinite').value)
     Object.assign(
       area,

@@ -1,6 +1,6 @@
 // Tiled saves tilesets and templates as XML by default, even for a JSON map. This turns those into their JSON form.
 import { AssetError, inspectJson, type JsonValue, type LoadContext } from '@tickwork/assets';
-import { refuseHtml } from '../file-checks.js';
+import { refuseHtml, requireWithin } from '../file-checks.js';
 
 interface Element {
   name: string;
@@ -10,7 +10,7 @@ interface Element {
 }
 
 const TOKEN =
-  /<!--[\s\S]*?-->|<[?!][^>]*>|<(\/?)([\w:-]+)((?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'))*)\s*(\/?)>|([^<]+)/y;
+  /<!--[\s\S]*?-->|<(?!!--)[?!][^>]*>|<(\/?)([\w:-]+)((?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'))*)\s*(\/?)>|([^<]+)/y;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 const STRING_ATTRIBUTES = ['name', 'type', 'class', 'source', 'trans', 'template'];
 const LISTS: Record<string, string> = { tile: 'tiles', object: 'objects' };
@@ -20,7 +20,19 @@ export async function readTiledFile(context: LoadContext): Promise<JsonValue> {
   const text = await context.readText();
   if (!/^\s*</.test(text)) return inspectJson(await context.readJson(), context);
   refuseHtml(context.url, text, 'a file from Tiled');
+  const file = inspectJson(undefined, context);
+  requireWithin(context, 'jsonBytes', text.length, file);
+  requireWithin(context, 'jsonValues', countValues(text), file);
   return inspectJson(convert(parseXml(text, context)), context);
+}
+
+/** An element is held twice over, each time as several objects. */
+const VALUES_PER_TAG = 20;
+
+function countValues(text: string): number {
+  let count = 0;
+  for (let at = 0; at < text.length; at++) count += text[at] === '<' ? VALUES_PER_TAG : Number(text[at] === ' ');
+  return count;
 }
 
 function parseXml(text: string, { url, limits }: LoadContext): Element {
@@ -88,5 +100,8 @@ function convertProperty({ attributes, children, text }: Element): { name: strin
 }
 
 function convertPoints(points: string): unknown[] {
-  return Array.from(points.matchAll(/([^\s,]+),(\S+)/g), ([, x, y]) => ({ x: Number(x), y: Number(y) }));
+  return Array.from(points.matchAll(/\S+/g), ([pair]) => {
+    const [x, y] = pair.split(',', 2);
+    return { x: Number(x), y: Number(y) };
+  });
 }
