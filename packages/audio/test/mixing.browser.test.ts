@@ -1,6 +1,6 @@
 import { DestroyScope } from '@tickwork/core';
 import { createFullscreenViewport, PerspectiveCamera, SceneNode } from '@tickwork/scene';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { clock, openStudio, RATE, steady } from './support/studio.js';
 
 describe('a sound', () => {
@@ -84,6 +84,15 @@ describe('a sound', () => {
     const { left } = await render();
     expect([0.1, 0.3, 0.5, 0.7].map(left)).toEqual([0.875, 0.75, 0.25, 0]);
     expect(audio.voiceCount).toBe(0);
+  });
+
+  test('that runs out is not faded, since its last samples may still be on their way', async () => {
+    const { audio, render } = await openStudio();
+    const sound = audio.play(steady(1, 0.25));
+    const ramp = vi.spyOn(AudioParam.prototype, 'linearRampToValueAtTime');
+    onTestFinished(() => ramp.mockRestore());
+    await Promise.all([render(), sound.finished]);
+    expect(ramp).not.toHaveBeenCalled();
   });
 
   test('pans, and is as loud in the middle as without a pan', async () => {
