@@ -88,7 +88,7 @@ export function readParts(
   call: string,
   space: Space,
   shape: PlacedShape,
-  outer = mat4.identity([]),
+  outer: number[] = mat4.identity([]) as number[],
   depth = 0,
 ): Part[] {
   if (typeof shape !== 'object' || shape === null) refuse(call, 'a shape', shape, 'an object with a kind');
