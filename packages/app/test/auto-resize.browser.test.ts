@@ -1,3 +1,4 @@
+import { pick } from '@tickwork/scene';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { BACKENDS, expectSquareBox, frames, lookAt, mountCanvas, showBox, watchGpu } from './page-support.js';
 import { collectLog, createApp, failWith, fakeRenderer, startApp } from './support.js';
@@ -172,6 +173,26 @@ describe.each(BACKENDS)('on %s', (renderer) => {
     if (!running) app.stop();
     expectSquareBox(await lookBeforePaint(canvas, () => parent.style.setProperty('width', '150px')));
     expect(sizeOf(canvas)).toEqual([150, 60]);
+  });
+
+  test('picking agrees with the pixels at each pixel ratio, and in a clamped buffer', async () => {
+    const { canvas } = mountCanvas('width: 2000px; height: 40px');
+    const app = await startApp({ canvas, renderer, driver: 'manual', antialias: false });
+    showBox(app).x = 0.3;
+    for (const resolution of [1, 1.25, 3, 10]) {
+      app.resize(2000, 40, resolution);
+      app.step(0);
+      const { width, height } = canvas;
+      if (resolution < 10) expect(width).toBe(2000 * resolution);
+      else expect(width).toBeLessThan(20_000);
+      const pixels = await app.renderer.readPixels();
+      const [row, scale] = [height >> 1, app.width / width];
+      const columns = Array.from({ length: 120 }, (_, index) => width / 2 - 60 + index);
+      const drawn = columns.filter((column) => pixels[4 * (row * width + column)] > 127);
+      const picked = columns.filter((column) => pick(app.views[0], (column + 0.5) * scale, (row + 0.5) * scale, app));
+      expect(drawn.length).toBeGreaterThan(8);
+      expect(picked).toEqual(drawn);
+    }
   });
 
   test("a size past the device's limit is clamped in the buffer only", async () => {

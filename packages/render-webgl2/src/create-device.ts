@@ -1,5 +1,6 @@
 import { TickworkError } from '@tickwork/core';
 import type { Device, DeviceOptions, RenderCanvas } from '@tickwork/render/internal';
+import { claimContext } from './idle-contexts.js';
 import { WebGL2Device } from './webgl2-device.js';
 
 /** Which GPU a WebGL2 device is made on. */
@@ -61,6 +62,7 @@ export async function createWebGL2Device(options: DeviceOptions, settings: WebGL
     signal.throwIfAborted();
     const canvas = options.canvas ?? new OffscreenCanvas(1, 1);
     const gl = getContext(canvas, options.transparent ?? false, settings);
+    claimContext(gl, options);
     if (gl.isContextLost()) {
       // It outlasts this call: a loss's event may come between two tries, and if nobody answers it the loss is final.
       canvas.addEventListener('webglcontextlost', askForRestoration, { signal });

@@ -21,6 +21,7 @@ import { FrameEncoder } from './frame-encoder.js';
 import { createRenderTarget, readTexture } from './framebuffers.js';
 import { TABLE_WIDTH } from './glsl/index.js';
 import type { GlBindGroup, GlBuffer, GlGeometry, GlPipeline, GlRenderTarget, GlSampler, GlTexture } from './handles.js';
+import { vacateContext } from './idle-contexts.js';
 import { generateNativeMipmaps, MipmapGenerator } from './mipmaps.js';
 import { PipelineFactory } from './pipelines.js';
 import { createSampler, createTexture, enableCompressedFormats, writeTexture } from './textures.js';
@@ -159,8 +160,10 @@ export class WebGL2Device extends FrameEncoder implements Device {
     // If the event of a loss is still on its way, the listener stays for it: the canvas is restored only if asked.
     if (!lost) this.#canvas.removeEventListener('webglcontextlost', this.#onContextLost);
     this.#context.dispose();
+    if (lost) return;
     // A page may have few contexts, and waiting for the collector could cost a visible canvas its own.
-    if (!lost && !this.#options.canvas) gl.getExtension('WEBGL_lose_context')?.loseContext();
+    if (this.#options.canvas) vacateContext(gl, this.#options);
+    else gl.getExtension('WEBGL_lose_context')?.loseContext();
   }
 
   readonly #onContextLost = (event: Event): void => {

@@ -4,9 +4,12 @@ import type { BindGroupLayout, IndexFormat, VertexFormat, VertexStreamLayout } f
 import type { Device } from '../device/device.js';
 import type { BindGroupHandle, BufferHandle, GeometryHandle } from '../device/handles.js';
 import { BufferResidency } from './buffer-residency.js';
+import { interleave, type VertexStream } from './interleave.js';
 import { Residency } from './residency.js';
 
 export const VERTEX_TABLE_LAYOUT: BindGroupLayout = ['table'];
+/** WebGPU has eight vertex buffers, and the instances take one. */
+const MOST_STREAMS = 7;
 
 /** A primitive on the GPU. */
 export class ResidentGeometry {
@@ -92,7 +95,7 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
   }
 
   #bind(primitive: Primitive, geometry: ResidentGeometry): void {
-    const streams: { buffer: DataBuffer; stride: number; attributes: VertexStreamLayout['attributes'][0][] }[] = [];
+    const streams: VertexStream[] = [];
     const { indices, vertexTable, topology, procedural } = primitive;
     geometry.attributes = [...(procedural?.attributes ?? [])];
     for (const [location, name] of ATTRIBUTE_NAMES.entries()) {
@@ -114,6 +117,19 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
       (buffer) => buffer !== null,
     );
     if (buffers.some((buffer) => buffer.disposed || buffer.data.length === 0)) return;
+    const free = (): void => this.free(geometry);
+    if (streams.length > MOST_STREAMS) {
+      // The last two are joints and weights, which hardly ever change.
+      const sources = streams.splice(-2);
+      const merged = interleave(sources, primitive.vertexCount);
+      const rebindLater = (): void => {
+        geometry.layoutVersion = -1;
+      };
+      streams.push(merged);
+      geometry.stopListening.push(() => merged.buffer.dispose());
+      for (const { buffer } of sources)
+        geometry.stopListening.push(buffer.onWrite.add(rebindLater), buffer.onDisposed.add(free));
+    }
     const format = indices?.data instanceof Uint16Array ? 'uint16' : 'uint32';
     geometry.layout = streams.map(({ stride, attributes }) => ({ stride, attributes }));
     geometry.stripIndexFormat = indices && topology.endsWith('strip') ? format : null;
@@ -124,7 +140,6 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
       geometry.attributes,
       vertexTable !== null,
     ]);
-    const free = (): void => this.free(geometry);
     const use = (residency: BufferResidency, buffer: DataBuffer): BufferHandle => {
       residency.ownerName = primitive.name;
       const { handle, onMissing } = residency.get(buffer);

@@ -99,6 +99,7 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
     if ('transcode' in source) {
       try {
         const { format, levels } = source.transcode(compressedFormats, mipLevels);
+        if (format !== 'rgba8unorm' && (width | height) % 4) throw new Error(`${format} needs whole blocks of 4 x 4.`);
         handle = create(plainFormat === 'rgba8unorm' ? format : `${format}-srgb`);
         for (let level = 0; level < mipLevels; level++) device.writeTexture(handle, levels[level], level);
         return handle;

@@ -96,6 +96,17 @@ onEachBackend(
       { jointCount: 300, targetCount: 40 },
     ])('with %j a mesh draws like geometry deformed beforehand', (options) => expectSameAsBaked(addLimb(options)));
 
+    test('a mesh with all eight attributes, each in a buffer of its own, draws and follows its weights', async () => {
+      const limb = addLimb({ jointCount: 3 });
+      const { primitive } = limb.mesh;
+      primitive.set({ uv1: limb.attributes.uv, weights: limb.attributes.weights.toReversed() });
+      rig.stage.frame();
+      const { buffer } = primitive.getAttribute('weights');
+      buffer.data.set(limb.attributes.weights);
+      buffer.markChanged();
+      await expectSameAsBaked(limb);
+    });
+
     test('a mirrored character draws like mirrored geometry', async () => {
       const limb = addLimb({ jointCount: 3, targetCount: 2 });
       limb.root.setScale(-1, 1, 1);

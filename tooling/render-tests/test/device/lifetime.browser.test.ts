@@ -180,6 +180,22 @@ describeBackend('webgl2', 'a device', (rig) => {
     expect(onLost).not.toHaveBeenCalled();
   });
 
+  it('gives back the contexts of discarded canvases, and gets one again if its canvas returns', async () => {
+    await rig.openCanvas(2, 2);
+    const { onLost } = rig;
+    const scene = createScene(rig);
+    const canvases = Array.from({ length: 20 }, () =>
+      Object.assign(document.createElement('canvas'), { width: 2, height: 2 }),
+    );
+    for (const canvas of canvases) {
+      (await FACTORIES.webgl2({ canvas, signal: new AbortController().signal, onLost })).dispose();
+    }
+    expect(scene.picture()).toEqual(SCENE_PICTURE);
+    await rig.open({ canvas: canvases[0] });
+    expect(createScene(rig).picture()).toEqual(SCENE_PICTURE);
+    expect(onLost).not.toHaveBeenCalled();
+  });
+
   it('waits for a lost context until the wait is aborted, or the context restored', async () => {
     await rig.openCanvas(2, 2);
     const control = await loseContext(rig);

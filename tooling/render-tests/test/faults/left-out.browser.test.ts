@@ -149,6 +149,18 @@ onEachBackend('out of memory', (rig) => {
   );
 });
 
+onEachBackend('a compressed texture', (rig) => {
+  watchReports(rig);
+
+  test('that is no whole number of blocks is left out by name', async () => {
+    const transcode = () => ({ format: 'bc1-rgba-unorm', levels: [new Uint8Array(32)] });
+    const colorMap = new Texture({ width: 6, height: 6, levelCount: 1, bytesPerPixel: 1, transcode }, { name: 'odd' });
+    rig.stage.addPane(new UnlitMaterial({ colorMap }));
+    expect((await rig.stage.shoot()).at()).toEqual(WHITE);
+    await rig.expectReports('UPLOAD_FAILED', '"odd"');
+  });
+});
+
 // The shader is spoiled after the engine's own check, which production on WebGPU leaves out.
 onEachBackend('a shader that only the GPU refuses', (rig) => {
   watchReports(rig);
