@@ -888,6 +888,9 @@ importers:
       '@tickwork/checks':
         specifier: workspace:*
         version: link:../checks
+      '@tickwork/config':
+        specifier: workspace:*
+        version: link:../config
       '@tickwork/core':
         specifier: workspace:*
         version: link:../../packages/core

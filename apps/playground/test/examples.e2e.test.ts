@@ -1,28 +1,47 @@
+import { readVitals } from '@tickwork/testing/vitals';
 import { describe, expect, test } from 'vitest';
 import { BACKENDS, EXAMPLES, useSite } from './harness.js';
 
 const site = useSite();
 
 describe.each(BACKENDS)('on %s', (backend) => {
-  test.each(EXAMPLES)('%s runs by itself, draws without an error, and leaves nothing behind', async (example) => {
-    const visit = await site.prepare();
+  test.each(EXAMPLES)('%s runs, shows the same pixels after a lost GPU, and leaves nothing behind', async (example) => {
+    const visit = await site.prepare({ deviceScaleFactor: 0.5 });
     const { page } = visit;
-    await page.goto(`${site.url}?example=${example}&backend=${backend}&stats&robots=50`);
-    await page.waitForFunction(() => playground.app?.time.frame > 0);
+    await page.goto(`${site.url}?example=${example}&backend=${backend}&stats&robots=50&meshes=3000`);
+    await page.evaluate(async () => {
+      while (!(playground.app?.time.frame > 0 || document.querySelector('.message')))
+        await new Promise(requestAnimationFrame);
+      playground.app?.stop();
+    });
     await visit.settle();
+    expect(await visit.messages()).toEqual([]);
     expect(await visit.backend()).toBe(backend);
     expect((await visit.step(1 / 60)).drawCalls).toBeGreaterThan(0);
-    expect((await visit.look()).coverage).toBeGreaterThan(0.05);
+    const before = await visit.look();
+    expect(before.coverage).toBeGreaterThan(0.05);
     expect(await visit.messages()).toEqual([]);
     expect(await visit.gpuObjects()).not.toEqual({});
     await visit.expectNoErrors();
 
-    const app = await page.evaluateHandle(() => playground.app);
-    await page.evaluate(() => playground.close());
-    expect(await app.evaluate(({ disposed, scene }) => disposed && scene.disposed)).toBe(true);
-    expect(await visit.gpuObjects()).toEqual({});
-    expect(await page.locator('canvas, .bar, .overlay, .tickwork-stats').count()).toBe(0);
+    // The application is stopped, so what the canvas shows next is the renderer's own doing.
+    await visit.loseGpu();
+    expect((await visit.look()).differenceFrom(before, 0)).toBe(0);
+    expect(await visit.messages()).toEqual([expect.stringContaining('The GPU was lost')]);
+
+    const isDisposed = await page.evaluate(() => {
+      const { app } = playground;
+      globalThis.closedApp = new WeakRef(app);
+      playground.close();
+      return app.disposed && app.scene.disposed;
+    });
+    expect(isDisposed).toBe(true);
     await visit.expectNoErrors();
+    const { gpuObjects, timers, globalListeners } = await readVitals(page);
+    // These listeners are the page's own.
+    expect([gpuObjects, timers, globalListeners]).toEqual([{}, 0, ['keydown', 'popstate']]);
+    expect(await page.evaluate(() => closedApp.deref() === undefined), 'the application is collected').toBe(true);
+    expect(await page.locator('canvas, .bar, .overlay, .tickwork-stats').count()).toBe(0);
   });
 
   test('switching away at any moment of a start leaks nothing and shows no error', async () => {

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { launchChromium } from '@tickwork/testing/chromium';
-import { installGpuProbe } from '@tickwork/testing/gpu-probe';
+import { injectProbes } from '@tickwork/testing/vitals';
 import { decode } from 'fast-png';
 import { preview } from 'vite';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
@@ -35,7 +35,7 @@ export function useSite() {
       const page = await browser.newPage({ viewport: { width: 420, height: 420 }, ...options });
       onTestFinished(() => page.close());
       page.setDefaultTimeout(60_000);
-      await page.addInitScript(`globalThis.gpuProbe = (${installGpuProbe})()`);
+      await injectProbes(page);
       return new Visit(page);
     },
   };
@@ -97,11 +97,21 @@ export class Visit {
     }, seconds);
   }
 
+  /** Loses the GPU, and waits until the renderer has drawn on a new one. */
+  loseGpu() {
+    return this.page.evaluate(async () => {
+      const { renderer } = playground.app;
+      await Promise.all([new Promise((resolve) => renderer.onRestored.once(resolve)), gpuProbe.loseGpu()]);
+      await new Promise(requestAnimationFrame);
+      await renderer.finish();
+    });
+  }
+
   /** What the canvas shows the user, without what lies over it. */
   async look() {
     const style = '.overlay, .tickwork-stats, #backend-note { visibility: hidden } canvas { outline: none }';
     const clip = await this.page.locator('canvas').boundingBox();
-    return new Picture(await this.page.screenshot({ clip, style }));
+    return new Picture(await this.page.screenshot({ clip, style, animations: 'disabled' }));
   }
 
   /** Drops files and folders from the disk, as the operating system would. */
@@ -189,11 +199,11 @@ export class Picture {
     return pixels.some((pixel, index) => isEdge(index) && differ(pixel, pixels[0]));
   }
 
-  differenceFrom(other: Picture) {
-    return this.share((pixel, index) => differ(pixel, other.pixels[index]));
+  differenceFrom(other: Picture, tolerance?: number) {
+    return this.share((pixel, index) => differ(pixel, other.pixels[index], tolerance));
   }
 }
 
-function differ(one: number[], other: number[]) {
-  return one.some((channel, index) => Math.abs(channel - other[index]) > 3);
+function differ(one: number[], other: number[], tolerance = 3) {
+  return one.some((channel, index) => Math.abs(channel - other[index]) > tolerance);
 }

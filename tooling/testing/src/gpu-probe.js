@@ -223,14 +223,14 @@ export function installGpuProbe() {
   // WebGPU
 
   const devices = new Set();
-  /** Verdicts that the GPU process has yet to send. */
-  const awaitedAnswers = new Set();
+  /** Verdicts that the GPU process has yet to send, each with its device: a collected device answers nothing. */
+  const awaitedAnswers = new Map();
   const resetDevices = new WeakSet();
   const resetLosses = new WeakSet();
 
-  function awaitAnswer(promise) {
+  function awaitAnswer(device, promise) {
     const settled = promise.catch(() => {}).then(() => awaitedAnswers.delete(settled));
-    awaitedAnswers.add(settled);
+    awaitedAnswers.set(settled, device);
   }
 
   function forgetDevice(device) {
@@ -256,7 +256,7 @@ export function installGpuProbe() {
     );
     observe('GPUDevice', 'destroy', (device) => {
       forgetDevice(device);
-      awaitAnswer(device.lost);
+      awaitAnswer(device, device.lost);
     });
     for (const [property, value] of Object.entries({ reason: 'unknown', message: 'The GPU was reset.' })) {
       replace(globalThis.GPUDeviceLostInfo?.prototype, property, (loss, _parameters, original) =>
@@ -271,11 +271,11 @@ export function installGpuProbe() {
       observe('GPUDevice', name, () => totals.pipelines++);
       observe('GPUDevice', `${name}Async`, (device, _parameters, pipeline) => {
         totals.pipelines++;
-        awaitAnswer(pipeline.catch(({ message }) => devices.has(device) && errors.push(`WebGPU: ${message}`)));
+        awaitAnswer(device, pipeline.catch(({ message }) => devices.has(device) && errors.push(`WebGPU: ${message}`)));
       });
     }
-    observe('GPUDevice', 'popErrorScope', (_device, _parameters, verdict) => {
-      awaitAnswer(verdict.then((error) => error && errors.push(`WebGPU: ${error.message}`)));
+    observe('GPUDevice', 'popErrorScope', (device, _parameters, verdict) => {
+      awaitAnswer(device, verdict.then((error) => error && errors.push(`WebGPU: ${error.message}`)));
     });
     for (const name of ['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect', 'executeBundles']) {
       observe('GPURenderPassEncoder', name, () => totals.draws++);
@@ -317,8 +317,8 @@ export function installGpuProbe() {
     uploadedBytes: () => totals.bytes,
     drawCalls: () => totals.draws,
     async takeErrors() {
-      for (const device of devices) awaitAnswer(device.queue.onSubmittedWorkDone());
-      await Promise.all(awaitedAnswers);
+      for (const device of devices) awaitAnswer(device, device.queue.onSubmittedWorkDone());
+      await Promise.all(awaitedAnswers.keys());
       // An uncaptured error is an event, which has a task of its own.
       await nextTask();
       for (const gl of liveContexts()) drainErrors(gl);
