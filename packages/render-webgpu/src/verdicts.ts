@@ -14,7 +14,9 @@ export class Verdicts {
     this.#device = device;
     // One bad object raises the same errors in every frame, and a known one is echoed by all that was made from it.
     const logged = new Set<string>();
-    device.onuncapturederror = ({ error: { message } }) => {
+    device.onuncapturederror = async ({ error: { message } }) => {
+      // An echo can arrive before the verdict.
+      await Promise.all(this.pending);
       const isEcho = this.#hasFailed && /\binvalid\b/i.test(message);
       if (isEcho || logged.has(message)) return;
       logged.add(message);
