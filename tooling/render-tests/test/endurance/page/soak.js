@@ -80,7 +80,7 @@ const ACTIONS = {
   updateTexture: [3, (soak) => soak.texture.update(soak.createPixels())],
   load: [6, (soak) => soak.load(`${soak.pick([...SHEETS, 'rich'])}.glb?${Math.floor(soak.random() * 3)}`)],
   loadDamaged: [1, (soak) => soak.load('cut.glb')],
-  abort: [4, (soak) => soak.pick([...soak.loads.keys()])?.abort(PLANNED)],
+  abort: [4, (soak) => soak.pick([...soak.loads])?.abort(PLANNED)],
   resize: [3, (soak) => soak.app.resize(soak.pick([0, 1, 33, 90]), soak.pick([17, 48]), soak.pick([0.5, 1, 1.25]))],
   pause: [2, ({ app }) => (app.paused ? app.resume() : app.pause())],
   throwInListener: [2, (soak) => soak.app.once(soak.pick(['fixedUpdate', 'update', 'render']), throwPlanned)],
@@ -109,7 +109,7 @@ export class Soak {
   /** How often each action was done, and each outcome seen. */
   counts = { frames: 0 };
   problems = [];
-  loads = new Map();
+  loads = new Set();
   #waits = new Set();
 
   static async open(backend, seed) {
@@ -167,7 +167,9 @@ export class Soak {
       this.#count(error === PLANNED ? 'aborted' : 'refused');
     };
     const loading = this.app.assets.fetchModel(url, { signal: abort.signal }).then(show, refuse);
-    this.loads.set(abort, this.track(loading.finally(() => this.loads.delete(abort))));
+    // A damaged file is always left to fail, so that even a short run sees one refused.
+    if (url !== 'cut.glb') this.loads.add(abort);
+    this.track(loading.finally(() => this.loads.delete(abort)));
   }
 
   /** Every promise must settle by the end of the round, and none may reject. */
