@@ -103,9 +103,9 @@ describeBothBackends('geometry', (rig) => {
     const shape = { groups: [rig.paint(RED)], geometry: rig.geometry(rectangle(-1, -1, 1, 1)) };
     const draw = (device) => {
       rig.draw(plain, shape);
-      device.setViewport(1, 0, 1, 1);
       device.setPipeline(swapped);
-      device.draw(0, 6, 0, 1);
+      // The first triangle covers the right pixel only.
+      device.draw(0, 3, 0, 1);
     };
     expect(await rig.picture(2, 1, draw)).toEqual(['RB']);
   });

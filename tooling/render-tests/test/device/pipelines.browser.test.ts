@@ -29,10 +29,8 @@ describeBothBackends('pipelines', (rig) => {
   it('can be made in mid-pass without disturbing it', async () => {
     const pipeline = rig.pipeline({ code: WHITE_SHADER });
     const draw = (device) => {
-      device.setViewport(0, 0, 1, 1);
       rig.draw(pipeline);
       rig.pipeline({ code: fullscreenShader('return vec4f(0.5);') });
-      device.setViewport(1, 0, 1, 1);
       device.draw(0, 3, 0, 1);
     };
     expect(await rig.picture(2, 1, draw)).toEqual(['WW']);
