@@ -85,7 +85,7 @@ export class Input<Buttons extends string = never, Axes extends string = never, 
     this.onDevice = devices.onDeviceChange;
   }
 
-  /** The kind of device that was last pressed, for showing the right prompts. Null before the first press. */
+  /** The kind of device that was last pressed, for showing the right prompts. At first null, or `touch` on a touch screen. */
   get device(): DeviceKind | null {
     return this.#devices.lastDevice;
   }
@@ -118,6 +118,7 @@ export class Input<Buttons extends string = never, Axes extends string = never, 
     const page = canvas?.ownerDocument.defaultView;
     if (!canvas || !page) return;
     this.#canvas = canvas;
+    if (page.matchMedia?.('(pointer: coarse)').matches) devices.noteDevice('touch');
     devices.gamepads.source ??= browserGamepads();
     listenToKeyboard(devices, page, this.#keyboardTarget ?? page, context.signal);
     listenToPointers(devices, canvas, this.onPointerLock, context.signal);

@@ -59,13 +59,12 @@ export class TouchControls<Buttons extends string, Axes extends string, Vectors 
     if (stick !== undefined) releases.push(this.#addStick(root, stick));
     root.addEventListener('contextmenu', (event) => event.preventDefault());
 
-    const hasTouchScreen = matchMedia('(pointer: coarse)').matches;
     const releaseAll = (): void => {
       for (const release of releases) release();
     };
     let isShown = false;
     const update = (): void => {
-      const isWanted = show === 'always' || (input.device === null ? hasTouchScreen : input.device === 'touch');
+      const isWanted = show === 'always' || input.device === 'touch';
       if (isShown !== (isWanted && this.visible && input.enabled)) {
         isShown = !isShown;
         root.style.display = isShown ? '' : 'none';

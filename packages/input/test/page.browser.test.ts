@@ -124,3 +124,11 @@ test('a locked mouse stays in the middle and still moves', async () => {
   input.unlockPointer();
   await vi.waitFor(() => expect(locks).toEqual([true, false]));
 });
+
+test('on a touch screen the device is a finger before any press', async () => {
+  expect((await start()).input.device).toBeNull();
+  const media = vi.spyOn(window, 'matchMedia').mockReturnValue({ matches: true });
+  const { input } = await start();
+  media.mockRestore();
+  expect(input.device).toBe('touch');
+});

@@ -5,10 +5,12 @@ import { SceneNode } from '@tickwork/scene';
 import type { Island, Place, Stop } from '../courses.js';
 import type { Run } from '../run.js';
 import { launch } from './hero.js';
+import { disc } from './stops.js';
 
 const TURN = 2 * Math.PI;
 const SPRING_SPEED = 19.5;
 const HURT_SPEED = 10;
+const DAIS_HEIGHT = 0.12;
 const BURR_ORBIT = 2.7;
 const BURR_SECONDS = 5;
 
@@ -76,6 +78,8 @@ export function addItems(run: Run, world: PhysicsWorld, hero: Character): void {
       });
       flag.userData.stop = number;
     } else if (has === 'gate') {
+      const dais = level.add(new SceneNode({ name: 'dais' })).setPosition(at[0], at[1] + DAIS_HEIGHT, at[2]);
+      world.addBody(dais, { type: 'fixed', collider: disc(2, 0.5) });
       addItem('Gate', at, 0.8, (node) => {
         if (state.wonAt !== null || state.hurtAt !== null) return;
         state.wonAt = state.clock;

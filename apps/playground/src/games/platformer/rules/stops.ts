@@ -10,7 +10,7 @@ const CRUMBLE = { drops: 0.7, returns: 2.6, isBack: 3.4 };
 const DROP_DEPTH = 30;
 
 /** A round collider whose top is at its node's origin. */
-function disc(radius: number, height: number): BodyOptions['collider'] {
+export function disc(radius: number, height: number): BodyOptions['collider'] {
   return { kind: 'cylinder', radius, height, position: [0, -height / 2, 0] };
 }
 
@@ -23,7 +23,7 @@ export function addStops(run: Run, world: PhysicsWorld, hero: Character): void {
   }
 }
 
-function addIsland(run: Run, world: PhysicsWorld, { at, radius }: Island): SceneNode {
+export function addIsland(run: Run, world: PhysicsWorld, { at, radius }: Pick<Island, 'at' | 'radius'>): SceneNode {
   const node = run.copy(`Island${radius}`).setPosition(...at);
   world.addBody(node, { type: 'fixed', collider: disc(radius + 0.1, 1.8) });
   return node;

@@ -11,6 +11,7 @@ import {
   type SceneNode,
 } from '@tickwork/scene';
 import type { Island, Stop } from '../courses.js';
+import { addIsland } from '../rules/stops.js';
 import type { Run } from '../run.js';
 
 const TURN = 2 * Math.PI;
@@ -31,7 +32,7 @@ export function addScenery(run: Run, world: PhysicsWorld, sky: Environment): voi
     plantRim(run, world, random, stop, neighbours);
     plantLawn(run, random, stop);
   }
-  addFarIslands(run, random);
+  addFarIslands(run, world, random);
   addClouds(run, random);
 }
 
@@ -95,14 +96,15 @@ function plantLawn(run: Run, random: Random, island: Island): void {
   }
 }
 
-function addFarIslands(run: Run, random: Random): void {
+/** They are solid, since a bold jump reaches the nearest. */
+function addFarIslands(run: Run, world: PhysicsWorld, random: Random): void {
   for (let number = 0; number < 16; number++) {
     const side = number % 2 === 0 ? 1 : -1;
     const z = -24 - number * 7;
     const at = [side * random.range(21, 26 + number * 2.5), -z * 0.1 + random.range(-6, 2), z] as const;
     const hasWindmill = number % 5 === 0;
-    const radius = hasWindmill ? 5 : random.pick([2, 3, 3, 5]);
-    plant(run, `Island${radius}`, { at }, number, 0, 1);
+    const radius = hasWindmill ? 5 : random.pick([2, 3, 3, 5] as const);
+    addIsland(run, world, { at, radius }).setEuler(0, number * 7, 0);
     if (hasWindmill)
       run
         .copy('Windmill')
