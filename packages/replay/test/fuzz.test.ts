@@ -129,3 +129,35 @@ test('a node 100,000 deep in scenery is found again from a file', async () => {
   replay.restore(Snapshot.fromBytes(bytes));
   expect([state.node === deepest, deepest.x]).toEqual([true, 1]);
 });
+
+test('solver bytes that make Rapier panic are reported, and another world goes on', async () => {
+  captureLog();
+  const [damaged, other] = [await startGame({ solver: 'deterministic' }), await startGame({ solver: 'deterministic' })];
+  const falling = other.box(0, 9);
+  damaged.box(0, 1);
+  damaged.box(0, 2.2);
+  damaged.run(30);
+  const file = damaged.replay.snapshot().toBytes();
+  const [{ data }] = split(file);
+  let state = 1;
+  const below = (limit) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return Math.floor((state / 2 ** 32) * limit);
+  };
+  const stepDamagedCopies = () => {
+    for (let attempt = 0; attempt < 1000; attempt++) {
+      const changed = new Uint8Array(data).with(below(data.length), below(256));
+      try {
+        damaged.replay.restore(Snapshot.fromBytes(rewrite(file, 0, { data: changed })));
+      } catch (error) {
+        if (error.code !== 'DAMAGED_FILE') throw error;
+      }
+      damaged.run(2);
+    }
+  };
+  expect(stepDamagedCopies).toThrow(withCode('SOLVER_FAILED'));
+  expect(() => damaged.run(1)).toThrow(withCode('SOLVER_FAILED'));
+  damaged.app.disposeAll();
+  other.run(60);
+  expect(falling.node.y).toBeCloseTo(4.1, 1);
+});
