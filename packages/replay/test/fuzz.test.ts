@@ -101,6 +101,14 @@ test('a fault is named by its section and place', async () => {
   expect(() => play(rewrite(file, 0, { text }))).toThrow('nested at most 200 deep');
 });
 
+test('a node that is listed again as its own child is refused', async () => {
+  const { file, play } = await recordGame();
+  const { json } = split(file)[2];
+  const hero = json.value.references.findIndex(({ label }) => label.includes('hero'));
+  json.value.references.push(withValue(json.value.references[hero], '/placement/parent', hero));
+  expect(() => play(rewrite(file, 2, { json }))).toThrow('lists one node twice');
+});
+
 test('a timer that would run for ever within one step is refused', async () => {
   const { file, play } = await recordGame();
   const text = JSON.stringify(split(file)[2].json).replace(/"interval":\d+/, '"interval":1e-320');

@@ -51,6 +51,8 @@ export function placeNodes(
   for (const { node } of inOrder) attempt(() => node.removeFromParent());
   for (const { node: parent } of inOrder) {
     const family = families.get(parent)?.sort((one, another) => one.placement.order - another.placement.order) ?? [];
+    // A damaged file may list a node twice, and so below itself.
+    families.delete(parent);
     const children = family.map(({ node }) => node);
     for (const entry of family) {
       inOrder.push(entry);

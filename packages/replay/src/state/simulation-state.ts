@@ -108,6 +108,13 @@ export class SimulationState {
         labelOf(target as object) === data.references[index].label;
       if (found.length !== data.references.length || !found.every(isAlike)) throw error;
     }
+    const nodes = found.filter((target, index) => isNode(target) && data.references[index].isRequired);
+    if (new Set(nodes).size < nodes.length) {
+      throw new TickworkError(
+        'DAMAGED_FILE',
+        `${call}: /references in the file lists one node twice. Get an intact copy.`,
+      );
+    }
     return () => this.#restore(call, snapshot, found, originals?.bystanders ?? this.directory.scenery, time);
   }
 
