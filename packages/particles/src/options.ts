@@ -8,7 +8,7 @@ export interface ParticleEmitterOptions extends Partial<ParticleSettings>, Scene
   /** Whether particles stay behind in the world when the emitter moves, or go with it. Default `world`. */
   space?: 'world' | 'local';
   /** The most that live at once, up to a million; beyond it the oldest make way. Memory follows use. Default 10,000. */
-  maximumParticles?: number;
+  maxParticles?: number;
   /** Emitters with the same seed make the same particles. By default each has its own. */
   seed?: number;
   /** Whether it starts to play by itself. Default true. */
@@ -37,7 +37,7 @@ export type Setup = Required<Omit<ParticleEmitterOptions, keyof ParticleSettings
 const DEFAULT_SETUP: Setup = {
   name: '',
   space: 'world',
-  maximumParticles: 10_000,
+  maxParticles: 10_000,
   seed: undefined,
   playing: true,
   prewarm: false,
@@ -55,7 +55,7 @@ export function readOptions(options: ParticleEmitterOptions): { setup: Setup; ef
   const setup = override(DEFAULT_SETUP, options);
   readChoice('space', setup.space, ['world', 'local']);
   readChoice('clock', setup.clock, ['scaled', 'real', 'manual']);
-  readCount('maximumParticles', setup.maximumParticles, 1, MOST_PARTICLES);
+  readCount('maxParticles', setup.maxParticles, 1, MOST_PARTICLES);
   readCount('seed', setup.seed ?? 0, 0, 2 ** 32 - 1);
   for (const name of ['playing', 'prewarm', 'removeWhenFinished'] as const) readFlag(name, setup[name]);
   if (typeof setup.reducedMotion !== 'function') readFlag('reducedMotion', setup.reducedMotion ?? false);

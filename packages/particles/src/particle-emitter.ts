@@ -31,7 +31,7 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
     const { setup, effect } = readOptions(options);
     // The material can still refuse, so it comes before anything that would have to be freed.
     const material = new ParticleMaterial({ colorMap: setup.colorMap, blendMode: setup.blendMode });
-    const table = new BirthTable(effect, setup.maximumParticles);
+    const table = new BirthTable(effect, setup.maxParticles);
     super(table.primitive, material, { name: setup.name });
 
     const isInWorld = setup.space === 'world';

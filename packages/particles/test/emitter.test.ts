@@ -32,7 +32,7 @@ test.each([30, 60, 144, 0.5])('rates, bursts and loops give the same births at %
 
 test('particles go after their longest lifetime, and the oldest make way at the limit', () => {
   const steady = new ParticleEmitter({ rate: 100, lifetime: [0.1, 0.5] }).advance(3.001);
-  const full = new ParticleEmitter({ maximumParticles: 10, seed: 1 })
+  const full = new ParticleEmitter({ maxParticles: 10, seed: 1 })
     .burst(8)
     .advance(0.6)
     .burst(2 ** 31);

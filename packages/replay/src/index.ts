@@ -2,7 +2,7 @@ export { Checksum } from './data/checksum.js';
 export * from './deterministic/math.js';
 export { Random } from './deterministic/random.js';
 export type { Behaviour, Steps } from './deterministic/step-schedule.js';
-export type { Command, Input } from './playback/inputs.js';
+export type { Command, ReplayInput } from './playback/inputs.js';
 export type { Divergence } from './playback/player.js';
 export { type InputTrack, RecordedInputs, Recording } from './playback/recording.js';
 export { REPLAY, ReplayRegistry, type Spawner } from './registry.js';

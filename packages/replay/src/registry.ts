@@ -4,7 +4,7 @@ import { requireFunction } from './checks.js';
 import { copyData } from './data/packing.js';
 import { Random } from './deterministic/random.js';
 import { StepSchedule, type Steps } from './deterministic/step-schedule.js';
-import { type Command, type Input, Inputs } from './playback/inputs.js';
+import { type Command, Inputs, type ReplayInput } from './playback/inputs.js';
 import { createSavedPool, type ReplayPoolOptions } from './state/saved-pool.js';
 import { SimulationState } from './state/simulation-state.js';
 import { createNodePart, createObjectPart, type StatePart } from './state/state-part.js';
@@ -66,7 +66,7 @@ export abstract class ReplayRegistry {
    * Samples something from outside now, and at the start of every fixed step. `sample` returns plain data, and may
    * return one object again and again: only changes are copied. In playback its result is ignored.
    */
-  addInput<Value>(name: string, sample: () => Value): Input<Value> {
+  addInput<Value>(name: string, sample: () => Value): ReplayInput<Value> {
     return this.#core.inputs.addInput(name, sample);
   }
 

@@ -37,7 +37,7 @@ test('a flip-book changes frame on the exact step, loops, and follows pauses', (
 test.each([30, 59.94, 144])('on the fixed clock it ends once, in the same step at %d Hz', (rate) => {
   const sprite = app.scene.add(new AnimatedSprite(book({ loop: false }), { clock: 'fixed' }));
   const ends = [];
-  sprite.onFinish.add(() => ends.push(app.time.simulationStep));
+  sprite.onFinished.add(() => ends.push(app.time.simulationStep));
   for (let frame = 0; frame < rate; frame++) app.step(1 / rate);
   expect([ends, sprite.finished, sprite.frameIndex]).toEqual([[18], true, 2]);
 });

@@ -79,7 +79,7 @@ export default async function meadow({ canvas, backend, ui, attach }: Page): Pro
   const actors = world.add(new Node2D({ sortByY: true }));
   const frames = sliceGrid(draw(ART.ground), { width: TILE });
   const [grass, flowers, sand] = frames.map((frame) => new Tile(frame));
-  const water = new Tile(new FlipBook(frames.slice(3), { fps: 2 }));
+  const water = new Tile(new FlipBook(frames.slice(3), { framesPerSecond: 2 }));
   const tree = world.keep(draw(ART.tree));
   for (let row = 0; row < WORLD; row++) {
     for (let column = 0; column < WORLD; column++) {
@@ -93,7 +93,7 @@ export default async function meadow({ canvas, backend, ui, attach }: Page): Pro
 
   const isLand = (x: number, y: number): boolean =>
     (ground.getTile(Math.floor(x / TILE), Math.floor(y / TILE)) ?? water) !== water;
-  const hop = new FlipBook(sliceGrid(world.keep(draw(ART.rabbit)), { width: 8 }), { fps: 5 });
+  const hop = new FlipBook(sliceGrid(world.keep(draw(ART.rabbit)), { width: 8 }), { framesPerSecond: 5 });
   const rabbits: { sprite: AnimatedSprite; heading: number }[] = [];
   ui.slider('Rabbits', { min: 0, max: 10_000, step: 100, value: 400 }, (count) => {
     for (const { sprite } of rabbits.splice(count)) sprite.removeFromParent();

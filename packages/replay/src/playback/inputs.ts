@@ -3,7 +3,7 @@ import { copyData, isSameData } from '../data/packing.js';
 import { indexAtStep, type RecordedInputs } from './recording.js';
 
 /** Something from outside the simulation, as the current fixed step sees it. */
-export interface Input<Value> {
+export interface ReplayInput<Value> {
   /** A copy of what was sampled for this step or, in playback, recorded for it. Do not change it. */
   readonly value: Value;
   /** Stops sampling it, and frees its name. */
@@ -35,7 +35,7 @@ export class Inputs {
   #played: RecordedInputs | null = null;
   #step = 0;
 
-  addInput<Value>(name: string, sample: () => Value): Input<Value> {
+  addInput<Value>(name: string, sample: () => Value): ReplayInput<Value> {
     requireFunction('replay.addInput', 'sample', sample);
     const { channel, dispose } = this.#add('replay.addInput', name, sample, null);
     return {

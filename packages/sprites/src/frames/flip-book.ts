@@ -7,8 +7,8 @@ export interface FlipBookOptions {
   /** For people. */
   name?: string;
   /** Frames in a second. Default 10. */
-  fps?: number;
-  /** The seconds of each frame, in place of `fps`. */
+  framesPerSecond?: number;
+  /** The seconds of each frame, in place of `framesPerSecond`. */
   durations?: readonly number[];
   /** Whether it starts again at its end. Default true. */
   loop?: boolean;
@@ -35,11 +35,11 @@ export class FlipBook {
     if (!Array.isArray(frames) || frames.length === 0 || !frames.every((frame) => frame instanceof SpriteFrame)) {
       refuse(call, frames, 'an array of one or more SpriteFrames');
     }
-    const fps = requirePositive(call, 'fps', options.fps ?? 10);
+    const framesPerSecond = requirePositive(call, 'framesPerSecond', options.framesPerSecond ?? 10);
     this.name = options.name ?? '';
     this.frames = [...frames];
     this.durations = frames.map((_, index) =>
-      requirePositive(call, `durations[${index}]`, options.durations ? options.durations[index] : 1 / fps),
+      requirePositive(call, `durations[${index}]`, options.durations ? options.durations[index] : 1 / framesPerSecond),
     );
     this.duration = this.durations.reduce((sum, seconds) => sum + seconds);
     this.loop = options.loop ?? true;

@@ -39,7 +39,7 @@ export class AnimatedSprite extends Sprite {
   #speed = 1;
   #clock: FlipBookClock = 'scaled';
   #tickingIn: Scene | null = null;
-  #onFinish: Signal<[sprite: AnimatedSprite]> | null = null;
+  #onFinished: Signal<[sprite: AnimatedSprite]> | null = null;
 
   constructor(book: FlipBook | null = null, options?: AnimatedSpriteOptions) {
     super();
@@ -63,9 +63,9 @@ export class AnimatedSprite extends Sprite {
   }
 
   /** Sent when a flip-book that does not loop ends. */
-  get onFinish(): Signal<[sprite: AnimatedSprite]> {
-    this.#onFinish ??= new Signal();
-    return this.#onFinish;
+  get onFinished(): Signal<[sprite: AnimatedSprite]> {
+    this.#onFinished ??= new Signal();
+    return this.#onFinished;
   }
 
   /** The seconds since the start of this pass. */
@@ -124,7 +124,7 @@ export class AnimatedSprite extends Sprite {
     this.#show();
     if (this.#loops || this.#time + TIME_TOLERANCE < book.duration) return;
     this.#isFinished = true;
-    this.#onFinish?.dispatch(this);
+    this.#onFinished?.dispatch(this);
   }
 
   protected override onPlaced(): void {
@@ -143,7 +143,7 @@ export class AnimatedSprite extends Sprite {
 
   protected override onDispose(): void {
     this.#releaseBook();
-    this.#onFinish?.destroy();
+    this.#onFinished?.destroy();
     super.onDispose();
   }
 
