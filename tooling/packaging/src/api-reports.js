@@ -26,7 +26,9 @@ function configure({ name, folder }, scratch) {
       projectFolder: folder,
       mainEntryPointFilePath: join(folder, 'dist/index.d.ts'),
       newlineKind: 'lf',
-      compiler: { overrideTsconfig: { compilerOptions: { ...compilerOptions, types: [] }, files: ['dist/index.d.ts'] } },
+      compiler: {
+        overrideTsconfig: { compilerOptions: { ...compilerOptions, types: [] }, files: ['dist/index.d.ts'] },
+      },
       apiReport: {
         enabled: true,
         reportFileName: name,

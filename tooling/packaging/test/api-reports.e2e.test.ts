@@ -15,6 +15,8 @@ describe.each(packages.map((target, index) => [target.name, index]))('the public
   });
 
   test('has no any', () => {
-    expect(reports[index].split('\n').filter((line) => /(?<!['"/])\bany\b(?!['":?])/.test(line) && !line.startsWith('>'))).toEqual([]);
+    expect(
+      reports[index].split('\n').filter((line) => /(?<!['"/])\bany\b(?!['":?])/.test(line) && !line.startsWith('>')),
+    ).toEqual([]);
   });
 });

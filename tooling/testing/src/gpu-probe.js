@@ -271,11 +271,17 @@ export function installGpuProbe() {
       observe('GPUDevice', name, () => totals.pipelines++);
       observe('GPUDevice', `${name}Async`, (device, _parameters, pipeline) => {
         totals.pipelines++;
-        awaitAnswer(device, pipeline.catch(({ message }) => devices.has(device) && errors.push(`WebGPU: ${message}`)));
+        awaitAnswer(
+          device,
+          pipeline.catch(({ message }) => devices.has(device) && errors.push(`WebGPU: ${message}`)),
+        );
       });
     }
     observe('GPUDevice', 'popErrorScope', (device, _parameters, verdict) => {
-      awaitAnswer(device, verdict.then((error) => error && errors.push(`WebGPU: ${error.message}`)));
+      awaitAnswer(
+        device,
+        verdict.then((error) => error && errors.push(`WebGPU: ${error.message}`)),
+      );
     });
     for (const name of ['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect', 'executeBundles']) {
       observe('GPURenderPassEncoder', name, () => totals.draws++);

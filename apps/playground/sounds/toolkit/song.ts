@@ -27,7 +27,8 @@ export function song(stepsPerMinute: number, parts: Part[], peak = 0.5): Float32
   const samples = new Float32Array(Math.round(length * stepTime * SAMPLE_RATE));
   for (const [index, { instrument, echo = 0 }] of parts.entries()) {
     const words = scores[index];
-    if (length % words.length !== 0) throw new Error(`Part ${index} has ${words.length} steps, in a song of ${length}.`);
+    if (length % words.length !== 0)
+      throw new Error(`Part ${index} has ${words.length} steps, in a song of ${length}.`);
     for (let step = 0; step < length; step++) {
       const word = words[step % words.length];
       if (word === '.' || word === '-') continue;

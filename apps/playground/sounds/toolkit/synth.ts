@@ -78,7 +78,8 @@ export function addTone(samples: Float32Array, tone: Tone): void {
     const time = index / SAMPLE_RATE;
     const wobble = 2 ** ((vibrato * Math.sin(TURN * VIBRATO_RATE * time)) / 12);
     const step = (pitch * glide ** (time / duration) * wobble) / SAMPLE_RATE;
-    const envelope = Math.min(1, time / attack, (duration - time) / RELEASE_TIME) * Math.exp((-decay * time) / duration);
+    const envelope =
+      Math.min(1, time / attack, (duration - time) / RELEASE_TIME) * Math.exp((-decay * time) / duration);
     filtered += smoothing * (WAVES[wave](cycles, step, time) - filtered);
     samples[(first + index) % samples.length] += volume * envelope * filtered;
     cycles += step;
