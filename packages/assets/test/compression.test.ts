@@ -43,6 +43,15 @@ describe('Draco', async () => {
     expectClose(await cornersOf(edited), await cornersOf(plain), 1e-3);
   });
 
+  test('primitives that share accessors each get their own data', async () => {
+    const other = structuredClone(json.meshes[0].primitives[0]);
+    const ids = other.extensions.KHR_draco_mesh_compression.attributes;
+    ids.POSITION = ids.NORMAL;
+    const both = withValue(json, '/meshes/0/primitives', [json.meshes[0].primitives[0], other]);
+    const [first, second] = (await load(both)).primitives;
+    expect(valuesOf(second, 'position')).toEqual(valuesOf(first, 'normal'));
+  });
+
   test('gives a strip to a primitive that asks for one', async () => {
     const { indices } = (await load(withValue(json, `${PRIMITIVE}/mode`, 5))).primitives[0];
     const triangles = [...indices.data].filter((_, at, all) => new Set(all.slice(at, at + 3)).size === 3);

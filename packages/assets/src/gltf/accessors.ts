@@ -67,7 +67,9 @@ export class Accessors {
   }
 
   supply(reference: JsonValue, decode: () => BufferArray, count?: number): void {
-    this.#suppliers.set(reference.follow('accessors').index, { decode, count });
+    const { index } = reference.follow('accessors');
+    this.#read.delete(index);
+    this.#suppliers.set(index, { decode, count });
   }
 
   /** How many elements an accessor has, without reading them. */

@@ -95,7 +95,7 @@ export function readIndices(
   const { buffer } = share(reader, `indices ${rejoining} ${source}`, () => {
     const accessor = reference.exists ? vertices.readIndices(reference) : undefined;
     // Long indices from the file stay so, since shortening one that is too large would hide the fault.
-    const type = isLong || (accessor?.data instanceof Uint32Array && !vertices.key) ? Uint32Array : Uint16Array;
+    const type = isLong || (accessor?.data instanceof Uint32Array && !vertices.isNarrowed) ? Uint32Array : Uint16Array;
     const given =
       accessor &&
       (accessor.data instanceof type

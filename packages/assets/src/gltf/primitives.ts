@@ -47,13 +47,18 @@ export function readPrimitive(reader: ModelReader, json: JsonValue, use: Primiti
   if (!attributes.exists) attributes.expected('an object');
   const [topology, rejoining] = json.get('mode').choice(MODES, TRIANGLES);
   if (!attributes.get('POSITION').exists) return null;
-  reader.extensions.all(json, (extension, data) => extension.preparePrimitive?.(data, reader, json));
+  // Compressed primitives may share an accessor, which then only describes the numbers that each has of its own.
+  let origin = '';
+  reader.extensions.all(json, (extension, data) => {
+    extension.preparePrimitive?.(data, reader, json);
+    if (extension.preparePrimitive) origin += JSON.stringify(data.value);
+  });
   const vertexCount = reader.accessors.countOf(attributes.get('POSITION'));
   const indexReference = json.get('indices');
   const drawCount = indexReference.exists ? reader.accessors.countOf(indexReference) : vertexCount;
   if (vertexCount === 0 || drawCount < (rejoining === 'fan' ? 3 : 1)) return null;
 
-  const vertices = new Vertices(reader, vertexCount, indexReference);
+  const vertices = new Vertices(reader, vertexCount, indexReference, origin);
   const semantics = findSemantics(attributes, use.texCoords);
   const values = {} as Record<GltfAttribute, VertexAttribute>;
   for (const [name, semantic] of Object.entries(semantics) as [GltfAttribute, string][]) {

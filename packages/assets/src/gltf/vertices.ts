@@ -45,14 +45,17 @@ function selectUsed(indices: ArrayLike<number>, total: number): Selection | null
  */
 export class Vertices {
   readonly count: number;
-  /** Ends the keys of shared geometry. It is empty when all vertices are kept. */
+  /** Whether only some of the file's vertices are kept. */
+  readonly isNarrowed: boolean;
+  /** Ends the keys of shared geometry. */
   readonly key: string;
 
   readonly #reader: ModelReader;
   readonly #total: number;
   readonly #selection: Selection | null = null;
 
-  constructor(reader: ModelReader, total: number, indices: JsonValue) {
+  /** @param origin Tells apart the sources that extensions supply accessors from. */
+  constructor(reader: ModelReader, total: number, indices: JsonValue, origin: string) {
     const { accessors, file } = reader;
     this.#reader = reader;
     this.#total = total;
@@ -65,7 +68,8 @@ export class Vertices {
       if (!this.#selection) file.wideIndices.add(use);
     }
     this.count = this.#selection?.vertices.length ?? total;
-    this.key = this.#selection ? `within ${indices.value}` : '';
+    this.isNarrowed = this.#selection !== null;
+    this.key = origin + (this.isNarrowed ? `within ${indices.value}` : '');
   }
 
   /** Throws unless an accessor has an element for each of the file's vertices. */
