@@ -55,11 +55,14 @@ export async function readTexture(context: Context, texture: GlTexture): Promise
   gl.deleteFramebuffer(framebuffer);
 
   await context.finish();
+  let hasStorage = false;
   if (!context.lost) {
     context.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
-    gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, pixels);
+    hasStorage = gl.getBufferParameter(gl.PIXEL_PACK_BUFFER, gl.BUFFER_SIZE) > 0;
+    if (hasStorage) gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, pixels);
   }
   context.release(buffer);
   if (context.lost) throw new TickworkError('DEVICE_LOST', `The GPU was lost while "${texture.label}" was being read.`);
+  if (!hasStorage) throw new TickworkError('OUT_OF_MEMORY', `The GPU has no memory to read "${texture.label}".`);
   return pixels;
 }

@@ -1,5 +1,5 @@
 import { log, TickworkError } from '@tickwork/core';
-import { type DeviceCuller, PassFlags } from '@tickwork/render/internal';
+import { PassFlags } from '@tickwork/render/internal';
 import type { BundledPass } from './bundles/bundled-pass.js';
 import type { ComputeCuller } from './culling/compute-culler.js';
 import { FrameTimer } from './frame-timer.js';
@@ -26,7 +26,7 @@ export class FrameEncoder {
   readonly #surfacePass: GPURenderPassDescriptor = { label: 'canvas', colorAttachments: [this.#surfaceColor] };
   readonly #submission: GPUCommandBuffer[] = [];
 
-  #culler: ComputeCuller | null = null;
+  protected culler: ComputeCuller | null = null;
   #bundler: BundledPass | null = null;
   #wantsBundler = false;
   #drawCount = 0;
@@ -55,12 +55,6 @@ export class FrameEncoder {
     return this.#timer ? this.#timer.seconds : Number.NaN;
   }
 
-  async loadCuller(): Promise<DeviceCuller> {
-    const { ComputeCuller } = await import('./culling/compute-culler.js');
-    this.#culler = await ComputeCuller.create(this.#device);
-    return this.#culler;
-  }
-
   generateMipmaps(texture: GpuTexture): void {
     const encoder = this.#encoder ?? this.#device.createCommandEncoder();
     this.#mipmaps.encode(encoder, texture);
@@ -73,7 +67,7 @@ export class FrameEncoder {
     this.#runningTimer = timed && this.#timer?.ready ? this.#timer : null;
     this.#passCount = this.#drawCount = 0;
     this.#encoder = device.createCommandEncoder();
-    if (this.#culler?.encode(this.#encoder, this.#runningTimer?.getTimestampWrites(true))) this.#passCount++;
+    if (this.culler?.encode(this.#encoder, this.#runningTimer?.getTimestampWrites(true))) this.#passCount++;
   }
 
   beginPass(target: GpuRenderTarget | null, flags: number, clearColor: Float32Array): void {

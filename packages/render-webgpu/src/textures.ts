@@ -110,9 +110,11 @@ export async function readTexture(device: GPUDevice, texture: GPUTexture): Promi
   const bytesPerRow = Math.ceil(rowBytes / READBACK_ROW_ALIGNMENT) * READBACK_ROW_ALIGNMENT;
   const pixels = new Uint8Array(rowBytes * height);
   const size = bytesPerRow * height;
+  // A texture may hold more than the largest buffer, which is a validation error.
+  device.pushErrorScope('validation');
   device.pushErrorScope('out-of-memory');
   const buffer = device.createBuffer({ size, usage: BUFFER_MAP_READ | BUFFER_COPY_DESTINATION });
-  const shortage = device.popErrorScope().catch(() => null);
+  const refusals = Promise.all([device.popErrorScope(), device.popErrorScope()]).catch(() => []);
   try {
     const encoder = device.createCommandEncoder();
     encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
@@ -124,8 +126,10 @@ export async function readTexture(device: GPUDevice, texture: GPUTexture): Promi
     }
     return pixels;
   } catch (cause) {
-    // To call this a loss would make the caller wait for a new device for ever.
-    if (await shortage) throw new TickworkError('OUT_OF_MEMORY', `The GPU has no memory to read "${texture.label}".`);
+    // To call this a loss would make the caller wait for a new device for ever. Mapping tells of it by a RangeError.
+    if (cause instanceof RangeError || (await refusals).some(Boolean)) {
+      throw new TickworkError('OUT_OF_MEMORY', `The GPU has no memory to read "${texture.label}".`);
+    }
     throw new TickworkError('DEVICE_LOST', `The GPU was lost while "${texture.label}" was being read.`, { cause });
   } finally {
     buffer.destroy();

@@ -4,6 +4,7 @@ import type {
   BufferData,
   BufferDescriptor,
   Device,
+  DeviceCuller,
   DeviceLimits,
   DeviceOptions,
   GeometryDescriptor,
@@ -82,8 +83,11 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   }
 
   createBuffer(descriptor: BufferDescriptor): GpuBuffer {
-    const filter = descriptor.byteLength > this.#device.limits.maxBufferSize ? 'validation' : 'out-of-memory';
-    return this.#allocate(filter, descriptor, createBuffer);
+    const { maxBufferSize } = this.#device.limits;
+    const mostRows = descriptor.usage === 'table' ? this.limits.maxTableRows : Math.floor(maxBufferSize / 16);
+    if (descriptor.byteLength <= mostRows * 16) return this.#allocate('out-of-memory', descriptor, createBuffer);
+    // A table may be small enough to make but too large to bind. One of this size is refused at once, like any buffer.
+    return this.#allocate('validation', { ...descriptor, byteLength: maxBufferSize + 1 }, createBuffer);
   }
 
   createTexture(descriptor: TextureDescriptor): GpuTexture {
@@ -125,6 +129,14 @@ export class WebGPUDevice extends FrameEncoder implements Device {
       if (this.#alive) return;
       throw new TickworkError('DEVICE_LOST', `The GPU was lost while "${descriptor.label}" was compiling.`);
     });
+  }
+
+  async loadCuller(): Promise<DeviceCuller> {
+    const { ComputeCuller } = await import('./culling/compute-culler.js');
+    this.culler = await ComputeCuller.create(this.#device, (descriptor) =>
+      this.#allocate('out-of-memory', descriptor, (device) => device.createBuffer(descriptor)),
+    );
+    return this.culler;
   }
 
   verify(): Promise<unknown> {

@@ -1,6 +1,6 @@
 import type { DeviceCuller } from '@tickwork/render/internal';
 import { STAGE_COMPUTE } from '../constants.js';
-import { ComputeJob } from './compute-job.js';
+import { type Allocate, ComputeJob } from './compute-job.js';
 import code from './cull.wgsl';
 
 const BINDINGS: readonly GPUBufferBindingType[] = [
@@ -15,6 +15,7 @@ const BINDINGS: readonly GPUBufferBindingType[] = [
 /** Runs a frame's culling jobs in one compute pass. */
 export class ComputeCuller implements DeviceCuller {
   readonly #device: GPUDevice;
+  readonly #allocate: Allocate;
   readonly #layout: GPUBindGroupLayout;
   readonly #pipelines: readonly GPUComputePipeline[];
   readonly #pass: GPUComputePassDescriptor = { label: 'culling' };
@@ -22,13 +23,19 @@ export class ComputeCuller implements DeviceCuller {
   readonly #scheduled: (ComputeJob | null)[] = [];
   #scheduledCount = 0;
 
-  private constructor(device: GPUDevice, layout: GPUBindGroupLayout, pipelines: readonly GPUComputePipeline[]) {
+  private constructor(
+    device: GPUDevice,
+    allocate: Allocate,
+    layout: GPUBindGroupLayout,
+    pipelines: readonly GPUComputePipeline[],
+  ) {
     this.#device = device;
+    this.#allocate = allocate;
     this.#layout = layout;
     this.#pipelines = pipelines;
   }
 
-  static async create(device: GPUDevice): Promise<ComputeCuller> {
+  static async create(device: GPUDevice, allocate: Allocate): Promise<ComputeCuller> {
     const entries = BINDINGS.map((type, binding) => ({ binding, visibility: STAGE_COMPUTE, buffer: { type } }));
     const groupLayout = device.createBindGroupLayout({ entries });
     const layout = device.createPipelineLayout({ bindGroupLayouts: [groupLayout] });
@@ -36,11 +43,11 @@ export class ComputeCuller implements DeviceCuller {
     const pipelines = ['tally', 'gather'].map((entryPoint) =>
       device.createComputePipelineAsync({ label: 'culling', layout, compute: { module, entryPoint } }),
     );
-    return new ComputeCuller(device, groupLayout, await Promise.all(pipelines));
+    return new ComputeCuller(device, allocate, groupLayout, await Promise.all(pipelines));
   }
 
   createJob(): ComputeJob {
-    return new ComputeJob(this.#device, this.#layout, (job) => {
+    return new ComputeJob(this.#device, this.#allocate, this.#layout, (job) => {
       this.#scheduled[this.#scheduledCount++] = job;
     });
   }

@@ -1,6 +1,11 @@
 import type { CullJob } from '@tickwork/render/internal';
-import { createBuffer } from '../buffers.js';
-import { BUFFER_INDIRECT, BUFFER_STORAGE } from '../constants.js';
+import {
+  BUFFER_COPY_DESTINATION,
+  BUFFER_INDIRECT,
+  BUFFER_STORAGE,
+  BUFFER_UNIFORM,
+  BUFFER_VERTEX,
+} from '../constants.js';
 import type { GpuBuffer } from '../handles.js';
 
 // As in cull.wgsl.
@@ -14,6 +19,9 @@ const INDEX_COUNT = 30;
 const jobFloats = /* @__PURE__ */ new Float32Array(32);
 const jobIntegers = /* @__PURE__ */ new Uint32Array(jobFloats.buffer);
 
+/** Makes a buffer, and tells the renderer later if it got no memory. */
+export type Allocate = (descriptor: GPUBufferDescriptor & { label: string }) => GPUBuffer;
+
 /** What depends on the buffers that a job reads. */
 interface Bound {
   readonly transforms: GpuBuffer;
@@ -25,6 +33,7 @@ interface Bound {
 
 export class ComputeJob implements CullJob {
   readonly #device: GPUDevice;
+  readonly #allocate: Allocate;
   readonly #layout: GPUBindGroupLayout;
   readonly #enqueue: (job: ComputeJob) => void;
   readonly #uniforms: GPUBuffer;
@@ -32,20 +41,17 @@ export class ComputeJob implements CullJob {
   #bound: Bound | null = null;
   #workgroups = 0;
 
-  constructor(device: GPUDevice, layout: GPUBindGroupLayout, enqueue: (job: ComputeJob) => void) {
+  constructor(device: GPUDevice, allocate: Allocate, layout: GPUBindGroupLayout, enqueue: (job: ComputeJob) => void) {
     this.#device = device;
+    this.#allocate = allocate;
     this.#layout = layout;
     this.#enqueue = enqueue;
-    this.#uniforms = createBuffer(device, {
+    this.#uniforms = allocate({
       label: 'culling job',
-      usage: 'uniform',
-      byteLength: jobFloats.byteLength,
-    }).native;
-    this.#drawArguments = device.createBuffer({
-      label: 'culled draw',
-      size: 20,
-      usage: BUFFER_STORAGE | BUFFER_INDIRECT,
+      size: jobFloats.byteLength,
+      usage: BUFFER_UNIFORM | BUFFER_COPY_DESTINATION,
     });
+    this.#drawArguments = allocate({ label: 'culled draw', size: 20, usage: BUFFER_STORAGE | BUFFER_INDIRECT });
   }
 
   schedule(
@@ -81,15 +87,20 @@ export class ComputeJob implements CullJob {
 
   #bind(transforms: GpuBuffer, slots: GpuBuffer): void {
     this.#unbind();
-    const device = this.#device;
-    const byteLength = slots.native.size;
-    const talliesSize = Math.ceil(byteLength / 4 / WORKGROUP_SIZE) * TALLY_BYTES;
-    const tallies = device.createBuffer({ label: 'culling tallies', size: talliesSize, usage: BUFFER_STORAGE });
-    const list = createBuffer(device, { label: 'visible slots', usage: 'instances', byteLength });
-    const buffers = [this.#uniforms, transforms.native, slots.native, tallies, list.native, this.#drawArguments];
+    const { size } = slots.native;
+    const talliesSize = Math.ceil(size / 4 / WORKGROUP_SIZE) * TALLY_BYTES;
+    const tallies = this.#allocate({ label: 'culling tallies', size: talliesSize, usage: BUFFER_STORAGE });
+    const list = this.#allocate({ label: 'visible slots', size, usage: BUFFER_VERTEX | BUFFER_STORAGE });
+    const buffers = [this.#uniforms, transforms.native, slots.native, tallies, list, this.#drawArguments];
     const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
-    const group = device.createBindGroup({ label: 'culling', layout: this.#layout, entries });
-    this.#bound = { transforms, slots, tallies, visible: { ...list, drawArguments: this.#drawArguments }, group };
+    const group = this.#device.createBindGroup({ label: 'culling', layout: this.#layout, entries });
+    const visible: GpuBuffer = {
+      kind: 'buffer',
+      native: list,
+      binding: { buffer: list },
+      drawArguments: this.#drawArguments,
+    };
+    this.#bound = { transforms, slots, tallies, visible, group };
   }
 
   #unbind(): void {

@@ -95,6 +95,7 @@ export class Rig {
   canvas;
   device;
   onLost;
+  onOutOfMemory;
   logged = [];
   #devices = [];
 
@@ -105,9 +106,10 @@ export class Rig {
   /** Makes `device`; without arguments, one that has no canvas. */
   async open({ canvas = null, signal = new AbortController().signal } = {}) {
     const onLost = vi.fn();
-    const device = await FACTORIES[this.backend]({ canvas, signal, onLost });
+    const onOutOfMemory = vi.fn();
+    const device = await FACTORIES[this.backend]({ canvas, signal, onLost, onOutOfMemory });
     this.#devices.push(device);
-    Object.assign(this, { canvas, device, onLost });
+    Object.assign(this, { canvas, device, onLost, onOutOfMemory });
     return device;
   }
 
