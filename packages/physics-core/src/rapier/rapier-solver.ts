@@ -1,6 +1,5 @@
 // Stepping, reading and removing go through Rapier's raw sets: its World wrapper visits every body, asleep or not, in
 // each step and for each removal. No code of a user's ever runs inside a call into WebAssembly.
-import { TickworkError } from '@tickwork/core';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { AXES, type BodySettings, isLocked } from '../bodies/body-settings.js';
 import type { BodyRecord, BodyState, JointRecord } from '../bodies/records.js';
@@ -38,8 +37,6 @@ export abstract class RapierSolver implements Solver {
   readonly #gravity: { free(): void };
   #mayHaveBullets = false;
   #hasBullet = false;
-  /** After a panic, Rapier keeps this world's parts locked for good, so they can be neither used nor freed. */
-  #failure: TickworkError | null = null;
   #report: Parameters<Solver['step']>[1] | null = null;
 
   constructor(
@@ -75,15 +72,8 @@ export abstract class RapierSolver implements Solver {
 
   step(deltaTime: number, report: Parameters<Solver['step']>[1]): void {
     const { world } = this;
-    if (this.#failure !== null) throw this.#failure;
     world.timestep = deltaTime;
-    try {
-      this.runPipeline(this.#gravity, this.#events);
-    } catch (cause) {
-      const problem = 'The solver failed in a step, as it can after loading a damaged snapshot. Make a new world.';
-      this.#failure = new TickworkError('SOLVER_FAILED', problem, { cause });
-      throw this.#failure;
-    }
+    this.runPipeline(this.#gravity, this.#events);
     this.#report = report;
     this.#events.drainCollisionEvents(this.#onCollision);
     const previousCount = this.movedCount;
@@ -281,7 +271,6 @@ export abstract class RapierSolver implements Solver {
   }
 
   free(): void {
-    if (this.#failure !== null) return;
     this.#events.free();
     this.#gravity.free();
     this.world.free();

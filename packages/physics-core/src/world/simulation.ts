@@ -83,7 +83,7 @@ export abstract class Simulation extends BodyLifecycle {
     this.breakdown = new TickworkError(
       'SOLVER_FAILED',
       `${this.stepCall}: the solver failed, and the world's bodies are disposed. Look for a body or a joint that is ` +
-        'absurdly far away, large or fast, and make a new world.',
+        'absurdly far away, large or fast, or a damaged snapshot, and make a new world.',
       { cause },
     );
     return this.breakdown;
