@@ -101,6 +101,13 @@ export class PassImages extends Residency<Resource, Image[]> {
       const fits = target.width === width && target.height === height && target.format.samples === samples;
       if (fits && images[index].kind === kind && images[index].view !== busyView) return images[index];
     }
+    const image = this.#createImage(kind, width, height, samples);
+    images.push(image);
+    return image;
+  }
+
+  /** Apart from the search, since a function that holds a closure allocates on every call. */
+  #createImage(kind: PassImageKind, width: number, height: number, samples: 1 | 4): Image {
     const { maxTextureSize, halfFloatTargets } = this.#device.limits;
     if (
       !(Number.isInteger(width + height) && Math.min(width, height) >= 1 && Math.max(width, height) <= maxTextureSize)
@@ -116,12 +123,10 @@ export class PassImages extends Residency<Resource, Image[]> {
     const mipLevels = kind.mipmaps ? 32 - Math.clz32(Math.max(width, height)) : 1;
     const { feature } = this;
     const leaveOut = (): void => void (feature && this.#featuresLeftOut.add(feature));
-    const image = {
+    return {
       kind,
       view: 0,
       target: new RenderTarget(this.#device, { label: kind.name, width, height, format, mipLevels, leaveOut }),
     };
-    images.push(image);
-    return image;
   }
 }

@@ -124,11 +124,11 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
     }
     try {
       this.#device.writeTexture(handle, 'data' in source ? source.data : (source as TexImageSource));
+      if (image.mipLevels > 1) this.#device.generateMipmaps(handle);
     } catch (error) {
       this.#reportUpload(image, error);
       return false;
     }
-    if (image.mipLevels > 1) this.#device.generateMipmaps(handle);
     return true;
   }
 
