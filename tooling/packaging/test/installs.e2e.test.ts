@@ -1,7 +1,7 @@
 // All in one file, so that the tests share one pack and one install of each kind. The packages must be built.
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { checkPackage, createPackageFromTarballData } from '@arethetypeswrong/core';
 import { launchChromium } from '@tickwork/testing/chromium';
@@ -61,7 +61,7 @@ async function lintTarball(path) {
 }
 
 function expectSourceMaps(project, folder) {
-  const scripts = project.listFiles(folder).filter((path) => path.endsWith('index.js'));
+  const scripts = project.listFiles(folder).filter((path) => basename(path) === 'index.js');
   expect(scripts).not.toEqual([]);
   for (const path of scripts) {
     expect(readFileSync(project.path(folder, path), 'utf8')).toContain('sourceMappingURL=index.js.map');
@@ -187,7 +187,8 @@ describe.each(['tarballs', 'git'])('installed from %s', (source) => {
       const { stdout, stderr } = await project.node('import-entry.js', project.prefix + specifier);
       const { exports, ...effects } = JSON.parse(stdout);
       expect({ specifier, stderr, ...effects }).toEqual({ specifier, stderr: '', timers: [], newGlobals: [] });
-      expect(exports).not.toEqual([]);
+      // That entry has only the types which both kinds of physics share.
+      expect(exports.length === 0, specifier).toBe(specifier === 'physics-core');
     }
   });
 
