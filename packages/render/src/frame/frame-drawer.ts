@@ -53,7 +53,7 @@ export class FrameDrawer {
     const target = this.#isDrawable(view, scene) ? this.#targetOf(view) : null;
     if (target === null) return;
     const { frame } = this.context;
-    target.isDrawn &&= target.lastFrame === frame;
+    target.drawn &&= target.lastFrame === frame;
     target.lastFrame = frame;
     this.#plans[index] ??= new ViewPlan(this.context);
     this.#plans[index].plan(view, this.#updateScene(scene, poses), target, assumed);

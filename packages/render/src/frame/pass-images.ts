@@ -49,13 +49,13 @@ export class PassImages extends Residency<Resource, Image[]> {
     const image = this.#obtain(this.#temporary, this.#view, kind, width, height, samples);
     image.view = this.#view;
     image.target.lastFrame = frame;
-    image.target.isDrawn = false;
+    image.target.drawn = false;
     return image.target;
   }
 
   takeRetained(owner: Resource, kind: PassImageKind, width: number, height: number): RenderTarget {
     const { target } = this.#obtain(this.get(owner), -1, kind, width, height, 1);
-    if (!target.isDrawn) this.#undrawn.push(target);
+    if (!target.drawn) this.#undrawn.push(target);
     return target;
   }
 
@@ -66,7 +66,7 @@ export class PassImages extends Residency<Resource, Image[]> {
       if (this.#temporary[index].target.lastFrame !== frame) this.#temporary.splice(index, 1)[0].target.dispose();
     }
     if (this.#undrawn.length === 0) return;
-    for (const target of this.#undrawn) target.isDrawn &&= wasSubmitted;
+    for (const target of this.#undrawn) target.drawn &&= wasSubmitted;
     this.#undrawn = [];
   }
 

@@ -39,7 +39,7 @@ export class RenderTarget {
   readonly format: TargetFormat;
   readonly hasMipmaps: boolean;
   /** Whether a step has been planned since it was handed out. The first one clears it. */
-  isDrawn = false;
+  drawn = false;
   /** The number of the last frame that it was handed out in. */
   lastFrame = -1;
 

@@ -68,7 +68,7 @@ export class Surface {
 
   /** Inside a frame: shows the picture on the canvas, if that frame drew into it. */
   present(frame: number): void {
-    if (this.#presentPipeline !== null && this.#target?.lastFrame === frame && this.#target.isDrawn)
+    if (this.#presentPipeline !== null && this.#target?.lastFrame === frame && this.#target.drawn)
       this.#copy(null, this.#presentPipeline);
   }
 

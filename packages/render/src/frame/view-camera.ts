@@ -35,7 +35,7 @@ export class ViewCamera implements Eye, ViewGeometry {
     return this.#other;
   }
 
-  get isOrthographic(): boolean {
+  get orthographic(): boolean {
     return this.projection[11] === 0;
   }
 

@@ -56,7 +56,7 @@ interface Subject {
 
 export class ViewPlan implements ViewPlanner {
   readonly camera = new ViewCamera();
-  readonly output = { width: 0, height: 0, isDrawn: false };
+  readonly output = { width: 0, height: 0, drawn: false };
   lightCount = 0;
   lightHeaderRow = 0;
 
@@ -209,8 +209,8 @@ export class ViewPlan implements ViewPlanner {
     this.#drawColor(image, 'plain', false);
   }
 
-  drawScene(image: PassImage, isToneMapped: boolean = image === this.output): void {
-    this.#drawMeshes(image, 'blended', this.#shading, this.#drawColor(image, 'opaque', isToneMapped));
+  drawScene(image: PassImage, toneMapped: boolean = image === this.output): void {
+    this.#drawMeshes(image, 'blended', this.#shading, this.#drawColor(image, 'opaque', toneMapped));
   }
 
   #describeView(): void {
@@ -263,12 +263,12 @@ export class ViewPlan implements ViewPlanner {
   }
 
   /** Clears, and draws the opaque meshes and the backdrop. */
-  #drawColor(image: PassImage, selection: MeshSelection, isToneMapped: boolean): ViewBinding {
+  #drawColor(image: PassImage, selection: MeshSelection, toneMapped: boolean): ViewBinding {
     const { steps, rows } = this.#context;
     const { clearColor, hasClearColor } = this.#area;
     const target = this.#targetOf(image);
     const rectangle = this.#rectangleOf(image);
-    const binding = this.#bind(rectangle, isToneMapped);
+    const binding = this.#bind(rectangle, toneMapped);
 
     const isPartial = rectangle.width < target.width || rectangle.height < target.height;
     let opening: Step | null = null;
@@ -301,8 +301,8 @@ export class ViewPlan implements ViewPlanner {
     return step;
   }
 
-  #bind(rectangle: Rectangle, isToneMapped: boolean, toClip?: ReadonlyNumberArray): ViewBinding {
-    return this.#context.steps.bindings.take().set(this.#subject.scene, this.#values, rectangle, isToneMapped, toClip);
+  #bind(rectangle: Rectangle, toneMapped: boolean, toClip?: ReadonlyNumberArray): ViewBinding {
+    return this.#context.steps.bindings.take().set(this.#subject.scene, this.#values, rectangle, toneMapped, toClip);
   }
 
   #targetOf(image: PassImage): RenderTarget {

@@ -34,9 +34,9 @@ export class StepList {
     step.target = target;
     step.binding = binding;
     setRectangle(step.rectangle, x, y, width, height);
-    step.clears = target.isDrawn ? 0 : PassFlags.clearColor | PassFlags.clearDepth;
+    step.clears = target.drawn ? 0 : PassFlags.clearColor | PassFlags.clearDepth;
     step.clearColor.fill(0);
-    target.isDrawn = true;
+    target.drawn = true;
     this.#steps[this.count++] = step;
     return step;
   }

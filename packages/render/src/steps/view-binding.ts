@@ -30,7 +30,7 @@ export function writeCamera(view: Float32Array, camera: ViewCamera): void {
   view.set(fromClip, FROM_CLIP);
   view.set(camera.origin, ORIGIN);
   for (let axis = 0; axis < 3; axis++) view[FORWARD + axis] = -camera.eyeMatrix[8 + axis];
-  view[IS_ORTHOGRAPHIC] = Number(camera.isOrthographic);
+  view[IS_ORTHOGRAPHIC] = Number(camera.orthographic);
 }
 
 export class ViewBinding {
@@ -53,13 +53,13 @@ export class ViewBinding {
     scene: ResidentScene,
     view: Float32Array,
     rectangle: Rectangle,
-    isToneMapped: boolean,
+    toneMapped: boolean,
     toClip?: ReadonlyNumberArray,
   ): this {
     const { data } = this.#uniforms;
     data.set(view);
     if (toClip) data.set(toClip, TO_CLIP);
-    data[IS_TONE_MAPPED] = Number(isToneMapped);
+    data[IS_TONE_MAPPED] = Number(toneMapped);
     data[RECTANGLE] = rectangle.x;
     data[RECTANGLE + 1] = rectangle.y;
     data[RECTANGLE + 2] = rectangle.width;

@@ -65,7 +65,7 @@ export abstract class Camera extends SceneNode {
     this.#isStale = true;
   }
 
-  /** Checked when the projection is built, not in setters, so that two limits can be moved in either order. */
+  /** @internal Checked when the projection is built, not in setters, so that two limits can be moved in either order. */
   protected requireBelow(lowName: string, low: number, highName: string, high: number): void {
     if (low < high) return;
     throw new RangeError(

@@ -8,7 +8,7 @@ import { OrthographicCamera } from './orthographic-camera.js';
 import { PerspectiveCamera } from './perspective-camera.js';
 
 /** How {@link frameBounds} places a camera. */
-export interface FrameOptions {
+export interface FramingOptions {
   /** The way to look, in world space. Default: the way that the camera looks now. */
   direction?: ReadonlyNumberArray;
   /** How many times larger than the bounds the view is. Default 1.1. */
@@ -37,7 +37,7 @@ const PARALLEL_DISTANCE = 10;
  * `far` to suit, and an orthographic one `zoom` too; any other kind is only moved. Bounds that are empty, or a single
  * point, count as a box of one unit.
  */
-export function frameBounds(camera: Camera, bounds: Readonly<Bounds>, options: FrameOptions = {}): Framing {
+export function frameBounds(camera: Camera, bounds: Readonly<Bounds>, options: FramingOptions = {}): Framing {
   const call = 'frameBounds';
   requireInstance(call, camera, Camera);
   const { direction, margin = 1.1, fit = 'box' } = requireOptions(call, options, ['direction', 'margin', 'fit']);

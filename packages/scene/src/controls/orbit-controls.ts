@@ -1,5 +1,5 @@
 import { PRIORITY_CAMERA, requireFinite, requirePositive, Signal, type System, type TimeState } from '@tickwork/core';
-import { type FrameOptions, frameBounds } from '../cameras/frame-bounds.js';
+import { type FramingOptions, frameBounds } from '../cameras/frame-bounds.js';
 import { OrthographicCamera } from '../cameras/orthographic-camera.js';
 import { PerspectiveCamera } from '../cameras/perspective-camera.js';
 import { refuseArgument } from '../checks.js';
@@ -142,7 +142,7 @@ export class OrbitControls extends OrbitSettings implements System {
   }
 
   /** Ends any glide, and at once fills the view with bounds or a subtree, as {@link frameBounds} does, within the limits. */
-  frame(subject: Readonly<Bounds> | SceneNode, options?: FrameOptions): this {
+  frame(subject: Readonly<Bounds> | SceneNode, options?: FramingOptions): this {
     const { camera } = this;
     const bounds = subject instanceof SceneNode ? subject.getWorldBounds() : subject;
     const { target, distance } = frameBounds(camera, bounds, options);

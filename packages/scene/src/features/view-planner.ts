@@ -52,7 +52,7 @@ export interface PassImage {
   /** In pixels. */
   readonly height: number;
   /** False until a pass draws into it, and again after a lost GPU. */
-  readonly isDrawn: boolean;
+  readonly drawn: boolean;
 }
 
 /** What a pass can read. */
@@ -104,7 +104,7 @@ export interface ViewGeometry {
   /** From positions relative to {@link origin} to clip space. */
   readonly toClip: ReadonlyNumberArray;
   /** Whether size is independent of distance. */
-  readonly isOrthographic: boolean;
+  readonly orthographic: boolean;
 }
 
 /** What a {@link ViewFeature} describes its work to. Passes run in the order they are described. Keep nothing of it. */
@@ -130,7 +130,7 @@ export interface ViewPlanner {
   getLight(index: number): Light;
   /** An image that lasts to the end of this view. */
   createImage(kind: PassImageKind, width: number, height: number): PassImage;
-  /** An image that lasts until `owner` changes or is disposed. Draw it whenever it is not `isDrawn`. */
+  /** An image that lasts until `owner` changes or is disposed. Draw it whenever it is not `drawn`. */
   retainImage(owner: Resource, kind: PassImageKind, width: number, height: number): PassImage;
   /** Shades the scene with a feature in this view's later passes. A view takes up to eight. */
   shadeWith(feature: ShadingFeature, row: number, inputs: readonly PassInput[]): void;
@@ -157,5 +157,5 @@ export interface ViewPlanner {
   /** Draws the view without tone mapping, less blended meshes and those whose material has a feature of its own. */
   drawOpaque(target: PassImage): void;
   /** Draws the whole view. Exposure always applies; tone mapping by default only when the target is {@link output}. */
-  drawScene(target: PassImage, isToneMapped?: boolean): void;
+  drawScene(target: PassImage, toneMapped?: boolean): void;
 }

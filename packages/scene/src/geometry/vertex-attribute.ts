@@ -22,7 +22,7 @@ export type AttributeInput =
   readonly number[] | BufferArray | DataBuffer | (Pick<VertexAttribute, 'buffer'> & Partial<VertexAttribute>);
 
 /** The usual number of components of each attribute. A colour may also have 3. */
-export const ATTRIBUTE_COMPONENTS: Readonly<Record<AttributeName, number>> = {
+const ATTRIBUTE_COMPONENTS: Readonly<Record<AttributeName, number>> = {
   position: 3,
   normal: 3,
   tangent: 4,

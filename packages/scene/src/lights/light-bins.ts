@@ -65,7 +65,7 @@ function writeDepthSpan(planner: ViewPlanner): void {
     nearest = Math.min(nearest, -sphere[2] - sphere[3]);
     farthest = Math.max(farthest, -sphere[2] + sphere[3]);
   }
-  if (!planner.camera.isOrthographic) nearest = Math.max(0, nearest);
+  if (!planner.camera.orthographic) nearest = Math.max(0, nearest);
   if (!(farthest > nearest)) return;
   planner.rows.data[planner.lightHeaderRow * 4 + 2] = nearest;
   planner.rows.data[planner.lightHeaderRow * 4 + 3] = 1 / (farthest - nearest);
@@ -79,9 +79,9 @@ function measureLight(planner: ViewPlanner, light: number): boolean {
     for (let index = 0; index < 6; index++) extents[index] = index % 2;
     return true;
   }
-  const { projection, isOrthographic } = planner.camera;
+  const { projection, orthographic } = planner.camera;
   const farDepth = range - sphere[2];
-  const nearDepth = isOrthographic ? -range - sphere[2] : Math.max(NEAREST_DEPTH, -range - sphere[2]);
+  const nearDepth = orthographic ? -range - sphere[2] : Math.max(NEAREST_DEPTH, -range - sphere[2]);
   if (farDepth < nearDepth) return false;
 
   for (let axis = 0; axis < 2; axis++) {

@@ -13,7 +13,7 @@ import { SceneNode, type SceneNodeOptions } from '../nodes/scene-node.js';
 export const LIGHT_LENGTH = 16;
 export const LIGHT_POSITION = 0;
 export const LIGHT_KIND = 3;
-export const LIGHT_COLOR = 4;
+const LIGHT_COLOR = 4;
 export const LIGHT_INVERSE_RANGE = 7;
 export const LIGHT_DIRECTION = 8;
 export const LIGHT_SHADOW_ROW = 11;

@@ -19,7 +19,7 @@ const STAGES: readonly EffectStage[] = ['light', 'display'];
 const SCENE: PassImageKind = { name: 'scene', format: 'hdr', hasDepth: true, antialias: true };
 const BETWEEN: PassImageKind = { name: 'effects', format: 'hdr' };
 const DEPTH: PassImageKind = { name: 'view depth', format: 'depth' };
-const NO_IMAGE: PassImage = { width: 0, height: 0, isDrawn: false };
+const NO_IMAGE: PassImage = { width: 0, height: 0, drawn: false };
 const COPY = /* @__PURE__ */ defineFilter('copy', [
   { name: 'copy.wgsl', code: 'fn filterPixel(pixel: Pixel) -> vec4f { return readColor(pixel.uv); }' },
 ]);

@@ -79,7 +79,7 @@ export class EnvironmentAtlas {
   /** The image, which is drawn first if this GPU does not have it yet. */
   obtain(planner: ViewPlanner, owner: Resource, panorama: Texture): PassImage {
     const image = planner.retainImage(owner, ATLAS, this.#width, this.#height);
-    if (!image.isDrawn) this.#draw(planner, image, panorama);
+    if (!image.drawn) this.#draw(planner, image, panorama);
     return image;
   }
 

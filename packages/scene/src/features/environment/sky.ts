@@ -27,9 +27,9 @@ export function planSky(
   isSharp: boolean,
   inputs: readonly PassInput[],
 ): void {
-  const { eyeMatrix, projection, isOrthographic } = planner.camera;
-  const halfHeight = isOrthographic ? ORTHOGRAPHIC_TANGENT : 1 / projection[5];
-  const halfWidth = isOrthographic ? halfHeight * Math.abs(projection[5] / projection[0]) : 1 / projection[0];
+  const { eyeMatrix, projection, orthographic } = planner.camera;
+  const halfHeight = orthographic ? ORTHOGRAPHIC_TANGENT : 1 / projection[5];
+  const halfWidth = orthographic ? halfHeight * Math.abs(projection[5] / projection[0]) : 1 / projection[0];
   const row = planner.rows.append(3);
   const { data } = planner.rows;
   const at = row * 4;

@@ -86,7 +86,7 @@ function sliceView(camera: ViewGeometry, settings: CascadeSettings): void {
   sliced.distance = settings.distance;
 }
 
-function splitView({ projection, isOrthographic }: ViewGeometry, { cascades, distance }: CascadeSettings): void {
+function splitView({ projection, orthographic }: ViewGeometry, { cascades, distance }: CascadeSettings): void {
   const near = (projection[14] - projection[15]) / (projection[10] - projection[11]);
   const cameraFar = projection[10] > 0 ? projection[14] / projection[10] : Infinity;
   const far = Math.min(cameraFar, near + distance);
@@ -94,7 +94,7 @@ function splitView({ projection, isOrthographic }: ViewGeometry, { cascades, dis
   const ratioNear = Math.max(near, far / 100);
   for (let index = 0; index <= cascades; index++) {
     const even = near + ((far - near) * index) / cascades;
-    const byRatio = isOrthographic || index === 0 ? even : ratioNear * (far / ratioNear) ** (index / cascades);
+    const byRatio = orthographic || index === 0 ? even : ratioNear * (far / ratioNear) ** (index / cascades);
     splits[index] = even + (byRatio - even) * LOGARITHMIC_SHARE;
   }
 }

@@ -1,1 +1,1 @@
-export { type ShadowOptions, Shadows } from './shadows.js';
+export { Shadows, type ShadowsOptions } from './shadows.js';

@@ -16,7 +16,7 @@ import { ShadowTile, TILE_ROWS } from './shadow-tile.js';
 import code from './shadows.wgsl';
 
 /** What {@link Shadows} are made with. Each is also a property, and changing one compiles nothing. */
-export interface ShadowOptions {
+export interface ShadowsOptions {
   /** How far past the camera's near plane a directional light's shadows reach. Less is sharper. Default 60. */
   distance?: number;
   /** How many maps cover that distance, from 1 to 4. Default 3. */
@@ -33,7 +33,7 @@ export interface ShadowOptions {
   bias?: number;
 }
 
-const DEFAULTS: Required<ShadowOptions> = {
+const DEFAULTS: Required<ShadowsOptions> = {
   distance: 60,
   cascades: 3,
   mapSize: 2048,
@@ -53,7 +53,7 @@ const SHADING: ShadingFeature = {
  * Soft shadows for a scene: `scene.shadows = new Shadows()`. Meshes cast and receive them unless told not to, and so do
  * directional lights; a point or spot light needs `castShadow`.
  */
-export class Shadows implements ViewFeature, Required<ShadowOptions> {
+export class Shadows implements ViewFeature, Required<ShadowsOptions> {
   distance: number = DEFAULTS.distance;
   cascades: number = DEFAULTS.cascades;
   mapSize: number = DEFAULTS.mapSize;
@@ -71,9 +71,9 @@ export class Shadows implements ViewFeature, Required<ShadowOptions> {
   #sunCount = 0;
   #lampCount = 0;
 
-  constructor(options: ShadowOptions = {}) {
+  constructor(options: ShadowsOptions = {}) {
     requireOptions('new Shadows', options, Object.keys(DEFAULTS));
-    for (const name of Object.keys(DEFAULTS) as (keyof ShadowOptions)[]) this[name] = options[name] ?? DEFAULTS[name];
+    for (const name of Object.keys(DEFAULTS) as (keyof ShadowsOptions)[]) this[name] = options[name] ?? DEFAULTS[name];
     this.#check();
   }
 

@@ -10,7 +10,7 @@ const SHADING: ShadingFeature = {
   inputs: { transmissionImage: 'linear' },
 };
 
-const NO_IMAGE: PassInput = { width: 0, height: 0, isDrawn: false };
+const NO_IMAGE: PassInput = { width: 0, height: 0, drawn: false };
 const inputs: PassInput[] = [NO_IMAGE];
 
 /**
