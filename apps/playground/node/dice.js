@@ -17,10 +17,10 @@ async function createTable(seed) {
   const { scene, physics } = app;
 
   const felt = scene.add(new SceneNode()).setPosition(0, -0.5, 0);
-  physics.addBody(felt, { type: 'fixed', friction: 1, collider: { kind: 'box', width: 200, height: 1, depth: 200 } });
+  physics.addBody(felt, { type: 'fixed', friction: 1, collider: { type: 'box', width: 200, height: 1, depth: 200 } });
   const dice = Array.from({ length: 2 * PAIRS }, (_, index) => {
     const die = scene.add(new SceneNode()).setPosition((index % 12) * 4 - 22, 0.2, Math.floor(index / 12) * 4 - 22);
-    return physics.addBody(die, { restitution: 0.3, collider: { kind: 'box', width: 0.4, height: 0.4, depth: 0.4 } });
+    return physics.addBody(die, { restitution: 0.3, collider: { type: 'box', width: 0.4, height: 0.4, depth: 0.4 } });
   });
 
   // What comes from outside is a command, so that it is recorded.

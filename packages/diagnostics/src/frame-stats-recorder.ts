@@ -45,12 +45,7 @@ export class FrameStatsRecorder {
 
   /** Call just after the world has stepped; adds the time since {@link FrameStatsRecorder.beginPhysicsStep}. */
   endPhysicsStep(): void {
-    this.addPhysicsTime((performance.now() - this.#physicsStartMilliseconds) / 1000);
-  }
-
-  /** Adds physics time that the caller has measured to this frame's sum. */
-  addPhysicsTime(seconds: number): void {
-    this.#physicsSeconds += seconds;
+    this.#physicsSeconds += (performance.now() - this.#physicsStartMilliseconds) / 1000;
   }
 
   /** Ends a frame that completed. Pass null for a renderer or world that is absent, or has been disposed. */

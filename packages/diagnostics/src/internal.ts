@@ -1,1 +1,2 @@
+export { createFrameStats } from './frame-stats.js';
 export { FrameStatsRecorder, type RendererStatsSource, type WorldStatsSource } from './frame-stats-recorder.js';

@@ -1,5 +1,5 @@
-import { copyFrameStats, createFrameStats, StatsOverlay } from '@tickwork/diagnostics';
-import { FrameStatsRecorder } from '@tickwork/diagnostics/internal';
+import { copyFrameStats, StatsOverlay } from '@tickwork/diagnostics';
+import { createFrameStats, FrameStatsRecorder } from '@tickwork/diagnostics/internal';
 import { trackMemory } from '@tickwork/lifetime';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 

@@ -1,6 +1,6 @@
 import { PRIORITY_OVERLAY, Scheduler, SystemRegistry } from '@tickwork/core';
-import { createFrameStats, StatsOverlay } from '@tickwork/diagnostics';
-import { FrameStatsRecorder } from '@tickwork/diagnostics/internal';
+import { StatsOverlay } from '@tickwork/diagnostics';
+import { createFrameStats, FrameStatsRecorder } from '@tickwork/diagnostics/internal';
 import { Disposable } from '@tickwork/lifetime';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 

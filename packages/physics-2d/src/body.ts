@@ -14,7 +14,7 @@ import {
 import type { ReadonlyNumberArray } from '@tickwork/scene';
 import type { ColliderFit2D } from './colliders/fit.js';
 import type { ColliderShape2D } from './colliders/shapes.js';
-import type { Joint2D } from './joint.js';
+import type { Joint2D } from './joints/joint.js';
 
 /** How a 2D body behaves. Its `density` is in kilograms per square metre. */
 export interface BodySettings2D extends BodySettings {

@@ -1,14 +1,12 @@
 export type {
   BodyType,
-  CommonCharacterOptions,
-  CommonJointOptions,
   Contact,
   FixedJointOptions,
   JointLimits,
   JointMotor,
+  PrismaticJointOptions,
   RopeJointOptions,
   SpringJointOptions,
-  WorldState,
 } from '@tickwork/physics-core';
 export { Body2D, type BodyOptions2D, type BodySettings2D } from './body.js';
 export { Character2D } from './character/character.js';
@@ -27,16 +25,10 @@ export type {
   TilesShape2D,
 } from './colliders/shapes.js';
 export { PhysicsDebugMesh2D } from './debug-mesh.js';
-export {
-  Joint2D,
-  type JointOptions2D,
-  type JointType2D,
-  type PrismaticJointOptions2D,
-  type RevoluteJointOptions2D,
-} from './joint.js';
+export { Joint2D } from './joints/joint.js';
+export type { JointOptions2D, JointType2D, RevoluteJointOptions2D } from './joints/joint-options.js';
 export { PHYSICS_2D, PhysicsWorld2D, type PhysicsWorldOptions2D } from './physics-world.js';
 export {
-  type Hit2D,
   type OverlapOptions2D,
   type QueryFilter2D,
   QueryHit2D,

@@ -20,6 +20,3 @@ export class QueryHit2D extends HitBase<Body2D> {
     super(2);
   }
 }
-
-/** A hit that has a body. */
-export type Hit2D = QueryHit2D & { body: Body2D };

@@ -7,7 +7,7 @@ import {
 } from '@tickwork/physics-core/internal';
 import { Body2D } from './body.js';
 import { Character2D } from './character/character.js';
-import { Joint2D } from './joint.js';
+import { Joint2D } from './joints/joint.js';
 import type { Rapier } from './rapier/load-rapier.js';
 import { RapierQueries2D } from './rapier/rapier-queries.js';
 import { RapierSolver2D } from './rapier/rapier-solver.js';

@@ -54,7 +54,7 @@ describe.each(SPACES)('in %s', (_, options) => {
   test.each(['fixed', 'dynamic'])('300 m/s into a thin %s wall is one hit', async (type) => {
     const { box, unit, toWorld, where, run } = await createStage({ ...options, gravity: [0, 0] });
     const wall = box(11.7, 0, { type, mass: 1e5 }, [0.05, 10]);
-    const collider = { kind: 'circle', radius: 0.05 * unit };
+    const collider = { type: 'circle', radius: 0.05 * unit };
     const shot = box(0, 0, { collider, mass: 1, continuous: true, velocity: toWorld(300, 0) });
     let hits = 0;
     shot.onContactBegin.add(() => hits++);
@@ -99,7 +99,7 @@ test("a node's Z is its own: the world keeps it, and a change of it wakes nothin
   floor();
   const layer = scene.add(new SceneNode()).setPosition(0, 0, -7).setScale(2, 2, 1);
   const node = layer.add(new SceneNode()).setPosition(1, 2, 3);
-  const body = world.addBody(node, { collider: { kind: 'circle', radius: 0.5 } });
+  const body = world.addBody(node, { collider: { type: 'circle', radius: 0.5 } });
   run(300);
   expectNear(node.getPosition(), [1, 0.5, 3], 0.005);
   node.z = 9;
@@ -124,10 +124,10 @@ test.each([
   [{ lockRotation: 'z' }, /lockRotation is "z"/],
   [{ velocity: [1] }, /velocity is \[1\]\. Pass an array of 2/],
   [{ angularVelocity: [0, 0, 1] }, /angularVelocity is \[0, 0, 1\]/],
-  [{ collider: { kind: 'sphere', radius: 1 } }, /"circle"/],
-  [{ collider: { kind: 'chain', points: [0, 0, 1, 1] } }, /cannot be dynamic with a chain/],
-  [{ collider: { kind: 'tiles', cells: [1, 0, 1], columns: 2, tileWidth: 1, tileHeight: 1 } }, /multiple of 2/],
-  [{ collider: 'auto' }, /kind: 'circle'/],
+  [{ collider: { type: 'sphere', radius: 1 } }, /"circle"/],
+  [{ collider: { type: 'chain', points: [0, 0, 1, 1] } }, /cannot be dynamic with a chain/],
+  [{ collider: { type: 'tiles', cells: [1, 0, 1], columns: 2, tileWidth: 1, tileHeight: 1 } }, /multiple of 2/],
+  [{ collider: 'auto' }, /type: 'circle'/],
 ])('%j is refused by name, and nothing is kept', async (settings, message) => {
   const { world, box } = await createStage();
   expect(() => box(0, 0, settings)).toThrow(/^PhysicsWorld2D\.addBody: /);
@@ -146,7 +146,7 @@ test("as an application's physics it is stepped, measured, given to plugins and 
   onTestFinished(() => app.disposeAll());
   await app.initialize();
   const node = app.scene.add(new SceneNode());
-  app.physics.addBody(node, { collider: { kind: 'box', width: 4, height: 2 } });
+  app.physics.addBody(node, { collider: { type: 'box', width: 4, height: 2 } });
   const outlines = app.scene.add(new PhysicsDebugMesh2D(app.physics));
   app.start();
   app.step(STEP);

@@ -63,7 +63,7 @@ describe.each(CASES)('a %s in %s', (shape, _, options) => {
   ])('climbs a slope of %d°: %s', async (degrees, climbs) => {
     const { walker, box, toWorld, feet, walk, run } = await createWalker();
     const points = [-9, 0, 2, 0, 22, 20 * Math.tan((degrees * Math.PI) / 180)];
-    const collider = { kind: 'chain', points: [0, 2, 4].flatMap((at) => toWorld(points[at], points[at + 1])) };
+    const collider = { type: 'chain', points: [0, 2, 4].flatMap((at) => toWorld(points[at], points[at + 1])) };
     box(0, 0, { type: 'fixed', collider });
     run(2);
     const stayDown = () => expect(walker.grounded).toBe(true);

@@ -17,14 +17,14 @@ describe.each(SPACES)('tiles in %s', (_, options) => {
       rows.map((row, y) => [...row].map((_, x) => (isSolid(toWorld(10.5 + x, 2.5 - y)) ? '#' : '.')).join(''));
     expect(draw((point) => world.overlapPoint(point).length)).toEqual(rows);
     for (const shape of [
-      { kind: 'circle', radius: 0.45 * unit },
-      { kind: 'box', width: 0.9 * unit, height: 0.9 * unit },
+      { type: 'circle', radius: 0.45 * unit },
+      { type: 'box', width: 0.9 * unit, height: 0.9 * unit },
     ]) {
       expect(draw((point) => world.overlapShape(shape, point).length)).toEqual(rows);
     }
     // The corner of its bounding box is in a tile, and the circle itself is not.
-    expect(world.overlapShape({ kind: 'circle', radius: 0.5 * unit }, toWorld(9.6, 3.4))).toEqual([]);
-    const hit = world.castShape({ kind: 'circle', radius: 0.4 * unit }, toWorld(12.5, 9), [0, -up]);
+    expect(world.overlapShape({ type: 'circle', radius: 0.5 * unit }, toWorld(9.6, 3.4))).toEqual([]);
+    const hit = world.shapeCast({ type: 'circle', radius: 0.4 * unit }, toWorld(12.5, 9), [0, -up]);
     expect(hit.body).toBe(body);
     expectNear([hit.distance / unit, ...toMetres(hit.point), ...hit.normal], [7.6, 12.5, 1, 0, up], 0.005);
   });
@@ -59,7 +59,7 @@ describe.each(SPACES)('tiles in %s', (_, options) => {
     diver.teleport(...toWorld(1.5, 4));
     run(60);
     expect(splashes).toEqual([true]);
-    floor.setCollider({ kind: 'tiles', cells: [0, 1, 1], columns: 3, tileWidth: unit, tileHeight: unit });
+    floor.setCollider({ type: 'tiles', cells: [0, 1, 1], columns: 3, tileWidth: unit, tileHeight: unit });
     run(60);
     expect(where(shot)[1]).toBeLessThan(-2);
   });
@@ -68,10 +68,10 @@ describe.each(SPACES)('tiles in %s', (_, options) => {
 test('a shape that is far larger than the tiles, or far away, finds them too', async () => {
   const { world, tiles } = await createStage();
   tiles(10, 3, ['.#.', '###']);
-  const hit = world.castShape({ kind: 'box', width: 1e3, height: 2 }, [0, 9], [0, -1]);
+  const hit = world.shapeCast({ type: 'box', width: 1e3, height: 2 }, [0, 9], [0, -1]);
   expectNear([hit.distance, hit.point[1], ...hit.normal], [5, 3, 0, 1], 0.01);
-  expect(world.castShape({ kind: 'circle', radius: 1e9 }, [0, 9], [0, -1]).distance).toBe(0);
-  expectNear(world.castShape({ kind: 'box', width: 0.5, height: 2 }, [11.5, 2e5], [0, -1]).distance, 2e5 - 4, 0.1);
+  expect(world.shapeCast({ type: 'circle', radius: 1e9 }, [0, 9], [0, -1]).distance).toBe(0);
+  expectNear(world.shapeCast({ type: 'box', width: 0.5, height: 2 }, [11.5, 2e5], [0, -1]).distance, 2e5 - 4, 0.1);
 });
 
 test('tiles follow the scale, mirror and turn of their node', async () => {
@@ -106,21 +106,21 @@ test('a stretched circle becomes a hull within 1% of the ellipse, and a hull of 
   const body = ball(0, 0);
   body.node.setScale(4, 1, 1);
   expectNear(body.mass / Math.PI, 1, 0.01);
-  expect(box(9, 0, { collider: { kind: 'hull', points: [0, 0, 1, 1, 2, 2] } }).mass).toBeGreaterThan(0);
+  expect(box(9, 0, { collider: { type: 'hull', points: [0, 0, 1, 1, 2, 2] } }).mass).toBeGreaterThan(0);
 });
 
 test('a compound places and turns its shapes, and a chain is terrain', async () => {
   const { world, box, ball, where, run } = await createStage();
-  const plank = { kind: 'box', width: 4, height: 0.2, position: [3, 0], rotation: Math.PI / 2 };
-  box(20, 0, { type: 'fixed', collider: { kind: 'compound', shapes: [plank], rotation: Math.PI / 2 } });
-  expectNear(world.castRay([21.9, 9], [0, -1]).point, [21.9, 3.1]);
-  const valley = { kind: 'chain', points: [-5, 5, 0, 0, 5, 5] };
+  const plank = { type: 'box', width: 4, height: 0.2, position: [3, 0], rotation: Math.PI / 2 };
+  box(20, 0, { type: 'fixed', collider: { type: 'compound', shapes: [plank], rotation: Math.PI / 2 } });
+  expectNear(world.raycast([21.9, 9], [0, -1]).point, [21.9, 3.1]);
+  const valley = { type: 'chain', points: [-5, 5, 0, 0, 5, 5] };
   const terrain = box(0, 0, { type: 'fixed', collider: valley });
   const marble = ball(-2, 4, { linearDamping: 1 });
   run(400);
   expectNear(where(marble), [0, Math.SQRT1_2], 0.02);
   terrain.setCollider({ ...valley, closed: true });
-  expectNear(world.castRay([0, 9], [0, -1]).distance, 4);
+  expectNear(world.raycast([0, 9], [0, -1]).distance, 4);
 });
 
 test.each([1, -1])('under a turned parent with a Y scale of 2 × %d, collider and node agree', async (sign) => {
@@ -131,7 +131,7 @@ test.each([1, -1])('under a turned parent with a Y scale of 2 × %d, collider an
     .setEuler(0, 0, 0.4)
     .setScale(2, 2 * sign, 1);
   const node = parent.add(new SceneNode()).setPosition(1, 2 * sign, 0);
-  const body = world.addBody(node, { collider: { kind: 'hull', points: [0, 0, 1, 0, 0, 0.5] }, angularVelocity: 2 });
+  const body = world.addBody(node, { collider: { type: 'hull', points: [0, 0, 1, 0, 0, 0.5] }, angularVelocity: 2 });
   run(200);
   const holds = (x, y) => world.overlapPoint(pointOn(node, x, y)).includes(body);
   expect([holds(0.05, 0.05), holds(0.85, 0.05), holds(0.05, 0.45), holds(0.6, 0.3)]).toEqual([true, true, true, false]);
@@ -144,19 +144,19 @@ test('queries take and give two numbers, and an angle', async () => {
   const [near, far] = [wall(5, 0, [2, 2]), wall(9, 0, [2, 2], { group: 2 })];
   run(1);
   const hit = new QueryHit2D();
-  expect(world.castRay([0, 0.5], [3, 0], {}, hit)).toBe(hit);
+  expect(world.raycast([0, 0.5], [3, 0], {}, hit)).toBe(hit);
   expectNear([hit.distance, ...hit.point, ...hit.normal], [4, 4, 0.5, -1, 0]);
-  expect(world.castRayAll([0, 0], [1, 0]).map(({ body }) => body)).toEqual([near, far]);
-  expect(world.castRay([0, 0], [1, 0], { mask: 2 }).body).toBe(far);
-  expect(world.castRay([0, 0], [1, 0], { filter: (body) => body !== near, maxDistance: 7 })).toBeNull();
-  const square = { kind: 'box', width: 1, height: 1 };
-  expectNear(world.castShape(square, [0, 0], [1, 0], { rotation: Math.PI / 4 }).distance, 4 - Math.SQRT1_2, 0.001);
-  expect(world.overlapShape({ kind: 'capsule', radius: 0.1, height: 4 }, [7, 0], { rotation: 1.5 })).toEqual([
+  expect(world.raycastAll([0, 0], [1, 0]).map(({ body }) => body)).toEqual([near, far]);
+  expect(world.raycast([0, 0], [1, 0], { mask: 2 }).body).toBe(far);
+  expect(world.raycast([0, 0], [1, 0], { filter: (body) => body !== near, maxDistance: 7 })).toBeNull();
+  const square = { type: 'box', width: 1, height: 1 };
+  expectNear(world.shapeCast(square, [0, 0], [1, 0], { rotation: Math.PI / 4 }).distance, 4 - Math.SQRT1_2, 0.001);
+  expect(world.overlapShape({ type: 'capsule', radius: 0.1, height: 4 }, [7, 0], { rotation: 1.5 })).toEqual([
     near,
     far,
   ]);
   near.teleport(0, 20, 0.5);
   expect([world.overlapPoint([5, 0]), world.overlapPoint(near.node.getPosition())]).toEqual([[], [near]]);
   expectNear(angleOf(near), 0.5);
-  expect(() => world.castRay([0, 0], [0, 0, 1])).toThrow(/PhysicsWorld2D\.castRay: direction has length 0/);
+  expect(() => world.raycast([0, 0], [0, 0, 1])).toThrow(/PhysicsWorld2D\.raycast: direction has length 0/);
 });

@@ -9,14 +9,14 @@ const size = number.map(Math.abs);
 const point = fc.tuple(number, number);
 const cells = fc.array(fc.boolean(), { minLength: 6, maxLength: 6 });
 const shape = fc.oneof(
-  fc.record({ kind: fc.constant('box'), width: size, height: size }),
-  fc.record({ kind: fc.constant('circle'), radius: size }),
-  fc.record({ kind: fc.constant('capsule'), radius: size, height: size }),
+  fc.record({ type: fc.constant('box'), width: size, height: size }),
+  fc.record({ type: fc.constant('circle'), radius: size }),
+  fc.record({ type: fc.constant('capsule'), radius: size, height: size }),
   fc.record({
-    kind: fc.constantFrom('hull', 'chain'),
+    type: fc.constantFrom('hull', 'chain'),
     points: fc.array(point, { maxLength: 6 }).map((list) => list.flat()),
   }),
-  fc.record({ kind: fc.constant('tiles'), cells, columns: fc.constant(3), tileWidth: size, tileHeight: size }),
+  fc.record({ type: fc.constant('tiles'), cells, columns: fc.constant(3), tileWidth: size, tileHeight: size }),
 );
 
 const ACTIONS = {
@@ -38,9 +38,9 @@ const ACTIONS = {
   nest: ({ body, other }) => body.node.add(other.node),
   flush: flushPendingDisposals,
   query: ({ world, shape, point }) => [
-    world.castRayAll(point, [0, -1]),
+    world.raycastAll(point, [0, -1]),
     world.overlapShape(shape, point),
-    world.castShape(shape, [0, 3], point),
+    world.shapeCast(shape, [0, 3], point),
   ],
   step: ({ run }) => run(3),
 };
@@ -74,7 +74,7 @@ test('no sequence of calls gives more than an error of ours, or harms the next w
 test('a world whose solver fails says so and can be disposed, and others go on', async () => {
   const [failing, other] = [await createStage(), await createStage()];
   failing.tiles(0, 0, ['##']);
-  const [flung, dragged] = [failing.box(0, 0.5), failing.box(0, 2, { collider: { kind: 'circle', radius: 2.2 } })];
+  const [flung, dragged] = [failing.box(0, 0.5), failing.box(0, 2, { collider: { type: 'circle', radius: 2.2 } })];
   failing.world.addJoint(flung, dragged, { type: 'revolute', anchor: [1, 1.5] });
   flung.teleport(-2, -1e9);
   expect(() => failing.run(30)).toThrow(withCode('SOLVER_FAILED'));

@@ -2,14 +2,13 @@ export type {
   AxisLock,
   BodySettings,
   BodyType,
-  CommonJointOptions,
   Contact,
   FixedJointOptions,
   JointLimits,
   JointMotor,
+  PrismaticJointOptions,
   RopeJointOptions,
   SpringJointOptions,
-  WorldState,
 } from '@tickwork/physics-core';
 export { Body, type BodyOptions } from './body.js';
 export type { CharacterOptions, CharacterSize } from './character/capsule.js';
@@ -26,10 +25,9 @@ export type {
 } from './colliders/shapes.js';
 export { PhysicsDebugMesh } from './debug-mesh.js';
 export { Joint, type JointAxis } from './joints/joint.js';
-export type { AxisJointOptions, JointOptions, JointType, SphericalJointOptions } from './joints/joint-options.js';
+export type { JointOptions, JointType, RevoluteJointOptions, SphericalJointOptions } from './joints/joint-options.js';
 export { PHYSICS, PhysicsWorld, type PhysicsWorldOptions } from './physics-world.js';
 export {
-  type Hit,
   type OverlapOptions,
   type QueryFilter,
   QueryHit,

@@ -21,6 +21,3 @@ export class QueryHit extends HitBase<Body> {
     super(3);
   }
 }
-
-/** A hit that has a body. */
-export type Hit = QueryHit & { body: Body };

@@ -47,7 +47,7 @@ describe('on level ground', () => {
     },
     'a height field': ({ ground }) => {
       ground.node.setScale(1).y = 0;
-      ground.setCollider({ kind: 'heightField', heights: new Float32Array(2500), columns: 50, width: 60, depth: 60 });
+      ground.setCollider({ type: 'heightField', heights: new Float32Array(2500), columns: 50, width: 60, depth: 60 });
     },
   };
   test.each(Object.keys(GROUNDS))('it walks over %s at an even speed, in touch all the way', async (kind) => {
@@ -251,7 +251,7 @@ test("its capsule is fitted to its meshes, can be resized, and leaves its node's
   expectNear(node.y, 1, 0.001);
   walker.resize({ height: 0.5, radius: 0.25, offset: -0.25 });
   run(2);
-  expectNear([node.y, world.castRay([0, 9, 0], [0, -1, 0]).point[1]], [1, 1], 0.001);
+  expectNear([node.y, world.raycast([0, 9, 0], [0, -1, 0]).point[1]], [1, 1], 0.001);
   expect(node.getRotation()).toEqual(rotation);
   expect(() => walker.configure({ type: 'dynamic' })).toThrow(withCode('INVALID_ARGUMENT'));
   expect(() => world.addCharacter(new SceneNode())).toThrow(withCode('INVALID_COLLIDER'));

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { createStage, expectNear, withCode } from './support/stage.js';
 
 const DOWN = [0, -1, 0];
-const heightAt = (world, x, z) => world.castRay([x, 50, z], DOWN)?.point[1] ?? null;
+const heightAt = (world, x, z) => world.raycast([x, 50, z], DOWN)?.point[1] ?? null;
 
 /** A V-shaped gutter along Z: 1 high at x = ±1, and 0 at x = 0. */
 const GUTTER = {
@@ -87,9 +87,9 @@ describe('given colliders', () => {
   test('a compound places its shapes, and shares a mass by volume', async () => {
     const { world, scene } = await createStage();
     const shapes = [
-      { kind: 'box', width: 1, height: 1, depth: 3, position: [-1, 0, 0] },
+      { type: 'box', width: 1, height: 1, depth: 3, position: [-1, 0, 0] },
       {
-        kind: 'box',
+        type: 'box',
         width: 1,
         height: 1,
         depth: 1,
@@ -99,7 +99,7 @@ describe('given colliders', () => {
     ];
     const body = world.addBody(scene.add(new SceneNode()), {
       mass: 8,
-      collider: { kind: 'compound', shapes, position: [0, 1, 0] },
+      collider: { type: 'compound', shapes, position: [0, 1, 0] },
     });
     expectNear([heightAt(world, -1, 1), heightAt(world, 3, 0)], [1.5, 1 + Math.SQRT1_2]);
     body.applyImpulse(0, 8, 0, [0, 1, 0]);
@@ -108,10 +108,10 @@ describe('given colliders', () => {
 
   test.each([1, -1])('a height field has rows along Z and columns along X, under an x scale of %d', async (sign) => {
     const { world, scene, ball, run } = await createStage();
-    const collider = { kind: 'heightField', heights: [1, 2, 3, 4, 5, 6], columns: 3, width: 20, depth: 10 };
+    const collider = { type: 'heightField', heights: [1, 2, 3, 4, 5, 6], columns: 3, width: 20, depth: 10 };
     world.addBody(scene.add(new SceneNode()).setScale(sign, 2, 1), { type: 'fixed', collider });
     expectNear([heightAt(world, -5 * sign, -4), heightAt(world, 5 * sign, 4)], [3.6, 10.4], 0.001);
-    const near = (y) => world.overlapShape({ kind: 'sphere', radius: 0.5 }, [0, y, 0]).length;
+    const near = (y) => world.overlapShape({ type: 'sphere', radius: 0.5 }, [0, y, 0]).length;
     expect([near(7.4), near(8)]).toEqual([1, 0]);
     const body = ball([0, 9, 0]);
     run(60);
@@ -124,24 +124,24 @@ describe('given colliders', () => {
 
   test('setCollider replaces a collider', async () => {
     const { world, box } = await createStage();
-    box([0, 0, 0], { type: 'fixed' }).setCollider({ kind: 'mesh', ...GUTTER });
+    box([0, 0, 0], { type: 'fixed' }).setCollider({ type: 'mesh', ...GUTTER });
     expectNear(heightAt(world, 0.75, 0), 0.75);
   });
 
-  const cyclic = { kind: 'compound', shapes: [] };
+  const cyclic = { type: 'compound', shapes: [] };
   cyclic.shapes.push(cyclic);
   test.each([
     ['no mesh to fit', 'auto', /no mesh/],
-    ['an unknown kind', { kind: 'cone' }, /"cone"/],
-    ['a missing size', { kind: 'box', width: 1 }, /height is undefined/],
-    ['a negative size', { kind: 'sphere', radius: -1 }, /radius is -1/],
-    ['a capsule shorter than its caps', { kind: 'capsule', radius: 1, height: 1 }, /caps/],
-    ['a point that is NaN', { kind: 'hull', points: [0, 0, Number.NaN] }, /NaN/],
-    ['no points', { kind: 'hull', points: [] }, /0 numbers/],
-    ['an index out of range', { kind: 'mesh', points: GUTTER.points, indices: [0, 1, 6] }, /index is 6/],
-    ['only empty triangles', { kind: 'mesh', points: GUTTER.points, indices: [0, 1, 1] }, /area/],
-    ['a ragged height field', { kind: 'heightField', heights: [1, 2, 3], columns: 2, width: 1, depth: 1 }, /multiple/],
-    ['triangles on a dynamic body', { kind: 'mesh', ...GUTTER }, /no inside/],
+    ['an unknown type', { type: 'cone' }, /"cone"/],
+    ['a missing size', { type: 'box', width: 1 }, /height is undefined/],
+    ['a negative size', { type: 'sphere', radius: -1 }, /radius is -1/],
+    ['a capsule shorter than its caps', { type: 'capsule', radius: 1, height: 1 }, /caps/],
+    ['a point that is NaN', { type: 'hull', points: [0, 0, Number.NaN] }, /NaN/],
+    ['no points', { type: 'hull', points: [] }, /0 numbers/],
+    ['an index out of range', { type: 'mesh', points: GUTTER.points, indices: [0, 1, 6] }, /index is 6/],
+    ['only empty triangles', { type: 'mesh', points: GUTTER.points, indices: [0, 1, 1] }, /area/],
+    ['a ragged height field', { type: 'heightField', heights: [1, 2, 3], columns: 2, width: 1, depth: 1 }, /multiple/],
+    ['triangles on a dynamic body', { type: 'mesh', ...GUTTER }, /no inside/],
     ['a compound that contains itself', cyclic, /itself/],
   ])('%s is refused', async (_, collider, message) => {
     const { world, scene } = await createStage();

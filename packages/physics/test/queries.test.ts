@@ -21,45 +21,45 @@ describe.each([
   test('a ray finds the nearest solid body, in the result that it is given', async () => {
     const { world, near } = await createRow();
     const out = new QueryHit();
-    expect(world.castRay(ORIGIN, RIGHT, {}, out)).toBe(out);
+    expect(world.raycast(ORIGIN, RIGHT, {}, out)).toBe(out);
     expect(out.body).toBe(near);
     expectNear([out.distance, ...out.point, ...out.normal], [4.5, 4.5, 0, 0, -1, 0, 0]);
-    expect([world.castRay(ORIGIN, RIGHT, { maxDistance: 4 }, out), out.body]).toEqual([null, null]);
+    expect([world.raycast(ORIGIN, RIGHT, { maxDistance: 4 }, out), out.body]).toEqual([null, null]);
   });
 
   test('masks, exclusion, sensors and a filter choose what is seen', async () => {
     const { world, sensor, near, far } = await createRow();
     const options = [{ mask: 2 }, { exclude: near }, { sensors: true }, { filter: (body) => body !== near }];
-    const found = options.map((each) => [far, sensor].indexOf(world.castRay(ORIGIN, RIGHT, each).body));
+    const found = options.map((each) => [far, sensor].indexOf(world.raycast(ORIGIN, RIGHT, each).body));
     expect(found).toEqual([0, 0, 1, 0]);
   });
 
-  test('castRayAll lists bodies nearest first, and uses its hits again', async () => {
+  test('raycastAll lists bodies nearest first, and uses its hits again', async () => {
     const { world } = await createRow();
-    const out = world.castRayAll(ORIGIN, RIGHT, { sensors: true });
+    const out = world.raycastAll(ORIGIN, RIGHT, { sensors: true });
     expectNear(
       out.map(({ distance }) => distance),
       [1.5, 4.5, 8.5],
     );
     const [first] = out;
-    expect(world.castRayAll(ORIGIN, RIGHT, { mask: 2 }, out)).toHaveLength(1);
+    expect(world.raycastAll(ORIGIN, RIGHT, { mask: 2 }, out)).toHaveLength(1);
     expect(out[0]).toBe(first);
   });
 
   test('a shape stops where it touches', async () => {
     const { world, near } = await createRow();
-    const hit = world.castShape({ kind: 'sphere', radius: 1 }, [0, 0.2, 0], RIGHT);
+    const hit = world.shapeCast({ type: 'sphere', radius: 1 }, [0, 0.2, 0], RIGHT);
     expect(hit.body).toBe(near);
     expectNear([hit.distance, ...hit.point, ...hit.normal], [3.5, 4.5, 0.2, 0, -1, 0, 0], 0.005);
     const lying = { rotation: [0, 0, 1, 1] };
-    expectNear(world.castShape({ kind: 'capsule', radius: 0.1, height: 4 }, ORIGIN, RIGHT, lying).distance, 2.5, 0.005);
-    expectNear(world.castShape({ kind: 'hull', points: [1, 0, 0] }, ORIGIN, RIGHT).distance, 3.5, 0.005);
+    expectNear(world.shapeCast({ type: 'capsule', radius: 0.1, height: 4 }, ORIGIN, RIGHT, lying).distance, 2.5, 0.005);
+    expectNear(world.shapeCast({ type: 'hull', points: [1, 0, 0] }, ORIGIN, RIGHT).distance, 3.5, 0.005);
   });
 
   test('overlaps come in the order in which bodies entered', async () => {
     const { world, near, far } = await createRow();
     const out = [null, null, null];
-    expect(world.overlapShape({ kind: 'box', width: 30, height: 1, depth: 1 }, ORIGIN, {}, out)).toBe(out);
+    expect(world.overlapShape({ type: 'box', width: 30, height: 1, depth: 1 }, ORIGIN, {}, out)).toBe(out);
     expect(out.map((body) => [far, near].indexOf(body))).toEqual([0, 1]);
     expect(world.overlapPoint([7, 0, 0], {}, out)).toHaveLength(0);
   });
@@ -67,8 +67,8 @@ describe.each([
   test('a body that has been moved is found only in its new place', async () => {
     const { world, near } = await createRow();
     near.node.y = 20;
-    expect(world.castRay(ORIGIN, RIGHT).distance).toBe(8.5);
-    expect(world.castRay([0, 20, 0], RIGHT).body).toBe(near);
+    expect(world.raycast(ORIGIN, RIGHT).distance).toBe(8.5);
+    expect(world.raycast([0, 20, 0], RIGHT).body).toBe(near);
   });
 
   test('a filter may change, remove, query or throw, and the world steps on', async () => {
@@ -76,12 +76,12 @@ describe.each([
     const meddle = (body) => {
       body.applyImpulse(0, 0, 1);
       box([0, 50, 0]);
-      world.castRay([9, 9, 0], [0, -1, 0]);
+      world.raycast([9, 9, 0], [0, -1, 0]);
       near.dispose();
       run(1);
       return true;
     };
-    const hit = world.castRay(ORIGIN, RIGHT, { filter: meddle });
+    const hit = world.raycast(ORIGIN, RIGHT, { filter: meddle });
     expect(hit.body).toBe(far);
     expectNear(hit.distance, 8.5);
     const fail = () => {
@@ -90,28 +90,28 @@ describe.each([
     expect(() => world.overlapPoint([9, 0, 0], { filter: fail })).toThrow('from the filter');
     run(60);
     expectNear(far.getVelocity(), [0, 0, 1]);
-    expect(() => world.castRay([9, 0, -9], [0, 0, 1], { filter: () => world.dispose() })).toThrow(withCode('DISPOSED'));
+    expect(() => world.raycast([9, 0, -9], [0, 0, 1], { filter: () => world.dispose() })).toThrow(withCode('DISPOSED'));
   });
 });
 
 test('a level sweep finds a height field, and an endless one that misses it ends', async () => {
   const { world, box, run } = await createStage();
-  const collider = { kind: 'heightField', heights: [0, 0, 0, 0, 0, 0, 9, 9, 9], columns: 3, width: 1, depth: 4 };
+  const collider = { type: 'heightField', heights: [0, 0, 0, 0, 0, 0, 9, 9, 9], columns: 3, width: 1, depth: 4 };
   const field = box([0, 0, 0], { type: 'fixed', collider });
   run(1);
-  const ball = { kind: 'sphere', radius: 0.5 };
-  expect(world.castShape(ball, [-5, 4, -1], [1, 0, 1e-9])).toBeNull();
-  expect(world.castShape(ball, [0, 4, -9], [0, 0, 1]).body).toBe(field);
+  const ball = { type: 'sphere', radius: 0.5 };
+  expect(world.shapeCast(ball, [-5, 4, -1], [1, 0, 1e-9])).toBeNull();
+  expect(world.shapeCast(ball, [0, 4, -9], [0, 0, 1]).body).toBe(field);
   field.node.setEuler(0, Math.PI / 2, 0);
   const reach = 9 + 4 / 4.5 - 0.5 * Math.hypot(1, 1 / 4.5);
-  expectNear(world.castShape(ball, [-9, 4, 0], [1, 0, 0]).distance, reach, 0.005);
+  expectNear(world.shapeCast(ball, [-9, 4, 0], [1, 0, 0]).distance, reach, 0.005);
 });
 
 test('a query that makes no sense is refused', async () => {
   const { world } = await createStage();
-  expect(() => world.castRay(ORIGIN, [0, 0, 0])).toThrow(RangeError);
-  expect(() => world.castRay([Number.NaN, 0, 0], RIGHT)).toThrow(RangeError);
-  expect(() => world.castRay(ORIGIN, RIGHT, { maxDistance: -1 })).toThrow(RangeError);
-  expect(() => world.castRay(ORIGIN, RIGHT, 10)).toThrow(withCode('INVALID_ARGUMENT'));
-  expect(() => world.overlapShape({ kind: 'mesh', points: [] }, ORIGIN)).toThrow(withCode('INVALID_ARGUMENT'));
+  expect(() => world.raycast(ORIGIN, [0, 0, 0])).toThrow(RangeError);
+  expect(() => world.raycast([Number.NaN, 0, 0], RIGHT)).toThrow(RangeError);
+  expect(() => world.raycast(ORIGIN, RIGHT, { maxDistance: -1 })).toThrow(RangeError);
+  expect(() => world.raycast(ORIGIN, RIGHT, 10)).toThrow(withCode('INVALID_ARGUMENT'));
+  expect(() => world.overlapShape({ type: 'mesh', points: [] }, ORIGIN)).toThrow(withCode('INVALID_ARGUMENT'));
 });

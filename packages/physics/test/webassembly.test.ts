@@ -31,7 +31,7 @@ test('making and disposing 200 worlds leaves WebAssembly memory flat', async () 
   const sizes = [];
   for (let round = 0; round < 205; round++) {
     const { world, scene, box, ball, floor, run } = await createStage();
-    floor().setCollider({ kind: 'heightField', heights: new Float32Array(900), columns: 30, width: 1, depth: 1 });
+    floor().setCollider({ type: 'heightField', heights: new Float32Array(900), columns: 30, width: 1, depth: 1 });
     const bodies = Array.from({ length: 20 }, (_, index) => (index % 2 ? box : ball)([index * 0.9, 0, 0]));
     bodies[0]
       .setCollider('hull')
@@ -40,7 +40,7 @@ test('making and disposing 200 worlds leaves WebAssembly memory flat', async () 
     world.addJoint(bodies[0], bodies[1], { type: 'revolute', axis: [0, 1, 0], motor: { velocity: 1 } });
     world.addCharacter(scene.add(new SceneNode()).setPosition(0, 1, 3), { height: 2 }).walk(1, 0);
     run(3);
-    world.castShape({ kind: 'sphere', radius: 1 }, [0, 9, 0], [0, -1, 0]);
+    world.shapeCast({ type: 'sphere', radius: 1 }, [0, 9, 0], [0, -1, 0]);
     world.getDebugLines();
     const saved = world.state.save();
     world.state.load({
@@ -65,11 +65,11 @@ const size = number.map(Math.abs);
 const vector = fc.tuple(number, number, number);
 const points = fc.array(vector, { minLength: 1, maxLength: 9 }).map((list) => list.flat());
 const shape = fc.oneof(
-  fc.record({ kind: fc.constant('box'), width: size, height: size, depth: size }),
-  fc.record({ kind: fc.constant('sphere'), radius: size }),
-  fc.record({ kind: fc.constantFrom('capsule', 'cylinder'), radius: size, height: size }),
-  fc.record({ kind: fc.constantFrom('hull', 'mesh'), points }),
-  fc.record({ kind: fc.constant('heightField'), heights: points, columns: fc.constant(3), width: size, depth: size }),
+  fc.record({ type: fc.constant('box'), width: size, height: size, depth: size }),
+  fc.record({ type: fc.constant('sphere'), radius: size }),
+  fc.record({ type: fc.constantFrom('capsule', 'cylinder'), radius: size, height: size }),
+  fc.record({ type: fc.constantFrom('hull', 'mesh'), points }),
+  fc.record({ type: fc.constant('heightField'), heights: points, columns: fc.constant(3), width: size, depth: size }),
 );
 const type = fc.constantFrom('dynamic', 'dynamic', 'fixed', 'kinematic');
 
@@ -100,9 +100,9 @@ const ACTIONS = {
   nest: (_, [one, another]) => one.node.add(another.node),
   dispose: (_, [one]) => one.dispose(),
   flush: flushPendingDisposals,
-  cast: ({ world }, _, { shape, vector }) => world.castShape(shape, [0, 3, 0], vector),
+  cast: ({ world }, _, { shape, vector }) => world.shapeCast(shape, [0, 3, 0], vector),
   overlap: ({ world }, _, { shape, vector }) => world.overlapShape(shape, vector),
-  ray: ({ world }, _, { vector }) => world.castRayAll(vector, [0, -1, 0]),
+  ray: ({ world }, _, { vector }) => world.raycastAll(vector, [0, -1, 0]),
   step: ({ run }) => run(3),
   stepOddly: ({ world }, _, { size }) => world.step(size),
 };

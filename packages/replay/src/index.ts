@@ -1,11 +1,11 @@
 export { Checksum } from './data/checksum.js';
-export * from './deterministic/math.js';
+export { StrictMath } from './deterministic/math.js';
 export { Random } from './deterministic/random.js';
-export type { Behaviour, Steps } from './deterministic/step-schedule.js';
+export type { Behavior, Steps } from './deterministic/step-schedule.js';
 export type { Command, ReplayInput } from './playback/inputs.js';
 export type { Divergence } from './playback/player.js';
 export { type InputTrack, RecordedInputs, Recording } from './playback/recording.js';
-export { REPLAY, ReplayRegistry, type Spawner } from './registry.js';
+export { REPLAY, type ReplayRegistry, type Spawner } from './registry.js';
 export { Replay, type ReplayOptions } from './replay.js';
 export type { ReplayPoolOptions } from './state/saved-pool.js';
 export { Snapshot } from './state/snapshot.js';

@@ -61,7 +61,8 @@ export class Replay extends ReplayRegistry implements Plugin {
   #isSeeking = false;
   #isInStep = false;
 
-  constructor({ seed = 0, keyframeInterval = 120 }: ReplayOptions = {}) {
+  constructor(options: ReplayOptions = {}) {
+    const { seed = 0, keyframeInterval = 120 } = options;
     requireInteger('new Replay', 'keyframeInterval', keyframeInterval, 1, Number.MAX_SAFE_INTEGER);
     const core = new ReplayCore();
     super(core, seed);

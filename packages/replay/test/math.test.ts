@@ -1,11 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import * as replayExports from '@tickwork/replay';
+import { Random, StrictMath } from '@tickwork/replay';
 import { SceneNode } from '@tickwork/scene';
 import { describe, expect, test } from 'vitest';
 import { testPinnedMath } from './support/pinned-math.js';
-
-const exact = { ...replayExports };
-const { Random } = exact;
 
 testPinnedMath();
 
@@ -27,7 +24,7 @@ test.each([
   for (let round = 0; round < 20_000; round++) {
     const args = [0, 1].map(() => random.range(-range, range) * (round % 3 ? 1 : random.next() ** 8));
     if (name === 'pow' && round % 2) args[1] = Math.round(args[1]);
-    const [actual, expected] = [exact[name](...args), Math[name](...args)];
+    const [actual, expected] = [StrictMath[name](...args), Math[name](...args)];
     const scale = Math.max(Math.abs(expected), name === 'sin' || name === 'cos' ? 1 : 0);
     if (!Object.is(actual, expected)) worst = Math.max(worst, Math.abs(actual - expected) / scale);
   }
@@ -53,7 +50,7 @@ test('zeros, infinities and NaN come out as they do from Math', () => {
   const wrong = [];
   for (const name of ['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'atan2', 'exp', 'log', 'pow', 'hypot']) {
     for (const args of edges.flatMap((one) => edges.map((another) => [one, another]))) {
-      const [actual, expected] = [exact[name](...args), Math[name](...args)];
+      const [actual, expected] = [StrictMath[name](...args), Math[name](...args)];
       if (!Object.is(actual, expected) && !(Math.abs(actual / expected - 1) < 1e-12))
         wrong.push([name, ...args, actual]);
     }
@@ -65,10 +62,10 @@ test('slerp turns at an even rate, the short way round', () => {
   const turned = (angle) => new SceneNode().setEuler(0, angle, 0).getRotation();
   const negated = turned(2).map((value) => -value);
   for (const to of [turned(2), negated]) {
-    const actual = exact.slerp([], turned(0.4), to, 0.25);
+    const actual = StrictMath.slerp([], turned(0.4), to, 0.25);
     expect(actual).toEqual(turned(0.8).map((value) => expect.closeTo(value, 14)));
   }
-  expect(exact.slerp([], turned(0), turned(0), 0.5)).toEqual([0, 0, 0, 1]);
+  expect(StrictMath.slerp([], turned(0), turned(0), 0.5)).toEqual([0, 0, 0, 1]);
 });
 
 describe('Random', () => {

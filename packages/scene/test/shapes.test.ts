@@ -122,11 +122,11 @@ test('sizes out of range, unknown options and arguments in a row are refused, an
 
 describe('shape', () => {
   test('describes the exact solid, defaults included', () => {
-    expect(createBox({ width: 2 }).shape).toEqual({ kind: 'box', width: 2, height: 2, depth: 2 });
-    expect(createSphere().shape).toEqual({ kind: 'sphere', radius: 0.5 });
-    expect(createCylinder().shape).toEqual({ kind: 'cylinder', radius: 0.5, height: 1 });
+    expect(createBox({ width: 2 }).shape).toEqual({ type: 'box', width: 2, height: 2, depth: 2 });
+    expect(createSphere().shape).toEqual({ type: 'sphere', radius: 0.5 });
+    expect(createCylinder().shape).toEqual({ type: 'cylinder', radius: 0.5, height: 1 });
     expect(createCylinder({ radiusTop: 2, radiusBottom: 2 }).shape.radius).toBe(2);
-    expect(createCapsule().shape).toEqual({ kind: 'capsule', radius: 0.5, height: 2 });
+    expect(createCapsule().shape).toEqual({ type: 'capsule', radius: 0.5, height: 2 });
   });
 
   test('is null for what is no such solid', () => {
@@ -147,7 +147,7 @@ describe('shape', () => {
     const box = createBox();
     const copy = box.clone();
     change(box);
-    expect([box.shape, copy.shape.kind]).toEqual([null, 'box']);
+    expect([box.shape, copy.shape.type]).toEqual([null, 'box']);
   });
 });
 

@@ -209,7 +209,7 @@ test("a layer's collider has the cells that are solid, from the corner of its fi
   const layer = new TileLayer({ grid, columns: 2, rows: 2, firstColumn: -1, firstRow: 3 });
   layer.setTile(0, 3, rock).setTile(-1, 4, fern);
   const cells = Uint8Array.of(0, 1, 1, 0);
-  expect(layer.getCollider()).toEqual({ kind: 'tiles', cells, columns: 2, ...grid, position: [-16, 24] });
+  expect(layer.getCollider()).toEqual({ type: 'tiles', cells, columns: 2, ...grid, position: [-16, 24] });
   expect([...layer.getCollider(({ type }) => type === 'rock').cells]).toEqual([0, 1, 0, 0]);
   const slanted = new TileLayer({ grid: { ...grid, orientation: 'isometric' }, columns: 1, rows: 1 });
   expect(() => slanted.getCollider()).toThrow(/getCollider.*orthogonal/);

@@ -2,7 +2,7 @@
 // Click to set off blasts while it records. Then scrub, and watch it end on the same checksum.
 import { Application, prefersReducedMotion } from '@tickwork/app';
 import { PhysicsWorld } from '@tickwork/physics';
-import { hypot, type Recording, Replay } from '@tickwork/replay';
+import { type Recording, Replay, StrictMath } from '@tickwork/replay';
 import {
   createBox,
   createCylinder,
@@ -62,9 +62,9 @@ export default async function recordAndReplay({ canvas, backend, ui, scope, atta
     scene.add(spawnBall()).setPosition(replay.random.range(-3, 3), 10, replay.random.range(-1, 1));
   });
   const blast = replay.addCommand('blast', (centre: number[]) => {
-    for (const body of physics.overlapShape({ kind: 'sphere', radius: 2 }, centre)) {
+    for (const body of physics.overlapShape({ type: 'sphere', radius: 2 }, centre)) {
       const [x, y, z] = [body.node.x - centre[0], body.node.y - centre[1] + 1, body.node.z - centre[2]];
-      const strength = 7 / (hypot(x, y, z) + 0.1);
+      const strength = 7 / (StrictMath.hypot(x, y, z) + 0.1);
       body.applyImpulse(x * strength, y * strength, z * strength);
     }
   });

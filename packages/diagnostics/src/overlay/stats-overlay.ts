@@ -99,7 +99,8 @@ export class StatsOverlay implements System {
   #lastRefreshMilliseconds = NaN;
   #frames = 0;
 
-  constructor({ stats = null, parent, refreshInterval = 0.25 }: StatsOverlayOptions = {}) {
+  constructor(options: StatsOverlayOptions = {}) {
+    const { stats = null, parent, refreshInterval = 0.25 } = options;
     this.#refreshMilliseconds = requirePositive('new StatsOverlay', 'refreshInterval', refreshInterval) * 1000;
     const container = parent ?? globalThis.document?.body;
     if (!container) {

@@ -45,7 +45,7 @@ export function createOutline(
   node: SceneNode,
   size: CharacterSize2D,
 ): Geometry {
-  const kind = requireOneOf(call, 'shape', size.shape ?? 'box', ['box', 'capsule'] as const);
+  const type = requireOneOf(call, 'shape', size.shape ?? 'box', ['box', 'capsule'] as const);
   let drawn = { width: (size.height ?? 0) / 2, height: size.height, offset: 0 };
   if (size.height === undefined) {
     const [part] = fitParts(call, node, 'box', hasBody);
@@ -53,7 +53,7 @@ export function createOutline(
     drawn = { ...(part.shape as BoxShape2D), offset: part.matrix[13] * space.up };
   }
   const { width = drawn.width, height = drawn.height, offset = drawn.offset } = size;
-  const shape = kind === 'box' ? { kind, width, height } : { kind, radius: width / 2, height };
+  const shape = type === 'box' ? { type, width, height } : { type, radius: width / 2, height };
   const position = [0, requireNumber(call, 'offset', offset) * space.up];
   return { fit: null, parts: readParts(call, space, { ...shape, position }) };
 }

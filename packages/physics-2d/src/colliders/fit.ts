@@ -21,12 +21,12 @@ const moveBy = (matrix: number[], offset: number[]): number[] => mat4.translate(
 
 function fitOne(node: SceneNode, matrix: number[]): Part<ConvexShape2D & SimpleShape>[] {
   const exact = node instanceof Mesh ? node.primitive.shape : null;
-  if (exact?.kind === 'sphere') return [{ shape: { kind: 'circle', radius: exact.radius }, matrix }];
-  if (exact?.kind === 'capsule') return [{ shape: { ...exact }, matrix }];
+  if (exact?.type === 'sphere') return [{ shape: { type: 'circle', radius: exact.radius }, matrix }];
+  if (exact?.type === 'capsule') return [{ shape: { ...exact }, matrix }];
   const bounds = node.localBounds;
   if (bounds === null || bounds.min[0] > bounds.max[0]) return [];
   const { width, height, middle } = measurePoints([bounds.min[0], bounds.min[1], bounds.max[0], bounds.max[1]]);
-  return [{ shape: { kind: 'box', width, height }, matrix: moveBy(matrix, middle) }];
+  return [{ shape: { type: 'box', width, height }, matrix: moveBy(matrix, middle) }];
 }
 
 /** No parts if the node draws nothing. */
@@ -38,12 +38,12 @@ export function fitParts(call: string, root: SceneNode, fit: ColliderFit2D, hasB
   }
   if (fit === 'auto' || parts.length === 0) return parts;
   const identity = mat4.identity([]) as number[];
-  if (fit === 'hull') return [{ shape: { kind: fit, points }, matrix: identity }];
+  if (fit === 'hull') return [{ shape: { type: fit, points }, matrix: identity }];
   const { width, height, middle } = measurePoints(points);
   const shapes: Record<typeof fit, SimpleShape> = {
-    box: { kind: 'box', width, height },
-    circle: { kind: 'circle', radius: Math.max(width, height) / 2 },
-    capsule: { kind: 'capsule', radius: Math.min(width, height) / 2, height },
+    box: { type: 'box', width, height },
+    circle: { type: 'circle', radius: Math.max(width, height) / 2 },
+    capsule: { type: 'capsule', radius: Math.min(width, height) / 2, height },
   };
   return [{ shape: shapes[fit], matrix: moveBy(identity, middle) }];
 }

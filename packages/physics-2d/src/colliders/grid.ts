@@ -17,7 +17,7 @@ export function readGrid(call: string, shape: TilesShape2D, up: number): Grid {
   const cells = Uint8Array.from(shape.cells, (cell) => (cell ? 1 : 0));
   if (!cells.includes(1)) throw invalidCollider(call, 'no cell is solid. Give such tiles no body.');
   const [tileWidth, tileHeight] = [readSize(call, shape, 'tileWidth'), readSize(call, shape, 'tileHeight')];
-  return { kind: 'tiles', cells, columns, tileWidth, tileHeight, signX: 1, signY: -up };
+  return { type: 'tiles', cells, columns, tileWidth, tileHeight, signX: 1, signY: -up };
 }
 
 /** Leads from a column or row to the number of tiles that its lower edge is from the origin, and back. */

@@ -31,13 +31,13 @@ export function measurePoints(points: ArrayLike<number>): { width: number; heigh
 
 /** Points on a shape whose hull is that shape, or nearly. */
 export function outline(shape: ConvexShape2D): ArrayLike<number> {
-  if (shape.kind === 'hull') return shape.points;
-  if (shape.kind === 'box') {
+  if (shape.type === 'hull') return shape.points;
+  if (shape.type === 'box') {
     const [x, y] = [shape.width / 2, shape.height / 2];
     return [-x, -y, x, -y, x, y, -x, y];
   }
   const { radius } = shape;
-  const straight = shape.kind === 'capsule' ? shape.height / 2 - radius : 0;
+  const straight = shape.type === 'capsule' ? shape.height / 2 - radius : 0;
   const points: number[] = [];
   const turn = new Float64Array(2);
   for (let segment = 0; segment <= SEGMENTS / 2; segment++) {
@@ -60,11 +60,11 @@ export function createHull(points: Float32Array): SimpleShape {
   const length = Math.sqrt(squaredLength(longest));
   const thickness = Math.max(LEAST_SIZE, length * THINNEST);
   if (offsets.some(([x, y]) => Math.abs(x * longest[1] - y * longest[0]) > thickness * length))
-    return { kind: 'hull', points };
-  const corners = outline({ kind: 'box', width: thickness, height: thickness });
+    return { type: 'hull', points };
+  const corners = outline({ type: 'box', width: thickness, height: thickness });
   const thick = Float32Array.from(
     { length: points.length * 4 },
     (_, at) => points[(at >> 3) * 2 + (at % 2)] + corners[at % 8],
   );
-  return { kind: 'hull', points: thick };
+  return { type: 'hull', points: thick };
 }

@@ -12,7 +12,7 @@ import { type Grid, readGrid } from './grid.js';
 
 /** A rectangle about its middle. */
 export interface BoxShape2D {
-  readonly kind: 'box';
+  readonly type: 'box';
   /** The size along X. */
   readonly width: number;
   /** The size along Y. */
@@ -21,14 +21,14 @@ export interface BoxShape2D {
 
 /** A disc. */
 export interface CircleShape2D {
-  readonly kind: 'circle';
+  readonly type: 'circle';
   /** Half its width. */
   readonly radius: number;
 }
 
 /** A rectangle with round ends, along Y. */
 export interface CapsuleShape2D {
-  readonly kind: 'capsule';
+  readonly type: 'capsule';
   /** Half its width. */
   readonly radius: number;
   /** Its ends included. */
@@ -37,14 +37,14 @@ export interface CapsuleShape2D {
 
 /** The least convex polygon around some points. */
 export interface HullShape2D {
-  readonly kind: 'hull';
+  readonly type: 'hull';
   /** Two numbers a point. */
   readonly points: ArrayLike<number>;
 }
 
 /** Lines from point to point, for terrain. It has no inside, so it cannot belong to a dynamic body. */
 export interface ChainShape2D {
-  readonly kind: 'chain';
+  readonly type: 'chain';
   /** Two numbers a point. */
   readonly points: ArrayLike<number>;
   /** Whether a line leads from the last point back to the first. Default false. */
@@ -53,7 +53,7 @@ export interface ChainShape2D {
 
 /** The solid cells of a tile map, without seams. Its top left corner is its origin. Not for dynamic bodies. */
 export interface TilesShape2D {
-  readonly kind: 'tiles';
+  readonly type: 'tiles';
   /** Row after row, from the top. A cell is solid unless it is 0 or false. */
   readonly cells: ArrayLike<number | boolean>;
   /** Cells in a row. */
@@ -66,7 +66,7 @@ export interface TilesShape2D {
 
 /** Several shapes that act as one. */
 export interface CompoundShape2D {
-  readonly kind: 'compound';
+  readonly type: 'compound';
   /** The parts, placed relative to the compound. */
   readonly shapes: readonly ColliderShape2D[];
 }
@@ -90,19 +90,19 @@ export type SimpleShape =
   BoxShape2D | CircleShape2D | CapsuleShape2D | ((HullShape2D | ChainShape2D) & { points: Float32Array }) | Grid;
 
 function copyShape(call: string, shape: Exclude<ColliderShape2D, CompoundShape2D>, up: number): SimpleShape {
-  switch (shape.kind) {
+  switch (shape.type) {
     case 'box':
-      return { kind: 'box', width: readSize(call, shape, 'width'), height: readSize(call, shape, 'height') };
+      return { type: 'box', width: readSize(call, shape, 'width'), height: readSize(call, shape, 'height') };
     case 'circle':
-      return { kind: 'circle', radius: readSize(call, shape, 'radius') };
+      return { type: 'circle', radius: readSize(call, shape, 'radius') };
     case 'capsule':
       return readCapsule(call, shape);
     case 'hull':
-      return { kind: 'hull', points: readNumbers(call, 'points', shape.points, 2) };
+      return { type: 'hull', points: readNumbers(call, 'points', shape.points, 2) };
     case 'chain': {
       const points = readNumbers(call, 'points', shape.points, 2);
       if (points.length < 4) throw invalidCollider(call, 'the chain has 1 point. Give at least 2.');
-      return { kind: 'chain', points, closed: requireBoolean(call, 'closed', shape.closed ?? false) };
+      return { type: 'chain', points, closed: requireBoolean(call, 'closed', shape.closed ?? false) };
     }
     case 'tiles':
       return readGrid(call, shape, up);
@@ -119,10 +119,10 @@ export function createShapeRules(up: number): ShapeRules {
       chain: ['points', 'closed'],
       tiles: ['cells', 'columns', 'tileWidth', 'tileHeight'],
     },
-    convexKinds: ['box', 'circle', 'capsule', 'hull'],
-    sceneryKinds: ['chain', 'tiles'],
+    convexTypes: ['box', 'circle', 'capsule', 'hull'],
+    sceneryTypes: ['chain', 'tiles'],
     fits: ['auto', 'box', 'circle', 'capsule', 'hull'],
-    example: "{ kind: 'circle', radius: 1 }",
+    example: "{ type: 'circle', radius: 1 }",
     copy: (call, shape: Exclude<ColliderShape2D, CompoundShape2D>) => copyShape(call, shape, up),
     fit: (call, node, fit: ColliderFit2D, _isSolid, hasBody) => fitParts(call, node, fit, hasBody),
   };

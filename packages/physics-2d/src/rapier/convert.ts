@@ -27,12 +27,12 @@ export function fromVector<Out extends NumberArray>(out: Out, { x, y }: Vector):
 }
 
 export function toShape(rapier: Rapier, shape: SimpleShape): Shape {
-  switch (shape.kind) {
+  switch (shape.type) {
     case 'box':
       return new rapier.Cuboid(shape.width / 2, shape.height / 2);
     case 'circle':
     case 'capsule': {
-      const straight = shape.kind === 'capsule' ? shape.height / 2 - shape.radius : 0;
+      const straight = shape.type === 'capsule' ? shape.height / 2 - shape.radius : 0;
       return straight > shape.radius * 1e-6
         ? new rapier.Capsule(straight, shape.radius)
         : new rapier.Ball(shape.radius);

@@ -27,11 +27,11 @@ export class RapierColliders2D extends RapierColliders {
 
   protected scale(part: Part<SimpleShape>, scale: number[]): Solid<Shape> & { reach: number } {
     let { shape, pose } = scalePart(part, scale);
-    if (shape.kind === 'hull' && !isHull(this.rapier, shape)) {
+    if (shape.type === 'hull' && !isHull(this.rapier, shape)) {
       // Their rectangle is the nearest thing to such points.
       const { width, height, middle } = measurePoints(shape.points);
       pose.position.set(middle);
-      shape = { kind: 'box', width: clampSize(width), height: clampSize(height) };
+      shape = { type: 'box', width: clampSize(width), height: clampSize(height) };
     }
     const reach = Math.sqrt(vec3.squaredLength(pose.position)) + reachOf(shape);
     return { shape: toShape(this.rapier, shape), pose, reach };

@@ -44,8 +44,8 @@ export class RapierQueries2D extends RapierQueries {
   }
 
   prepare(shape: SimpleShape): SimpleShape | null {
-    const ready = shape.kind === 'hull' ? createHull(shape.points) : shape;
-    return ready.kind !== 'hull' || isHull(this.#rapier, ready) ? ready : null;
+    const ready = shape.type === 'hull' ? createHull(shape.points) : shape;
+    return ready.type !== 'hull' || isHull(this.#rapier, ready) ? ready : null;
   }
 
   protected describe(shape: SimpleShape): Pick<Probe, 'shape' | 'reach'> {

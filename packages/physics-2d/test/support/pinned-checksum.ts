@@ -1,6 +1,6 @@
 import { Application } from '@tickwork/app';
 import { PhysicsWorld2D } from '@tickwork/physics-2d';
-import { cos, Replay, Snapshot } from '@tickwork/replay';
+import { Replay, Snapshot, StrictMath } from '@tickwork/replay';
 import { SceneNode } from '@tickwork/scene';
 import { expect, onTestFinished, test } from 'vitest';
 
@@ -8,10 +8,10 @@ import { expect, onTestFinished, test } from 'vitest';
 const PINNED_CHECKSUM = '964fc8f7';
 
 const SHAPES = [
-  { kind: 'box', width: 14, height: 10 },
-  { kind: 'circle', radius: 6 },
-  { kind: 'capsule', radius: 4, height: 16 },
-  { kind: 'hull', points: [-7, 5, 7, 5, 2, -8] },
+  { type: 'box', width: 14, height: 10 },
+  { type: 'circle', radius: 6 },
+  { type: 'capsule', radius: 4, height: 16 },
+  { type: 'hull', points: [-7, 5, 7, 5, 2, -8] },
 ];
 
 /** A heap in a bowl of tiles, with a chain, a lift, a sensor and a character. Bodies come and go. */
@@ -33,7 +33,7 @@ async function openBowl() {
   const cells = Array.from({ length: 40 * 30 }, (_, at) => at % 40 === 0 || at % 40 === 39 || at >= 40 * 28 - (at % 7));
   world.addBody(place(0, 0), {
     type: 'fixed',
-    collider: { kind: 'tiles', cells, columns: 40, tileWidth: 16, tileHeight: 16 },
+    collider: { type: 'tiles', cells, columns: 40, tileWidth: 16, tileHeight: 16 },
   });
   const heap = place(0, 0).setEuler(0, 0, 0.02);
   for (let index = 0; index < 200; index++) {
@@ -57,7 +57,7 @@ async function openBowl() {
   );
 
   app.on('fixedUpdate', ({ simulationStep: step }) => {
-    lift.y = 380 + 20 * cos(time.simulationTime);
+    lift.y = 380 + 20 * StrictMath.cos(time.simulationTime);
     walker.walk(step > 200 ? 50 : 0);
     if (step % 90 === 0) walker.jump(120);
     if (step % 10 !== 0) return;
@@ -66,7 +66,7 @@ async function openBowl() {
   });
   // What a rendered game does in each frame, none of which may matter.
   app.on('update', () => {
-    world.castRay([320, 0], [0, 1]);
+    world.raycast([320, 0], [0, 1]);
     walker.node.setScale(time.frame % 2 ? -1 : 1, 1, 1).z = time.frame;
   });
   app.start();

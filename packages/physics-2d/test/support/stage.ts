@@ -23,18 +23,18 @@ export async function createStage(options = {}) {
   const toMetres = ([x, y]) => [x / unit, (y * up) / unit];
   const place = (x, y) => scene.add(new SceneNode()).setPosition(...toWorld(x, y), 0);
   const box = (x, y, settings = {}, [width, height] = [1, 1]) =>
-    world.addBody(place(x, y), { collider: { kind: 'box', width: width * unit, height: height * unit }, ...settings });
+    world.addBody(place(x, y), { collider: { type: 'box', width: width * unit, height: height * unit }, ...settings });
   const wall = (x, y, size, settings = {}) => box(x, y, { type: 'fixed', ...settings }, size);
   return {
     ...{ world, scene, unit, up, toWorld, toMetres, place, box, wall },
     where: (body) => toMetres(body.node.getWorldPosition()),
-    ball: (x, y, settings = {}) => box(x, y, { collider: { kind: 'circle', radius: unit / 2 }, ...settings }),
+    ball: (x, y, settings = {}) => box(x, y, { collider: { type: 'circle', radius: unit / 2 }, ...settings }),
     /** Its top is at y = 0. */
     floor: (settings) => wall(0, -0.5, [100, 1], settings),
     /** Tiles of a metre from rows of text, with their top left corner at a point. */
     tiles(x, y, rows, settings = {}) {
       const cells = [...rows.join('')].map((letter) => letter === '#');
-      const collider = { kind: 'tiles', cells, columns: rows[0].length, tileWidth: unit, tileHeight: unit };
+      const collider = { type: 'tiles', cells, columns: rows[0].length, tileWidth: unit, tileHeight: unit };
       return box(x, y, { type: 'fixed', collider, ...settings });
     },
     run(steps, each = (_step) => {}) {

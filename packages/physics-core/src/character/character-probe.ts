@@ -9,7 +9,7 @@ const SKIN = 0.05;
 
 /** A capsule, or in 2D a box. */
 interface Outline {
-  kind: string;
+  type: string;
   radius?: number;
   width: number;
   height: number;
@@ -36,7 +36,7 @@ export class CharacterProbe {
   readonly #queries: RapierQueries;
   readonly #up: number;
   readonly #down: Float64Array;
-  readonly #core: Outline = { kind: 'capsule', radius: 0.5, width: 0.5, height: 0.5 };
+  readonly #core: Outline = { type: 'capsule', radius: 0.5, width: 0.5, height: 0.5 };
   readonly #halo: Outline = { ...this.#core };
   readonly #ray = new Finding();
   readonly #rayOrigin = new Float64Array(3);
@@ -52,16 +52,16 @@ export class CharacterProbe {
   /** Takes the size and the groups of a character whose origin is at `origin`. */
   become(body: BodyRecord, origin: Float64Array): void {
     const [{ shape, matrix }] = body.state.geometry.parts;
-    const { kind, width, height, radius = width / 2 } = shape as Outline;
+    const { type, width, height, radius = width / 2 } = shape as Outline;
     const [scaleX, scaleY, scaleZ] = body.state.scale;
     this.#body = body;
     this.#oneWayMask = characterOf(body).oneWayMask;
     this.radius = Math.max(radius * Math.max(Math.abs(scaleX), Math.abs(scaleZ)), 1e-3);
-    this.height = Math.max(height * Math.abs(scaleY), kind === 'box' ? 2e-3 : 2 * this.radius);
+    this.height = Math.max(height * Math.abs(scaleY), type === 'box' ? 2e-3 : 2 * this.radius);
     this.offset = matrix[13] * scaleY;
     this.skin = Math.min(this.radius, this.height / 2) * SKIN;
-    this.#outline(this.#core, kind, -this.skin);
-    this.#outline(this.#halo, kind, this.skin);
+    this.#outline(this.#core, type, -this.skin);
+    this.#outline(this.#halo, type, this.skin);
     vec3.set(this.position, origin[0], origin[1] + this.offset, origin[2]);
   }
 
@@ -71,7 +71,7 @@ export class CharacterProbe {
    */
   sweep(direction: Float64Array, length: number): boolean {
     const { hit, skin } = this;
-    if (!this.#queries.castShape(this.#core, this.pose, direction, length + 3 * skin, false, this.#meets, hit)) {
+    if (!this.#queries.shapeCast(this.#core, this.pose, direction, length + 3 * skin, false, this.#meets, hit)) {
       return false;
     }
     const approach = -vec3.dot(direction, hit.normal);
@@ -113,7 +113,7 @@ export class CharacterProbe {
       point[1] + skin * this.#up,
       point[2] - normal[2] * inwards,
     );
-    const hasFace = this.#queries.castRay(this.#rayOrigin, this.#down, 2 * skin, this.#meets, this.#ray);
+    const hasFace = this.#queries.raycast(this.#rayOrigin, this.#down, 2 * skin, this.#meets, this.#ray);
     return hasFace && this.#ray.distance > 0 ? this.#ray.normal : null;
   }
 
@@ -125,7 +125,7 @@ export class CharacterProbe {
     for (const foot of FEET) {
       vec3.set(this.#rayOrigin, position[0] + foot * this.radius, position[1] + (lift - this.height / 2) * this.#up, 0);
       const reach = Math.max(0, length + lift + this.skin / 50);
-      if (!this.#queries.castRay(this.#rayOrigin, this.#down, reach, this.#meetsFromAbove, ray)) continue;
+      if (!this.#queries.raycast(this.#rayOrigin, this.#down, reach, this.#meetsFromAbove, ray)) continue;
       if (ray.distance === 0 || ray.distance >= nearest) continue;
       nearest = ray.distance;
       hit.body = ray.body;
@@ -136,8 +136,8 @@ export class CharacterProbe {
     return nearest !== Number.POSITIVE_INFINITY;
   }
 
-  #outline(outline: Outline, kind: string, margin: number): void {
-    outline.kind = kind;
+  #outline(outline: Outline, type: string, margin: number): void {
+    outline.type = type;
     outline.radius = this.radius + margin;
     outline.width = 2 * outline.radius;
     outline.height = this.height + 2 * margin;

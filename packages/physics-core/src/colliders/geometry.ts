@@ -54,11 +54,11 @@ function requireSuitable(
   geometry: Geometry,
   { type }: BodySettings,
 ): Geometry {
-  const scenery = geometry.parts.find(({ shape }) => shapes.sceneryKinds.includes(shape.kind));
+  const scenery = geometry.parts.find(({ shape }) => shapes.sceneryTypes.includes(shape.type));
   if (!scenery || type !== 'dynamic') return geometry;
   throw invalidCollider(
     call,
-    `${describe(node)} cannot be dynamic with a ${scenery.shape.kind} collider, which has no inside to weigh. ` +
+    `${describe(node)} cannot be dynamic with a ${scenery.shape.type} collider, which has no inside to weigh. ` +
       'Use a hull, or a compound of convex shapes.',
   );
 }

@@ -6,7 +6,7 @@ import type { Space } from '../space.js';
 
 /** What shapes of any dimension have. */
 export interface AnyShape {
-  readonly kind: string;
+  readonly type: string;
 }
 
 /** One collider, with the 4x4 matrix from its own space to its node's. */
@@ -19,17 +19,17 @@ export type HasBody = (node: SceneNode) => boolean;
 
 /** The shapes that one dimension has. */
 export interface ShapeRules {
-  /** The kinds, each with its own fields. */
+  /** The types, each with its own fields. */
   readonly fields: Readonly<Record<string, readonly string[]>>;
-  /** The kinds that a query can take. */
-  readonly convexKinds: readonly string[];
-  /** The kinds that no dynamic body can have. */
-  readonly sceneryKinds: readonly string[];
+  /** The types that a query can take. */
+  readonly convexTypes: readonly string[];
+  /** The types that no dynamic body can have. */
+  readonly sceneryTypes: readonly string[];
   /** The ways to fit colliders to a node. */
   readonly fits: readonly string[];
   /** A collider as code, for messages. */
   readonly example: string;
-  /** Checks and copies one shape, whose kind and names are known to be right. */
+  /** Checks and copies one shape, whose type and names are known to be right. */
   copy(call: string, shape: AnyShape): AnyShape;
   /** Gives no parts if the node draws nothing. `isSolid` asks for shapes that have an inside. */
   fit(call: string, node: SceneNode, fit: string, isSolid: boolean, hasBody: HasBody): Part[];
@@ -55,16 +55,16 @@ export function readNumbers(call: string, name: string, values: ArrayLike<number
 }
 
 export function readSize(call: string, shape: AnyShape, name: string): number {
-  return requireNumber(call, `the ${shape.kind}'s ${name}`, Reflect.get(shape, name), SMALLEST);
+  return requireNumber(call, `the ${shape.type}'s ${name}`, Reflect.get(shape, name), SMALLEST);
 }
 
 export function readCapsule(
   call: string,
   shape: AnyShape & { height: number },
-): { kind: 'capsule'; radius: number; height: number } {
+): { type: 'capsule'; radius: number; height: number } {
   const radius = readSize(call, shape, 'radius');
   return {
-    kind: 'capsule',
+    type: 'capsule',
     radius,
     height: requireNumber(call, "the capsule's height, caps included,", shape.height, 2 * radius),
   };
@@ -75,11 +75,11 @@ export function readShape(
   call: string,
   rules: ShapeRules,
   shape: AnyShape,
-  kinds: readonly string[],
+  types: readonly string[],
   extraFields: readonly string[],
 ): AnyShape {
-  requireOneOf(call, 'the kind of shape', shape?.kind, kinds);
-  requireOptions(call, shape, ['kind', ...rules.fields[shape.kind], ...extraFields]);
+  requireOneOf(call, 'the type of shape', shape?.type, types);
+  requireOptions(call, shape, ['type', ...rules.fields[shape.type], ...extraFields]);
   return rules.copy(call, shape);
 }
 
@@ -91,7 +91,7 @@ export function readParts(
   outer: number[] = mat4.identity([]) as number[],
   depth = 0,
 ): Part[] {
-  if (typeof shape !== 'object' || shape === null) refuse(call, 'a shape', shape, 'an object with a kind');
+  if (typeof shape !== 'object' || shape === null) refuse(call, 'a shape', shape, 'an object with a type');
   const { position = [0, 0, 0], rotation } = shape;
   const placement = mat4.fromRotationTranslation(
     [],
@@ -99,11 +99,11 @@ export function readParts(
     space.readPoint(call, "the shape's position", position),
   );
   const matrix = mat4.multiply([], outer, placement) as number[];
-  if (shape.kind !== 'compound') {
-    const kinds = Object.keys(space.shapes.fields);
-    return [{ shape: readShape(call, space.shapes, shape, kinds, ['position', 'rotation']), matrix }];
+  if (shape.type !== 'compound') {
+    const types = Object.keys(space.shapes.fields);
+    return [{ shape: readShape(call, space.shapes, shape, types, ['position', 'rotation']), matrix }];
   }
-  requireOptions(call, shape, ['kind', 'shapes', 'position', 'rotation']);
+  requireOptions(call, shape, ['type', 'shapes', 'position', 'rotation']);
   if (!Array.isArray(shape.shapes) || shape.shapes.length === 0 || depth > DEEPEST_COMPOUND) {
     throw invalidCollider(call, 'a compound is empty or contains itself. Give it an array of other shapes.');
   }

@@ -55,7 +55,7 @@ export abstract class JointBase<Body, Type extends AnyJointType> {
     this.#record = record;
   }
 
-  /** Its kind. */
+  /** Its type. */
   get type(): Type {
     return this.#record.description.type as Type;
   }

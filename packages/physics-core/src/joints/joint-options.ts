@@ -30,6 +30,21 @@ export interface FixedJointOptions extends CommonJointOptions {
   type: 'fixed';
 }
 
+/** What a joint with one free axis can be made with. */
+export interface DrivenJointOptions extends CommonJointOptions {
+  /** Default none. */
+  limits?: JointLimits;
+  /** Default none. */
+  motor?: JointMotor;
+}
+
+/** A slider, which moves along its axis. */
+export interface PrismaticJointOptions extends DrivenJointOptions {
+  type: 'prismatic';
+  /** The direction in which a positive distance counts. */
+  axis: ReadonlyNumberArray;
+}
+
 /** Keeps two points at most a length apart. */
 export interface RopeJointOptions extends CommonJointOptions {
   type: 'rope';
@@ -47,3 +62,6 @@ export interface SpringJointOptions extends Omit<RopeJointOptions, 'type'> {
   /** Newton seconds per metre. Default 0. */
   damping?: number;
 }
+
+/** The joints that are made alike in 2D and 3D. */
+export type SharedJointOptions = FixedJointOptions | PrismaticJointOptions | RopeJointOptions | SpringJointOptions;

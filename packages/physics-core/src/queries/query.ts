@@ -58,7 +58,7 @@ export class Query<Body> {
 
   withShape(given: AnyShape): this {
     const { shapes } = this.#core.space;
-    const shape = readShape(this.#call, shapes, given, shapes.convexKinds, []);
+    const shape = readShape(this.#call, shapes, given, shapes.convexTypes, []);
     this.#shape = this.#core.require(this.#call).queries.prepare(shape);
     if (this.#shape !== null) return this;
     throw invalidCollider(this.#call, 'the points make no hull. Give them nearer to their origin.');
@@ -69,8 +69,8 @@ export class Query<Body> {
     for (;;) {
       const { queries, space } = this.#core.require(this.#call);
       const hasHit = this.#shape
-        ? queries.castShape(this.#shape, this.#pose, this.#direction, this.#length, true, this.#accept, finding)
-        : queries.castRay(this.#pose.position, this.#direction, this.#length, this.#accept, finding);
+        ? queries.shapeCast(this.#shape, this.#pose, this.#direction, this.#length, true, this.#accept, finding)
+        : queries.raycast(this.#pose.position, this.#direction, this.#length, this.#accept, finding);
       const { body } = finding;
       out.body = finding.body = null;
       if (!hasHit || body === null) return null;

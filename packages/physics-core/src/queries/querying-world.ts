@@ -21,36 +21,36 @@ export abstract class QueryingWorld<
   }
 
   /** The first body along a ray, in `out`; null if there is none. */
-  castRay(
+  raycast(
     origin: ReadonlyNumberArray,
     direction: ReadonlyNumberArray,
     options: RayOptionsFor<Body> = {},
     out: Result = this.#core.space.createHit() as Result,
   ): (Result & { body: Body }) | null {
-    const query = new Query('castRay', this.#core, origin, options, ['maxDistance']);
+    const query = new Query('raycast', this.#core, origin, options, ['maxDistance']);
     return query.towards(direction).castNext(out);
   }
 
   /** Every body along a ray, nearest first. The array `out` and the hits in it are used again. */
-  castRayAll(
+  raycastAll(
     origin: ReadonlyNumberArray,
     direction: ReadonlyNumberArray,
     options: RayOptionsFor<Body> = {},
-    out: (Result & { body: Body })[] = [],
+    out: Result[] = [],
   ): (Result & { body: Body })[] {
-    const query = new Query('castRayAll', this.#core, origin, options, ['maxDistance']);
-    return query.towards(direction).castAll(out);
+    const query = new Query('raycastAll', this.#core, origin, options, ['maxDistance']);
+    return query.towards(direction).castAll(out) as (Result & { body: Body })[];
   }
 
   /** The first body that a shape meets on its way from `origin`, in `out`; null if there is none. */
-  castShape(
+  shapeCast(
     shape: Shape,
     origin: ReadonlyNumberArray,
     direction: ReadonlyNumberArray,
     options: RayOptionsFor<Body> & OverlapOptionsFor<Body, Rotation> = {},
     out: Result = this.#core.space.createHit() as Result,
   ): (Result & { body: Body }) | null {
-    const query = new Query('castShape', this.#core, origin, options, ['maxDistance', 'rotation']);
+    const query = new Query('shapeCast', this.#core, origin, options, ['maxDistance', 'rotation']);
     return query.withShape(shape).towards(direction).castNext(out);
   }
 

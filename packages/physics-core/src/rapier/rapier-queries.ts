@@ -64,7 +64,7 @@ export abstract class RapierQueries {
     return this.#simulation.solver as RapierSolver;
   }
 
-  castRay(origin: Float64Array, direction: Float64Array, length: number, accept: Accept, out: Finding): boolean {
+  raycast(origin: Float64Array, direction: Float64Array, length: number, accept: Accept, out: Finding): boolean {
     const { rapier, world, space } = this.#solver;
     const start = space.toVector(origin);
     const ray = new rapier.Ray(start, space.toVector(direction));
@@ -82,7 +82,7 @@ export abstract class RapierQueries {
     return out.body !== null;
   }
 
-  castShape(
+  shapeCast(
     shape: AnyShape,
     pose: Pose,
     direction: Float64Array,

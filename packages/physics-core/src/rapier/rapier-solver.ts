@@ -317,7 +317,7 @@ export abstract class RapierSolver implements Solver {
 
   #isOneConvexShape({ state }: BodyRecord): boolean {
     const { parts } = state.geometry;
-    return parts.length === 1 && this.space.shapes.convexKinds.includes(parts[0].shape.kind);
+    return parts.length === 1 && this.space.shapes.convexTypes.includes(parts[0].shape.type);
   }
 
   #applyMotor({ handle, description }: JointRecord, axis: number): void {

@@ -14,6 +14,7 @@ import {
   NO_HANDLE,
   recordsByFacade,
 } from '../bodies/records.js';
+import type { Geometry } from '../colliders/geometry.js';
 import { Pose } from '../nodes/pose.js';
 import type { Simulation } from './simulation.js';
 
@@ -32,12 +33,17 @@ export interface WorldState {
 /** A reference that a snapshot may fail to bring back, and then makes null. */
 type Optional<Target extends object> = WeakRef<Target> | null;
 
+/** Version 1 of the file format calls a shape's type its kind. */
+interface SavedGeometry extends Omit<Geometry, 'parts'> {
+  parts: { shape: { kind: string }; matrix: number[] }[];
+}
+
 interface SavedBody {
   facade: Optional<object>;
   node: SceneNode | Optional<SceneNode>;
   name: string;
   disposed: boolean;
-  state: BodyState;
+  state: Omit<BodyState, 'geometry'> & { geometry: SavedGeometry };
 }
 
 interface SavedJoint {
@@ -76,6 +82,19 @@ function isDoomed(body: BodyRecord): boolean {
   return referenceCount(root) === 0;
 }
 
+function saveBodyState(state: BodyState): SavedBody['state'] {
+  const { fit, parts } = state.geometry;
+  const saved = parts.map(({ shape: { type, ...sizes }, matrix }) => ({ shape: { kind: type, ...sizes }, matrix }));
+  return { ...state, geometry: { fit, parts: saved } };
+}
+
+function loadBodyState(saved: SavedBody['state']): BodyState {
+  const { fit, parts } = saved.geometry;
+  const loaded = parts.map(({ shape: { kind, ...sizes }, matrix }) => ({ shape: { type: kind, ...sizes }, matrix }));
+  const [settings, geometry] = [shareSettings(saved.settings), { fit, parts: loaded }];
+  return Object.assign(createBodyState(settings, geometry), saved, { settings, geometry });
+}
+
 export function saveWorld(simulation: Simulation): SavedWorld {
   const indices = new Map<BodyRecord, number>();
   const indexOf = (body: BodyRecord): number => {
@@ -105,7 +124,13 @@ export function saveWorld(simulation: Simulation): SavedWorld {
     bodies: [...indices.keys()].map((body) => {
       const { node, disposed, state } = body;
       const reference = isDoomed(body) ? null : node.inScene ? node : new WeakRef(node);
-      return { facade: new WeakRef(body.facade), node: reference, name: node.name, disposed, state };
+      return {
+        facade: new WeakRef(body.facade),
+        node: reference,
+        name: node.name,
+        disposed,
+        state: saveBodyState(state),
+      };
     }),
     joints: [...simulation.joints.all]
       .filter(({ body, other }) => !isDoomed(body) && !(other && isDoomed(other)))
@@ -120,18 +145,18 @@ export function saveWorld(simulation: Simulation): SavedWorld {
 }
 
 /** The record to load a body into: the one it had, so that its listeners stay, or else the one its node has now. */
-function findBody(saved: SavedBody, simulation: Simulation): BodyRecord {
+function findBody(saved: SavedBody, state: BodyState, simulation: Simulation): BodyRecord {
   const original = recordsByFacade.get(saved.facade?.deref() as object) as BodyRecord | undefined;
   const node = (saved.node instanceof WeakRef ? saved.node.deref() : saved.node) ?? original?.node;
   const fits = (body: BodyRecord | undefined): boolean =>
-    body?.node === node && (body?.state.character === null) === (saved.state.character === null);
+    body?.node === node && (body?.state.character === null) === (state.character === null);
   const body = node && [original, simulation.byNode.get(node)].find(fits);
   if (body) return body;
-  if (node) return new BodyRecord(node, saved.state);
+  if (node) return new BodyRecord(node, state);
   // Its node is gone for good, but the solver or an event that is due may still speak of it.
   const standIn = new SceneNode({ name: saved.name });
   standIn.dispose();
-  return new BodyRecord(standIn, saved.state);
+  return new BodyRecord(standIn, state);
 }
 
 function loadJoints(simulation: Simulation, saved: SavedWorld, bodies: BodyRecord[], current: JointRecord[]): void {
@@ -162,21 +187,20 @@ function loadJoints(simulation: Simulation, saved: SavedWorld, bodies: BodyRecor
 }
 
 export function loadWorld(simulation: Simulation, saved: SavedWorld): void {
+  const isWorld = saved?.solver instanceof Uint8Array;
+  const states = isWorld ? saved.bodies.map(({ state }) => loadBodyState(state)) : [];
   const solver =
-    saved?.solver instanceof Uint8Array &&
+    isWorld &&
     simulation.solver.deserialize(
       saved.solver,
-      saved.bodies.map(({ state }) => state).filter(({ handle }) => handle !== NO_HANDLE),
+      states.filter(({ handle }) => handle !== NO_HANDLE),
       saved.joints.map(({ handle }) => handle).filter((handle) => handle !== NO_HANDLE),
     );
   if (!solver) {
     const call = `${simulation.space.worldName}.state.load`;
     throw new TickworkError('INVALID_SNAPSHOT', `${call}: that is no saved world. Pass an intact one.`);
   }
-  const bodies = saved.bodies.map((body) => findBody(body, simulation));
-  const states = saved.bodies.map(({ state }) =>
-    Object.assign(createBodyState(state.settings, state.geometry), state, { settings: shareSettings(state.settings) }),
-  );
+  const bodies = saved.bodies.map((body, index) => findBody(body, states[index], simulation));
   const known = new Set(bodies);
   const newer = [...simulation.byNode.values()].filter((body) => !known.has(body));
   const currentJoints = [...simulation.joints.all];

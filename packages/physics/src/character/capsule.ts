@@ -31,7 +31,7 @@ export function createCapsule(call: string, { hasBody }: Simulation, node: Scene
   let { height, radius, offset } = size;
   if (height === undefined) {
     const [fitted] = fitParts(call, node, 'capsule', true, hasBody);
-    if (fitted?.shape.kind !== 'capsule') {
+    if (fitted?.shape.type !== 'capsule') {
       throw invalidCollider(call, `${describe(node)} has no mesh to fit a capsule to. Pass a height.`);
     }
     height = fitted.shape.height;
@@ -39,7 +39,7 @@ export function createCapsule(call: string, { hasBody }: Simulation, node: Scene
     offset ??= fitted.matrix[13];
   }
   radius ??= requireNumber(call, 'height', height, SMALLEST) / 4;
-  const shape = copyShape(call, { kind: 'capsule', radius, height });
+  const shape = copyShape(call, { type: 'capsule', radius, height });
   const matrix = mat4.fromTranslation([], [0, requireNumber(call, 'offset', offset ?? 0), 0]) as number[];
   return { fit: null, parts: [{ shape, matrix }] };
 }

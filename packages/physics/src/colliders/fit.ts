@@ -67,16 +67,16 @@ function enclose(fit: 'box' | 'sphere' | 'capsule' | 'cylinder' | 'hull', found:
       transformPoints(primitive.shape ? outline(primitive.shape) : hullOf(primitive), matrix),
     ),
   );
-  if (fit === 'hull') return { shape: { kind: fit, points }, matrix: mat4.identity([]) as number[] };
+  if (fit === 'hull') return { shape: { type: fit, points }, matrix: mat4.identity([]) as number[] };
   const { min, max } = measurePoints(points);
   const [width, height, depth] = [0, 1, 2].map((axis) => max[axis] - min[axis]);
   const centre = [0, 1, 2].map((axis) => (min[axis] + max[axis]) / 2);
   const radius = Math.max(width, depth) / 2;
   const shapes: Record<typeof fit, SimpleShape> = {
-    box: { kind: 'box', width, height, depth },
-    sphere: { kind: 'sphere', radius: Math.max(radius, height / 2) },
-    capsule: { kind: 'capsule', radius: Math.min(radius, height / 2), height },
-    cylinder: { kind: 'cylinder', radius, height },
+    box: { type: 'box', width, height, depth },
+    sphere: { type: 'sphere', radius: Math.max(radius, height / 2) },
+    capsule: { type: 'capsule', radius: Math.min(radius, height / 2), height },
+    cylinder: { type: 'cylinder', radius, height },
   };
   return { shape: shapes[fit], matrix: mat4.fromTranslation([], centre) as number[] };
 }
@@ -99,17 +99,17 @@ export function fitParts(
   if (fit !== 'auto' && fit !== 'mesh') return found.length > 0 ? [enclose(fit, found)] : [];
   return found.flatMap(({ primitive, matrix }) => {
     let shape: SimpleShape | null = fit === 'auto' ? primitive.shape : null;
-    shape ??= fit === 'auto' && isSolid ? { kind: 'hull', points: hullOf(primitive) } : meshOf(primitive);
+    shape ??= fit === 'auto' && isSolid ? { type: 'hull', points: hullOf(primitive) } : meshOf(primitive);
     return shape ? [{ shape, matrix }] : [];
   });
 }
 
 export const SHAPES_3D: ShapeRules = {
   fields: SHAPE_FIELDS,
-  convexKinds: ['box', 'sphere', 'capsule', 'cylinder', 'hull'],
-  sceneryKinds: ['mesh', 'heightField'],
+  convexTypes: ['box', 'sphere', 'capsule', 'cylinder', 'hull'],
+  sceneryTypes: ['mesh', 'heightField'],
   fits: ['auto', 'box', 'sphere', 'capsule', 'cylinder', 'hull', 'mesh'],
-  example: "{ kind: 'sphere', radius: 1 }",
+  example: "{ type: 'sphere', radius: 1 }",
   copy: copyShape,
   fit: fitParts,
 };

@@ -49,15 +49,15 @@ function boxCorners(width: number, height: number, depth: number): number[] {
 
 /** Points on a shape whose hull is that shape, or nearly. */
 export function outline(shape: PrimitiveShape): number[] {
-  if (shape.kind === 'box') return boxCorners(shape.width, shape.height, shape.depth);
+  if (shape.type === 'box') return boxCorners(shape.width, shape.height, shape.depth);
   const turn = new Float64Array(2 * SEGMENTS);
   for (let segment = 0; segment < SEGMENTS; segment++) {
     turn[2 * segment] = (2 * Math.PI * segment) / SEGMENTS;
     writeSineCosine(turn, 2 * segment);
   }
   const { radius } = shape;
-  const isCylinder = shape.kind === 'cylinder';
-  const straight = shape.kind === 'sphere' ? 0 : shape.height / 2 - (isCylinder ? 0 : radius);
+  const isCylinder = shape.type === 'cylinder';
+  const straight = shape.type === 'sphere' ? 0 : shape.height / 2 - (isCylinder ? 0 : radius);
   const points = isCylinder ? [] : [0, straight + radius, 0, 0, -straight - radius, 0];
   for (let ring = 0; ring < (isCylinder ? 1 : SEGMENTS / 4); ring++) {
     const height = straight + radius * turn[2 * ring];

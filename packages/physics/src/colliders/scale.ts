@@ -22,17 +22,17 @@ const LEAST_CELL = 0.01;
 function stretch(shape: SimpleShape, [alongX, alongY, alongZ]: number[]): SimpleShape | null {
   const isRound = isSameLength(alongX, alongZ);
   const isEven = isRound && isSameLength(alongX, alongY);
-  switch (shape.kind) {
+  switch (shape.type) {
     case 'box': {
       const [width, height, depth] = [shape.width * alongX, shape.height * alongY, shape.depth * alongZ].map(clampSize);
-      return { kind: 'box', width, height, depth };
+      return { type: 'box', width, height, depth };
     }
     case 'sphere':
-      return isEven ? { kind: 'sphere', radius: clampSize(shape.radius * alongX) } : null;
+      return isEven ? { type: 'sphere', radius: clampSize(shape.radius * alongX) } : null;
     case 'capsule':
     case 'cylinder': {
-      if (!(shape.kind === 'capsule' ? isEven : isRound)) return null;
-      return { kind: shape.kind, radius: clampSize(shape.radius * alongX), height: clampSize(shape.height * alongY) };
+      if (!(shape.type === 'capsule' ? isEven : isRound)) return null;
+      return { type: shape.type, radius: clampSize(shape.radius * alongX), height: clampSize(shape.height * alongY) };
     }
     case 'heightField': {
       const rows = shape.heights.length / shape.columns;
@@ -59,16 +59,16 @@ function triangulate({ heights, columns, width, depth }: HeightFieldShape): { po
 }
 
 export function createHull(points: Float32Array): SimpleShape {
-  return { kind: 'hull', points: thicken(points, LEAST_SIZE) };
+  return { type: 'hull', points: thicken(points, LEAST_SIZE) };
 }
 
 /** Any shape under any matrix, as a hull or as triangles. */
 function bake(shape: SimpleShape, matrix: number[]): SimpleShape {
   const place = (points: ArrayLike<number>): Float32Array =>
     transformPoints(points, matrix).map((value) => Math.min(Math.max(value, -LARGEST), LARGEST));
-  if (shape.kind === 'hull') return createHull(place(shape.points));
-  if (shape.kind !== 'mesh' && shape.kind !== 'heightField') return createHull(place(outline(shape)));
-  const source = shape.kind === 'mesh' ? shape : triangulate(shape);
+  if (shape.type === 'hull') return createHull(place(shape.points));
+  if (shape.type !== 'mesh' && shape.type !== 'heightField') return createHull(place(outline(shape)));
+  const source = shape.type === 'mesh' ? shape : triangulate(shape);
   const points = place(source.points);
   return createMeshShape(points, source.indices) ?? createHull(points);
 }
@@ -80,7 +80,7 @@ export function scalePart({ shape, matrix: local }: Part<SimpleShape>, scale: nu
   const lengths = [0, 0, 0];
   decompose(matrix, pose.rotation, lengths);
   // The other exact shapes are symmetric, so their mirror can be dropped.
-  const isMirroredField = lengths[0] < 0 && shape.kind === 'heightField';
+  const isMirroredField = lengths[0] < 0 && shape.type === 'heightField';
   const exact = isSquare(matrix) && !isMirroredField ? stretch(shape, lengths.map(Math.abs)) : null;
   if (exact === null) return { shape: bake(shape, matrix), pose: new Pose() };
   pose.position.set(matrix.slice(12, 15));
@@ -90,7 +90,7 @@ export function scalePart({ shape, matrix: local }: Part<SimpleShape>, scale: nu
 /** The radius of a sphere about a shape's origin that holds it. */
 export function reachOf(shape: SimpleShape): number {
   const diagonal = (...sizes: number[]): number => Math.sqrt(vec3.squaredLength(sizes)) / 2;
-  switch (shape.kind) {
+  switch (shape.type) {
     case 'box':
       return diagonal(shape.width, shape.height, shape.depth);
     case 'sphere':

@@ -3,14 +3,14 @@ import type { PrimitiveShape, ReadonlyNumberArray } from '@tickwork/scene';
 
 /** The least convex solid around some points. */
 export interface HullShape {
-  readonly kind: 'hull';
+  readonly type: 'hull';
   /** Three numbers a point. */
   readonly points: ArrayLike<number>;
 }
 
 /** A surface of triangles. It has no inside, so it cannot belong to a dynamic body. */
 export interface MeshShape {
-  readonly kind: 'mesh';
+  readonly type: 'mesh';
   /** Three numbers a vertex. */
   readonly points: ArrayLike<number>;
   /** Three a triangle. Without them, vertices are taken in order. */
@@ -19,7 +19,7 @@ export interface MeshShape {
 
 /** A grid of heights, centred on the origin. It cannot belong to a dynamic body. */
 export interface HeightFieldShape {
-  readonly kind: 'heightField';
+  readonly type: 'heightField';
   /** Row after row, from -Z to +Z; each row from -X to +X. */
   readonly heights: ArrayLike<number>;
   /** Heights in a row. */
@@ -32,7 +32,7 @@ export interface HeightFieldShape {
 
 /** Several shapes that act as one. */
 export interface CompoundShape {
-  readonly kind: 'compound';
+  readonly type: 'compound';
   /** The parts, placed relative to the compound. */
   readonly shapes: readonly ColliderShape[];
 }
@@ -58,7 +58,7 @@ export type SimpleShape =
   | (MeshShape & { points: Float32Array; indices: Uint32Array })
   | (HeightFieldShape & { heights: Float32Array });
 
-export const SHAPE_FIELDS: Record<ColliderShape['kind'], string[]> = {
+export const SHAPE_FIELDS: Record<ColliderShape['type'], string[]> = {
   box: ['width', 'height', 'depth'],
   sphere: ['radius'],
   capsule: ['radius', 'height'],
@@ -83,7 +83,7 @@ export function createMeshShape(points: Float32Array, indices: ArrayLike<number>
     });
     if (hasArea) kept.push(first, second, third);
   }
-  return kept.length > 0 ? { kind: 'mesh', points, indices: Uint32Array.from(kept) } : null;
+  return kept.length > 0 ? { type: 'mesh', points, indices: Uint32Array.from(kept) } : null;
 }
 
 function readMesh(call: string, shape: MeshShape): SimpleShape {
@@ -98,27 +98,27 @@ function readMesh(call: string, shape: MeshShape): SimpleShape {
   return mesh;
 }
 
-/** Checks and copies one shape, whose kind and names are known to be right. */
+/** Checks and copies one shape, whose type and names are known to be right. */
 export function copyShape(call: string, shape: Exclude<ColliderShape, CompoundShape>): SimpleShape {
   const size = (name: string): number => readSize(call, shape, name);
-  switch (shape.kind) {
+  switch (shape.type) {
     case 'box':
-      return { kind: 'box', width: size('width'), height: size('height'), depth: size('depth') };
+      return { type: 'box', width: size('width'), height: size('height'), depth: size('depth') };
     case 'sphere':
-      return { kind: 'sphere', radius: size('radius') };
+      return { type: 'sphere', radius: size('radius') };
     case 'capsule':
       return readCapsule(call, shape);
     case 'cylinder':
-      return { kind: 'cylinder', radius: size('radius'), height: size('height') };
+      return { type: 'cylinder', radius: size('radius'), height: size('height') };
     case 'hull':
-      return { kind: 'hull', points: readNumbers(call, 'points', shape.points, 3) };
+      return { type: 'hull', points: readNumbers(call, 'points', shape.points, 3) };
     case 'mesh':
       return readMesh(call, shape);
     case 'heightField': {
       const columns = requireInteger(call, 'columns', shape.columns, 2, 0xffff);
       const heights = readNumbers(call, 'heights', shape.heights, columns);
       if (heights.length === columns) throw invalidCollider(call, 'the height field has 1 row. Give at least 2.');
-      return { kind: 'heightField', heights, columns, width: size('width'), depth: size('depth') };
+      return { type: 'heightField', heights, columns, width: size('width'), depth: size('depth') };
     }
   }
 }

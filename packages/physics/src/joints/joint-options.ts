@@ -1,26 +1,11 @@
-import type {
-  CommonJointOptions,
-  FixedJointOptions,
-  JointLimits,
-  JointMotor,
-  RopeJointOptions,
-  SpringJointOptions,
-} from '@tickwork/physics-core';
+import type { CommonJointOptions, DrivenJointOptions, SharedJointOptions } from '@tickwork/physics-core';
 import type { ReadonlyNumberArray } from '@tickwork/scene';
 
-/** The kinds of joint. */
-export type JointType = 'fixed' | 'revolute' | 'prismatic' | 'spherical' | 'rope' | 'spring';
-
-/** A hinge, which turns about its axis, or a slider, which moves along it. */
-export interface AxisJointOptions extends CommonJointOptions {
-  /** A hinge, or a slider. */
-  type: 'revolute' | 'prismatic';
-  /** The direction in which a positive angle or distance counts. */
+/** A hinge, which turns about its axis. */
+export interface RevoluteJointOptions extends DrivenJointOptions {
+  type: 'revolute';
+  /** The direction about which a positive angle counts. */
   axis: ReadonlyNumberArray;
-  /** Default none. */
-  limits?: JointLimits;
-  /** Default none. */
-  motor?: JointMotor;
 }
 
 /** A ball and socket. Give it limits and motors afterwards, for each of its axes. */
@@ -31,5 +16,7 @@ export interface SphericalJointOptions extends CommonJointOptions {
 }
 
 /** What a joint is made with. */
-export type JointOptions =
-  FixedJointOptions | AxisJointOptions | SphericalJointOptions | RopeJointOptions | SpringJointOptions;
+export type JointOptions = SharedJointOptions | RevoluteJointOptions | SphericalJointOptions;
+
+/** The types of joint. */
+export type JointType = JointOptions['type'];

@@ -19,7 +19,7 @@ export function fromVector<Out extends NumberArray>(out: Out, { x, y, z }: Vecto
 }
 
 export function toShape(rapier: Rapier, shape: SimpleShape): Shape {
-  switch (shape.kind) {
+  switch (shape.type) {
     case 'box':
       return new rapier.Cuboid(shape.width / 2, shape.height / 2, shape.depth / 2);
     case 'sphere':

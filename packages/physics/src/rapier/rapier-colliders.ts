@@ -22,12 +22,12 @@ export class RapierColliders3D extends RapierColliders {
   protected scale(part: Part<SimpleShape>, scale: number[]): Solid<Shape> & { reach: number } {
     const { shape, pose } = scalePart(part, scale);
     const reach = Math.sqrt(vec3.squaredLength(pose.position)) + reachOf(shape);
-    if (shape.kind !== 'hull' || isHull(this.rapier, shape)) return { shape: toShape(this.rapier, shape), pose, reach };
+    if (shape.type !== 'hull' || isHull(this.rapier, shape)) return { shape: toShape(this.rapier, shape), pose, reach };
     // Their box is the nearest thing to such points.
     const { min, max } = measurePoints(shape.points);
     const [width, height, depth] = [0, 1, 2].map((axis) => Math.max(max[axis] - min[axis], LEAST_SIZE));
     vec3.lerp(pose.position, min, max, 0.5);
-    return { shape: toShape(this.rapier, { kind: 'box', width, height, depth }), pose, reach };
+    return { shape: toShape(this.rapier, { type: 'box', width, height, depth }), pose, reach };
   }
 
   protected removeCollider(handle: number, wakes: boolean): void {

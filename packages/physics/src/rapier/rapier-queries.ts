@@ -27,7 +27,7 @@ export class RapierQueries3D extends RapierQueries {
   }
 
   prepare(shape: SimpleShape): SimpleShape | null {
-    if (shape.kind !== 'hull') return shape;
+    if (shape.type !== 'hull') return shape;
     const hull = createHull(shape.points);
     return isHull(this.#rapier, hull) ? hull : null;
   }

@@ -32,23 +32,19 @@ function oddSeries(square: number): number {
   return sum;
 }
 
-/** The sine of an angle in radians. */
-export function sin(angle: number): number {
+function sin(angle: number): number {
   return angle === 0 ? angle : turnBy(angle)[0];
 }
 
-/** The cosine of an angle in radians. */
-export function cos(angle: number): number {
+function cos(angle: number): number {
   return turnBy(angle)[3];
 }
 
-/** The tangent of an angle in radians. */
-export function tan(angle: number): number {
+function tan(angle: number): number {
   return angle === 0 ? angle : turnBy(angle)[0] / turn[3];
 }
 
-/** The angle whose tangent is `value`. */
-export function atan(value: number): number {
+function atan(value: number): number {
   if (Math.abs(value) > 1) return (Math.sign(value) * Math.PI) / 2 - atan(1 / value);
   // Halving the angle twice makes the series short.
   const half = value / (1 + Math.sqrt(1 + value * value));
@@ -56,26 +52,22 @@ export function atan(value: number): number {
   return Math.abs(value) < 1e-9 ? value : 4 * quarter * oddSeries(-quarter * quarter);
 }
 
-/** The angle of the point (x, y) from the X axis, from -π to π. */
-export function atan2(y: number, x: number): number {
+function atan2(y: number, x: number): number {
   const isNegative = (value: number): boolean => value < 0 || Object.is(value, -0);
   const ratio = Math.abs(y) === Math.abs(x) ? Number(y !== 0) : Math.abs(y / x);
   const angle = isNegative(x) ? Math.PI - atan(ratio) : atan(ratio);
   return isNegative(y) ? -angle : angle;
 }
 
-/** The angle whose sine is `value`. */
-export function asin(value: number): number {
+function asin(value: number): number {
   return atan2(value, Math.sqrt((1 - value) * (1 + value)));
 }
 
-/** The angle whose cosine is `value`. */
-export function acos(value: number): number {
+function acos(value: number): number {
   return atan2(Math.sqrt((1 - value) * (1 + value)), value);
 }
 
-/** e to the power of `value`. */
-export function exp(value: number): number {
+function exp(value: number): number {
   if (!(Math.abs(value) < 750)) return value < 0 ? 0 : value * Number.POSITIVE_INFINITY;
   const exponent = Math.round(value * Math.LOG2E);
   const rest = value - exponent * LN2_HIGH - exponent * LN2_LOW;
@@ -85,8 +77,7 @@ export function exp(value: number): number {
   return sum * powerOfTwo(exponent >> 1) * powerOfTwo(exponent - (exponent >> 1));
 }
 
-/** The natural logarithm. */
-export function log(value: number): number {
+function log(value: number): number {
   if (value === 0) return Number.NEGATIVE_INFINITY;
   if (!(value > 0 && value < Number.POSITIVE_INFINITY)) return value > 0 ? value : Number.NaN;
   const lift = value < SMALLEST_NORMAL ? 54 : 0;
@@ -103,8 +94,7 @@ export function log(value: number): number {
   return exponent * LN2_HIGH + (2 * ratio * oddSeries(ratio * ratio) + exponent * LN2_LOW);
 }
 
-/** `base` to the power of `exponent`. Use it in place of the `**` operator too. */
-export function pow(base: number, exponent: number): number {
+function pow(base: number, exponent: number): number {
   if (Number.isInteger(exponent) && Math.abs(exponent) <= 64) {
     let result = 1;
     for (let rest = Math.abs(exponent), square = base; rest > 0; rest >>= 1, square *= square) {
@@ -118,8 +108,7 @@ export function pow(base: number, exponent: number): number {
   return (isNegative ? -1 : 1) * exp(exponent * log(Math.abs(base)));
 }
 
-/** The length of a vector of two or three numbers. */
-export function hypot(x: number, y: number, z = 0): number {
+function hypot(x: number, y: number, z = 0): number {
   const squared = x * x + y * y + z * z;
   if (squared > 1e-290 && squared < Number.POSITIVE_INFINITY) return Math.sqrt(squared);
   if ([x, y, z].some((value) => Math.abs(value) === Number.POSITIVE_INFINITY)) return Number.POSITIVE_INFINITY;
@@ -127,8 +116,7 @@ export function hypot(x: number, y: number, z = 0): number {
   return largest > 0 ? largest * hypot(x / largest, y / largest, z / largest) : largest;
 }
 
-/** Fills `out` with the rotation a share `amount` of the shortest way between two unit quaternions. */
-export function slerp<Out extends NumberArray>(
+function slerp<Out extends NumberArray>(
   out: Out,
   from: ReadonlyNumberArray,
   to: ReadonlyNumberArray,
@@ -147,3 +135,31 @@ export function slerp<Out extends NumberArray>(
   for (let index = 0; index < 4; index++) out[index] = from[index] * fromWeight + to[index] * toWeight;
   return out;
 }
+
+/** Functions like those of `Math`, which give the same bits in every JavaScript engine. Use them in fixed steps. */
+export const StrictMath: {
+  /** The sine of an angle in radians. */
+  sin(angle: number): number;
+  /** The cosine of an angle in radians. */
+  cos(angle: number): number;
+  /** The tangent of an angle in radians. */
+  tan(angle: number): number;
+  /** The angle whose tangent is `value`. */
+  atan(value: number): number;
+  /** The angle of the point (x, y) from the X axis, from -π to π. */
+  atan2(y: number, x: number): number;
+  /** The angle whose sine is `value`. */
+  asin(value: number): number;
+  /** The angle whose cosine is `value`. */
+  acos(value: number): number;
+  /** e to the power of `value`. */
+  exp(value: number): number;
+  /** The natural logarithm. */
+  log(value: number): number;
+  /** `base` to the power of `exponent`. Use it in place of the `**` operator too. */
+  pow(base: number, exponent: number): number;
+  /** The length of a vector of two or three numbers. */
+  hypot(x: number, y: number, z?: number): number;
+  /** Fills `out` with the rotation a share `amount` of the shortest way between two unit quaternions. */
+  slerp<Out extends NumberArray>(out: Out, from: ReadonlyNumberArray, to: ReadonlyNumberArray, amount: number): Out;
+} = { sin, cos, tan, atan, atan2, asin, acos, exp, log, pow, hypot, slerp };

@@ -5,7 +5,7 @@ import { isIndex } from '../data/shape.js';
 import type { StatePart } from '../state/state-part.js';
 
 /** Game logic that runs in each fixed step from `replay.steps.start` until `stop`. */
-export interface Behaviour {
+export interface Behavior {
   /** Lower runs earlier. Above `PRIORITY_PHYSICS` it runs after physics. Default 0. */
   readonly order?: number;
   /** Runs once per fixed step. */
@@ -18,9 +18,9 @@ export interface Behaviour {
  */
 export interface Steps {
   /** Runs a behaviour from the next fixed step on. Starting one that runs does nothing. */
-  start(behaviour: Behaviour): void;
+  start(behavior: Behavior): void;
   /** Stops a behaviour at once. Returns whether it had been started. */
-  stop(behaviour: Behaviour): boolean;
+  stop(behavior: Behavior): boolean;
   /** Calls `action` with a copy of `data` once, before physics, in the first step at least `seconds` from this one. */
   after<Data = undefined>(seconds: number, action: (data: Data) => void, data?: Data): number;
   /** Like {@link after}, again and again, each time the same whole number of steps apart. */
@@ -39,7 +39,7 @@ interface Timer {
 }
 
 interface Running {
-  behaviour: Reference<Behaviour>;
+  behaviour: Reference<Behavior>;
   order: number;
   firstStep: number;
   isStopped: boolean;
@@ -85,7 +85,7 @@ export class StepSchedule implements Steps, StatePart<Saved> {
     this.#timeFor = timeFor;
   }
 
-  start(behaviour: Behaviour): void {
+  start(behaviour: Behavior): void {
     const call = 'replay.steps.start';
     requireFunction(call, "the behaviour's fixedUpdate", behaviour?.fixedUpdate);
     const order = requireFinite(call, 'order', behaviour.order ?? 0);
@@ -95,7 +95,7 @@ export class StepSchedule implements Steps, StatePart<Saved> {
     this.#running = [...this.#running, entry].sort((one, another) => one.order - another.order);
   }
 
-  stop(behaviour: Behaviour): boolean {
+  stop(behaviour: Behavior): boolean {
     const stopped = this.#running.find((entry) => entry.behaviour.target === behaviour);
     if (!stopped) return false;
     stopped.isStopped = true;

@@ -6,7 +6,7 @@ import { SceneNode } from '@tickwork/scene';
 import { expect, onTestFinished } from 'vitest';
 
 export const STEP = 1 / 60;
-export const CUBE = { kind: 'box', width: 1, height: 1, depth: 1 };
+export const CUBE = { type: 'box', width: 1, height: 1, depth: 1 };
 
 /** A running application with the plugin; with a `solver`, also a world and a floor. */
 export async function startGame({ solver = null, plugins = [], replayOptions = {}, ...options } = {}) {

@@ -1,7 +1,7 @@
 // A busy scene that uses everything which could depend on the frame rate, written as a game would write it.
 import { Application } from '@tickwork/app';
 import { PhysicsWorld } from '@tickwork/physics';
-import { cos, Random, Replay, sin } from '@tickwork/replay';
+import { Random, Replay, StrictMath } from '@tickwork/replay';
 import { createBox, createCapsule, createSphere, Mesh, SceneNode, UnlitMaterial } from '@tickwork/scene';
 
 /** The checksum after step 600. It changes only with the solver, or with a deliberate change to the engine's rules. */
@@ -97,11 +97,13 @@ export async function createYard({ seed = 7, solver = 'deterministic', steer = t
   });
 
   // A stand-in for a player: it is outside the simulation, and in playback it is ignored.
-  const stick = replay.addInput('stick', () => (steer && replay.step > 200 ? [2, sin(replay.step >> 4)] : [0, 0]));
+  const stick = replay.addInput('stick', () =>
+    steer && replay.step > 200 ? [2, StrictMath.sin(replay.step >> 4)] : [0, 0],
+  );
   replay.onStep.add((step) => steer && step % 7 === 2 && fire({ x: (step % 17) - 8 }));
   app.systems.add({
     fixedUpdate() {
-      lift.setPosition(-16, 1.3 - cos(time.simulationTime), 2 * sin(time.simulationTime));
+      lift.setPosition(-16, 1.3 - StrictMath.cos(time.simulationTime), 2 * StrictMath.sin(time.simulationTime));
       walker.walk(stick.value[0], stick.value[1]);
       if (time.simulationStep % 100 === 0) walker.jump(4);
     },
@@ -115,7 +117,7 @@ export async function createYard({ seed = 7, solver = 'deterministic', steer = t
   });
   // What a rendered game does in each frame, none of which may matter.
   app.on('update', () => {
-    world.castRay([0, 20, 0], [0, -1, 0]);
+    world.raycast([0, 20, 0], [0, -1, 0]);
     walker.node.setEuler(0, time.realTime, 0);
   });
   app.start();

@@ -3,7 +3,7 @@
  * includes its caps.
  */
 export type PrimitiveShape =
-  | { readonly kind: 'box'; readonly width: number; readonly height: number; readonly depth: number }
-  | { readonly kind: 'sphere'; readonly radius: number }
-  | { readonly kind: 'cylinder'; readonly radius: number; readonly height: number }
-  | { readonly kind: 'capsule'; readonly radius: number; readonly height: number };
+  | { readonly type: 'box'; readonly width: number; readonly height: number; readonly depth: number }
+  | { readonly type: 'sphere'; readonly radius: number }
+  | { readonly type: 'cylinder'; readonly radius: number; readonly height: number }
+  | { readonly type: 'capsule'; readonly radius: number; readonly height: number };

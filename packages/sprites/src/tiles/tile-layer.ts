@@ -24,7 +24,7 @@ export interface TileLayerOptions extends Node2DOptions {
 
 /** A layer's solid cells, as `@tickwork/physics-2d` takes them. */
 export interface TileCollider extends Pick<TileGrid, 'tileWidth' | 'tileHeight'> {
-  kind: 'tiles';
+  type: 'tiles';
   /** 1 where it is solid, row after row from the top. */
   cells: Uint8Array;
   /** Cells in a row. */
@@ -136,7 +136,7 @@ export class TileLayer extends MapLayer {
       if (isSolid(tile)) cells[this.#indexOf(column, row)] = 1;
     });
     const { x, y } = this.getCellRectangle(firstColumn, firstRow);
-    return { kind: 'tiles', cells, columns, tileWidth, tileHeight, position: [x, y] };
+    return { type: 'tiles', cells, columns, tileWidth, tileHeight, position: [x, y] };
   }
 
   /** The cell at a point in the map's pixels. It may lie outside the layer. */

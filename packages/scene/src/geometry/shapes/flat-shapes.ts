@@ -52,7 +52,7 @@ export function createBox(options: BoxOptions = {}): Primitive {
   const height = requirePositive(call, 'height', options.height ?? width);
   const depth = requirePositive(call, 'depth', options.depth ?? width);
   const patches = Object.values(FACES).map((face) => facePatch(face, [width, height, depth], 1, 1));
-  return createFromPatches(call, patches, options.name, { kind: 'box', width, height, depth });
+  return createFromPatches(call, patches, options.name, { type: 'box', width, height, depth });
 }
 
 /** Makes a rectangle around the origin that is seen from one side. */

@@ -15,7 +15,7 @@ export async function createStage(): Promise<PhysicsStage> {
     addBox({ type, size: [width, height, depth], pose, canSleep }): void {
       const node = app.scene.add(new SceneNode());
       node.setPosition(pose[0], pose[1], pose[2]).setRotation(pose[3], pose[4], pose[5], pose[6]);
-      world.addBody(node, { type, collider: { kind: 'box', width, height, depth }, friction, density, canSleep });
+      world.addBody(node, { type, collider: { type: 'box', width, height, depth }, friction, density, canSleep });
       if (type === 'dynamic') movers.push(node);
     },
     readBodies: () => ({

@@ -59,7 +59,7 @@ globalThis.drop = async (solver) => {
   await world.initialize();
   const scene = new Scene();
   const box = scene.add(new SceneNode());
-  world.addBody(box, { collider: { kind: 'box', width: 1, height: 1, depth: 1 } });
+  world.addBody(box, { collider: { type: 'box', width: 1, height: 1, depth: 1 } });
   for (let step = 0; step < 60; step++) world.step(1 / 60);
   const mayEval = await Promise.resolve('return true')
     .then((code) => new Function(code)())

@@ -21,7 +21,7 @@ export function addTerrain({ map, actors }: Trip, world: PhysicsWorld2D, fox: Fo
   for (const x of [-8, map.area.width + 8]) {
     world.addBody(actors.add(new Node2D({ name: 'edge', x })), {
       type: 'fixed',
-      collider: { kind: 'box', width: 16, height: 2000 },
+      collider: { type: 'box', width: 16, height: 2000 },
     });
   }
 }

@@ -1,5 +1,5 @@
 import type { PhysicsWorld2D } from '@tickwork/physics-2d';
-import { cos } from '@tickwork/replay';
+import { StrictMath } from '@tickwork/replay';
 import { Sprite } from '@tickwork/sprites';
 import type { Trip } from '../trip.js';
 import { type Fox, PLANKS } from './fox.js';
@@ -26,7 +26,7 @@ export function addToys(trip: Trip, world: PhysicsWorld2D, fox: Fox): void {
     const [start, half] = [raft.x, ((object.properties.right as number) - 20) / 2];
     world.addBody(raft, { type: 'kinematic', group: PLANKS });
     const ferry = (): void => {
-      raft.x = start + half * (1 - cos((trip.state.clock * RAFT_SPEED) / half));
+      raft.x = start + half * (1 - StrictMath.cos((trip.state.clock * RAFT_SPEED) / half));
     };
     trip.level.addSystem({ name: 'raft', fixedUpdate: ferry });
   }

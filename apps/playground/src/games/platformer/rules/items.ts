@@ -1,6 +1,6 @@
 // What the hero runs into: cogs, burrs, springs, flags and the gate.
 import type { Character, PhysicsWorld } from '@tickwork/physics';
-import { cos, sin } from '@tickwork/replay';
+import { StrictMath } from '@tickwork/replay';
 import { SceneNode } from '@tickwork/scene';
 import type { Island, Place, Stop } from '../courses.js';
 import type { Run } from '../run.js';
@@ -30,7 +30,7 @@ export function addItems(run: Run, world: PhysicsWorld, hero: Character): void {
     const node = level.add(new SceneNode({ name: model.toLowerCase() })).setPosition(x, y, z);
     run.copy(model, node);
     const type = model === 'Burr' ? 'kinematic' : 'fixed';
-    const sensor = world.addBody(node, { type, sensor: true, collider: { kind: 'sphere', radius } });
+    const sensor = world.addBody(node, { type, sensor: true, collider: { type: 'sphere', radius } });
     sensor.onTriggerEnter.add((other) => other === hero && onTouch(node));
     return node;
   }
@@ -53,7 +53,7 @@ export function addItems(run: Run, world: PhysicsWorld, hero: Character): void {
     });
     const fixedUpdate = (): void => {
       const angle = (phase + state.clock / BURR_SECONDS) * TURN;
-      node.setPosition(x + BURR_ORBIT * sin(angle), y + 0.6, z + BURR_ORBIT * cos(angle));
+      node.setPosition(x + BURR_ORBIT * StrictMath.sin(angle), y + 0.6, z + BURR_ORBIT * StrictMath.cos(angle));
     };
     fixedUpdate();
     level.addSystem({ name: 'burr', fixedUpdate });
@@ -62,7 +62,11 @@ export function addItems(run: Run, world: PhysicsWorld, hero: Character): void {
   function furnish({ at, radius, has, cogs = 0, burrs = 0 }: Island, number: number): void {
     const reach = cogs > 1 ? radius * 0.55 : 0;
     for (let cog = 0; cog < cogs; cog++) {
-      addCog(at[0] + reach * sin((cog / cogs) * TURN), at[1] + 0.8, at[2] + reach * cos((cog / cogs) * TURN));
+      addCog(
+        at[0] + reach * StrictMath.sin((cog / cogs) * TURN),
+        at[1] + 0.8,
+        at[2] + reach * StrictMath.cos((cog / cogs) * TURN),
+      );
     }
     for (let burr = 0; burr < burrs; burr++) addBurr(at, burr / burrs);
     if (has === 'spring') {

@@ -1,6 +1,6 @@
 // What the hero stands on.
 import type { BodyOptions, Character, PhysicsWorld } from '@tickwork/physics';
-import { cos, sin } from '@tickwork/replay';
+import { StrictMath } from '@tickwork/replay';
 import type { SceneNode } from '@tickwork/scene';
 import type { Ferry, Island, Slab } from '../courses.js';
 import type { Run } from '../run.js';
@@ -11,7 +11,7 @@ const DROP_DEPTH = 30;
 
 /** A round collider whose top is at its node's origin. */
 export function disc(radius: number, height: number): BodyOptions['collider'] {
-  return { kind: 'cylinder', radius, height, position: [0, -height / 2, 0] };
+  return { type: 'cylinder', radius, height, position: [0, -height / 2, 0] };
 }
 
 export function addStops(run: Run, world: PhysicsWorld, hero: Character): void {
@@ -36,7 +36,7 @@ function addFerry(run: Run, world: PhysicsWorld, { at, to, seconds }: Ferry): Sc
     name: 'ferry',
     order: -1,
     fixedUpdate() {
-      const share = (1 - cos((run.state.clock / seconds) * 2 * Math.PI)) / 2;
+      const share = (1 - StrictMath.cos((run.state.clock / seconds) * 2 * Math.PI)) / 2;
       node.setPosition(
         at[0] + (to[0] - at[0]) * share,
         at[1] + (to[1] - at[1]) * share,
@@ -62,7 +62,7 @@ function addSlab(run: Run, world: PhysicsWorld, hero: Character, { at: [x, y, z]
       const crumbledAt = state.crumbledAt[number];
       if (crumbledAt === null) return;
       const age = Math.min(state.clock - crumbledAt, CRUMBLE.isBack);
-      node.setPosition(age < CRUMBLE.drops ? x + 0.04 * sin(age * 70) : x, y - depthAt(age), z);
+      node.setPosition(age < CRUMBLE.drops ? x + 0.04 * StrictMath.sin(age * 70) : x, y - depthAt(age), z);
       if (age === CRUMBLE.isBack) state.crumbledAt[number] = null;
     },
   });

@@ -54,7 +54,7 @@ export function addLandingSpot({ level }: Run, world: PhysicsWorld, hero: Charac
   level.addSystem({
     name: 'landing spot',
     update() {
-      spot.visible = !hero.grounded && Boolean(world.castRay(hero.node.getPosition(feet), DOWN, options, hit));
+      spot.visible = !hero.grounded && Boolean(world.raycast(hero.node.getPosition(feet), DOWN, options, hit));
       if (spot.visible)
         spot.y = hit.point[1] + 0.04 - (level.scene?.poses?.getDrawnPosition(hero.node, feet) ?? feet)[1];
     },

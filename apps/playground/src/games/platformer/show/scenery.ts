@@ -1,6 +1,6 @@
 // The light, and all that is scattered by chance: plants on the islands, and far islands and clouds around them.
 import type { PhysicsWorld } from '@tickwork/physics';
-import { cos, Random, sin } from '@tickwork/replay';
+import { Random, StrictMath } from '@tickwork/replay';
 import {
   AmbientLight,
   DirectionalLight,
@@ -46,7 +46,7 @@ function plant(
 ): SceneNode {
   return run
     .copy(model)
-    .setPosition(x + reach * sin(angle), y, z + reach * cos(angle))
+    .setPosition(x + reach * StrictMath.sin(angle), y, z + reach * StrictMath.cos(angle))
     .setEuler(0, angle * 7, 0)
     .setScale(scale);
 }
@@ -61,13 +61,16 @@ function plantRim(run: Run, world: PhysicsWorld, random: Random, island: Island,
     const angle = ((slot + random.range(-0.2, 0.2)) / slots) * TURN;
     const isInTheWay = ways.some(([x, , z]) => {
       const [east, south] = [x - at[0], z - at[2]];
-      return east * sin(angle) + south * cos(angle) > (0.98 - 0.55 / radius) * Math.sqrt(east * east + south * south);
+      return (
+        east * StrictMath.sin(angle) + south * StrictMath.cos(angle) >
+        (0.98 - 0.55 / radius) * Math.sqrt(east * east + south * south)
+      );
     });
     if (isInTheWay) continue;
     const reach = radius - random.range(0.45, 0.8);
-    const isAtTheSide = Math.abs(sin(angle)) > 0.6 && cos(angle) < 0.35;
+    const isAtTheSide = Math.abs(StrictMath.sin(angle)) > 0.6 && StrictMath.cos(angle) < 0.35;
     if (lacksLantern && isAtTheSide) {
-      lacksLantern = radius === 5 && sin(angle) > 0 && random.chance(0.5);
+      lacksLantern = radius === 5 && StrictMath.sin(angle) > 0 && random.chance(0.5);
       const lantern = plant(run, 'Lantern', island, angle, reach, 1);
       lantern.add(new PointLight({ color: '#ffb45c', intensity: 9, range: 7 })).setPosition(0, 1.65, 0);
     } else if (isAtTheSide && radius > 2 && random.chance(0.8)) {
@@ -79,7 +82,7 @@ function plantRim(run: Run, world: PhysicsWorld, random: Random, island: Island,
         reach,
         random.range(0.7, 0.75 + radius * 0.06),
       );
-      world.addBody(tree, { type: 'fixed', collider: { kind: 'capsule', radius: 0.3, height: 5 } });
+      world.addBody(tree, { type: 'fixed', collider: { type: 'capsule', radius: 0.3, height: 5 } });
     } else if (random.chance(0.6)) {
       plant(run, random.pick(['Bush', 'Bush', 'Boulder']), island, angle, reach, random.range(0.55, 1));
     }
