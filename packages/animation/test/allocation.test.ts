@@ -27,7 +27,7 @@ test('playing, fading, layers, events and deformers allocate nothing in a frame'
   const { hero, meshes } = createSkinnedCharacter(random, clips);
   const soloist = rig.app.scene.add(hero.clone());
   const player = rig.app.scene.add(hero).animation;
-  const options = { fade: 1e9 };
+  const options = { fadeIn: 1e9 };
   soloist.animation.play('linear');
   player.play('linear');
   player.addLayer({ additive: true, mask: 'spine' }).play('step', { loop: 'ping-pong' });

@@ -42,10 +42,10 @@ test.each(['step', 'linear', 'cubic'])('%s tracks give the transforms that three
 });
 
 test.each([
-  ['repeat', -1.5, three.LoopRepeat],
+  [true, -1.5, three.LoopRepeat],
   ['ping-pong', 1.7, three.LoopPingPong],
   ['clamp', 1, three.LoopOnce],
-  ['once', 1, three.LoopOnce],
+  [false, 1, three.LoopOnce],
 ])('%s at speed %d runs as in three.js', async (loop, speed, threeLoop) => {
   const { player, mixer, clips, expectAgreement } = await createTwins(2, {});
   player.play(0, { loop, speed });
@@ -75,7 +75,7 @@ test('a cross-fade runs as in three.js', async () => {
   player.play(0);
   const first = mixer.clipAction(clips[0]).play();
   expectAgreement(10);
-  player.play(1, { fade: 1.5 });
+  player.play(1, { fadeIn: 1.5 });
   first.crossFadeTo(mixer.clipAction(clips[1]).play(), 1.5);
   expectAgreement();
 });
@@ -95,7 +95,7 @@ test('a linear rotation turns at a steady rate, to nine digits, up to half a tur
     const clip = new AnimationClip({ tracks: [{ node: 'hips', property: 'rotation', times: [0, 1], values }] });
     const hero = rig.app.scene.add(createCharacter([clip]));
     for (const time of [0.1, 0.5, 0.83]) {
-      hero.animation.play(0).seek(time);
+      hero.animation.play(0).time = time;
       const expected = [0, Math.sin((angle * time) / 2), 0, Math.cos((angle * time) / 2)];
       expect(largestDifference(hero.find('hips').getRotation(), expected)).toBeLessThan(1e-9);
     }

@@ -9,7 +9,10 @@ const TRACK = { node: 'hips', property: 'position', times: [1, 2], values: [1, 0
 
 function sampleX(tracks, times, node = 'hips') {
   const hero = rig.app.scene.add(createCharacter([new AnimationClip({ tracks, duration: 5 })]));
-  return times.map((time) => hero.animation.play(0).seek(time) && hero.find(node).x);
+  return times.map((time) => {
+    hero.animation.play(0).time = time;
+    return hero.find(node).x;
+  });
 }
 
 test('a track holds its first and last values outside its keys', () => {

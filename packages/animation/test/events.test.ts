@@ -21,12 +21,12 @@ function createListened(clip = slide('walk', 0, 1, { events: EVENTS })) {
 }
 
 const CASES = [
-  [{ loop: 'repeat' }, 'start middle end LOOP start middle end LOOP start'],
-  [{ loop: 'repeat', speed: -1 }, 'end middle start LOOP end middle start LOOP end'],
-  [{ loop: 'repeat', repetitions: 2 }, 'start middle end LOOP start middle end FINISHED'],
+  [{ loop: true }, 'start middle end LOOP start middle end LOOP start'],
+  [{ loop: true, speed: -1 }, 'end middle start LOOP end middle start LOOP end'],
+  [{ loop: true, repetitions: 2 }, 'start middle end LOOP start middle end FINISHED'],
   [{ loop: 'ping-pong' }, 'start middle end LOOP middle start LOOP'],
   [{ loop: 'ping-pong', speed: -1 }, 'end middle start LOOP middle end LOOP'],
-  [{ loop: 'once' }, 'start middle end FINISHED'],
+  [{ loop: false }, 'start middle end FINISHED'],
   [{ loop: 'clamp', speed: -1 }, 'end middle start FINISHED'],
 ];
 
@@ -75,15 +75,15 @@ test('a seek sends nothing for what it jumps over, and a paused frame sends noth
   const { player, heard } = createListened();
   const walk = player.play('walk');
   rig.app.step(0);
-  walk.seek(0.75);
+  walk.time = 0.75;
   rig.app.step(0.125);
   expect(heard).toEqual([]);
 });
 
 test('a clip that is fading out is silent', async () => {
   const { player, heard } = createListened();
-  const walk = player.play('walk', { loop: 'once', time: 0.25 });
-  player.play('idle', { fade: 0.9 });
+  const walk = player.play('walk', { loop: false, time: 0.25 });
+  player.play('idle', { fadeIn: 0.9 });
   run(rig.app, 0.95);
   expect([heard, await walk.finished]).toEqual([[], false]);
 });
@@ -99,7 +99,7 @@ test('after a listener stops a clip, the rest of its long frame is not sent', ()
 test('a clip played from onFinished fades in from the last frame, which the listener sees', () => {
   const { player, hips } = createListened();
   const seen = [];
-  player.play('walk', { loop: 'once', onFinished: () => seen.push(hips.x) && player.play('idle', { fade: 1 }) });
+  player.play('walk', { loop: false, onFinished: () => seen.push(hips.x) && player.play('idle', { fadeIn: 1 }) });
   run(rig.app, 1.5);
   expect(seen).toEqual([1]);
   expect(hips.x).toBeCloseTo(3, 9);
@@ -109,7 +109,7 @@ test('a listener that starts another clip does not cost a finished one its notic
   const { player, heard } = createListened();
   const layer = player.addLayer();
   player.onEvent.add((event) => event.name === 'middle' && layer.play('idle'));
-  player.play('walk', { loop: 'once' });
+  player.play('walk', { loop: false });
   rig.app.step(2);
   expect(heard).toEqual(['start', 'middle', 'end', 'FINISHED']);
 });
@@ -138,7 +138,7 @@ test('a listener may dispose its own character or the next', () => {
 
 test('a clip of no duration sends its events once, and finishes unless it repeats', () => {
   for (const [loop, expected] of [
-    ['repeat', ['pose']],
+    [true, ['pose']],
     ['clamp', ['pose', 'FINISHED']],
   ]) {
     const { player, heard } = createListened(new AnimationClip({ events: [{ name: 'pose', time: 0 }] }));

@@ -17,7 +17,7 @@ async function simulate(rate) {
   const player = hero.animation;
   const hash = createHash('sha256');
   player.clock = 'fixed';
-  player.onEvent.add(() => player.play(app.time.simulationStep % 2, { fade: 0.4, restart: true }));
+  player.onEvent.add(() => player.play(app.time.simulationStep % 2, { fadeIn: 0.4, restart: true }));
   app.on('fixedUpdate', ({ simulationStep }) => {
     if (simulationStep === 1) {
       app.scene.add(hero).animation.play(0);

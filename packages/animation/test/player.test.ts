@@ -47,7 +47,7 @@ test('a player waits while its root is outside the scene, and follows it to anot
 test('asking for the clip that is playing changes only the options given', () => {
   const walk = player.play('walk');
   rig.app.step(0.25);
-  expect(player.play('walk', { speed: 2, fade: 1 })).toBe(walk);
+  expect(player.play('walk', { speed: 2, fadeIn: 1 })).toBe(walk);
   rig.app.step(0.125);
   expect(hips.x).toBe(0.5);
   expect(player.play('walk', { restart: true })).not.toBe(walk);
@@ -57,7 +57,7 @@ test('asking for the clip that is playing changes only the options given', () =>
 test('a cross-fade that is asked for in every frame ends on time', () => {
   player.play('at 10');
   for (let frame = 0; frame < 30; frame++) {
-    player.play('at 20', { fade: 0.5 });
+    player.play('at 20', { fadeIn: 0.5 });
     rig.app.step(1 / 60);
   }
   expect([hips.x, player.layers[0].playbacks.length]).toEqual([20, 1]);
@@ -67,7 +67,7 @@ test('an interrupted cross-fade neither jumps nor lets the rest pose through', (
   player.play('at 10');
   for (const name of ['at 20', 'at 30', 'at 10', 'at 20']) {
     const before = hips.x;
-    player.play(name, { fade: 1 });
+    player.play(name, { fadeIn: 1 });
     expect(hips.x).toBeCloseTo(before, 9);
     rig.app.step(0.4);
     expect(player.layers[0].playbacks.reduce((sum, playback) => sum + playback.effectiveWeight, 0)).toBeCloseTo(1, 9);
@@ -77,7 +77,7 @@ test('an interrupted cross-fade neither jumps nor lets the rest pose through', (
 
 test('restarting with a fade again and again keeps few playbacks', () => {
   for (let count = 0; count < 200; count++) {
-    player.play('walk', { restart: true, fade: 0.2 });
+    player.play('walk', { restart: true, fadeIn: 0.2 });
     rig.app.step(0.1);
   }
   expect(player.layers[0].playbacks.length).toBeLessThan(20);
@@ -85,7 +85,7 @@ test('restarting with a fade again and again keeps few playbacks', () => {
 
 test('setting a weight in every frame does not disturb a cross-fade', () => {
   const first = player.play('at 10');
-  player.play('at 20', { fade: 1 });
+  player.play('at 20', { fadeIn: 1 });
   rig.app.on('update', () => (first.weight = 1));
   run(rig.app, 1);
   expect(hips.x).toBe(20);
@@ -101,7 +101,7 @@ test('fadeTo moves a weight steadily, and at 0 the clip plays on', () => {
 
 test('matchPhase starts a clip at the fraction that the current one has reached', () => {
   player.play('walk', { time: 0.75 });
-  expect(player.play('run', { matchPhase: true, fade: 0.2 }).time).toBe(0.375);
+  expect(player.play('run', { matchPhase: true, fadeIn: 0.2 }).time).toBe(0.375);
 });
 
 test('what no clip moves any more goes back to how it was, and is then left alone', () => {
@@ -164,7 +164,7 @@ test('repetitions count passes, and then the last frame is held', () => {
 
 test("the player's speed and pause act on clips and fades", () => {
   player.speed = -2;
-  const walk = player.play('walk', { fade: 1 });
+  const walk = player.play('walk', { fadeIn: 1 });
   rig.app.step(0.125);
   player.paused = true;
   rig.app.step(0.125);
@@ -211,7 +211,7 @@ test('a masked additive layer adds to its bones only', () => {
 test('a one-off on an upper layer fades out before its end and leaves the base clip showing', () => {
   player.play('at 10');
   const layer = player.addLayer();
-  layer.play('at 20', { loop: 'once', fadeOut: 0.25, speed: 2 });
+  layer.play('at 20', { loop: false, fadeOut: 0.25, speed: 2 });
   const seen = [0.25, 0.125, 0.125].map((seconds) => rig.app.step(seconds) ?? hips.x);
   expect([seen, layer.playbacks]).toEqual([[20, 15, 10], []]);
 });
@@ -226,7 +226,7 @@ test('an object on a bone moves with it', () => {
 test('a clone goes on from where the original is, then on its own, and knows the rest pose', () => {
   hips.x = -5;
   player.play('walk');
-  player.addLayer({ name: 'arms', mask: 'head' }).play('at 20', { fade: 1 });
+  player.addLayer({ name: 'arms', mask: 'head' }).play('at 20', { fadeIn: 1 });
   rig.app.step(0.25);
   const group = rig.app.scene.add(new SceneNode());
   group.add(hero);
@@ -280,12 +280,12 @@ test("a listener of a bone's transform may change the clip", () => {
 });
 
 test.each([
-  [{ fade: -1 }, 'RangeError'],
+  [{ fadeIn: -1 }, 'RangeError'],
   [{ speed: Number.NaN }, 'RangeError'],
   [{ weight: Infinity }, 'RangeError'],
   [{ time: -1 }, 'RangeError'],
   [{ repetitions: 1.5 }, 'RangeError'],
-  [{ loop: true }, 'INVALID_ARGUMENT'],
+  [{ loop: 'forever' }, 'INVALID_ARGUMENT'],
   [{ timeScale: 2 }, 'INVALID_ARGUMENT'],
   [{ reference: 'walk' }, 'INVALID_ARGUMENT'],
   [0.3, 'INVALID_ARGUMENT'],

@@ -64,7 +64,7 @@ export class AssetManager {
   }
 
   /** How many loads are under way. */
-  get pending(): number {
+  get pendingCount(): number {
     return this.#tasks.size;
   }
 

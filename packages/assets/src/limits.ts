@@ -27,7 +27,7 @@ export interface AssetLimits {
 }
 
 /** The limits of a manager that is given none. */
-export const DEFAULT_LIMITS: Readonly<AssetLimits> = {
+const DEFAULT_LIMITS: Readonly<AssetLimits> = {
   fileBytes: 1_073_741_824,
   jsonBytes: 268_435_456,
   jsonValues: 10_000_000,

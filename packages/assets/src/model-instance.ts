@@ -4,11 +4,11 @@ import { SceneNode, type SceneNodeOptions } from '@tickwork/scene';
 import { describe, requireAlive } from '@tickwork/scene/internal';
 import { quote } from './asset-error.js';
 
-/** The root of what {@link Model.instantiate} makes. For a model that has `animations`, it is an `AnimatedNode`. */
+/** The root of what {@link Model.instantiate} makes. For a model with an animation, a skin or a morph target, it is an `AnimatedNode`. */
 export interface ModelInstance extends SceneNode {
-  /** Plays the model's clips on this instance alone. Throws `NOT_ANIMATED` if the model's `animations` is null. */
+  /** Plays the model's clips on this instance alone. Throws `NOT_ANIMATED` unless it is an `AnimatedNode`. */
   readonly animation: AnimationPlayer;
-  /** The model's `animations`, which all its instances share. Throws `NOT_ANIMATED` if that is null. */
+  /** The model's clips, as a set that all its instances share. Throws like {@link animation}. */
   readonly clips: AnimationSet;
   /** The names of the model's material variants. */
   readonly variants: readonly string[];
@@ -80,7 +80,7 @@ class StillNode extends SceneNode {
   #refuse(member: string): never {
     throw new TickworkError(
       'NOT_ANIMATED',
-      `instance.${member}: the model of ${describe(this)} has no animation, skin or morph target. Check model.animations first, or use new AnimationPlayer(instance, { clips }).`,
+      `instance.${member}: the model of ${describe(this)} has no animation, skin or morph target. Check model.clips first, or use new AnimationPlayer(instance, { clips }).`,
     );
   }
 }

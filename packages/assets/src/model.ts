@@ -1,4 +1,4 @@
-import type { AnimationSet } from '@tickwork/animation';
+import type { AnimationClip } from '@tickwork/animation';
 import { TickworkError } from '@tickwork/core';
 import { type IDisposable, release, retain } from '@tickwork/lifetime';
 import { Material, Primitive, Resource, type SceneNode, Texture } from '@tickwork/scene';
@@ -16,16 +16,6 @@ export interface ModelScene {
   readonly nodes: readonly SceneNode[];
 }
 
-/** An animation in a model's file. */
-export interface ClipInfo {
-  /** Empty if the file gives none. */
-  readonly name: string;
-  /** The time of its last key, in seconds. */
-  readonly duration: number;
-  /** The animation's `extras`. */
-  readonly userData: Record<string, unknown>;
-}
-
 /** What a model's file says about itself. */
 export interface ModelInfo {
   /** The tool that wrote it, or empty. */
@@ -40,7 +30,7 @@ export interface ModelInfo {
 
 /** @internal */
 export interface ModelParts
-  extends Pick<Model, 'url' | 'info' | 'scenes' | 'defaultScene' | 'clips' | 'animations' | 'variants' | 'userData'> {
+  extends Pick<Model, 'url' | 'info' | 'scenes' | 'defaultScene' | 'clips' | 'variants' | 'userData'> {
   instanceMaker: InstanceMaker;
   /** Keeps the URL from being loaded again. */
   file: IDisposable;
@@ -58,10 +48,8 @@ export class Model extends Resource {
   readonly scenes: readonly ModelScene[];
   /** The index of the scene that {@link instantiate} makes unless told otherwise. */
   readonly defaultScene: number;
-  /** The name and duration of each of the file's animations. */
-  readonly clips: readonly ClipInfo[];
-  /** The clips that instances play, each read on first use. Null if the file has no animation, skin or morph target. */
-  readonly animations: AnimationSet | null;
+  /** The file's animations, which instances play. The keys of each are read on first use. */
+  readonly clips: readonly AnimationClip[];
   /** The names of the material variants, for {@link ModelInstance.variant}. */
   readonly variants: readonly string[];
   /** The `extras` at the file's root. */
@@ -86,7 +74,6 @@ export class Model extends Resource {
     this.scenes = parts.scenes;
     this.defaultScene = parts.defaultScene;
     this.clips = parts.clips;
-    this.animations = parts.animations;
     this.variants = parts.variants;
     this.#instanceMaker = parts.instanceMaker;
     this.userData = parts.userData;
@@ -95,7 +82,12 @@ export class Model extends Resource {
     this.textures = parts.resources.filter((resource) => resource instanceof Texture);
     this.#file = parts.file;
     this.#resourceUserData = parts.resourceUserData;
-    this.#held = new Set([parts.file, ...parts.resources, ...parts.scenes.flatMap((scene) => scene.nodes)]);
+    this.#held = new Set([
+      parts.file,
+      ...parts.resources,
+      ...parts.clips,
+      ...parts.scenes.flatMap((scene) => scene.nodes),
+    ]);
     for (const object of this.#held) retain(object);
   }
 

@@ -19,7 +19,7 @@ export interface AssetManagerOptions {
   decodeImage?: ImageDecoder | null;
   /** Asked about each reference that would otherwise be refused, such as one that leaves a model's folder in Node. */
   allowUri?: (url: URL) => boolean;
-  /** Changes to {@link DEFAULT_LIMITS}. */
+  /** Changes to the default limits. */
   limits?: Partial<AssetLimits>;
   /** More glTF extensions. One replaces the built-in extension of its name. */
   extensions?: readonly GltfExtension[];

@@ -1,4 +1,4 @@
-import { AssetManager, DEFAULT_LIMITS } from '@tickwork/assets';
+import { AssetManager } from '@tickwork/assets';
 import { withValue } from '@tickwork/testing/fuzz';
 import { describe, expect, test, vi } from 'vitest';
 import { memory, NO_MEMORY, refusal, watchLeaksAndLog } from './support/checks.js';
@@ -205,7 +205,7 @@ describe('limits', () => {
   });
 
   test('limits are checked, and the others keep their defaults', () => {
-    expect(new AssetManager({ limits: { nodes: 5 } }).limits).toEqual({ ...DEFAULT_LIMITS, nodes: 5 });
+    expect(new AssetManager({ limits: { nodes: 5 } }).limits).toEqual({ ...new AssetManager().limits, nodes: 5 });
     expect(() => new AssetManager({ limits: { nodes: Number.NaN } })).toThrow(RangeError);
     expect(() => new AssetManager({ limits: { bytes: 5 } })).toThrow(/"bytes".*fileBytes/);
   });

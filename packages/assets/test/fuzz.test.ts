@@ -22,7 +22,7 @@ async function loadModel(data) {
   const model = await assets.parseModel(data, { name: 'fuzz' });
   try {
     for (const scene of model.scenes.keys()) model.instantiate(scene).dispose();
-    for (const clip of model.animations ?? []) clip.load();
+    for (const clip of model.clips) clip.load();
   } finally {
     model.dispose();
   }

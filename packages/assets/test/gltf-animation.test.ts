@@ -31,7 +31,8 @@ const firstX = (instance) => worldPositionsOf(meshesOf(instance)[0])[0];
 test('instances play on their own, sharing primitives and clips, after the model is gone', async () => {
   const model = await load(rigged().document);
   const [first, second] = [keep(model.instantiate()), keep(model.instantiate())];
-  expect([first instanceof AnimatedNode, model.animations instanceof AnimationSet]).toEqual([true, true]);
+  expect([first instanceof AnimatedNode, first.clips instanceof AnimationSet]).toEqual([true, true]);
+  expect(first.clips.get('slide')).toBe(model.clips[0]);
   model.dispose();
   flushPendingDisposals();
   first.animation.play('slide', { time: 0.5 });
@@ -47,14 +48,14 @@ test('a clip is read only when it is played', async () => {
   animate('grow', joints[0], 'scale', 'VEC3', [1, 1, 1, 2, 2, 2]);
   const model = await load(document);
   keep(model.instantiate()).animation.play('grow');
-  expect([...model.animations].map((clip) => clip.loaded)).toEqual([false, true]);
+  expect(model.clips.map((clip) => clip.loaded)).toEqual([false, true]);
 });
 
 test("one file's clips play on another's rig by name", async () => {
   const [source, other] = [rigged(), rigged({ values: [0, 0, 0, 0, 0, 0] })];
   for (const { joints } of [source, other]) joints[1].setName('hand');
   const instance = keep((await load(other.document)).instantiate());
-  instance.animation.play((await load(source.document)).animations.get('slide'), { time: 1 });
+  instance.animation.play((await load(source.document)).clips[0], { time: 1 });
   expect(firstX(instance)).toBe(2);
 });
 
@@ -84,12 +85,12 @@ test.for([
   ['input', { times: [2, 1] }],
   ['output', { values: [0, 0, 0, Number.NaN, 0, 0] }],
 ])('bad keys name their %s', async ([place, keys]) => {
-  const { animations } = await load(rigged(keys).document);
-  expect(() => animations.get(0).load()).toThrow(`test.gltf at /animations/0/samplers/0/${place}: `);
+  const { clips } = await load(rigged(keys).document);
+  expect(() => clips[0].load()).toThrow(`test.gltf at /animations/0/samplers/0/${place}: `);
 });
 
 test('a still model has no animations, and says so when asked to play', async () => {
   const model = await load(triangleDocument().document);
-  expect(model.animations).toBeNull();
+  expect(model.clips).toEqual([]);
   expect(() => keep(model.instantiate()).animation).toThrow(expect.objectContaining({ code: 'NOT_ANIMATED' }));
 });

@@ -145,9 +145,9 @@ describe('a model', () => {
     }
     const json = await toJson(document);
     const clips = [{ name: 'wave', duration: 2.5, userData: {} }];
-    expect((await load(json)).clips).toEqual(clips);
+    expect((await load(json)).clips).toMatchObject(clips);
     for (const each of json.accessors) delete each.max;
-    expect((await load(json)).clips).toEqual(clips);
+    expect((await load(json)).clips).toMatchObject(clips);
   });
 
   test('arrives uncounted, is counted like any resource, and cannot be used once disposed', async () => {

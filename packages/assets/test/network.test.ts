@@ -46,7 +46,7 @@ describe('failures', () => {
     expect(error).toMatchObject({ code, url: `${url}model.gltf`, pointer: expect.stringContaining(places[name]) });
     expect(error.message).toContain(url + name);
     expect(error.message).toContain(words);
-    expect([memory(), assets.pending]).toEqual([NO_MEMORY, 0]);
+    expect([memory(), assets.pendingCount]).toEqual([NO_MEMORY, 0]);
     Object.assign(files, good);
     expect(keep(await assets.fetchModel('model.gltf')).textures).toHaveLength(1);
   });
@@ -62,7 +62,7 @@ describe('failures', () => {
       const failure = refusal(assets.fetchTexture(`${url}a.png`, { onProgress: ({ loaded }) => loaded && seen() }));
       while (seen.mock.calls.length === 0) await new Promise(setImmediate);
       await vi.advanceTimersByTimeAsync(59_000);
-      expect(assets.pending).toBe(1);
+      expect(assets.pendingCount).toBe(1);
       await vi.advanceTimersByTimeAsync(16_000);
       expect((await failure).message).toContain('stalled');
       await stalled.closed;

@@ -128,7 +128,7 @@ describe('sharing', () => {
       gc();
       expect(bytes.map((reference) => reference.deref())).toEqual([undefined, undefined]);
     });
-    expect(assets.pending).toBe(0);
+    expect(assets.pendingCount).toBe(0);
   });
 });
 
@@ -219,7 +219,7 @@ describe('aborting', () => {
       model?.dispose();
       await new Promise(setImmediate);
       flushPendingDisposals();
-      expect([memory(), openBitmaps, assets.pending]).toEqual([NO_MEMORY, 0, 0]);
+      expect([memory(), openBitmaps, assets.pendingCount]).toEqual([NO_MEMORY, 0, 0]);
     }
     // Nothing made, part made and all made.
     expect(loadedAtAbort.size).toBeGreaterThanOrEqual(3);

@@ -10,7 +10,7 @@ export interface AudioBusOptions {
   /** Default 1. */
   volume?: number;
   /** Default true. */
-  pausesWithApplication?: boolean;
+  pauseWithApplication?: boolean;
 }
 
 /** A group of sounds with one volume, such as the music or the effects. Make one with `audio.createBus`. */
@@ -20,7 +20,7 @@ export class AudioBus {
   /** The bus that it plays into; null for the master. */
   readonly parent: AudioBus | null;
   /** Whether its sounds, and those of the buses that play into it, wait while the application is paused. */
-  pausesWithApplication: boolean;
+  pauseWithApplication: boolean;
   /** @internal */
   readonly mix: Mix;
 
@@ -30,14 +30,14 @@ export class AudioBus {
   #paused = false;
   #input: GainNode | null = null;
   #output: GainNode | null = null;
-  #effects: readonly AudioNode[] = [];
+  #filters: readonly AudioNode[] = [];
 
   /** @internal */
-  constructor(mix: Mix, name: string, { parent, volume = 1, pausesWithApplication = true }: AudioBusOptions) {
+  constructor(mix: Mix, name: string, { parent, volume = 1, pauseWithApplication = true }: AudioBusOptions) {
     this.mix = mix;
     this.name = name;
     this.parent = parent ?? null;
-    this.pausesWithApplication = pausesWithApplication;
+    this.pauseWithApplication = pauseWithApplication;
     this.#volume = requireAtLeast('audio.createBus', 'volume', volume, 0);
     this.#fader = new Fader(volume);
   }
@@ -73,29 +73,30 @@ export class AudioBus {
     return this.#input;
   }
 
-  /** Web Audio nodes, such as a filter or a convolver, that its sound goes through in order, before its volume. */
-  get effects(): readonly AudioNode[] {
-    return this.#effects;
+  /** Web Audio nodes, such as a low-pass or a convolver, that its sound goes through in order, before its volume. */
+  get filters(): readonly AudioNode[] {
+    return this.#filters;
   }
-  set effects(effects: readonly AudioNode[]) {
-    if (!Array.isArray(effects)) refuseArgument('bus.effects', 'effects', effects, 'an array of Web Audio nodes');
-    for (const effect of effects) {
-      if (effect?.context !== undefined && effect.context === this.#input?.context) continue;
-      refuseArgument('bus.effects', 'an effect', effect, 'a node of audio.context');
+  set filters(filters: readonly AudioNode[]) {
+    if (!Array.isArray(filters)) refuseArgument('bus.filters', 'filters', filters, 'an array of Web Audio nodes');
+    for (const filter of filters) {
+      if (filter?.context !== undefined && filter.context === this.#input?.context) continue;
+      refuseArgument('bus.filters', 'a filter', filter, 'a node of audio.context');
     }
     this.#forEachLink((from, to) => from.disconnect(to));
-    this.#effects = [...new Set(effects)];
+    this.#filters = [...new Set(filters)];
     this.#forEachLink((from, to) => from.connect(to));
   }
 
   /** @internal Whether its sounds have to wait. */
   get isHeld(): boolean {
-    return this.#paused || (this.pausesWithApplication && this.mix.isPaused) || (this.parent?.isHeld ?? false);
+    return this.#paused || (this.pauseWithApplication && this.mix.isPaused) || (this.parent?.isHeld ?? false);
   }
 
-  /** Moves the volume to `volume` over `duration` seconds, from wherever it is now. */
-  fadeTo(volume: number, duration: number): void {
-    this.#fade('bus.fadeTo', volume, duration);
+  /** Moves the volume to `volume` over so many seconds, from wherever it is now. */
+  fadeTo(volume: number, seconds: number): this {
+    this.#fade('bus.fadeTo', volume, seconds);
+    return this;
   }
 
   /** Stops its sounds, and those of the buses that play into it, over `fadeOut` seconds. */
@@ -114,16 +115,16 @@ export class AudioBus {
 
   /** @internal */
   disconnect(): void {
-    this.effects = [];
+    this.filters = [];
     this.#output?.disconnect();
     this.#fader.detach();
     this.#input = this.#output = null;
   }
 
-  #fade(call: string, volume: number, duration: number): void {
-    requireAtLeast(call, 'duration', duration, 0);
+  #fade(call: string, volume: number, seconds: number): void {
+    requireAtLeast(call, 'seconds', seconds, 0);
     this.#volume = requireAtLeast(call, 'volume', volume, 0);
-    this.#fader.fadeTo(this.#muted ? 0 : volume, duration);
+    this.#fader.fadeTo(this.#muted ? 0 : volume, seconds);
   }
 
   #carries(bus: AudioBus | null): boolean {
@@ -132,7 +133,7 @@ export class AudioBus {
 
   #forEachLink(visit: (from: AudioNode, to: AudioNode) => void): void {
     if (this.#input === null || this.#output === null) return;
-    const chain = [this.#input, ...this.#effects, this.#output];
+    const chain = [this.#input, ...this.#filters, this.#output];
     for (let index = 1; index < chain.length; index++) visit(chain[index - 1], chain[index]);
   }
 }

@@ -6,7 +6,6 @@ import {
   type PluginContext,
   type PluginDependency,
   PRIORITY_OVERLAY,
-  requireAtLeast,
   SCHEDULER,
   type Scheduler,
   Signal,
@@ -15,15 +14,15 @@ import {
 import { POSES, SceneNode, VIEWS } from '@tickwork/scene';
 import { AudioBus, type AudioBusOptions, requireBus } from './audio-bus.js';
 import { AudioClip } from './audio-clip.js';
-import { refuseArgument, requireCount } from './checks.js';
+import { refuseArgument, requireCount, requireOptions } from './checks.js';
 import { AUDIO_CLIP, createClipLoader } from './load-clip.js';
 import { Mix } from './mix.js';
 import {
-  checkPlayOptions,
+  checkSoundOptions,
   type MusicOptions,
-  type PlayOptions,
   type SoundOptions,
   type SpatialOptions,
+  type StreamOptions,
   toPannerOptions,
 } from './options.js';
 import type { AudioOutputState } from './output.js';
@@ -47,7 +46,7 @@ export interface AudioMixerOptions {
   /** The settings of every sound at a node, such as distances in pixels for a 2D game. */
   spatial?: SpatialOptions;
   /** Whether all sound waits while the page is hidden. Default true. */
-  pausesWhenHidden?: boolean;
+  pauseWhenHidden?: boolean;
 }
 
 /** The plugin that plays sound. Where there is no Web Audio, every call works and nothing is heard. */
@@ -77,22 +76,23 @@ export class AudioMixer implements Plugin {
   #piece: { source: AudioClip | string; sound: Sound } | null = null;
 
   constructor(options: AudioMixerOptions = {}) {
-    const { context, maxVoices = 32, spatial = {}, pausesWhenHidden = true } = options;
+    requireOptions('new AudioMixer', options, ['context', 'maxVoices', 'spatial', 'pauseWhenHidden']);
+    const { context, maxVoices = 32, spatial = {}, pauseWhenHidden = true } = options;
     if (context && typeof context.createGain !== 'function') {
       refuseArgument('new AudioMixer', 'context', context, 'an AudioContext, an OfflineAudioContext or null');
     }
     toPannerOptions('new AudioMixer', spatial);
     this.#options = { context, spatial: { ...spatial } };
     this.#mix.maxVoices = requireCount('new AudioMixer', 'maxVoices', maxVoices);
-    this.#mix.pausesWhenHidden = pausesWhenHidden;
-    this.master = new AudioBus(this.#mix, 'master', { pausesWithApplication: false });
+    this.#mix.pauseWhenHidden = pauseWhenHidden;
+    this.master = new AudioBus(this.#mix, 'master', { pauseWithApplication: false });
     this.#buses.set('master', this.master);
     this.effects = this.createBus('effects');
     this.music = this.createBus('music');
-    this.ui = this.createBus('ui', { pausesWithApplication: false });
+    this.ui = this.createBus('ui', { pauseWithApplication: false });
   }
 
-  /** The audio context, for making effects. Null before the plugin is installed, and where there is no Web Audio. */
+  /** The audio context, for making filters. Null before the plugin is installed, and where there is no Web Audio. */
   get context(): BaseAudioContext | null {
     return this.#mix.output.context;
   }
@@ -122,6 +122,7 @@ export class AudioMixer implements Plugin {
     if (typeof name !== 'string' || this.#buses.has(name)) {
       refuseArgument('audio.createBus', 'name', name, 'a name that no bus has yet');
     }
+    requireOptions('audio.createBus', options, ['parent', 'volume', 'pauseWithApplication']);
     const parent = requireBus('audio.createBus', options.parent ?? this.master, this.#mix);
     const bus = new AudioBus(this.#mix, name, { ...options, parent });
     this.#buses.set(name, bus);
@@ -129,20 +130,23 @@ export class AudioMixer implements Plugin {
     return bus;
   }
 
-  /** The bus of a name, or null. */
-  getBus(name: string): AudioBus | null {
-    return this.#buses.get(name) ?? null;
+  /** The bus of a name. Throws `UNKNOWN_BUS` if there is none. */
+  getBus(name: string): AudioBus {
+    const bus = this.#buses.get(name);
+    if (bus) return bus;
+    const names = [...this.#buses.keys()].join(', ');
+    throw new TickworkError('UNKNOWN_BUS', `audio.getBus: there is no bus "${name}". Pass one of: ${names}.`);
   }
 
   /** Plays a clip. One that does not loop is dropped if it cannot start at once, so none is heard late. */
-  play(clip: AudioClip, options: PlayOptions = {}): Sound {
+  play(clip: AudioClip, options: SoundOptions = {}): Sound {
     const call = 'audio.play';
     if (!(clip instanceof AudioClip)) refuseArgument(call, 'clip', clip, 'a clip from assets.fetch(AUDIO_CLIP, url)');
     return this.#begin(this.#createSound(call, clip, options, false), options.maxInstances);
   }
 
   /** Plays a long file as it downloads. The URL is relative to the page. A failure is logged, and stops the sound. */
-  stream(url: string | URL, options: SoundOptions = {}): Sound {
+  stream(url: string | URL, options: StreamOptions = {}): Sound {
     return this.#begin(this.#createSound('audio.stream', requireUrl('audio.stream', url), options, true));
   }
 
@@ -150,12 +154,11 @@ export class AudioMixer implements Plugin {
   playMusic(piece: AudioClip | string | URL, options: MusicOptions = {}): Sound {
     const call = 'audio.playMusic';
     const source = piece instanceof AudioClip ? piece : requireUrl(call, piece);
-    const crossfade = requireAtLeast(call, 'crossfade', options.crossfade ?? 1, 0);
     const last = this.#piece?.sound.state === 'stopped' || this.#piece?.sound.isFadingOut ? null : this.#piece;
     if (last?.source === source) return last.sound;
-    const fadeIn = last === null ? 0 : crossfade;
-    const sound = this.#createSound(call, source, { loop: true, fadeIn, ...options }, true);
-    last?.sound.stop(crossfade);
+    const { loop = true, fadeIn = last === null ? 0 : 1 } = options;
+    const sound = this.#createSound(call, source, { ...options, loop, fadeIn }, true);
+    last?.sound.stop(fadeIn);
     this.#piece = { source, sound };
     return this.#begin(sound);
   }
@@ -196,7 +199,7 @@ export class AudioMixer implements Plugin {
     context.provide(AUDIO, this);
   }
 
-  #createSound(call: string, source: AudioClip | string, options: PlayOptions, isMusic: boolean): Sound {
+  #createSound(call: string, source: AudioClip | string, options: SoundOptions, isMusic: boolean): Sound {
     if (this.#stage === 'new') {
       const fix = "List it in the application's plugins, and await app.initialize().";
       throw new TickworkError('NOT_INSTALLED', `${call}: the mixer is not installed. ${fix}`);
@@ -205,7 +208,7 @@ export class AudioMixer implements Plugin {
     if (!isStream && source.disposed) {
       throw new TickworkError('DISPOSED', `${call}: the clip "${source.name}" is disposed. Hold it while you need it.`);
     }
-    checkPlayOptions(call, options);
+    checkSoundOptions(call, options, isStream);
     const bus = requireBus(call, options.bus ?? (isMusic ? this.music : this.effects), this.#mix);
     const { node, spatial, loop = false } = options;
     const placement =

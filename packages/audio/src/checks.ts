@@ -9,6 +9,14 @@ export function refuseArgument(call: string, name: string, value: unknown, expec
   throw new TickworkError('INVALID_ARGUMENT', `${call}: ${name} is ${describe(value)}. Pass ${expected}.`);
 }
 
+/** Refuses option names that would otherwise be ignored silently. */
+export function requireOptions(call: string, options: object, names: readonly string[]): void {
+  if (Object(options) !== options) refuseArgument(call, 'options', options, 'an object');
+  for (const name of Object.keys(options)) {
+    if (!names.includes(name)) refuseArgument(call, 'an option', name, `one of ${names.join(', ')}`);
+  }
+}
+
 export function requireBetween(call: string, name: string, value: number, least: number, most: number): number {
   if (Number.isFinite(value) && value >= least && value <= most) return value;
   throw new RangeError(`${call}: ${name} is ${describe(value)}. Pass a number from ${least} to ${most}.`);
@@ -20,6 +28,6 @@ export function requireCount(call: string, name: string, value: number): number 
 }
 
 /** The range that browsers play media elements in. */
-export function requireRate(call: string, rate: number): number {
-  return requireBetween(call, 'rate', rate, 0.0625, 16);
+export function requireSpeed(call: string, speed: number): number {
+  return requireBetween(call, 'speed', speed, 0.0625, 16);
 }

@@ -10,12 +10,12 @@ export class Mix {
   /** Oldest first. */
   readonly sounds: Sound[] = [];
   maxVoices = 32;
-  pausesWhenHidden = true;
+  pauseWhenHidden = true;
   /** Whether the application is paused. */
   isPaused = false;
 
   get isHeld(): boolean {
-    return this.pausesWhenHidden && this.output.isHidden;
+    return this.pauseWhenHidden && this.output.isHidden;
   }
 
   /** Starts, holds, moves and drops sounds as things now stand. */

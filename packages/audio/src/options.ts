@@ -1,7 +1,7 @@
 import { DestroyScope, requireAtLeast, requireFinite, requirePositive } from '@tickwork/core';
 import { SceneNode } from '@tickwork/scene';
 import type { AudioBus } from './audio-bus.js';
-import { refuseArgument, requireBetween, requireCount, requireRate } from './checks.js';
+import { refuseArgument, requireBetween, requireCount, requireOptions, requireSpeed } from './checks.js';
 
 /** How a sound at a node changes with the listener's place. Distances are in the scene's units. */
 export interface SpatialOptions {
@@ -13,26 +13,26 @@ export interface SpatialOptions {
   maxDistance?: number;
   /** How fast it falls off; 0 keeps only the direction. Default 1. */
   rolloff?: number;
-  /** Makes it loudest along the node's -Z. The angles are full widths in radians. */
+  /** Makes it loudest along the node's -Z. The angles are from that axis, up to pi. */
   cone?: { innerAngle: number; outerAngle: number; outerVolume: number };
   /** Renders above, below and behind for headphones, at more cost. Default false. */
   hrtf?: boolean;
 }
 
-/** What clips and streams are both played with. */
-export interface SoundOptions {
+/** How a stream is played. */
+export interface StreamOptions {
   /** Default: `audio.effects` for a clip, and `audio.music` for a stream. */
   bus?: AudioBus;
   /** Default 1. */
   volume?: number;
-  /** The speed, and with it the pitch, from 1/16 to 16. Default 1. */
-  rate?: number;
+  /** How fast it plays, and with that its pitch, from 1/16 to 16. Default 1. */
+  speed?: number;
   /** From -1, left, to 1, right. Not used with `node`. Default 0. */
   pan?: number;
   /** Default false. */
   loop?: boolean;
   /** The second of the sound to start from. Default 0. */
-  offset?: number;
+  time?: number;
   /** The seconds that it takes to rise from silence. Default 0. */
   fadeIn?: number;
   /** At the voice limit, a lower priority gives way first. Default 0. */
@@ -46,7 +46,7 @@ export interface SoundOptions {
 }
 
 /** How a clip is played. */
-export interface PlayOptions extends SoundOptions {
+export interface SoundOptions extends StreamOptions {
   /** The seconds to wait first. Default 0. */
   delay?: number;
   /** The second that a loop goes back to, so that an introduction plays once. Default 0. */
@@ -58,19 +58,37 @@ export interface PlayOptions extends SoundOptions {
 }
 
 /** How music is played. It loops unless `loop` is false; `loopStart` and `loopEnd` are for clips. */
-export interface MusicOptions extends Omit<PlayOptions, 'delay' | 'maxInstances'> {
-  /** The seconds over which the last piece fades out as this one fades in. Default 1. */
-  crossfade?: number;
+export interface MusicOptions extends Omit<SoundOptions, 'delay' | 'maxInstances'> {
+  /** The seconds over which the last piece fades out as this one fades in. Default 1, or 0 if none is on. */
+  fadeIn?: number;
 }
 
-export function checkPlayOptions(call: string, options: PlayOptions): void {
-  if (Object(options) !== options) refuseArgument(call, 'options', options, 'an object');
-  const { volume = 1, offset = 0, fadeIn = 0, delay = 0, loopStart = 0, loopEnd, node, scope } = options;
-  for (const [name, value] of Object.entries({ volume, offset, fadeIn, delay, loopStart })) {
+const STREAM_OPTIONS: readonly (keyof SoundOptions)[] = [
+  'bus',
+  'volume',
+  'speed',
+  'pan',
+  'loop',
+  'time',
+  'fadeIn',
+  'priority',
+  'node',
+  'spatial',
+  'scope',
+];
+
+const CLIP_OPTIONS: readonly (keyof SoundOptions)[] = ['loopStart', 'loopEnd', 'delay', 'maxInstances'];
+
+/** Checks everything first, so that a refused call changes nothing. */
+export function checkSoundOptions(call: string, options: SoundOptions, isStream: boolean): void {
+  requireOptions(call, options, isStream ? STREAM_OPTIONS : [...STREAM_OPTIONS, ...CLIP_OPTIONS]);
+  const { volume = 1, time = 0, fadeIn = 0, delay = 0, loop = false, loopStart = 0, loopEnd, node, scope } = options;
+  if (typeof loop !== 'boolean') refuseArgument(call, 'loop', loop, 'true or false');
+  for (const [name, value] of Object.entries({ volume, time, fadeIn, delay, loopStart })) {
     requireAtLeast(call, name, value, 0);
   }
   if (loopEnd !== undefined) requirePositive(call, 'loopEnd - loopStart', loopEnd - loopStart);
-  requireRate(call, options.rate ?? 1);
+  requireSpeed(call, options.speed ?? 1);
   requireBetween(call, 'pan', options.pan ?? 0, -1, 1);
   requireFinite(call, 'priority', options.priority ?? 0);
   requireCount(call, 'maxInstances', options.maxInstances ?? Infinity);
@@ -82,10 +100,11 @@ const FALLOFFS = ['inverse', 'linear', 'exponential'];
 
 /** Checks the settings, and gives them the names and units of Web Audio. */
 export function toPannerOptions(call: string, spatial: SpatialOptions): PannerOptions {
+  requireOptions(call, spatial, ['falloff', 'referenceDistance', 'maxDistance', 'rolloff', 'cone', 'hrtf']);
   const { falloff = 'inverse', referenceDistance = 1, maxDistance = 10_000, rolloff = 1, cone, hrtf } = spatial;
   if (!FALLOFFS.includes(falloff)) refuseArgument(call, 'falloff', falloff, '"inverse", "linear" or "exponential"');
-  const degrees = (name: string, angle: number): number =>
-    (requireBetween(call, name, angle, 0, 2 * Math.PI) * 180) / Math.PI;
+  const fullWidth = (name: string, angle: number): number =>
+    (requireBetween(call, name, angle, 0, Math.PI) * 360) / Math.PI;
   return {
     panningModel: hrtf ? 'HRTF' : 'equalpower',
     distanceModel: falloff,
@@ -93,8 +112,8 @@ export function toPannerOptions(call: string, spatial: SpatialOptions): PannerOp
     maxDistance: requireAtLeast(call, 'maxDistance', maxDistance, referenceDistance),
     rolloffFactor: requireAtLeast(call, 'rolloff', rolloff, 0),
     ...(cone && {
-      coneInnerAngle: degrees('cone.innerAngle', cone.innerAngle),
-      coneOuterAngle: degrees('cone.outerAngle', cone.outerAngle),
+      coneInnerAngle: fullWidth('cone.innerAngle', cone.innerAngle),
+      coneOuterAngle: fullWidth('cone.outerAngle', cone.outerAngle),
       coneOuterGain: requireBetween(call, 'cone.outerVolume', cone.outerVolume, 0, 1),
     }),
   };

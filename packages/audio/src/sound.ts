@@ -1,14 +1,14 @@
 import { type DestroyScope, requireAtLeast } from '@tickwork/core';
 import type { AudioBus } from './audio-bus.js';
 import type { AudioClip } from './audio-clip.js';
-import { requireBetween, requireRate } from './checks.js';
+import { requireBetween, requireSpeed } from './checks.js';
 import { DECLICK_TIME, Fader } from './fader.js';
-import type { PlayOptions } from './options.js';
+import type { SoundOptions } from './options.js';
 import type { Placement } from './playback/placement.js';
 import type { Track } from './playback/track.js';
 import { Voice } from './playback/voice.js';
 
-/** `waiting`: something other than its own `pause` holds it up, such as its bus or a locked output. */
+/** `waiting`: something other than its own `paused` holds it up, such as its bus or a locked output. */
 export type SoundState = 'playing' | 'paused' | 'waiting' | 'stopped';
 
 /** How long a one-shot may wait for the output, in milliseconds: enough for the gesture that caused it to unlock that. */
@@ -34,7 +34,7 @@ export class Sound {
   readonly #stopNow = (): void => this.stop();
   #voice: Voice | null = null;
   #volume: number;
-  #rate: number;
+  #speed: number;
   #pan: number;
   /** The level that the next voice starts at, and the seconds that it takes from there to `#volume`. */
   #startLevel = 0;
@@ -43,15 +43,16 @@ export class Sound {
   #waitingSince: number | null = performance.now();
   #isPaused = false;
   #isStopped = false;
-  #finished: Promise<void> | null = null;
-  #onFinished: (() => void) | null = null;
+  #hasReachedEnd = false;
+  #finished: Promise<boolean> | null = null;
+  #onFinished: ((hasReachedEnd: boolean) => void) | null = null;
 
   /** @internal */
   constructor(
     track: Track,
     clip: AudioClip | null,
     placement: Placement | null,
-    options: PlayOptions & { bus: AudioBus; isLasting: boolean },
+    options: SoundOptions & { bus: AudioBus; isLasting: boolean },
   ) {
     this.bus = options.bus;
     this.clip = clip;
@@ -61,11 +62,11 @@ export class Sound {
     this.#placement = placement;
     this.#scope = options.scope;
     this.#volume = options.volume ?? 1;
-    this.#rate = options.rate ?? 1;
+    this.#speed = options.speed ?? 1;
     this.#pan = options.pan ?? 0;
     this.#fadeTime = options.fadeIn ?? 0;
     this.#fader = new Fader(this.#volume);
-    track.onEnded = () => this.#runOut();
+    track.onEnded = (hasFailed) => this.#runOut(hasFailed);
   }
 
   /** What it is doing. It is `playing` during a delay, and until a fade-out ends. */
@@ -75,13 +76,23 @@ export class Sound {
     return this.#voice === null ? 'waiting' : 'playing';
   }
 
-  /** Resolves when it has stopped, for whatever reason. It never rejects. */
-  get finished(): Promise<void> {
+  /** Resolves to true when it has played to its end, or to false if it is stopped, dropped or cannot be played. */
+  get finished(): Promise<boolean> {
     this.#finished ??= new Promise((resolve) => {
       this.#onFinished = resolve;
-      if (this.#isStopped) resolve();
+      if (this.#isStopped) resolve(this.#hasReachedEnd);
     });
     return this.#finished;
+  }
+
+  /** Holds it where it is. */
+  get paused(): boolean {
+    return this.#isPaused;
+  }
+  set paused(paused: boolean) {
+    this.#isPaused = paused;
+    if (paused) this.#waitingSince = null;
+    this.refresh();
   }
 
   /** What its amplitude is multiplied by. During a fade it reads as the level that the fade ends at. */
@@ -93,12 +104,12 @@ export class Sound {
   }
 
   /** Its speed, and with it its pitch. */
-  get rate(): number {
-    return this.#rate;
+  get speed(): number {
+    return this.#speed;
   }
-  set rate(rate: number) {
-    this.#rate = requireRate('sound.rate', rate);
-    this.#track.setRate(rate);
+  set speed(speed: number) {
+    this.#speed = requireSpeed('sound.speed', speed);
+    this.#track.setSpeed(speed);
   }
 
   /** From -1, left, to 1, right. A sound at a node ignores it. */
@@ -122,22 +133,10 @@ export class Sound {
     this.refresh();
   }
 
-  /** Moves the volume to `volume` over `duration` seconds, from wherever it is now. */
-  fadeTo(volume: number, duration: number): void {
-    this.#fade('sound.fadeTo', volume, duration);
-  }
-
-  /** Holds it where it is until {@link resume}. */
-  pause(): void {
-    this.#isPaused = true;
-    this.#waitingSince = null;
-    this.refresh();
-  }
-
-  /** Undoes {@link pause}. */
-  resume(): void {
-    this.#isPaused = false;
-    this.refresh();
+  /** Moves the volume to `volume` over so many seconds, from wherever it is now. */
+  fadeTo(volume: number, seconds: number): this {
+    this.#fade('sound.fadeTo', volume, seconds);
+    return this;
   }
 
   /** Ends it for good, after fading out over `fadeOut` seconds. */
@@ -202,15 +201,15 @@ export class Sound {
     return this.#waitingSince !== null && performance.now() - this.#waitingSince > PATIENCE;
   }
 
-  #fade(call: string, volume: number, duration: number): void {
-    requireAtLeast(call, 'duration', duration, 0);
+  #fade(call: string, volume: number, seconds: number): void {
+    requireAtLeast(call, 'seconds', seconds, 0);
     this.#volume = requireAtLeast(call, 'volume', volume, 0);
     if (this.isFadingOut) return;
-    if (this.#voice === null && duration > 0) {
+    if (this.#voice === null && seconds > 0) {
       if (this.#fadeTime === 0) this.#startLevel = this.#fader.levelAt(0);
-      this.#fadeTime = duration;
+      this.#fadeTime = seconds;
     }
-    this.#fader.fadeTo(volume, duration);
+    this.#fader.fadeTo(volume, seconds);
   }
 
   #startVoice(bus: AudioNode): void {
@@ -246,7 +245,8 @@ export class Sound {
   }
 
   /** The news can come while the last samples are still on their way, so a fade against clicks would bend them. */
-  #runOut(): void {
+  #runOut(hasFailed: boolean): void {
+    if (!this.#isStopped) this.#hasReachedEnd = !hasFailed && !this.isFadingOut;
     this.#fader.detach();
     this.#voice?.disconnect();
     this.#voice = null;
@@ -259,6 +259,6 @@ export class Sound {
     this.bus.mix.remove(this);
     this.#scope?.untrack(this.#stopNow);
     this.#silence(() => this.#track.free());
-    this.#onFinished?.();
+    this.#onFinished?.(this.#hasReachedEnd);
   }
 }

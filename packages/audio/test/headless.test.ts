@@ -12,9 +12,9 @@ test('without Web Audio every call works, one-shots end at once, and a level tak
 
   const loops = [audio.play(clip, { loop: true }), audio.playMusic('theme.mp3', { scope: level.scope })];
   for (const loop of loops) {
-    Object.assign(loop, { volume: 0.5, rate: 2, pan: 1, time: 3 });
-    loop.pause();
-    loop.resume();
+    Object.assign(loop, { volume: 0.5, speed: 2, pan: 1, time: 3 });
+    loop.paused = true;
+    loop.paused = false;
     loop.fadeTo(1, 1);
   }
   audio.music.fadeTo(0, 1);
@@ -46,7 +46,9 @@ test('bad input is refused by name, and the music plays on', async () => {
   const music = audio.playMusic(clip);
   for (const [options, message] of [
     [{ volume: NaN }, 'volume is NaN'],
-    [{ rate: 0 }, 'rate is 0'],
+    [{ speed: 0 }, 'speed is 0'],
+    [{ rate: 2 }, /"rate".*speed/],
+    [{ loop: 'ping-pong' }, 'loop is "ping-pong"'],
     [{ pan: 2 }, 'pan is 2'],
     [{ loopStart: 2, loopEnd: 1 }, 'loopEnd'],
     [{ bus: 'music' }, 'bus is "music"'],
@@ -54,10 +56,13 @@ test('bad input is refused by name, and the music plays on', async () => {
     [{ node: new SceneNode(), spatial: { falloff: 'square' } }, 'falloff is "square"'],
   ]) {
     expect(() => audio.play(clip, options)).toThrow(message);
-    expect(() => audio.playMusic('other.mp3', options)).toThrow(message);
+    expect(() => audio.playMusic(steady(), options)).toThrow(message);
   }
   expect([music.state, audio.voiceCount]).toEqual(['waiting', 1]);
   expect(() => audio.play('coin.ogg')).toThrow('assets.fetch(AUDIO_CLIP, url)');
+  expect(() => audio.stream('a.mp3', { delay: 1 })).toThrow('"delay"');
+  expect(audio.getBus('ui')).toBe(audio.ui);
+  expect(() => audio.getBus('sfx')).toThrow('master, effects, music, ui');
   expect(() => audio.createBus('music')).toThrow('no bus has yet');
   expect(() => new AudioMixer().play(clip)).toThrow('not installed');
   expect(() => new AudioClip({ channels: [new Float32Array(0)], sampleRate: 44_100 })).toThrow('one length');

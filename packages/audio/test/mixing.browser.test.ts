@@ -17,12 +17,12 @@ describe('a sound', () => {
     expect(left(0.5)).toBe(0);
   });
 
-  test('keeps to its delay, offset, rate and loop points, and knows its time', async () => {
+  test('keeps to its delay, start, speed and loop points, and knows its time', async () => {
     const { audio, at, render } = await openStudio();
-    const sound = audio.play(clock(), { delay: 0.1, offset: 0.2, rate: 2, loop: true, loopStart: 0.4, loopEnd: 0.8 });
+    const sound = audio.play(clock(), { delay: 0.1, time: 0.2, speed: 2, loop: true, loopStart: 0.4, loopEnd: 0.8 });
     at(0.48, () => expect(sound.time).toBeCloseTo(0.56, 2));
     at(0.6, () => (sound.time = 0.1));
-    at(0.8, () => (sound.rate = 1));
+    at(0.8, () => (sound.speed = 1));
     const { left } = await render();
     expect(left(0.05)).toBe(0);
     for (const [time, place] of [
@@ -47,15 +47,15 @@ describe('a sound', () => {
       [0.9, 0],
     ])
       expect(left(time)).toBeCloseTo(level, 2);
-    await sound.finished;
+    expect(await sound.finished).toBe(false);
     expect(audio.voiceCount).toBe(0);
   });
 
   test('does not click when it pauses, resumes, changes volume or stops', async () => {
     const { audio, at, render } = await openStudio();
     const sound = audio.play(steady());
-    at(0.2, () => sound.pause());
-    at(0.4, () => sound.resume());
+    at(0.2, () => (sound.paused = true));
+    at(0.4, () => (sound.paused = false));
     at(0.6, () => (sound.volume = 0.3));
     at(0.8, () => sound.stop());
     const { buffer, left } = await render();
@@ -76,7 +76,7 @@ describe('a sound', () => {
     audio.play(steady(0.5), { scope, loop: true });
     audio.play(clip, { loop: true });
     at(0.4, async () => {
-      await short.finished;
+      expect(await short.finished).toBe(true);
       expect(scope.size).toBe(1);
       scope.destroy();
     });
@@ -118,11 +118,11 @@ describe('buses', () => {
     expect(left(0.8)).toBeCloseTo(0.4, 2);
   });
 
-  test('send their sound through effects', async () => {
+  test('send their sound through filters', async () => {
     const { audio, context, at, render } = await openStudio();
-    audio.effects.effects = [new GainNode(context, { gain: 0.5 }), new GainNode(context, { gain: 0.5 })];
+    audio.effects.filters = [new GainNode(context, { gain: 0.5 }), new GainNode(context, { gain: 0.5 })];
     audio.play(steady());
-    at(0.4, () => (audio.effects.effects = []));
+    at(0.4, () => (audio.effects.filters = []));
     const { left } = await render();
     expect([left(0.2), left(0.6)]).toEqual([0.25, 1]);
   });
@@ -132,7 +132,7 @@ describe('buses', () => {
     const first = steady(1);
     const sound = audio.playMusic(first);
     at(0.1, () => expect(audio.playMusic(first)).toBe(sound));
-    at(0.2, () => audio.playMusic(steady(-1), { crossfade: 0.4 }));
+    at(0.2, () => audio.playMusic(steady(-1), { fadeIn: 0.4 }));
     const { left } = await render();
     for (const [time, level] of [
       [0.15, 1],
@@ -183,7 +183,7 @@ describe('a sound at a node', () => {
   test('is quieter behind its cone', async () => {
     const { app, audio, at, render } = await openStudio();
     const node = app.scene.add(new SceneNode()).setPosition(1, 0, 0).lookAt(0, 0, 0);
-    audio.play(steady(), { node, spatial: { cone: { innerAngle: 1, outerAngle: 2, outerVolume: 0.25 } } });
+    audio.play(steady(), { node, spatial: { cone: { innerAngle: 0.5, outerAngle: 1, outerVolume: 0.25 } } });
     at(0.4, () => node.lookAt(2, 0, 0));
     const { right } = await render();
     expect([right(0.2), right(0.9)]).toEqual([expect.closeTo(1, 3), expect.closeTo(0.25, 3)]);

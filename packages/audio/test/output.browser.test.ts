@@ -18,7 +18,7 @@ async function startUnlocked(plugins = []) {
 /** A function that gives the loudest sample now going through the master bus. */
 function meter(audio) {
   const analyser = new AnalyserNode(audio.context, { fftSize: 512 });
-  audio.master.effects = [analyser];
+  audio.master.filters = [analyser];
   const samples = new Float32Array(512);
   return () => {
     analyser.getFloatTimeDomainData(samples);
@@ -112,7 +112,7 @@ test('a file that is no sound is refused by name, as a clip and as a stream', as
   const previous = setLogSink(sink);
   onTestFinished(() => void setLogSink(previous));
   const url = URL.createObjectURL(file);
-  await audio.stream(url).finished;
+  expect(await audio.stream(url).finished).toBe(false);
   expect(sink).toHaveBeenCalledExactlyOnceWith('error', expect.stringContaining(url));
 });
 

@@ -11,9 +11,9 @@ import {
   TickworkError,
 } from '@tickwork/core';
 import type { ActionMap } from './actions/bindings.js';
-import { Player } from './actions/player.js';
+import { InputPlayer } from './actions/player.js';
 import { createSamplingSystem } from './actions/sampling-system.js';
-import type { ButtonControl, DeviceKind } from './devices/control-names.js';
+import type { ButtonControl, InputDevice } from './devices/control-names.js';
 import { Devices } from './devices/devices.js';
 import { browserGamepads, type GamepadSource } from './devices/gamepads.js';
 import { listenToKeyboard } from './devices/page-keyboard.js';
@@ -41,7 +41,7 @@ export const INPUT: Capability<Input> = /* @__PURE__ */ defineCapability('input'
  * `frame` elsewhere. Without a canvas in a page it listens to nothing, and code drives it.
  */
 export class Input<Buttons extends string = never, Axes extends string = never, Vectors extends string = never>
-  extends Player<Buttons, Axes, Vectors>
+  extends InputPlayer<Buttons, Axes, Vectors>
   implements Plugin
 {
   /** Names it as a plugin. */
@@ -49,17 +49,17 @@ export class Input<Buttons extends string = never, Axes extends string = never, 
   /** It installs after replay, which then records it. */
   readonly dependencies: readonly PluginDependency[] = [{ name: 'replay', optional: true }];
   /** Everyone who plays. The first is this object. */
-  readonly players: readonly Player<Buttons, Axes, Vectors>[];
+  readonly players: readonly InputPlayer<Buttons, Axes, Vectors>[];
   /** Where the mouse or the first finger is. It is not recorded: for the simulation, bind a vector to `Pointer`. */
   readonly pointer: PointerState;
   /** Sent for each thing that a pointer does on the canvas, at once and before the actions hear of it. */
   readonly onPointer: Signal<[notice: PointerNotice]>;
   /** Sent when the mouse is locked or freed. Esc frees it without a key press, so this is where to pause. */
-  readonly onPointerLock: Signal<[locked: boolean]> = new Signal();
+  readonly onPointerLockChange: Signal<[locked: boolean]> = new Signal();
   /** Sent when a player, by number, gets or loses a gamepad. */
-  readonly onGamepad: Signal<[player: number, gamepad: number | null]>;
+  readonly onGamepadChange: Signal<[player: number, gamepad: number | null]>;
   /** Sent when {@link device} changes. */
-  readonly onDevice: Signal<[device: DeviceKind]>;
+  readonly onDeviceChange: Signal<[device: InputDevice]>;
 
   readonly #devices: Devices;
   readonly #keyboardTarget: EventTarget | undefined;
@@ -78,15 +78,15 @@ export class Input<Buttons extends string = never, Axes extends string = never, 
     devices.gamepads.source = options.gamepads ?? null;
     this.#devices = devices;
     this.#keyboardTarget = options.keyboardTarget;
-    this.players = [this, ...Array.from({ length: players - 1 }, () => new Player(devices, options))];
+    this.players = [this, ...Array.from({ length: players - 1 }, () => new InputPlayer(devices, options))];
     this.pointer = devices.pointers.state;
     this.onPointer = devices.pointers.onReport;
-    this.onGamepad = devices.gamepads.onChange;
-    this.onDevice = devices.onDeviceChange;
+    this.onGamepadChange = devices.gamepads.onChange;
+    this.onDeviceChange = devices.onDeviceChange;
   }
 
   /** The kind of device that was last pressed, for showing the right prompts. At first null, or `touch` on a touch screen. */
-  get device(): DeviceKind | null {
+  get device(): InputDevice | null {
     return this.#devices.lastDevice;
   }
 
@@ -121,15 +121,15 @@ export class Input<Buttons extends string = never, Axes extends string = never, 
     if (page.matchMedia?.('(pointer: coarse)').matches) devices.noteDevice('touch');
     devices.gamepads.source ??= browserGamepads();
     listenToKeyboard(devices, page, this.#keyboardTarget ?? page, context.signal);
-    listenToPointers(devices, canvas, this.onPointerLock, context.signal);
+    listenToPointers(devices, canvas, this.onPointerLockChange, context.signal);
   }
 
   /**
    * Waits for the next press of any key or button, which no action then sees: for a rebinding menu. It resolves to null
    * if `signal` aborts, if it is called again, or at teardown.
    */
-  nextControl({ signal }: { signal?: AbortSignal } = {}): Promise<ButtonControl | null> {
-    return this.#devices.capture(signal);
+  nextControl(options: { signal?: AbortSignal } = {}): Promise<ButtonControl | null> {
+    return this.#devices.capture(options.signal);
   }
 
   /** Hides the mouse and keeps it on the canvas. Call it soon after a click or a key. Resolves to whether it worked. */
@@ -151,6 +151,7 @@ export class Input<Buttons extends string = never, Axes extends string = never, 
     this.#canvas = null;
     this.#devices.gamepads.source = null;
     this.#devices.endCapture();
-    for (const signal of [this.onPointer, this.onPointerLock, this.onGamepad, this.onDevice]) signal.destroy();
+    for (const signal of [this.onPointer, this.onPointerLockChange, this.onGamepadChange, this.onDeviceChange])
+      signal.destroy();
   }
 }

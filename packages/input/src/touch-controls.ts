@@ -1,6 +1,6 @@
 // An on-screen stick and buttons. They are elements over the canvas, so they need no renderer and CSS can restyle them.
 import { type Plugin, type PluginContext, type PluginDependency, SURFACE } from '@tickwork/core';
-import type { Player } from './actions/player.js';
+import type { InputPlayer } from './actions/player.js';
 import { INPUT } from './input.js';
 
 /** What {@link TouchControls} are made with. */
@@ -31,10 +31,10 @@ export class TouchControls<Buttons extends string, Axes extends string, Vectors 
   /** False hides them whatever the device, as for a menu. */
   visible = true;
 
-  readonly #player: Player<Buttons, Axes, Vectors>;
+  readonly #player: InputPlayer<Buttons, Axes, Vectors>;
   readonly #options: TouchControlsOptions<Buttons, Vectors>;
 
-  constructor(player: Player<Buttons, Axes, Vectors>, options: NoInfer<TouchControlsOptions<Buttons, Vectors>>) {
+  constructor(player: InputPlayer<Buttons, Axes, Vectors>, options: NoInfer<TouchControlsOptions<Buttons, Vectors>>) {
     this.#player = player;
     this.#options = options;
     // These change nothing, and refuse an unknown action now instead of at the first touch.

@@ -5,7 +5,7 @@ test('each gamepad goes to the first free player when it is used, and unplugging
   const pads = [createGamepad(0), createGamepad(1), createGamepad(2)];
   const { input, run } = await startGame({ players: 2, gamepads: () => pads });
   const changes = [];
-  input.onGamepad.add((...change) => changes.push(change));
+  input.onGamepadChange.add((...change) => changes.push(change));
   const jumps = () => input.players.map((player) => story([player.step], 'jump'));
   for (const [index, expected] of [
     [1, ['P', '.']],

@@ -113,7 +113,7 @@ test('the on-screen stick and a button work at once, and show only for fingers',
 test('a locked mouse stays in the middle and still moves', async () => {
   const { input, run } = await start();
   const locks = [];
-  input.onPointerLock.add((locked) => locks.push(locked));
+  input.onPointerLockChange.add((locked) => locks.push(locked));
   const granted = new Promise((resolve) => (canvas.onclick = () => resolve(input.lockPointer())));
   await userEvent.click(canvas);
   expect(await granted).toBe(true);

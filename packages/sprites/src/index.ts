@@ -5,8 +5,8 @@ export { FlipBook, type FlipBookOptions } from './frames/flip-book.js';
 export { SpriteAtlas } from './frames/sprite-atlas.js';
 export {
   type Borders,
-  type GridOptions,
   type Pivot,
+  type SliceGridOptions,
   SpriteFrame,
   type SpriteFrameOptions,
   sliceGrid,

@@ -8,6 +8,7 @@ import {
   viewportContains,
 } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { refuse } from './checks.js';
 import { extendClips } from './drawing/look.js';
 import type { Sheet, SheetStyle } from './drawing/sheet.js';
 import { faceEye } from './drawing/sight.js';
@@ -28,19 +29,24 @@ export interface SpriteHit {
   distance: number;
 }
 
+/** What {@link pickSprite} can hit. */
+export interface PickSpriteOptions {
+  /** Passes over the nodes for which it returns false. */
+  filter?: (node: Node2D) => boolean;
+}
+
 type LocalHit = Pick<SpriteHit, 'node' | 'x' | 'y'>;
 
-/**
- * The topmost sprite or text whose rectangle covers a point of a viewport, within its clips; null if there is none.
- * @param filter Passes over the nodes for which it returns false.
- */
+/** The topmost sprite or text whose rectangle covers a point of a viewport, within its clips; null if there is none. */
 export function pickSprite(
   view: Viewport,
   x: number,
   y: number,
   surface: PickSurface,
-  filter?: (node: Node2D) => boolean,
+  options: PickSpriteOptions = {},
 ): SpriteHit | null {
+  if (typeof options !== 'object') refuse('pickSprite', options, '{ filter }');
+  const { filter } = options;
   const scene = view.scene ?? surface.scene ?? view.camera.scene;
   const stage = scene && findStage(scene);
   if (!stage || !viewportContains(view, x, y, surface)) return null;
@@ -74,7 +80,8 @@ export function pickSprite(
     sheet.walk((node, inherited) => {
       if (!node.measureArea || (sheet.layersOf(node) & (view.layers ?? -1)) === 0 || filter?.(node) === false) return;
       const hit = locate(node, sheet);
-      const isUnclipped = (clipper: Node2D): boolean => covers(clipper.clip as Rectangle, locate(clipper, sheet));
+      const isUnclipped = (clipper: Node2D): boolean =>
+        covers(clipper.clipRectangle as Rectangle, locate(clipper, sheet));
       if (covers(node.measureArea(area), hit) && extendClips(inherited, node).every(isUnclipped))
         topmost = { ...hit, style: sheet.style };
     });

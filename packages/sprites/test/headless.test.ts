@@ -39,7 +39,7 @@ test.each([30, 59.94, 144])('on the fixed clock it ends once, in the same step a
   const ends = [];
   sprite.onFinished.add(() => ends.push(app.time.simulationStep));
   for (let frame = 0; frame < rate; frame++) app.step(1 / rate);
-  expect([ends, sprite.finished, sprite.frameIndex]).toEqual([[18], true, 2]);
+  expect([ends, sprite.playing, sprite.frameIndex]).toEqual([[18], false, 2]);
 });
 
 test('a texture lives as long as any sprite shows it, and a refused sprite holds nothing', () => {

@@ -88,7 +88,7 @@ export default async function campfire({ canvas, backend, ui, attach }: Page): P
   const fireflies = new ParticleEmitter({
     prewarm: true,
     lifetime: [4, 8],
-    shape: { type: 'box', size: [16, 2, 16] },
+    shape: { type: 'box', width: 16, height: 2, depth: 16 },
     speed: 0,
     turbulence: 0.5,
     turbulenceFrequency: 0.15,

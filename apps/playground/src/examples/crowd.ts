@@ -55,7 +55,7 @@ export default async function crowd({ canvas, backend, ui, scope, attach }: Page
     robot.animation.speed = 0.8 + Math.random() * 0.4;
     robot.animation.play(anyOf(model.clips).name, { time: Math.random() });
     robot.animation.onLoop.add(() => {
-      if (Math.random() < 0.2) robot.animation.play(anyOf(model.clips).name, { fade: 0.4 });
+      if (Math.random() < 0.2) robot.animation.play(anyOf(model.clips).name, { fadeIn: 0.4 });
     });
     return robot;
   }

@@ -26,7 +26,7 @@ export class Skeleton {
 
   /**
    * @param inverseBindMatrices A column-major 4x4 matrix for each joint, from the mesh's space to the joint's. By default
-   * they are identities; {@link Skeleton.bind} works them out from a pose.
+   * they are identities; {@link Skeleton.fromPose} works them out from a pose.
    */
   constructor(joints: readonly SceneNode[], inverseBindMatrices?: ArrayLike<number>) {
     requireInstance('new Skeleton', joints, Array);
@@ -36,12 +36,15 @@ export class Skeleton {
   }
 
   /** Makes a skeleton that, with the joints where they are now, leaves a mesh as and where it is. */
-  static bind(joints: readonly SceneNode[], mesh: SceneNode): Skeleton {
-    requireInstance('Skeleton.bind', mesh, SceneNode);
+  static fromPose(joints: readonly SceneNode[], mesh: SceneNode): Skeleton {
+    requireInstance('Skeleton.fromPose', mesh, SceneNode);
     const matrices = new Skeleton(joints).joints.flatMap((joint) => {
       const matrix = joint.getWorldMatrix();
       if (mat4.invert(matrix, matrix)) return mat4.multiply(matrix, matrix, mesh.getWorldMatrix()) as number[];
-      throw new TickworkError('INVALID_SKELETON', `Skeleton.bind: ${describe(joint)} has a scale of 0. Bind it first.`);
+      throw new TickworkError(
+        'INVALID_SKELETON',
+        `Skeleton.fromPose: ${describe(joint)} has a scale of 0. Bind it first.`,
+      );
     });
     return new Skeleton(joints, matrices);
   }

@@ -7,8 +7,8 @@ import type { Step } from '../timing/step.js';
 import type { AnimationPlayer } from './animation-player.js';
 import { type Binding, bindClip } from './binding.js';
 import type { MaskWeights, NodeMask } from './node-mask.js';
-import { checkPlayOptions, type PlayOptions } from './play-options.js';
 import { Playback } from './playback.js';
+import { checkPlaybackOptions, type PlaybackOptions } from './playback-options.js';
 
 /** What a layer is made with. */
 export interface AnimationLayerOptions {
@@ -22,7 +22,7 @@ export interface AnimationLayerOptions {
   weight?: number;
 }
 
-const NO_OPTIONS: PlayOptions = {};
+const NO_OPTIONS: PlaybackOptions = {};
 /** A clip that has faded this far is dropped by the next cross-fade, or a run of them would keep it for ever. */
 const UNSEEN = 1e-4;
 
@@ -72,12 +72,12 @@ export class AnimationLayer {
    * Plays a clip in place of the layer's others, and poses the nodes at once. If it is playing already it goes on from
    * where it is, with the options given, so asking in every frame is fine.
    */
-  play(clip: ClipReference, options: PlayOptions = NO_OPTIONS): Playback {
+  play(clip: ClipReference, options: PlaybackOptions = NO_OPTIONS): Playback {
     return this.#start('play', clip, options, true);
   }
 
   /** Like {@link play}, but the other clips go on, and all are mixed by their weights. */
-  blend(clip: ClipReference, options: PlayOptions = NO_OPTIONS): Playback {
+  blend(clip: ClipReference, options: PlaybackOptions = NO_OPTIONS): Playback {
     return this.#start('blend', clip, options, false);
   }
 
@@ -87,10 +87,10 @@ export class AnimationLayer {
     return wanted === null ? null : this.#findNewest(wanted, false);
   }
 
-  /** Stops all its clips, at once or over `fade` seconds. */
-  stop(fade = 0): void {
-    requireAtLeast('layer.stop', 'fade', fade, 0);
-    for (const playback of this.#playbacks) playback.beginStop(fade);
+  /** Stops all its clips, at once or over `fadeOut` seconds. */
+  stop(fadeOut = 0): void {
+    requireAtLeast('layer.stop', 'fadeOut', fadeOut, 0);
+    for (const playback of this.#playbacks) playback.beginStop(fadeOut);
     this.player.refresh();
   }
 
@@ -132,15 +132,15 @@ export class AnimationLayer {
     }
   }
 
-  #start(call: string, wanted: ClipReference, options: PlayOptions, isAlone: boolean): Playback {
+  #start(call: string, wanted: ClipReference, options: PlaybackOptions, isAlone: boolean): Playback {
     const { player } = this;
     requireAlive(call, player);
     if (!player.layers.includes(this)) {
       throw new TickworkError('DISPOSED', `${call}: the layer "${this.name}" was removed. Make one with addLayer.`);
     }
     const clip = this.#resolve(call, wanted);
-    checkPlayOptions(call, options);
-    const fade = options.fade ?? 0;
+    checkPlaybackOptions(call, options);
+    const fade = options.fadeIn ?? 0;
     let playback = options.restart ? null : this.#findResumable(clip);
     let hasChanged = playback === null || playback.isStopping;
     if (playback === null) {
@@ -162,7 +162,7 @@ export class AnimationLayer {
     return playback;
   }
 
-  #begin(call: string, clip: AnimationClip, options: PlayOptions): Playback {
+  #begin(call: string, clip: AnimationClip, options: PlaybackOptions): Playback {
     if (options.reference !== undefined && !this.additive) {
       throw new TickworkError('INVALID_ARGUMENT', `${call}: a reference needs addLayer({ additive: true }).`);
     }

@@ -13,8 +13,8 @@ import type { Sink, TargetMap } from './binding.js';
 import { Mixer } from './mixer.js';
 import { readMask } from './node-mask.js';
 import { type Notice, NoticeQueue } from './notice-queue.js';
-import type { PlayOptions } from './play-options.js';
 import type { Playback } from './playback.js';
+import type { PlaybackOptions } from './playback-options.js';
 import type { Pose } from './pose.js';
 
 /** What an {@link AnimationPlayer} is made with. */
@@ -78,7 +78,7 @@ export class AnimationPlayer extends Disposable {
     root.scope.track(this);
   }
 
-  /** Its root's name. */
+  /** @internal Its root's name, for messages. */
   get name(): string {
     return this.root.name;
   }
@@ -110,12 +110,12 @@ export class AnimationPlayer extends Disposable {
   }
 
   /** Plays a clip on the base layer, in place of the others there. See {@link AnimationLayer.play}. */
-  play(clip: ClipReference, options?: PlayOptions): Playback {
+  play(clip: ClipReference, options?: PlaybackOptions): Playback {
     return this.#layers[0].play(clip, options);
   }
 
   /** Plays a clip on the base layer, mixed by weight with the others there. */
-  blend(clip: ClipReference, options?: PlayOptions): Playback {
+  blend(clip: ClipReference, options?: PlaybackOptions): Playback {
     return this.#layers[0].blend(clip, options);
   }
 
@@ -128,10 +128,10 @@ export class AnimationPlayer extends Disposable {
     return playback;
   }
 
-  /** Stops the clips of every layer, at once or over `fade` seconds. */
-  stop(fade = 0): void {
-    requireAtLeast('player.stop', 'fade', fade, 0);
-    for (const layer of this.#layers) for (const playback of layer.playbacks) playback.beginStop(fade);
+  /** Stops the clips of every layer, at once or over `fadeOut` seconds. */
+  stop(fadeOut = 0): void {
+    requireAtLeast('player.stop', 'fadeOut', fadeOut, 0);
+    for (const layer of this.#layers) for (const playback of layer.playbacks) playback.beginStop(fadeOut);
     this.refresh();
   }
 

@@ -7,7 +7,7 @@ import { Ramp } from '../timing/ramp.js';
 import { Step, TIME_TOLERANCE } from '../timing/step.js';
 import type { AnimationLayer } from './animation-layer.js';
 import type { Binding } from './binding.js';
-import { type LoopMode, type PlayOptions, requireLoopMode } from './play-options.js';
+import { type LoopMode, type PlaybackOptions, requireLoopMode } from './playback-options.js';
 
 const NO_OFFSETS = /* @__PURE__ */ new Int32Array(0);
 const clipStep = /* @__PURE__ */ new Step();
@@ -37,10 +37,10 @@ export class Playback {
   readonly #weight = new Ramp();
   readonly #outcome = new Outcome();
   #speed = 1;
-  #loop: LoopMode = 'repeat';
+  #loop: LoopMode = true;
   #repetitions = Infinity;
   #fadeOut = 0;
-  #onFinished: PlayOptions['onFinished'];
+  #onFinished: PlaybackOptions['onFinished'];
   #hasLeft = false;
 
   /** @internal */
@@ -53,12 +53,13 @@ export class Playback {
     this.playhead.duration = clip.duration;
   }
 
-  /** Where it is in the clip, in seconds. Setting it is {@link seek}. */
+  /** Where it is in the clip, in seconds. Setting it poses the nodes at once, and sends no events on the way. */
   get time(): number {
     return this.playhead.time;
   }
   set time(time: number) {
-    this.seek(time);
+    this.playhead.seek(Math.min(Math.max(requireFinite('playback.time', 'time', time), 0), this.clip.duration));
+    if (!this.#hasLeft) this.layer.player.refresh();
   }
 
   /** {@link time} as a fraction of the clip's duration. */
@@ -66,7 +67,7 @@ export class Playback {
     return this.clip.duration > 0 ? this.playhead.time / this.clip.duration : 0;
   }
   set progress(progress: number) {
-    this.seek(requireFinite('playback.progress', 'progress', progress) * this.clip.duration);
+    this.time = requireFinite('playback.progress', 'progress', progress) * this.clip.duration;
   }
 
   /** Seconds of the clip for each second of the player. 0 holds it still, and a negative speed runs it backwards. */
@@ -119,14 +120,7 @@ export class Playback {
 
   /** @internal Whether it has no more to show. */
   get isSpent(): boolean {
-    return this.presence.goal === 0 ? this.presence.value === 0 : this.playhead.isFinished && this.#loop === 'once';
-  }
-
-  /** Jumps to a time, held within the clip, and poses the nodes at once. Events on the way are not sent. */
-  seek(time: number): this {
-    this.playhead.seek(Math.min(Math.max(requireFinite('playback.seek', 'time', time), 0), this.clip.duration));
-    if (!this.#hasLeft) this.layer.player.refresh();
-    return this;
+    return this.presence.goal === 0 ? this.presence.value === 0 : this.playhead.isFinished && this.#loop === false;
   }
 
   /** Moves {@link weight} to a new value at a steady rate. At 0 it plays on, unseen. */
@@ -136,19 +130,19 @@ export class Playback {
     return this;
   }
 
-  /** Stops it, at once or over `fade` seconds. From now on it sends no events. */
-  stop(fade = 0): void {
-    this.beginStop(requireAtLeast('playback.stop', 'fade', fade, 0));
+  /** Stops it, at once or over `fadeOut` seconds. From now on it sends no events. */
+  stop(fadeOut = 0): void {
+    this.beginStop(requireAtLeast('playback.stop', 'fadeOut', fadeOut, 0));
     if (!this.#hasLeft) this.layer.player.refresh();
   }
 
   /** @internal A fade that is under way goes on, or asking in every frame would never end it. */
-  beginStop(fade: number): void {
-    if (this.presence.goal !== 0 || fade === 0) this.presence.moveTo(0, fade);
+  beginStop(fadeOut: number): void {
+    if (this.presence.goal !== 0 || fadeOut === 0) this.presence.moveTo(0, fadeOut);
   }
 
   /** @internal Takes the options that are given, and keeps the rest. */
-  configure(options: PlayOptions, weightFade: number): void {
+  configure(options: PlaybackOptions, weightFade: number): void {
     if (options.speed !== undefined) this.#speed = options.speed;
     if (options.fadeOut !== undefined) this.#fadeOut = options.fadeOut;
     if (options.onFinished !== undefined) this.#onFinished = options.onFinished;
@@ -213,7 +207,7 @@ export class Playback {
   /** @internal */
   updateInfluence(): void {
     this.influence = this.#hasLeft ? 0 : this.#weight.value * this.presence.value;
-    if (this.#fadeOut === 0 || this.#loop !== 'once') return;
+    if (this.#fadeOut === 0 || this.#loop !== false) return;
     const { time, duration, direction } = this.playhead;
     const left = this.#speed * this.layer.player.speed * direction < 0 ? time : duration - time;
     const span = Math.min(duration, this.#fadeOut * (Math.abs(this.#speed) || 1));
@@ -230,6 +224,6 @@ export class Playback {
 
   #restartCount(): void {
     this.playhead.bounces = this.#loop === 'ping-pong';
-    this.playhead.passesLeft = this.#loop === 'once' || this.#loop === 'clamp' ? 1 : this.#repetitions;
+    this.playhead.passesLeft = this.#loop === false || this.#loop === 'clamp' ? 1 : this.#repetitions;
   }
 }

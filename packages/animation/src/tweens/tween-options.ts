@@ -36,9 +36,9 @@ export interface TweenOptions<Target = object> {
   easing?: Easing;
   /** Where it starts. By default, the values that the target has once the delay is over. */
   from?: TweenValues<Target>;
-  /** Default `once`. */
-  loop?: 'once' | 'repeat' | 'ping-pong';
-  /** How many times `repeat` or `ping-pong` runs from end to end. Default Infinity. */
+  /** `true` starts again at its end, and `ping-pong` turns round. Default false. */
+  loop?: boolean | 'ping-pong';
+  /** How many times a loop runs from end to end. Default Infinity. */
   repetitions?: number;
   /** Default `scaled`. Use `real` for what must move while the game is paused. */
   clock?: AnimationClock;
@@ -70,10 +70,10 @@ const OPTION_NAMES: readonly (keyof TweenOptions)[] = [
 ];
 
 export function checkTweenOptions<Target>(options: TweenOptions<Target>): void {
-  const { duration = 0, delay = 0, loop = 'once', repetitions = 1 } = requireOptions('tween', options, OPTION_NAMES);
+  const { duration = 0, delay = 0, loop = false, repetitions = 1 } = requireOptions('tween', options, OPTION_NAMES);
   requireAtLeast('tween', 'duration', duration, 0);
   requireAtLeast('tween', 'delay', delay, 0);
-  requireOneOf('tween: loop', loop, ['once', 'repeat', 'ping-pong']);
+  requireOneOf('tween: loop', loop, [true, false, 'ping-pong']);
   requireRepetitions('tween', repetitions);
   requireClock('tween', options.clock);
   if (options.from !== undefined) requireInstance('tween: from', options.from, Object);

@@ -42,7 +42,7 @@ export class Tween<Target extends object = object> {
     if (Object(target) !== target) requireInstance('tween', target, Object);
     requireInstance('tween: values', to, Object);
     checkTweenOptions(options);
-    const { duration = DEFAULT_DURATION, loop = 'once', easing = 'in-out-quad' } = options;
+    const { duration = DEFAULT_DURATION, loop = false, easing = 'in-out-quad' } = options;
     const clock = requireClock('tween', options.clock);
     const owner = options.owner ?? (target instanceof SceneNode ? target : null);
     if (owner !== null) {
@@ -66,7 +66,7 @@ export class Tween<Target extends object = object> {
     this.#delayLeft = options.delay ?? 0;
     this.#playhead.duration = duration;
     this.#playhead.bounces = loop === 'ping-pong';
-    this.#playhead.passesLeft = loop === 'once' ? 1 : (options.repetitions ?? Infinity);
+    this.#playhead.passesLeft = loop ? (options.repetitions ?? Infinity) : 1;
 
     this.#ticker = owner && new Ticker(owner, clock, this.#tick);
     this.#ticker?.setAwake(true);

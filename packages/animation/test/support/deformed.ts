@@ -20,7 +20,7 @@ export function createSkinnedCharacter(random, clips, { isSkinned = true, isMorp
       .setPosition(...random.list(3))
       .setRotation(...random.rotation()),
   );
-  const skeleton = isSkinned ? Skeleton.bind(bones, meshes[0]) : null;
+  const skeleton = isSkinned ? Skeleton.fromPose(bones, meshes[0]) : null;
   const morphWeights = isMorphed ? new MorphWeights(['smile', 'frown', 'blink']) : null;
   for (const mesh of meshes) deformMesh(mesh, { skeleton, morphWeights });
   return { hero, meshes, bones, morphWeights, data, targets };

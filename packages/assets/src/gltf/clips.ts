@@ -1,6 +1,12 @@
-import type { ClipInfo } from '../model.js';
 import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
+
+/** What is known of an animation before its keys are read. */
+export interface ClipInfo {
+  readonly name: string;
+  readonly duration: number;
+  readonly userData: Record<string, unknown>;
+}
 
 /** Lists the animations. Their lengths come from the bounds that accessors state, so no key is read. */
 export function readClips(reader: ModelReader): ClipInfo[] {

@@ -98,8 +98,7 @@ export async function readModel(
       return { name: scene.name, userData: reader.readUserData(scene), nodes: roots };
     }),
     defaultScene,
-    clips,
-    animations: rigParts?.animations ?? null,
+    clips: rigParts?.clips ?? [],
     variants: Object.freeze(reader.variants),
     instanceMaker: rigParts?.instanceMaker ?? STILL_INSTANCE_MAKER,
     userData: reader.readUserData(json),

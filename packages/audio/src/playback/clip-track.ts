@@ -1,9 +1,9 @@
-import type { PlayOptions } from '../options.js';
+import type { SoundOptions } from '../options.js';
 import type { Track } from './track.js';
 
 /** Plays decoded samples. A Web Audio source starts only once, so each start makes a new one. */
 export class ClipTrack implements Track {
-  onEnded = (): void => {};
+  onEnded: Track['onEnded'] = () => {};
 
   readonly #loop: boolean;
   readonly #loopStart: number;
@@ -12,25 +12,25 @@ export class ClipTrack implements Track {
   #buffer: AudioBuffer | null;
   #source: AudioBufferSourceNode | null = null;
   #isRunning = false;
-  #rate: number;
+  #speed: number;
   /** The clip's second at `#markTime` on the audio clock, which is still to come during a delay. */
   #mark: number;
   #markTime = 0;
   #delay: number;
 
-  constructor(buffer: AudioBuffer | null, options: PlayOptions) {
+  constructor(buffer: AudioBuffer | null, options: SoundOptions) {
     this.#buffer = buffer;
     this.#duration = buffer?.duration ?? 0;
     this.#loop = options.loop ?? false;
     this.#loopEnd = Math.min(options.loopEnd ?? Infinity, this.#duration);
     this.#loopStart = options.loopStart !== undefined && options.loopStart < this.#loopEnd ? options.loopStart : 0;
-    this.#rate = options.rate ?? 1;
-    this.#mark = options.offset ?? 0;
+    this.#speed = options.speed ?? 1;
+    this.#mark = options.time ?? 0;
     this.#delay = options.delay ?? 0;
   }
 
   get time(): number {
-    const time = this.#mark + Math.max(0, this.#sinceMark) * this.#rate;
+    const time = this.#mark + Math.max(0, this.#sinceMark) * this.#speed;
     if (!this.#loop || this.#duration === 0) return Math.min(time, this.#duration);
     if (time < this.#loopEnd) return time;
     return this.#loopStart + ((time - this.#loopStart) % (this.#loopEnd - this.#loopStart));
@@ -54,13 +54,13 @@ export class ClipTrack implements Track {
       loop: this.#loop,
       loopStart: this.#loopStart,
       loopEnd: this.#loopEnd,
-      playbackRate: this.#rate,
+      playbackRate: this.#speed,
     });
     source.onended = () => {
       this.#setMark();
       this.#isRunning = false;
       this.#source = null;
-      this.onEnded();
+      this.onEnded(false);
     };
     this.#setMark();
     this.#source = source;
@@ -81,10 +81,10 @@ export class ClipTrack implements Track {
     this.#source.stop(time);
   }
 
-  setRate(rate: number): void {
+  setSpeed(speed: number): void {
     this.#setMark();
-    this.#rate = rate;
-    if (this.#source !== null) this.#source.playbackRate.value = rate;
+    this.#speed = speed;
+    if (this.#source !== null) this.#source.playbackRate.value = speed;
   }
 
   seek(time: number): void {

@@ -1,25 +1,25 @@
 import { log } from '@tickwork/core';
-import type { SoundOptions } from '../options.js';
+import type { StreamOptions } from '../options.js';
 import type { Track } from './track.js';
 
 /** Plays a file as it downloads, through a media element, so that long music is never decoded whole. */
 export class StreamTrack implements Track {
   readonly delay = 0;
-  onEnded = (): void => {};
+  onEnded: Track['onEnded'] = () => {};
 
   readonly #url: string;
   readonly #loop: boolean;
-  #rate: number;
+  #speed: number;
   #offset: number;
   #element: HTMLAudioElement | null = null;
   #source: MediaElementAudioSourceNode | null = null;
   #isRunning = false;
 
-  constructor(url: string, options: SoundOptions) {
+  constructor(url: string, options: StreamOptions) {
     this.#url = url;
     this.#loop = options.loop ?? false;
-    this.#rate = options.rate ?? 1;
-    this.#offset = options.offset ?? 0;
+    this.#speed = options.speed ?? 1;
+    this.#offset = options.time ?? 0;
   }
 
   get time(): number {
@@ -61,9 +61,9 @@ export class StreamTrack implements Track {
     if (context.state !== 'running') element.pause();
   }
 
-  setRate(rate: number): void {
-    this.#rate = rate;
-    if (this.#element !== null) this.#element.playbackRate = rate;
+  setSpeed(speed: number): void {
+    this.#speed = speed;
+    if (this.#element !== null) this.#element.playbackRate = speed;
   }
 
   seek(time: number): void {
@@ -94,13 +94,13 @@ export class StreamTrack implements Track {
     element.src = this.#url;
     element.loop = this.#loop;
     element.preservesPitch = false;
-    element.defaultPlaybackRate = element.playbackRate = this.#rate;
+    element.defaultPlaybackRate = element.playbackRate = this.#speed;
     element.currentTime = this.#offset;
-    element.onended = () => this.onEnded();
+    element.onended = () => this.onEnded(false);
     element.onerror = () => {
       const reason = element.error?.message || 'no reason given';
       log.error(`audio.stream: "${this.#url}" cannot be played (${reason}). Check its URL, format and CORS headers.`);
-      this.onEnded();
+      this.onEnded(true);
     };
     return element;
   }

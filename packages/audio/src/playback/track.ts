@@ -5,13 +5,13 @@ export interface Track {
   /** The seconds left before it makes a sound. */
   readonly delay: number;
   /** Called when it has played to its end, or failed. */
-  onEnded: () => void;
+  onEnded: (hasFailed: boolean) => void;
   /** Whether it can play in this context at all. */
   suits(context: BaseAudioContext): boolean;
   start(into: AudioNode): void;
   /** Halts it at `time` on the audio clock, and calls `onHalted` then. A later call can bring that forward. */
   halt(time: number, onHalted: () => void): void;
-  setRate(rate: number): void;
+  setSpeed(speed: number): void;
   seek(time: number): void;
   /** Tries again what the browser refused for want of a gesture. */
   retry(): void;

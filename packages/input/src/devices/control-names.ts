@@ -33,7 +33,7 @@ export type VectorControl = 'GamepadLeftStick' | 'GamepadRightStick' | 'Pointer'
 export type AxisControl = `${VectorControl}${'X' | 'Y'}` | 'Pinch';
 
 /** The kinds of thing that a player holds. */
-export type DeviceKind = 'keyboard' | 'mouse' | 'touch' | 'gamepad';
+export type InputDevice = 'keyboard' | 'mouse' | 'touch' | 'gamepad';
 
 /** A button is pressed, a position stays where it is put, and a motion is the distance since it was last read. */
 export type ControlKind = 'button' | 'position' | 'motion';
@@ -74,7 +74,7 @@ export function kindOf(name: string): ControlKind | null {
   return isListed || isKey(name) || /^Gamepad(Left|Right)Stick(Up|Down|Left|Right)$/.test(name) ? 'button' : null;
 }
 
-export function deviceOf(name: string): DeviceKind {
+export function deviceOf(name: string): InputDevice {
   if (name.startsWith('Gamepad')) return 'gamepad';
   if (/^(Touch|Pinch)/.test(name)) return 'touch';
   return /^(Mouse|Wheel|Pointer)/.test(name) ? 'mouse' : 'keyboard';

@@ -1,6 +1,6 @@
 import { type Scheduler, Signal } from '@tickwork/core';
 import { type Control, ControlSet, type Pace } from './control.js';
-import { type ButtonControl, type DeviceKind, deviceOf } from './control-names.js';
+import { type ButtonControl, deviceOf, type InputDevice } from './control-names.js';
 import { Gamepads } from './gamepads.js';
 import { Pointers } from './pointers.js';
 
@@ -13,9 +13,9 @@ export class Devices {
   /** Deaf at the moment of a paused game's event, so that even the click that resumes it is kept from the steps. */
   readonly stepPace: Pace = { seconds: 0, isDeaf: () => this.scheduler !== null && isStill(this.scheduler) };
   readonly framePace: Pace = { seconds: 0, isDeaf: () => false };
-  readonly onDeviceChange: Signal<[device: DeviceKind]> = new Signal();
+  readonly onDeviceChange: Signal<[device: InputDevice]> = new Signal();
   scheduler: Scheduler | null = null;
-  lastDevice: DeviceKind | null = null;
+  lastDevice: InputDevice | null = null;
   isEnabled = true;
   /** Gets the next press in place of the actions, or null if there will be none. */
   #captor: ((control: ButtonControl | null) => void) | null = null;
@@ -32,7 +32,7 @@ export class Devices {
     return this.#captor !== null || this.controls.isBound(name);
   }
 
-  noteDevice(device: DeviceKind): void {
+  noteDevice(device: InputDevice): void {
     if (device === this.lastDevice) return;
     this.lastDevice = device;
     this.onDeviceChange.dispatch(device);

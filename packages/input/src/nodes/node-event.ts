@@ -30,6 +30,3 @@ export interface NodeEvent {
   /** On `down`, keeps the press from the actions, so that a click on a HUD fires no shot. */
   consume(): void;
 }
-
-/** A function that hears of a {@link NodeEvent}. */
-export type NodeListener = (event: NodeEvent) => void;

@@ -21,7 +21,7 @@ import {
 import { refuse } from '../checks.js';
 import type { PointerNotice } from '../devices/pointers.js';
 import { INPUT } from '../input.js';
-import type { NodeEvent, NodeEventType, NodeListener } from './node-event.js';
+import type { NodeEvent, NodeEventType } from './node-event.js';
 
 type Emitter = EventEmitter<Record<NodeEventType, NodeEvent>>;
 
@@ -104,7 +104,7 @@ export class NodeEvents implements Plugin {
   }
 
   /** Listens to a node for as long as it lives, without holding it. Returns a function that stops. */
-  on(node: SceneNode, type: NodeEventType, listener: NodeListener): () => void {
+  on(node: SceneNode, type: NodeEventType, listener: (event: NodeEvent) => void): () => void {
     if (!(node instanceof SceneNode)) refuse('nodeEvents.on', 'node', String(node), 'a SceneNode');
     if (!TYPES.includes(type)) refuse('nodeEvents.on', 'type', type, `one of ${TYPES.join(', ')}`);
     const emitter: Emitter = this.#emitters.get(node) ?? new EventEmitter();

@@ -119,7 +119,10 @@ function readShape(shape: EmitterShape): { type: number; radius: number; innerRa
   const point = { type, radius: 0, innerRadius: 0, size: [0, 0, 0] };
   if (shape.type === 'point') return point;
   if (shape.type === 'box') {
-    return { ...point, size: readVector('shape.size', shape.size).map((side) => readAmount('shape.size', side)) };
+    requireKnownKeys('shape', shape, ['type', 'width', 'height', 'depth']);
+    const { width, height, depth = 0 } = shape;
+    const size = Object.entries({ width, height, depth }).map(([name, side]) => readAmount(`shape.${name}`, side));
+    return { ...point, size };
   }
   requireKnownKeys('shape', shape, ['type', 'radius', 'innerRadius']);
   const radius = readAmount('shape.radius', shape.radius);

@@ -12,12 +12,12 @@ export type LifeCurve<Value> =
 
 /**
  * Where particles are born, around the emitter's origin. A circle lies in the XZ plane, or in XY if the emitter is
- * `flat`. An `innerRadius` leaves the middle empty. A box with a size of 0 is a rectangle or a line.
+ * `flat`. An `innerRadius` leaves the middle empty. A box without a depth is a rectangle.
  */
 export type EmitterShape =
   | { readonly type: 'point' }
   | { readonly type: 'sphere' | 'circle'; readonly radius: number; readonly innerRadius?: number }
-  | { readonly type: 'box'; readonly size: ReadonlyNumberArray };
+  | { readonly type: 'box'; readonly width: number; readonly height: number; readonly depth?: number };
 
 /** Particles that are born together. */
 export interface ParticleBurst {

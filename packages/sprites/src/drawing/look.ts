@@ -9,7 +9,7 @@ export const MOST_CLIPS = 4;
 export interface Look {
   readonly color: readonly number[];
   readonly blendMode: BlendMode;
-  /** The nodes whose `clip` applies, outermost first. */
+  /** The nodes whose `clipRectangle` applies, outermost first. */
   readonly clips: readonly Node2D[];
 }
 
@@ -19,8 +19,8 @@ let hasWarnedOfClips = false;
 
 /** The look that `node` passes on, which is `inherited` itself if it adds nothing. */
 export function extendLook(inherited: Look, node: Node2D): Look {
-  const { tintValues: color, opacity, blendMode, clip } = node;
-  if (color === null && opacity === 1 && blendMode === null && clip === null) return inherited;
+  const { tintValues: color, opacity, blendMode, clipRectangle } = node;
+  if (color === null && opacity === 1 && blendMode === null && clipRectangle === null) return inherited;
   return {
     color: inherited.color.map((value, channel) => value * (color?.[channel] ?? 1) * (channel === 3 ? opacity : 1)),
     blendMode: blendMode ?? inherited.blendMode,
@@ -29,7 +29,7 @@ export function extendLook(inherited: Look, node: Node2D): Look {
 }
 
 export function extendClips({ clips }: Look, node: Node2D): readonly Node2D[] {
-  if (node.clip === null) return clips;
+  if (node.clipRectangle === null) return clips;
   if (clips.length === MOST_CLIPS && !hasWarnedOfClips) {
     hasWarnedOfClips = true;
     log.warn(`Clips nest more than ${MOST_CLIPS} deep at "${node.name}", so the outermost are ignored.`);

@@ -157,8 +157,8 @@ export class QuadBatch {
     for (let index = 0; index < MOST_CLIPS && this.clips.length > 0; index++) {
       const node = this.clips[index];
       material.setNumber('clipNodes', index, node?.transformIndex ?? -1);
-      if (!node?.clip) continue;
-      const { x, y, width, height } = node.clip;
+      if (!node?.clipRectangle) continue;
+      const { x, y, width, height } = node.clipRectangle;
       const [top, bottom] = unitY > 0 ? [y, y + height] : [y + height, y];
       material.setParameter(`clip${index}`, [x * unitX, top * unitY, (x + width) * unitX, bottom * unitY]);
     }

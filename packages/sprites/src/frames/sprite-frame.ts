@@ -93,7 +93,7 @@ export class SpriteFrame {
 }
 
 /** How a sheet is divided into cells, in pixels. */
-export interface GridOptions extends Pick<SpriteFrameOptions, 'pivot' | 'borders'> {
+export interface SliceGridOptions extends Pick<SpriteFrameOptions, 'pivot' | 'borders'> {
   /** Of a cell. */
   width: number;
   /** Of a cell. Default: the width. */
@@ -105,7 +105,7 @@ export interface GridOptions extends Pick<SpriteFrameOptions, 'pivot' | 'borders
 }
 
 /** Cuts a sheet into frames of one size, row by row. */
-export function sliceGrid(texture: Texture, options: GridOptions): SpriteFrame[] {
+export function sliceGrid(texture: Texture, options: SliceGridOptions): SpriteFrame[] {
   const { width, height = width, margin = 0, spacing = 0, pivot, borders } = options;
   if (!(texture instanceof Texture)) refuse('sliceGrid', texture, 'a Texture');
   requireAtLeast('sliceGrid', 'width', width, 1);

@@ -57,9 +57,9 @@ export class AnimatedSprite extends Sprite {
     return this.#book?.indexAt(this.#time) ?? 0;
   }
 
-  /** Whether a flip-book that does not loop has ended. Its last frame stays. */
-  get finished(): boolean {
-    return this.#isFinished;
+  /** True from {@link play} until a flip-book that does not loop has ended. Its last frame then stays. */
+  get playing(): boolean {
+    return this.#book !== null && !this.#isFinished;
   }
 
   /** Sent when a flip-book that does not loop ends. */

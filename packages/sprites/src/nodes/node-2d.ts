@@ -37,7 +37,7 @@ export interface Node2DOptions extends SceneNodeOptions {
   /** Default false. */
   sortByY?: boolean;
   /** Default null. */
-  clip?: Rectangle | null;
+  clipRectangle?: Rectangle | null;
 }
 
 const WHITE: readonly number[] = [1, 1, 1, 1];
@@ -67,7 +67,7 @@ export class Node2D extends SceneNode {
   #blendMode: BlendMode | null = null;
   #zIndex = 0;
   #sortByY = false;
-  #clip: Readonly<Rectangle> | null = null;
+  #clipRectangle: Readonly<Rectangle> | null = null;
 
   constructor(options?: Node2DOptions) {
     super();
@@ -123,17 +123,17 @@ export class Node2D extends SceneNode {
   }
 
   /** A rectangle in its own pixels, outside which it and its descendants are not drawn. Clips nest four deep. */
-  get clip(): Readonly<Rectangle> | null {
-    return this.#clip;
+  get clipRectangle(): Readonly<Rectangle> | null {
+    return this.#clipRectangle;
   }
-  set clip(clip: Rectangle | null) {
-    this.#clip =
-      clip &&
+  set clipRectangle(clipRectangle: Rectangle | null) {
+    this.#clipRectangle =
+      clipRectangle &&
       Object.freeze({
-        x: requireFinite('clip', 'x', clip.x),
-        y: requireFinite('clip', 'y', clip.y),
-        width: requireAtLeast('clip', 'width', clip.width, 0),
-        height: requireAtLeast('clip', 'height', clip.height, 0),
+        x: requireFinite('clipRectangle', 'x', clipRectangle.x),
+        y: requireFinite('clipRectangle', 'y', clipRectangle.y),
+        width: requireAtLeast('clipRectangle', 'width', clipRectangle.width, 0),
+        height: requireAtLeast('clipRectangle', 'height', clipRectangle.height, 0),
       });
     this.paintSheet?.invalidate();
   }
@@ -174,8 +174,15 @@ export class Node2D extends SceneNode {
   }
 
   protected override finishCopy(original: SceneNode, _copies: ReadonlyMap<SceneNode, SceneNode>): void {
-    const { tintValues, opacity, blendMode, zIndex, sortByY, clip } = original as Node2D;
-    Object.assign(this, { tintValues: tintValues?.slice() ?? null, opacity, blendMode, zIndex, sortByY, clip });
+    const { tintValues, opacity, blendMode, zIndex, sortByY, clipRectangle } = original as Node2D;
+    Object.assign(this, {
+      tintValues: tintValues?.slice() ?? null,
+      opacity,
+      blendMode,
+      zIndex,
+      sortByY,
+      clipRectangle,
+    });
   }
 
   #repaintSubtree(): void {

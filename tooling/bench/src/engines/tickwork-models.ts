@@ -21,7 +21,7 @@ export async function createModelStage(renderer: DeviceRenderer, settings: Stage
     },
     skip(seconds): void {
       for (const playback of playbacks)
-        playback.seek((playback.time + seconds * playback.speed) % playback.clip.duration);
+        playback.time = (playback.time + seconds * playback.speed) % playback.clip.duration;
     },
   };
 }

@@ -57,7 +57,7 @@ onEachBackend(
       }
       if (targetCount > 0) primitive.set({ vertexTable: createMorphTable(primitive.vertexCount, targets) });
       const mesh = root.add(new Mesh(primitive, createMaterial(), { name: 'limb' }));
-      const skeleton = jointCount > 0 ? Skeleton.bind(bones, mesh) : null;
+      const skeleton = jointCount > 0 ? Skeleton.fromPose(bones, mesh) : null;
       const morphWeights = targetCount > 0 ? new MorphWeights(targetCount) : null;
       deformMesh(mesh, { skeleton, morphWeights });
       return { ...limb, root, mesh, morphWeights };

@@ -146,7 +146,7 @@ onEachBackend(
       expect(Math.min(...radii)).toBeCloseTo(0.6, 1);
       expect(Math.max(...radii)).toBeCloseTo(0.8, 1);
       expect(radii.length).toBeGreaterThan(Math.PI * (0.8 ** 2 - 0.6 ** 2) * (SIZE / 2) ** 2);
-      emitter.set({ shape: { type: 'box', size: [1, 0.5] } });
+      emitter.set({ shape: { type: 'box', width: 1, height: 0.5 } });
       expectBox(await rig.stage.shoot(), [0, 0], [1.04, 0.54]);
     });
 

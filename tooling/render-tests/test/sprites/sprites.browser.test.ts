@@ -127,8 +127,8 @@ onEachBackend('Sprites', (rig) => {
   test('are cut by nested clips that move and turn, as is picking', async () => {
     const { stage } = rig;
     lookAtScreen(stage);
-    const outer = stage.add(new Node2D({ clip: { x: 0, y: 1, width: 3, height: 9 } }));
-    const inner = outer.add(new Node2D({ x: 1, clip: { x: 0, y: 0, width: 4, height: 3 } }));
+    const outer = stage.add(new Node2D({ clipRectangle: { x: 0, y: 1, width: 3, height: 9 } }));
+    const inner = outer.add(new Node2D({ x: 1, clipRectangle: { x: 0, y: 0, width: 4, height: 3 } }));
     const red = inner.add(box('red', -9, -9, 20, 20));
     stage.add(box('lime', 4, 0, 1, 1));
     expect(await see(5, 4)).toEqual(['....g', '.rr..', '.rr..', '.....']);

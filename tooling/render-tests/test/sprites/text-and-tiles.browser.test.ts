@@ -160,7 +160,7 @@ describe('2D on both backends', () => {
         .add(await loadMap(4, [row([1, 2, 1, 3])]))
         .setScale(5.3)
         .setEuler(0, 0, 0.1);
-      const layer = stage.add(new SpriteLayer({ clip: { x: 0, y: 0, width: 124, height: 124 } }));
+      const layer = stage.add(new SpriteLayer({ clipRectangle: { x: 0, y: 0, width: 124, height: 124 } }));
       layer.add(
         new Sprite(textureOf(['.r', 'gw'], {}), { x: 100, y: 20, width: 60, height: 30, blendMode: 'additive' }),
       );

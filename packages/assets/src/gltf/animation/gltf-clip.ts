@@ -1,6 +1,6 @@
 import { AnimationClip, type Interpolation, type Track, type TrackProperty } from '@tickwork/animation';
 import type { SceneNode } from '@tickwork/scene';
-import type { ClipInfo } from '../../model.js';
+import type { ClipInfo } from '../clips.js';
 import { BYTES_PER_TRACK } from '../costs.js';
 import type { JsonValue } from '../json-value.js';
 import type { ModelReader } from '../model-reader.js';

@@ -1,9 +1,9 @@
 // The only way in to the animation package, so that a file with no skin, morph target or animation never fetches it.
 
-import { AnimationSet, deformMesh, Skeleton } from '@tickwork/animation';
+import { type AnimationClip, AnimationSet, deformMesh, Skeleton } from '@tickwork/animation';
 import { type Mesh, type PrimitiveData, SceneNode } from '@tickwork/scene';
-import type { ClipInfo } from '../../model.js';
 import type { InstanceMaker } from '../../model-instance.js';
+import type { ClipInfo } from '../clips.js';
 import { BYTES_PER_JOINT } from '../costs.js';
 import { applyTransform, type Hierarchy, NO_PARENT } from '../hierarchy.js';
 import type { JsonValue } from '../json-value.js';
@@ -31,7 +31,7 @@ export interface Deformation {
 
 /** What a model with a rig has besides. */
 export interface RigParts {
-  readonly animations: AnimationSet;
+  readonly clips: readonly AnimationClip[];
   readonly instanceMaker: InstanceMaker;
   /** The roots above joints that are in no scene. */
   readonly strayRoots: readonly SceneNode[];
@@ -94,7 +94,7 @@ export class Rig {
     const animations = reader.own(new AnimationSet(clips.map((info, at) => new GltfClip(source, list.at(at), info))));
     animations.name = list.url;
     const instanceMaker = animatedInstanceMaker(animations, [...this.#nodes.values()]);
-    return { animations, instanceMaker, strayRoots: this.#strayRoots };
+    return { clips: [...animations], instanceMaker, strayRoots: this.#strayRoots };
   }
 
   #readSkeleton(skin: JsonValue): Skeleton {

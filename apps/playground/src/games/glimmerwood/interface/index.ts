@@ -35,7 +35,9 @@ export async function addInterface(game: Game, { canvas, fontUrl, scope, onError
 
   function point({ type, offsetX, offsetY }: MouseEvent): void {
     const buttons = [hud.pauseButton, ...menu.rows];
-    const hit = pickSprite(view, offsetX, offsetY, app, (node) => buttons.some((button) => button === node))?.node;
+    const hit = pickSprite(view, offsetX, offsetY, app, {
+      filter: (node) => buttons.some((button) => button === node),
+    })?.node;
     const row = menu.rows.find((button) => button === hit);
     canvas.style.cursor = hit ? 'pointer' : '';
     if (row) menu.pointAt(row);

@@ -58,7 +58,7 @@ export function addParticles({ level, cues, settings }: Trip, camera: ScreenCame
       opacityOverLife: [0, 1, 0.4, 1, 0],
       prewarm: true,
     },
-    ...{ shape: { type: 'box', size: [2 * SCREEN.width, 130, 0] }, spread: Math.PI, speed: [2, 8] },
+    ...{ shape: { type: 'box', width: 2 * SCREEN.width, height: 130 }, spread: Math.PI, speed: [2, 8] },
   });
   level.addSystem({ name: 'motes', update: () => void motes.setPosition(camera.x + SCREEN.width / 2, 135, 0) });
 }

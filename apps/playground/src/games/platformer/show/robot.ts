@@ -30,7 +30,7 @@ export function addRobot(run: Run, hero: Character, model: Model): void {
       const { speedX, speedZ } = state.hero;
       const speed = Math.hypot(speedX, speedZ);
       const clip = chooseClip(speed);
-      robot.animation.play(clip, { fade: 0.12 }).speed = clip === 'Run' ? 0.4 + (0.7 * speed) / TOP_SPEED : 1;
+      robot.animation.play(clip, { fadeIn: 0.12 }).speed = clip === 'Run' ? 0.4 + (0.7 * speed) / TOP_SPEED : 1;
 
       const wanted = speed > 0.5 ? Math.atan2(speedX, speedZ) : clip === 'Cheer' ? 0 : facing;
       const turn = wanted - facing - TURN * Math.round((wanted - facing) / TURN);

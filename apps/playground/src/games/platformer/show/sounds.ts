@@ -4,7 +4,7 @@ import { soundUrl } from '../files.js';
 import type { Happening, Run } from '../run.js';
 
 /** For each happening, its file and how fast that is played. */
-const SOUNDS: Record<Happening, [file: string, rate: number]> = {
+const SOUNDS: Record<Happening, [file: string, speed: number]> = {
   footfall: ['step', 1],
   jump: ['jump', 1],
   doubleJump: ['jump', 1.35],
@@ -25,9 +25,9 @@ export async function addSounds(
 ): Promise<void> {
   const { scope } = level;
   const load = (name: string): Promise<AudioClip> => assets.fetch(AUDIO_CLIP, soundUrl(name), { scope });
-  const effects = Object.entries(SOUNDS).map(async ([happening, [file, rate]]) => {
+  const effects = Object.entries(SOUNDS).map(async ([happening, [file, speed]]) => {
     const clip = await load(file);
-    events.on(happening as Happening, () => audio.play(clip, { rate }));
+    events.on(happening as Happening, () => audio.play(clip, { speed }));
   });
   const [music] = await Promise.all([load(course.music), ...effects]);
   level.onEnter.add(() => {

@@ -6,18 +6,18 @@ import { requireRepetitions } from '../timing/playhead.js';
 import type { Playback } from './playback.js';
 
 /**
- * What happens at a clip's end. `repeat` starts again and `ping-pong` turns round. `once` stops and lets go of the
+ * What happens at a clip's end. `true` starts again and `ping-pong` turns round. `false` stops and lets go of the
  * nodes, and `clamp` holds the last frame.
  */
-export type LoopMode = 'once' | 'repeat' | 'ping-pong' | 'clamp';
+export type LoopMode = boolean | 'ping-pong' | 'clamp';
 
 /** How a clip is played. */
-export interface PlayOptions {
+export interface PlaybackOptions {
   /** Seconds over which it comes in, and with `play` the layer's other clips go out. Default 0. */
-  fade?: number;
-  /** Default `repeat`. */
+  fadeIn?: number;
+  /** Default true. */
   loop?: LoopMode;
-  /** How many times `repeat` or `ping-pong` runs from end to end before it holds the last frame. Default Infinity. */
+  /** How many times a loop runs from end to end before it holds the last frame. Default Infinity. */
   repetitions?: number;
   /** A negative speed plays it backwards, from its end. Default 1. */
   speed?: number;
@@ -29,7 +29,7 @@ export interface PlayOptions {
   matchPhase?: boolean;
   /** Starts it anew even if it is playing. */
   restart?: boolean;
-  /** With `loop: 'once'`, it fades out over this many seconds before its end. Default 0. */
+  /** With `loop: false`, it fades out over this many seconds before its end. Default 0. */
   fadeOut?: number;
   /** In an additive layer, the clip whose first frame counts as no change. By default the played clip itself. */
   reference?: ClipReference;
@@ -37,9 +37,9 @@ export interface PlayOptions {
   onFinished?: (playback: Playback) => void;
 }
 
-const LOOP_MODES: readonly LoopMode[] = ['once', 'repeat', 'ping-pong', 'clamp'];
-const OPTION_NAMES: readonly (keyof PlayOptions)[] = [
-  'fade',
+const LOOP_MODES: readonly LoopMode[] = [true, false, 'ping-pong', 'clamp'];
+const OPTION_NAMES: readonly (keyof PlaybackOptions)[] = [
+  'fadeIn',
   'loop',
   'repetitions',
   'speed',
@@ -57,10 +57,10 @@ export function requireLoopMode(call: string, loop: LoopMode): LoopMode {
 }
 
 /** Checks everything first, so that a refused call changes nothing. */
-export function checkPlayOptions(call: string, options: PlayOptions): void {
+export function checkPlaybackOptions(call: string, options: PlaybackOptions): void {
   requireOptions(call, options, OPTION_NAMES);
-  const { fade, loop, repetitions, speed, weight, time, fadeOut, onFinished } = options;
-  if (fade !== undefined) requireAtLeast(call, 'fade', fade, 0);
+  const { fadeIn, loop, repetitions, speed, weight, time, fadeOut, onFinished } = options;
+  if (fadeIn !== undefined) requireAtLeast(call, 'fadeIn', fadeIn, 0);
   if (loop !== undefined) requireLoopMode(call, loop);
   if (repetitions !== undefined) requireRepetitions(call, repetitions);
   if (speed !== undefined) requireFinite(call, 'speed', speed);
