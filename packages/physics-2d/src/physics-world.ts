@@ -1,6 +1,6 @@
 import { type Capability, defineCapability } from '@tickwork/core';
+import { QueryingWorld } from '@tickwork/physics-core';
 import {
-  QueryingWorld,
   requireInteger,
   requireNumber,
   requireOneOf,

@@ -1,5 +1,4 @@
-import type { OverlapOptionsFor, QueryFilterFor, RayOptionsFor } from '@tickwork/physics-core';
-import { HitBase } from '@tickwork/physics-core/internal';
+import { HitBase, type OverlapOptionsFor, type QueryFilterFor, type RayOptionsFor } from '@tickwork/physics-core';
 import type { Body2D } from './body.js';
 
 /** Which bodies a 2D query sees. */

@@ -12,20 +12,12 @@ import type { Rapier } from './rapier/load-rapier.js';
 import { RapierQueries2D } from './rapier/rapier-queries.js';
 import { RapierSolver2D } from './rapier/rapier-solver.js';
 
-function createSolver(space: Space, rapier: Rapier, iterations: number): RapierSolver2D {
-  const world = new rapier.World({ x: 0, y: 0 });
-  world.lengthUnit = space.unit;
-  world.numSolverIterations = iterations;
-  world.createRigidBody(rapier.RigidBodyDesc.fixed());
-  return new RapierSolver2D(space, rapier, world);
-}
-
 /** The shared simulation, completed with Rapier 2D. */
 export class Simulation2D extends Simulation {
   readonly queries: RapierQueries2D;
 
   constructor(space: Space, rapier: Rapier, iterations: number, signals: EventSignals) {
-    super(space, createSolver(space, rapier, iterations), signals);
+    super(space, RapierSolver2D.create(space, rapier, iterations), signals);
     this.queries = new RapierQueries2D(this, rapier);
   }
 

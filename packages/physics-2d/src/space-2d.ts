@@ -1,8 +1,8 @@
 import { COMMON_JOINTS, refuse, requireNumber, type Space } from '@tickwork/physics-core/internal';
 import type { ReadonlyNumberArray } from '@tickwork/scene';
-import { createShapeRules } from './colliders/shapes.js';
+import { createShapeRules } from './colliders/shape-rules.js';
 import { QueryHit2D } from './queries.js';
-import { fromVector, toAngle, toVector, writeTurn } from './rapier/convert.js';
+import { fromVector, toAngle, toShape, toVector, writeTurn } from './rapier/convert.js';
 
 /** A third number is passed over, so that a node's position can be given as it is. */
 function readPoint(call: string, name: string, value: ReadonlyNumberArray): number[] {
@@ -30,5 +30,6 @@ export function createSpace(up: 1 | -1, unit: number): Space {
     fromVector,
     toRotation: toAngle,
     fromRotation: (out, angle: number) => writeTurn(out, 0, angle),
+    toShape,
   };
 }

@@ -1,8 +1,8 @@
 import type { NumberArray, ReadonlyNumberArray } from '@tickwork/scene';
 import { readUnitVector } from './checks.js';
-import type { ShapeRules } from './colliders/read-shape.js';
+import type { AnyShape, ShapeRules } from './colliders/shape-rules.js';
 import type { HitBase } from './queries/query-types.js';
-import type { RapierVector } from './rapier/rapier-api.js';
+import type { RapierModule, RapierShape, RapierVector } from './rapier/rapier-api.js';
 
 /** Checks and copies what a user gave. */
 type Reader<Given> = (call: string, name: string, value: Given) => number[];
@@ -20,7 +20,7 @@ export interface Space {
   /** How many of the world's units make a metre. */
   readonly unit: number;
   readonly shapes: ShapeRules;
-  /** The kinds of joint, each with the options that only it takes. */
+  /** The types of joint, each with the options that only it takes. */
   readonly jointOptions: Readonly<Record<string, readonly string[]>>;
 
   readonly readPoint: Reader<ReadonlyNumberArray>;
@@ -30,11 +30,12 @@ export interface Space {
   readonly readSpin: Reader<unknown>;
   createHit(): HitBase<unknown>;
 
-  /** These four convert to and from what Rapier's own classes take. */
+  /** These convert to and from what Rapier's own classes take. */
   toVector(values: ArrayLike<number>): RapierVector;
   fromVector<Out extends NumberArray>(out: Out, vector: RapierVector): Out;
   toRotation(quaternion: ArrayLike<number>): unknown;
   fromRotation(out: Float64Array, rotation: unknown): void;
+  toShape(rapier: RapierModule, shape: AnyShape): RapierShape;
 }
 
 export function readDirection(call: string, name: string, value: ReadonlyNumberArray, space: Space): number[] {

@@ -1,6 +1,5 @@
-import type { BodySettings } from '@tickwork/physics-core';
+import { BodyBase, type BodySettings } from '@tickwork/physics-core';
 import {
-  BodyBase,
   checkVector,
   copyVector,
   type Push,

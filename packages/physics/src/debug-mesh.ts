@@ -1,4 +1,4 @@
-import { DebugMeshBase } from '@tickwork/physics-core/internal';
+import { DebugMeshBase } from '@tickwork/physics-core';
 import type { PhysicsWorld } from './physics-world.js';
 
 /**

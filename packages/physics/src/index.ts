@@ -11,8 +11,8 @@ export type {
   SpringJointOptions,
 } from '@tickwork/physics-core';
 export { Body, type BodyOptions } from './body.js';
-export type { CharacterOptions, CharacterSize } from './character/capsule.js';
 export { Character } from './character/character.js';
+export type { CharacterOptions, CharacterSize } from './character/character-shape.js';
 export type { ColliderFit } from './colliders/fit.js';
 export type {
   ColliderShape,

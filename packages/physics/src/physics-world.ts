@@ -1,7 +1,7 @@
 import { type Capability, defineCapability } from '@tickwork/core';
+import { QueryingWorld } from '@tickwork/physics-core';
 import {
   createCharacterState,
-  QueryingWorld,
   readVector,
   requireInteger,
   requireOneOf,
@@ -10,8 +10,8 @@ import {
 } from '@tickwork/physics-core/internal';
 import type { PoseStore, ReadonlyNumberArray, SceneNode } from '@tickwork/scene';
 import type { Body, BodyOptions } from './body.js';
-import { type CharacterOptions, createCapsule, SIZE_NAMES } from './character/capsule.js';
 import type { Character } from './character/character.js';
+import { type CharacterOptions, createCapsule, SIZE_NAMES } from './character/character-shape.js';
 import type { ConvexShape } from './colliders/shapes.js';
 import type { Joint } from './joints/joint.js';
 import type { JointOptions } from './joints/joint-options.js';

@@ -1,9 +1,9 @@
 import type { Rotation } from '@dimforge/rapier3d-deterministic-compat';
 import { COMMON_JOINTS, readUnitVector, readVector, type Space } from '@tickwork/physics-core/internal';
 import type { ReadonlyNumberArray } from '@tickwork/scene';
-import { SHAPES_3D } from './colliders/fit.js';
+import { SHAPES_3D } from './colliders/shape-rules.js';
 import { QueryHit } from './queries.js';
-import { fromVector, toRotation, toVector } from './rapier/convert.js';
+import { fromVector, toRotation, toShape, toVector } from './rapier/convert.js';
 
 const readThree = (call: string, name: string, value: unknown): number[] =>
   readVector(call, name, value as ReadonlyNumberArray, [0, 0, 0]);
@@ -23,4 +23,5 @@ export const SPACE_3D: Space = {
   fromVector,
   toRotation,
   fromRotation: (out, { x, y, z, w }: Rotation) => out.set([x, y, z, w]),
+  toShape,
 };

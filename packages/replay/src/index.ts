@@ -5,7 +5,7 @@ export type { Behavior, Steps } from './deterministic/step-schedule.js';
 export type { Command, ReplayInput } from './playback/inputs.js';
 export type { Divergence } from './playback/player.js';
 export { type InputTrack, RecordedInputs, Recording } from './playback/recording.js';
-export { REPLAY, type ReplayRegistry, type Spawner } from './registry.js';
+export { REPLAY, ReplayRegistry, type Spawner } from './registry.js';
 export { Replay, type ReplayOptions } from './replay.js';
 export type { ReplayPoolOptions } from './state/saved-pool.js';
 export { Snapshot } from './state/snapshot.js';

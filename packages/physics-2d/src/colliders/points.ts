@@ -1,4 +1,4 @@
-import { LEAST_SIZE } from '@tickwork/physics-core/internal';
+import { clampSize, LEAST_SIZE } from '@tickwork/physics-core/internal';
 import { writeSineCosine } from '@tickwork/scene/internal';
 import type { ConvexShape2D, SimpleShape } from './shapes.js';
 
@@ -67,4 +67,9 @@ export function createHull(points: Float32Array): SimpleShape {
     (_, at) => points[(at >> 3) * 2 + (at % 2)] + corners[at % 8],
   );
   return { type: 'hull', points: thick };
+}
+
+export function boxAround(points: Float32Array): { shape: SimpleShape; middle: number[] } {
+  const { width, height, middle } = measurePoints(points);
+  return { shape: { type: 'box', width: clampSize(width), height: clampSize(height) }, middle };
 }

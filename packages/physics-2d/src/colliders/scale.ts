@@ -1,23 +1,12 @@
-// The solver's shapes have no scale, so a node's scale is worked into their sizes and points.
+// What a node's scale makes of each 2D shape.
 
-import {
-  clampSize,
-  decompose,
-  flattenMatrix,
-  isSameLength,
-  isSquare,
-  LARGEST,
-  type Part,
-  Pose,
-  type Solid,
-  scaleMatrix,
-} from '@tickwork/physics-core/internal';
-import * as vec3 from 'gl-matrix/esm/vec3.js';
+import { clampCoordinate, clampSize, isSameLength } from '@tickwork/physics-core/internal';
 import { createHull, measurePoints, outline, transformPoints } from './points.js';
 import type { ConvexShape2D, SimpleShape } from './shapes.js';
 
-/** @param alongX Negative for a mirror. */
-function stretch(shape: SimpleShape, alongX: number, alongY: number): SimpleShape | null {
+export function stretch(shape: SimpleShape, [alongX, alongY]: number[], isSheared: boolean): SimpleShape | null {
+  // Tiles cannot be sheared, so the nearest grid stands in for them.
+  if (isSheared && shape.type !== 'tiles') return null;
   const [sizeX, sizeY] = [Math.abs(alongX), Math.abs(alongY)];
   switch (shape.type) {
     case 'box':
@@ -36,25 +25,12 @@ function stretch(shape: SimpleShape, alongX: number, alongY: number): SimpleShap
   }
 }
 
-/** Keeps a shape exact where the scale allows that; a stretched circle, for one, becomes a hull. */
-export function scalePart({ shape, matrix: local }: Part<SimpleShape>, scale: number[]): Solid<SimpleShape> {
-  const matrix = scaleMatrix(local, scale);
-  flattenMatrix(matrix);
-  const pose = new Pose();
-  const lengths = [0, 0, 0];
-  decompose(matrix, pose.rotation, lengths);
-  // Tiles cannot be sheared, so the nearest grid stands in for them.
-  const exact = isSquare(matrix) || shape.type === 'tiles' ? stretch(shape, lengths[0], lengths[1]) : null;
-  if (exact !== null) {
-    vec3.set(pose.position, matrix[12], matrix[13], 0);
-    return { shape: exact, pose };
-  }
+export function bake(shape: SimpleShape, matrix: number[]): SimpleShape {
   const source = shape.type === 'chain' ? shape.points : outline(shape as ConvexShape2D);
-  const points = transformPoints(source, matrix).map((value) => Math.min(Math.max(value, -LARGEST), LARGEST));
-  return { shape: shape.type === 'chain' ? { ...shape, points } : createHull(points), pose: new Pose() };
+  const points = transformPoints(source, matrix).map(clampCoordinate);
+  return shape.type === 'chain' ? { ...shape, points } : createHull(points);
 }
 
-/** The radius of a circle about a shape's origin that holds it. */
 export function reachOf(shape: SimpleShape): number {
   const distance = (x: number, y: number): number => Math.sqrt(x * x + y * y);
   if (shape.type === 'box') return distance(shape.width, shape.height) / 2;

@@ -1,14 +1,5 @@
-import {
-  invalidCollider,
-  readCapsule,
-  readNumbers,
-  readSize,
-  requireBoolean,
-  type ShapeRules,
-} from '@tickwork/physics-core/internal';
 import type { ReadonlyNumberArray } from '@tickwork/scene';
-import { type ColliderFit2D, fitParts } from './fit.js';
-import { type Grid, readGrid } from './grid.js';
+import type { Grid } from './grid.js';
 
 /** A rectangle about its middle. */
 export interface BoxShape2D {
@@ -88,42 +79,3 @@ export type ColliderShape2D = (ConvexShape2D | ChainShape2D | TilesShape2D | Com
 /** A shape that has been checked, and shares no array with its caller. */
 export type SimpleShape =
   BoxShape2D | CircleShape2D | CapsuleShape2D | ((HullShape2D | ChainShape2D) & { points: Float32Array }) | Grid;
-
-function copyShape(call: string, shape: Exclude<ColliderShape2D, CompoundShape2D>, up: number): SimpleShape {
-  switch (shape.type) {
-    case 'box':
-      return { type: 'box', width: readSize(call, shape, 'width'), height: readSize(call, shape, 'height') };
-    case 'circle':
-      return { type: 'circle', radius: readSize(call, shape, 'radius') };
-    case 'capsule':
-      return readCapsule(call, shape);
-    case 'hull':
-      return { type: 'hull', points: readNumbers(call, 'points', shape.points, 2) };
-    case 'chain': {
-      const points = readNumbers(call, 'points', shape.points, 2);
-      if (points.length < 4) throw invalidCollider(call, 'the chain has 1 point. Give at least 2.');
-      return { type: 'chain', points, closed: requireBoolean(call, 'closed', shape.closed ?? false) };
-    }
-    case 'tiles':
-      return readGrid(call, shape, up);
-  }
-}
-
-export function createShapeRules(up: number): ShapeRules {
-  return {
-    fields: {
-      box: ['width', 'height'],
-      circle: ['radius'],
-      capsule: ['radius', 'height'],
-      hull: ['points'],
-      chain: ['points', 'closed'],
-      tiles: ['cells', 'columns', 'tileWidth', 'tileHeight'],
-    },
-    convexTypes: ['box', 'circle', 'capsule', 'hull'],
-    sceneryTypes: ['chain', 'tiles'],
-    fits: ['auto', 'box', 'circle', 'capsule', 'hull'],
-    example: "{ type: 'circle', radius: 1 }",
-    copy: (call, shape: Exclude<ColliderShape2D, CompoundShape2D>) => copyShape(call, shape, up),
-    fit: (call, node, fit: ColliderFit2D, _isSolid, hasBody) => fitParts(call, node, fit, hasBody),
-  };
-}

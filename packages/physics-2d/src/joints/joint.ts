@@ -1,4 +1,4 @@
-import { JointBase } from '@tickwork/physics-core/internal';
+import { JointBase } from '@tickwork/physics-core';
 import type { Body2D } from '../body.js';
 import type { JointType2D } from './joint-options.js';
 

@@ -52,10 +52,3 @@ export function toShape(rapier: Rapier, shape: SimpleShape): Shape {
       return new rapier.Voxels(listSolidCells(shape), { x: shape.tileWidth, y: shape.tileHeight });
   }
 }
-
-/** Rapier can make no hull of points that 32 bits cannot tell apart. */
-export function isHull(rapier: Rapier, hull: SimpleShape): boolean {
-  const made = toShape(rapier, hull).intoRaw();
-  made?.free();
-  return made != null;
-}

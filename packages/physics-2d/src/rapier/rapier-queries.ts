@@ -1,7 +1,6 @@
 import type { Shape } from '@dimforge/rapier2d-deterministic-compat';
 import {
   type Finding,
-  type Part,
   type Probe,
   pointToLocal,
   pointToWorld,
@@ -9,15 +8,15 @@ import {
   RapierQueries,
   type RapierSweepHit,
   type Simulation,
+  type Space,
   type Sweep,
+  scalePart,
 } from '@tickwork/physics-core/internal';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { forEachSolidNear, type Grid, isSolid } from '../colliders/grid.js';
-import { createHull } from '../colliders/points.js';
-import { reachOf, scalePart } from '../colliders/scale.js';
-import type { SimpleShape } from '../colliders/shapes.js';
-import { fromVector, isHull, toShape, toVector } from './convert.js';
+import { reachOf } from '../colliders/scale.js';
+import { fromVector, toVector } from './convert.js';
 import type { Rapier } from './load-rapier.js';
 
 /** In tiles. */
@@ -37,22 +36,15 @@ const middleOf = ({ tileWidth, tileHeight }: Grid, x: number, y: number): number
 /** Adds tiles, to which Rapier can measure no distance, and over which it cannot sweep everything. */
 export class RapierQueries2D extends RapierQueries {
   readonly #rapier: Rapier;
+  readonly #space: Space;
 
   constructor(simulation: Simulation, rapier: Rapier) {
     super(simulation);
     this.#rapier = rapier;
+    this.#space = simulation.space;
   }
 
-  prepare(shape: SimpleShape): SimpleShape | null {
-    const ready = shape.type === 'hull' ? createHull(shape.points) : shape;
-    return ready.type !== 'hull' || isHull(this.#rapier, ready) ? ready : null;
-  }
-
-  protected describe(shape: SimpleShape): Pick<Probe, 'shape' | 'reach'> {
-    return { shape: toShape(this.#rapier, shape), reach: reachOf(shape) };
-  }
-
-  protected override isSetAside(collider: RapierCollider): boolean {
+  protected isSetAside(collider: RapierCollider): boolean {
     return collider.shapeType() === this.#rapier.ShapeType.Voxels;
   }
 
@@ -75,7 +67,7 @@ export class RapierQueries2D extends RapierQueries {
 
   #gridOf(collider: RapierCollider): Grid {
     const { geometry, colliders, scale } = this.ownerOf(collider).state;
-    return scalePart(geometry.parts[colliders.indexOf(collider.handle)] as Part<SimpleShape>, scale).shape as Grid;
+    return scalePart(this.#space, geometry.parts[colliders.indexOf(collider.handle)], scale).shape as Grid;
   }
 
   #sweepTileByTile(collider: RapierCollider, grid: Grid, sweep: Sweep): RapierSweepHit | null {

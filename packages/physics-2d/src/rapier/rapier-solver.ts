@@ -1,4 +1,4 @@
-import type { EventQueue, JointData, World } from '@dimforge/rapier2d-deterministic-compat';
+import type { EventQueue, World } from '@dimforge/rapier2d-deterministic-compat';
 import type { BodySettings } from '@tickwork/physics-core';
 import {
   type BodyRecord,
@@ -9,25 +9,16 @@ import {
   type Space,
 } from '@tickwork/physics-core/internal';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import { toAngle, toVector, writeTurn } from './convert.js';
+import { toAngle, writeTurn } from './convert.js';
 import type { Rapier } from './load-rapier.js';
 import { RapierColliders2D } from './rapier-colliders.js';
+import { createJointData } from './rapier-joints.js';
 
-const X_AXIS = { x: 1, y: 0 };
 const vector = /* @__PURE__ */ new Float32Array(2);
 
 function fillPose(out: Pose, angle: number): void {
   vec3.set(out.position, vector[0], vector[1], 0);
   writeTurn(out.rotation, 0, angle);
-}
-
-function createJointData({ JointData }: Rapier, description: JointDescription): JointData {
-  const { type, length, stiffness, damping } = description;
-  const anchors = [toVector(description.otherAnchor), toVector(description.anchor)] as const;
-  if (type === 'fixed') return JointData.fixed(anchors[0], 0, anchors[1], 0);
-  if (type === 'prismatic') return JointData.prismatic(...anchors, X_AXIS);
-  if (type === 'rope') return JointData.rope(length, ...anchors);
-  return type === 'spring' ? JointData.spring(length, stiffness, damping, ...anchors) : JointData.revolute(...anchors);
 }
 
 /** The calls that only Rapier 2D has. */
@@ -39,6 +30,14 @@ export class RapierSolver2D extends RapierSolver {
   constructor(space: Space, rapier: Rapier, world: World) {
     super(space, rapier, world, new RapierColliders2D(space, rapier, world));
     this.#raw = world.bodies.raw;
+  }
+
+  static create(space: Space, rapier: Rapier, iterations: number): RapierSolver2D {
+    const world = new rapier.World({ x: 0, y: 0 });
+    world.lengthUnit = space.unit;
+    world.numSolverIterations = iterations;
+    world.createRigidBody(rapier.RigidBodyDesc.fixed());
+    return new RapierSolver2D(space, rapier, world);
   }
 
   readPose({ state }: BodyRecord, out: Pose): void {

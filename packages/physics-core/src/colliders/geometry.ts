@@ -1,36 +1,20 @@
 import type { SceneNode } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import type { BodySettings } from '../bodies/body-settings.js';
-import { describe, LARGEST, requireOneOf } from '../checks.js';
-import type { Pose } from '../nodes/pose.js';
+import { describe, requireOneOf } from '../checks.js';
 import type { Space } from '../space.js';
 import type { Simulation } from '../world/simulation.js';
-import { type AnyShape, type HasBody, invalidCollider, type Part, readParts } from './read-shape.js';
+import { invalidCollider, readParts } from './read-shape.js';
+import type { AnyShape, HasBody, Part } from './shape-rules.js';
 
 /** What a body's colliders are made from. */
-export interface Geometry<Shape extends AnyShape = AnyShape> {
+export interface Geometry {
   /** Null if the parts were given. */
   fit: string | null;
-  parts: Part<Shape>[];
-}
-
-/** A shape at its final size, with its pose relative to its body. */
-export interface Solid<Shape> {
-  shape: Shape;
-  pose: Pose;
+  parts: Part[];
 }
 
 type Fitter = Pick<Simulation, 'space' | 'hasBody'>;
-
-/** A node may be scaled to nothing, as when it pops into view, but a collider may not. */
-export const LEAST_SIZE = 1e-4;
-
-export const clampSize = (size: number): number => Math.min(Math.max(size, LEAST_SIZE), LARGEST);
-
-/** A part's matrix with its body's scale applied. */
-export function scaleMatrix(matrix: readonly number[], scale: readonly number[]): number[] {
-  return matrix.map((value, index) => (index % 4 === 3 ? value : value * scale[index % 4]));
-}
 
 /**
  * A node and those of its descendants that belong to no other body, each with its matrix to that node. These are built

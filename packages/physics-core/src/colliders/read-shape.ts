@@ -1,39 +1,9 @@
 import { TickworkError } from '@tickwork/core';
-import type { ReadonlyNumberArray, SceneNode } from '@tickwork/scene';
+import type { ReadonlyNumberArray } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { refuse, requireNumber, requireOneOf, requireOptions, SMALLEST } from '../checks.js';
 import type { Space } from '../space.js';
-
-/** What shapes of any dimension have. */
-export interface AnyShape {
-  readonly type: string;
-}
-
-/** One collider, with the 4x4 matrix from its own space to its node's. */
-export interface Part<Shape extends AnyShape = AnyShape> {
-  shape: Shape;
-  matrix: number[];
-}
-
-export type HasBody = (node: SceneNode) => boolean;
-
-/** The shapes that one dimension has. */
-export interface ShapeRules {
-  /** The types, each with its own fields. */
-  readonly fields: Readonly<Record<string, readonly string[]>>;
-  /** The types that a query can take. */
-  readonly convexTypes: readonly string[];
-  /** The types that no dynamic body can have. */
-  readonly sceneryTypes: readonly string[];
-  /** The ways to fit colliders to a node. */
-  readonly fits: readonly string[];
-  /** A collider as code, for messages. */
-  readonly example: string;
-  /** Checks and copies one shape, whose type and names are known to be right. */
-  copy(call: string, shape: AnyShape): AnyShape;
-  /** Gives no parts if the node draws nothing. `isSolid` asks for shapes that have an inside. */
-  fit(call: string, node: SceneNode, fit: string, isSolid: boolean, hasBody: HasBody): Part[];
-}
+import type { AnyShape, Part, ShapeRules } from './shape-rules.js';
 
 interface PlacedShape extends AnyShape {
   readonly position?: ReadonlyNumberArray;
@@ -100,7 +70,7 @@ export function readParts(
   );
   const matrix = mat4.multiply([], outer, placement) as number[];
   if (shape.type !== 'compound') {
-    const types = Object.keys(space.shapes.fields);
+    const types = [...Object.keys(space.shapes.fields), 'compound'];
     return [{ shape: readShape(call, space.shapes, shape, types, ['position', 'rotation']), matrix }];
   }
   requireOptions(call, shape, ['type', 'shapes', 'position', 'rotation']);

@@ -33,7 +33,7 @@ export interface JointDescription {
   motors: (Required<JointMotor> | null)[];
 }
 
-/** The options that only some kinds of joint take, for the kinds that are the same in 2D and 3D. */
+/** The options that only some types of joint take, for the types that are the same in 2D and 3D. */
 export const COMMON_JOINTS = {
   fixed: [],
   prismatic: ['axis', 'limits', 'motor'],

@@ -1,5 +1,5 @@
 import type { ReadonlyNumberArray } from '@tickwork/scene';
-import type { AnyShape } from '../colliders/read-shape.js';
+import type { AnyShape } from '../colliders/shape-rules.js';
 import { WorldBase } from '../world/world-base.js';
 import type { WorldCore } from '../world/world-core.js';
 import { Query } from './query.js';

@@ -1,10 +1,12 @@
 import * as quat from 'gl-matrix/esm/quat.js';
+import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { packGroups } from '../bodies/body-settings.js';
 import type { BodyRecord } from '../bodies/records.js';
-import type { Solid } from '../colliders/geometry.js';
-import type { Part } from '../colliders/read-shape.js';
+import { scalePart } from '../colliders/scale-part.js';
+import { isHull, type Part, type Solid } from '../colliders/shape-rules.js';
 import { Pose, pointToWorld } from '../nodes/pose.js';
 import type { Space } from '../space.js';
+import { canBuild } from './can-build.js';
 import { HandleTable } from './handle-table.js';
 import type { RapierModule, RapierShape, RapierWorld } from './rapier-api.js';
 
@@ -24,8 +26,6 @@ export abstract class RapierColliders {
     this.#world = world;
   }
 
-  /** One part at a body's scale, with the radius of a sphere about the body's origin that holds it. */
-  protected abstract scale(part: Part, scale: number[]): Solid<RapierShape> & { reach: number };
   protected abstract removeCollider(handle: number, wakes: boolean): void;
   protected abstract readLocalPose(handle: number, out: Pose): void;
   protected abstract writeLocalPose(handle: number, pose: Pose): void;
@@ -93,9 +93,23 @@ export abstract class RapierColliders {
 
   /** Also measures the body's reach. */
   #scaleParts({ state }: BodyRecord): Solid<RapierShape>[] {
-    const solids = state.geometry.parts.map((part) => this.scale(part, state.scale));
+    const solids = state.geometry.parts.map((part) => this.#scalePart(part, state.scale));
     state.reach = solids.reduce((most, { reach }) => Math.max(most, reach), 0);
     return solids;
+  }
+
+  /** One part at a body's scale, with the radius of a sphere about the body's origin that holds it. */
+  #scalePart(part: Part, scale: number[]): Solid<RapierShape> & { reach: number } {
+    const space = this.#space;
+    let { shape, pose } = scalePart(space, part, scale);
+    if (isHull(shape) && !canBuild(space.toShape(this.#rapier, shape))) {
+      // Their box is the nearest thing to such points.
+      const box = space.shapes.boxAround(shape.points);
+      pose.position.set(box.middle);
+      shape = box.shape;
+    }
+    const reach = Math.sqrt(vec3.squaredLength(pose.position)) + space.shapes.reachOf(shape);
+    return { shape: space.toShape(this.#rapier, shape), pose, reach };
   }
 
   #createCollider({ state }: BodyRecord, { shape, pose }: Solid<RapierShape>): number {

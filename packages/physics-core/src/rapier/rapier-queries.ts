@@ -1,8 +1,9 @@
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import type { BodyRecord } from '../bodies/records.js';
-import type { AnyShape } from '../colliders/read-shape.js';
+import { type AnyShape, isHull } from '../colliders/shape-rules.js';
 import { Pose, pointToWorld } from '../nodes/pose.js';
 import type { Simulation } from '../world/simulation.js';
+import { canBuild } from './can-build.js';
 import type {
   RapierCollider,
   RapierFilter,
@@ -148,13 +149,15 @@ export abstract class RapierQueries {
   }
 
   /** A query's checked shape as Rapier can take it; null if it cannot. */
-  abstract prepare(shape: AnyShape): AnyShape | null;
-  protected abstract describe(shape: AnyShape): Pick<Probe, 'shape' | 'reach'>;
+  prepare(shape: AnyShape): AnyShape | null {
+    if (!isHull(shape)) return shape;
+    const { rapier, space } = this.#solver;
+    const hull = space.shapes.createHull(shape.points);
+    return canBuild(space.toShape(rapier, hull)) ? hull : null;
+  }
 
   /** Whether the tree answers wrongly for a collider and a shape, so that it must be asked by itself. */
-  protected isSetAside(_collider: RapierCollider): boolean {
-    return false;
-  }
+  protected abstract isSetAside(collider: RapierCollider): boolean;
 
   /** The hit is in the collider's own space. */
   protected sweepAgainst(collider: RapierCollider, sweep: Sweep): RapierSweepHit | null {
@@ -211,9 +214,13 @@ export abstract class RapierQueries {
   }
 
   #place(shape: AnyShape, { position, rotation }: Pose): Probe {
-    const { space } = this.#simulation;
-    const { shape: converted, reach } = this.describe(shape);
-    return { shape: converted, position: space.toVector(position), rotation: space.toRotation(rotation), reach };
+    const { rapier, space } = this.#solver;
+    return {
+      shape: space.toShape(rapier, shape),
+      position: space.toVector(position),
+      rotation: space.toRotation(rotation),
+      reach: space.shapes.reachOf(shape),
+    };
   }
 
   /** Readies a search of the tree. Returns the list in which it will set colliders aside, if it is asked to. */

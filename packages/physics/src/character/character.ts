@@ -10,7 +10,7 @@ import {
   withCharacter,
 } from '@tickwork/physics-core/internal';
 import { Body } from '../body.js';
-import { type CharacterSize, createCapsule, SIZE_NAMES } from './capsule.js';
+import { type CharacterSize, createCapsule, SIZE_NAMES } from './character-shape.js';
 
 /**
  * A kinematic body that you steer, from `world.addCharacter`. Up is +Y, and the world's gravity along it applies. The

@@ -5,12 +5,12 @@ import {
   LARGEST,
   listOwnNodes,
   type Part,
-  type ShapeRules,
 } from '@tickwork/physics-core/internal';
 import { Mesh, type Primitive, readAttribute, type SceneNode } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { createMeshShape } from './copy-shape.js';
 import { joinPoints, measurePoints, outline, transformPoints } from './points.js';
-import { copyShape, createMeshShape, SHAPE_FIELDS, type SimpleShape } from './shapes.js';
+import type { SimpleShape } from './shapes.js';
 
 /**
  * A way to fit colliders to a node's meshes. `auto` gives each mesh its exact shape if it has one, and otherwise a hull
@@ -103,13 +103,3 @@ export function fitParts(
     return shape ? [{ shape, matrix }] : [];
   });
 }
-
-export const SHAPES_3D: ShapeRules = {
-  fields: SHAPE_FIELDS,
-  convexTypes: ['box', 'sphere', 'capsule', 'cylinder', 'hull'],
-  sceneryTypes: ['mesh', 'heightField'],
-  fits: ['auto', 'box', 'sphere', 'capsule', 'cylinder', 'hull', 'mesh'],
-  example: "{ type: 'sphere', radius: 1 }",
-  copy: copyShape,
-  fit: fitParts,
-};

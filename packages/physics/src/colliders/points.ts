@@ -1,6 +1,8 @@
+import { clampSize, LEAST_SIZE } from '@tickwork/physics-core/internal';
 import { type Bounds, createBounds, type PrimitiveShape } from '@tickwork/scene';
 import { writeSineCosine } from '@tickwork/scene/internal';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
+import type { SimpleShape } from './shapes.js';
 
 /** A hull stands in for a round shape that is stretched. With this many points a turn it is within 1% of it. */
 const SEGMENTS = 32;
@@ -71,7 +73,7 @@ export function outline(shape: PrimitiveShape): number[] {
 }
 
 /** The points as they are if they span a volume; otherwise each becomes the corners of a tiny cube. */
-export function thicken(points: Float32Array, leastSize: number): Float32Array {
+function thicken(points: Float32Array): Float32Array {
   // Takes the longest offset from the first point three times, each time ignoring the directions found so far.
   const directions: number[][] = [];
   const lengths: number[] = [];
@@ -86,11 +88,21 @@ export function thicken(points: Float32Array, leastSize: number): Float32Array {
     lengths.push(Math.sqrt(vec3.squaredLength(longest)));
     directions.push(vec3.normalize(longest, longest) as number[]);
   }
-  const thickness = Math.max(leastSize, lengths[0] * LEAST_THICKNESS);
-  if (lengths[2] >= Math.max(leastSize, lengths[0] * FLAT)) return points;
+  const thickness = Math.max(LEAST_SIZE, lengths[0] * LEAST_THICKNESS);
+  if (lengths[2] >= Math.max(LEAST_SIZE, lengths[0] * FLAT)) return points;
   const corners = boxCorners(thickness, thickness, thickness);
   return Float32Array.from(
     { length: points.length * 8 },
     (_, at) => points[Math.floor(at / 24) * 3 + (at % 3)] + corners[at % 24],
   );
+}
+
+export function createHull(points: Float32Array): SimpleShape {
+  return { type: 'hull', points: thicken(points) };
+}
+
+export function boxAround(points: Float32Array): { shape: SimpleShape; middle: number[] } {
+  const { min, max } = measurePoints(points);
+  const [width, height, depth] = [0, 1, 2].map((axis) => clampSize(max[axis] - min[axis]));
+  return { shape: { type: 'box', width, height, depth }, middle: vec3.lerp([], min, max, 0.5) as number[] };
 }

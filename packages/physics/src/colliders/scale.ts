@@ -1,25 +1,18 @@
-// The solver's shapes have no scale, so a node's scale is worked into their sizes and points.
+// What a node's scale makes of each 3D shape.
 
-import {
-  clampSize,
-  decompose,
-  isSameLength,
-  isSquare,
-  LARGEST,
-  LEAST_SIZE,
-  type Part,
-  Pose,
-  type Solid,
-  scaleMatrix,
-} from '@tickwork/physics-core/internal';
+import { clampCoordinate, clampSize, isSameLength } from '@tickwork/physics-core/internal';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import { measurePoints, outline, thicken, transformPoints } from './points.js';
-import { createMeshShape, type HeightFieldShape, type SimpleShape } from './shapes.js';
+import { createMeshShape } from './copy-shape.js';
+import { createHull, measurePoints, outline, transformPoints } from './points.js';
+import type { HeightFieldShape, SimpleShape } from './shapes.js';
 
 /** Rapier sweeps a shape over a height field cell by cell, even past its edge, so a tiny one is made of triangles. */
 const LEAST_CELL = 0.01;
 
-function stretch(shape: SimpleShape, [alongX, alongY, alongZ]: number[]): SimpleShape | null {
+export function stretch(shape: SimpleShape, lengths: number[], isSheared: boolean): SimpleShape | null {
+  // The other exact shapes are symmetric, so their mirror can be dropped.
+  if (isSheared || (lengths[0] < 0 && shape.type === 'heightField')) return null;
+  const [alongX, alongY, alongZ] = lengths.map(Math.abs);
   const isRound = isSameLength(alongX, alongZ);
   const isEven = isRound && isSameLength(alongX, alongY);
   switch (shape.type) {
@@ -58,14 +51,8 @@ function triangulate({ heights, columns, width, depth }: HeightFieldShape): { po
   return { points, indices };
 }
 
-export function createHull(points: Float32Array): SimpleShape {
-  return { type: 'hull', points: thicken(points, LEAST_SIZE) };
-}
-
-/** Any shape under any matrix, as a hull or as triangles. */
-function bake(shape: SimpleShape, matrix: number[]): SimpleShape {
-  const place = (points: ArrayLike<number>): Float32Array =>
-    transformPoints(points, matrix).map((value) => Math.min(Math.max(value, -LARGEST), LARGEST));
+export function bake(shape: SimpleShape, matrix: number[]): SimpleShape {
+  const place = (points: ArrayLike<number>): Float32Array => transformPoints(points, matrix).map(clampCoordinate);
   if (shape.type === 'hull') return createHull(place(shape.points));
   if (shape.type !== 'mesh' && shape.type !== 'heightField') return createHull(place(outline(shape)));
   const source = shape.type === 'mesh' ? shape : triangulate(shape);
@@ -73,21 +60,6 @@ function bake(shape: SimpleShape, matrix: number[]): SimpleShape {
   return createMeshShape(points, source.indices) ?? createHull(points);
 }
 
-/** Keeps a shape exact where the scale allows that; a stretched sphere, for one, becomes a hull. */
-export function scalePart({ shape, matrix: local }: Part<SimpleShape>, scale: number[]): Solid<SimpleShape> {
-  const matrix = scaleMatrix(local, scale);
-  const pose = new Pose();
-  const lengths = [0, 0, 0];
-  decompose(matrix, pose.rotation, lengths);
-  // The other exact shapes are symmetric, so their mirror can be dropped.
-  const isMirroredField = lengths[0] < 0 && shape.type === 'heightField';
-  const exact = isSquare(matrix) && !isMirroredField ? stretch(shape, lengths.map(Math.abs)) : null;
-  if (exact === null) return { shape: bake(shape, matrix), pose: new Pose() };
-  pose.position.set(matrix.slice(12, 15));
-  return { shape: exact, pose };
-}
-
-/** The radius of a sphere about a shape's origin that holds it. */
 export function reachOf(shape: SimpleShape): number {
   const diagonal = (...sizes: number[]): number => Math.sqrt(vec3.squaredLength(sizes)) / 2;
   switch (shape.type) {

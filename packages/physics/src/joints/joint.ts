@@ -1,11 +1,5 @@
-import type { JointLimits, JointMotor } from '@tickwork/physics-core';
-import {
-  changeLimits,
-  changeMotor,
-  JointBase,
-  type JointRecord,
-  type Simulation,
-} from '@tickwork/physics-core/internal';
+import { JointBase, type JointLimits, type JointMotor } from '@tickwork/physics-core';
+import { changeLimits, changeMotor, type JointRecord, type Simulation } from '@tickwork/physics-core/internal';
 import type { Body } from '../body.js';
 import type { JointType } from './joint-options.js';
 

@@ -46,10 +46,3 @@ export function toShape(rapier: Rapier, shape: SimpleShape): Shape {
     }
   }
 }
-
-/** Rapier can make no hull of points that 32 bits cannot tell apart. */
-export function isHull(rapier: Rapier, hull: SimpleShape): boolean {
-  const rawShape = toShape(rapier, hull).intoRaw();
-  rawShape?.free();
-  return !!rawShape;
-}

@@ -9,9 +9,7 @@ import {
   type Sweep,
 } from '@tickwork/physics-core/internal';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import { createHull, reachOf } from '../colliders/scale.js';
-import type { SimpleShape } from '../colliders/shapes.js';
-import { fromVector, isHull, toShape, toVector } from './convert.js';
+import { fromVector, toVector } from './convert.js';
 import { type FieldSweep, sweepOverField } from './height-field-sweep.js';
 import type { Rapier } from './load-rapier.js';
 
@@ -26,17 +24,7 @@ export class RapierQueries3D extends RapierQueries {
     this.#rapier = rapier;
   }
 
-  prepare(shape: SimpleShape): SimpleShape | null {
-    if (shape.type !== 'hull') return shape;
-    const hull = createHull(shape.points);
-    return isHull(this.#rapier, hull) ? hull : null;
-  }
-
-  protected describe(shape: SimpleShape): Pick<Probe, 'shape' | 'reach'> {
-    return { shape: toShape(this.#rapier, shape), reach: reachOf(shape) };
-  }
-
-  protected override isSetAside(collider: RapierCollider): boolean {
+  protected isSetAside(collider: RapierCollider): boolean {
     return collider.shapeType() === this.#rapier.ShapeType.HeightField;
   }
 

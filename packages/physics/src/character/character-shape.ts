@@ -9,8 +9,8 @@ import {
 } from '@tickwork/physics-core/internal';
 import type { SceneNode } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { copyShape } from '../colliders/copy-shape.js';
 import { fitParts } from '../colliders/fit.js';
-import { copyShape } from '../colliders/shapes.js';
 
 /** A character's capsule, in its node's own units. */
 export interface CharacterSize {

@@ -1,0 +1,27 @@
+// The solver's shapes have no scale, so a node's scale is worked into their sizes and points.
+
+import { LARGEST } from '../checks.js';
+import { decompose, flattenMatrix, isSquare } from '../nodes/frame.js';
+import { Pose } from '../nodes/pose.js';
+import type { Space } from '../space.js';
+import type { AnyShape, Part, Solid } from './shape-rules.js';
+
+/** A node may be scaled to nothing, as when it pops into view, but a collider may not. */
+export const LEAST_SIZE = 1e-4;
+
+export const clampSize = (size: number): number => Math.min(Math.max(size, LEAST_SIZE), LARGEST);
+
+export const clampCoordinate = (value: number): number => Math.min(Math.max(value, -LARGEST), LARGEST);
+
+/** Keeps a shape exact where the scale allows that; a stretched sphere, for one, becomes a hull. */
+export function scalePart({ dimensions, shapes }: Space, part: Part, scale: readonly number[]): Solid<AnyShape> {
+  const matrix = part.matrix.map((value, index) => (index % 4 === 3 ? value : value * scale[index % 4]));
+  if (dimensions === 2) flattenMatrix(matrix);
+  const pose = new Pose();
+  const lengths = [0, 0, 0];
+  decompose(matrix, pose.rotation, lengths);
+  const exact = shapes.stretch(part.shape, lengths, !isSquare(matrix));
+  if (exact === null) return { shape: shapes.bake(part.shape, matrix), pose: new Pose() };
+  pose.position.set(matrix.slice(12, 15));
+  return { shape: exact, pose };
+}
