@@ -1,4 +1,5 @@
 export { Checksum } from './data/checksum.js';
+export type { ReplayFileOptions, ReplayLimits } from './data/limits.js';
 export { StrictMath } from './deterministic/math.js';
 export { Random } from './deterministic/random.js';
 export type { Behavior, Steps } from './deterministic/step-schedule.js';

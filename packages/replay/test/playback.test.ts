@@ -248,6 +248,29 @@ describe('files', () => {
     expect(() => Snapshot.fromBytes('file.bin')).toThrow(withCode('INVALID_ARGUMENT'));
   });
 
+  test('a file loads at each limit, and is refused by name just over it', async () => {
+    const bytes = (await recordPuck()).recording.toBytes();
+    const { firstStep, lastStep, start } = Recording.fromBytes(bytes);
+    const snapshot = start.toBytes();
+    const jsonBytes = new DataView(snapshot.buffer).getUint32(20, true);
+    const nodes = JSON.parse(new TextDecoder().decode(snapshot.subarray(24, 24 + jsonBytes))).value.references.length;
+    for (const [type, file, needs] of [
+      [Recording, bytes, { fileBytes: bytes.length, steps: lastStep - firstStep, nodes }],
+      [RecordedInputs, bytes, { fileBytes: bytes.length, steps: lastStep - firstStep }],
+      [Snapshot, snapshot, { fileBytes: snapshot.length, jsonBytes, nodes }],
+    ]) {
+      expect(type.fromBytes(file, { limits: needs })).toBeInstanceOf(type);
+      for (const [name, amount] of Object.entries(needs)) {
+        const read = () => type.fromBytes(file, { limits: { [name]: amount - 1 } });
+        expect(read).toThrow(withCode('LIMIT_EXCEEDED'));
+        expect(read).toThrow(`needs ${amount}, but limits.${name} is ${amount - 1}`);
+      }
+    }
+    expect(Recording.fromBytes(bytes, { limits: { steps: Infinity, nodes: undefined } }).lastStep).toBe(lastStep);
+    expect(() => Recording.fromBytes(bytes, { limits: { step: 5 } })).toThrow(/"step". Pass one of fileBytes/);
+    expect(() => Recording.fromBytes(bytes, { limits: { steps: Number.NaN } })).toThrow(RangeError);
+  });
+
   test('a recording from another solver is refused, but its inputs play alone', async () => {
     const recording = Recording.fromBytes((await recordPuck()).recording.toBytes());
     const { replay, score } = await startPuck({ solver: 'simd' });

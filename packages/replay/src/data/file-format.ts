@@ -2,6 +2,7 @@
 // inputs come first, so that they can still be read from a file that is damaged or cut short further on.
 import { TickworkError } from '@tickwork/core';
 import { refuse } from '../checks.js';
+import { createLimitCheck, type ReplayFileOptions, type RequireWithin } from './limits.js';
 import { ARRAY_TYPES, type ArrayType, arrayTypeOf, type Json, type TypedArray } from './packing.js';
 import { expectThat, isIndex, isRecord, Malformed } from './shape.js';
 
@@ -100,15 +101,18 @@ function describeStart(bytes: Uint8Array): string {
 
 /** Reads a file's sections in order, and only as far as it is asked to. */
 export class SectionReader {
+  readonly requireWithin: RequireWithin;
   readonly #call: string;
   readonly #bytes: Uint8Array;
   #at = FILE_HEADER_BYTES;
 
-  constructor(call: string, kind: FileKind, source: Uint8Array | ArrayBuffer) {
+  constructor(call: string, kind: FileKind, source: Uint8Array | ArrayBuffer, options?: ReplayFileOptions) {
     const bytes = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
     if (!(bytes instanceof Uint8Array)) refuse(call, 'bytes', source, 'a Uint8Array or an ArrayBuffer');
     this.#call = call;
     this.#bytes = bytes;
+    this.requireWithin = createLimitCheck(call, options);
+    this.requireWithin('fileBytes', bytes.length);
     const start = decodeText(bytes.subarray(0, 4));
     if (start !== MAGIC[kind] || bytes.length < FILE_HEADER_BYTES) {
       const found = describeStart(bytes);
@@ -134,6 +138,8 @@ export class SectionReader {
     const isIntact =
       decodeText(bytes.subarray(header, header + 4)) === name && decodeWord(bytes, header + 8) === crc32(payload);
     if (!isIntact) throw this.#damaged(name, 'fails its check, as after being saved or sent as text');
+    // A length beyond the section is damage, and is reported as that.
+    this.requireWithin('jsonBytes', Math.min(decodeWord(payload, 0), payload.length));
     try {
       return parse(decodeSection(payload));
     } catch (cause) {

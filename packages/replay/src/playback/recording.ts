@@ -1,8 +1,9 @@
 import { checkPacked } from '../data/check-packed.js';
 import { type Section, SectionReader, writeFile } from '../data/file-format.js';
+import type { ReplayFileOptions } from '../data/limits.js';
 import { copyData, createUnpacker, Packer } from '../data/packing.js';
 import { expectThat, expectType, isIndex, isRecord } from '../data/shape.js';
-import { parseSnapshot, type Snapshot, sectionOf } from '../state/snapshot.js';
+import { readSnapshot, type Snapshot, sectionOf } from '../state/snapshot.js';
 
 /** One input over time. Each value holds from its step until the next one's. */
 export interface InputTrack {
@@ -54,6 +55,12 @@ function parseInputs(section: Section): RecordedInputs {
   return new RecordedInputs(firstStep, lastStep, fixedTimeStep, tracks);
 }
 
+function readInputs(reader: SectionReader): RecordedInputs {
+  const inputs = reader.read('INPT', parseInputs);
+  reader.requireWithin('steps', inputs.lastStep - inputs.firstStep);
+  return inputs;
+}
+
 function parseSums(section: Section, stepCount: number): Pick<Recording, 'checksum' | 'hashes'> {
   const { checksum, hashes } = unpackSection(section) as Recording;
   expectType(checksum, '/checksum', 'string');
@@ -85,8 +92,8 @@ export class RecordedInputs {
   ) {}
 
   /** Reads just the inputs from a recording's bytes, even if the rest is damaged or missing. */
-  static fromBytes(bytes: Uint8Array | ArrayBuffer): RecordedInputs {
-    return new SectionReader('RecordedInputs.fromBytes', 'recording', bytes).read('INPT', parseInputs);
+  static fromBytes(bytes: Uint8Array | ArrayBuffer, options?: ReplayFileOptions): RecordedInputs {
+    return readInputs(new SectionReader('RecordedInputs.fromBytes', 'recording', bytes, options));
   }
 
   /** A copy of an input's value in a step; undefined if it had none. */
@@ -110,16 +117,12 @@ export class Recording {
     readonly hashes: ReadonlyMap<string, Uint32Array>,
   ) {}
 
-  /** Reads what {@link toBytes} wrote. Throws `NOT_A_REPLAY_FILE`, `UNSUPPORTED_FORMAT` or `DAMAGED_FILE`. */
-  static fromBytes(bytes: Uint8Array | ArrayBuffer): Recording {
-    const reader = new SectionReader('Recording.fromBytes', 'recording', bytes);
-    const inputs = reader.read('INPT', parseInputs);
+  /** Reads what {@link toBytes} wrote. Throws `NOT_A_REPLAY_FILE`, `UNSUPPORTED_FORMAT`, `DAMAGED_FILE` or `LIMIT_EXCEEDED`. */
+  static fromBytes(bytes: Uint8Array | ArrayBuffer, options?: ReplayFileOptions): Recording {
+    const reader = new SectionReader('Recording.fromBytes', 'recording', bytes, options);
+    const inputs = readInputs(reader);
     const sums = reader.read('SUMS', (section) => parseSums(section, inputs.lastStep - inputs.firstStep));
-    const start = reader.read('SNAP', (section) => {
-      const snapshot = parseSnapshot(section);
-      expectThat(snapshot.step === inputs.firstStep, '/step', "the inputs' firstStep");
-      return snapshot;
-    });
+    const start = readSnapshot(reader, inputs.firstStep);
     return new Recording(inputs, start, sums.checksum, sums.hashes);
   }
 

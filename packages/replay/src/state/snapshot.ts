@@ -1,6 +1,8 @@
 import type { SceneNode } from '@tickwork/scene';
 import { type Section, SectionReader, writeFile } from '../data/file-format.js';
+import type { ReplayFileOptions } from '../data/limits.js';
 import type { Json, TypedArray } from '../data/packing.js';
+import { expectThat } from '../data/shape.js';
 import { checkSnapshot } from './check-snapshot.js';
 import { type Listing, type Locator, unfindableError } from './directory.js';
 import type { Placement } from './placement.js';
@@ -37,9 +39,9 @@ export class Snapshot {
     public originals: Originals | null,
   ) {}
 
-  /** Reads what {@link toBytes} wrote. Throws `NOT_A_REPLAY_FILE`, `UNSUPPORTED_FORMAT` or `DAMAGED_FILE`. */
-  static fromBytes(bytes: Uint8Array | ArrayBuffer): Snapshot {
-    return new SectionReader('Snapshot.fromBytes', 'snapshot', bytes).read('SNAP', parseSnapshot);
+  /** Reads what {@link toBytes} wrote. Throws `NOT_A_REPLAY_FILE`, `UNSUPPORTED_FORMAT`, `DAMAGED_FILE` or `LIMIT_EXCEEDED`. */
+  static fromBytes(bytes: Uint8Array | ArrayBuffer, options?: ReplayFileOptions): Snapshot {
+    return readSnapshot(new SectionReader('Snapshot.fromBytes', 'snapshot', bytes, options));
   }
 
   /** The number of fixed steps that had run. */
@@ -79,8 +81,14 @@ export function sectionOf({ data, arrays }: Snapshot): Section {
   return { json: data as unknown as Json, arrays };
 }
 
-export function parseSnapshot({ json, arrays }: Section): Snapshot {
-  const data = json as unknown as SnapshotData;
-  checkSnapshot(data, arrays);
-  return new Snapshot(data, arrays, null);
+/** @param step The step that it must be of, if the file has said so already. */
+export function readSnapshot(reader: SectionReader, step?: number): Snapshot {
+  const snapshot = reader.read('SNAP', ({ json, arrays }) => {
+    const data = json as unknown as SnapshotData;
+    checkSnapshot(data, arrays);
+    expectThat(step === undefined || data.step === step, '/step', "the inputs' firstStep");
+    return new Snapshot(data, arrays, null);
+  });
+  reader.requireWithin('nodes', snapshot.data.references.length);
+  return snapshot;
 }

@@ -1,0 +1,49 @@
+import { TickworkError } from '@tickwork/core';
+import { describe, refuse } from '../checks.js';
+
+/** The most that a recording or a snapshot may ask for. Lower them to read strangers' files. `Infinity` turns one off. */
+export interface ReplayLimits {
+  /** The whole file. Default 1 GiB. */
+  fileBytes: number;
+  /** The JSON of one section, which takes many times its length in memory. Default 256 MiB. */
+  jsonBytes: number;
+  /** The nodes and other objects that a snapshot refers to, which a restore may have to make. Default 500,000. */
+  nodes: number;
+  /** The steps of a recording, all of which checking it has to run. Default 10,000,000: 46 hours at 60 Hz. */
+  steps: number;
+}
+
+/** How to read a recording or a snapshot from bytes. */
+export interface ReplayFileOptions {
+  /** Changes some of the limits. A file that is over one is refused with `LIMIT_EXCEEDED`. */
+  limits?: Partial<ReplayLimits>;
+}
+
+const DEFAULT_LIMITS: Readonly<ReplayLimits> = {
+  fileBytes: 1_073_741_824,
+  jsonBytes: 268_435_456,
+  nodes: 500_000,
+  steps: 10_000_000,
+};
+
+/** Throws `LIMIT_EXCEEDED` if an amount is over the limit of that name. */
+export type RequireWithin = (name: keyof ReplayLimits, amount: number) => void;
+
+export function createLimitCheck(call: string, options: ReplayFileOptions | undefined): RequireWithin {
+  const limits = { ...DEFAULT_LIMITS };
+  for (const [name, value] of Object.entries(options?.limits ?? {})) {
+    if (!Object.hasOwn(limits, name)) refuse(call, 'a limit', name, `one of ${Object.keys(limits).join(', ')}`);
+    if (value === undefined) continue;
+    if (typeof value !== 'number' || !(value > 0)) {
+      throw new RangeError(`${call}: limits.${name} is ${describe(value)}. Pass a number above 0.`);
+    }
+    limits[name as keyof ReplayLimits] = value;
+  }
+  return (name, amount) => {
+    if (amount <= limits[name]) return;
+    throw new TickworkError(
+      'LIMIT_EXCEEDED',
+      `${call}: the file needs ${amount}, but limits.${name} is ${limits[name]}. If you trust it, raise that limit.`,
+    );
+  };
+}
