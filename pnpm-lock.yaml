@@ -595,6 +595,9 @@ importers:
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1
+      vite:
+        specifier: 8.4.5
+        version: 8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1)
 
   packages/physics-core:
     dependencies:
