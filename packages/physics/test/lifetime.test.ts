@@ -20,6 +20,18 @@ describe('a body follows its node', () => {
     expect(crate.node.y).toBeLessThan(0);
   });
 
+  test('nodes that are held out of the scene, as a preloaded level is, get no warning; a forgotten one does', async () => {
+    const messages = captureLog();
+    const { world, scene, mesh, cube, run } = await createStage();
+    const level = scene.keep(new SceneNode());
+    world.addBody(mesh(cube, [0, 0, 0], level));
+    run(5);
+    expect(messages).toEqual([]);
+    world.addBody(mesh(cube, [0, 0, 0], null));
+    run(5);
+    expect(messages).toEqual([expect.stringContaining('no node of one is in a Scene')]);
+  });
+
   test('it waits until its node is in a scene, and keeps a velocity for then', async () => {
     const messages = captureLog();
     const { world, scene, mesh, cube, run } = await createStage();

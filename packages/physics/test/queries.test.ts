@@ -1,4 +1,5 @@
 import { QueryHit } from '@tickwork/physics';
+import { SceneNode } from '@tickwork/scene';
 import { describe, expect, test } from 'vitest';
 import { createStage, expectNear, withCode } from './support/stage.js';
 
@@ -112,6 +113,7 @@ test('a query that makes no sense is refused', async () => {
   expect(() => world.raycast(ORIGIN, [0, 0, 0])).toThrow(RangeError);
   expect(() => world.raycast([Number.NaN, 0, 0], RIGHT)).toThrow(RangeError);
   expect(() => world.raycast(ORIGIN, RIGHT, { maxDistance: -1 })).toThrow(RangeError);
+  expect(() => world.raycast(ORIGIN, RIGHT, { exclude: new SceneNode() })).toThrow(/exclude is SceneNode. Pass a body/);
   expect(() => world.raycast(ORIGIN, RIGHT, 10)).toThrow(withCode('INVALID_ARGUMENT'));
   expect(() => world.overlapShape({ type: 'mesh', points: [] }, ORIGIN)).toThrow(withCode('INVALID_ARGUMENT'));
 });

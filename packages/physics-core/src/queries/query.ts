@@ -1,6 +1,6 @@
 import type { ReadonlyNumberArray } from '@tickwork/scene';
 import { ALL_GROUPS } from '../bodies/body-settings.js';
-import type { BodyRecord } from '../bodies/records.js';
+import { BodyRecord, recordsByFacade } from '../bodies/records.js';
 import { LARGEST, refuse, requireInteger, requireNumber, requireOptions } from '../checks.js';
 import { invalidCollider, readShape } from '../colliders/read-shape.js';
 import type { AnyShape } from '../colliders/shape-rules.js';
@@ -39,6 +39,9 @@ export class Query<Body> {
     requireOptions(call, options, [...FILTER_NAMES, ...optionNames]);
     const { mask = ALL_GROUPS, exclude, sensors, filter, maxDistance = LARGEST, rotation } = options;
     requireInteger(call, 'mask', mask, 0, ALL_GROUPS);
+    if (exclude != null && !(recordsByFacade.get(exclude) instanceof BodyRecord)) {
+      refuse(call, 'exclude', exclude, 'a body, such as world.getBody(node)');
+    }
     if (filter !== undefined && typeof filter !== 'function') refuse(call, 'filter', filter, 'a function');
     this.#pose.position.set(space.readPoint(call, 'the position', position));
     if (rotation != null) this.#pose.rotation.set(space.readRotation(call, 'rotation', rotation));

@@ -4,6 +4,7 @@ import { BodyLifecycle } from '../bodies/body-lifecycle.js';
 import { type BodyRecord, NO_HANDLE } from '../bodies/records.js';
 import { CharacterMover } from '../character/character-mover.js';
 import type { Frame } from '../nodes/frame.js';
+import { isUnheld } from '../nodes/is-unheld.js';
 import { Pose } from '../nodes/pose.js';
 import type { RapierQueries } from '../rapier/rapier-queries.js';
 import { POSE_LENGTH } from './solver.js';
@@ -19,6 +20,8 @@ export abstract class Simulation extends BodyLifecycle {
 
   #deltaTime = 0.5;
   #hasWarned = false;
+  /** How many bodies there were at the last look for forgotten ones. */
+  #checkedCount = 0;
   #mover: CharacterMover | null = null;
   readonly #plan = {
     revision: -1,
@@ -91,7 +94,7 @@ export abstract class Simulation extends BodyLifecycle {
 
   #solve(): void {
     const { solver } = this;
-    if (this.nextSerial === 1 && this.byNode.size > 0 && !this.#hasWarned) this.#warnOfNoScene();
+    if (this.nextSerial === 1 && this.byNode.size !== this.#checkedCount && !this.#hasWarned) this.#warnOfNoScene();
     try {
       solver.step(this.#deltaTime, this.contacts.report);
     } catch (error) {
@@ -162,8 +165,12 @@ export abstract class Simulation extends BodyLifecycle {
     }
   };
 
+  /** Nodes that something holds are waiting on purpose, as those of a preloaded level or a pool are. */
   #warnOfNoScene(): void {
-    this.#hasWarned = true;
-    if (__DEV__) log.warn(`${this.stepCall}: no body is simulated, because no node of one is in a Scene. Add them.`);
+    this.#checkedCount = this.byNode.size;
+    if (__DEV__ && [...this.byNode.keys()].some(isUnheld)) {
+      this.#hasWarned = true;
+      log.warn(`${this.stepCall}: no body is simulated, because no node of one is in a Scene. Add them.`);
+    }
   }
 }

@@ -2,7 +2,6 @@
 // later steps; the rest ties its handles to nodes. Whoever loads a state has put those nodes back first.
 
 import { TickworkError } from '@tickwork/core';
-import { referenceCount } from '@tickwork/lifetime';
 import { SceneNode } from '@tickwork/scene';
 import { SETTING_NAMES, shareSettings } from '../bodies/body-settings.js';
 import { ContactPair } from '../bodies/contact-tracker.js';
@@ -15,6 +14,7 @@ import {
   recordsByFacade,
 } from '../bodies/records.js';
 import type { Geometry } from '../colliders/geometry.js';
+import { isUnheld } from '../nodes/is-unheld.js';
 import { Pose } from '../nodes/pose.js';
 import type { Simulation } from './simulation.js';
 
@@ -75,11 +75,7 @@ const BODY_SETS = ['unsettled', 'displaced', 'forced'] as const;
 
 /** Whether the next flush frees a body. A snapshot treats it as gone, so that it is the same before and after. */
 function isDoomed(body: BodyRecord): boolean {
-  if (body.disposed) return true;
-  if (body.node.inScene || !body.hasBeenInScene) return false;
-  let root = body.node;
-  while (root.parent !== null) root = root.parent;
-  return referenceCount(root) === 0;
+  return body.disposed || (body.hasBeenInScene && !body.node.inScene && isUnheld(body.node));
 }
 
 function saveBodyState(state: BodyState): SavedBody['state'] {
