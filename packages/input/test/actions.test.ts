@@ -205,3 +205,11 @@ test('sampling allocates nothing', async () => {
   expect([bytes, input.step.jump.down]).toEqual([0, true]);
   app.disposeAll();
 });
+
+test('a refused value that holds a cycle is named, not printed', async () => {
+  const { input } = await startGame();
+  const cycle = {};
+  cycle.self = cycle;
+  expect(() => input.rebind({ buttons: { jump: [cycle] } })).toThrow(withCode('UNKNOWN_CONTROL'));
+  expect(() => input.press(input)).toThrow(withCode('UNKNOWN_ACTION'));
+});

@@ -178,6 +178,13 @@ test.each([
   emitter.dispose();
 });
 
+test('a node in place of a position is refused in a few words', () => {
+  const emitter = new ParticleEmitter();
+  emitter.userData.self = emitter;
+  expect(() => emitter.burst(1, emitter)).toThrow(/position of burst\(\) is a ParticleEmitter\. Pass/);
+  emitter.dispose();
+});
+
 test('a steady frame allocates nothing', async () => {
   const app = await startApp();
   const options = {

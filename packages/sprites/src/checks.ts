@@ -30,7 +30,8 @@ export function applyOptions(target: object, options: object): void {
   const call = `new ${target.constructor.name}`;
   if (Object(options) !== options) refuse(call, options, 'an object of options');
   for (const [name, value] of Object.entries(options)) {
-    if (!(name in target)) refuse(call, name, 'only the options that it has');
-    if (value !== undefined) (target as Record<string, unknown>)[name] = value;
+    const isProperty = name in target && typeof Reflect.get(target, name) !== 'function';
+    const isTaken = isProperty && (value === undefined || Reflect.set(target, name, value));
+    if (!isTaken) refuse(call, name, 'only the options that it has');
   }
 }

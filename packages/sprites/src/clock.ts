@@ -1,5 +1,5 @@
-import { PRIORITY_ANIMATION, type System, type TimeState } from '@tickwork/core';
-import type { Scene } from '@tickwork/scene';
+import { log, type Plugin, PRIORITY_ANIMATION, type System, type TimeState } from '@tickwork/core';
+import { SCENE, type Scene } from '@tickwork/scene';
 
 /** What a scene's clock advances. */
 export interface Ticking {
@@ -11,6 +11,7 @@ class SpriteClock implements System {
   readonly name = 'sprites';
   readonly order = PRIORITY_ANIMATION;
   readonly members = new Set<Ticking>();
+  hasWarnedOfLateStart = false;
 
   /** A copy, so that a member that leaves and joins again during a tick is not met twice. */
   readonly #due: (Ticking | null)[] = [];
@@ -23,26 +24,61 @@ class SpriteClock implements System {
     this.#tick(time, false);
   }
 
+  /** Reaches every member whatever a listener throws, and then throws the first failure. */
   #tick(time: TimeState, isFixedStep: boolean): void {
     const due = this.#due;
     let count = 0;
+    let failure: { error: unknown } | null = null;
     for (const member of this.members) due[count++] = member;
     for (let index = 0; index < count; index++) {
       const member = due[index] as Ticking;
       due[index] = null;
-      if (this.members.has(member)) member.advanceFrames(time, isFixedStep);
+      try {
+        if (this.members.has(member)) member.advanceFrames(time, isFixedStep);
+      } catch (error) {
+        if (failure === null) failure = { error };
+        else log.error("A sprite's listener threw.", error);
+      }
     }
+    if (failure !== null) throw failure.error;
   }
 }
 
 const clocks = /* @__PURE__ */ new WeakMap<Scene, SpriteClock>();
+
+/** A scene's clock, which is added to `scene.systems` on first use. */
+function clockOf(scene: Scene): SpriteClock {
+  const clock = clocks.get(scene) ?? scene.systems.add(new SpriteClock());
+  clocks.set(scene, clock);
+  return clock;
+}
 
 /** Moves `member` from the clock of one scene to that of another, and returns the other. */
 export function switchClock(member: Ticking, from: Scene | null, to: Scene | null): Scene | null {
   if (from === to) return to;
   if (from !== null) clocks.get(from)?.members.delete(member);
   if (to === null || to.disposed) return null;
-  if (!clocks.has(to)) clocks.set(to, to.systems.add(new SpriteClock()));
-  clocks.get(to)?.members.add(member);
+  clockOf(to).members.add(member);
   return to;
+}
+
+/** A system that is added inside a frame misses the rest of it, which is more steps at a lower frame rate. */
+export function warnOfLateStart(scene: Scene): void {
+  const clock = clockOf(scene);
+  if (clock.hasWarnedOfLateStart || scene.systems.has(clock)) return;
+  clock.hasWarnedOfLateStart = true;
+  log.warn(
+    "The scene's first flip-book started inside a frame, so it misses that frame's fixed steps and may not replay " +
+      'exactly. Add spritesPlugin() to the application.',
+  );
+}
+
+/** Has the flip-books of an application's scene running from the first frame, which exact replays need. They work without it. */
+export function spritesPlugin(): Plugin {
+  return {
+    name: 'sprites',
+    install(context): void {
+      clockOf(context.require(SCENE));
+    },
+  };
 }

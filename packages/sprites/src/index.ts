@@ -1,3 +1,4 @@
+export { spritesPlugin } from './clock.js';
 export type { SheetSampling } from './files/file-checks.js';
 export { SPRITE_ATLAS } from './files/load-atlas.js';
 export { TILE_MAP } from './files/tiled/load-tile-map.js';
@@ -11,19 +12,31 @@ export {
   type SpriteFrameOptions,
   sliceGrid,
 } from './frames/sprite-frame.js';
-export * from './nodes/animated-sprite.js';
-export * from './nodes/node-2d.js';
-export * from './nodes/sprite.js';
-export * from './nodes/sprite-layer.js';
-export * from './pick-sprite.js';
-export * from './pixel-perfect.js';
+export {
+  AnimatedSprite,
+  type AnimatedSpriteOptions,
+  type FlipBookClock,
+  type FlipBookPlayOptions,
+} from './nodes/animated-sprite.js';
+export { Node2D, type Node2DOptions } from './nodes/node-2d.js';
+export { Sprite, type SpriteOptions } from './nodes/sprite.js';
+export { SpriteLayer, type SpriteLayerOptions } from './nodes/sprite-layer.js';
+export { type PickSpriteOptions, pickSprite, type SpriteHit } from './pick-sprite.js';
+export { createPixelPerfectViewport, type PixelPerfectOptions, type PixelPerfectViewport } from './pixel-perfect.js';
 export { FONT, Font } from './text/font.js';
-export * from './text/text.js';
+export { Text, type TextOptions } from './text/text.js';
 export type { TextLine } from './text/wrap.js';
 export type { TileCell, TileGrid } from './tiles/grid.js';
 export { MapLayer } from './tiles/map-layer.js';
 export { ObjectLayer } from './tiles/object-layer.js';
-export * from './tiles/tile.js';
+export {
+  type MapObject,
+  type MapPoint,
+  type MapProperties,
+  Tile,
+  type TileFlips,
+  type TileOptions,
+} from './tiles/tile.js';
 export { type TileCollider, TileLayer, type TileLayerOptions } from './tiles/tile-layer.js';
 export { TileMap } from './tiles/tile-map.js';
 export { Tileset } from './tiles/tileset.js';

@@ -1,8 +1,20 @@
 import { Application } from '@tickwork/app';
+import { setLogSink } from '@tickwork/core';
 import { flushPendingDisposals } from '@tickwork/lifetime';
 import { createFullscreenViewport, ScreenCamera, Texture } from '@tickwork/scene';
-import { AnimatedSprite, FlipBook, FONT, pickSprite, Sprite, SpriteLayer, sliceGrid, Text } from '@tickwork/sprites';
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import {
+  AnimatedSprite,
+  FlipBook,
+  FONT,
+  pickSprite,
+  Sprite,
+  SpriteLayer,
+  sliceGrid,
+  spritesPlugin,
+  Text,
+  TileLayer,
+} from '@tickwork/sprites';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { useFiles } from './support/files.js';
 
 const load = useFiles();
@@ -94,4 +106,79 @@ test('a font loads without a browser and goes with its last text; other files ar
   expect(font.disposed).toBe(true);
   await expect(load(FONT, { 'a.ttf': '<!doctype html>' })).rejects.toMatchObject({ code: 'UNEXPECTED_HTML' });
   await expect(load(FONT, { 'a.ttf': 'words' })).rejects.toMatchObject({ code: 'INVALID_FILE' });
+});
+
+test('a listener that throws leaves the other flip-books running', () => {
+  const [first, second] = [false, true].map((loop) => app.scene.add(new AnimatedSprite(book({ loop }))));
+  first.time = 0.25;
+  first.onFinished.add(() => {
+    throw new Error('from a listener');
+  });
+  expect(() => app.step(0.1)).toThrow('from a listener');
+  expect(second.frameIndex).toBe(1);
+});
+
+test('a flip-book that has ended runs again when it is told to loop', () => {
+  const sprite = app.scene.add(new AnimatedSprite(book({ loop: false })));
+  app.step(0.4);
+  sprite.play(sprite.flipBook, { loop: true });
+  app.step(0.1);
+  expect([sprite.playing, sprite.frameIndex]).toEqual([true, 1]);
+});
+
+test('on the manual clock a flip-book waits for advance', () => {
+  const sprite = app.scene.add(new AnimatedSprite(book(), { clock: 'manual', speed: 2 }));
+  app.step(0.1);
+  expect(sprite.frameIndex).toBe(0);
+  expect(sprite.advance(0.1).frameIndex).toBe(2);
+});
+
+async function endOfFirstSprite(rate, plugins) {
+  const game = new Application({ plugins });
+  await game.initialize();
+  game.start();
+  let end;
+  game.systems.add({
+    fixedUpdate({ simulationStep }) {
+      if (simulationStep !== 1) return;
+      const sprite = game.scene.add(new AnimatedSprite(book({ loop: false }), { clock: 'fixed' }));
+      sprite.onFinished.add(() => (end = game.time.simulationStep));
+    },
+  });
+  for (let frame = 0; frame < rate; frame++) game.step(1 / rate);
+  game.disposeAll();
+  return end;
+}
+
+test("a scene's first flip-book, started in a fixed step, keeps time with the plugin and warns without", async () => {
+  const sink = vi.fn();
+  const previous = setLogSink(sink);
+  onTestFinished(() => void setLogSink(previous));
+  for (const rate of [15, 60, 144]) expect(await endOfFirstSprite(rate, [spritesPlugin()])).toBe(18);
+  expect(sink).not.toHaveBeenCalled();
+  await endOfFirstSprite(15, []);
+  expect(sink).toHaveBeenCalledExactlyOnceWith('warn', expect.stringContaining('spritesPlugin()'));
+});
+
+test.each([
+  [() => new Text('Hi', { width: 100 }), '"width"'],
+  [() => new Sprite(null, { rotate: 1 }), '"rotate"'],
+  [() => new Sprite(null, { parent: app.scene }), '"parent"'],
+  [({ frames }) => new FlipBook(frames, { loop: 'ping-pong' }), '"ping-pong"'],
+  [(good) => new AnimatedSprite().play(good, { loop: 'clamp' }), '"clamp"'],
+])('an option that cannot be set is refused by name: %#', (make, name) => {
+  const { flipBook } = app.scene.add(new AnimatedSprite(book()));
+  expect(() => make(flipBook)).toThrow(
+    expect.objectContaining({ code: 'INVALID_ARGUMENT', message: expect.stringContaining(name) }),
+  );
+});
+
+test('the clone of a subclass of a layer is of that class', () => {
+  class Hud extends SpriteLayer {}
+  class Ground extends TileLayer {}
+  const hud = app.scene.add(new Hud({ pixelsPerUnit: 4 }));
+  hud.add(new Ground({ grid: { tileWidth: 2, tileHeight: 2 }, columns: 3, rows: 1 }));
+  const copy = app.scene.add(hud.clone());
+  expect([copy.constructor, copy.pixelsPerUnit]).toEqual([Hud, 4]);
+  expect([copy.firstChild.constructor, copy.firstChild.columns]).toEqual([Ground, 3]);
 });

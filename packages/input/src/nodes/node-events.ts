@@ -105,7 +105,7 @@ export class NodeEvents implements Plugin {
 
   /** Listens to a node for as long as it lives, without holding it. Returns a function that stops. */
   on(node: SceneNode, type: NodeEventType, listener: (event: NodeEvent) => void): () => void {
-    if (!(node instanceof SceneNode)) refuse('nodeEvents.on', 'node', String(node), 'a SceneNode');
+    if (!(node instanceof SceneNode)) refuse('nodeEvents.on', 'node', node, 'a SceneNode');
     if (!TYPES.includes(type)) refuse('nodeEvents.on', 'type', type, `one of ${TYPES.join(', ')}`);
     const emitter: Emitter = this.#emitters.get(node) ?? new EventEmitter();
     const off = emitter.on(type, listener);

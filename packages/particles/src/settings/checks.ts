@@ -5,9 +5,16 @@ import type { RandomRange } from './settings.js';
 
 export const CALL = 'ParticleEmitter';
 
+/** Lists are shown, and other objects only named: one may be a node, with the whole scene behind it. */
+function describe(value: unknown): string {
+  if (Array.isArray(value))
+    return `[${value.slice(0, 20).map((item) => (Array.isArray(item) ? 'a list' : describe(item)))}]`;
+  if (Object(value) === value) return `a ${(value as object).constructor?.name ?? 'Object'}`;
+  return typeof value === 'string' ? `"${value}"` : String(value);
+}
+
 export function refuse(name: string, value: unknown, expected: string): never {
-  const shown = typeof value === 'object' || typeof value === 'string' ? JSON.stringify(value) : String(value);
-  throw new TickworkError('INVALID_ARGUMENT', `${CALL}: ${name} is ${shown}. Pass ${expected}.`);
+  throw new TickworkError('INVALID_ARGUMENT', `${CALL}: ${name} is ${describe(value)}. Pass ${expected}.`);
 }
 
 /** The place of `value` among `choices`. */

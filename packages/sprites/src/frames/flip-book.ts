@@ -1,5 +1,5 @@
 import { requirePositive } from '@tickwork/core';
-import { refuse } from '../checks.js';
+import { refuse, requireOneOf } from '../checks.js';
 import { SpriteFrame } from './sprite-frame.js';
 
 /** What a {@link FlipBook} is made with. */
@@ -42,7 +42,7 @@ export class FlipBook {
       requirePositive(call, `durations[${index}]`, options.durations ? options.durations[index] : 1 / framesPerSecond),
     );
     this.duration = this.durations.reduce((sum, seconds) => sum + seconds);
-    this.loop = options.loop ?? true;
+    this.loop = requireOneOf(`${call} loop`, options.loop ?? true, [true, false]);
   }
 
   /** The index of the frame that is shown after so many seconds of one pass. */

@@ -2,12 +2,15 @@ import { requireAtLeast, Signal, type TimeState } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import type { Scene, SceneNode } from '@tickwork/scene';
 import { applyOptions, refuse, requireAlive, requireOneOf } from '../checks.js';
-import { switchClock } from '../clock.js';
+import { switchClock, warnOfLateStart } from '../clock.js';
 import { FlipBook, TIME_TOLERANCE } from '../frames/flip-book.js';
 import { Sprite, type SpriteOptions } from './sprite.js';
 
-/** `scaled` follows the game's time, `real` goes on in a pause, and `fixed` advances in fixed steps, so it replays. */
-export type FlipBookClock = 'scaled' | 'real' | 'fixed';
+/**
+ * What moves a flip-book on. `scaled` follows the scheduler's time scale and pause, and `real` ignores both. `fixed`
+ * advances in fixed steps, so it replays exactly. `manual` waits for `advance(seconds)`.
+ */
+export type FlipBookClock = 'scaled' | 'real' | 'fixed' | 'manual';
 
 /** What an {@link AnimatedSprite} is made with. Each is also a property. */
 export interface AnimatedSpriteOptions extends SpriteOptions {
@@ -91,15 +94,18 @@ export class AnimatedSprite extends Sprite {
     return this.#clock;
   }
   set clock(clock: FlipBookClock) {
-    this.#clock = requireOneOf('clock', clock, ['scaled', 'real', 'fixed']);
+    this.#clock = requireOneOf('clock', clock, ['scaled', 'real', 'fixed', 'manual']);
+    this.#checkStart();
   }
 
   /** Shows a flip-book from its first frame, unless it is the present one. */
   play(book: FlipBook, options?: FlipBookPlayOptions): this {
     if (!(book instanceof FlipBook)) refuse('play', book, 'a FlipBook, such as atlas.getFlipBook("run")');
     requireAlive('play', this);
+    if (options?.loop !== undefined) requireOneOf('play loop', options.loop, [true, false]);
     if (book === this.#book && !options?.restart) {
       this.#loops = options?.loop ?? this.#loops;
+      if (this.#loops) this.#isFinished = false;
       return this;
     }
     for (const { texture } of book.frames) requireAlive('play', texture);
@@ -111,25 +117,29 @@ export class AnimatedSprite extends Sprite {
     return this;
   }
 
-  /** @internal */
+  /** Moves it on by hand, on any clock and outside a scene too. */
+  advance(seconds: number): this {
+    requireAlive('advance', this);
+    requireAtLeast('sprite.advance', 'seconds', seconds, 0);
+    if (this.paused || !this.playing) return this;
+    this.#time += seconds * this.#speed;
+    this.#showAndFinish();
+    return this;
+  }
+
+  /** @internal It does not call {@link advance}, since V8 allocates for a double argument. */
   advanceFrames(time: TimeState, isFixedStep: boolean): void {
-    const book = this.#book;
-    if (book === null || this.paused || this.#isFinished || isFixedStep !== (this.#clock === 'fixed')) return;
-    const elapsed = isFixedStep
-      ? time.fixedDeltaTime
-      : this.#clock === 'real'
-        ? time.unscaledDeltaTime
-        : time.deltaTime;
-    this.#time += elapsed * this.#speed;
-    this.#show();
-    if (this.#loops || this.#time + TIME_TOLERANCE < book.duration) return;
-    this.#isFinished = true;
-    this.#onFinished?.dispatch(this);
+    const clock = this.#clock;
+    if (this.paused || !this.playing || clock === 'manual' || isFixedStep !== (clock === 'fixed')) return;
+    const seconds = isFixedStep ? time.fixedDeltaTime : clock === 'real' ? time.unscaledDeltaTime : time.deltaTime;
+    this.#time += seconds * this.#speed;
+    this.#showAndFinish();
   }
 
   protected override onPlaced(): void {
     super.onPlaced();
     this.#tickingIn = switchClock(this, this.#tickingIn, this.scene);
+    this.#checkStart();
   }
 
   protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
@@ -145,6 +155,19 @@ export class AnimatedSprite extends Sprite {
     this.#releaseBook();
     this.#onFinished?.destroy();
     super.onDispose();
+  }
+
+  #checkStart(): void {
+    if (__DEV__) {
+      if (this.#clock === 'fixed' && this.#tickingIn !== null) warnOfLateStart(this.#tickingIn);
+    }
+  }
+
+  #showAndFinish(): void {
+    this.#show();
+    if (this.#loops || this.#time + TIME_TOLERANCE < (this.#book as FlipBook).duration) return;
+    this.#isFinished = true;
+    this.#onFinished?.dispatch(this);
   }
 
   #show(): void {

@@ -67,6 +67,6 @@ export class SpriteLayer extends Node2D {
   }
 
   protected override createCopy(): SceneNode {
-    return new SpriteLayer(this.#style);
+    return new (this.constructor as typeof SpriteLayer)(this.#style);
   }
 }

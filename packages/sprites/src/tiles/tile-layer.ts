@@ -213,7 +213,7 @@ export class TileLayer extends MapLayer {
 
   protected override createCopy(): SceneNode {
     const { grid, columns, rows, firstColumn, firstRow } = this;
-    const copy = new TileLayer({ grid, columns, rows, firstColumn, firstRow });
+    const copy = new (this.constructor as typeof TileLayer)({ grid, columns, rows, firstColumn, firstRow });
     for (const tile of this.#indices.keys()) copy.paletteIndexOf(tile);
     copy.cells.set(this.cells);
     return copy;
