@@ -285,9 +285,6 @@ importers:
       '@tickwork/scene':
         specifier: workspace:^
         version: link:../scene
-      gl-matrix:
-        specifier: ^3.4.4
-        version: 3.4.4
       meshoptimizer:
         specifier: ^1.3.0
         version: 1.3.0

@@ -35,7 +35,7 @@ export function playUntilKeysChange(game, { held = [], memory = { stop: 0, goal:
   function onTheGround(next) {
     const [here, there] = [stops[memory.stop], stops[next]];
     const gap = distance(here, there) - radiusOf(memory.stop) - radiusOf(next);
-    const involvesFerry = [memory.stop, next].some((number) => course.stops[number].kind === 'ferry');
+    const involvesFerry = [memory.stop, next].some((number) => course.stops[number].type === 'ferry');
     const isOpen =
       course.stops[memory.stop].has !== 'spring' && (!involvesFerry || (gap < 2.6 && there.y - here.y < 1.5));
     const isAtEdge =

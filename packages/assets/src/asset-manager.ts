@@ -1,4 +1,4 @@
-import { type Capability, defineCapability, log, TickworkError } from '@tickwork/core';
+import { type Capability, defineCapability, TickworkError } from '@tickwork/core';
 import type { Environment, Texture } from '@tickwork/scene';
 import { refuseArgument } from './asset-error.js';
 import { Downloader } from './files/downloader.js';
@@ -15,6 +15,7 @@ import { LoaderRegistry } from './loading/loader-registry.js';
 import { runLoad } from './loading/run-load.js';
 import type { Services } from './loading/services.js';
 import { SharedResources } from './loading/shared-resources.js';
+import { createWarnOnce } from './loading/warn-once.js';
 import type { Model } from './model.js';
 import type {
   AssetManagerOptions,
@@ -45,7 +46,6 @@ export class AssetManager {
   #disposed = false;
 
   constructor(options: AssetManagerOptions = {}) {
-    const warned = new Set<string>();
     this.limits = resolveLimits(options.limits);
     this.#baseUrl = options.baseUrl === undefined ? undefined : folderUrl('new AssetManager', options.baseUrl);
     this.#services = {
@@ -55,10 +55,7 @@ export class AssetManager {
       decodeImage: options.decodeImage === undefined ? platformDecoder() : options.decodeImage,
       allowUri: options.allowUri,
       extensions: [...(options.extensions ?? [])],
-      warnOnce(topic, message): void {
-        if (!warned.has(topic)) log.warn(message);
-        warned.add(topic);
-      },
+      warnOnce: createWarnOnce(),
     };
     this.#loaders = new LoaderRegistry(this.#services);
   }

@@ -1,10 +1,10 @@
 export { AssetError, type AssetErrorCode } from './asset-error.js';
 export { ASSETS, AssetManager } from './asset-manager.js';
 export { filesFromDataTransfer } from './files/data-transfer.js';
+export { inspectJson, type JsonValue } from './files/json-value.js';
 export { findModelPaths, type LocalFile } from './files/local-files.js';
 export type { AccessorData } from './gltf/accessors.js';
 export type { GltfExtension, GltfLook, GltfMapPlacement, GltfReader } from './gltf/extension.js';
-export { inspectJson, type JsonValue } from './gltf/json-value.js';
 export type { ImageDecoder, ImageFormat } from './images/load-image.js';
 export type { AssetLimits } from './limits.js';
 export { type AssetLoader, type AssetType, defineAssetType, type LoadContext } from './loading/loader.js';

@@ -1,7 +1,7 @@
 import { requireAtLeast, TickworkError } from '@tickwork/core';
 import { refuseArgument } from './checks.js';
-import { Fader } from './fader.js';
-import type { Mix } from './mix.js';
+import { Fader } from './mixing/fader.js';
+import type { Mix } from './mixing/mix.js';
 
 /** What a bus is made with. */
 export interface AudioBusOptions {

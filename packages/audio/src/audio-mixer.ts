@@ -16,20 +16,14 @@ import { AudioBus, type AudioBusOptions, requireBus } from './audio-bus.js';
 import { AudioClip } from './audio-clip.js';
 import { refuseArgument, requireCount, requireOptions } from './checks.js';
 import { AUDIO_CLIP, createClipLoader } from './load-clip.js';
-import { Mix } from './mix.js';
-import {
-  checkSoundOptions,
-  type MusicOptions,
-  type SoundOptions,
-  type SpatialOptions,
-  type StreamOptions,
-  toPannerOptions,
-} from './options.js';
-import type { AudioOutputState } from './output.js';
+import { Mix } from './mixing/mix.js';
+import type { AudioOutputState } from './mixing/output.js';
+import { checkSoundOptions, type MusicOptions, type SoundOptions, type StreamOptions } from './options.js';
 import { ClipTrack } from './playback/clip-track.js';
-import { Placement } from './playback/placement.js';
 import { StreamTrack } from './playback/stream-track.js';
 import { Sound } from './sound.js';
+import { Placement } from './spatial/placement.js';
+import { type SpatialOptions, toPannerOptions } from './spatial/spatial-options.js';
 
 /** For plugins: the application's mixer. Declare a dependency on the plugin `audio`. */
 export const AUDIO: Capability<AudioMixer> = /* @__PURE__ */ defineCapability('audio');

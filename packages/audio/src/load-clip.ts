@@ -11,9 +11,6 @@ export function createClipLoader(sampleRate: number | null): AssetLoader<AudioCl
 
 async function readClip(context: LoadContext, sampleRate: number | null): Promise<AudioClip> {
   const bytes = await context.readBytes();
-  if (/^\s*<(!doctype html|html)/i.test(new TextDecoder().decode(bytes.subarray(0, 64)))) {
-    throw new AssetError('UNEXPECTED_HTML', context.url, 'got an HTML page, not a sound. Check the URL.');
-  }
   const clip = new AudioClip(sampleRate === null ? null : await decode(context.url, bytes, sampleRate));
   clip.name = context.url;
   return context.own(clip);

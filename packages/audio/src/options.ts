@@ -2,22 +2,7 @@ import { DestroyScope, requireAtLeast, requireFinite, requirePositive } from '@t
 import { SceneNode } from '@tickwork/scene';
 import type { AudioBus } from './audio-bus.js';
 import { refuseArgument, requireBetween, requireCount, requireOptions, requireSpeed } from './checks.js';
-
-/** How a sound at a node changes with the listener's place. Distances are in the scene's units. */
-export interface SpatialOptions {
-  /** How it falls off beyond `referenceDistance`. Only `linear` reaches silence, at `maxDistance`. Default `inverse`. */
-  falloff?: 'inverse' | 'linear' | 'exponential';
-  /** The distance within which it is at full volume. Default 1. */
-  referenceDistance?: number;
-  /** Where `linear` falloff ends. Default 10,000. */
-  maxDistance?: number;
-  /** How fast it falls off; 0 keeps only the direction. Default 1. */
-  rolloff?: number;
-  /** Makes it loudest along the node's -Z. The angles are from that axis, up to pi. */
-  cone?: { innerAngle: number; outerAngle: number; outerVolume: number };
-  /** Renders above, below and behind for headphones, at more cost. Default false. */
-  hrtf?: boolean;
-}
+import type { SpatialOptions } from './spatial/spatial-options.js';
 
 /** How a stream is played. */
 export interface StreamOptions {
@@ -94,27 +79,4 @@ export function checkSoundOptions(call: string, options: SoundOptions, isStream:
   requireCount(call, 'maxInstances', options.maxInstances ?? Infinity);
   if (node !== undefined && !(node instanceof SceneNode)) refuseArgument(call, 'node', node, 'a SceneNode');
   if (scope !== undefined && !(scope instanceof DestroyScope)) refuseArgument(call, 'scope', scope, 'a DestroyScope');
-}
-
-const FALLOFFS = ['inverse', 'linear', 'exponential'];
-
-/** Checks the settings, and gives them the names and units of Web Audio. */
-export function toPannerOptions(call: string, spatial: SpatialOptions): PannerOptions {
-  requireOptions(call, spatial, ['falloff', 'referenceDistance', 'maxDistance', 'rolloff', 'cone', 'hrtf']);
-  const { falloff = 'inverse', referenceDistance = 1, maxDistance = 10_000, rolloff = 1, cone, hrtf } = spatial;
-  if (!FALLOFFS.includes(falloff)) refuseArgument(call, 'falloff', falloff, '"inverse", "linear" or "exponential"');
-  const fullWidth = (name: string, angle: number): number =>
-    (requireBetween(call, name, angle, 0, Math.PI) * 360) / Math.PI;
-  return {
-    panningModel: hrtf ? 'HRTF' : 'equalpower',
-    distanceModel: falloff,
-    refDistance: requirePositive(call, 'referenceDistance', referenceDistance),
-    maxDistance: requireAtLeast(call, 'maxDistance', maxDistance, referenceDistance),
-    rolloffFactor: requireAtLeast(call, 'rolloff', rolloff, 0),
-    ...(cone && {
-      coneInnerAngle: fullWidth('cone.innerAngle', cone.innerAngle),
-      coneOuterAngle: fullWidth('cone.outerAngle', cone.outerAngle),
-      coneOuterGain: requireBetween(call, 'cone.outerVolume', cone.outerVolume, 0, 1),
-    }),
-  };
 }

@@ -2,11 +2,11 @@ import { type DestroyScope, requireAtLeast } from '@tickwork/core';
 import type { AudioBus } from './audio-bus.js';
 import type { AudioClip } from './audio-clip.js';
 import { requireBetween, requireSpeed } from './checks.js';
-import { DECLICK_TIME, Fader } from './fader.js';
+import { DECLICK_TIME, Fader } from './mixing/fader.js';
 import type { SoundOptions } from './options.js';
-import type { Placement } from './playback/placement.js';
 import type { Track } from './playback/track.js';
 import { Voice } from './playback/voice.js';
+import type { Placement } from './spatial/placement.js';
 
 /** `waiting`: something other than its own `paused` holds it up, such as its bus or a locked output. */
 export type SoundState = 'playing' | 'paused' | 'waiting' | 'stopped';

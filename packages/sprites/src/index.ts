@@ -1,6 +1,6 @@
 export { spritesPlugin } from './clock.js';
-export type { SheetSampling } from './files/file-checks.js';
 export { SPRITE_ATLAS } from './files/load-atlas.js';
+export type { SheetSampling } from './files/reading.js';
 export { TILE_MAP } from './files/tiled/load-tile-map.js';
 export { FlipBook, type FlipBookOptions } from './frames/flip-book.js';
 export { SpriteAtlas } from './frames/sprite-atlas.js';

@@ -10,8 +10,8 @@ import {
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { refuse } from './checks.js';
 import { extendClips } from './drawing/look.js';
+import { faceEye, findSeenPoint } from './drawing/plane.js';
 import type { Sheet, SheetStyle } from './drawing/sheet.js';
-import { faceEye } from './drawing/sight.js';
 import { findStage } from './drawing/stage.js';
 import type { Node2D } from './nodes/node-2d.js';
 
@@ -64,12 +64,9 @@ export function pickSprite(
   };
   const locate = (node: Node2D, { style }: Sheet): LocalHit => {
     mat4.multiply(matrix, view.camera.projectionMatrix as Float64Array, placeInView(node, style));
-    const [a, b, c] = [0, 4, 12].map((at) => matrix[at] - clipX * matrix[at + 3]);
-    const [d, e, f] = [0, 4, 12].map((at) => matrix[at + 1] - clipY * matrix[at + 3]);
-    const unitsX = (b * f - c * e) / (a * e - b * d);
-    const unitsY = (c * d - a * f) / (a * e - b * d);
-    const scale = matrix[3] * unitsX + matrix[7] * unitsY + matrix[15] > 0 ? style.pixelsPerUnit : Number.NaN;
-    return { node, x: unitsX * scale, y: unitsY * (style.space === 'world' ? -scale : scale) };
+    const units = Float64Array.of(clipX, clipY);
+    const scale = findSeenPoint(matrix, units) ? style.pixelsPerUnit : Number.NaN;
+    return { node, x: units[0] * scale, y: units[1] * (style.space === 'world' ? -scale : scale) };
   };
   const nearness = ({ root }: Sheet): number => mat4.multiply(matrix, toView, drawnMatrix(root, poses, matrix))[14];
 

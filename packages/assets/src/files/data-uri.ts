@@ -1,6 +1,7 @@
 import { AssetError } from '../asset-error.js';
 import { type AssetLimits, requireWithin } from '../limits.js';
 import { type FileSource, type ReadResult, uniqueKey } from './file-source.js';
+import { bytesOfBinary } from './text.js';
 
 export function isDataUri(uri: string): boolean {
   return /^data:/i.test(uri);
@@ -25,9 +26,7 @@ export function dataUriSource(limits: AssetLimits, uri: string, key: string = un
       } catch (cause) {
         throw new AssetError('INVALID_FILE', url, 'the data URI is not valid base64.', { cause });
       }
-      const bytes = new Uint8Array(binary.length);
-      for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-      return { bytes };
+      return { bytes: bytesOfBinary(binary) };
     },
     async resolve(reference): Promise<FileSource> {
       if (isDataUri(reference)) return dataUriSource(limits, reference);

@@ -51,3 +51,10 @@ export function describeStart(bytes: Uint8Array): string {
   if (bytes.length === 0) return 'the file is empty';
   return `the file starts with ${quote(String.fromCharCode(...bytes.subarray(0, 32)).replace(/[^ -~]/g, '.'))}`;
 }
+
+/** The bytes of a string that has one in each character, as `atob` gives. */
+export function bytesOfBinary(binary: string): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+  return bytes;
+}

@@ -1,5 +1,5 @@
 import type { BufferArray } from '@tickwork/scene';
-import type { JsonValue } from './json-value.js';
+import type { JsonValue } from '../files/json-value.js';
 import type { ModelReader } from './model-reader.js';
 
 /** An accessor's numbers. Component `c` of element `e` is `data[offset + e * stride + c]`. */

@@ -1,7 +1,6 @@
 import { dataUriSource, isDataUri } from '../files/data-uri.js';
 import { type FileSource, readFile } from '../files/file-source.js';
-import { requireWithin } from '../limits.js';
-import type { JsonValue } from './json-value.js';
+import type { JsonValue } from '../files/json-value.js';
 import type { ModelReader } from './model-reader.js';
 
 /** The file behind a buffer's or an image's `uri`. */
@@ -50,7 +49,7 @@ export class Buffers {
   }
 
   async #loadAll(): Promise<void> {
-    const { json, extensions, services, signal } = this.#reader;
+    const { json, extensions, signal } = this.#reader;
     const buffers = json
       .get('buffers')
       .items()
@@ -58,7 +57,7 @@ export class Buffers {
     let totalBytes = 0;
     for (const buffer of buffers) {
       totalBytes += buffer.get('byteLength').integer();
-      requireWithin(services.limits, 'fileBytes', totalBytes, buffer.get('byteLength'));
+      buffer.get('byteLength').requireWithin('fileBytes', totalBytes);
     }
     await Promise.all(buffers.map((buffer) => this.#loadOne(buffer)));
     signal.throwIfAborted();

@@ -1,5 +1,5 @@
 import { type Camera, OrthographicCamera, PerspectiveCamera } from '@tickwork/scene';
-import type { JsonValue } from './json-value.js';
+import type { JsonValue } from '../files/json-value.js';
 
 function readPerspective(json: JsonValue): Camera {
   return new PerspectiveCamera({

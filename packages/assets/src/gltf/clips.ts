@@ -1,4 +1,4 @@
-import type { JsonValue } from './json-value.js';
+import type { JsonValue } from '../files/json-value.js';
 import type { ModelReader } from './model-reader.js';
 
 /** What is known of an animation before its keys are read. */

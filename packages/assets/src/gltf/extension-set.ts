@@ -1,8 +1,8 @@
 import { describeProblem, quote } from '../asset-error.js';
+import type { JsonValue } from '../files/json-value.js';
 import type { Services } from '../loading/services.js';
 import type { GltfExtension } from './extension.js';
 import { BUILT_IN_EXTENSIONS } from './extensions/built-in.js';
-import type { JsonValue } from './json-value.js';
 
 type Hook<Result> = (extension: GltfExtension, data: JsonValue) => Result | undefined;
 

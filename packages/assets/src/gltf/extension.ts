@@ -9,10 +9,10 @@ import type {
   SceneNode,
   TextureImage,
 } from '@tickwork/scene';
+import type { JsonValue } from '../files/json-value.js';
 import type { ImageFormat } from '../images/load-image.js';
 import type { Model } from '../model.js';
 import type { AccessorData } from './accessors.js';
-import type { JsonValue } from './json-value.js';
 
 /** Where a map lies, with glTF's own number for its set of coordinates. */
 export interface GltfMapPlacement extends Partial<Omit<MapTransform, 'uvSet'>> {

@@ -1,17 +1,16 @@
-import { requireWithin } from '../limits.js';
+import type { JsonValue } from '../files/json-value.js';
 import { BYTES_PER_EXTRA } from './costs.js';
-import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
 
 /** What a copy of `extras` is reckoned to cost. It refuses those that nest too deep. */
-export function measureExtras(extras: JsonValue, { services }: ModelReader): number {
+export function measureExtras(extras: JsonValue): number {
   if (!extras.exists) return 0;
   let count = 0;
   // Extras that are no object get one around them.
   const isObject = typeof extras.value === 'object' && !Array.isArray(extras.value);
   let level = [isObject ? (extras.value as object) : [extras.value]];
   for (let depth = 1; level.length > 0; depth++) {
-    requireWithin(services.limits, 'nesting', depth, extras);
+    extras.requireWithin('nesting', depth);
     const below: object[] = [];
     for (const holder of level) {
       const items = Array.isArray(holder) ? holder : Object.values(holder);
@@ -28,7 +27,7 @@ export function readExtras(extras: JsonValue, reader: ModelReader): Record<strin
   const { value } = extras;
   const userData: Record<string, unknown> = {};
   if (value === undefined) return userData;
-  reader.spend(measureExtras(extras, reader), extras);
+  reader.spend(measureExtras(extras), extras);
   const isObject = typeof value === 'object' && !Array.isArray(value);
   const pending = [{ source: isObject ? (value as object) : { extras: value }, target: userData }];
   for (let next = pending.pop(); next; next = pending.pop()) {

@@ -1,7 +1,7 @@
 // Turns accessors into the read-only buffers that all loads of a file share.
 import { type BufferArray, DataBuffer, type IndexBuffer, type VertexAttribute } from '@tickwork/scene';
+import type { JsonValue } from '../files/json-value.js';
 import type { AccessorData } from './accessors.js';
-import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
 import type { Vertices } from './vertices.js';
 

@@ -1,11 +1,11 @@
 import { retain } from '@tickwork/lifetime';
 import { Resource, type VertexAttribute } from '@tickwork/scene';
 import { type FileContent, type FileSource, uniqueKey } from '../files/file-source.js';
+import { JsonValue } from '../files/json-value.js';
 import { parseJson } from '../files/text.js';
 import { letGo } from '../loading/load-task.js';
 import type { Services } from '../loading/services.js';
 import { splitGlb } from './glb.js';
-import { JsonValue } from './json-value.js';
 
 /**
  * A parsed file, from which each load builds a model of its own. What is made from it holds it, and not the other way

@@ -1,6 +1,5 @@
 import type { SceneNode } from '@tickwork/scene';
-import { type AssetLimits, requireWithin } from '../limits.js';
-import type { JsonValue } from './json-value.js';
+import type { JsonValue } from '../files/json-value.js';
 
 export const NO_PARENT = -1;
 
@@ -36,9 +35,9 @@ export class Hierarchy {
 
   readonly #nodes: JsonValue;
 
-  constructor(json: JsonValue, limits: AssetLimits) {
+  constructor(json: JsonValue) {
     const nodes = json.get('nodes');
-    requireWithin(limits, 'nodes', nodes.length, nodes);
+    nodes.requireWithin('nodes', nodes.length);
     this.#nodes = nodes;
     this.parents = new Int32Array(nodes.length).fill(NO_PARENT);
     this.roots = new Int32Array(nodes.length).fill(NO_PARENT);

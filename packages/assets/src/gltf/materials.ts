@@ -1,6 +1,6 @@
 import { type AlphaMode, LitMaterial, type Material, PbrMaterial } from '@tickwork/scene';
+import type { JsonValue } from '../files/json-value.js';
 import type { GltfMapPlacement } from './extension.js';
-import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
 
 export interface ReadMaterial {

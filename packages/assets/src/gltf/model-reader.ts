@@ -7,8 +7,8 @@ import {
   SceneNode,
   type TextureImage,
 } from '@tickwork/scene';
+import type { JsonValue } from '../files/json-value.js';
 import type { ImageFormat } from '../images/load-image.js';
-import { requireWithin } from '../limits.js';
 import type { LoadTask } from '../loading/load-task.js';
 import type { Services } from '../loading/services.js';
 import type { ModelLoadOptions } from '../options.js';
@@ -18,7 +18,6 @@ import type { GltfExtension, GltfReader } from './extension.js';
 import { ExtensionSet } from './extension-set.js';
 import { readExtras } from './extras.js';
 import type { GltfFile } from './gltf-file.js';
-import type { JsonValue } from './json-value.js';
 import { Materials } from './materials.js';
 import { Textures } from './textures.js';
 
@@ -70,12 +69,12 @@ export class ModelReader implements GltfReader {
 
   spend(bytes: number, place: JsonValue): void {
     this.#decodedBytes += bytes;
-    requireWithin(this.services.limits, 'decodedBytes', this.#decodedBytes, place);
+    place.requireWithin('decodedBytes', this.#decodedBytes);
   }
 
   countNodes(count: number, place: JsonValue): void {
     this.#nodeCount += count;
-    requireWithin(this.services.limits, 'nodes', this.#nodeCount, place);
+    place.requireWithin('nodes', this.#nodeCount);
   }
 
   readUserData(object: JsonValue): Record<string, unknown> {

@@ -1,10 +1,10 @@
 import { Mesh, type Primitive, SceneNode } from '@tickwork/scene';
+import type { JsonValue } from '../files/json-value.js';
 import type { Deformation, Rig } from './animation/rig.js';
 import { readCamera } from './cameras.js';
 import { BYTES_PER_SCENE_ROOT } from './costs.js';
 import type { GltfLook } from './extension.js';
 import { applyTransform, checkTransform, Hierarchy } from './hierarchy.js';
-import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
 import { readPrimitive } from './primitives.js';
 import { requireAffordable } from './survey.js';
@@ -21,9 +21,9 @@ export class Nodes {
 
   /** Checks the hierarchy and its size, which needs no buffer. */
   constructor(reader: ModelReader) {
-    const { json, services } = reader;
+    const { json } = reader;
     this.#reader = reader;
-    this.#hierarchy = new Hierarchy(json, services.limits);
+    this.#hierarchy = new Hierarchy(json);
     reader.countNodes(this.#hierarchy.used.length, json.get('nodes'));
     for (const index of this.#hierarchy.used) {
       const reference = json.get('nodes').at(index).get('mesh');
@@ -32,7 +32,7 @@ export class Nodes {
       this.#meshes.set(mesh.index, mesh);
       reader.countNodes(Math.max(0, mesh.get('primitives').length - 1), reference);
     }
-    requireAffordable(reader, this.#hierarchy.used);
+    requireAffordable(json, this.#hierarchy.used);
   }
 
   /** Fetches the code for skins, morph targets and animations, if the file has any. */

@@ -1,8 +1,8 @@
 import { Primitive, type PrimitiveTopology, type VertexAttribute } from '@tickwork/scene';
+import type { JsonValue } from '../files/json-value.js';
 import type { Deformation } from './animation/rig.js';
 import { BYTES_PER_PRIMITIVE } from './costs.js';
 import { type GltfAttribute, type Rejoining, readAttribute, readIndices } from './geometry.js';
-import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
 import { Vertices } from './vertices.js';
 

@@ -1,5 +1,6 @@
 import { quote } from '../asset-error.js';
-import { type AssetLimits, requireWithin } from '../limits.js';
+import type { JsonValue } from '../files/json-value.js';
+import type { AssetLimits } from '../limits.js';
 import type { LoadTask } from '../loading/load-task.js';
 import type { Services } from '../loading/services.js';
 import { Model } from '../model.js';
@@ -8,7 +9,6 @@ import type { ModelLoadOptions } from '../options.js';
 import { readClips } from './clips.js';
 import { loadOnDemandExtensions } from './extensions/on-demand.js';
 import type { GltfFile } from './gltf-file.js';
-import type { JsonValue } from './json-value.js';
 import { ModelReader } from './model-reader.js';
 import { Nodes } from './nodes.js';
 
@@ -55,7 +55,7 @@ export async function readModel(
   const asset = json.get('asset');
   requireKnownVersion(asset);
   for (const [name, limit] of Object.entries(LIST_LIMITS)) {
-    requireWithin(services.limits, limit, json.get(name).length, json.get(name));
+    json.get(name).requireWithin(limit, json.get(name).length);
   }
   const blameExtension = (error: unknown): never => json.get('extensionsUsed').blame(error);
   const onDemand = await loadOnDemandExtensions(json, services.extensions).catch(blameExtension);

@@ -1,11 +1,10 @@
 // Adds up what a file will cost from its JSON alone, so that one over the limit is refused before any of that is spent.
 // It errs low, and the reader counts again exactly as it goes.
-import { requireWithin } from '../limits.js';
+
+import type { JsonValue } from '../files/json-value.js';
 import { elementBytesOf } from './accessors.js';
 import { BYTES_PER_JOINT, BYTES_PER_MORPH_ROW, BYTES_PER_MORPH_TARGET, BYTES_PER_PRIMITIVE } from './costs.js';
 import { measureExtras } from './extras.js';
-import type { JsonValue } from './json-value.js';
-import type { ModelReader } from './model-reader.js';
 
 const READ_SEMANTICS = /^(POSITION|NORMAL|TANGENT|TEXCOORD_[01]|COLOR_0)$/;
 const SKIN_SEMANTICS = /^(JOINTS|WEIGHTS)_\d+$/;
@@ -22,15 +21,10 @@ function countOf(reference: JsonValue): number {
 }
 
 class Survey {
-  readonly #reader: ModelReader;
   readonly #counted = new Set<unknown>();
   /** What each node that shows a mesh or a camera adds, by that object. */
   readonly #costsOfUse = new Map<unknown, number>();
   #bytes = 0;
-
-  constructor(reader: ModelReader) {
-    this.#reader = reader;
-  }
 
   addNode(node: JsonValue): void {
     const isSkinned = node.get('skin').exists;
@@ -41,7 +35,7 @@ class Survey {
     const primitives = mesh.get('primitives');
     if (this.#isNew(mesh.value)) {
       // Their number alone may be too much.
-      requireWithin(this.#reader.services.limits, 'decodedBytes', primitives.length * BYTES_PER_PRIMITIVE, primitives);
+      primitives.requireWithin('decodedBytes', primitives.length * BYTES_PER_PRIMITIVE);
       for (const primitive of primitives.items()) this.#addPrimitive(primitive, isSkinned);
     }
     this.#addUse(mesh);
@@ -59,7 +53,7 @@ class Survey {
     let bytes = this.#costsOfUse.get(object.value);
     if (bytes === undefined) {
       const targetCount = object.get('primitives').at(0).get('targets').length;
-      bytes = measureExtras(object.get('extras'), this.#reader) + targetCount * BYTES_PER_MORPH_TARGET;
+      bytes = measureExtras(object.get('extras')) + targetCount * BYTES_PER_MORPH_TARGET;
       this.#costsOfUse.set(object.value, bytes);
     }
     this.#add(bytes, object);
@@ -111,14 +105,14 @@ class Survey {
 
   #add(bytes: number, place: JsonValue): void {
     this.#bytes += bytes;
-    requireWithin(this.#reader.services.limits, 'decodedBytes', this.#bytes, place);
+    place.requireWithin('decodedBytes', this.#bytes);
   }
 }
 
 /** Refuses a file whose `nodes`, which are indices, would cost more than `limits.decodedBytes`. */
-export function requireAffordable(reader: ModelReader, nodes: readonly number[]): void {
-  const survey = new Survey(reader);
-  const list = reader.json.get('nodes');
+export function requireAffordable(json: JsonValue, nodes: readonly number[]): void {
+  const survey = new Survey();
+  const list = json.get('nodes');
   for (const index of nodes) survey.addNode(list.at(index));
-  for (const animation of reader.json.get('animations').items()) survey.addAnimation(animation);
+  for (const animation of json.get('animations').items()) survey.addAnimation(animation);
 }

@@ -7,9 +7,9 @@ import {
 } from '@tickwork/scene';
 import { AssetError } from '../asset-error.js';
 import type { FileSource } from '../files/file-source.js';
+import type { JsonValue } from '../files/json-value.js';
 import { createImageBudget, type ImageBudget, type ImageFormat, loadImage } from '../images/load-image.js';
 import { locateUri } from './buffers.js';
-import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
 
 const REPEAT = 10497;

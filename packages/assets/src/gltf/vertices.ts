@@ -1,5 +1,5 @@
+import type { JsonValue } from '../files/json-value.js';
 import type { AccessorData } from './accessors.js';
-import type { JsonValue } from './json-value.js';
 import type { ModelReader } from './model-reader.js';
 
 /** Below this, measuring and uploading vertices that are not drawn costs less than copying those that are. */

@@ -1,3 +1,5 @@
+import { bytesOfBinary } from '../files/text.js';
+
 /** A module that scripts/embed-decoders.js wrote. */
 interface EmbeddedWasm<Exports> {
   /** Gzipped, in base64. */
@@ -6,10 +8,7 @@ interface EmbeddedWasm<Exports> {
 }
 
 export async function startEmbeddedWasm<Exports>({ packedWasm, start }: EmbeddedWasm<Exports>): Promise<Exports> {
-  const text = atob(packedWasm);
-  const packed = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
-  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream('gzip'));
+  const unpacked = new Blob([bytesOfBinary(atob(packedWasm))]).stream().pipeThrough(new DecompressionStream('gzip'));
   return start({ wasmBinary: await new Response(unpacked).arrayBuffer() });
 }
 

@@ -3,6 +3,7 @@ import type { GltfExtension } from '../gltf/extension.js';
 import type { ImageDecoder } from '../images/load-image.js';
 import type { AssetLimits } from '../limits.js';
 import type { SharedResources } from './shared-resources.js';
+import type { WarnOnce } from './warn-once.js';
 
 /** What all the loads of one manager have in common. */
 export interface Services {
@@ -12,6 +13,5 @@ export interface Services {
   readonly decodeImage: ImageDecoder | null;
   readonly allowUri: ((url: URL) => boolean) | undefined;
   readonly extensions: readonly GltfExtension[];
-  /** Logs `message`, unless one on the same `topic` has been logged. */
-  warnOnce(topic: string, message: string): void;
+  readonly warnOnce: WarnOnce;
 }

@@ -1,4 +1,4 @@
-import type { Placement } from './placement.js';
+import type { Placement } from '../spatial/placement.js';
 
 /** The nodes between a track and its bus, for one unbroken stretch of a sound. */
 export class Voice {

@@ -1,5 +1,6 @@
 import { getViewportRectangle, type Rectangle, type Scene, type SceneNode, type UpcomingFrame } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { faceEye, findSeenPoint } from './plane.js';
 import type { Sheet } from './sheet.js';
 
 /** One viewport of the coming frame. */
@@ -13,6 +14,7 @@ class Eye {
 
 const toWorld = /* @__PURE__ */ new Float64Array(16);
 const toClip = /* @__PURE__ */ new Float64Array(16);
+const seen = /* @__PURE__ */ new Float64Array(2);
 
 /** How the coming frame sees the plane of a node. */
 export class Sight {
@@ -100,29 +102,14 @@ export class Sight {
 
   /** Takes in the point of the plane that is seen in a corner of the viewport. */
   #includeCorner(clipX: number, clipY: number): void {
-    // The line of sight is where clip x = clipX * w and clip y = clipY * w: two equations in the plane's x and y.
-    const a = toClip[0] - clipX * toClip[3];
-    const b = toClip[4] - clipX * toClip[7];
-    const c = toClip[12] - clipX * toClip[15];
-    const d = toClip[1] - clipY * toClip[3];
-    const e = toClip[5] - clipY * toClip[7];
-    const f = toClip[13] - clipY * toClip[15];
-    const x = (b * f - c * e) / (a * e - b * d);
-    const y = (c * d - a * f) / (a * e - b * d);
-    const isInFront = toClip[3] * x + toClip[7] * y + toClip[15] > 0;
+    seen[0] = clipX;
+    seen[1] = clipY;
+    const isInFront = findSeenPoint(toClip, seen);
+    const x = seen[0];
+    const y = seen[1];
     this.left = isInFront ? Math.min(this.left, x) : -Infinity;
     this.top = isInFront ? Math.min(this.top, y) : -Infinity;
     this.right = isInFront ? Math.max(this.right, x) : Infinity;
     this.bottom = isInFront ? Math.max(this.bottom, y) : Infinity;
-  }
-}
-
-/** Turns the X and Y axes of a matrix into view space to the right and up, and keeps their lengths. */
-export function faceEye(toView: Float64Array): void {
-  for (let axis = 0; axis < 2; axis++) {
-    const at = axis * 4;
-    const length = Math.sqrt(toView[at] ** 2 + toView[at + 1] ** 2 + toView[at + 2] ** 2);
-    toView.fill(0, at, at + 3);
-    toView[at + axis] = length;
   }
 }

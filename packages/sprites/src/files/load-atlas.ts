@@ -3,7 +3,7 @@ import type { Rectangle, Texture } from '@tickwork/scene';
 import { FlipBook } from '../frames/flip-book.js';
 import { SpriteAtlas } from '../frames/sprite-atlas.js';
 import { type Borders, type Pivot, SpriteFrame } from '../frames/sprite-frame.js';
-import { blaming, fetchImage, readJsonFile, requireWithin, type SheetSampling, uriOfPath } from './file-checks.js';
+import { blaming, fetchImage, readJsonFile, type SheetSampling, uriOfPath } from './reading.js';
 
 /** For `assets.fetch`: a sheet's JSON from TexturePacker or Aseprite, as a hash or an array, with its images. */
 export const SPRITE_ATLAS: AssetType<SpriteAtlas, SheetSampling> = /* @__PURE__ */ defineAssetType<
@@ -28,7 +28,7 @@ async function loadAtlas(context: LoadContext, options: SheetSampling): Promise<
   const root = await readJsonFile(context);
   const meta = root.get('meta');
   const related = meta.get('related_multi_packs');
-  requireWithin(context, 'files', related.length + root.get('textures').length, root);
+  root.requireWithin('files', related.length + root.get('textures').length);
   const readRelated = async (place: JsonValue): Promise<JsonValue> =>
     inspectJson(await blaming(place, context, context.readJson(uriOfPath(place.string()))), {
       ...context,
@@ -42,7 +42,7 @@ async function loadAtlas(context: LoadContext, options: SheetSampling): Promise<
   const books = files.flatMap((file) => readAnimations(file.get('animations'), byName));
   if (cels.length > 0 && cels.every(({ duration }) => duration > 0)) books.unshift(bookOf(cels, 'default', true));
   const budget = { frames: 0 };
-  for (const tag of meta.get('frameTags').items()) books.push(readTag(context, tag, cels, budget));
+  for (const tag of meta.get('frameTags').items()) books.push(readTag(tag, cels, budget));
   const slices = meta
     .get('slices')
     .items()
@@ -58,7 +58,7 @@ async function readPage(context: LoadContext, page: JsonValue, options: SheetSam
   const entries = Array.isArray(frames.value)
     ? frames.items().map((entry) => [entry.get('filename').string(entry.name || `${entry.index}`), entry] as const)
     : frames.keys().map((name) => [name, frames.get(name)] as const);
-  requireWithin(context, 'nodes', entries.length, frames);
+  frames.requireWithin('nodes', entries.length);
   if (entries.length === 0) return [];
   const image = page.get('image').exists ? page.get('image') : page.get('meta').get('image');
   const namesake = /([^/\\?#]*)\.json([?#].*)?$/i.exec(page.url)?.[1];
@@ -109,7 +109,7 @@ function readAnimations(animations: JsonValue, byName: ReadonlyMap<string, Sprit
   });
 }
 
-function readTag(context: LoadContext, tag: JsonValue, cels: Cel[], budget: { frames: number }): FlipBook {
+function readTag(tag: JsonValue, cels: Cel[], budget: { frames: number }): FlipBook {
   const [from, to] = ['from', 'to'].map((key) => celIndexAt(tag.get(key), cels));
   if (to < from) tag.get('to').expected(`a frame from ${from} up`);
   const { isReversed, bounces } = tag.get('direction').choice(DIRECTIONS, 'forward');
@@ -118,7 +118,7 @@ function readTag(context: LoadContext, tag: JsonValue, cels: Cel[], budget: { fr
   if (!Number.isSafeInteger(repeat) || repeat < 0) tag.get('repeat').expected('a whole number from 0 up');
   const passes = repeat || (bounces ? 2 : 1);
   budget.frames += passes * (to - from + 1);
-  requireWithin(context, 'nodes', budget.frames, tag);
+  tag.requireWithin('nodes', budget.frames);
 
   const pass = cels.slice(from, to + 1);
   const sequence: Cel[] = [];

@@ -1,7 +1,6 @@
 import { AssetError, type AssetType, defineAssetType, type LoadContext } from '@tickwork/assets';
 import { release, retain } from '@tickwork/lifetime';
 import { Resource } from '@tickwork/scene';
-import { refuseHtml } from '../files/file-checks.js';
 
 /** For `assets.fetch`: a TrueType, OpenType, WOFF or WOFF2 file. */
 export const FONT: AssetType<Font> = /* @__PURE__ */ defineAssetType('font', loadFont);
@@ -42,14 +41,13 @@ async function loadFont(context: LoadContext): Promise<Font> {
 
 async function readFont(context: LoadContext): Promise<Font> {
   const bytes = await context.readBytes();
-  const start = String.fromCharCode(...bytes.subarray(0, 64));
+  const signature = String.fromCharCode(...bytes.subarray(0, 4));
   const refuse = (cause?: unknown): never => {
     throw new AssetError('INVALID_FILE', context.url, 'this is no whole TrueType, OpenType, WOFF or WOFF2 font.', {
       cause,
     });
   };
-  refuseHtml(context.url, start, 'a font');
-  if (!['\0\x01\0\0', 'OTTO', 'true', 'ttcf', 'wOFF', 'wOF2'].includes(start.slice(0, 4))) refuse();
+  if (!['\0\x01\0\0', 'OTTO', 'true', 'ttcf', 'wOFF', 'wOF2'].includes(signature)) refuse();
   const family = `tickwork-font-${++fontCount}`;
   const fonts = platformFonts();
   // With the whole range, a variable font has all its weights and no other is made bold by smearing.

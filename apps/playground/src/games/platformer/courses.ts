@@ -3,7 +3,7 @@
 export type Place = readonly [x: number, y: number, z: number];
 
 export interface Island {
-  readonly kind: 'island';
+  readonly type: 'island';
   /** The middle of its top. */
   readonly at: Place;
   readonly radius: 2 | 3 | 5;
@@ -16,7 +16,7 @@ export interface Island {
 
 /** Flies from `at` to `to` and back. */
 export interface Ferry {
-  readonly kind: 'ferry';
+  readonly type: 'ferry';
   readonly at: Place;
   readonly to: Place;
   readonly seconds: number;
@@ -24,7 +24,7 @@ export interface Ferry {
 
 /** Drops soon after it is stepped on, and comes back. */
 export interface Slab {
-  readonly kind: 'slab';
+  readonly type: 'slab';
   readonly at: Place;
 }
 
@@ -54,16 +54,16 @@ export const COURSES: Readonly<Record<CourseName, Course>> = {
     fill: { color: '#ffeedd', intensity: 0.3 },
     hasLanterns: false,
     stops: [
-      { kind: 'island', at: [0, 0, 0], radius: 5 },
-      { kind: 'island', at: [4, 0.8, -9.5], radius: 3, cogs: 5 },
-      { kind: 'island', at: [-2, 1.6, -14.5], radius: 2, cogs: 1 },
-      { kind: 'island', at: [-7.5, 2.2, -22], radius: 5, has: 'flag', cogs: 6, burrs: 1 },
-      { kind: 'ferry', at: [-2, 2.2, -27.5], to: [5.5, 2.6, -29], seconds: 6 },
-      { kind: 'island', at: [10.5, 2.8, -33], radius: 3, cogs: 5 },
-      { kind: 'island', at: [8, 2.8, -40], radius: 2, has: 'spring' },
-      { kind: 'island', at: [3, 7.5, -46], radius: 3, has: 'flag' },
-      { kind: 'ferry', at: [-2.5, 7.5, -49], to: [-3, 11, -54], seconds: 6 },
-      { kind: 'island', at: [0, 11.5, -62], radius: 5, has: 'gate' },
+      { type: 'island', at: [0, 0, 0], radius: 5 },
+      { type: 'island', at: [4, 0.8, -9.5], radius: 3, cogs: 5 },
+      { type: 'island', at: [-2, 1.6, -14.5], radius: 2, cogs: 1 },
+      { type: 'island', at: [-7.5, 2.2, -22], radius: 5, has: 'flag', cogs: 6, burrs: 1 },
+      { type: 'ferry', at: [-2, 2.2, -27.5], to: [5.5, 2.6, -29], seconds: 6 },
+      { type: 'island', at: [10.5, 2.8, -33], radius: 3, cogs: 5 },
+      { type: 'island', at: [8, 2.8, -40], radius: 2, has: 'spring' },
+      { type: 'island', at: [3, 7.5, -46], radius: 3, has: 'flag' },
+      { type: 'ferry', at: [-2.5, 7.5, -49], to: [-3, 11, -54], seconds: 6 },
+      { type: 'island', at: [0, 11.5, -62], radius: 5, has: 'gate' },
     ],
   },
   dusk: {
@@ -75,20 +75,20 @@ export const COURSES: Readonly<Record<CourseName, Course>> = {
     fill: { color: '#ffe2f0', intensity: 0.5 },
     hasLanterns: true,
     stops: [
-      { kind: 'island', at: [0, 0, 0], radius: 5 },
-      { kind: 'slab', at: [-2.5, 0.4, -8.5] },
-      { kind: 'slab', at: [-6, 1, -12.5] },
-      { kind: 'island', at: [-3, 1.5, -19], radius: 3, cogs: 5 },
-      { kind: 'ferry', at: [2.5, 1.5, -22], to: [9.5, 1.5, -23], seconds: 5 },
-      { kind: 'ferry', at: [13.5, 5, -33], to: [13, 1.8, -26.5], seconds: 5 },
-      { kind: 'island', at: [9, 5.5, -40.5], radius: 5, has: 'flag', cogs: 8, burrs: 2 },
-      { kind: 'island', at: [0.5, 5.2, -44.5], radius: 2, has: 'spring' },
-      { kind: 'island', at: [-5, 8.5, -50], radius: 2, has: 'spring' },
-      { kind: 'island', at: [-3, 13, -57.5], radius: 3, has: 'flag' },
-      { kind: 'slab', at: [1, 13.3, -63] },
-      { kind: 'slab', at: [5, 13.8, -66.5] },
-      { kind: 'slab', at: [2, 14.4, -71] },
-      { kind: 'island', at: [-2, 15, -79], radius: 5, has: 'gate', burrs: 3 },
+      { type: 'island', at: [0, 0, 0], radius: 5 },
+      { type: 'slab', at: [-2.5, 0.4, -8.5] },
+      { type: 'slab', at: [-6, 1, -12.5] },
+      { type: 'island', at: [-3, 1.5, -19], radius: 3, cogs: 5 },
+      { type: 'ferry', at: [2.5, 1.5, -22], to: [9.5, 1.5, -23], seconds: 5 },
+      { type: 'ferry', at: [13.5, 5, -33], to: [13, 1.8, -26.5], seconds: 5 },
+      { type: 'island', at: [9, 5.5, -40.5], radius: 5, has: 'flag', cogs: 8, burrs: 2 },
+      { type: 'island', at: [0.5, 5.2, -44.5], radius: 2, has: 'spring' },
+      { type: 'island', at: [-5, 8.5, -50], radius: 2, has: 'spring' },
+      { type: 'island', at: [-3, 13, -57.5], radius: 3, has: 'flag' },
+      { type: 'slab', at: [1, 13.3, -63] },
+      { type: 'slab', at: [5, 13.8, -66.5] },
+      { type: 'slab', at: [2, 14.4, -71] },
+      { type: 'island', at: [-2, 15, -79], radius: 5, has: 'gate', burrs: 3 },
     ],
   },
 };

@@ -1,8 +1,8 @@
 import { AnimationClip, type Interpolation, type Track, type TrackProperty } from '@tickwork/animation';
 import type { SceneNode } from '@tickwork/scene';
+import type { JsonValue } from '../../files/json-value.js';
 import type { ClipInfo } from '../clips.js';
 import { BYTES_PER_TRACK } from '../costs.js';
-import type { JsonValue } from '../json-value.js';
 import type { ModelReader } from '../model-reader.js';
 
 const INTERPOLATIONS: Record<string, Interpolation> = { STEP: 'step', LINEAR: 'linear', CUBICSPLINE: 'cubic' };

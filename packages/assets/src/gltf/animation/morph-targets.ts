@@ -1,8 +1,8 @@
 import { createMorphTable, type MorphTarget, MorphWeights } from '@tickwork/animation';
 import type { DataBuffer } from '@tickwork/scene';
+import type { JsonValue } from '../../files/json-value.js';
 import { BYTES_PER_MORPH_ROW, BYTES_PER_MORPH_TARGET } from '../costs.js';
 import { type GltfAttribute, SHAPES, share } from '../geometry.js';
-import type { JsonValue } from '../json-value.js';
 import type { ModelReader } from '../model-reader.js';
 import type { Semantics } from '../primitives.js';
 import type { Vertices } from '../vertices.js';

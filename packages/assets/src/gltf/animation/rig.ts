@@ -2,11 +2,11 @@
 
 import { type AnimationClip, AnimationSet, deformMesh, Skeleton } from '@tickwork/animation';
 import { type Mesh, type PrimitiveData, SceneNode } from '@tickwork/scene';
+import type { JsonValue } from '../../files/json-value.js';
 import type { InstanceMaker } from '../../model-instance.js';
 import type { ClipInfo } from '../clips.js';
 import { BYTES_PER_JOINT } from '../costs.js';
 import { applyTransform, type Hierarchy, NO_PARENT } from '../hierarchy.js';
-import type { JsonValue } from '../json-value.js';
 import type { ModelReader } from '../model-reader.js';
 import type { Semantics } from '../primitives.js';
 import type { Vertices } from '../vertices.js';

@@ -1,6 +1,6 @@
 import type { VertexAttribute } from '@tickwork/scene';
+import type { JsonValue } from '../../files/json-value.js';
 import { share, wrap } from '../geometry.js';
-import type { JsonValue } from '../json-value.js';
 import type { ModelReader } from '../model-reader.js';
 import type { Vertices } from '../vertices.js';
 

@@ -1,8 +1,8 @@
 import type { BufferArray } from '@tickwork/scene';
 import type { Draco, DracoDataType, DracoDecoder, DracoGeometry, DracoMesh } from '../../../decoders/draco.js';
+import type { JsonValue } from '../../files/json-value.js';
 import { loadOnce, startEmbeddedWasm } from '../../loading/embedded-wasm.js';
 import type { GltfExtension, GltfReader } from '../extension.js';
-import type { JsonValue } from '../json-value.js';
 
 interface ArrayType {
   readonly BYTES_PER_ELEMENT: number;

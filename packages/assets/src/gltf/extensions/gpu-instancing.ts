@@ -1,6 +1,6 @@
 import type { Mesh } from '@tickwork/scene';
+import type { JsonValue } from '../../files/json-value.js';
 import type { GltfExtension, GltfReader } from '../extension.js';
-import type { JsonValue } from '../json-value.js';
 
 const NAME = 'EXT_mesh_gpu_instancing';
 

@@ -1,6 +1,6 @@
 import { DirectionalLight, type Light, PointLight, SpotLight } from '@tickwork/scene';
+import type { JsonValue } from '../../files/json-value.js';
 import type { GltfExtension } from '../extension.js';
-import type { JsonValue } from '../json-value.js';
 
 const NAME = 'KHR_lights_punctual';
 

@@ -1,8 +1,8 @@
 import { Disposable, release, retain } from '@tickwork/lifetime';
 import { Mesh, type Primitive, type SceneNode } from '@tickwork/scene';
+import type { JsonValue } from '../../files/json-value.js';
 import type { VariantNode } from '../../model-instance.js';
 import type { GltfExtension, GltfLook, GltfReader } from '../extension.js';
-import type { JsonValue } from '../json-value.js';
 
 const NAME = 'KHR_materials_variants';
 

@@ -1,5 +1,5 @@
+import type { JsonValue } from '../../files/json-value.js';
 import type { GltfExtension } from '../extension.js';
-import type { JsonValue } from '../json-value.js';
 
 type Loader = () => Promise<GltfExtension[]>;
 

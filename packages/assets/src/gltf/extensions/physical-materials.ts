@@ -1,6 +1,6 @@
 import { PhysicalMaterial } from '@tickwork/scene';
+import type { JsonValue } from '../../files/json-value.js';
 import type { GltfExtension } from '../extension.js';
-import type { JsonValue } from '../json-value.js';
 
 /**
  * One extension that sets properties of a PhysicalMaterial.

@@ -1,50 +1,23 @@
-import { type AssetType, defineAssetType, type JsonValue, type LoadContext } from '@tickwork/assets';
-import { release, retain } from '@tickwork/lifetime';
-import { Resource, type SceneNode } from '@tickwork/scene';
+import type { JsonValue, LoadContext } from '@tickwork/assets';
+import type { SceneNode } from '@tickwork/scene';
 import { ImageLayer } from '../../tiles/image-layer.js';
 import { MapLayer } from '../../tiles/map-layer.js';
 import { ObjectLayer } from '../../tiles/object-layer.js';
 import { INDEX_BITS, TileLayer } from '../../tiles/tile-layer.js';
-import type { Tileset } from '../../tiles/tileset.js';
-import { blaming, fetchImage, requireWithin, uriOfPath } from '../file-checks.js';
+import { blaming, fetchImage, uriOfPath } from '../reading.js';
 import { readCellData } from './cell-data.js';
 import { applyColorKey } from './color-key.js';
 import { readObject, type Template, type TileFinder } from './objects.js';
 import { readColor, readProperties } from './properties.js';
-import { loadTilesets, type TilesetOptions } from './tilesets.js';
-import { readTiledFile } from './xml.js';
+import { TEMPLATE } from './templates.js';
+import type { TilesetOptions } from './tilesets.js';
 
 type Placement = Pick<MapLayer, 'offset' | 'parallax'>;
+type Kind = (typeof KINDS)[keyof typeof KINDS];
 
 const KINDS = { tilelayer: 'tiles', objectgroup: 'objects', imagelayer: 'image', group: 'group' } as const;
 const BYTES_PER_COPIED_VALUE = 2048;
 const BLEND_MODES: Record<string, MapLayer['blendMode']> = { add: 'additive', multiply: 'multiply' };
-
-/** A template, which holds its tileset. */
-class TemplateFile extends Resource {
-  constructor(
-    readonly template: Template,
-    readonly tilesets: readonly Tileset[],
-  ) {
-    super();
-    for (const tileset of tilesets) retain(tileset);
-  }
-
-  protected override onDispose(): void {
-    for (const tileset of this.tilesets) release(tileset);
-    super.onDispose();
-  }
-}
-
-const TEMPLATE: AssetType<TemplateFile, TilesetOptions> = /* @__PURE__ */ defineAssetType(
-  'tiled-template',
-  async (context, options) => {
-    const json = await readTiledFile(context);
-    const entries = json.get('tileset').exists ? [json.get('tileset')] : [];
-    const { tilesets, findTile } = await loadTilesets(context, entries, options as TilesetOptions);
-    return new TemplateFile({ object: json.get('object'), findTile }, tilesets);
-  },
-);
 
 /** Reads the layers of one map, and counts what they take against the limits. */
 export class LayerReader {
@@ -61,7 +34,7 @@ export class LayerReader {
 
   /** Counts every layer against the limits, before any is unpacked. */
   survey(list: JsonValue, depth = 0): void {
-    requireWithin(this.context, 'nesting', depth, list);
+    list.requireWithin('nesting', depth);
     this.#count(list);
     for (const json of list.items()) {
       const kind = json.get('type').choice(KINDS);
@@ -83,15 +56,7 @@ export class LayerReader {
         y: outer.parallax.y * number('parallaxy', 1),
       };
       const kind = json.get('type').choice(KINDS);
-      const layer = parent.add(
-        kind === 'tiles'
-          ? await this.#readTiles(json)
-          : kind === 'objects'
-            ? await this.#readObjects(json, offset)
-            : kind === 'image'
-              ? await this.#readImage(json)
-              : new MapLayer(),
-      );
+      const layer = parent.add(await this.#readLayer(kind, json, offset));
       Object.assign(layer.offset, offset);
       Object.assign(layer.parallax, parallax);
       layer.name = json.name;
@@ -106,6 +71,12 @@ export class LayerReader {
       if (tint !== null) layer.tint = tint;
       if (kind === 'group') await this.readInto(layer, json.get('layers'), layer);
     }
+  }
+
+  #readLayer(kind: Kind, json: JsonValue, offset: Placement['offset']): MapLayer | Promise<MapLayer> {
+    if (kind === 'tiles') return this.#readTiles(json);
+    if (kind === 'objects') return this.#readObjects(json, offset);
+    return kind === 'image' ? this.#readImage(json) : new MapLayer();
   }
 
   async #readTiles(json: JsonValue): Promise<TileLayer> {
@@ -150,7 +121,7 @@ export class LayerReader {
     const { context } = this;
     const path = place.string();
     if (!this.#templates.has(path)) {
-      requireWithin(context, 'files', this.#templates.size + 1, place);
+      place.requireWithin('files', this.#templates.size + 1);
       const file = await blaming(place, context, context.fetch(TEMPLATE, uriOfPath(path), this.options));
       this.#templates.set(path, this.map.keep(file).template);
     }
@@ -167,12 +138,12 @@ export class LayerReader {
 
   #spend(bytes: number, place: JsonValue): void {
     this.#bytes += bytes;
-    requireWithin(this.context, 'decodedBytes', this.#bytes, place);
+    place.requireWithin('decodedBytes', this.#bytes);
   }
 
   #count(list: JsonValue): void {
     this.#nodeCount += list.length;
-    requireWithin(this.context, 'nodes', this.#nodeCount, list);
+    list.requireWithin('nodes', this.#nodeCount);
   }
 }
 

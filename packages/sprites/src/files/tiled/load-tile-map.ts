@@ -3,7 +3,7 @@ import type { Rectangle } from '@tickwork/scene';
 import { isStaggered, placeCell, type TileGrid } from '../../tiles/grid.js';
 import { TileLayer } from '../../tiles/tile-layer.js';
 import { TileMap } from '../../tiles/tile-map.js';
-import { readJsonFile, requireWithin, type SheetSampling } from '../file-checks.js';
+import { readJsonFile, type SheetSampling } from '../reading.js';
 import { LayerReader, readCoordinate } from './layers.js';
 import { readColor, readProperties } from './properties.js';
 import { loadTilesets, readSize } from './tilesets.js';
@@ -28,7 +28,7 @@ async function loadTileMap(
   const grid = readGrid(json);
   const options = { magFilter, minFilter, mipmapFilter, grid };
   const [columns, rows] = ['width', 'height'].map((key) => readCoordinate(json.get(key), 0));
-  requireWithin(context, 'files', json.get('tilesets').length, json.get('tilesets'));
+  json.get('tilesets').requireWithin('files', json.get('tilesets').length);
   const { tilesets, findTile } = await loadTilesets(context, json.get('tilesets').items(), options);
 
   const area = measureArea(grid, [{ firstColumn: 0, firstRow: 0, columns, rows }]);

@@ -6,7 +6,7 @@ import type { TileGrid } from '../../tiles/grid.js';
 import { Tile } from '../../tiles/tile.js';
 import { INDEX_BITS } from '../../tiles/tile-layer.js';
 import { Tileset } from '../../tiles/tileset.js';
-import { blaming, fetchImage, requireWithin, type SheetSampling, uriOfPath } from '../file-checks.js';
+import { blaming, fetchImage, type SheetSampling, uriOfPath } from '../reading.js';
 import { applyColorKey } from './color-key.js';
 import { readObject, type TileFinder } from './objects.js';
 import { readClass, readProperties } from './properties.js';
@@ -62,7 +62,7 @@ async function readTileset(context: LoadContext, json: JsonValue, options: Tiles
   );
   const images = [json, ...entries.values()].map((owner) => owner.get('image')).filter((image) => image.value);
   const places = new Map(images.map((image) => [image.string(), image]));
-  requireWithin(context, 'files', places.size, json);
+  json.requireWithin('files', places.size);
   // Smaller copies mix neighbouring tiles, which shows as seams.
   const sampling = { ...options, mipmapFilter: options.mipmapFilter ?? 'none' };
   const textures = new Map(

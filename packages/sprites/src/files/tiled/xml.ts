@@ -1,6 +1,5 @@
 // Tiled saves tilesets and templates as XML by default, even for a JSON map. This turns those into their JSON form.
 import { AssetError, inspectJson, type JsonValue, type LoadContext } from '@tickwork/assets';
-import { refuseHtml, requireWithin } from '../file-checks.js';
 
 interface Element {
   name: string;
@@ -19,10 +18,9 @@ const LISTS: Record<string, string> = { tile: 'tiles', object: 'objects' };
 export async function readTiledFile(context: LoadContext): Promise<JsonValue> {
   const text = await context.readText();
   if (!/^\s*</.test(text)) return inspectJson(await context.readJson(), context);
-  refuseHtml(context.url, text, 'a file from Tiled');
   const file = inspectJson(undefined, context);
-  requireWithin(context, 'jsonBytes', text.length, file);
-  requireWithin(context, 'jsonValues', countValues(text), file);
+  file.requireWithin('jsonBytes', text.length);
+  file.requireWithin('jsonValues', countValues(text));
   return inspectJson(convert(parseXml(text, context)), context);
 }
 

@@ -46,7 +46,7 @@ export class Menu extends Node2D {
   }
 
   close(): void {
-    for (const child of [...this.children]) this.remove(child);
+    this.removeChildren();
     this.title = '';
     this.rows = [];
   }

@@ -8,14 +8,12 @@ const PIXELS: ParticleEmitterOptions = {
   form: 'square',
   direction: [0, -1],
   size: [1, 2.4],
-  rate: 0,
 };
 
 export function addParticles({ level, cues, settings }: Trip, camera: ScreenCamera): void {
   function addEmitter(options: ParticleEmitterOptions): ParticleEmitter {
     const emitter = level.add(new ParticleEmitter({ ...PIXELS, ...options }));
     emitter.renderOrder = 1;
-    emitter.material.toneMapped = false;
     return emitter;
   }
   const dust = addEmitter({ color: '#fff2dc', spread: 1.5, speed: [15, 45], drag: 5, lifetime: [0.2, 0.4] });
@@ -50,15 +48,15 @@ export function addParticles({ level, cues, settings }: Trip, camera: ScreenCame
   }
 
   const motes = addEmitter({
-    ...{
-      color: settings.motes,
-      size: 1,
-      rate: 14,
-      lifetime: [3, 5],
-      opacityOverLife: [0, 1, 0.4, 1, 0],
-      prewarm: true,
-    },
-    ...{ shape: { type: 'box', width: 2 * SCREEN.width, height: 130 }, spread: Math.PI, speed: [2, 8] },
+    color: settings.motes,
+    size: 1,
+    rate: 14,
+    lifetime: [3, 5],
+    opacityOverLife: [0, 1, 0.4, 1, 0],
+    prewarm: true,
+    shape: { type: 'box', width: 2 * SCREEN.width, height: 130 },
+    spread: Math.PI,
+    speed: [2, 8],
   });
   level.addSystem({ name: 'motes', update: () => void motes.setPosition(camera.x + SCREEN.width / 2, 135, 0) });
 }

@@ -15,7 +15,7 @@ const BURR_ORBIT = 2.7;
 const BURR_SECONDS = 5;
 
 const middleOf = (stop: Stop): number[] =>
-  stop.kind === 'ferry' ? stop.at.map((value, axis) => (value + stop.to[axis]) / 2) : [...stop.at];
+  stop.type === 'ferry' ? stop.at.map((value, axis) => (value + stop.to[axis]) / 2) : [...stop.at];
 
 export function addItems(run: Run, world: PhysicsWorld, hero: Character): void {
   const { level, state, events, course } = run;
@@ -94,11 +94,11 @@ export function addItems(run: Run, world: PhysicsWorld, hero: Character): void {
 
   for (const [number, stop] of course.stops.entries()) {
     const [x, y, z] = middleOf(stop);
-    if (stop.kind === 'island') furnish(stop, number);
+    if (stop.type === 'island') furnish(stop, number);
     else addCog(x, y + 1, z);
     // One over each gap between islands shows the way.
     const next = course.stops[number + 1];
-    if (stop.kind !== 'island' || next?.kind !== 'island') continue;
+    if (stop.type !== 'island' || next?.type !== 'island') continue;
     const share = stop.radius / (stop.radius + next.radius);
     addCog(x + (next.at[0] - x) * share, next.at[1] + 1.9, z + (next.at[2] - z) * share);
   }

@@ -17,8 +17,8 @@ export function disc(radius: number, height: number): BodyOptions['collider'] {
 export function addStops(run: Run, world: PhysicsWorld, hero: Character): void {
   for (const [number, stop] of run.course.stops.entries()) {
     run.state.crumbledAt.push(null);
-    if (stop.kind === 'island') run.stops.push(addIsland(run, world, stop));
-    else if (stop.kind === 'ferry') run.stops.push(addFerry(run, world, stop));
+    if (stop.type === 'island') run.stops.push(addIsland(run, world, stop));
+    else if (stop.type === 'ferry') run.stops.push(addFerry(run, world, stop));
     else run.stops.push(addSlab(run, world, hero, stop, number));
   }
 }

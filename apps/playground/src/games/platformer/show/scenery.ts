@@ -27,7 +27,7 @@ export function addScenery(run: Run, world: PhysicsWorld, sky: Environment): voi
 
   const random = new Random(course.title);
   for (const [number, stop] of course.stops.entries()) {
-    if (stop.kind !== 'island') continue;
+    if (stop.type !== 'island') continue;
     const neighbours = course.stops.filter((_, other) => Math.abs(other - number) === 1);
     plantRim(run, world, random, stop, neighbours);
     plantLawn(run, random, stop);
@@ -54,7 +54,7 @@ function plant(
 /** Leaves the ways on and off the island clear, and keeps tall things from the camera's side. */
 function plantRim(run: Run, world: PhysicsWorld, random: Random, island: Island, neighbours: Stop[]): void {
   const { at, radius } = island;
-  const ways = neighbours.flatMap((stop) => (stop.kind === 'ferry' ? [stop.at, stop.to] : [stop.at]));
+  const ways = neighbours.flatMap((stop) => (stop.type === 'ferry' ? [stop.at, stop.to] : [stop.at]));
   const slots = radius * 3;
   let lacksLantern = run.course.hasLanterns;
   for (let slot = 0; slot < slots; slot++) {

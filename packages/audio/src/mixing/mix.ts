@@ -1,7 +1,7 @@
-import type { AudioClip } from './audio-clip.js';
+import type { AudioClip } from '../audio-clip.js';
+import type { Sound } from '../sound.js';
+import { Listener } from '../spatial/listener.js';
 import { Output } from './output.js';
-import { Listener } from './playback/listener.js';
-import type { Sound } from './sound.js';
 
 /** What a mixer's buses and sounds share: the sounds that have not ended, and all that can hold them up. */
 export class Mix {

@@ -1,8 +1,8 @@
-import { log } from '@tickwork/core';
 import { AssetError, type AssetErrorCode, describeProblem, quote, reasonOf } from '../asset-error.js';
-import { requireWithin } from '../limits.js';
+import { type AssetLimits, requireWithin } from '../limits.js';
 import type { LoadContext } from '../loading/loader.js';
 import type { Services } from '../loading/services.js';
+import { createWarnOnce } from '../loading/warn-once.js';
 
 type JsonFile = Pick<Services, 'warnOnce' | 'limits'> & { readonly url: string; readonly code?: AssetErrorCode };
 
@@ -80,8 +80,7 @@ export class JsonValue {
 
   /** The items of this list; none if there is no list. */
   items(): JsonValue[] {
-    const { limits } = this.#file;
-    if (this.length > limits.nodes) requireWithin(limits, 'listLength', this.length, this);
+    if (this.length > this.#file.limits.nodes) this.requireWithin('listLength', this.length);
     const items: JsonValue[] = [];
     for (let index = 0; index < this.length; index++) items.push(this.at(index));
     return items;
@@ -153,6 +152,11 @@ export class JsonValue {
     this.#file.warnOnce(this.url + problem, describeProblem(this.url, this.pointer, problem));
   }
 
+  /** Refuses the file with `LIMIT_EXCEEDED` if what this value asks for is over one of the manager's limits. */
+  requireWithin(limit: keyof AssetLimits, amount: number): void {
+    requireWithin(this.#file.limits, limit, amount, this);
+  }
+
   /** Refuses the file because this value is not `description`. */
   expected(description: string): never {
     return this.fail(`expected ${description}, but ${this.exists ? `got ${quote(this.value)}` : 'it is missing'}.`);
@@ -189,10 +193,5 @@ export class JsonValue {
 
 /** For a loader of your own: wraps parsed JSON, so that reading it refuses bad values with `INVALID_FILE`. */
 export function inspectJson(json: unknown, { url, limits }: Pick<LoadContext, 'url' | 'limits'>): JsonValue {
-  const warned = new Set<string>();
-  const warnOnce = (topic: string, message: string): void => {
-    if (!warned.has(topic)) log.warn(message);
-    warned.add(topic);
-  };
-  return new JsonValue(json, { url, limits, warnOnce, code: 'INVALID_FILE' });
+  return new JsonValue(json, { url, limits, warnOnce: createWarnOnce(), code: 'INVALID_FILE' });
 }

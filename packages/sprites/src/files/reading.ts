@@ -1,32 +1,12 @@
-import { AssetError, inspectJson, type JsonValue, type LoadContext } from '@tickwork/assets';
+// How atlases and maps read their own JSON, and the files that it names.
+import { inspectJson, type JsonValue, type LoadContext } from '@tickwork/assets';
 import type { Texture, TextureSampling } from '@tickwork/scene';
 
 /** How the images of an atlas or a tile map are read. Pixel art wants `magFilter: 'nearest'`. */
 export type SheetSampling = Partial<Pick<TextureSampling, 'magFilter' | 'minFilter' | 'mipmapFilter'>>;
 
-/** Refuses a dev server's answer to a missing file. */
-export function refuseHtml(url: string, start: string, wanted: string): void {
-  if (!/^\s*<(!doctype html|html)/i.test(start)) return;
-  throw new AssetError('UNEXPECTED_HTML', url, `got an HTML page, not ${wanted}. Check the URL.`);
-}
-
 export async function readJsonFile(context: LoadContext): Promise<JsonValue> {
   return inspectJson(await context.readJson(), context);
-}
-
-/** Throws `LIMIT_EXCEEDED` if `amount` is over one of the manager's limits. */
-export function requireWithin(
-  context: LoadContext,
-  name: keyof LoadContext['limits'],
-  amount: number,
-  place: JsonValue,
-): void {
-  const limit = context.limits[name];
-  if (amount <= limit) return;
-  place.fail(
-    `needs ${amount}, but limits.${name} is ${limit}. If you trust the file, raise that limit of the AssetManager.`,
-    'LIMIT_EXCEEDED',
-  );
 }
 
 /** Editors write plain paths, in which `%` and `#` stand for themselves. */
