@@ -21,6 +21,7 @@ import type { RenderCanvas, Renderer } from '@tickwork/render';
 import { PoseStore, Scene, type Viewport } from '@tickwork/scene';
 import { provideCapabilities } from './capabilities.js';
 import { checkOptions } from './check-options.js';
+import { checkConstruction, checkStart } from './check-set-up.js';
 import { Runner } from './drivers/runner.js';
 import { disposedError, type FailureReport, Failures, reportFailure } from './errors.js';
 import { FrameLoop } from './frame/frame-loop.js';
@@ -114,6 +115,7 @@ export class Application<
       followedCanvas && new AutoResize(followedCanvas, this.#surface, options, () => this.#redraw(), report);
     retain(this.scene, this);
     registerApplication();
+    if (__DEV__) checkConstruction(this, options);
   }
 
   /** Null when headless, and for a renderer chosen by name until {@link Application.initialize} resolves. */
@@ -190,6 +192,7 @@ export class Application<
     if (!this.#initialized) {
       throw new TickworkError('NOT_INITIALIZED', 'Application.start: it is not initialized. Await initialize() first.');
     }
+    if (__DEV__) checkStart(this);
     this.#runner.start();
   }
 
@@ -242,7 +245,8 @@ export class Application<
 
   /**
    * Like {@link Application.dispose}, and also disposes the scene and a renderer chosen by name, but nothing that was
-   * passed in. The last application alive frees their memory at once; otherwise another's next frame does.
+   * passed in. The last application alive frees their memory at once, and in a microtask what the caller goes on to
+   * release; otherwise another's next frame does.
    */
   disposeAll(): void {
     const failures = new Failures();
@@ -251,6 +255,8 @@ export class Application<
     failures.attempt(() => this.scene.dispose());
     failures.attempt(() => this.#renderer.disposeIfOwned());
     failures.attempt(flushUnlessApplicationAlive);
+    // A component's other clean-ups may run after this one, and no frame will come to free what they release.
+    queueMicrotask(flushUnlessApplicationAlive);
     failures.throwFirst();
   }
 

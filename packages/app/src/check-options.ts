@@ -5,6 +5,16 @@ import type { ApplicationOptions } from './options.js';
 
 type Rule = readonly [expected: string, accepts: (value: unknown) => boolean];
 
+/** A renderer of one's own may take any object, so only other elements and the refs of React and Vue are refused. */
+function mayBeCanvas(value: unknown): boolean {
+  if (typeof value !== 'object' || !value) return false;
+  return hasMethods(value, 'getContext') || !('nodeType' in value || 'current' in value || 'value' in value);
+}
+
+function isClass(value: unknown): boolean {
+  return typeof value === 'function' && /^class\b/.test(Function.prototype.toString.call(value));
+}
+
 function createRules(): Record<keyof ApplicationOptions, Rule | null> {
   const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];
   const callback: Rule = ['a function', (value) => typeof value === 'function'];
@@ -15,7 +25,7 @@ function createRules(): Record<keyof ApplicationOptions, Rule | null> {
     width: null,
     height: null,
     resolution: null,
-    physics: null,
+    physics: ['a world or a factory, such as ({ poses }) => new PhysicsWorld({ poses })', (value) => !isClass(value)],
     assets: null,
     antialias: flag,
     drawOnDemand: flag,
@@ -28,7 +38,7 @@ function createRules(): Record<keyof ApplicationOptions, Rule | null> {
     reducedMotionSource: callback,
     views: list,
     plugins: list,
-    canvas: ['a canvas element or an OffscreenCanvas', (value) => typeof value === 'object'],
+    canvas: ['a canvas element or an OffscreenCanvas; of a ref, its current value', mayBeCanvas],
     renderer: [
       'a renderer instance or a name such as "auto"',
       (value) => typeof value === 'string' || hasMethods(value, 'initialize', 'render'),

@@ -212,6 +212,25 @@ describe('disposeAll', () => {
     expect(node.disposed).toBe(true);
   });
 
+  test('frees what later clean-ups release, although no frame follows', async () => {
+    const app = await startApp();
+    const model = new Thing();
+    const held = new DRef(model);
+    app.disposeAll();
+    held.dispose();
+    await Promise.resolve();
+    expect(model.disposed).toBe(true);
+  });
+
+  test('leaves what later clean-ups release to an application that has taken its place', async () => {
+    const model = new Thing();
+    createApp().disposeAll();
+    new DRef(model).dispose();
+    createApp();
+    await Promise.resolve();
+    expect(model.disposed).toBe(false);
+  });
+
   test('from inside a frame, flushes when that frame has ended', async () => {
     const app = await startApp();
     const node = app.scene.add(new SceneNode());

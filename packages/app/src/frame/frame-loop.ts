@@ -13,6 +13,7 @@ import { flushPendingDisposals } from '@tickwork/lifetime';
 import { enterFrame, leaveFrame } from '@tickwork/lifetime/internal';
 import type { RenderOptions } from '@tickwork/render';
 import type { Application } from '../application.js';
+import { checkViews } from '../check-set-up.js';
 import { Failures } from '../errors.js';
 import type { CameraFitter } from '../surface/camera-fitter.js';
 import type { FrameMeter } from './frame-meter.js';
@@ -36,6 +37,8 @@ export class FrameLoop {
   readonly #meter: FrameMeter | null;
   readonly #interpolatesPoses: boolean;
   readonly #renderOptions: Required<RenderOptions>;
+  /** Chosen once, since in Node each test of the environment allocates. */
+  readonly #checkViews = __DEV__ ? checkViews : null;
   #isStepping = false;
   #isCaptureDue = false;
   /** Made only when a frame fails. */
@@ -89,7 +92,7 @@ export class FrameLoop {
   render(): void {
     const app = this.#app;
     if (app.disposed) return;
-    this.#cameras.fitChanged();
+    this.#fitCameras();
     app.renderer?.render(app.scene, app.views, this.#renderOptions);
   }
 
@@ -128,9 +131,14 @@ export class FrameLoop {
     this.#failures.add(error);
   }
 
+  #fitCameras(): void {
+    this.#checkViews?.(this.#app);
+    this.#cameras.fitChanged();
+  }
+
   #runPreFrame(time: TimeState): void {
     // Also here, so that picking is right in a new view's first frame.
-    this.#cameras.fitChanged();
+    this.#fitCameras();
     this.#app.systems.run('preFrame', time);
   }
 
