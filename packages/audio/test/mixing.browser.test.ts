@@ -1,5 +1,5 @@
 import { DestroyScope } from '@tickwork/core';
-import { createFullscreenViewport, PerspectiveCamera, SceneNode } from '@tickwork/scene';
+import { createFullscreenViewport, FrameBuffer, PerspectiveCamera, SceneNode } from '@tickwork/scene';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { clock, openStudio, RATE, steady } from './support/studio.js';
 
@@ -49,6 +49,15 @@ describe('a sound', () => {
       expect(left(time)).toBeCloseTo(level, 2);
     expect(await sound.finished).toBe(false);
     expect(audio.voiceCount).toBe(0);
+  });
+
+  test('holds a fade while it is paused, and so does not skip it', async () => {
+    const { audio, at, render } = await openStudio();
+    const sound = audio.play(steady()).fadeTo(0, 0.4);
+    at(0.2, () => (sound.paused = true));
+    at(0.6, () => (sound.paused = false));
+    const levels = [0.1, 0.4, 0.7, 0.9].map((await render()).left);
+    expect(levels).toEqual([0.75, 0, 0.25, 0].map((level) => expect.closeTo(level, 2)));
   });
 
   test('does not click when it pauses, resumes, changes volume or stops', async () => {
@@ -118,6 +127,24 @@ describe('buses', () => {
     expect(left(0.8)).toBeCloseTo(0.4, 2);
   });
 
+  test('pause and stop the buses that play into them, and no others', async () => {
+    const { audio, at, render } = await openStudio();
+    audio.play(steady(0.5), { bus: audio.createBus('steps', { parent: audio.effects }) });
+    audio.play(steady(0.25), { bus: audio.ui });
+    at(0.2, () => (audio.effects.paused = true));
+    at(0.4, () => (audio.effects.paused = false));
+    at(0.6, () => audio.effects.stop());
+    expect([0.1, 0.3, 0.5, 0.7].map((await render()).left)).toEqual([0.75, 0.25, 0.75, 0.25]);
+  });
+
+  test('fade in a straight line', async () => {
+    const { audio, at, render } = await openStudio();
+    audio.play(steady());
+    at(0.2, () => audio.effects.fadeTo(0.5, 0.4));
+    const levels = [0.1, 0.4, 0.9].map((await render()).left);
+    expect(levels).toEqual([1, 0.75, 0.5].map((level) => expect.closeTo(level, 2)));
+  });
+
   test('send their sound through filters', async () => {
     const { audio, context, at, render } = await openStudio();
     audio.effects.filters = [new GainNode(context, { gain: 0.5 }), new GainNode(context, { gain: 0.5 })];
@@ -154,6 +181,14 @@ test('at the voice limit the least important gives way, and among equals the old
   expect((await render()).left(0.5)).toBe(1 / 2 + 1 / 4 + 1 / 16);
 });
 
+test('at the voice limit a sound that is fading out gives way first, whatever its priority', async () => {
+  const { audio } = await openStudio(1, { maxVoices: 2 });
+  const [plain, fading] = [0, 9].map((priority) => audio.play(steady(), { priority }));
+  fading.stop(1);
+  const next = audio.play(steady());
+  expect([plain, fading, next].map((sound) => sound.state)).toEqual(['playing', 'stopped', 'playing']);
+});
+
 test('a clip plays no more often at once than maxInstances', async () => {
   const { audio, render } = await openStudio();
   const clip = steady(0.125);
@@ -178,6 +213,37 @@ describe('a sound at a node', () => {
     ]) {
       expect([left(time), right(time)]).toEqual(levels.map((level) => expect.closeTo(level, 3)));
     }
+  });
+
+  test('is heard from the first view on the canvas, not from one that draws into a texture', async () => {
+    const { app, audio, render } = await openStudio();
+    const target = app.scene.keep(new FrameBuffer({ width: 1, height: 1 }));
+    const [mirror, player] = [4, 0].map((x) => app.scene.add(new PerspectiveCamera()).setPosition(x, 0, 0));
+    app.views.push(createFullscreenViewport(mirror, { target }), createFullscreenViewport(player));
+    audio.play(steady(), { node: app.scene.add(new SceneNode()).setPosition(2, 0, 0) });
+    const { left, right } = await render();
+    expect([left(0.5), right(0.5)]).toEqual([expect.closeTo(0, 3), expect.closeTo(0.5, 3)]);
+  });
+
+  test('is at full volume up to the inner angle of its cone, which is measured from the axis', async () => {
+    const { app, audio, at, render } = await openStudio();
+    const node = app.scene
+      .add(new SceneNode())
+      .setPosition(1, 0, 0)
+      .setEuler(0, Math.PI / 2 + 0.45, 0);
+    audio.play(steady(), { node, spatial: { cone: { innerAngle: 0.5, outerAngle: 1, outerVolume: 0 } } });
+    at(0.4, () => node.setEuler(0, Math.PI / 2 + 0.75, 0));
+    const { right } = await render();
+    expect([right(0.2), right(0.9)]).toEqual([expect.closeTo(1, 3), expect.closeTo(0.5, 3)]);
+  });
+
+  test("is heard from the mixer's listener, with the mixer's settings under its own", async () => {
+    const { app, audio, render } = await openStudio(1, { spatial: { falloff: 'linear', maxDistance: 99 } });
+    app.views.push(createFullscreenViewport(app.scene.add(new PerspectiveCamera())));
+    audio.listener = app.scene.add(new SceneNode()).setPosition(6, 0, 0);
+    audio.play(steady(), { node: app.scene.add(new SceneNode()).setPosition(4, 0, 0), spatial: { maxDistance: 5 } });
+    const { left, right } = await render();
+    expect([left(0.5), right(0.5)]).toEqual([expect.closeTo(0.75, 3), expect.closeTo(0, 3)]);
   });
 
   test('is quieter behind its cone', async () => {

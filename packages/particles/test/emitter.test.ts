@@ -103,6 +103,16 @@ test('a finished emitter says so once, and is freed with all that it held', asyn
   expect(() => blast.burst(1)).toThrow(expect.objectContaining({ code: 'DISPOSED' }));
 });
 
+test('an emitter that a listener starts again is not removed', async () => {
+  const app = await startApp();
+  const blast = app.scene.add(new ParticleEmitter({ lifetime: 0.5, removeWhenFinished: true })).burst(1);
+  blast.onFinished.once(() => blast.burst(1));
+  run(app, 0.75);
+  expect(blast.inScene).toBe(true);
+  run(app, 0.5);
+  expect(blast.inScene).toBe(false);
+});
+
 test('a listener that throws or removes others leaves the remaining emitters running', async () => {
   const app = await startApp();
   const [first, second, third] = [0, 60, 60].map((rate) => app.scene.add(new ParticleEmitter({ rate, lifetime: 0.1 })));

@@ -84,6 +84,16 @@ test('bounds and picking follow the space of the layer', () => {
   });
 });
 
+test('picking finds the layer of the highest renderOrder, among the nodes that pass the filter', () => {
+  const [over, under] = [1, 0].map((renderOrder) =>
+    app.scene.add(new SpriteLayer({ renderOrder })).add(new Sprite(null, { width: 8, height: 8 })),
+  );
+  const view = createFullscreenViewport(new ScreenCamera({ width: 8, height: 8 }));
+  const pick = (options) => pickSprite(view, 1, 1, { width: 8, height: 8, scene: app.scene }, options).node;
+  expect(pick()).toBe(over);
+  expect(pick({ filter: (node) => node !== over })).toBe(under);
+});
+
 // In Node a character is taken to be 0.55 em wide.
 const wrap = (text, characters) =>
   new Text(text, { fontSize: 20, wrapWidth: characters * 11 + 1 }).lines.map((line) => line.text);
@@ -124,6 +134,15 @@ test('a flip-book that has ended runs again when it is told to loop', () => {
   sprite.play(sprite.flipBook, { loop: true });
   app.step(0.1);
   expect([sprite.playing, sprite.frameIndex]).toEqual([true, 1]);
+});
+
+test('a paused sprite holds its frame', () => {
+  const sprite = app.scene.add(new AnimatedSprite(book(), { paused: true }));
+  app.step(0.1);
+  expect(sprite.advance(0.1).frameIndex).toBe(0);
+  sprite.paused = false;
+  app.step(0.1);
+  expect(sprite.frameIndex).toBe(1);
 });
 
 test('on the manual clock a flip-book waits for advance', () => {

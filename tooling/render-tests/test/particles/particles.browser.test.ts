@@ -131,6 +131,18 @@ onEachBackend(
       expect(rig.stage.frame().drawCalls).toBe(0);
     });
 
+    test('a particle is born where the emitter was at that moment, with a share of its velocity', async () => {
+      const emitter = add({ bursts: [{ count: 1, time: 0.25 }], inheritVelocity: 0.5 });
+      emitter.setPosition(-0.5, 0, 0).advance(0).setPosition(0.5, 0, 0).advance(1);
+      expectBox(await rig.stage.shoot(), [-0.25 + 0.5 * 0.75, 0]);
+    });
+
+    test('living particles keep their births when more are born than there was room for', async () => {
+      const emitter = add().burst(60, [-0.5, -0.5]).advance(1).burst(1, [0.5, 0.5]).advance(1.5);
+      emitter.burst(200, [0.5, 0]);
+      expectBox(await rig.stage.shoot(), [0.5, 0.25], [0.25, 0.75]);
+    });
+
     test('a mirrored emitter throws the other way, and a streak lies along its motion', async () => {
       add({ direction: [1, 0], speed: 0.5, facing: 'motion', stretch: 0.5 })
         .setScale(-1, 1, 1)

@@ -73,6 +73,13 @@ onEachBackend(
       expect(await see(3, 1)).toEqual(['yc.']);
     });
 
+    test('draw a large tile whose cell is out of view', async () => {
+      lookAtScreen(rig.stage);
+      const layer = rig.stage.add(new TileLayer({ grid: { tileWidth: 2, tileHeight: 2 }, columns: 1, rows: 100 }));
+      layer.setTile(0, 60, new Tile(sliceGrid(textureOf(['g']), { width: 1 })[0], { width: 2, height: 122 }));
+      expect(await see(3, 1)).toEqual(['gg.']);
+    });
+
     test('show no seam at any zoom, turn or offset, and draw only what is in view', async () => {
       const { stage } = rig;
       const camera = lookAtScreen(stage);
