@@ -257,3 +257,24 @@ test("its capsule is fitted to its meshes, can be resized, and leaves its node's
   expect(() => world.addCharacter(new SceneNode())).toThrow(withCode('INVALID_COLLIDER'));
   expect(() => world.addCharacter(new SceneNode(), { height: 1, maxSlope: 45 })).toThrow(/radians/);
 });
+
+test('it comes back into the scene at rest', async () => {
+  const { walker, node, scene, run } = await createWalker({}, [0, 50, 0]);
+  walker.walk(3, 0);
+  run(30);
+  node.removeFromParent();
+  run(1);
+  scene.add(node.setPosition(0, 50, 0));
+  run(1);
+  expectNear([node.x, walker.verticalSpeed], [0, -GRAVITY * STEP]);
+});
+
+test('a teleport takes it off a moving platform, whose speed it does not keep', async () => {
+  const { walker, node, wall, run } = await createWalker({}, [0, 2, 0]);
+  const platform = wall([0, 1.5, 0], [10, 1, 10], 'kinematic').setVelocity(3, 0, 0);
+  run(10);
+  expect(walker.ground).toBe(platform);
+  walker.teleport(0, 20, 30);
+  run(30);
+  expectNear([node.x, node.z], [0, 30]);
+});

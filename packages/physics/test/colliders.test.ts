@@ -1,7 +1,7 @@
 import { PhysicsDebugMesh } from '@tickwork/physics';
 import { createCapsule, createCylinder, createPlane, Primitive, SceneNode } from '@tickwork/scene';
 import { describe, expect, test } from 'vitest';
-import { createStage, expectNear, withCode } from './support/stage.js';
+import { captureLog, createStage, expectNear, withCode } from './support/stage.js';
 
 const DOWN = [0, -1, 0];
 const heightAt = (world, x, z) => world.raycast([x, 50, z], DOWN)?.point[1] ?? null;
@@ -198,6 +198,7 @@ describe('under a rotated, scaled parent', () => {
   });
 
   test('shear is refused by addBody, and reported once by the step if it comes later', async () => {
+    const messages = captureLog();
     const { world, scene, mesh, cube, run } = await createStage();
     const uneven = scene.add(new SceneNode()).setScale(1, 3, 1);
     const slanted = mesh(cube, [0, 0, 0], uneven).setEuler(0, 0, 0.5);
@@ -210,7 +211,7 @@ describe('under a rotated, scaled parent', () => {
     uneven.add(slanted);
     expect(() => run(1)).toThrow(withCode('SHEARED_BODY'));
     run(1);
-    expect(body.simulated).toBe(false);
+    expect([body.simulated, messages]).toEqual([false, []]);
     uneven.setScale(3);
     expect(body.simulated).toBe(true);
   });
@@ -235,4 +236,13 @@ test('the debug mesh outlines the bodies that are simulated, and grows as it mus
   expect(debug.primitive.drawCount).toBe(0);
   debug.removeFromParent();
   expect(scene.systems.size).toBe(0);
+});
+
+test('a triangle strip gives all its triangles', async () => {
+  const { world, mesh } = await createStage();
+  const position = [0, 1, 0, 0, 1, 2, 2, 1, 0, 2, 1, 2, 4, 3, 0, 4, 3, 2];
+  world.addBody(mesh(new Primitive({ position, topology: 'triangle-strip' })), { type: 'fixed' });
+  const heights = [0.5, 1.5, 2.5, 3.5].map((x) => heightAt(world, x, 1));
+  expect(heights).not.toContain(null);
+  expectNear(heights, [1, 1, 1.5, 2.5]);
 });

@@ -143,3 +143,17 @@ test.each(['onContactBegin', 'onTransform'])('a listener of %s may dispose the w
   next.run(1);
   expect(falling.node.y).toBeLessThan(0);
 });
+
+test.each([false, true])('new colliders end a contact and begin one that lasts (sensor: %s)', async (sensor) => {
+  const { box, floor, run } = await createStage();
+  const ground = floor();
+  const crate = box([0, 0.49, 0], { sensor, gravity: !sensor });
+  run(10);
+  const heard = listen(null, { crate });
+  ground.node.name = 'ground';
+  crate.setCollider('sphere');
+  run(10);
+  const [end, begin] = sensor ? ['onTriggerExit', 'onTriggerEnter'] : ['onContactEnd', 'onContactBegin'];
+  expect(heard).toEqual([`crate ${end} ground`, `crate ${begin} ground`]);
+  expect(crate.touching).toEqual([ground]);
+});

@@ -121,3 +121,32 @@ test('a joint that makes no sense is refused', async () => {
   weld.dispose();
   expect(() => weld.position).toThrow(withCode('DISPOSED'));
 });
+
+test('a new motor wakes a body that has fallen asleep', async () => {
+  const { world, box, run } = await createStage(SPACE);
+  const wheel = box([0, 0, 0]);
+  const axle = world.addJoint(wheel, null, { type: 'revolute', axis: [0, 0, 1] });
+  run(300);
+  expect(wheel.sleeping).toBe(true);
+  axle.setMotor({ velocity: 2 });
+  run(30);
+  expectNear(wheel.getAngularVelocity(), [0, 0, 2], 0.01);
+});
+
+test('more iterations make a chain under a heavy load stiffer', async () => {
+  const measureStretch = async (iterations) => {
+    const { world, ball, run } = await createStage({ iterations });
+    let link = null;
+    for (let count = 1; count <= 10; count++) {
+      const above = link;
+      link = ball([0, -count, 0], { mass: count === 10 ? 100 : 1 });
+      world.addJoint(link, above, { type: 'spherical', anchor: [0, 0.5 - count, 0] });
+    }
+    let lowest = 0;
+    run(60, () => {
+      lowest = Math.min(lowest, link.node.y);
+    });
+    return -10 - lowest;
+  };
+  expect(await measureStretch(32)).toBeLessThan((await measureStretch(2)) / 4);
+});

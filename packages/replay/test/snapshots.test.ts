@@ -278,3 +278,15 @@ test('a snapshot is refused in mid-step, and allowed in onStep and after a step 
   replay.restore(snapshot);
   expect(replay.step).toBe(1);
 });
+
+test('a restore brings back the gravity of its time', async () => {
+  const { replay, world, box, run } = await startGame({ solver: 'deterministic' });
+  const body = box(0, 50);
+  world.gravity = [2, 0, 0];
+  const snapshot = replay.snapshot();
+  world.gravity = [0, -9, 0];
+  replay.restore(snapshot);
+  run(60);
+  expect(world.gravity).toEqual([2, 0, 0]);
+  expect(body.getVelocity()).toEqual([expect.closeTo(2, 3), 0, 0]);
+});

@@ -168,7 +168,7 @@ export abstract class Simulation extends BodyLifecycle {
   /** Nodes that something holds are waiting on purpose, as those of a preloaded level or a pool are. */
   #warnOfNoScene(): void {
     this.#checkedCount = this.byNode.size;
-    if (__DEV__ && [...this.byNode.keys()].some(isUnheld)) {
+    if (__DEV__ && [...this.byNode.keys()].some((node) => !node.inScene && isUnheld(node))) {
       this.#hasWarned = true;
       log.warn(`${this.stepCall}: no body is simulated, because no node of one is in a Scene. Add them.`);
     }

@@ -204,7 +204,6 @@ export function loadWorld(simulation: Simulation, saved: SavedWorld): void {
   simulation.clear();
   simulation.solver.free();
   simulation.solver = solver;
-  solver.setGravity(saved.gravity);
   Object.assign(simulation, {
     gravity: saved.gravity,
     nextSerial: saved.nextSerial,
