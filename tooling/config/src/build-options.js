@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { keepModulesApart } from './module-tree.js';
-import { expandDevFlag, wgslToModule } from './source-transforms.js';
+import { expandDevFlag, restoreClassNames, wgslToModule } from './source-transforms.js';
 
 /** @type {import('esbuild').Plugin} */
 const engineSources = {
@@ -34,4 +34,10 @@ export const sharedOptions = {
     compilerOptions: { noCheck: true },
   },
   esbuildPlugins: [keepModulesApart, engineSources],
+  plugins: [
+    {
+      name: 'tickwork-class-names',
+      renderChunk: (code, { path }) => (path.endsWith('.js') ? { code: restoreClassNames(code) } : null),
+    },
+  ],
 };

@@ -1,4 +1,4 @@
-// The two rewrites that engine sources need, shared by the package build and by Vite.
+// The rewrites that engine code needs, in the package build and in Vite.
 import { shrinkWgsl } from './shrink-wgsl.js';
 
 // Bundlers replace process.env.NODE_ENV and drop the pure call; without a bundler the call says whether `process`
@@ -14,6 +14,22 @@ const NODE_ENV_PROBE =
  */
 export function expandDevFlag(code) {
   return code.includes('__DEV__') ? `${code.replaceAll('__DEV__', DEV_TEST)}\n${NODE_ENV_PROBE}\n` : code;
+}
+
+/**
+ * Gives back its name to a class that refers to itself, which esbuild writes as `var Texture = class _Texture`. Errors
+ * and leak reports show that name. No column moves, so the source map stays right.
+ * @param {string} code
+ * @returns {string}
+ */
+export function restoreClassNames(code) {
+  let restored = code;
+  for (const [, name] of code.matchAll(/^var (\w+) = class _\1\b/gm)) {
+    // With two classes of one name in a chunk, the inner name could hide the other class.
+    if (code.match(new RegExp(`class _${name}\\b`, 'g'))?.length > 1) continue;
+    restored = restored.replace(new RegExp(`(?<![\\w$])_${name}(?![\\w$])`, 'g'), `${name} `);
+  }
+  return restored;
 }
 
 /**

@@ -192,6 +192,15 @@ describe.each(['tarballs', 'git'])('installed from %s', (source) => {
     }
   });
 
+  test('exported classes keep their names, which errors and leak reports show', async () => {
+    project.write(
+      'names.js',
+      `import { Material, SceneNode, Texture } from '@tickwork/scene';
+      console.log(Material.name, SceneNode.name, Texture.name);`,
+    );
+    expect((await project.node('names.js')).stdout).toBe('Material SceneNode Texture\n');
+  });
+
   test('the packages share one copy of core and of lifetime', async () => {
     project.write(
       'copies.js',
