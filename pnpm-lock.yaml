@@ -298,6 +298,9 @@ importers:
       '@tickwork/config':
         specifier: workspace:*
         version: link:../../tooling/config
+      '@tickwork/diagnostics':
+        specifier: workspace:*
+        version: link:../diagnostics
       '@tickwork/testing':
         specifier: workspace:*
         version: link:../../tooling/testing

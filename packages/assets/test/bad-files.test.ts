@@ -1,4 +1,5 @@
 import { AssetManager } from '@tickwork/assets';
+import { LeakFinder } from '@tickwork/diagnostics';
 import { withValue } from '@tickwork/testing/fuzz';
 import { describe, expect, test, vi } from 'vitest';
 import { memory, NO_MEMORY, refusal, watchLeaksAndLog } from './support/checks.js';
@@ -31,6 +32,14 @@ async function expectRefusal(loading, pointer, code = 'INVALID_MODEL') {
 }
 
 describe('a bad file is refused with its place, and leaks nothing', () => {
+  test.for(['{ "asset"', 'glTF'])('one that cannot be parsed leaves nothing for a leak finder: %s', async (text) => {
+    const finder = new LeakFinder();
+    await refusal(new AssetManager().parseModel(new TextEncoder().encode(text)));
+    const report = String(finder.report());
+    finder.dispose();
+    expect(report).toBe('Nothing is alive since the mark.');
+  });
+
   test('the file that these cases break is good', async () => {
     const model = await load(rich);
     expect([model.primitives.length, model.materials.length, model.textures.length]).toEqual([3, 4, 2]);

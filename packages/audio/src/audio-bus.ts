@@ -115,7 +115,9 @@ export class AudioBus {
 
   /** @internal */
   disconnect(): void {
-    this.filters = [];
+    // Not through the setter, which would connect the two ends again on a context that is closed by now.
+    this.#forEachLink((from, to) => from.disconnect(to));
+    this.#filters = [];
     this.#output?.disconnect();
     this.#fader.detach();
     this.#input = this.#output = null;

@@ -104,6 +104,17 @@ test('disposing the application stops its sounds and closes its context, but not
   expect(audio.play(steady()).state).toBe('stopped');
 });
 
+test('disposal connects nothing to the closed context, which the browser would warn of', async () => {
+  const { app, audio } = await startUnlocked();
+  audio.effects.filters = [new BiquadFilterNode(audio.context)];
+  audio.play(steady(0.1), { loop: true });
+  const connect = vi.spyOn(AudioNode.prototype, 'connect');
+  onTestFinished(() => connect.mockRestore());
+  app.dispose();
+  expect(connect).not.toHaveBeenCalled();
+  expect(audio.effects.filters).toEqual([]);
+});
+
 test('a file that is no sound is refused by name, as a clip and as a stream', async () => {
   const { app, audio } = await startUnlocked();
   const file = new File(['not a sound'], 'broken.ogg');

@@ -25,10 +25,12 @@ export class GltfFile extends Resource {
   readonly #geometry = new Map<string, VertexAttribute>();
 
   constructor(content: FileContent, url: string, { limits, warnOnce }: Services) {
-    super();
+    // Parsed first: a refusal after super() would leave a half-made object, which a leak finder reports.
     const { json, binary } = splitGlb(content.bytes, url);
+    const parsed = parseJson(json, url, 'INVALID_MODEL', limits);
+    super();
     this.name = url;
-    this.json = new JsonValue(parseJson(json, url, 'INVALID_MODEL', limits), { url, warnOnce, limits });
+    this.json = new JsonValue(parsed, { url, warnOnce, limits });
     this.binaryChunk = binary;
     this.origin = content.origin;
   }

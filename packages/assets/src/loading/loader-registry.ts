@@ -55,7 +55,7 @@ export class LoaderRegistry {
     if (!loader) {
       throw new TickworkError(
         'UNKNOWN_LOADER',
-        `fetch: ${quote(type?.name ?? type)} has no loader. Pass a token that was given to registerLoader.`,
+        `fetch: ${quote(type?.name ?? type)} has no loader. Call registerLoader on this manager, or await the install of the plugin that does.`,
       );
     }
     const files = new Set<FileContent>();
