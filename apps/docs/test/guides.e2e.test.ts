@@ -23,7 +23,30 @@ const TREE = `
   import { SpinningBox } from './spinning-box';
   const tree = (color) => <StrictMode><SpinningBox color={color} /></StrictMode>;`;
 
+/** A white square that fills the middle of any view that frames it. */
+function createSquareModel() {
+  const corners = Buffer.from(new Float32Array([-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0]).buffer);
+  return JSON.stringify({
+    asset: { version: '2.0' },
+    nodes: [{ mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, mode: 5, material: 0 }] }],
+    materials: [{ pbrMetallicRoughness: { metallicFactor: 0 } }],
+    accessors: [{ bufferView: 0, componentType: 5126, count: 4, type: 'VEC3', min: [-1, -1, 0], max: [1, 1, 0] }],
+    bufferViews: [{ buffer: 0, byteLength: 48 }],
+    buffers: [{ byteLength: 48, uri: `data:application/octet-stream;base64,${corners.toString('base64')}` }],
+  });
+}
+
 const FILES = {
+  'viewer.tsx': `${codeOf('react.md')[1]}
+    import { LeakFinder } from '@tickwork/diagnostics';
+    import { liveMemory } from '@tickwork/lifetime';
+    import { StrictMode } from 'react';
+    import { createRoot } from 'react-dom/client';
+    const root = createRoot(document.querySelector('main'));
+    const show = (url) => root.render(<StrictMode><Viewer url={url} color="red" /></StrictMode>);
+    Object.assign(window, { root, show, liveMemory, finder: new LeakFinder() });`,
+  'viewer.html': html('<main></main>', 'viewer.tsx'),
   'spinning-box.tsx': codeOf('react.md')[0],
   'react-server.tsx': `${TREE}
     import { renderToString } from 'react-dom/server';
@@ -83,7 +106,9 @@ beforeAll(async () => {
   await bundle(['react-server.tsx', 'rooms.ts'], 'node', true);
   markup = await runInNode('react-server.js');
   writeFileSync(join(root, 'react.html'), html(`<main>${markup}</main>`, 'react-client.tsx'));
-  await bundle(['react.html', 'game.html'], 'web', false);
+  await bundle(['react.html', 'viewer.html', 'game.html'], 'web', false);
+  writeFileSync(join(root, 'web/square.gltf'), createSquareModel());
+  writeFileSync(join(root, 'web/cut.gltf'), createSquareModel().slice(0, 50));
   server = await serve(join(root, 'web'), { port: 0 });
   browser = await launchChromium();
 });
@@ -110,6 +135,26 @@ test('the React component renders on a server, hydrates in StrictMode with one l
 
   await page.evaluate(() => root.unmount());
   expect(await page.evaluate(() => [apps[1].disposed, liveMemory('buffer')])).toEqual([true, 0]);
+  expect(errors).toEqual([]);
+});
+
+test('the viewer shows an error, then the next model, paints a clicked part, and leaves nothing when unmounted', async () => {
+  const { page, errors } = await openPage(browser, 240, 400);
+  await page.goto(`${server.resolvedUrls.local[0]}viewer.html`);
+  await page.evaluate(() => show('cut.gltf'));
+  expect(await page.getByRole('alert').textContent()).toContain('cut.gltf');
+
+  await page.evaluate(() => show('square.gltf'));
+  const clickAndLook = async () => {
+    await page.mouse.click(110, 140);
+    return share(await look(page, page.locator('canvas')), ([red, green]) => red > 2 * green + 40);
+  };
+  await expect.poll(clickAndLook, { timeout: 90_000 }).toBeGreaterThan(0.1);
+  expect(await page.locator('progress, [role=alert]').count()).toBe(0);
+
+  await page.evaluate(() => root.unmount());
+  // `count`, unlike a report, does not flush.
+  expect(await page.evaluate(() => [finder.count, liveMemory('buffer'), liveMemory('texture')])).toEqual([0, 0, 0]);
   expect(errors).toEqual([]);
 });
 
