@@ -13,8 +13,10 @@ function runUnseen({ page }, frames, rate = 60) {
   return page.evaluate(
     ([count, seconds]) => {
       const { app } = playground;
-      const views = app.views.splice(0);
       app.start();
+      // An application that has never had a view warns of that, and the message would cover the canvas.
+      if (app.time.frame === 0) app.step(0);
+      const views = app.views.splice(0);
       for (let frame = 0; frame < count; frame++) app.step(seconds);
       app.stop();
       app.views.push(...views);
