@@ -6,7 +6,7 @@ import type { JointRecord } from '../bodies/records.js';
 import { describe, disposedError, requireNumber, requireOneOf } from '../checks.js';
 import { angleOfTurn, Pose, pointToWorld } from '../nodes/pose.js';
 import type { Simulation } from '../world/simulation.js';
-import { type AnyJointType, readLimits, readMotor } from './joint-description.js';
+import { readLimits, readMotor } from './joint-description.js';
 import type { JointLimits, JointMotor } from './joint-options.js';
 
 function requireLiveJoint(call: string, joint: JointRecord): JointRecord {
@@ -45,7 +45,7 @@ export function changeMotor(simulation: Simulation, joint: JointRecord, motor: J
 }
 
 /** What joints have in any dimension. */
-export abstract class JointBase<Body, Type extends AnyJointType> {
+export abstract class JointBase<Body, Type extends string> {
   readonly #simulation: Simulation;
   readonly #record: JointRecord;
 

@@ -1,5 +1,4 @@
 import type { ReadonlyNumberArray } from '@tickwork/scene';
-import type { AnyShape } from '../colliders/shape-rules.js';
 import { WorldBase } from '../world/world-base.js';
 import type { WorldCore } from '../world/world-core.js';
 import { Query } from './query.js';
@@ -8,7 +7,7 @@ import type { HitBase, OverlapOptionsFor, QueryFilterFor, RayOptionsFor } from '
 /** A world's queries. They see the bodies as they are now, and never change the simulation. */
 export abstract class QueryingWorld<
   Body,
-  Shape extends AnyShape,
+  Shape extends { readonly type: string },
   Rotation,
   Result extends HitBase<Body>,
 > extends WorldBase<Body> {
