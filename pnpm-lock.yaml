@@ -942,6 +942,9 @@ importers:
       '@tickwork/config':
         specifier: workspace:*
         version: link:../config
+      '@vitest/browser':
+        specifier: 4.1.12
+        version: 4.1.12(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))(vitest@4.1.12)
       '@vitest/browser-playwright':
         specifier: 4.1.12
         version: 4.1.12(playwright@1.66.1)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))(vitest@4.1.12)

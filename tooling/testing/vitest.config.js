@@ -3,6 +3,7 @@ import { playwright } from '@vitest/browser-playwright';
 import sirv from 'sirv';
 import { defineConfig } from 'vitest/config';
 import { chromiumLaunchOptions } from './src/chromium.js';
+import { otherBrowser } from './src/other-browser.js';
 import { samplesFolder } from './src/samples.js';
 
 const TEST_FOLDERS = '{packages,apps,tooling}/*/test/**';
@@ -14,6 +15,12 @@ const serveSamples = {
     if (samplesFolder) server.middlewares.use('/samples', sirv(samplesFolder, { dev: true }));
   },
 };
+
+function chooseBrowser() {
+  if (process.env.TICKWORK_BROWSER) return otherBrowser(process.env.TICKWORK_BROWSER);
+  const provider = playwright({ launchOptions: chromiumLaunchOptions() });
+  return { provider, headless: true, instances: [{ browser: 'chromium' }] };
+}
 
 export default defineConfig({
   root: repositoryRoot,
@@ -49,13 +56,7 @@ export default defineConfig({
           // The software GPU already uses every core.
           fileParallelism: false,
           sequence: { groupOrder: 1 },
-          browser: {
-            enabled: true,
-            headless: true,
-            screenshotFailures: false,
-            provider: playwright({ launchOptions: chromiumLaunchOptions() }),
-            instances: [{ browser: 'chromium' }],
-          },
+          browser: { enabled: true, screenshotFailures: false, ...chooseBrowser() },
         },
       },
       {

@@ -153,6 +153,11 @@ export function installGpuProbe() {
       });
       observe(GL, remove, (_gl, [object]) => countOut(object));
     }
+    // WebKit collects the wrapper of a shader that only a program holds, and later hands out another.
+    const shadersOf = new WeakMap();
+    observe(GL, 'attachShader', (_gl, [program, shader]) =>
+      shadersOf.set(program, [...(shadersOf.get(program) ?? []), shader]),
+    );
     observe(GL, 'linkProgram', () => totals.pipelines++);
     const draws = ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced', 'drawRangeElements'];
     for (const name of draws) observe(GL, name, () => totals.draws++);
