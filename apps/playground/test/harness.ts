@@ -158,7 +158,7 @@ export class Visit {
 
   /** The GPU objects that are alive, by kind; kinds with none are left out. */
   async gpuObjects() {
-    const counts = await this.page.evaluate(() => gpuProbe.liveObjects());
+    const counts = await this.page.evaluate(() => gpuProbe.settle().then(gpuProbe.liveObjects));
     return Object.fromEntries(Object.entries(counts).filter(([, count]) => count !== 0));
   }
 

@@ -107,6 +107,9 @@ describe.each(BACKENDS)('on %s', (renderer) => {
     app.step(0);
     expect(nonZero(probe.liveObjects())).not.toEqual([]);
     app.disposeAll();
+    // All memory goes at once. A WebGPU device itself waits for its frames, or the browser may hang.
+    expect(nonZero(probe.liveObjects())).toEqual(renderer === 'webgpu' ? [['GPUDevice', 1]] : []);
+    await probe.settle();
     expect(nonZero(probe.liveObjects())).toEqual([]);
   });
 });
@@ -157,6 +160,7 @@ describe('a disposal at any await of start-up, then a start on the same canvas',
     expect([onUnhandled.mock.calls, logged]).toEqual([[], []]);
     await expect(first.initialize()).rejects.toEqual(coded('DISPOSED'));
     second.disposeAll();
+    await probe.settle();
     expect(nonZero(probe.liveObjects())).toEqual([]);
   });
 });

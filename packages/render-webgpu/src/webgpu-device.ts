@@ -52,6 +52,8 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   readonly #options: DeviceOptions;
   /** False once lost or disposed. */
   #alive = true;
+  #canvasFramesBegun = 0;
+  #canvasFramesFinished = 0;
 
   constructor(gpu: GPU, device: GPUDevice, surface: GPUCanvasContext | null, options: DeviceOptions) {
     super(device, surface);
@@ -124,11 +126,7 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   }
 
   createPipelineAsync(descriptor: PipelineDescriptor): Promise<GpuPipeline> {
-    // A lost device may answer either way, and neither answer is about the shader.
-    return this.#pipelines.createAsync(descriptor).finally(() => {
-      if (this.#alive) return;
-      throw new TickworkError('DEVICE_LOST', `The GPU was lost while "${descriptor.label}" was compiling.`);
-    });
+    return this.#failIfLost(this.#pipelines.createAsync(descriptor), `"${descriptor.label}" was compiling`);
   }
 
   async loadCuller(): Promise<DeviceCuller> {
@@ -157,7 +155,8 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   }
 
   readTexture(texture: GpuTexture): Promise<Uint8Array> {
-    return readTexture(this.#device, texture.native);
+    const pixels = this.#noteFinish(readTexture(this.#device, texture.native));
+    return this.#failIfLost(pixels, `"${texture.native.label}" was being read`);
   }
 
   resizeSurface(width: number, height: number): boolean {
@@ -170,11 +169,13 @@ export class WebGPUDevice extends FrameEncoder implements Device {
 
   override beginPass(target: GpuRenderTarget | null, flags: number, clearColor: Float32Array): void {
     // After a loss the canvas may be another device's. With no pass open, the calls that follow do nothing.
-    if (this.#alive) super.beginPass(target, flags, clearColor);
+    if (!this.#alive) return;
+    super.beginPass(target, flags, clearColor);
+    if (target === null) this.#canvasFramesBegun++;
   }
 
   finish(): Promise<void> {
-    return this.#queue.onSubmittedWorkDone().catch(() => {});
+    return this.#noteFinish(this.#queue.onSubmittedWorkDone().catch(() => {}));
   }
 
   dispose(): void {
@@ -182,7 +183,24 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     this.#device.onuncapturederror = null;
     // A newer device may have the canvas by now. Where the browser cannot say, destroying the device is enough.
     if (this.#surface?.getConfiguration?.()?.device === this.#device) this.#surface.unconfigure();
-    this.#device.destroy();
+    // Browsers can stop painting for good when a device is destroyed with frames for a canvas in flight.
+    if (this.#canvasFramesFinished === this.#canvasFramesBegun) this.#device.destroy();
+    else this.finish().then(() => this.#device.destroy());
+  }
+
+  /** A lost or disposed device may answer either way, and neither answer is about the work. */
+  #failIfLost<Result>(work: Promise<Result>, activity: string): Promise<Result> {
+    return work.finally(() => {
+      if (!this.#alive) throw new TickworkError('DEVICE_LOST', `The GPU was lost while ${activity}.`);
+    });
+  }
+
+  /** @param work Resolves only after all that was submitted before it. */
+  async #noteFinish<Result>(work: Promise<Result>): Promise<Result> {
+    const begun = this.#canvasFramesBegun;
+    const result = await work;
+    this.#canvasFramesFinished = begun;
+    return result;
   }
 
   #allocate<Descriptor extends MemoryDescriptor, Made>(

@@ -2,6 +2,7 @@
  * What the browser's GPU interfaces have been asked to do since {@link installGpuProbe}.
  * @typedef {object} GpuProbe
  * @property {() => Record<string, number>} liveObjects Objects made and not yet deleted, destroyed or lost, by kind.
+ * @property {() => Promise<void>} settle Waits for the GPU, as a disposed device with frames in flight does.
  * @property {() => number} pipelinesCreated WebGL2 programs linked plus WebGPU pipelines made.
  * @property {() => number} uploadedBytes Bytes sent to buffers and textures.
  * @property {() => number} drawCalls
@@ -317,6 +318,13 @@ export function installGpuProbe() {
 
   const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
+  async function settle() {
+    for (const device of devices) awaitAnswer(device, device.queue.onSubmittedWorkDone());
+    await Promise.all(awaitedAnswers.keys());
+    // An uncaptured error is an event, which has a task of its own.
+    await nextTask();
+  }
+
   wrapWebGl2();
   wrapWebGl2Uploads();
   wrapWebGpu();
@@ -324,14 +332,12 @@ export function installGpuProbe() {
 
   return {
     liveObjects,
+    settle,
     pipelinesCreated: () => totals.pipelines,
     uploadedBytes: () => totals.bytes,
     drawCalls: () => totals.draws,
     async takeErrors() {
-      for (const device of devices) awaitAnswer(device, device.queue.onSubmittedWorkDone());
-      await Promise.all(awaitedAnswers.keys());
-      // An uncaptured error is an event, which has a task of its own.
-      await nextTask();
+      await settle();
       for (const gl of liveContexts()) drainErrors(gl);
       return errors.splice(0);
     },

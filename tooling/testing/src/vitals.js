@@ -44,6 +44,7 @@ export async function readHeap(page) {
  * @param {import('playwright').Page} page
  */
 export async function readVitals(page) {
+  await page.evaluate(() => gpuProbe.settle());
   const session = await page.context().newCDPSession(page);
   // What the first collection frees in the browser's own heap lets go of scripts' objects only in the second.
   for (let round = 0; round < 2; round++) await session.send('HeapProfiler.collectGarbage');

@@ -153,6 +153,7 @@ describe.each(BACKENDS)("a renderer's life on %s", (backend) => {
       const parts = { ...stage, material, texture };
       for (const name of [...order, ...order]) parts[name].dispose();
       flushPendingDisposals();
+      await watch.probe.settle();
       expect(Math.max(...Object.values(watch.probe.liveObjects()))).toBe(0);
     }
     watch.logs = watch.logs.filter((line) => !line.startsWith('warn: dispose'));

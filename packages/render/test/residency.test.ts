@@ -1,0 +1,118 @@
+import { flushPendingDisposals } from '@tickwork/lifetime';
+import {
+  AmbientOcclusion,
+  createBox,
+  createFullscreenViewport,
+  DirectionalLight,
+  FrameBuffer,
+  Mesh,
+  PbrMaterial,
+  PerspectiveCamera,
+  Scene,
+  Shadows,
+  Texture,
+  UnlitMaterial,
+} from '@tickwork/scene';
+import { beforeEach, expect, test, vi } from 'vitest';
+import { RecordingRenderer } from './support/recording-device.js';
+
+let device, scene, view, frame;
+
+beforeEach(async () => {
+  const opened = await RecordingRenderer.open();
+  device = opened.device;
+  device.keepsDraws = false;
+  scene = new Scene();
+  view = createFullscreenViewport(scene.add(new PerspectiveCamera()).setPosition(0, 0, 5));
+  frame = () => {
+    flushPendingDisposals();
+    opened.renderer.render(scene, [view]);
+    return opened.renderer.frameCounts.instances;
+  };
+  return () => opened.renderer.dispose();
+});
+
+const addBox = (material) => scene.add(new Mesh(createBox(), material));
+const live = (label) => [...device.live].find((handle) => handle.label === label);
+const texel = (data = new Uint8Array(4)) => ({ width: 1, height: 1, data });
+
+test('materials and tints that come and go use the same rows again', () => {
+  const cycle = () => {
+    const mesh = addBox(new PbrMaterial());
+    mesh.tint = '#f00';
+    frame();
+    mesh.removeFromParent();
+    frame();
+  };
+  cycle();
+  const { byteLength } = live('material rows');
+  for (let round = 0; round < 300; round++) cycle();
+  expect(live('material rows').byteLength).toBe(byteLength);
+});
+
+test.each([
+  ['linear', 8],
+  ['nearest', 1],
+])('a texture magnified by %s gets the anisotropy %i, as WebGPU demands', (magFilter, maxAnisotropy) => {
+  addBox(new UnlitMaterial({ colorMap: new Texture(texel(), { magFilter, anisotropy: 8 }) }));
+  frame();
+  expect([...device.live].filter((handle) => handle.magFilter)).toMatchObject([{ magFilter, maxAnisotropy }]);
+});
+
+test('an image that turns from bytes to half floats frees its old texture', () => {
+  const colorMap = new Texture(texel(), { name: 'sky' });
+  addBox(new UnlitMaterial({ colorMap }));
+  frame();
+  colorMap.update(texel(new Uint16Array(4)));
+  frame();
+  expect([...device.live].filter(({ label }) => label === 'sky')).toMatchObject([{ format: 'rgba16float' }]);
+});
+
+test('a frame buffer is the same texture in a map of colours and in a map of data', () => {
+  const { texture } = new FrameBuffer({ width: 4, height: 4 });
+  addBox(new PbrMaterial({ colorMap: texture, occlusionMap: texture }));
+  frame();
+  expect([...device.live].filter(({ width }) => width === 4)).toMatchObject([{ format: 'rgba8unorm-srgb' }]);
+});
+
+test("a material's bounds margin is its own, beside one that is otherwise the same", () => {
+  const box = createBox();
+  for (const boundsMargin of [0, 100]) scene.add(new Mesh(box, new UnlitMaterial({ boundsMargin }))).x = 50;
+  expect(frame()).toBe(1);
+});
+
+test.each([
+  ['normal', 1],
+  ['additive', 0],
+  ['multiply', 0],
+])('a mesh that blends as %s is drawn into %i shadow maps', (blendMode, maps) => {
+  scene.shadows = new Shadows({ cascades: 1 });
+  scene.add(new DirectionalLight());
+  const countInstances = (castShadow) => {
+    const mesh = addBox(new PbrMaterial({ alphaMode: 'blend', blendMode }));
+    mesh.castShadow = castShadow;
+    const count = frame();
+    mesh.removeFromParent();
+    return count;
+  };
+  expect(countInstances(true) - countInstances(false)).toBe(maps);
+});
+
+test('a mesh that writes no depth is left out of the depth that occlusion reads', () => {
+  device.limits.halfFloatTargets = true;
+  view.effects = [new AmbientOcclusion()];
+  const { material } = addBox(new PbrMaterial());
+  const withDepth = frame();
+  material.depthWrite = false;
+  expect(withDepth - frame()).toBe(1);
+});
+
+test('a clear colour that is changed in place shows in the next frame', () => {
+  const reds = [];
+  vi.spyOn(device, 'beginPass').mockImplementation((_target, _flags, color) => reds.push(color[0]));
+  view.clearColor = [0.25, 0, 0];
+  frame();
+  view.clearColor[0] = 0.5;
+  frame();
+  expect(reds).toEqual([0.25, 0.5]);
+});
