@@ -187,8 +187,7 @@ describe.each(['tarballs', 'git'])('installed from %s', (source) => {
       const { stdout, stderr } = await project.node('import-entry.js', project.prefix + specifier);
       const { exports, ...effects } = JSON.parse(stdout);
       expect({ specifier, stderr, ...effects }).toEqual({ specifier, stderr: '', timers: [], newGlobals: [] });
-      // That entry has only the types which both kinds of physics share.
-      expect(exports.length === 0, specifier).toBe(specifier === 'physics-core');
+      expect(exports, specifier).not.toHaveLength(0);
     }
   });
 
