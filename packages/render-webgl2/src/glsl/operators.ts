@@ -26,7 +26,8 @@ export function writeOperator(stage: Stage, expression: wgsl.Expression, args: r
   if (vectorFunction) return writeCall(vectorFunction, args);
   if (args.length === 1) return `(${operator}${left})`;
   const body = findHelperBody(expression);
-  if (body) return writeCall(defineComponentHelper(stage, helperFor(expression, body)), args);
+  const define = operator === '<<' || operator === '>>' ? defineHelper : defineComponentHelper;
+  if (body) return writeCall(define(stage, helperFor(expression, body)), args);
   return `(${left} ${operator} ${right})`;
 }
 

@@ -3,7 +3,7 @@ import { type CaseTable, shaderForCases } from './case-table.js';
 import { approximateBuiltins, constants, constructors, exactBuiltins, operators } from './expression-cases.js';
 import { buffers, depthTextures, textures } from './resource-cases.js';
 import { asFloats, backends } from './run-shader.js';
-import { controlFlow, namesAndPointers } from './statement-cases.js';
+import { controlFlow, idleFunctions, namesAndPointers } from './statement-cases.js';
 
 function describeCases(title, { cases, declarations = '', resources = [], tolerance = 1e-6 }: CaseTable) {
   describe(title, () => {
@@ -41,6 +41,10 @@ describeCases('values are built, converted and taken apart alike on both backend
 describeCases('built-in functions give exact results on both backends', exactBuiltins);
 describeCases('transcendental functions are accurate on both backends', approximateBuiltins);
 describeCases('control flow takes the same path on both backends', controlFlow);
+describeCases(
+  'a function that only returns gives the same on both backends, and its arguments still run',
+  idleFunctions,
+);
 describeCases('names and pointers refer to the same things on both backends', namesAndPointers);
 describeCases('uniforms and tables are read from the same bytes on both backends', buffers);
 describeCases('textures are read from the same texels on both backends', textures);

@@ -1,5 +1,29 @@
 import type { CaseTable } from './case-table.js';
 
+export const idleFunctions: CaseTable = {
+  declarations: `
+    struct Pair { first: f32, second: f32 }
+    var<private> calls: f32;
+    fn touch() -> f32 { calls += 1; return calls; }
+    fn negative(unused: f32) -> f32 { return -2; }
+    fn second(unused: f32, kept: f32) -> f32 { return kept; }
+    fn same(pair: Pair) -> Pair { return pair; }
+    fn read(pointer: ptr<function, f32>) -> f32 { return *pointer; }
+    fn global(unused: f32) -> f32 { return calls; }
+    fn far() -> i32 { return 9; }`,
+  cases: [
+    ['-negative(F(1))', 2],
+    ['second(F(1), F(2) + 1) * 2', 6],
+    ['same(Pair(F(1), F(2))).second', 2],
+    ['var x = F(3); let before = read(&x); x = 4; return vec2(before, read(&x))', [3, 4]],
+    ['calls = F(5); return global(F(1))', 5],
+    ['negative(F(1)); _ = negative(1 + touch()); return calls', 1],
+    ['let kept = second(touch(), touch()); return vec2(kept, calls)', [2, 2]],
+    ['let kept = second(F(0), touch()); return vec2(kept, calls)', [1, 1]],
+    ['var x = array(1., 2.); if no() { x[0] = x[far()]; } return x[0]', 1],
+  ],
+};
+
 export const controlFlow: CaseTable = {
   declarations: `
     const hasMap = false;

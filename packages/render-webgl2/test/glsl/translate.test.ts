@@ -25,6 +25,14 @@ test('each stage holds only what it reaches, and a resource that both reach is l
   expect([uniformBlocks, tables, textures].map(bindingsOf)).toEqual([['1 2'], ['2 0'], []]);
 });
 
+test.each([
+  ['fn hook(place: vec2f) -> f32 { return 1; }', false],
+  ['fn hook(place: vec2f) -> vec2f { return place; }', false],
+  ['fn hook(place: vec2f) -> vec2f { return place * 2; }', true],
+])('a function is written only if it does something: %s', (declaration, isWritten) => {
+  expect(translate(withStatements('let result = hook(uv);', declaration)).fragment.includes('hook')).toBe(isWritten);
+});
+
 describe.each([
   'if (hasMap) { _ = readMap(); }',
   'if !hasMap {} else { _ = readMap(); }',
