@@ -53,7 +53,6 @@ export default defineConfig({
           },
           testTimeout: 120_000,
           hookTimeout: 120_000,
-          // The software GPU already uses every core.
           fileParallelism: false,
           sequence: { groupOrder: 1 },
           browser: { enabled: true, screenshotFailures: false, ...chooseBrowser() },
@@ -67,7 +66,8 @@ export default defineConfig({
           testTimeout: 180_000,
           hookTimeout: 300_000,
           fileParallelism: false,
-          sequence: { groupOrder: 2 },
+          // Beside the browser tests: each mostly waits for one thread, such as a shader's compilation or npm.
+          sequence: { groupOrder: 1 },
         },
       },
     ],

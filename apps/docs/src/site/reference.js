@@ -40,7 +40,7 @@ export async function writeReference(folder, { root = REPOSITORY, tsconfig = bes
       entryPoints: packages.map(({ entry }) => entry.replaceAll('\\', '/')),
       alwaysCreateEntryPointModule: true,
       readme: join(root, 'README.md'),
-      // Each package's own `typecheck` does that.
+      // `npm run check` does that.
       skipErrorChecking: true,
       excludeInternal: true,
       excludeExternals: true,
