@@ -1,4 +1,5 @@
-import { AUDIO_CLIP, AudioClip, AudioMixer } from '@tickwork/audio';
+import { AUDIO, AUDIO_CLIP, AudioClip, AudioMixer } from '@tickwork/audio';
+import { DestroyScope } from '@tickwork/core';
 import { SceneNode } from '@tickwork/scene';
 import { expect, test } from 'vitest';
 import { startMixer, steady } from './support/studio.js';
@@ -51,6 +52,11 @@ test('bad input is refused by name, and the music plays on', async () => {
     [{ loop: 'ping-pong' }, 'loop is "ping-pong"'],
     [{ pan: 2 }, 'pan is 2'],
     [{ loopStart: 2, loopEnd: 1 }, 'loopEnd'],
+    [{ priority: NaN }, 'priority is NaN'],
+    [{ maxInstances: 0 }, 'maxInstances is 0'],
+    [{ node: 'torch' }, 'node is "torch"'],
+    [{ scope: new SceneNode() }, 'scope is a SceneNode'],
+    [{ node: new SceneNode(), spatial: { range: 3 } }, '"range"'],
     [{ bus: 'music' }, 'bus is "music"'],
     [{ bus: new AudioMixer().music }, "another mixer's"],
     [{ node: new SceneNode(), spatial: { falloff: 'square' } }, 'falloff is "square"'],
@@ -68,4 +74,68 @@ test('bad input is refused by name, and the music plays on', async () => {
   expect(() => new AudioClip({ channels: [new Float32Array(0)], sampleRate: 44_100 })).toThrow('one length');
   clip.dispose();
   expect(() => audio.play(clip)).toThrow('is disposed');
+});
+
+test('a refused change leaves a sound, a bus and the listener as they were', async () => {
+  const { audio } = await startMixer();
+  const settings = { volume: 0.5, speed: 2, pan: -1, priority: 3 };
+  const sound = audio.play(steady(), { loop: true, ...settings });
+  const bus = audio.createBus('steps', { volume: 0.25 });
+  for (const [change, message] of [
+    [() => (sound.volume = -1), 'sound.volume: volume is -1'],
+    [() => (sound.speed = 17), 'sound.speed: speed is 17'],
+    [() => (sound.pan = 2), 'sound.pan: pan is 2'],
+    [() => (sound.time = -1), 'sound.time: time is -1'],
+    [() => sound.fadeTo(1, -1), 'sound.fadeTo: seconds is -1'],
+    [() => sound.stop(-1), 'sound.stop: fadeOut is -1'],
+    [() => (bus.volume = NaN), 'bus.volume: volume is NaN'],
+    [() => bus.fadeTo(1, -1), 'bus.fadeTo: seconds is -1'],
+    [() => bus.stop(-1), 'bus.stop: fadeOut is -1'],
+    [() => (bus.filters = 'lowpass'), 'filters is "lowpass"'],
+    [() => (bus.filters = [{}]), 'a node of audio.context'],
+    [() => (audio.listener = 'camera'), 'node is "camera"'],
+  ]) {
+    expect(change).toThrow(message);
+  }
+  expect(sound).toMatchObject({ ...settings, state: 'waiting' });
+  expect(bus).toMatchObject({ name: 'steps', volume: 0.25, filters: [] });
+  expect([audio.getBus('steps') === bus, audio.listener]).toEqual([true, null]);
+});
+
+test('a mixer, a bus and a clip refuse what they cannot be made from', () => {
+  const channels = [new Float32Array(8)];
+  for (const [make, message] of [
+    [() => new AudioMixer({ voices: 8 }), '"voices"'],
+    [() => new AudioMixer(null), 'options is null'],
+    [() => new AudioMixer({ context: 'offline' }), 'context is "offline"'],
+    [() => new AudioMixer({ maxVoices: 0 }), 'maxVoices is 0'],
+    [() => new AudioMixer({ spatial: { rolloff: -1 } }), 'rolloff is -1'],
+    [() => new AudioMixer().createBus('steps', { gain: 1 }), '"gain"'],
+    [() => new AudioMixer().createBus('steps', { volume: -1 }), 'volume is -1'],
+    [() => new AudioClip('coin.ogg'), 'source is "coin.ogg"'],
+    [() => new AudioClip({ channels: [], sampleRate: 8000 }), 'channels is 0'],
+    [() => new AudioClip({ channels, sampleRate: 44.1 }), 'sampleRate is 44.1'],
+  ]) {
+    expect(make).toThrow(message);
+  }
+});
+
+test('a loop never starts in a scope that has ended, and one that stops leaves its scope', async () => {
+  const { audio } = await startMixer();
+  const scope = new DestroyScope();
+  audio.play(steady(), { loop: true, scope }).stop();
+  expect(scope.size).toBe(0);
+  scope.destroy();
+  expect(await audio.play(steady(), { loop: true, scope }).finished).toBe(false);
+  expect(audio.voiceCount).toBe(0);
+});
+
+test('other plugins find the mixer, and it serves one application', async () => {
+  let found = null;
+  const install = (context) => {
+    found = context.require(AUDIO);
+  };
+  const { audio } = await startMixer({}, [{ name: 'footsteps', dependencies: ['audio'], install }]);
+  expect(found).toBe(audio);
+  expect(() => audio.install({})).toThrow('Make one per application');
 });

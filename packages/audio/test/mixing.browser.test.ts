@@ -104,6 +104,65 @@ describe('a sound', () => {
     expect(ramp).not.toHaveBeenCalled();
   });
 
+  test('holds its delay while it is paused, and drops it when it jumps', async () => {
+    const { audio, at, render } = await openStudio();
+    const [held, jumping] = [0.5, 0.25].map((level) => audio.play(steady(level), { delay: 0.4 }));
+    at(0.1, () => (jumping.time = 1));
+    at(0.2, () => (held.paused = true));
+    at(0.5, () => (held.paused = false));
+    expect([0.05, 0.15, 0.65, 0.75].map((await render()).left)).toEqual([0, 0.25, 0.25, 0.75]);
+  });
+
+  test('keeps its time across a change of speed, a pause and its end', async () => {
+    const { audio, at, render } = await openStudio();
+    const sound = audio.play(clock());
+    at(0.2, () => (sound.speed = 2));
+    at(0.4, () => (sound.paused = true));
+    at(0.5, () => expect([sound.time, sound.speed]).toEqual([expect.closeTo(0.6, 2), 2]));
+    at(0.6, () => (sound.paused = false));
+    expect((await render()).left(0.7)).toBeCloseTo(0.8, 2);
+    expect([await sound.finished, sound.time]).toEqual([true, 1]);
+  });
+
+  test('that is fading out can be stopped sooner, but not later, louder or elsewhere', async () => {
+    const { audio, at, render } = await openStudio();
+    const sound = audio.play(steady());
+    sound.stop(0.8);
+    at(0.2, () => Object.assign(sound, { volume: 1, time: 0 }).stop(5));
+    at(0.4, () => sound.stop(0.2));
+    const levels = [0.3, 0.5, 0.7].map((await render()).left);
+    expect(levels).toEqual([0.625, 0.25, 0].map((level) => expect.closeTo(level, 2)));
+  });
+
+  test('that is paused as it fades out does not come back', async () => {
+    const { audio } = await openStudio();
+    const sound = audio.play(steady());
+    sound.stop(0.8);
+    sound.paused = true;
+    expect(sound.state).toBe('stopped');
+  });
+
+  test('starts from its own volume when a fade is set before it can play', async () => {
+    const { audio, at, render } = await openStudio();
+    audio.effects.paused = true;
+    audio.play(steady(), { loop: true, volume: 0.5 }).fadeTo(1, 0.4);
+    at(0.2, () => (audio.effects.paused = false));
+    const levels = [0.1, 0.4, 0.8].map((await render()).left);
+    expect(levels).toEqual([0, 0.75, 1].map((level) => expect.closeTo(level, 2)));
+  });
+
+  test('that began in the middle can be panned, and keeps that pan through a pause', async () => {
+    const { audio, at, render } = await openStudio();
+    const sound = audio.play(steady(0.25));
+    at(0.2, () => (sound.pan = 1));
+    at(0.5, () => (sound.paused = true));
+    at(0.6, () => (sound.paused = false));
+    const { left, right } = await render();
+    for (const time of [0.4, 0.8]) {
+      expect([left(time), right(time)]).toEqual([expect.closeTo(0, 3), expect.closeTo(0.5, 3)]);
+    }
+  });
+
   test('pans, and is as loud in the middle as without a pan', async () => {
     const { audio, at, render } = await openStudio();
     const sound = audio.play(steady(0.25), { pan: -1 });
@@ -116,6 +175,33 @@ describe('a sound', () => {
 });
 
 describe('buses', () => {
+  test('keep a volume that is set while they are muted', async () => {
+    const { audio, at, render } = await openStudio();
+    audio.play(steady());
+    at(0.2, () => Object.assign(audio.effects, { muted: true, volume: 0.5 }));
+    at(0.6, () => (audio.effects.muted = false));
+    expect([0.1, 0.4, 0.8].map((await render()).left)).toEqual([1, 0, 0.5]);
+  });
+
+  test('hold their sounds at once, without waiting for a frame', async () => {
+    const { app, audio } = await openStudio();
+    const early = audio.play(steady(), { bus: audio.ui });
+    audio.ui.paused = true;
+    app.pause();
+    expect([early.state, audio.play(steady()).state]).toEqual(['waiting', 'waiting']);
+  });
+
+  test("take in a user's own nodes, and let go of a lent context with the application", async () => {
+    const { app, audio, context, at, render } = await openStudio();
+    const hum = new ConstantSourceNode(context, { offset: 0.5 });
+    hum.connect(audio.createBus('synth', { volume: 0.5 }).input);
+    hum.start();
+    audio.play(steady(0.125));
+    at(0.4, () => app.dispose());
+    expect([0.2, 0.6].map((await render()).left)).toEqual([0.375, 0]);
+    expect(audio.effects.input).toBeNull();
+  });
+
   test('pause with the application and go on from the same place, but for the menus', async () => {
     const { app, audio, at, render } = await openStudio();
     audio.play(clock());
@@ -244,6 +330,26 @@ describe('a sound at a node', () => {
     audio.play(steady(), { node: app.scene.add(new SceneNode()).setPosition(4, 0, 0), spatial: { maxDistance: 5 } });
     const { left, right } = await render();
     expect([left(0.5), right(0.5)]).toEqual([expect.closeTo(0.75, 3), expect.closeTo(0, 3)]);
+  });
+
+  test('is heard from the camera again when the listener is gone', async () => {
+    const { app, audio, at, render } = await openStudio();
+    app.views.push(createFullscreenViewport(app.scene.add(new PerspectiveCamera())));
+    audio.listener = app.scene.add(new SceneNode()).setPosition(2, 0, 0);
+    audio.play(steady(), { node: app.scene.add(new SceneNode()).setPosition(1, 0, 0) });
+    at(0.3, () => audio.listener.removeFromParent());
+    const { left, right } = await render();
+    expect([left(0.2), right(0.9), audio.listener]).toEqual([expect.closeTo(1, 3), expect.closeTo(1, 3), null]);
+  });
+
+  test('comes back to where it began', async () => {
+    const { app, audio, at, render } = await openStudio();
+    const node = app.scene.add(new SceneNode()).setPosition(2, 0, 0);
+    audio.play(steady(), { node });
+    at(0.2, () => node.setPosition(-2, 0, 0));
+    at(0.5, () => node.setPosition(2, 0, 0));
+    const { left, right } = await render();
+    expect([left(0.45), right(0.9)]).toEqual([expect.closeTo(0.5, 3), expect.closeTo(0.5, 3)]);
   });
 
   test('is quieter behind its cone', async () => {

@@ -3,28 +3,8 @@ import { setLogSink } from '@tickwork/core';
 import { Replay } from '@tickwork/replay';
 import { describe, expect, inject, onTestFinished, test, vi } from 'vitest';
 import { userEvent } from 'vitest/browser';
+import { meter, startUnlocked, until, wait } from './support/live.js';
 import { openStudio, startMixer, steady } from './support/studio.js';
-
-const wait = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-const until = (read, value) => expect.poll(read, { timeout: 20_000 }).toBe(value);
-
-async function startUnlocked(plugins = []) {
-  const { app, audio } = await startMixer({}, plugins);
-  await userEvent.keyboard('a');
-  await until(() => audio.state, 'running');
-  return { app, audio };
-}
-
-/** A function that gives the loudest sample now going through the master bus. */
-function meter(audio) {
-  const analyser = new AnalyserNode(audio.context, { fftSize: 512 });
-  audio.master.filters = [analyser];
-  const samples = new Float32Array(512);
-  return () => {
-    analyser.getFloatTimeDomainData(samples);
-    return Math.max(...samples);
-  };
-}
 
 test('a locked output resumes on a gesture, each time, with its loops and no stale sounds', async () => {
   const { audio } = await startMixer();
@@ -74,6 +54,25 @@ test('sound waits while the page is hidden', async () => {
     document.dispatchEvent(new Event('visibilitychange'));
     expect(sound.state).toBe(isHidden ? 'waiting' : 'playing');
   }
+});
+
+test('sound goes on in a hidden page when the mixer is told so', async () => {
+  const { context } = (await startUnlocked()).audio;
+  const { audio } = await startMixer({ context, pauseWhenHidden: false });
+  const hidden = vi.spyOn(document, 'hidden', 'get').mockReturnValue(true);
+  onTestFinished(() => hidden.mockRestore());
+  expect(audio.play(steady(0.1), { loop: true }).state).toBe('playing');
+});
+
+test.for([
+  ['unlock()', (audio) => audio.unlock()],
+  ['coming back to the page', () => document.dispatchEvent(new Event('visibilitychange'))],
+])('%s resumes an interrupted output', async ([, resume]) => {
+  const { audio } = await startUnlocked();
+  await audio.context.suspend();
+  expect(audio.state).toBe('locked');
+  resume(audio);
+  await until(() => audio.state, 'running');
 });
 
 test('a seek through a replay makes no sound', async () => {

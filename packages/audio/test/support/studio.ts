@@ -27,7 +27,7 @@ export async function openStudio(seconds = 1, options = {}) {
       context
         .suspend(time)
         .then(action)
-        .then(() => app.step(1 / 60))
+        .then(() => app.disposed || app.step(1 / 60))
         .catch((error) => failures.push(error))
         .then(() => context.resume());
     },
