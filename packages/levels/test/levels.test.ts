@@ -13,6 +13,7 @@ import {
   Mesh,
   PerspectiveCamera,
   Scene,
+  Shadows,
   UnlitMaterial,
 } from '@tickwork/scene';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -114,6 +115,68 @@ test("a level's fog and environment stand in for the scene's own, and are freed 
   app.step(STEP);
   expect([app.scene.environment === own, app.scene.fog, own.disposed, its.disposed]).toEqual([true, null, false, true]);
   expect([ended.environment, ended.fog]).toEqual([null, null]);
+});
+
+test('a current level takes new systems and features at once, and lets go of those that are replaced', async () => {
+  const [own, first, second] = [0, 1, 2].map(() => createStudioEnvironment());
+  const shadows = new Shadows();
+  const { app, levels } = await start({ a: (level) => (level.environment = first), b() {} });
+  app.scene.environment = own;
+  const level = await levels.open('a');
+  Object.assign(level, { environment: second, shadows });
+  const { update } = level.addSystem({ update: vi.fn() });
+  app.step(STEP);
+  expect([app.scene.environment === second, app.scene.shadows === shadows, first.disposed]).toEqual([true, true, true]);
+
+  await levels.open('b');
+  app.scene.environment = null;
+  level.fog = new Fog();
+  app.step(STEP);
+  expect([app.scene.features, own.disposed, update.mock.calls.length]).toEqual([[], true, 1]);
+});
+
+test('opening a level twice swaps once, and one that was preloaded outlasts being overtaken', async () => {
+  const gate = createGate();
+  const slow = vi.fn(() => gate.passed);
+  const { levels } = await start({ slow, quick() {} });
+  const changes = [];
+  levels.onChange.add((_, name) => changes.push(name));
+  const preloaded = levels.preload('slow');
+  const overtaken = levels.open('slow');
+  const [one, other] = await Promise.all([levels.open('quick'), levels.open('quick')]);
+  expect([one.name, one === other]).toEqual(['quick', true]);
+  gate.open();
+  expect([await preloaded, await overtaken]).toEqual([true, null]);
+  await levels.open('slow');
+  expect([changes, slow.mock.calls.length]).toEqual([['quick', 'slow'], 1]);
+});
+
+test.each(['onExit', 'onEnter'])('disposal from %s ends the swap, and nothing is built afterwards', async (moment) => {
+  const b = vi.fn((level) => moment === 'onEnter' && level.onEnter.add(() => app.dispose()));
+  const { app, levels } = await start({
+    a: (level) => moment === 'onExit' && level.onExit.add(() => app.dispose()),
+    b,
+  });
+  await levels.open('a');
+  const onChange = vi.fn();
+  levels.onChange.add(onChange);
+  expect([await levels.open('b'), levels.current]).toEqual([null, null]);
+  expect([await levels.open('b'), await levels.preload('b')]).toEqual([null, false]);
+  expect([b.mock.calls.length, onChange.mock.calls.length]).toEqual([1, 0]);
+});
+
+test('a swap ends a playback', async () => {
+  const replay = new Replay();
+  const { app, levels } = await start({ a() {} }, { plugins: [replay] });
+  await levels.open('a');
+  replay.record();
+  app.step(STEP * 3);
+  const recording = replay.stopRecording();
+  replay.play(recording);
+  expect(replay.playing).toBe(true);
+  await levels.open('a');
+  expect(replay.playing).toBe(false);
+  recording.dispose();
 });
 
 test('a preloaded level is built once, stands still, and outlasts a restart', async () => {
