@@ -124,6 +124,16 @@ describe('a sound', () => {
     expect([await sound.finished, sound.time]).toEqual([true, 1]);
   });
 
+  test('is at the end of its clip when it has finished, even if the audio clock lags', async () => {
+    const { audio } = await openStudio();
+    const start = vi.spyOn(AudioBufferSourceNode.prototype, 'start');
+    const sound = audio.play(clock());
+    const [source] = start.mock.contexts;
+    start.mockRestore();
+    source.dispatchEvent(new Event('ended'));
+    expect([await sound.finished, sound.time]).toEqual([true, 1]);
+  });
+
   test('that is fading out can be stopped sooner, but not later, louder or elsewhere', async () => {
     const { audio, at, render } = await openStudio();
     const sound = audio.play(steady());

@@ -57,7 +57,9 @@ export class ClipTrack implements Track {
       playbackRate: this.#speed,
     });
     source.onended = () => {
-      this.#setMark();
+      // The audio clock may not have reached the end yet when this event comes.
+      this.#mark = this.#duration;
+      this.#delay = 0;
       this.#isRunning = false;
       this.#source = null;
       this.onEnded(false);
