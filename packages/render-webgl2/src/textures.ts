@@ -22,10 +22,12 @@ const COMPRESSED_FORMATS: Record<CompressedFormat, [extension: string, linear: G
 
 /** Asking for an extension also enables it. */
 export function enableCompressedFormats(gl: WebGL2RenderingContext): CompressedFormat[] {
-  // The linear twins of these are an extension of their own.
-  gl.getExtension('WEBGL_compressed_texture_s3tc');
   const formats = Object.keys(COMPRESSED_FORMATS) as CompressedFormat[];
-  return formats.filter((format) => gl.getExtension(COMPRESSED_FORMATS[format][0]));
+  return formats.filter((format) => {
+    const [extension] = COMPRESSED_FORMATS[format];
+    // S3TC's linear twins are an extension of their own, and a GPU may have either without the other.
+    return gl.getExtension(extension) && gl.getExtension(extension.replace('_srgb', ''));
+  });
 }
 
 function compressedNumberOf(format: string): GLenum | undefined {
