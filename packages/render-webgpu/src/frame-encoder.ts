@@ -1,5 +1,5 @@
 import { log, TickworkError } from '@tickwork/core';
-import { PassFlags } from '@tickwork/render/internal';
+import { type MemoryDescriptor, PassFlags } from '@tickwork/render/internal';
 import type { BundledPass } from './bundles/bundled-pass.js';
 import type { ComputeCuller } from './culling/compute-culler.js';
 import { FrameTimer } from './frame-timer.js';
@@ -14,7 +14,7 @@ function clamp(value: number, limit: number): number {
 }
 
 /** The half of the Device that records a frame: one command buffer, submitted by `endFrame`. */
-export class FrameEncoder {
+export abstract class FrameEncoder {
   readonly #device: GPUDevice;
   readonly #surface: GPUCanvasContext | null;
   readonly #maxViewportSize: number;
@@ -30,6 +30,7 @@ export class FrameEncoder {
   #bundler: BundledPass | null = null;
   #wantsBundler = false;
   #drawCount = 0;
+  #canTime: boolean;
   #timer: FrameTimer | null = null;
   /** The timer, in a frame that is being measured. */
   #runningTimer: FrameTimer | null = null;
@@ -49,6 +50,7 @@ export class FrameEncoder {
     this.#surface = surface;
     this.#maxViewportSize = device.limits.maxTextureDimension2D;
     this.#mipmaps = new MipmapGenerator(device);
+    this.#canTime = device.features.has('timestamp-query');
   }
 
   get gpuFrameTime(): number {
@@ -63,7 +65,7 @@ export class FrameEncoder {
 
   beginFrame(timed: boolean): void {
     const device = this.#device;
-    if (timed && !this.#timer && device.features.has('timestamp-query')) this.#timer = new FrameTimer(device);
+    if (timed && this.#canTime) this.#timer ??= this.#createTimer();
     this.#runningTimer = timed && this.#timer?.ready ? this.#timer : null;
     this.#passCount = this.#drawCount = 0;
     this.#encoder = device.createCommandEncoder();
@@ -171,6 +173,22 @@ export class FrameEncoder {
     timer?.read();
     this.#bundler?.endFrame();
     if (this.#drawCount >= FEWEST_DRAWS_TO_BUNDLE && !this.#wantsBundler) this.#loadBundler();
+  }
+
+  /** Returns what `create` does, and tells the renderer later if that raised an error of the kind `filter`. */
+  protected abstract allocate<Descriptor extends MemoryDescriptor, Made>(
+    filter: GPUErrorFilter,
+    descriptor: Descriptor,
+    create: (device: GPUDevice, descriptor: Descriptor) => Made,
+  ): Made;
+
+  #createTimer(): FrameTimer {
+    // A timer without memory would void every frame that it measures.
+    const leaveOut = (): void => {
+      this.#canTime = false;
+      this.#timer = null;
+    };
+    return this.allocate('out-of-memory', { label: 'frame timer', leaveOut }, (device) => new FrameTimer(device));
   }
 
   #loadBundler(): void {

@@ -87,13 +87,13 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   createBuffer(descriptor: BufferDescriptor): GpuBuffer {
     const { maxBufferSize } = this.#device.limits;
     const mostRows = descriptor.usage === 'table' ? this.limits.maxTableRows : Math.floor(maxBufferSize / 16);
-    if (descriptor.byteLength <= mostRows * 16) return this.#allocate('out-of-memory', descriptor, createBuffer);
+    if (descriptor.byteLength <= mostRows * 16) return this.allocate('out-of-memory', descriptor, createBuffer);
     // A table may be small enough to make but too large to bind. One of this size is refused at once, like any buffer.
-    return this.#allocate('validation', { ...descriptor, byteLength: maxBufferSize + 1 }, createBuffer);
+    return this.allocate('validation', { ...descriptor, byteLength: maxBufferSize + 1 }, createBuffer);
   }
 
   createTexture(descriptor: TextureDescriptor): GpuTexture {
-    return this.#allocate('out-of-memory', descriptor, createTexture);
+    return this.allocate('out-of-memory', descriptor, createTexture);
   }
 
   createSampler(descriptor: SamplerDescriptor): GpuSampler {
@@ -132,7 +132,7 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   async loadCuller(): Promise<DeviceCuller> {
     const { ComputeCuller } = await import('./culling/compute-culler.js');
     this.culler = await ComputeCuller.create(this.#device, (descriptor) =>
-      this.#allocate('out-of-memory', descriptor, (device) => device.createBuffer(descriptor)),
+      this.allocate('out-of-memory', descriptor, (device) => device.createBuffer(descriptor)),
     );
     return this.culler;
   }
@@ -203,7 +203,7 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     return result;
   }
 
-  #allocate<Descriptor extends MemoryDescriptor, Made>(
+  protected override allocate<Descriptor extends MemoryDescriptor, Made>(
     filter: GPUErrorFilter,
     descriptor: Descriptor,
     create: (device: GPUDevice, descriptor: Descriptor) => Made,
