@@ -75,6 +75,31 @@ test('a frame buffer is the same texture in a map of colours and in a map of dat
   expect([...device.live].filter(({ width }) => width === 4)).toMatchObject([{ format: 'rgba8unorm-srgb' }]);
 });
 
+test.each([
+  [true, 4],
+  [false, 1],
+])('where half floats can be multisampled is %s, an hdr frame buffer has %i samples', (halfFloatTargets, most) => {
+  device.limits.halfFloatTargets = halfFloatTargets;
+  view.target = scene.keep(new FrameBuffer({ width: 4, height: 4, hdr: true, antialias: true }));
+  frame();
+  expect(Math.max(...[...device.live].filter(({ width }) => width === 4).map(({ samples }) => samples))).toBe(most);
+});
+
+test('a frame buffer that the GPU cannot draw into takes no more memory with each frame', () => {
+  frame();
+  vi.spyOn(device, 'createRenderTarget').mockImplementation(() => {
+    throw new Error('not drawable');
+  });
+  view.target = scene.keep(new FrameBuffer({ width: 4, height: 4, hdr: true }));
+  for (let round = 0; round < 3; round++) expect(frame).toThrow('not drawable');
+  expect([...device.live].filter(({ width }) => width === 4)).toMatchObject([{ format: 'rgba16float' }]);
+});
+
+test.each([0, 1.5, 4, undefined])('a compressed image of 4 x 4 with a levelCount of %s is refused', (levelCount) => {
+  const source = { width: 4, height: 4, levelCount, bytesPerPixel: 1, transcode() {} };
+  expect(() => new Texture(source)).toThrow(`levelCount is ${levelCount}, not 1 to 3`);
+});
+
 test("a material's bounds margin is its own, beside one that is otherwise the same", () => {
   const box = createBox();
   for (const boundsMargin of [0, 100]) scene.add(new Mesh(box, new UnlitMaterial({ boundsMargin }))).x = 50;

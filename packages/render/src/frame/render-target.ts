@@ -66,13 +66,18 @@ export class RenderTarget {
     this.height = height;
     this.format = format;
     this.hasMipmaps = mipLevels > 1;
-    this.picture = picture ?? create(color ?? 'depth32float', 1, mipLevels);
-    this.handle = device.createRenderTarget({
-      label,
-      color: color && (samples > 1 ? create(color, samples) : this.picture),
-      depth: color === null ? this.picture : hasDepth ? create('depth32float', samples) : null,
-      resolve: samples > 1 ? this.picture : null,
-    });
+    try {
+      this.picture = picture ?? create(color ?? 'depth32float', 1, mipLevels);
+      this.handle = device.createRenderTarget({
+        label,
+        color: color && (samples > 1 ? create(color, samples) : this.picture),
+        depth: color === null ? this.picture : hasDepth ? create('depth32float', samples) : null,
+        resolve: samples > 1 ? this.picture : null,
+      });
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
     this.#owned.unshift(this.handle);
   }
 

@@ -48,7 +48,8 @@ export class FrameBufferResidency extends Residency<FrameBuffer, ResidentFrameBu
     const picture = this.#images.textureOf(resident, true);
     if (picture === null) return null;
     const { name, width, height, antialias } = frameBuffer;
-    const format = createTargetFormat(formatOf(image, true), antialias ? 4 : 1, true);
+    const canMultisample = !image.hdr || this.#device.limits.halfFloatTargets;
+    const format = createTargetFormat(formatOf(image, true), antialias && canMultisample ? 4 : 1, true);
     entry.target = new RenderTarget(this.#device, {
       label: name,
       width,

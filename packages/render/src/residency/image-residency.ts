@@ -1,5 +1,5 @@
 import { log, Signal, TickworkError } from '@tickwork/core';
-import type { Texture, TextureImage } from '@tickwork/scene';
+import type { Texture, TextureImage, TranscodedImage } from '@tickwork/scene';
 import { describe } from '@tickwork/scene/internal';
 import type { ColorFormat, TextureFormat } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
@@ -98,8 +98,7 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
       device.createTexture({ label: image.name, width, height, format, mipLevels, samples: 1, leaveOut });
     if ('transcode' in source) {
       try {
-        const { format, levels } = source.transcode(compressedFormats, mipLevels);
-        if (format !== 'rgba8unorm' && (width | height) % 4) throw new Error(`${format} needs whole blocks of 4 x 4.`);
+        const { format, levels } = requireFitting(source.transcode(compressedFormats, mipLevels), image);
         handle = create(plainFormat === 'rgba8unorm' ? format : `${format}-srgb`);
         for (let level = 0; level < mipLevels; level++) device.writeTexture(handle, levels[level], level);
         return handle;
@@ -137,6 +136,21 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
     const message = `${describe(image)} could not be uploaded and is left out: ${(cause as Error).message}`;
     this.#faults.report(new TickworkError('UPLOAD_FAILED', message, { cause }));
   }
+}
+
+/** A GPU refuses levels of the wrong size without saying whose they are. */
+function requireFitting(transcoded: TranscodedImage, { width, height, mipLevels }: TextureImage): TranscodedImage {
+  const { format, levels } = transcoded;
+  const hasSmallBlocks = format === 'bc1-rgba-unorm' || format === 'etc2-rgb8unorm';
+  const [blockSide, blockBytes] = format === 'rgba8unorm' ? [1, 4] : [4, hasSmallBlocks ? 8 : 16];
+  if ((width | height) % blockSide) throw new Error(`${format} needs whole blocks of 4 x 4.`);
+  for (let level = 0; level < mipLevels; level++) {
+    const countBlocks = (side: number): number => Math.ceil((side >> level || 1) / blockSide);
+    const expected = countBlocks(width) * countBlocks(height) * blockBytes;
+    const actual = levels[level]?.byteLength ?? 0;
+    if (actual !== expected) throw new Error(`level ${level} has ${actual} bytes, not ${expected}.`);
+  }
+  return transcoded;
 }
 
 /** What was drawn is stored as sRGB whichever map reads it, and so reads back as the light that was drawn. */

@@ -2,7 +2,7 @@ import { TickworkError } from '@tickwork/core';
 import { trackMemory } from '@tickwork/lifetime';
 import { describe, requireAlive } from '../checks.js';
 import { Resource } from '../resource.js';
-import { type CompressedImage, measureSource, type TextureSource } from './texture-source.js';
+import { type CompressedImage, countLevels, measureSource, type TextureSource } from './texture-source.js';
 
 /** What a {@link TextureImage} is made with. */
 export interface TextureImageOptions {
@@ -75,9 +75,7 @@ export class TextureImage extends Resource {
   /** How many sizes of the image the GPU holds. */
   get mipLevels(): number {
     if (!this.mipmaps) return 1;
-    return (
-      (this.#source as Partial<CompressedImage>).levelCount ?? 32 - Math.clz32(Math.max(this.#width, this.#height))
-    );
+    return (this.#source as Partial<CompressedImage>).levelCount ?? countLevels(this.#width, this.#height);
   }
 
   /** The bytes that it takes on a GPU. */

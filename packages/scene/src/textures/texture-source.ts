@@ -70,5 +70,17 @@ export function measureSource(source: TextureSource): [width: number, height: nu
       `Texture: the data is a ${data?.constructor.name} of ${data?.length}. For ${width} x ${height} RGBA pixels, pass a Uint8Array of ${width * height * 4}.`,
     );
   }
+  if ('transcode' in source) {
+    const { levelCount } = source;
+    const most = countLevels(width, height);
+    if (!(Number.isInteger(levelCount) && levelCount >= 1 && levelCount <= most)) {
+      throw new TickworkError('INVALID_TEXTURE', `Texture: the levelCount is ${levelCount}, not 1 to ${most}.`);
+    }
+  }
   return [width, height];
+}
+
+/** The length of a full chain of mipmaps. */
+export function countLevels(width: number, height: number): number {
+  return 32 - Math.clz32(Math.max(width, height));
 }

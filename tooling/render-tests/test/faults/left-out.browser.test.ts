@@ -159,6 +159,18 @@ onEachBackend('a compressed texture', (rig) => {
     expect((await rig.stage.shoot()).at()).toEqual(WHITE);
     await rig.expectReports('UPLOAD_FAILED', '"odd"');
   });
+
+  test.for([
+    ['bc1-rgba-unorm', [8, 16], 'level 1 has 16 bytes, not 8'],
+    ['bc7-rgba-unorm', [8, 16], 'level 0 has 8 bytes, not 16'],
+    ['rgba8unorm', [64], 'level 1 has 0 bytes, not 16'],
+  ])('in %s with levels of %j bytes is left out, and says why', async ([format, lengths, reason]) => {
+    const transcode = () => ({ format, levels: lengths.map((length) => new Uint8Array(length)) });
+    const colorMap = new Texture({ width: 4, height: 4, levelCount: 2, bytesPerPixel: 1, transcode });
+    rig.stage.addPane(new UnlitMaterial({ colorMap }));
+    expect((await rig.stage.shoot()).at()).toEqual(WHITE);
+    await rig.expectReports('UPLOAD_FAILED', reason);
+  });
 });
 
 // The shader is spoiled after the engine's own check, which production on WebGPU leaves out.
