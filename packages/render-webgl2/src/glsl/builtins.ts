@@ -24,7 +24,8 @@ const RENAMED: Lookup = {
 const COMPONENT_HELPERS: Lookup = {
   select: 'return c ? b : a;',
   fma: 'return a * b + c;',
-  ldexp: 'return a * exp2(float(b));',
+  // In two steps, because the power alone can overflow where the product does not.
+  ldexp: 'return a * exp2(float(b >> 1)) * exp2(float(b - (b >> 1)));',
   quantizeToF16: 'return unpackHalf2x16(packHalf2x16(vec2(a))).x;',
   // GLSL's own is undefined for a falling edge.
   smoothstep: 'c = clamp((c - a) / (b - a), 0.0, 1.0); return c * c * (3.0 - 2.0 * c);',
@@ -57,7 +58,12 @@ export function writeBuiltin(stage: Stage, expression: wgsl.Expression, args: re
   const from = expression.args[0].type;
   const [first] = args;
   const isIdentity = name === 'abs' ? from.scalar === 'u32' : (name === 'all' || name === 'any') && from.count === 1;
-  if (isIdentity) return first;
+  // A constructor reads a variable now. A bare one could be read after a later call has changed it.
+  if (isIdentity) return writeCall(writeType(stage, from), args);
+  // GLSL's own is undefined for bounds that cross.
+  if (name === 'clamp' && expression.args.slice(1).some(({ kind }) => kind !== 'constant')) {
+    return `min(max(${first}, ${args[1]}), ${args[2]})`;
+  }
   if (name === 'saturate') return `clamp(${first}, 0.0, 1.0)`;
   if (name === 'dpdy') return `(-${clipUniform(stage)}.x * dFdy(${first}))`;
   if (name === 'bitcast') return writeCall(bitcastFunction(stage, from, expression.type), args);

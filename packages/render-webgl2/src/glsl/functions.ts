@@ -2,7 +2,7 @@
 import { TickworkError } from '@tickwork/core';
 import type { wgsl } from '@tickwork/render/internal';
 import { writeBuiltin } from './builtins.js';
-import { findResultWithoutCalling } from './idle-calls.js';
+import { argumentContexts, findResultWithoutCalling } from './idle-calls.js';
 import { writeConstruction, writeOperator, writeUpdate } from './operators.js';
 import { defineTable, defineUniformBlock } from './resources.js';
 import { type Context, define, defineNamed, glslName, type Stage } from './stage.js';
@@ -102,9 +102,10 @@ function writeExpression(context: Context, expression: wgsl.Expression): string 
   const { stage } = context;
   if (expression.kind === 'constant') return writeConstant(stage, expression, expression.value);
   if (expression.kind === 'variable') return writeVariable(context, expression.root);
-  const shortcut = expression.kind === 'call' && findResultWithoutCalling(expression.callee, expression.args);
+  const shortcut = expression.kind === 'call' && findResultWithoutCalling(context, expression.callee, expression.args);
   if (shortcut) return `(${writeExpression(context, shortcut)})`;
-  const args = expression.args.filter((each) => !isHandle(each)).map((each) => writeExpression(context, each));
+  const contexts = argumentContexts(context, expression);
+  const args = expression.args.flatMap((each, index) => (isHandle(each) ? [] : writeExpression(contexts[index], each)));
   const baseType = expression.args[0]?.type;
   switch (expression.kind) {
     case 'access': {

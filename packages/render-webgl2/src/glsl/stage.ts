@@ -19,6 +19,10 @@ export interface Context {
   readonly handles: ReadonlyMap<wgsl.Variable, wgsl.Variable>;
   /** What runs before a `continue`. */
   readonly continuing?: string;
+  /** Whether this is part of an index. */
+  readonly isInIndex?: boolean;
+  /** Whether a later operand of an enclosing expression calls a function. */
+  readonly isBeforeCall?: boolean;
 }
 
 /**

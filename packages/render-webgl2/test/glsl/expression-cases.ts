@@ -169,6 +169,10 @@ export const constructors: CaseTable = {
 };
 
 export const exactBuiltins: CaseTable = {
+  declarations: `
+    var<private> count: u32;
+    var<private> isRaised: bool;
+    fn raise() -> u32 { count++; isRaised = true; return 0; }`,
   cases: [
     ['select(vec2(F(1), 2), vec2(3, 4), vec2(yes(), no()))', [3, 2]],
     ['select(vec2(U(1), 2), vec2(3, 4), yes())', [3, 4]],
@@ -176,9 +180,12 @@ export const exactBuiltins: CaseTable = {
     ['select(F(1), F(1) / F(0), no())', 1],
     ['vec4(all(vec2(yes(), no())), any(vec2(yes(), no())), all(yes()), any(no()))', [false, true, true, false]],
     ['vec3(abs(F(-2)), f32(abs(I(-3))), f32(abs(U(4))))', [2, 3, 4]],
+    ['abs(count) + raise()', 0],
+    ['vec3(all(isRaised), any(isRaised), raise() == 0)', [false, false, true]],
     ['vec3(sign(F(-2)), sign(F(0)), f32(sign(I(3))))', [-1, 0, 1]],
     ['vec3(min(I(1), -2), max(I(1), 2), clamp(I(9), 0, 5))', [-2, 2, 5]],
     ['clamp(vec2(F(-1), 3), vec2(0), vec2(2))', [0, 2]],
+    ['clamp(vec2(I(5), 0), vec2(I(3)), vec2(1))', [1, 1]],
     ['saturate(vec3(F(-1), 0.25, 2))', [0, 0.25, 1]],
     ['vec4(floor(F(-1.5)), ceil(F(-1.5)), trunc(F(-1.5)), fract(F(-1.25)))', [-2, -1, -1, 0.75]],
     ['round(vec4(F(0.5), 1.5, -2.5, 2.6))', [0, 2, -2, 3]],
@@ -189,6 +196,7 @@ export const exactBuiltins: CaseTable = {
     ['step(vec3(F(1)), vec3(0, 1, 2))', [0, 1, 1]],
     ['smoothstep(vec2(F(0), 4), vec2(4, 0), vec2(1))', [0.15625, 0.84375]],
     ['ldexp(vec2(F(3), 8), vec2(I(2), -2))', [12, 2]],
+    ['ldexp(vec3(F(0.5), 0, 3), vec3(I(128), 128, -1))', [2 ** 127, 0, 1.5]],
     [
       'vec3(dot(vec2(F(1), 2), vec2(3, 4)), f32(dot(vec3(I(1), 2, 3), vec3(-1))), f32(dot(vec4(U(2)), vec4(3))))',
       [11, -6, 24],

@@ -9,8 +9,11 @@ export const idleFunctions: CaseTable = {
     fn second(unused: f32, kept: f32) -> f32 { return kept; }
     fn same(pair: Pair) -> Pair { return pair; }
     fn read(pointer: ptr<function, f32>) -> f32 { return *pointer; }
+    fn clear(pair: ptr<function, Pair>) -> f32 { *pair = Pair(); return 0; }
     fn global(unused: f32) -> f32 { return calls; }
-    fn far() -> i32 { return 9; }`,
+    fn far() -> i32 { return 9; }
+    fn never() -> bool { return false; }
+    fn farPair() -> Pair { return Pair(9, 9); }`,
   cases: [
     ['-negative(F(1))', 2],
     ['second(F(1), F(2) + 1) * 2', 6],
@@ -21,6 +24,13 @@ export const idleFunctions: CaseTable = {
     ['let kept = second(touch(), touch()); return vec2(kept, calls)', [2, 2]],
     ['let kept = second(F(0), touch()); return vec2(kept, calls)', [1, 1]],
     ['var x = array(1., 2.); if no() { x[0] = x[far()]; } return x[0]', 1],
+    ['var x = array(1., 2.); if negative(0) > 0 { x[0] = x[i32(negative(0))]; } return x[0]', 1],
+    ['var x = vec2(1., 2.); if never() { x[i32(never()) - 1] = 5; } return x[0]', 1],
+    ['var x = array(1., 2.); if no() { x[0] = x[u32(farPair().first)] + x[u32(second(0, 9))]; } return x[0]', 1],
+    ['second(0, calls) + touch()', 1],
+    ['vec2(second(0, calls), 2 * touch())', [0, 2]],
+    ['var pair = Pair(F(1), 2); return same(pair).first + clear(&pair)', 1],
+    ['clamp(second(0, 5), second(0, 3), 1)', 1],
   ],
 };
 

@@ -33,6 +33,20 @@ test.each([
   expect(translate(withStatements('let result = hook(uv);', declaration)).fragment.includes('hook')).toBe(isWritten);
 });
 
+test('a function that only returns a constant is left out before another call too', () => {
+  const declarations = 'fn hook() -> f32 { return 1; } fn twice(x: f32) -> f32 { return x * 2; }';
+  expect(translate(withStatements('let result = hook() * twice(uv.x);', declarations)).fragment).not.toContain('hook');
+});
+
+test.each([
+  ['clamp(uv.x, 0, 1)', true],
+  ['clamp(uv.x, uv.y, 1)', false],
+  ['clamp(i32(uv.x), 0, i32(uv.y))', false],
+])("GLSL's clamp is used only where its bounds cannot cross: %s", (call, isUsed) => {
+  const { fragment } = translate(withStatements(`let result = ${call};`));
+  expect(/result = clamp/.test(fragment)).toBe(isUsed);
+});
+
 describe.each([
   'if (hasMap) { _ = readMap(); }',
   'if !hasMap {} else { _ = readMap(); }',
