@@ -43,6 +43,8 @@ test('unknown parts and topologies are refused with the known ones', () => {
     errorWith('INVALID_ARGUMENT', 'line-list'),
   );
   expect(() => new DataBuffer([1, 2])).toThrow(errorWith('INVALID_ARGUMENT', 'Float32Array'));
+  const resizable = new Float32Array(new ArrayBuffer(12, { maxByteLength: 24 }));
+  expect(() => new DataBuffer(resizable)).toThrow(errorWith('INVALID_ARGUMENT', 'cannot be resized'));
 });
 
 test('a change that is refused leaves the primitive as it was', () => {

@@ -99,7 +99,7 @@ export interface Device {
    */
   writeBuffer(buffer: BufferHandle, byteOffset: number, data: BufferData, first: number, count: number): void;
   /**
-   * Fills a level (an image only level 0), with no colour conversion, premultiplication or flip. WebGL2 cannot tell
+   * Fills a level (an image only level 0, in sRGB), with no premultiplication or flip. WebGL2 cannot tell
    * whether an ImageBitmap is premultiplied, so the backends agree only on one made with `premultiplyAlpha: 'none'`.
    */
   writeTexture(texture: TextureHandle, data: TextureData, level?: number): void;

@@ -6,6 +6,7 @@ import type { Device } from '../device/device.js';
 import type { TextureHandle } from '../device/handles.js';
 import type { Faults } from '../faults.js';
 import { Residency } from './residency.js';
+import { atShownSize } from './shown-size.js';
 
 export interface ResidentImage {
   readonly image: TextureImage;
@@ -122,7 +123,7 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
       return false;
     }
     try {
-      this.#device.writeTexture(handle, 'data' in source ? source.data : (source as TexImageSource));
+      this.#device.writeTexture(handle, 'data' in source ? source.data : atShownSize(image));
       if (image.mipLevels > 1) this.#device.generateMipmaps(handle);
     } catch (error) {
       this.#reportUpload(image, error);

@@ -1,0 +1,12 @@
+import type { TextureImage } from '@tickwork/scene';
+
+/** A texture has the size that its source is shown at, but a GPU copies the stored pixels. This makes the two agree. */
+export function atShownSize({ source, width, height }: TextureImage): TexImageSource {
+  const { srcset, src, currentSrc, visibleRect } = source as Partial<HTMLImageElement & VideoFrame>;
+  const mayHaveDensity = 'naturalWidth' in source && (srcset || src !== currentSrc);
+  const isStretched = visibleRect && (visibleRect.width !== width || visibleRect.height !== height);
+  if (!mayHaveDensity && !isStretched) return source as TexImageSource;
+  const canvas = new OffscreenCanvas(width, height);
+  canvas.getContext('2d')?.drawImage(source as CanvasImageSource, 0, 0, width, height);
+  return canvas;
+}
