@@ -28,6 +28,7 @@ export const idleFunctions: CaseTable = {
     ['var x = vec2(1., 2.); if never() { x[i32(never()) - 1] = 5; } return x[0]', 1],
     ['var x = array(1., 2.); if no() { x[0] = x[u32(farPair().first)] + x[u32(second(0, 9))]; } return x[0]', 1],
     ['second(0, calls) + touch()', 1],
+    ['var x = array(1., 2.); _ = &x[i32(touch())]; return calls', 1],
     ['vec2(second(0, calls), 2 * touch())', [0, 2]],
     ['var pair = Pair(F(1), 2); return same(pair).first + clear(&pair)', 1],
     ['clamp(second(0, 5), second(0, 3), 1)', 1],

@@ -198,6 +198,16 @@ export const outsideSubset: Refusal[] = [
     ['let a = §arrayLength(&rows);', 'outside the WGSL subset'],
     ['var a: §array<array<f32, 2>, 2>;', 'no arrays of arrays'],
     ['var a: §array<vec4f, 5000>;', 'over 65536 bytes'],
+    [
+      'var a: E;',
+      'WebGL2 allows 4 levels',
+      'struct A { x: f32 } struct B { a: A } struct C { b: array<B, 2> } struct D { c: C } struct §E { d: D }',
+    ],
+    [
+      'let a = §pair.yx + bump();',
+      'beside a call that changes it',
+      'var<private> pair: vec2f; fn bump() -> f32 { pair.x += 1; return 1; }',
+    ],
     ['loop { continuing { §for (; false;) {} break if true; } }', 'a loop in a continuing block'],
     ...[
       '_ = §seed + next();',

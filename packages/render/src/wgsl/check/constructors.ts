@@ -75,6 +75,10 @@ function castComponent(component: number, from: Type, { scalar = 'f32' }: Type):
   const range = INTEGER_RANGES[scalar];
   if (scalar === 'bool') return Number(component !== 0);
   if (!range || from.scalar === 'abstract-int') return component;
-  if (isFloat(from)) return Math.min(Math.max(Math.trunc(component), range[0]), range[1]);
+  if (isFloat(from)) {
+    // An f32 saturates at the highest integer that its 24 bits can hold.
+    const highest = from.scalar === 'f32' ? (range[1] + 1) * (1 - 2 ** -24) : range[1];
+    return Math.min(Math.max(Math.trunc(component), range[0]), highest);
+  }
   return scalar === 'u32' ? component >>> 0 : component | 0;
 }

@@ -79,6 +79,11 @@ function checkRightOperand(site: Site, [left, right]: readonly Expression[]): vo
 }
 
 function computeBinary(operator: string, operandType: Type, left: number, right: number): number {
+  if (isFloat(operandType) && operator === '%') {
+    // JavaScript's remainder is exact, while WGSL's rounds at each step.
+    const round = operandType.scalar === 'f32' ? Math.fround : Number;
+    return left - round(right * Math.trunc(round(left / right)));
+  }
   if (isFloat(operandType)) return Number(BINARY[operator](left, right));
   const exact = BigInt(BINARY[operator](BigInt(left) as never, BigInt(right) as never));
   // Sums and products wrap around, but WGSL refuses a constant shift that loses bits.

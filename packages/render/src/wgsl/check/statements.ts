@@ -14,7 +14,7 @@ import { checkBinary } from './operators.js';
 import { declare, openScope, type Scope } from './scope.js';
 import { commonScalar, isInteger, scalarType, VOID } from './types.js';
 import { convert, failOverload, materialize } from './values.js';
-import { checkVariable } from './variables.js';
+import { checkVariable, pinIndices } from './variables.js';
 
 // The ways in which a statement can end. As in WGSL, they take no notice of constant conditions.
 export const GOES_ON = 1;
@@ -100,6 +100,7 @@ function checkAssignment(scope: Scope, syntax: AssignmentSyntax, output: Stateme
   if (syntax.target.text === '_') {
     if (__DEV__ && value.type === VOID) fail(value, 'this function returns nothing');
     if (value.type.size > 0) output.push({ kind: 'evaluate', value: materialize(value) });
+    else if (value.type.kind === 'pointer') pinIndices(value, output);
     return;
   }
   const target = checkExpression(scope, syntax.target);

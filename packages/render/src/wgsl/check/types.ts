@@ -4,6 +4,7 @@ import type { Site } from '../syntax/tree.js';
 
 /** The largest uniform binding that WebGPU promises. It also bounds the text of a zero value. */
 const MAX_TYPE_SIZE = 65536;
+const MAX_STRUCT_DEPTH = 4;
 
 /** Where several would do, WGSL takes the earliest. */
 export const SCALARS: readonly Scalar[] = ['abstract-int', 'i32', 'u32', 'abstract-float', 'f32', 'bool'];
@@ -42,7 +43,15 @@ export function structType(site: Site, members: readonly Field[]): Type {
     align = Math.max(align, type.align);
   }
   size = roundUp(size, align);
-  return limitSize(site, { kind: 'struct', name: site.text, at: site.at, members, count: 1, size, align });
+  const struct = limitSize(site, { kind: 'struct', name: site.text, at: site.at, members, count: 1, size, align });
+  if (__DEV__ && structDepth(struct) > MAX_STRUCT_DEPTH)
+    fail(site, `structs are nested too deeply: WebGL2 allows ${MAX_STRUCT_DEPTH} levels`);
+  return struct;
+}
+
+function structDepth(type: Type): number {
+  if (type.kind === 'array') return structDepth(type.element);
+  return type.kind === 'struct' ? 1 + Math.max(...type.members.map((member) => structDepth(member.type))) : 0;
 }
 
 export function pointerType(space: string, element: Type): Type {

@@ -46,7 +46,7 @@ export function checkVariable(scope: Scope, syntax: VariableSyntax, output?: Sta
 }
 
 /** A named pointer is replaced by the path it was made from, so the path's indices must keep today's values. */
-function pinIndices(path: Expression, output: Statement[]): Expression {
+export function pinIndices(path: Expression, output: Statement[]): Expression {
   const [base, index] = path.args;
   if (!base) return path;
   const args = [pinIndices(base, output)];

@@ -96,7 +96,9 @@ function refuseLateWrites(operands: readonly Expression[], writtenLater: Readonl
     if (root && type.kind !== 'pointer' && writtenLater.has(root)) {
       failOutsideSubset(operand, `reading '${root.name}' beside a call that changes it (put one of them in a let)`);
     }
-    refuseLateWrites(indicesOf(operand), writtenLater);
+    // A swizzle of several components has no root, but its read can be put off too.
+    const isPartOfValue = !root && (operand.kind === 'access' || operand.kind === 'index');
+    refuseLateWrites(isPartOfValue ? operand.args : indicesOf(operand), writtenLater);
   }
 }
 

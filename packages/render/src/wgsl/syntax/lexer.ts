@@ -8,7 +8,7 @@ export interface Token extends Located {
 
 // Groups: blank or line comment, word, number (checked closely when it is evaluated). The rest are symbols.
 const TOKEN =
-  /([ \t-\r\x85\u200e\u200f\u2028\u2029]+|\/\/.*)|([_\p{XIDS}]\p{XIDC}*)|((?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\w*)|\/\*|->|&&|\|\||\+\+|--|(?:<<|>>|[-+*/%&|^<>=!])=?|[~@()[\]{},.:;]/uy;
+  /([ \t-\r\x85\u200e\u200f\u2028\u2029]+|\/\/[^\n-\r\x85\u2028\u2029]*)|([_\p{XIDS}]\p{XIDC}*)|((?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\w*)|\/\*|->|&&|\|\||\+\+|--|(?:<<|>>|[-+*/%&|^<>=!])=?|[~@()[\]{},.:;]/uy;
 
 /** Splits WGSL into tokens, the last of which is an `end`. Template lists are found by the specification's rules. */
 export function tokenize(source: string): Token[] {
