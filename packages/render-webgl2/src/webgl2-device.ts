@@ -50,6 +50,7 @@ export class WebGL2Device extends FrameEncoder implements Device {
     this.limits = {
       maxTextureSize,
       maxTableRows: TABLE_WIDTH * maxTextureSize,
+      maxIndex: gl.getParameter(gl.MAX_ELEMENT_INDEX),
       // Multisampling is optional for float formats, even where they can be drawn into.
       halfFloatTargets:
         context.canDrawHalfFloats && gl.getInternalformatParameter(gl.RENDERBUFFER, gl.RGBA16F, gl.SAMPLES)?.[0] >= 4,

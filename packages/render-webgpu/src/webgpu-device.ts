@@ -61,6 +61,7 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     this.limits = {
       maxTextureSize: maxTextureDimension2D,
       maxTableRows: Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize) / 16),
+      maxIndex: 2 ** 32 - 2,
       halfFloatTargets: true,
       compressedFormats: listCompressedFormats(device),
     };

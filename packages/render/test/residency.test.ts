@@ -16,11 +16,11 @@ import {
 import { beforeEach, expect, test, vi } from 'vitest';
 import { RecordingRenderer } from './support/recording-device.js';
 
-let device, scene, view, frame;
+let renderer, device, scene, view, frame;
 
 beforeEach(async () => {
   const opened = await RecordingRenderer.open();
-  device = opened.device;
+  ({ renderer, device } = opened);
   device.keepsDraws = false;
   scene = new Scene();
   view = createFullscreenViewport(scene.add(new PerspectiveCamera()).setPosition(0, 0, 5));
@@ -98,6 +98,21 @@ test('a frame buffer that the GPU cannot draw into takes no more memory with eac
 test.each([0, 1.5, 4, undefined])('a compressed image of 4 x 4 with a levelCount of %s is refused', (levelCount) => {
   const source = { width: 4, height: 4, levelCount, bytesPerPixel: 1, transcode() {} };
   expect(() => new Texture(source)).toThrow(`levelCount is ${levelCount}, not 1 to 3`);
+});
+
+test('a primitive with more vertices than the GPU can index is left out by name', async () => {
+  const errors = [];
+  const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+  renderer.onError.add(({ code, message }) => errors.push([code, message]));
+  device.limits.maxIndex = 23;
+  addBox(new UnlitMaterial());
+  expect(frame()).toBe(1);
+  device.limits.maxIndex = 22;
+  scene.add(new Mesh(Object.assign(createBox(), { name: 'crate' }), new UnlitMaterial()));
+  expect([frame(), frame()]).toEqual([1, 1]);
+  logged.mockRestore();
+  await Promise.resolve();
+  expect(errors).toEqual([['GPU_LIMIT', expect.stringMatching(/"crate" has 24 vertices/)]]);
 });
 
 test("a material's bounds margin is its own, beside one that is otherwise the same", () => {

@@ -35,6 +35,8 @@ export interface DeviceLimits {
   readonly maxTextureSize: number;
   /** The most `vec4f` rows that one table can have. */
   readonly maxTableRows: number;
+  /** The highest vertex that an index can name. */
+  readonly maxIndex: number;
   /** Whether `rgba16float` can be drawn into. */
   readonly halfFloatTargets: boolean;
   /** Those that can be sampled, each also as its `-srgb` twin. */

@@ -1,8 +1,10 @@
+import { TickworkError } from '@tickwork/core';
 import type { AttributeName, DataBuffer, Primitive, VertexAttribute } from '@tickwork/scene';
-import { ATTRIBUTE_NAMES, countTriangles } from '@tickwork/scene/internal';
+import { ATTRIBUTE_NAMES, countTriangles, describe } from '@tickwork/scene/internal';
 import type { BindGroupLayout, IndexFormat, VertexFormat, VertexStreamLayout } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
 import type { BindGroupHandle, BufferHandle, GeometryHandle } from '../device/handles.js';
+import type { Faults } from '../faults.js';
 import { BufferResidency } from './buffer-residency.js';
 import { interleave, type VertexStream } from './interleave.js';
 import { Residency } from './residency.js';
@@ -41,14 +43,16 @@ export class ResidentGeometry {
 
 export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
   readonly #device: Device;
+  readonly #faults: Faults;
   readonly #vertices: BufferResidency;
   readonly #indices: BufferResidency;
   readonly #tables: BufferResidency;
   #nextId = 0;
 
-  constructor(device: Device) {
+  constructor(device: Device, faults: Faults) {
     super();
     this.#device = device;
+    this.#faults = faults;
     this.#vertices = new BufferResidency(device, 'vertex');
     this.#indices = new BufferResidency(device, 'index');
     this.#tables = new BufferResidency(device, 'table');
@@ -117,6 +121,12 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
       (buffer) => buffer !== null,
     );
     if (buffers.some((buffer) => buffer.disposed || buffer.data.length === 0)) return;
+    const { maxIndex } = this.#device.limits;
+    if (indices !== null && primitive.vertexCount - 1 > maxIndex) {
+      const message = `${describe(primitive)} has ${primitive.vertexCount} vertices and is left out. This GPU's limit is ${maxIndex + 1}.`;
+      this.#faults.report(new TickworkError('GPU_LIMIT', message));
+      return;
+    }
     const free = (): void => this.free(geometry);
     if (streams.length > MOST_STREAMS) {
       // The last two are joints and weights, which hardly ever change.

@@ -28,7 +28,7 @@ export class GpuResources {
   ) {
     this.compiler = new PipelineCompiler(device, faults);
     this.samplers = new Samplers(device);
-    this.geometries = new GeometryResidency(device);
+    this.geometries = new GeometryResidency(device, faults);
     this.images = new ImageResidency(device, faults);
     this.materials = new MaterialResidency(this);
     this.frameBuffers = new FrameBufferResidency(device, this.images);

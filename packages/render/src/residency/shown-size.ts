@@ -1,11 +1,13 @@
 import type { TextureImage } from '@tickwork/scene';
 
+const SVG_URL = /^data:image\/svg|\.svgz?([?#]|$)/i;
+
 /** A texture has the size that its source is shown at, but a GPU copies the stored pixels. This makes the two agree. */
 export function atShownSize({ source, width, height }: TextureImage): TexImageSource {
   const { srcset, src, currentSrc, visibleRect } = source as Partial<HTMLImageElement & VideoFrame>;
-  const mayHaveDensity = 'naturalWidth' in source && (srcset || src !== currentSrc);
+  const mayBeScaled = 'naturalWidth' in source && (srcset || src !== currentSrc || SVG_URL.test(source.src));
   const isStretched = visibleRect && (visibleRect.width !== width || visibleRect.height !== height);
-  if (!mayHaveDensity && !isStretched) return source as TexImageSource;
+  if (!mayBeScaled && !isStretched) return source as TexImageSource;
   const canvas = new OffscreenCanvas(width, height);
   canvas.getContext('2d')?.drawImage(source as CanvasImageSource, 0, 0, width, height);
   return canvas;

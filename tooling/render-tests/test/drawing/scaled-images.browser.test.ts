@@ -18,6 +18,14 @@ async function denseImage() {
   return image;
 }
 
+async function drawingWithoutSize() {
+  const halves = '<path d="M0 0h1v2H0" fill="red"/><path d="M1 0h1v2H1" fill="lime"/>';
+  const drawing = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2">${halves}</svg>`;
+  const image = Object.assign(new Image(8, 8), { src: `data:image/svg+xml,${encodeURIComponent(drawing)}` });
+  await image.decode();
+  return image;
+}
+
 function videoFrame(displayWidth) {
   const frame = new VideoFrame(redBesideGreen(), { timestamp: 0, displayWidth, displayHeight: 16 });
   onTestFinished(() => frame.close());
@@ -27,6 +35,7 @@ function videoFrame(displayWidth) {
 onEachBackend('an image that is shown at another size than it is stored at', (rig) => {
   test.for([
     ['a srcset of twice the density', denseImage],
+    ['an SVG without a size', drawingWithoutSize],
     ['a narrowed video frame', () => videoFrame(8)],
     ['a widened video frame', () => videoFrame(32)],
   ])('is drawn whole: %s', async ([, createSource]) => {
