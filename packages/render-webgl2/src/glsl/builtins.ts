@@ -15,7 +15,6 @@ const RENAMED: Lookup = {
   pack2x16float: 'packHalf2x16',
   pack2x16snorm: 'packSnorm2x16',
   pack2x16unorm: 'packUnorm2x16',
-  unpack2x16float: 'unpackHalf2x16',
   unpack2x16snorm: 'unpackSnorm2x16',
   unpack2x16unorm: 'unpackUnorm2x16',
 };
@@ -48,6 +47,8 @@ const HELPERS: Lookup = {
     'ivec4 v = (ivec4(floor(0.5 + 127.0 * clamp(a, -1.0, 1.0))) & 255) << ivec4(0, 8, 16, 24); return $(v.x | v.y | v.z | v.w);',
   pack4x8unorm:
     'ivec4 v = (ivec4(floor(0.5 + 255.0 * clamp(a, 0.0, 1.0))) & 255) << ivec4(0, 8, 16, 24); return $(v.x | v.y | v.z | v.w);',
+  // GLSL's own gives a mediump value, and arithmetic on that may be done in 16 bits.
+  unpack2x16float: 'return unpackHalf2x16(a);',
   unpack4x8snorm: 'return max(vec4(ivec4(a) << ivec4(24, 16, 8, 0) >> 24) / 127.0, -1.0);',
   unpack4x8unorm: 'return vec4(uvec4(a) << ivec4(24, 16, 8, 0) >> 24) / 255.0;',
 };

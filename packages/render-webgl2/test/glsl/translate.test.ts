@@ -47,6 +47,12 @@ test.each([
   expect(/result = clamp/.test(fragment)).toBe(isUsed);
 });
 
+// Desktop GPUs ignore precision, so only the text can show this.
+test("GLSL's mediump unpackHalf2x16 is never an operand", () => {
+  const { fragment } = translate(withStatements('let result = unpack2x16float(u32(uv.x)) * 4096;'));
+  expect(fragment.match(/.*unpackHalf2x16.*/g)).toEqual([expect.stringContaining('{ return unpackHalf2x16(a); }')]);
+});
+
 describe.each([
   'if (hasMap) { _ = readMap(); }',
   'if !hasMap {} else { _ = readMap(); }',

@@ -190,6 +190,8 @@ export const invalidWgsl: Refusal[] = [
   ],
 ];
 
+const NESTED_STRUCTS = 'struct A { x: vec4f } struct B { a: A } struct C { b: B } struct D { c: C }';
+
 /** Some WebGPU compiler may take these as a module, but they cannot be drawn alike everywhere. */
 export const outsideSubset: Refusal[] = [
   ...statements([
@@ -209,6 +211,7 @@ export const outsideSubset: Refusal[] = [
       'var<private> pair: vec2f; fn bump() -> f32 { pair.x += 1; return 1; }',
     ],
     ['loop { continuing { §for (; false;) {} break if true; } }', 'a loop in a continuing block'],
+    ['var a = array(1, 2); for (var i = 0; i < 1; _ = &a[§i]) { i++; }', "the last clause of a 'for'"],
     ...[
       '_ = §seed + next();',
       '_ = vec2(§seed, next());',
@@ -231,6 +234,8 @@ export const outsideSubset: Refusal[] = [
     ['@group(0) @binding(0) var a: §texture_multisampled_2d<f32>;', 'outside the WGSL subset'],
     ['struct A { @§align(16) a: f32 }', '@align'],
   ]),
+  [withUniform('§a: D', NESTED_STRUCTS), 'WebGL2 allows 3 levels in a uniform'],
+  [withUniform('§a: array<D, 2>', NESTED_STRUCTS), 'WebGL2 allows 3 levels in a uniform'],
   [withUniform('§a: mat2x2f'), 'another layout on WebGL2'],
   [withUniform('a: A', 'struct A { §a: array<f32, 4> }'), 'another layout on WebGL2'],
   [withUniform('a: A', 'struct B { b: f32 }\nstruct A { a: f32, §b: B }'), "'b' has another offset on WebGL2"],
@@ -247,6 +252,7 @@ export const outsideSubset: Refusal[] = [
 
 /** Near misses of the rules above, which every compiler must take. */
 export const accepted: string[] = [
+  withStatements('let d = D(c);', `${NESTED_STRUCTS} @group(1) @binding(0) var<uniform> c: C;`),
   withStatements('if settings.x > 0 && rows[0].x > 0 { _ = textureSample(image, linear, uv); }'),
   withStatements('if uv.x > 0 { _ = textureSampleLevel(image, linear, uv, 0); discard; } _ = dpdx(uv);'),
   withStatements('var a = uv.x; a = settings.x; if a > 0 { _ = dpdx(uv); }'),

@@ -173,6 +173,9 @@ function checkLoop(scope: Scope, syntax: LoopSyntax, output: Statement[]): numbe
   checkStatements(scope, syntax.start ?? [], output);
   const condition = syntax.condition && checkCondition(scope, syntax.condition);
   checkStatements(scope, syntax.step ?? [], step);
+  // `_ = &list[i]` declares a copy of its index, which GLSL does not allow there.
+  if (__DEV__ && step[0]?.kind === 'declare')
+    failOutsideSubset(step[0].variable, "dropping an indexed pointer in the last clause of a 'for'");
 
   const loop = { firstContinueAt: Infinity, isBodyChecked: false };
   const bodyScope = openScope(scope, { loop, canBreak: true });

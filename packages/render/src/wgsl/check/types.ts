@@ -49,6 +49,12 @@ export function structType(site: Site, members: readonly Field[]): Type {
   return struct;
 }
 
+/** WebGL2 counts the block around a uniform as one more struct. */
+export function checkUniformDepth(place: Located, type: Type): void {
+  if (structDepth(type) >= MAX_STRUCT_DEPTH)
+    fail(place, `structs are nested too deeply: WebGL2 allows ${MAX_STRUCT_DEPTH - 1} levels in a uniform`);
+}
+
 function structDepth(type: Type): number {
   if (type.kind === 'array') return structDepth(type.element);
   return type.kind === 'struct' ? 1 + Math.max(...type.members.map((member) => structDepth(member.type))) : 0;

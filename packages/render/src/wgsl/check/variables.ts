@@ -5,7 +5,7 @@ import { readAttributes } from './attributes.js';
 import { checkConstructor } from './constructors.js';
 import { checkExpression, evaluateCount, readWord, resolveType } from './expressions.js';
 import type { Scope } from './scope.js';
-import { requireStorable, roundUp } from './types.js';
+import { checkUniformDepth, requireStorable, roundUp } from './types.js';
 import { convert, materialize, reference } from './values.js';
 
 /**
@@ -71,7 +71,10 @@ function checkResource(scope: Scope, syntax: VariableSyntax, template: string, t
     fail(syntax, `'${syntax.text}' needs @group, @binding and a type, and can have no value`);
   }
   if (space === 'storage' && type.kind !== 'table') failOutsideSubset(syntax, 'storage other than array<vec4f>');
-  if (__DEV__ && space === 'uniform') checkUniformLayout(syntax, requireStorable(syntax, type));
+  if (__DEV__ && space === 'uniform') {
+    checkUniformLayout(syntax, requireStorable(syntax, type));
+    checkUniformDepth(syntax, type);
+  }
   const bindingPoint = { group: evaluateCount(scope, group[0]), binding: evaluateCount(scope, binding[0]) };
   return reference({ at: syntax.at, name: syntax.text, type, space, isGlobal: true, bindingPoint });
 }
