@@ -30,9 +30,11 @@ export class DataBuffer<T extends BufferArray = BufferArray> extends Resource {
     if (!isBufferArray(data)) {
       refuseArgument('new DataBuffer', 'a Float32Array, a Uint32Array, or an array of 8- or 16-bit integers', data);
     }
-    // Neither graphics interface takes such an array.
-    const { resizable, growable } = data.buffer as { resizable?: boolean; growable?: boolean };
-    if (resizable || growable) refuseArgument('new DataBuffer', 'an array whose buffer cannot be resized', data);
+    if (__DEV__) {
+      // Neither graphics interface takes such an array.
+      const { resizable, growable } = data.buffer as { resizable?: boolean; growable?: boolean };
+      if (resizable || growable) refuseArgument('new DataBuffer', 'an array whose buffer cannot be resized', data);
+    }
     this.data = data;
     this.name = options.name ?? '';
     this.readOnly = options.readOnly ?? false;

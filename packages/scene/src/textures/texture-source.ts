@@ -70,7 +70,7 @@ export function measureSource(source: TextureSource): [width: number, height: nu
       `Texture: the data is a ${data?.constructor.name} of ${data?.length}. For ${width} x ${height} RGBA pixels, pass a Uint8Array of ${width * height * 4}.`,
     );
   }
-  if ('transcode' in source) {
+  if (__DEV__ && 'transcode' in source) {
     const { levelCount } = source;
     const most = countLevels(width, height);
     if (!(Number.isInteger(levelCount) && levelCount >= 1 && levelCount <= most)) {
