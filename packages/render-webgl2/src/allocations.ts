@@ -21,7 +21,7 @@ export class Allocations {
 
   watch<Made extends GlBuffer | GlTexture>(handle: Made, descriptor: MemoryDescriptor): Made {
     this.unchecked.set(handle, descriptor);
-    this.#timer ??= setTimeout(() => this.check(), CHECK_DELAY_MILLISECONDS);
+    this.#timer ??= setTimeout(() => this.#checkWhenIdle(), CHECK_DELAY_MILLISECONDS);
     return handle;
   }
 
@@ -40,6 +40,12 @@ export class Allocations {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.unchecked.clear();
+  }
+
+  /** Asked at once, the question would block the page for as long as the GPU takes over a heavy frame. */
+  async #checkWhenIdle(): Promise<void> {
+    await this.#context.finish();
+    this.check();
   }
 
   #hasStorage(handle: GlBuffer | GlTexture): boolean {

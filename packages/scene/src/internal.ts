@@ -1,9 +1,10 @@
 // What sibling packages build on. Not public API: it may change in any release.
 
 export { describe, requireAlive, requireInstance, requireOneOf } from './checks.js';
+export { standingFeatures } from './features/standing-features.js';
 export { countTriangles } from './geometry/topology.js';
 export { ATTRIBUTE_NAMES } from './geometry/vertex-attribute.js';
-export { LIGHT_DIRECTION, LIGHT_LENGTH, LIGHT_POSITION } from './lights/light.js';
+export { LIGHT_COLOR, LIGHT_DIRECTION, LIGHT_EXTRA, LIGHT_LENGTH, LIGHT_POSITION } from './lights/light.js';
 export { layoutOf } from './materials/material-definition.js';
 export * from './math/matrix.js';
 export { writeSineCosine } from './math/sine-cosine.js';

@@ -61,6 +61,7 @@ test('a missed target is stated, and only a size over the ceiling fails', () => 
 describe('a program holds only the features that it imports', () => {
   const PBR = [/pbr-material/, /microfacet\.wgsl/, /lights\.wgsl/];
   const EXTRAS = [
+    /clustered-lights\.wgsl/,
     /features\/shadows\//,
     /features\/effects\//,
     /features\/environment\//,
@@ -79,6 +80,11 @@ describe('a program holds only the features that it imports', () => {
     const names = ['scene', 'animation', 'diagnostics'];
     const modules = await listFetchedModules(names.map((name) => `export * from '@tickwork/${name}';`).join(''));
     expect(findPresent([...PBR, ...EXTRAS], modules)).toEqual([...PBR, ...EXTRAS]);
+  });
+
+  test.each(['PointLight', 'SpotLight'])('importing %s keeps the code that it lists for every view', async (name) => {
+    const modules = await listFetchedModules(`export { ${name} } from '@tickwork/scene';`);
+    expect(findPresent(EXTRAS, modules)).toEqual([/clustered-lights\.wgsl/]);
   });
 
   test('an unlit cube has no PBR code', async () => {

@@ -8,6 +8,18 @@ export interface ClipInfo {
   readonly userData: Record<string, unknown>;
 }
 
+/** An animation's references to key times, each once. A character has thousands of samplers, which share a few. */
+export function* listInputs(animation: JsonValue): Generator<JsonValue> {
+  const samplers = animation.get('samplers');
+  const { length } = samplers;
+  const seen = new Set<unknown>();
+  for (let index = 0; index < length; index++) {
+    const unchecked = (samplers.value as ({ input?: unknown } | null)[])[index]?.input;
+    if (!seen.has(unchecked)) yield samplers.at(index).get('input');
+    seen.add(unchecked);
+  }
+}
+
 /** Lists the animations. Their lengths come from the bounds that accessors state, so no key is read. */
 export function readClips(reader: ModelReader): ClipInfo[] {
   const lastTimes = new Map<unknown, number>();
@@ -24,9 +36,7 @@ export function readClips(reader: ModelReader): ClipInfo[] {
   const animations = reader.json.get('animations').items();
   return animations.map((animation) => {
     let duration = 0;
-    for (const sampler of animation.get('samplers').items()) {
-      duration = Math.max(duration, lastTimeOf(sampler.get('input')));
-    }
+    for (const input of listInputs(animation)) duration = Math.max(duration, lastTimeOf(input));
     return { name: animation.name, duration, userData: reader.readUserData(animation) };
   });
 }

@@ -2,10 +2,15 @@ import { retain } from '@tickwork/lifetime';
 import { Resource, type VertexAttribute } from '@tickwork/scene';
 import { type FileContent, type FileSource, uniqueKey } from '../files/file-source.js';
 import { JsonValue } from '../files/json-value.js';
-import { parseJson } from '../files/text.js';
 import { letGo } from '../loading/load-task.js';
 import type { Services } from '../loading/services.js';
-import { splitGlb } from './glb.js';
+
+interface ParsedGltf {
+  readonly url: string;
+  readonly origin: FileSource;
+  readonly json: unknown;
+  readonly binary: Uint8Array | undefined;
+}
 
 /**
  * A parsed file, from which each load builds a model of its own. What is made from it holds it, and not the other way
@@ -24,15 +29,12 @@ export class GltfFile extends Resource {
   readonly #dependents = new WeakSet<Resource>();
   readonly #geometry = new Map<string, VertexAttribute>();
 
-  constructor(content: FileContent, url: string, { limits, warnOnce }: Services) {
-    // Parsed first: a refusal after super() would leave a half-made object, which a leak finder reports.
-    const { json, binary } = splitGlb(content.bytes, url);
-    const parsed = parseJson(json, url, 'INVALID_MODEL', limits);
+  constructor({ url, origin, json, binary }: ParsedGltf, { limits, warnOnce }: Services) {
     super();
     this.name = url;
-    this.json = new JsonValue(parsed, { url, warnOnce, limits });
+    this.json = new JsonValue(json, { url, warnOnce, limits });
     this.binaryChunk = binary;
-    this.origin = content.origin;
+    this.origin = origin;
   }
 
   /** Holds one of the file's buffers. */

@@ -1,11 +1,12 @@
 // The only part of the glTF reader that the manager imports statically. A program that loads no model never fetches the
 // rest, or the materials that it brings.
 import { type FileSource, readFile, type SizeHint } from '../files/file-source.js';
+import { parseJson } from '../files/text.js';
 import type { LoadTask } from '../loading/load-task.js';
 import type { Services } from '../loading/services.js';
 import type { Model } from '../model.js';
 import type { ModelLoadOptions } from '../options.js';
-import { glbLength } from './glb.js';
+import { glbLength, splitGlb } from './glb.js';
 
 /** A .gltf file is mostly the small index of larger files. */
 const GUESSED_RESOURCE_BYTES = 4_000_000;
@@ -15,6 +16,11 @@ const hintSize: SizeHint = (head) => {
   return total === undefined ? { following: GUESSED_RESOURCE_BYTES } : { total };
 };
 
+/** Saves a character one round trip. The reader asks for the same code, and reports it if that fails. */
+function prefetchRig(json: unknown): void {
+  if ((json as { animations?: unknown[] } | null)?.animations?.length) import('./animation/rig.js').catch(() => {});
+}
+
 export async function loadModel(
   services: Services,
   task: LoadTask,
@@ -23,8 +29,13 @@ export async function loadModel(
 ): Promise<Model> {
   const reader = import('./read-model.js');
   const opening = services.shared.obtain(task, `model ${source.key}`, async (production) => {
-    const [content, { GltfFile }] = await Promise.all([readFile(services, production, source, hintSize), reader]);
-    return new GltfFile(content, source.url, services);
+    const { bytes, origin } = await readFile(services, production, source, hintSize);
+    // Parsed while the reader's code is still on its way.
+    const { json, binary } = splitGlb(bytes, source.url);
+    const parsed = parseJson(json, source.url, 'INVALID_MODEL', services.limits);
+    prefetchRig(parsed);
+    const { GltfFile } = await reader;
+    return new GltfFile({ url: source.url, origin, json: parsed, binary }, services);
   });
   const [file, { readModel }] = await Promise.all([opening, reader]);
   return readModel(services, task, file, options);

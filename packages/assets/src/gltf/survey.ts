@@ -3,6 +3,7 @@
 
 import type { JsonValue } from '../files/json-value.js';
 import { elementBytesOf } from './accessors.js';
+import { listInputs } from './clips.js';
 import { BYTES_PER_JOINT, BYTES_PER_MORPH_ROW, BYTES_PER_MORPH_TARGET, BYTES_PER_PRIMITIVE } from './costs.js';
 import { measureExtras } from './extras.js';
 
@@ -42,9 +43,8 @@ class Survey {
   }
 
   addAnimation(animation: JsonValue): void {
-    for (const sampler of animation.get('samplers').items()) {
+    for (const input of listInputs(animation)) {
       // Keys are read only when they are played, except to find a length that the file does not state.
-      const input = sampler.get('input');
       if (!input.follow('accessors').get('max').exists) this.#addAccessor(input);
     }
   }

@@ -16,7 +16,7 @@ import type {
   ViewPlanner,
   Viewport,
 } from '@tickwork/scene';
-import { LIGHT_LENGTH, requireOneOf } from '@tickwork/scene/internal';
+import { LIGHT_LENGTH, requireOneOf, standingFeatures } from '@tickwork/scene/internal';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { ROW_LENGTH } from '../buffers/table.js';
 import { PassFlags } from '../device/device.js';
@@ -32,6 +32,7 @@ import {
   MOST_FEATURES,
   VIEW_LENGTH,
   type ViewBinding,
+  writeAmbient,
   writeCamera,
 } from '../steps/view-binding.js';
 import type { DrawList } from '../visibility/draw-list.js';
@@ -70,7 +71,7 @@ export class ViewPlan implements ViewPlanner {
   #inputCount = 0;
   #isDryRun = false;
   readonly #backdrop = { shader: null as ScreenShader | null, row: 0, inputs: [] as PassInput[] };
-  /** Features that several lights or materials may bring, and that have had their turn. */
+  /** Features that several materials may bring, and that have had their turn. */
   readonly #planned: (ViewFeature | null)[] = [];
   #plannedCount = 0;
   readonly #rectangle: Rectangle = { x: 0, y: 0, width: 0, height: 0 };
@@ -226,6 +227,7 @@ export class ViewPlan implements ViewPlanner {
     this.lightCount = appendLights(rows, scene, camera, this.#lightSlots, this.lightHeaderRow);
 
     writeCamera(values, camera);
+    writeAmbient(values, rows.data, this.lightHeaderRow * ROW_LENGTH);
     values[EXPOSURE] = requireAtLeast('Viewport', 'exposure', view.exposure ?? 1, 0);
     values[LIGHT_HEADER_ROW] = this.lightHeaderRow;
     values[LIGHT_COUNT] = this.lightCount;
@@ -240,7 +242,7 @@ export class ViewPlan implements ViewPlanner {
     this.#backdrop.shader = null;
     this.#inputCount = this.#plannedCount = 0;
 
-    for (let index = 0; index < this.lightCount; index++) this.#planOnce(this.getLight(index).viewFeature);
+    for (let index = 0; index < standingFeatures.length; index++) this.#planFeature(standingFeatures[index]);
     const { features } = this.scene;
     for (let index = 0; index < features.length; index++) this.#planFeature(features[index]);
     const effects = view.effects ?? NOTHING;

@@ -15,7 +15,10 @@ struct View {
   isToneMapped: f32,
   lightHeaderRow: f32,
   lightCount: f32,
-  featureRows: array<vec4f, 2>,
+  // The sum of the ambient lights, from above and from below.
+  sky: vec3f,
+  ground: vec3f,
+  featureRows: array<vec4f, 3>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

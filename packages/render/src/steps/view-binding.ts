@@ -1,6 +1,6 @@
 // Group 0 of every shader: the `View` struct of shaders/view.wgsl and the tables.
 import type { ReadonlyNumberArray, Rectangle } from '@tickwork/scene';
-import { invertMatrix } from '@tickwork/scene/internal';
+import { invertMatrix, LIGHT_COLOR, LIGHT_EXTRA } from '@tickwork/scene/internal';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { FrameStream } from '../buffers/frame-stream.js';
 import type { BindGroupHandle, BufferHandle } from '../device/handles.js';
@@ -18,9 +18,11 @@ const RECTANGLE = 40;
 const IS_TONE_MAPPED = 44;
 export const LIGHT_HEADER_ROW = 45;
 export const LIGHT_COUNT = 46;
-export const FEATURE_ROWS = 48;
-export const MOST_FEATURES = 8;
-export const VIEW_LENGTH = 56;
+const SKY = 48;
+const GROUND = 52;
+export const FEATURE_ROWS = 56;
+export const MOST_FEATURES = 12;
+export const VIEW_LENGTH = FEATURE_ROWS + MOST_FEATURES;
 
 const fromClip = /* @__PURE__ */ new Float64Array(16);
 
@@ -31,6 +33,14 @@ export function writeCamera(view: Float32Array, camera: ViewCamera): void {
   view.set(camera.origin, ORIGIN);
   for (let axis = 0; axis < 3; axis++) view[FORWARD + axis] = -camera.eyeMatrix[8 + axis];
   view[IS_ORTHOGRAPHIC] = Number(camera.orthographic);
+}
+
+/** Copies the ambient light from the header rows that start at `rows[at]`. Every pixel reads it, and a uniform is cheapest. */
+export function writeAmbient(view: Float32Array, rows: Float32Array, at: number): void {
+  for (let channel = 0; channel < 3; channel++) {
+    view[SKY + channel] = rows[at + LIGHT_COLOR + channel];
+    view[GROUND + channel] = rows[at + LIGHT_EXTRA + channel];
+  }
 }
 
 export class ViewBinding {

@@ -132,7 +132,7 @@ export interface ViewPlanner {
   createImage(kind: PassImageKind, width: number, height: number): PassImage;
   /** An image that lasts until `owner` changes or is disposed. Draw it whenever it is not `drawn`. */
   retainImage(owner: Resource, kind: PassImageKind, width: number, height: number): PassImage;
-  /** Shades the scene with a feature in this view's later passes. A view takes up to eight. */
+  /** Shades the scene with a feature in this view's later passes. A view takes eleven, besides that of point lights. */
   shadeWith(feature: ShadingFeature, row: number, inputs: readonly PassInput[]): void;
   /** Paints the background of this view's later passes, wherever no opaque mesh is. */
   setBackdrop(shader: ScreenShader, row: number, inputs: readonly PassInput[]): void;

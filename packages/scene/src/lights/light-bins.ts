@@ -1,9 +1,10 @@
 // Clustered lighting. The view is cut into bins across, down and in depth, and each bin has a bit for each light that
 // reaches it. A cluster's lights are those in all three of its bins, so 96 bins stand for 32,768 clusters and the cost
-// does not grow with a light's size. lights.wgsl always has the code for it, so more lights compile nothing.
+// does not grow with a light's size. The shader is the same for any number of lights.
 //
 // The header row is: the first bin's row | rows in a bin | the depth where bins start | 1 / the depth they span.
-import type { ViewFeature, ViewPlanner } from '../features/view-planner.js';
+import type { ShadingFeature, ViewFeature, ViewPlanner } from '../features/view-planner.js';
+import clusteredLights from './clustered-lights.wgsl';
 import { LIGHT_INVERSE_RANGE, LIGHT_POSITION, lightOffset } from './light.js';
 
 const BIN_COUNT = 32;
@@ -19,8 +20,16 @@ const sphere = /* @__PURE__ */ new Float64Array(4);
 /** Where a light starts and ends on each axis, from 0 to 1. */
 const extents = /* @__PURE__ */ new Float64Array(6);
 
-export const LIGHT_BINNING: ViewFeature = {
+const SHADING: ShadingFeature = {
+  name: 'clusters',
+  shader: [{ name: 'light-list.wgsl', code: clusteredLights }],
+  inputs: {},
+};
+const NO_INPUTS: readonly never[] = [];
+
+export const CLUSTERED_LIGHTING: ViewFeature = {
   plan(planner: ViewPlanner): void {
+    planner.shadeWith(SHADING, planner.lightHeaderRow, NO_INPUTS);
     if (planner.lightCount <= MOST_UNBINNED_LIGHTS) return;
     const rowsPerBin = Math.ceil(planner.lightCount / (4 * LIGHTS_PER_WORD));
     const firstRow = planner.rows.append(3 * BIN_COUNT * rowsPerBin);

@@ -1,10 +1,10 @@
 import { requireAtLeast } from '@tickwork/core';
-import type { ViewFeature, ViewPlanner } from '../features/view-planner.js';
+import type { ViewPlanner } from '../features/view-planner.js';
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode, type SceneNodeOptions } from '../nodes/scene-node.js';
 
-// A light is four of a frame's rows; lights.wgsl reads them.
+// A light is four of a frame's rows; the shaders beside this file read them.
 //   position from the eye | kind
 //   colour x intensity    | 1 / range
 //   direction of the rays | the first of its shadow's rows, or 0
@@ -13,7 +13,7 @@ import { SceneNode, type SceneNodeOptions } from '../nodes/scene-node.js';
 export const LIGHT_LENGTH = 16;
 export const LIGHT_POSITION = 0;
 export const LIGHT_KIND = 3;
-const LIGHT_COLOR = 4;
+export const LIGHT_COLOR = 4;
 export const LIGHT_INVERSE_RANGE = 7;
 export const LIGHT_DIRECTION = 8;
 export const LIGHT_SHADOW_ROW = 11;
@@ -70,11 +70,6 @@ export abstract class Light extends SceneNode {
   /** @internal Whether it adds to the view's header rows instead of having its own. */
   get isAmbient(): boolean {
     return false;
-  }
-
-  /** @internal What a view runs once if it has any light of this kind. */
-  get viewFeature(): ViewFeature | null {
-    return null;
   }
 
   /** @internal Adds itself to rows that start as zeros, less the position and direction. */

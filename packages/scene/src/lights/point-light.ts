@@ -1,7 +1,7 @@
 import { requirePositive } from '@tickwork/core';
-import type { ViewFeature } from '../features/view-planner.js';
+import { standingFeatures } from '../features/standing-features.js';
 import { LIGHT_INVERSE_RANGE, LIGHT_KIND, Light, LightKind, type LightOptions } from './light.js';
-import { LIGHT_BINNING } from './light-bins.js';
+import { CLUSTERED_LIGHTING } from './light-bins.js';
 
 /** What a {@link PointLight} is made with. */
 export interface PointLightOptions extends LightOptions {
@@ -11,6 +11,10 @@ export interface PointLightOptions extends LightOptions {
 
 /** Light from a point in all directions. It falls with the square of the distance. */
 export class PointLight extends Light {
+  static {
+    standingFeatures.push(CLUSTERED_LIGHTING);
+  }
+
   #range = Infinity;
 
   constructor(options: PointLightOptions = {}) {
@@ -24,11 +28,6 @@ export class PointLight extends Light {
   }
   set range(range: number) {
     this.#range = range === Infinity ? range : requirePositive('Light', 'range', range);
-  }
-
-  /** @internal */
-  override get viewFeature(): ViewFeature {
-    return LIGHT_BINNING;
   }
 
   /** @internal */

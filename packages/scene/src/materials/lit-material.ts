@@ -1,4 +1,5 @@
 import { requireAtLeast } from '@tickwork/core';
+import directionalLights from '../lights/directional-lights.wgsl';
 import lights from '../lights/lights.wgsl';
 import type { ColorInput } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
@@ -34,7 +35,8 @@ export const LIGHTING_SHADER: readonly ShaderSource[] = [
   { name: 'microfacet.wgsl', code: microfacet },
   { name: 'lighting.wgsl', code: lighting },
   { name: 'lights.wgsl', code: lights },
-  // Hooks that do nothing, until a view's feature brings a source of the same name.
+  // Hooks, for which a view's feature may bring a source of the same name.
+  { name: 'light-list.wgsl', code: directionalLights },
   {
     name: 'shadows.wgsl',
     code: 'fn shadowAt(lightRow: u32, fragment: Fragment, toLight: vec3f) -> f32 { return 1.0; }',

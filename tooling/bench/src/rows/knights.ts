@@ -53,5 +53,5 @@ export const knightLoad: Row<ModelStage> = {
   title: 'animated Knight.glb, from its bytes to the first frame',
   counts: [1],
   targets: [shareOf('firstFrame', 'any-three', 1, 1)],
-  starts: 5,
+  starts: 12,
 };

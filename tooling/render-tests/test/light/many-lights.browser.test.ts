@@ -1,5 +1,17 @@
-import { DirectionalLight, PbrMaterial, PerspectiveCamera, PointLight, SpotLight } from '@tickwork/scene';
-import { expect, test, vi } from 'vitest';
+import {
+  AmbientLight,
+  createSphere,
+  DirectionalLight,
+  Mesh,
+  PbrMaterial,
+  PerspectiveCamera,
+  PhysicalMaterial,
+  PointLight,
+  Shadows,
+  SpotLight,
+} from '@tickwork/scene';
+import { standingFeatures } from '@tickwork/scene/internal';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { expectAlike, onEachBackend } from '../support/stage.js';
 
 onEachBackend('many lights', (rig) => {
@@ -29,11 +41,37 @@ onEachBackend('many lights', (rig) => {
         .setPosition(0, -0.8, 0.25)
         .lookAt(0.2, 0, 0);
     const binned = await stage.shoot();
-    const binning = vi.spyOn(PointLight.prototype, 'viewFeature', 'get').mockReturnValue(null);
+    // Told that there are no lights, the feature brings its shader and makes no bins.
+    const [clustering] = standingFeatures;
+    const { plan } = clustering;
+    const binning = vi
+      .spyOn(clustering, 'plan')
+      .mockImplementation((planner) =>
+        plan({ lightCount: 0, shadeWith: planner.shadeWith.bind(planner), lightHeaderRow: 0 }),
+      );
     const unbinned = await stage.shoot();
     binning.mockRestore();
     expectAlike(binned, unbinned, { share: 1, tolerance: 0 });
     expect(new Set(binned.bytes).size).toBeGreaterThan(100);
+  });
+
+  test.each([0, 1, 6])('%i suns look the same in a bundle that has dropped point lights', async (count) => {
+    const { stage } = rig;
+    stage.scene.shadows = new Shadows();
+    stage.addPane(new PbrMaterial());
+    stage.add(new Mesh(createSphere({ radius: 0.4 }), new PhysicalMaterial({ clearcoat: 1 }))).z = 0.5;
+    stage.add(new AmbientLight({ color: '#204', groundColor: '#420' }));
+    for (let index = 0; index < count; index++) {
+      const sun = new DirectionalLight({ color: [1, index / 6, 0.5], intensity: 2 / count, castShadow: index === 0 });
+      stage.add(sun).lookAt(Math.cos(index), Math.sin(index), -1);
+    }
+    const clustered = await stage.shoot();
+    const pipelines = rig.probe.pipelinesCreated();
+    const dropped = standingFeatures.splice(0);
+    onTestFinished(() => standingFeatures.push(...dropped));
+    const plain = await stage.shoot();
+    expect(rig.probe.pipelinesCreated()).toBeGreaterThan(pipelines + 1);
+    expectAlike(plain, clustered, { share: 1, tolerance: 1 });
   });
 
   test('the 300th light shines, and adding them all compiles nothing', async () => {

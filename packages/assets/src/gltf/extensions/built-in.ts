@@ -1,7 +1,6 @@
 import type { GltfExtension } from '../extension.js';
 import { emissiveStrength } from './emissive-strength.js';
 import { textureAvif, textureBasisu, textureWebp } from './image-sources.js';
-import { lightsPunctual } from './lights-punctual.js';
 import { meshQuantization } from './mesh-quantization.js';
 import { specularGlossiness } from './specular-glossiness.js';
 import { textureTransform } from './texture-transform.js';
@@ -16,6 +15,5 @@ export const BUILT_IN_EXTENSIONS: readonly GltfExtension[] = [
   textureBasisu,
   textureWebp,
   textureAvif,
-  lightsPunctual,
   meshQuantization,
 ];

@@ -8,6 +8,7 @@ const LOADERS: readonly [names: RegExp, load: Loader][] = [
     /^KHR_materials_(ior|specular|clearcoat|sheen|transmission|volume|anisotropy|iridescence)$/,
     async () => (await import('./physical-materials.js')).createPhysicalExtensions(),
   ],
+  [/^KHR_lights_punctual$/, async () => [(await import('./lights-punctual.js')).lightsPunctual]],
   [/^KHR_materials_variants$/, async () => [(await import('./material-variants.js')).materialVariants]],
   [/^EXT_mesh_gpu_instancing$/, async () => [(await import('./gpu-instancing.js')).gpuInstancing]],
   [/^KHR_draco_mesh_compression$/, async () => [(await import('./draco-compression.js')).dracoCompression]],
@@ -18,9 +19,9 @@ const LOADERS: readonly [names: RegExp, load: Loader][] = [
 export async function loadOnDemandExtensions(json: JsonValue, own: readonly GltfExtension[]): Promise<GltfExtension[]> {
   const listed = [...json.get('extensionsUsed').items(), ...json.get('extensionsRequired').items()];
   const names = new Set(listed.map((item) => item.string()));
-  // Exporters forget to list what their materials use.
-  for (const material of json.get('materials').items()) {
-    for (const name of material.get('extensions').keys()) names.add(name);
+  // Exporters forget to list their lights, and what their materials use.
+  for (const owner of [json, ...json.get('materials').items()]) {
+    for (const name of owner.get('extensions').keys()) names.add(name);
   }
   for (const { name } of own) names.delete(name);
   const needed = LOADERS.filter(([pattern]) => [...names].some((name) => pattern.test(name)));

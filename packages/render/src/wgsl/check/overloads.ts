@@ -85,8 +85,20 @@ export function findSignatures(name: string): readonly string[][] | undefined {
   return signaturesByName.get(name);
 }
 
+type Overload = [result: Type, parameters: Type[]];
+
+/** By name and argument types. Only scalars, vectors and matrices have overloads, so it stays small. */
+const chosenOverloads = /* @__PURE__ */ new Map<string, Overload>();
+
 /** Picks the signature that takes `args`, and converts them to it. */
 export function resolveOverload(site: Site, args: readonly Expression[]): [result: Type, args: Expression[]] {
+  const key = `${site.text} ${args.map(({ type }) => type.name)}`;
+  const overload = chosenOverloads.get(key) ?? chooseOverload(site, args);
+  chosenOverloads.set(key, overload);
+  return [overload[0], convertArguments(site, args, overload[1])];
+}
+
+function chooseOverload(site: Site, args: readonly Expression[]): Overload {
   for (const [domain, parameters, result] of findSignatures(site.text) ?? []) {
     if (parameters.length !== args.length) continue;
     const shapeIndex = parameters.search(/[TVMQ]/);
@@ -95,7 +107,7 @@ export function resolveOverload(site: Site, args: readonly Expression[]): [resul
     for (const scalar of DOMAINS[domain]) {
       const types = [...parameters].map((letter) => instantiate(letter, shape, scalar));
       if (types.every((type, index) => canConvert(args[index].type, type))) {
-        return [instantiate(result, shape, scalar), convertArguments(site, args, types)];
+        return [instantiate(result, shape, scalar), types];
       }
     }
   }

@@ -16,6 +16,8 @@ fn shade(fragment: Fragment, material: Material) -> vec4f {
   if (hasNormalMap) {
     surface.normal = readNormalMap(fragment, uvOfNormalMap(fragment), sampleNormalMap(fragment), material.normalScale);
   }
-  surface.occlusion = mix(1.0, sampleOcclusionMap(fragment).r, material.occlusionStrength);
+  if (hasOcclusionMap) {
+    surface.occlusion = mix(1.0, sampleOcclusionMap(fragment).r, material.occlusionStrength);
+  }
   return vec4f(lightSurface(describeReflectance(surface, fragment, material), fragment), base.a);
 }
