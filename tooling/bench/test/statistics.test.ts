@@ -3,7 +3,7 @@ import { ENGINES } from '../src/engines/catalog.js';
 import { createMeasurements } from '../src/measure/plan.js';
 import { isTooSlowToWarmUp } from '../src/measure/timing.js';
 import { median, summarize, summarizeRatios } from '../src/report/statistics.js';
-import { atMost, GPU_TIME, LINEAR_GROWTH, shareOf } from '../src/report/targets.js';
+import { atMost, GPU_TIME, LINEAR_GROWTH, onSameBackend, shareOf } from '../src/report/targets.js';
 
 function measured(id, figures, count = 100) {
   return { ...createMeasurements({ engine: ENGINES.find((engine) => engine.id === id), count }), ...figures };
@@ -54,6 +54,13 @@ describe('targets', () => {
     expect(shareOf('mainThread', 'ordinary', 1, 15)(ours, all)).toMatchObject({ status: 'missed', value: 0.1 });
     expect(shareOf('mainThread', 'three', 1, 15)(ours, all)).toMatchObject({ status: 'met', value: 0.05 });
     expect(shareOf('mainThread', 'hand-tuned', 2, 3)(ours, all)).toMatchObject({ status: 'missed', value: 2 });
+  });
+
+  it('can be judged on the same backend as well, and then say so', () => {
+    const target = onSameBackend(shareOf('mainThread', 'any-three', 1, 1));
+    const twin = measured('three-webgpu', { mainThread: [4, 4, 4] });
+    expect(target(ours, [...all, twin])).toMatchObject({ value: 0.5, target: expect.stringMatching(/same backend$/) });
+    expect(target(ours, all).status).toBe('not judged');
   });
 
   it('are not judged without a peer, or when Tickwork or a peer of the group failed', () => {

@@ -70,6 +70,17 @@ export function shareOf(metric: TimeMetric, group: PeerGroup, numerator: number,
   };
 }
 
+/** The same target among only the entries that use Tickwork's graphics API. */
+export function onSameBackend(target: Target): Target {
+  return (ours, all) => {
+    const verdict = target(
+      ours,
+      all.filter(({ engine }) => engine.api === ours.engine.api),
+    );
+    return verdict && { ...verdict, target: `${verdict.target}, on the same backend` };
+  };
+}
+
 /** A figure of Tickwork's own, whose limit may depend on the number of nodes. */
 export function atMost(metric: Metric, limitFor: number | ((count: number) => number)): Target {
   return (ours) => {

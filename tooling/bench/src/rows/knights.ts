@@ -1,5 +1,5 @@
 import { type ActorData, FRAME_SECONDS, type ModelStage } from '../engines/stage.js';
-import { STEADY_GARBAGE, shareOf } from '../report/targets.js';
+import { onSameBackend, STEADY_GARBAGE, shareOf } from '../report/targets.js';
 import { createRandom } from '../scenes/random.js';
 import type { Populate, Row } from './row.js';
 
@@ -47,11 +47,13 @@ export const knights: Row<ModelStage> = {
   describe: describeKnights,
 };
 
+const AS_SOON_AS_THREE = shareOf('firstFrame', 'any-three', 1, 1);
+
 export const knightLoad: Row<ModelStage> = {
   ...knights,
   id: 'knight-load',
   title: 'animated Knight.glb, from its bytes to the first frame',
   counts: [1],
-  targets: [shareOf('firstFrame', 'any-three', 1, 1)],
+  targets: [AS_SOON_AS_THREE, onSameBackend(AS_SOON_AS_THREE)],
   starts: 12,
 };
