@@ -1,6 +1,6 @@
 // The page's state is its address, so that a link, a reload and the back button all restore it.
 import type { Backend, Choices } from '../kit/index.js';
-import { FIRST_EXAMPLE } from './catalog.js';
+import { FIRST_EXAMPLE, GAMES } from './catalog.js';
 
 /** The parameters that belong to the page. Any other is a control's, named after its label. */
 const PAGE_PARAMETERS = ['example', 'backend', 'embed', 'stats', 'source'];
@@ -19,12 +19,13 @@ export function readAddress(): Address {
     parameters.has(name) ? !['false', '0'].includes(parameters.get(name) ?? '') : otherwise;
   const backend = parameters.get('backend');
   const embed = flag('embed', false);
+  const example = parameters.get('example') || FIRST_EXAMPLE;
   return {
-    example: parameters.get('example') || FIRST_EXAMPLE,
+    example,
     backend: backend === 'webgpu' || backend === 'webgl2' ? backend : 'auto',
     embed,
-    // On a small screen the overlay would cover much of the picture.
-    stats: flag('stats', !embed && matchMedia('(min-width: 600px)').matches),
+    // On a small screen the overlay would cover much of the picture, and in a game its HUD.
+    stats: flag('stats', !embed && !GAMES.includes(example) && matchMedia('(min-width: 600px)').matches),
     source: flag('source', false),
   };
 }

@@ -14,6 +14,7 @@ export interface CatalogEntry extends Summary {
 }
 
 export const FIRST_EXAMPLE = 'viewer';
+export const GAMES: readonly string[] = ['glimmerwood', 'platformer'];
 
 const summaries = import.meta.glob<Summary>('../examples/*.ts', { query: '?summary', import: 'default', eager: true });
 const modules = import.meta.glob<Example>('../examples/*.ts', { import: 'default' });
