@@ -625,9 +625,6 @@ importers:
       '@tickwork/scene':
         specifier: workspace:^
         version: link:../scene
-      gl-matrix:
-        specifier: ^3.4.4
-        version: 3.4.4
     devDependencies:
       '@tickwork/checks':
         specifier: workspace:*

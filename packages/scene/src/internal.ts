@@ -8,6 +8,7 @@ export { LIGHT_COLOR, LIGHT_DIRECTION, LIGHT_EXTRA, LIGHT_LENGTH, LIGHT_POSITION
 export { layoutOf } from './materials/material-definition.js';
 export * from './math/matrix.js';
 export { writeSineCosine } from './math/sine-cosine.js';
+export { isMirroring } from './math/trs.js';
 export { announceDraw } from './nodes/before-draw.js';
 export * from './spatial/radix-sort.js';
 export * from './spatial/sphere-tree.js';

@@ -2,7 +2,6 @@ import {
   type Camera,
   type DepthRange,
   getViewportRectangle,
-  PerspectiveCamera,
   type Rectangle,
   type SurfaceSizedCamera,
   type Viewport,
@@ -27,7 +26,7 @@ function followsItsViewport(view: Viewport): boolean {
   if (!camera || camera.disposed) return false;
   if (view.fitCamera) return isSurfaceSized(camera) || 'aspect' in camera;
   const isFull = view.normalized && view.x === 0 && view.y === 0 && view.width === 1 && view.height === 1;
-  return isFull && (camera instanceof PerspectiveCamera || isSurfaceSized(camera));
+  return isFull && (camera.isPerspective || isSurfaceSized(camera));
 }
 
 /**

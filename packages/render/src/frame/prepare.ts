@@ -1,5 +1,5 @@
 import { Mesh, Scene, type SceneNode, type Viewport } from '@tickwork/scene';
-import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { isMirroring } from '@tickwork/scene/internal';
 import type { MaterialGroup } from '../residency/material-residency.js';
 import type { FrameDrawer } from './frame-drawer.js';
 
@@ -52,7 +52,7 @@ export function startPreparing(
 function listMeshes(root: SceneNode, layers: number): Map<Mesh, boolean> {
   const meshes = new Map<Mesh, boolean>();
   const mirrored = new Set<SceneNode | null>();
-  if (root.parent !== null && mat4.determinant(root.parent.getWorldMatrix()) < 0) mirrored.add(root.parent);
+  if (root.parent !== null && isMirroring(root.parent.getWorldMatrix())) mirrored.add(root.parent);
   const scale = [1, 1, 1];
   const visit = (node: SceneNode): void => {
     node.getScale(scale);

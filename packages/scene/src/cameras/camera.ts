@@ -1,6 +1,7 @@
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { describe, requireOneOf } from '../checks.js';
 import { orthonormalize } from '../math/basis.js';
+import { invertMatrix } from '../math/matrix.js';
 import { copyNumbers, readNumbers, TRS_LENGTH, TRS_SCALE } from '../math/trs.js';
 import type { NumberArray, ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode } from '../nodes/scene-node.js';
@@ -13,12 +14,18 @@ export type DepthRange = 'zero-to-one' | 'negative-one-to-one';
 const DEPTH_RANGES: readonly DepthRange[] = ['zero-to-one', 'negative-one-to-one'];
 const basis = /* @__PURE__ */ new Float64Array(9);
 const eye = /* @__PURE__ */ new Float64Array(16);
+const view = /* @__PURE__ */ new Float64Array(16);
 
 /** A node that looks along its -Z axis. Its scale does not affect the picture, and it need not be in a scene. */
 export abstract class Camera extends SceneNode {
   readonly #projection = new Float64Array(16);
   #depthRange: DepthRange = 'zero-to-one';
   #isStale = true;
+
+  /** @internal Tells a `PerspectiveCamera` without importing the class, which a 2D bundle has no use for. */
+  get isPerspective(): boolean {
+    return false;
+  }
 
   /** The depth range that the projection was last built for. */
   get depthRange(): DepthRange {
@@ -46,8 +53,8 @@ export abstract class Camera extends SceneNode {
 
   /** Fills `out` with the 4x4 matrix from world space to view space, as drawn with `poses`. */
   getViewMatrix<T extends NumberArray = number[]>(out?: T, poses?: PoseStore | null): T {
-    mat4.invert(eye, this.#computeEye(poses));
-    return readNumbers(out, eye, 0, 16);
+    invertMatrix(view, this.#computeEye(poses));
+    return readNumbers(out, view, 0, 16);
   }
 
   /** Writes the projection matrix. This is all that a new kind of camera must do. */

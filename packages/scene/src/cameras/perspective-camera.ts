@@ -32,6 +32,11 @@ export class PerspectiveCamera extends Camera {
     this.updateProjectionMatrix();
   }
 
+  /** @internal */
+  override get isPerspective(): boolean {
+    return true;
+  }
+
   /** The vertical field of view in radians. */
   get fov(): number {
     return this.#fov;

@@ -102,7 +102,7 @@ export function composeMatrix(out: Float64Array, trs: Float64Array, at: number):
 }
 
 /** Whether a 4x4 matrix turns right hands into left ones. */
-export function isMirroring(matrix: Float64Array): boolean {
+export function isMirroring(matrix: ArrayLike<number>): boolean {
   const determinant =
     matrix[0] * (matrix[5] * matrix[10] - matrix[6] * matrix[9]) -
     matrix[4] * (matrix[1] * matrix[10] - matrix[2] * matrix[9]) +

@@ -1,7 +1,6 @@
 // World transforms on demand, in float64, at the cost of a walk to the root. They work outside a scene too.
-import * as mat4 from 'gl-matrix/esm/mat4.js';
 import * as quat from 'gl-matrix/esm/quat.js';
-import { multiplyMatrices } from '../math/matrix.js';
+import { invertMatrix, multiplyMatrices } from '../math/matrix.js';
 import { composeMatrix, copyNumbers, decomposeMatrix, TRS_LENGTH, TRS_ROTATION, TRS_SCALE } from '../math/trs.js';
 import type { TransformNode } from '../nodes/transform-node.js';
 import type { PoseStore } from './pose-store.js';
@@ -81,7 +80,7 @@ export function rotationToLocal(rotation: Float64Array, parent: TransformNode): 
 
 /** Writes the local transform that keeps a node where it is under `parent`. Returns false if a scale of 0 allows none. */
 export function rebaseTransform(node: TransformNode, parent: TransformNode): boolean {
-  if (!mat4.invert(rebased, computeWorldMatrix(parent, null))) return false;
+  if (!invertMatrix(rebased, computeWorldMatrix(parent, null))) return false;
   multiplyMatrices(rebased, rebased, computeWorldMatrix(node, null));
   decomposeMatrix(node.page.local, node.slot * TRS_LENGTH, rebased);
   return true;
