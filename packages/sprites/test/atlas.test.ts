@@ -53,6 +53,23 @@ test('joins related packs, and finds animations by list and by number', async ()
   expect(() => atlas.getFrame('walk')).toThrow(/got "walk". Pass one of r10, r9, r2/);
 });
 
+test("a related pack's image is beside that pack, whether it is named or not", async () => {
+  const atlas = await load(SPRITE_ATLAS, {
+    'art/a.json': { frames: { a: cell(0) }, meta: { related_multi_packs: ['1/b.json', '2 %41/c %41.json'] } },
+    'art/a.png': png(8, 8),
+    'art/1/b.json': { frames: { b: cell(0) }, meta: { image: 'a.png' } },
+    'art/1/a.png': png(16, 8),
+    'art/2 %41/c %41.json': { frames: { c: cell(0) } },
+    'art/2 %41/c %41.png': png(24, 8),
+  });
+  expect([...'abc'].map((name) => atlas.getFrame(name).texture.width)).toEqual([8, 16, 24]);
+});
+
+test("PixiJS's anchor is the pivot", async () => {
+  const atlas = await sheet({ frames: { a: cell(0, { anchor: { x: 0.25, y: 1 } }) } });
+  expect(atlas.getFrame('a').pivot).toEqual([0.25, 1]);
+});
+
 const CELS = [...'abcd'].map((filename, index) => cell(index * 8, { filename, duration: 100 * (index + 1) }));
 
 test.each([

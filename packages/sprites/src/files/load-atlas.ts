@@ -29,14 +29,18 @@ async function loadAtlas(context: LoadContext, options: SheetSampling): Promise<
   const meta = root.get('meta');
   const related = meta.get('related_multi_packs');
   root.requireWithin('files', related.length + root.get('textures').length);
-  const readRelated = async (place: JsonValue): Promise<JsonValue> =>
-    inspectJson(await blaming(place, context, context.readJson(uriOfPath(place.string()))), {
-      ...context,
-      url: place.string(),
-    });
+  const readRelated = async (place: JsonValue): Promise<JsonValue> => {
+    const url = uriOfPath(place.string());
+    return inspectJson(await blaming(place, context, context.readJson(url)), { ...context, url });
+  };
   const files = [root, ...(await Promise.all(related.items().map(readRelated)))];
-  const pages = files.flatMap((file) => (file.get('textures').exists ? file.get('textures').items() : [file]));
-  const cels = (await Promise.all(pages.map((page) => readPage(context, page, options)))).flat();
+  const pages = files.flatMap((file) => {
+    // A related pack names its images from its own folder.
+    const folderUri = file === root ? '' : folderOf(file.url);
+    return (file.get('textures').exists ? file.get('textures').items() : [file]).map((page) => ({ page, folderUri }));
+  });
+  const reading = pages.map(({ page, folderUri }) => readPage(context, page, folderUri, options));
+  const cels = (await Promise.all(reading)).flat();
 
   const byName = new Map(cels.map(({ frame }) => [frame.name, frame]));
   const books = files.flatMap((file) => readAnimations(file.get('animations'), byName));
@@ -52,7 +56,12 @@ async function loadAtlas(context: LoadContext, options: SheetSampling): Promise<
   return atlas;
 }
 
-async function readPage(context: LoadContext, page: JsonValue, options: SheetSampling): Promise<Cel[]> {
+async function readPage(
+  context: LoadContext,
+  page: JsonValue,
+  folderUri: string,
+  options: SheetSampling,
+): Promise<Cel[]> {
   const frames = page.get('frames');
   if (!frames.exists) frames.expected('the frames of a TexturePacker or Aseprite sheet');
   const entries = Array.isArray(frames.value)
@@ -62,11 +71,16 @@ async function readPage(context: LoadContext, page: JsonValue, options: SheetSam
   if (entries.length === 0) return [];
   const image = page.get('image').exists ? page.get('image') : page.get('meta').get('image');
   const namesake = /([^/\\?#]*)\.json([?#].*)?$/i.exec(page.url)?.[1];
-  const texture = await fetchImage(context, image, options, namesake && `${decodeName(namesake)}.png`);
+  const texture = await fetchImage(context, image, options, namesake && `${decodeName(namesake)}.png`, folderUri);
   return entries.map(([name, entry]) => ({
     frame: readFrame(name, entry, texture),
     duration: entry.get('duration').number(0) / 1000,
   }));
+}
+
+function folderOf(uri: string): string {
+  const [path] = uri.split(/[?#]/, 1);
+  return /^(data|blob):/i.test(path) ? '' : path.slice(0, path.lastIndexOf('/') + 1);
 }
 
 /** A path on disk is not encoded, and may hold a `%`. */

@@ -10,12 +10,12 @@ export async function readJsonFile(context: LoadContext): Promise<JsonValue> {
 }
 
 /** Editors write plain paths, in which `%` and `#` stand for themselves. */
-export function uriOfPath(path: string): string {
+export function uriOfPath(path: string, folderUri = ''): string {
   if (/^(data|blob|https?):/i.test(path)) return path;
   // Half of a surrogate pair cannot be encoded.
   const parts = path.replace(/\p{Cs}/gu, '\ufffd').split(/[\\/]/);
   // A path on the author's machine: the file is most likely beside the one that names it.
-  return (/^([a-z]:)?[\\/]/i.test(path) ? parts.slice(-1) : parts).map(encodeURIComponent).join('/');
+  return folderUri + (/^([a-z]:)?[\\/]/i.test(path) ? parts.slice(-1) : parts).map(encodeURIComponent).join('/');
 }
 
 /** Waits for a file that `place` refers to, and names that place if it fails. */
@@ -28,8 +28,9 @@ export function fetchImage(
   place: JsonValue,
   options: SheetSampling,
   fallback?: string,
+  folderUri?: string,
 ): Promise<Texture> {
   const { magFilter, minFilter, mipmapFilter } = options;
   const sampling = { magFilter, minFilter, mipmapFilter, wrapU: 'clamp-to-edge', wrapV: 'clamp-to-edge' } as const;
-  return blaming(place, context, context.fetchTexture(uriOfPath(place.string(fallback)), sampling));
+  return blaming(place, context, context.fetchTexture(uriOfPath(place.string(fallback), folderUri), sampling));
 }

@@ -18,7 +18,8 @@ export class SpriteAtlas extends Resource {
     const allFrames = [...frames];
     this.frames = new Map(allFrames.map((frame) => [frame.name, frame]));
     this.flipBooks = new Map([...flipBooks].map((book) => [book.name, book]));
-    this.textures = [...new Set(allFrames.map((frame) => frame.texture))];
+    const inBooks = [...this.flipBooks.values()].flatMap((book) => book.frames);
+    this.textures = [...new Set([...allFrames, ...inBooks].map((frame) => frame.texture))];
     for (const texture of this.textures) requireAlive('new SpriteAtlas', texture);
     for (const texture of this.textures) retain(texture);
   }
