@@ -1,3 +1,5 @@
+import { requireAtLeast, requireFinite, requirePositive } from '@tickwork/core';
+import { requireOneOf } from '../checks.js';
 import type { MapPoint } from './tile.js';
 
 /** How the cells of a map lie, as in Tiled. */
@@ -26,6 +28,23 @@ export interface TileCell {
   column: number;
   /** From the top. */
   row: number;
+}
+
+export const GRID_CHOICES = {
+  orientation: ['orthogonal', 'isometric', 'staggered', 'hexagonal'],
+  drawOrder: ['right-down', 'right-up', 'left-down', 'left-up'],
+  staggerAxis: ['y', 'x'],
+  staggerIndex: ['odd', 'even'],
+} as const;
+
+export function requireGrid(call: string, grid: TileGrid): void {
+  requirePositive(call, 'grid.tileWidth', grid.tileWidth);
+  requirePositive(call, 'grid.tileHeight', grid.tileHeight);
+  requireFinite(call, 'grid.originX', grid.originX ?? 0);
+  requireAtLeast(call, 'grid.hexSideLength', grid.hexSideLength ?? 0, 0);
+  for (const [name, choices] of Object.entries(GRID_CHOICES)) {
+    requireOneOf<unknown>(`${call} grid.${name}`, grid[name as keyof TileGrid] ?? choices[0], choices);
+  }
 }
 
 export function isStaggered({ orientation }: TileGrid): boolean {

@@ -1,5 +1,6 @@
 import type { TimeState } from '@tickwork/core';
 import type { Scene, SceneNode, Texture } from '@tickwork/scene';
+import { requireAlive } from '../checks.js';
 import { switchClock } from '../clock.js';
 import type { Sight } from '../drawing/sight.js';
 import type { FlipBook } from '../frames/flip-book.js';
@@ -53,6 +54,12 @@ export class MapLayer extends Node2D {
       this.#shownFrames.set(book, frame);
       this.repaintQuads();
     }
+  }
+
+  /** @internal Comes before {@link adopt}, so that a refused call holds nothing. */
+  requireTextures(call: string, { frame, flipBook }: Tile): void {
+    if (flipBook === null) requireAlive(call, frame.texture);
+    else for (const { texture } of flipBook.frames) requireAlive(call, texture);
   }
 
   /** @internal Holds a tile's textures from now on, and animates it. */

@@ -4,6 +4,11 @@ import type { Painter } from '../drawing/painter.js';
 import { MapLayer } from './map-layer.js';
 import type { MapObject } from './tile.js';
 
+/** The y at which Tiled has each tile object. It sorts by this, which is the bottom only for an upright one of the usual alignment. */
+export const anchorHeights: WeakMap<MapObject, number> = /* @__PURE__ */ new WeakMap();
+
+const heightOf = (object: MapObject): number => anchorHeights.get(object) ?? object.y + object.height;
+
 /** Shapes and markers for the game to read. Of these, it draws the visible tile objects. */
 export class ObjectLayer extends MapLayer {
   /** @internal Whether lower objects are drawn over higher ones, rather than later over earlier. */
@@ -19,9 +24,10 @@ export class ObjectLayer extends MapLayer {
   set objects(objects: readonly MapObject[]) {
     requireAlive('layer.objects', this);
     const drawn = objects.filter(({ tile, visible }) => tile !== null && visible);
+    for (const { tile } of drawn) if (tile !== null) this.requireTextures('layer.objects', tile);
     for (const { tile } of drawn) if (tile !== null) this.adopt(tile);
     this.#objects = Object.freeze([...objects]);
-    this.#drawn = this.isTopDown ? drawn.sort((one, other) => one.y + one.height - other.y - other.height) : drawn;
+    this.#drawn = this.isTopDown ? drawn.sort((one, other) => heightOf(one) - heightOf(other)) : drawn;
     this.repaintQuads();
   }
 

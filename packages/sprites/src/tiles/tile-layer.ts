@@ -1,10 +1,9 @@
-import { requirePositive } from '@tickwork/core';
 import type { Rectangle, SceneNode } from '@tickwork/scene';
 import { applyOptions, refuse, requireAlive } from '../checks.js';
 import type { Painter } from '../drawing/painter.js';
 import type { Sight } from '../drawing/sight.js';
 import type { Node2DOptions } from '../nodes/node-2d.js';
-import { findCell, isShifted, isStaggered, placeCell, type TileCell, type TileGrid } from './grid.js';
+import { findCell, isShifted, isStaggered, placeCell, requireGrid, type TileCell, type TileGrid } from './grid.js';
 import { MapLayer } from './map-layer.js';
 import { type MapPoint, Tile, type TileFlips } from './tile.js';
 
@@ -73,8 +72,7 @@ export class TileLayer extends MapLayer {
     const call = 'new TileLayer';
     if (!options?.grid) refuse(call, options, '{ grid: { tileWidth, tileHeight }, columns, rows }');
     const { grid, columns, rows, firstColumn = 0, firstRow = 0, ...others } = options;
-    requirePositive(call, 'grid.tileWidth', grid.tileWidth);
-    requirePositive(call, 'grid.tileHeight', grid.tileHeight);
+    requireGrid(call, grid);
     if ([columns, rows, firstColumn, firstRow].some((value) => (value | 0) !== value) || columns < 0 || rows < 0) {
       throw new RangeError(`${call}: ${columns} x ${rows} cells from ${firstColumn}, ${firstRow}. Pass whole numbers.`);
     }
@@ -107,6 +105,7 @@ export class TileLayer extends MapLayer {
     }
     if (tile !== null && !(tile instanceof Tile)) refuse('setTile', tile, 'a Tile or null');
     requireAlive('setTile', this);
+    if (tile !== null && !this.#indices.has(tile)) this.requireTextures('setTile', tile);
     const flags = (flips?.flipX ? FLIP_X : 0) | (flips?.flipY ? FLIP_Y : 0) | (flips?.flipDiagonal ? FLIP_DIAGONAL : 0);
     this.cells[index] = tile === null ? 0 : this.paletteIndexOf(tile) | flags;
     this.repaintQuads();

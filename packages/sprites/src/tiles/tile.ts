@@ -1,3 +1,4 @@
+import { requireAtLeast, requireFinite } from '@tickwork/core';
 import { refuse } from '../checks.js';
 import { FlipBook } from '../frames/flip-book.js';
 import { SpriteFrame } from '../frames/sprite-frame.js';
@@ -95,9 +96,9 @@ export class Tile {
     this.type = options.type ?? '';
     this.properties = options.properties ?? {};
     this.shapes = options.shapes ?? [];
-    this.width = options.width ?? this.frame.width;
-    this.height = options.height ?? this.frame.height;
-    this.offsetX = options.offsetX ?? 0;
-    this.offsetY = options.offsetY ?? 0;
+    this.width = requireAtLeast('new Tile', 'width', options.width ?? this.frame.width, 0);
+    this.height = requireAtLeast('new Tile', 'height', options.height ?? this.frame.height, 0);
+    this.offsetX = requireFinite('new Tile', 'offsetX', options.offsetX ?? 0);
+    this.offsetY = requireFinite('new Tile', 'offsetY', options.offsetY ?? 0);
   }
 }

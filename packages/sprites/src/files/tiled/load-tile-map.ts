@@ -1,6 +1,6 @@
 import { AssetError, type AssetType, defineAssetType, type JsonValue, type LoadContext } from '@tickwork/assets';
 import type { Rectangle } from '@tickwork/scene';
-import { isStaggered, placeCell, type TileGrid } from '../../tiles/grid.js';
+import { GRID_CHOICES, isStaggered, placeCell, type TileGrid } from '../../tiles/grid.js';
 import { TileLayer } from '../../tiles/tile-layer.js';
 import { TileMap } from '../../tiles/tile-map.js';
 import { readJsonFile, type SheetSampling } from '../reading.js';
@@ -51,19 +51,27 @@ async function loadTileMap(
 }
 
 function readGrid(json: JsonValue): TileGrid {
-  const choose = <const Name extends string>(key: string, ...names: Name[]): Name =>
+  const choose = <const Name extends string>(key: string, names: readonly Name[]): Name =>
     json.get(key).choice(Object.fromEntries(names.map((name) => [name, name])), names[0]);
-  const orientation = choose('orientation', 'orthogonal', 'isometric', 'staggered', 'hexagonal');
+  const orientation = choose('orientation', GRID_CHOICES.orientation);
   const tileWidth = readSize(json.get('tilewidth'));
+  const tileHeight = readSize(json.get('tileheight'));
+  const staggerAxis = choose('staggeraxis', GRID_CHOICES.staggerAxis);
+  const hexSideLength = orientation === 'hexagonal' ? json.get('hexsidelength').integer(0) : 0;
+  // Tiled halves a staggered cell's slanted part in whole pixels. An odd one would put each row half a pixel further off.
+  const evened = (size: number, axis: 'x' | 'y'): number => {
+    const slanted = size - (axis === staggerAxis ? hexSideLength : 0);
+    return isStaggered({ tileWidth, tileHeight, orientation }) && size > 1 && slanted % 2 === 1 ? size - 1 : size;
+  };
   return Object.freeze({
-    tileWidth,
-    tileHeight: readSize(json.get('tileheight')),
+    tileWidth: evened(tileWidth, 'x'),
+    tileHeight: evened(tileHeight, 'y'),
     orientation,
-    drawOrder: choose('renderorder', 'right-down', 'right-up', 'left-down', 'left-up'),
+    drawOrder: choose('renderorder', GRID_CHOICES.drawOrder),
     originX: orientation === 'isometric' ? (json.get('height').integer() * tileWidth) / 2 : 0,
-    staggerAxis: choose('staggeraxis', 'y', 'x'),
-    staggerIndex: choose('staggerindex', 'odd', 'even'),
-    hexSideLength: orientation === 'hexagonal' ? json.get('hexsidelength').integer(0) : 0,
+    staggerAxis,
+    staggerIndex: choose('staggerindex', GRID_CHOICES.staggerIndex),
+    hexSideLength,
   });
 }
 

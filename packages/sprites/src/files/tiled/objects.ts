@@ -1,5 +1,6 @@
 import type { JsonValue } from '@tickwork/assets';
 import type { TileGrid } from '../../tiles/grid.js';
+import { anchorHeights } from '../../tiles/object-layer.js';
 import type { MapObject, MapPoint, Tile } from '../../tiles/tile.js';
 import { FLIP_X, FLIP_Y } from '../../tiles/tile-layer.js';
 import type { Tileset } from '../../tiles/tileset.js';
@@ -44,13 +45,14 @@ export function readObject(json: JsonValue, { findTile, template, grid, offset }
   const position = project(json);
   const [pivotX, pivotY] = found ? (found.tileset.objectPivot ?? [isIsometric ? 0.5 : 0, 1]) : [0, 0];
   const [cosine, sine] = turn(rotation);
-  return {
+  const anchorY = position.y + (offset?.y ?? 0);
+  const object: MapObject = {
     id: json.get('id').integer(0),
     name: field('name').string(''),
     type: readClass(json) || (template && readClass(template.object)) || (tile?.type ?? ''),
     shape,
     x: position.x + (grid?.originX ?? 0) + (offset?.x ?? 0) - pivotX * width * cosine + pivotY * height * sine,
-    y: position.y + (offset?.y ?? 0) - pivotX * width * sine - pivotY * height * cosine,
+    y: anchorY - pivotX * width * sine - pivotY * height * cosine,
     width,
     height,
     rotation,
@@ -62,6 +64,8 @@ export function readObject(json: JsonValue, { findTile, template, grid, offset }
     text: field('text').get('text').string(''),
     properties: { ...tile?.properties, ...(template && readProperties(template.object)), ...readProperties(json) },
   };
+  if (tile) anchorHeights.set(object, anchorY);
+  return object;
 }
 
 /** Engines differ in the last bits of these, and a level must be the same everywhere to replay. */

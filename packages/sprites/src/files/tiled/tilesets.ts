@@ -86,7 +86,13 @@ async function readTileset(context: LoadContext, json: JsonValue, options: Tiles
     const [roomX, roomY] = fillsCell ? [tileWidth, tileHeight] : [frame.width, frame.height];
     const fit = Math.min(roomX / frame.width, roomY / frame.height);
     const [width, height] = keepsShape ? [frame.width * fit, frame.height * fit] : [roomX, roomY];
-    const size = { width, height, offsetX: offsetX + (roomX - width) / 2, offsetY: offsetY - (roomY - height) / 2 };
+    // Tiled scales the offset with the picture.
+    const size = {
+      width,
+      height,
+      offsetX: offsetX * (width / frame.width) + (roomX - width) / 2,
+      offsetY: offsetY * (height / frame.height) - (roomY - height) / 2,
+    };
     if (!entry) return new Tile(frame, { id, ...size });
     const findTile: TileFinder = (_, place) => place.fail("a tile's shape cannot be a tile.");
     const shapes = entry

@@ -21,7 +21,8 @@ export async function readTiledFile(context: LoadContext): Promise<JsonValue> {
   const file = inspectJson(undefined, context);
   file.requireWithin('jsonBytes', text.length);
   file.requireWithin('jsonValues', countValues(text));
-  return inspectJson(convert(parseXml(text, context)), context);
+  // XML reads every kind of line end as a line feed.
+  return inspectJson(convert(parseXml(text.replace(/\r\n?/g, '\n'), context)), context);
 }
 
 /** An element is held twice over, each time as several objects. */
