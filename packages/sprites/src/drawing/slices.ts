@@ -53,8 +53,9 @@ function divide(length: number, before: number, after: number, start: number, si
       add(before, before + (middle * (end - covered)) / step, end);
     }
   } else {
-    // Where the borders meet, the line between them is what stretches.
-    add(middle > 0 ? before : before - 0.5, middle > 0 ? before + middle : before + 0.5, middleEnd);
+    // Where the borders meet, the line between them is what stretches. At the picture's edge, that is its last texel.
+    const from = middle > 0 ? before : Math.max(Math.min(before - 0.5, length - 1), 0);
+    add(from, from + (middle > 0 ? middle : 1), middleEnd);
   }
   add(length - after, length, room);
   return spans;

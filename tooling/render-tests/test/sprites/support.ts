@@ -1,4 +1,6 @@
+import { AssetManager } from '@tickwork/assets';
 import { createFullscreenViewport, ScreenCamera, Texture } from '@tickwork/scene';
+import { TILE_MAP } from '@tickwork/sprites';
 
 export const COLORS = {
   r: [255, 0, 0, 255],
@@ -38,3 +40,24 @@ export function lookAtScreen(stage, size = stage.renderer.pixelWidth) {
   stage.view = stage.views[0] = createFullscreenViewport(camera);
   return camera;
 }
+
+export function imageUri(rows) {
+  const { data, width, height } = pixelsOf(rows);
+  const canvas = Object.assign(document.createElement('canvas'), { width, height });
+  canvas.getContext('2d').putImageData(new ImageData(new Uint8ClampedArray(data), width), 0, 0);
+  return canvas.toDataURL();
+}
+
+/** Tile 1 has four colours, 2 is yellow, and 3 goes from yellow to the first. */
+export function loadMap(width, layers, more) {
+  const animation = [
+    { tileid: 1, duration: 100 },
+    { tileid: 0, duration: 100 },
+  ];
+  const image = imageUri(['rgyyyy', 'bwyyyy']);
+  const tilesets = [{ firstgid: 1, image, tilewidth: 2, tileheight: 2, tiles: [{ id: 2, animation }] }];
+  const json = JSON.stringify({ width, height: 1, tilewidth: 2, tileheight: 2, tilesets, layers, ...more });
+  return new AssetManager().fetch(TILE_MAP, new Blob([json]), { magFilter: 'nearest' });
+}
+
+export const row = (data, more) => ({ type: 'tilelayer', name: 'row', width: data.length, height: 1, data, ...more });

@@ -1,30 +1,10 @@
 import { AssetManager } from '@tickwork/assets';
 import { flushPendingDisposals } from '@tickwork/lifetime';
-import { FONT, Sprite, SpriteLayer, sliceGrid, Text, TILE_MAP, Tile, TileLayer } from '@tickwork/sprites';
+import { FONT, Sprite, SpriteLayer, sliceGrid, Text, Tile, TileLayer } from '@tickwork/sprites';
 import { describe, expect, inject, test } from 'vitest';
 import { saveSheet } from '../support/picture.js';
 import { BACKENDS, expectAlike, onEachBackend, Stage, watchGpu } from '../support/stage.js';
-import { lettersOf, lookAtScreen, pixelsOf, textureOf } from './support.js';
-
-function imageUri(rows) {
-  const { data, width, height } = pixelsOf(rows);
-  const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  canvas.getContext('2d').putImageData(new ImageData(new Uint8ClampedArray(data), width), 0, 0);
-  return canvas.toDataURL();
-}
-
-/** Tile 1 has four colours, 2 is yellow, and 3 goes from yellow to the first. */
-function loadMap(width, layers) {
-  const animation = [
-    { tileid: 1, duration: 100 },
-    { tileid: 0, duration: 100 },
-  ];
-  const image = imageUri(['rgyyyy', 'bwyyyy']);
-  const tilesets = [{ firstgid: 1, image, tilewidth: 2, tileheight: 2, tiles: [{ id: 2, animation }] }];
-  const json = JSON.stringify({ width, height: 1, tilewidth: 2, tileheight: 2, tilesets, layers });
-  return new AssetManager().fetch(TILE_MAP, new Blob([json]), { magFilter: 'nearest' });
-}
-const row = (data, more) => ({ type: 'tilelayer', name: 'row', width: data.length, height: 1, data, ...more });
+import { imageUri, lettersOf, loadMap, lookAtScreen, row, textureOf } from './support.js';
 
 /** The box of the pixels that are not black, and the share of them that are neither black nor white. */
 function inkOf({ bytes, width }) {
