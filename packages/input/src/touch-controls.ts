@@ -74,6 +74,7 @@ export class TouchControls<Buttons extends string, Axes extends string, Vectors 
     };
     context.addSystem({ name: 'touch controls', update });
     canvas.ownerDocument.defaultView?.addEventListener('blur', releaseAll, { signal: context.signal });
+    canvas.ownerDocument.addEventListener('visibilitychange', releaseAll, { signal: context.signal });
     context.scope.track(() => root.remove());
   }
 

@@ -78,3 +78,43 @@ test('someone who plays alone may pick up another gamepad, and that one rumbles'
   input.rumble(0.5, 0.2);
   expect(playEffect).toHaveBeenCalledWith('dual-rumble', { duration: 200, strongMagnitude: 0.5, weakMagnitude: 0.5 });
 });
+
+test('each direction of the right stick is a button of its own', async () => {
+  const pad = createGamepad(0);
+  const directions = ['Right', 'Left', 'Up', 'Down'];
+  const buttons = Object.fromEntries(directions.map((name) => [name, [`GamepadRightStick${name}`]]));
+  const { run } = await startGame({ buttons, gamepads: () => [pad] });
+  const push = (x, y) => {
+    pad.axes = [0, 0, x, y];
+    const step = run();
+    return directions.filter((name) => step[name].down).join();
+  };
+  expect([push(1, 0), push(-1, 0), push(0, -1), push(0, 1)]).toEqual(directions);
+});
+
+test('a trigger is pressed from exactly a half', async () => {
+  const { input, steps, run } = await startGame();
+  for (const value of [0.49, 0.5]) {
+    input.setControl('GamepadRightTrigger', value);
+    run();
+  }
+  expect(story(steps, 'fire')).toBe('. P');
+});
+
+test('a gamepad that rests with an axis at its end does not take the seat back', async () => {
+  const pads = [createGamepad(0), createGamepad(1)];
+  const { input, run } = await startGame({ gamepads: () => pads });
+  pads[1].axes[0] = -1;
+  run();
+  pads[0].buttons[0].value = 1;
+  run(2);
+  expect([input.gamepad, input.step.move.x]).toEqual([0, 0]);
+});
+
+test('a rumble is no stronger than 1', async () => {
+  const playEffect = vi.fn(() => Promise.resolve());
+  const { input } = await startGame({ gamepads: () => [{ ...createGamepad(0), vibrationActuator: { playEffect } }] });
+  input.gamepad = 0;
+  input.rumble(3, 1);
+  expect(playEffect).toHaveBeenCalledWith('dual-rumble', { duration: 1000, strongMagnitude: 1, weakMagnitude: 1 });
+});

@@ -120,3 +120,70 @@ test('listening does not hold a node', async () => {
   run();
   expect(group.disposed).toBe(true);
 });
+
+test('a mesh that changes groups under a still pointer leaves the one and enters the other', async () => {
+  const { app, box, group, send, run, take } = await startScene();
+  send('move');
+  take();
+  app.scene.add(box);
+  run();
+  expect(take()).toBe('leave');
+  group.add(box);
+  run();
+  expect(take()).toBe('enter');
+});
+
+test("a finger's drag ends when input is disabled, also if its press was consumed", async () => {
+  const { input, events, box, send, take } = await startScene();
+  events.on(box, 'down', (event) => event.consume());
+  send('down', 100, 100, { device: 'touch' });
+  send('move', 112, 100, { device: 'touch' });
+  input.enabled = false;
+  expect(take()).toBe('enter down dragStart drag leave dragEnd');
+});
+
+test.each([
+  ['mouse', 4],
+  ['touch', 10],
+])('a %s press is a drag from %i pixels, which starts where it came down', async (device, pixels) => {
+  const { events, box, send } = await startScene();
+  const heard = [];
+  for (const type of ['dragStart', 'drag']) events.on(box, type, ({ x }) => heard.push([type, x]));
+  send('down', 100, 100, { device });
+  send('move', 100 + pixels - 0.5, 100, { device });
+  send('move', 100 + pixels, 100, { device });
+  expect(heard).toEqual([
+    ['dragStart', 100],
+    ['drag', 100 + pixels],
+  ]);
+});
+
+test("another button's release does not end a drag", async () => {
+  const { send, take } = await startScene();
+  send('down');
+  send('move', 105, 100);
+  take();
+  for (const type of ['down', 'up']) send(type, 105, 100, { button: 2 });
+  expect(take()).toBe('down up');
+  send('up', 105, 100);
+  expect(take()).toBe('up dragEnd');
+});
+
+test('a press on one mesh and a release on another click only their group', async () => {
+  const { events, box, group, send, run, take } = await startScene();
+  send('down');
+  const other = addBox(group).setPosition(0, 0, 2);
+  const clicked = [];
+  for (const mesh of [box, other]) events.on(mesh, 'click', () => clicked.push(mesh));
+  run();
+  send('up');
+  expect([take(), clicked.length]).toEqual(['enter down up click', 0]);
+});
+
+test('a later view that clears hides the nodes of earlier ones', async () => {
+  const { app, run, click, take } = await startScene();
+  app.views.push({ ...addView(app.scene.keep(new Scene())), clearColor: [0, 0, 0, 1] });
+  run();
+  click();
+  expect(take()).toBe('');
+});

@@ -132,3 +132,31 @@ test('on a touch screen the device is a finger before any press', async () => {
   media.mockRestore();
   expect(input.device).toBe('touch');
 });
+
+test('hiding the page lets go of an on-screen button', async () => {
+  const plugins = (input) => [new TouchControls(input, { buttons: { jump: 'A' }, show: 'always' })];
+  const { steps, run } = await start({ plugins });
+  run();
+  holder.querySelector('.tickwork-touch-button').dispatchEvent(new PointerEvent('pointerdown'));
+  run();
+  document.dispatchEvent(new Event('visibilitychange'));
+  run();
+  expect(story(steps, 'jump')).toBe('. P R');
+});
+
+test('small turns of the wheel add up to a press, and a turn the other way starts afresh', async () => {
+  const { steps, run } = await start();
+  for (const deltaY of [-30, -30, -30, 40, -30, -30]) {
+    canvas.dispatchEvent(new WheelEvent('wheel', { deltaY }));
+    run();
+  }
+  expect(story(steps, 'next')).toBe('. P R . . P');
+});
+
+test('letting go of Meta releases the keys, whose own releases macOS does not report', async () => {
+  const { input, run } = await start();
+  for (const control of ['Space', 'MouseLeft']) input.setControl(control, 1);
+  run();
+  window.dispatchEvent(new KeyboardEvent('keyup', { code: 'MetaLeft' }));
+  expect(run()).toMatchObject({ jump: { released: true }, fire: { down: true } });
+});

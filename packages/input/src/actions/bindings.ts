@@ -56,7 +56,15 @@ const EXAMPLES = { buttons: '"Space" or "KeyW"', axes: '"WheelY"', vectors: '"Ga
 
 export function parseBindings(call: string, group: Group, action: string, bindings: unknown): Route[] {
   if (!Array.isArray(bindings)) refuse(call, `${group}.${action}`, bindings, 'an array of bindings');
-  return bindings.map((binding) => parseBinding(call, group, `a binding of "${action}"`, binding));
+  // Unlike map, this visits the gaps in a list.
+  const routes = Array.from(bindings, (binding) => parseBinding(call, group, `a binding of "${action}"`, binding));
+  try {
+    // The action keeps a copy, and by then it is too late to refuse.
+    structuredClone(bindings);
+  } catch {
+    refuse(call, `${group}.${action}`, bindings, 'plain data, with no function or proxy in it');
+  }
+  return routes;
 }
 
 function parseBinding(call: string, group: Group, subject: string, binding: unknown): Route {
@@ -76,8 +84,8 @@ function parseBinding(call: string, group: Group, subject: string, binding: unkn
   } else if (group === 'vectors') {
     if (typeof fields.control !== 'string') requireControl(null, false);
     sources = [requireControl(`${fields.control}X`, false), null, requireControl(`${fields.control}Y`, false)];
-    // "Key" and an X make a key, not a direction.
-    if (fields.control === 'Key') requireControl(null, false);
+    // "Key" or "Numpad8" and an X make a key's name, not a direction.
+    if (kindOf(`${fields.control}X`) === 'button') requireControl(null, false);
   } else {
     sources = [requireControl(fields.control, group === 'buttons')];
   }

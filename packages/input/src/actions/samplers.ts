@@ -86,7 +86,7 @@ export class ButtonSampler extends Sampler<ButtonState> {
     let isHeld = false;
     for (let index = 0; index < readers.length; index++) {
       this.#waitingPresses = Math.min(this.#waitingPresses + readers[index].presses, MOST_WAITING_PRESSES);
-      isHeld ||= readers[index].control.isDown;
+      isHeld ||= readers[index].control.isDown && readers[index].heardLastPress;
       readers[index].forget();
     }
     live.pressed = this.#waitingPresses > 0;

@@ -49,12 +49,17 @@ export class Control {
     this.isDown = isDown && !this.#isTaken;
     this.value = this.#isTaken ? 0 : value;
     if (!isPress || this.#isTaken) return;
-    for (const reader of this.readers) if (!reader.pace.isDeaf()) reader.presses++;
+    for (const reader of this.readers) {
+      reader.heardLastPress = !reader.pace.isDeaf();
+      if (reader.heardLastPress) reader.presses++;
+    }
   }
 }
 
 export class Reader {
   presses = 0;
+  /** A press that it was deaf to does not keep an action down. */
+  heardLastPress = false;
   travel = 0;
   /** What {@link take} found. */
   value = 0;

@@ -96,6 +96,9 @@ export class Gamepads {
       const seat = this.#seats[index];
       if (seat.gamepad !== null && find(connected, seat.gamepad) === null) this.assign(seat, null);
     }
+    for (let index = 0; index < this.#wasInUse.length; index++) {
+      if (this.#wasInUse[index] && find(connected, index) === null) this.#wasInUse[index] = false;
+    }
     for (let index = 0; index < connected.length; index++) {
       const gamepad = connected[index];
       if (!gamepad) continue;

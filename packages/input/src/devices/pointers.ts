@@ -52,6 +52,9 @@ export class Pointers {
   readonly #controls: ControlSet;
   /** Those that were not consumed, in the order they came down. */
   readonly #fingers = new Map<number, Finger>();
+  /** The last report of every finger that is down, since listeners follow the consumed ones too. */
+  readonly #touches = new Map<number, PointerReport>();
+  #cancelCount = 0;
   #isMouseKnown = false;
   #wheelTurn = 0;
 
@@ -69,9 +72,13 @@ export class Pointers {
       isConsumed = true;
     };
     const notice = { type, x, y, device, id, button, consume };
+    if (device === 'touch') this.#noteTouch(notice);
+    const cancelCount = this.#cancelCount;
     try {
       this.onReport.dispatch(notice);
     } finally {
+      // After a listener has disabled input, the release of this press would not be heard.
+      isConsumed ||= cancelCount !== this.#cancelCount;
       // A listener's throw must not leave a button stuck.
       if (device === 'touch') this.#touch(notice, isConsumed);
       else this.#mouse(notice, isConsumed);
@@ -103,8 +110,20 @@ export class Pointers {
 
   /** Ends all that is held, as when the window loses focus. */
   cancel(): void {
-    for (const [id, { x, y }] of this.#fingers) this.report({ type: 'cancel', device: 'touch', id, x, y });
-    this.report({ type: 'cancel', x: this.state.x, y: this.state.y });
+    this.#cancelCount++;
+    const [touch] = this.#touches.values();
+    try {
+      this.report({ ...(touch ?? { x: this.state.x, y: this.state.y }), type: 'cancel' });
+    } finally {
+      // The other fingers and then the mouse, whatever a listener throws.
+      if (touch) this.cancel();
+    }
+  }
+
+  #noteTouch(notice: PointerNotice): void {
+    const { type, id } = notice;
+    if (type === 'down' || (type === 'move' && this.#touches.has(id))) this.#touches.set(id, notice);
+    else this.#touches.delete(id);
   }
 
   #mouse({ type, x, y, button }: PointerNotice, isConsumed: boolean): void {
@@ -140,7 +159,7 @@ export class Pointers {
     if (first) this.#place(first.x, first.y);
     else this.state.inside = false;
     this.#isMouseKnown = false;
-    this.#write('Touch', Number(fingers.size > 0));
+    if (type === 'down' || fingers.size === 0) this.#write('Touch', Number(type === 'down'));
   }
 
   #moveFinger(finger: Finger, x: number, y: number): void {

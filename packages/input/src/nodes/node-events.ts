@@ -150,7 +150,7 @@ export class NodeEvents implements Plugin {
 
   readonly #refreshHover = (pointer: Tracked): void => {
     const sight = this.#look(pointer.notice);
-    if (sight.hit?.node !== pointer.over[0]) this.#hover(pointer, sight);
+    if (!isLineageOf(sight.hit?.node ?? null, pointer.over)) this.#hover(pointer, sight);
   };
 
   /** By the next frame's look the node may be disposed, and its listeners with it. */
@@ -227,6 +227,12 @@ export class NodeEvents implements Plugin {
       emitter.emit(type, { ...notice, type, node, hit: meshHit, point: point ?? null, ray, stopPropagation });
     }
   }
+}
+
+function isLineageOf(node: SceneNode | null, lineage: readonly SceneNode[]): boolean {
+  let index = 0;
+  for (let next = node; next !== null; next = next.parent) if (lineage[index++] !== next) return false;
+  return index === lineage.length;
 }
 
 function lineageOf(node: SceneNode | null): SceneNode[] {
