@@ -101,6 +101,13 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
     readCount('the count of burst()', count, 0);
     if (position !== undefined) readVector('the position of burst()', position);
     this.#applyReducedMotion();
+    // Left to the next frame, the prewarming would age this burst by a lifetime.
+    if (this.#needsPrewarm && this.playing) {
+      this.#emission.seconds = 0;
+      this.#emit();
+      this.teleport();
+    }
+    this.#needsPrewarm = false;
     this.#emission.burst(count, position);
     this.#isUnderWay = true;
     return this;
@@ -146,9 +153,8 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
   }
 
   #adoptEffect(): void {
-    const { settings, form } = this.#table.effect;
-    this.rate = settings.rate;
-    this.setCustomValues(form);
+    this.#emission.schedule.adoptEffect();
+    this.setCustomValues(this.#table.effect.form);
   }
 
   #tick(time: TimeState): void {
@@ -157,17 +163,21 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
   }
 
   #advance(): void {
-    const emission = this.#emission;
     this.#applyReducedMotion();
+    this.#emit();
+
+    const wasUnderWay = this.#isUnderWay;
+    this.#isUnderWay = this.#table.count > 0 || this.#emission.schedule.hasMore;
+    if (wasUnderWay && !this.#isUnderWay) this.#finish();
+  }
+
+  #emit(): void {
+    const emission = this.#emission;
     if (this.#needsPrewarm) {
       this.#needsPrewarm = emission.hasTrail = false;
       emission.seconds += this.#table.effect.longestLife;
     }
     emission.advance();
-
-    const wasUnderWay = this.#isUnderWay;
-    this.#isUnderWay = this.#table.count > 0 || emission.schedule.hasMore;
-    if (wasUnderWay && !this.#isUnderWay) this.#finish();
   }
 
   #finish(): void {

@@ -4,6 +4,7 @@ import { flushPendingDisposals, liveMemory } from '@tickwork/lifetime';
 import { ParticleEmitter, particlesPlugin } from '@tickwork/particles';
 import { createBox, Mesh, raycast, Texture, UnlitMaterial } from '@tickwork/scene';
 import { expect, onTestFinished, test } from 'vitest';
+import { sphereOf } from './support.js';
 
 async function startApp(options = {}) {
   const app = new Application({ plugins: [particlesPlugin()], ...options });
@@ -16,8 +17,6 @@ async function startApp(options = {}) {
 function run(app, seconds, rate = 60) {
   for (let frame = 0; frame < Math.round(seconds * rate); frame++) app.step(1 / rate);
 }
-
-const sphereOf = (emitter) => [...emitter.deformer.computeWorldSphere(emitter, null, new Float32Array(4))];
 
 test.each([30, 60, 144, 0.5])('rates, bursts and loops give the same births at %d Hz', async (rate) => {
   const app = await startApp();

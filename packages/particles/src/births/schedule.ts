@@ -19,6 +19,8 @@ export class Schedule {
   #cursor = 0;
   #until = 0;
   #nextBurst = 0;
+  /** The `time` of the present loop's latest burst, which finds the place in a new list. */
+  #lastBurstTime = -1;
   /** The parts of a particle that time and distance have earned so far. */
   #owedByTime = 0;
   #owedByDistance = 0;
@@ -34,10 +36,18 @@ export class Schedule {
     return this.isPlaying && (this.rate > 0 || ratePerDistance > 0 || burstsLeft > 0);
   }
 
+  /** Takes on the table's effect, after a change. */
+  adoptEffect(): void {
+    const { settings, bursts } = this.#table.effect;
+    this.rate = settings.rate;
+    this.#nextBurst = bursts.filter(({ time }) => time <= this.#lastBurstTime).length;
+  }
+
   restart(span: FrameSpan): void {
     this.isPlaying = true;
     this.#loopStart = span.end;
     this.#nextBurst = this.#owedByTime = this.#owedByDistance = 0;
+    this.#lastBurstTime = -1;
   }
 
   /** Makes the births that fall within a span, in order of time. */
@@ -52,10 +62,12 @@ export class Schedule {
       this.#emitSteadily(span);
       if (due > span.end + SLACK) break;
       if (isBurstNext) {
+        this.#lastBurstTime = bursts[this.#nextBurst].time;
         this.#burstAtCursor(bursts[this.#nextBurst++].count, span);
       } else if (settings.loop) {
         this.#loopStart = this.#cursor;
         this.#nextBurst = 0;
+        this.#lastBurstTime = -1;
       } else {
         this.isPlaying = false;
         break;
@@ -97,7 +109,8 @@ export class Schedule {
     const run = this.#run;
     run.interval = (span.end - span.start) / earned;
     run.firstTime = span.start + (1 - this.#owedByDistance) * run.interval;
-    this.#owedByDistance += earned;
+    // The cursor falls short of the span's end if the duration has run out.
+    this.#owedByDistance += earned * ((this.#cursor - span.start) / (span.end - span.start));
     run.count = Math.floor(this.#owedByDistance + SLACK);
     this.#owedByDistance -= run.count;
     this.#addRun(span);

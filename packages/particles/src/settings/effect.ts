@@ -24,6 +24,8 @@ export const EFFECT_ROWS: number = SETTING_ROWS + PALETTE_ROWS + CURVE_ROWS;
 /** Under half of the period of the shader's clock, so that no age is ambiguous. */
 const LONGEST_LIFETIME = 500;
 const SHORTEST_TIME = 0.001;
+/** The settings, a curve, a key and its colour. */
+const SETTINGS_DEPTH = 4;
 
 /** Settings that have been checked. It never changes, so clones share it. */
 export interface Effect {
@@ -93,7 +95,7 @@ export function createEffect(settings: ParticleSettings): Effect {
     wander * 2 * Math.PI * settings.turbulenceFrequency;
   const corner = ((size[1] * curves.greatestSize + settings.pixelSize) * Math.hypot(1, settings.aspect)) / 2;
   return {
-    settings: Object.freeze(settings),
+    settings: snapshot(settings, SETTINGS_DEPTH),
     duration: settings.duration,
     ratePerDistance: settings.ratePerDistance,
     inheritVelocity: settings.inheritVelocity,
@@ -105,6 +107,17 @@ export function createEffect(settings: ParticleSettings): Effect {
     drift: Float64Array.from(acceleration, (pull) => pull * fall),
     coasting: travel + settings.stretch / 2,
   };
+}
+
+/** A frozen copy of plain data. The next change reads it again, when the caller may have reused its vectors. */
+function snapshot<Value>(value: Value, depth: number): Value {
+  if (typeof value !== 'object' || value === null || depth === 0) return value;
+  if (ArrayBuffer.isView(value)) return (value as unknown as Float32Array).slice() as Value;
+  if (!Array.isArray(value) && Object.getPrototypeOf(value) !== Object.prototype) return value;
+  const copy = Array.isArray(value)
+    ? value.map((item) => snapshot(item, depth - 1))
+    : Object.fromEntries(Object.entries(value).map(([key, item]) => [key, snapshot(item, depth - 1)]));
+  return Object.freeze(copy) as Value;
 }
 
 /** How far a unit of speed and a unit of acceleration go against drag, as in motion.wgsl. */

@@ -195,6 +195,42 @@ onEachBackend(
       ]);
     });
 
+    test('a swirl and an angle both turn counter-clockwise', async () => {
+      const emitter = add({ flat: true, direction: [1, 0], speed: 0.5, swirl: Math.PI / 2 });
+      emitter.burst(1).advance(1);
+      expectBox(await rig.stage.shoot(), [0, 0.5]);
+      emitter.set({ speed: 0, aspect: 6, angle: Math.PI / 4 });
+      const picture = await rig.stage.shoot();
+      expect([picture.at(0.7, 0.3), picture.at(0.7, 0.7)]).toEqual([WHITE, BLACK]);
+    });
+
+    test('a flat spread fans out to both sides of the direction', async () => {
+      add({ flat: true, spread: Math.PI / 2, speed: 0.5 })
+        .burst(500)
+        .advance(1);
+      expectBox(await rig.stage.shoot(), [0, 0.25], [1.25, 0.75]);
+    });
+
+    test('particles draw every colour of the palette, times the colour, and a disc has no corners', async () => {
+      const emitter = add({ color: '#ff0', palette: ['#f0f', '#0ff'], blendMode: 'additive', size: 1 });
+      emitter.set({ form: 'disc' }).burst(20);
+      const picture = await rig.stage.shoot();
+      expect([picture.at(), picture.at(0.72, 0.72)]).toEqual([[255, 255, 0], BLACK]);
+    });
+
+    test('a flip-book is read in rows, and loops over its frameCount at framesPerSecond', async () => {
+      const data = new Uint8Array([RED, GREEN, BLUE, WHITE].flatMap((color) => [...color, 255]));
+      const colorMap = new Texture({ data, width: 2, height: 2 }, { magFilter: 'nearest', mipmaps: false });
+      const emitter = add({ colorMap, flipBook: { columns: 2, rows: 2, frameCount: 3, framesPerSecond: 4 } });
+      emitter.burst(1).advance(0.125);
+      const colors = [];
+      for (let frame = 1; frame <= 3; frame++) {
+        emitter.advance(0.25);
+        colors.push((await rig.stage.shoot()).at());
+      }
+      expect(colors).toEqual([GREEN, BLUE, RED]);
+    });
+
     test('additive particles add up', async () => {
       add({ blendMode: 'additive', color: [0.1, 0.2, 0] }).burst(3);
       const picture = await rig.stage.shoot();
