@@ -21,7 +21,7 @@ export class Allocations {
 
   watch<Made extends GlBuffer | GlTexture>(handle: Made, descriptor: MemoryDescriptor): Made {
     this.unchecked.set(handle, descriptor);
-    this.#timer ??= setTimeout(() => this.#checkWhenIdle(), CHECK_DELAY_MILLISECONDS);
+    this.#timer ??= setTimeout(() => this.#checkAfterWait(), CHECK_DELAY_MILLISECONDS);
     return handle;
   }
 
@@ -42,9 +42,12 @@ export class Allocations {
     this.unchecked.clear();
   }
 
-  /** Asked at once, the question would block the page for as long as the GPU takes over a heavy frame. */
-  async #checkWhenIdle(): Promise<void> {
-    await this.#context.finish();
+  /**
+   * The question would turn a readback or a compilation in the background into one that blocks the page. A fence of
+   * its own would make the number of native objects depend on a timer.
+   */
+  async #checkAfterWait(): Promise<void> {
+    await this.#context.latestWait;
     this.check();
   }
 

@@ -23,6 +23,8 @@ export class Context extends StateCache {
   /** Whether clip Z runs from 0 to 1. Mapping it from -1 to 1 instead costs reversed depth its precision. */
   readonly hasClipControl: boolean;
   readonly canDrawHalfFloats: boolean;
+  /** The last {@link poll} that began. */
+  latestWait: Promise<void> | undefined;
 
   readonly #deleters = new Map<object, () => void>();
   #retired = false;
@@ -61,8 +63,14 @@ export class Context extends StateCache {
     deleter?.();
   }
 
-  /** Waits for `isDone` or a loss. GL's answers change only between tasks, so even the first look follows a timer. */
-  async poll(isDone: () => boolean): Promise<void> {
+  /** Waits for `isDone` or a loss. */
+  poll(isDone: () => boolean): Promise<void> {
+    this.latestWait = this.#lookUntil(isDone);
+    return this.latestWait;
+  }
+
+  /** GL's answers change only between tasks, so even the first look follows a timer. */
+  async #lookUntil(isDone: () => boolean): Promise<void> {
     do await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
     while (!this.lost && !isDone());
   }

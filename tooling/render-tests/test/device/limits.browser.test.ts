@@ -81,4 +81,27 @@ describeBackend('webgl2', 'a device', (rig) => {
     await expect(rig.device.readTexture(texture)).rejects.toEqual(OUT_OF_MEMORY);
     await rig.probe.takeErrors();
   });
+
+  it('looks for memory that was refused without making a native object', async () => {
+    const getError = vi.spyOn(WebGL2RenderingContext.prototype, 'getError');
+    const fenceSync = vi.spyOn(WebGL2RenderingContext.prototype, 'fenceSync');
+    rig.texture(1, 1);
+    await vi.waitFor(() => expect(getError).toHaveBeenCalled(), 10_000);
+    expect(fenceSync).not.toHaveBeenCalled();
+  });
+
+  it('does not block on that while it waits for the GPU', async () => {
+    const { prototype } = WebGL2RenderingContext;
+    const getError = vi.spyOn(prototype, 'getError');
+    const busy = vi.spyOn(prototype, 'getSyncParameter').mockReturnValue(prototype.UNSIGNALED);
+    rig.texture(1, 1);
+    const finished = rig.device.finish();
+    // Timers fire in order, so the device's own has fired by then.
+    await new Promise((resolve) => setTimeout(resolve, 400));
+    expect(getError).not.toHaveBeenCalled();
+
+    busy.mockRestore();
+    await finished;
+    await vi.waitFor(() => expect(getError).toHaveBeenCalled(), 10_000);
+  });
 });
