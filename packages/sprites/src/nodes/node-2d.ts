@@ -74,7 +74,7 @@ export class Node2D extends SceneNode {
     if (options !== undefined) applyOptions(this, options);
   }
 
-  /** Multiplies the colour. It reads back as linear RGBA. */
+  /** Multiplies the colour. One that states no alpha leaves the alpha as it is. It reads back as linear RGBA. */
   get tint(): ReadonlyNumberArray {
     return Object.freeze([...(this.tintValues ?? WHITE)]);
   }

@@ -2,10 +2,13 @@ import type { SceneNode } from '@tickwork/scene';
 import { requireAlive } from '../checks.js';
 import type { Painter } from '../drawing/painter.js';
 import { MapLayer } from './map-layer.js';
-import type { MapObject } from './tile.js';
+import type { MapObject, MapPoint, Tile } from './tile.js';
 
 /** The y at which Tiled has each tile object. It sorts by this, which is the bottom only for an upright one of the usual alignment. */
 export const anchorHeights: WeakMap<MapObject, number> = /* @__PURE__ */ new WeakMap();
+
+/** The tiles that keep their shape in an object of another, each with its offset at its picture's own size. */
+export const shapeKeepers: WeakMap<Tile, MapPoint> = /* @__PURE__ */ new WeakMap();
 
 const heightOf = (object: MapObject): number => anchorHeights.get(object) ?? object.y + object.height;
 
@@ -38,10 +41,11 @@ export class ObjectLayer extends MapLayer {
       if (tile === null) continue;
       const left = x + this.shift.x - this.offset.x;
       const top = y + this.shift.y - this.offset.y;
-      quad.x = left + (flipX ? width : 0) + (tile.offsetX * width) / tile.width;
-      quad.y = top + (flipY ? height : 0) + (tile.offsetY * height) / tile.height;
-      quad.width = flipX ? -width : width;
-      quad.height = flipY ? -height : height;
+      fitPicture(quad, tile, width, height);
+      quad.x += left + (flipX ? quad.width : 0);
+      quad.y += top + (flipY ? quad.height : 0);
+      if (flipX) quad.width *= -1;
+      if (flipY) quad.height *= -1;
       quad.turnAbout(left, top, rotation);
       painter.addFrame(this.shownFrameOf(tile));
     }
@@ -52,4 +56,21 @@ export class ObjectLayer extends MapLayer {
     this.isTopDown = (original as ObjectLayer).isTopDown;
     this.objects = (original as ObjectLayer).objects;
   }
+}
+
+/** Sets where a tile's picture lies in an object of a size, from the object's top left. */
+function fitPicture(quad: Painter['quad'], tile: Tile, width: number, height: number): void {
+  const offset = shapeKeepers.get(tile);
+  if (offset === undefined) {
+    quad.x = (tile.offsetX * width) / tile.width;
+    quad.y = (tile.offsetY * height) / tile.height;
+    quad.width = width;
+    quad.height = height;
+    return;
+  }
+  const scale = Math.min(width / tile.frame.width, height / tile.frame.height);
+  quad.width = tile.frame.width * scale;
+  quad.height = tile.frame.height * scale;
+  quad.x = (width - quad.width) / 2 + offset.x * scale;
+  quad.y = (height - quad.height) / 2 + offset.y * scale;
 }

@@ -1,7 +1,7 @@
 import { Sprite, SpriteFrame, Tile, TileLayer } from '@tickwork/sprites';
 import { expect, test } from 'vitest';
 import { onEachBackend } from '../support/stage.js';
-import { lettersOf, loadMap, lookAtScreen, row, textureOf } from './support.js';
+import { imageUri, lettersOf, loadMap, lookAtScreen, row, textureOf } from './support.js';
 
 onEachBackend('Where quads go', (rig) => {
   const see = async (columns, rows) => lettersOf(await rig.stage.shoot(), columns, rows);
@@ -41,6 +41,18 @@ onEachBackend('Where quads go', (rig) => {
     const objects = [0x8000_0001, 0x4000_0001].map((gid, index) => ({ gid, x: 2 * index, y: 2 }));
     rig.stage.add(await loadMap(1, [{ type: 'objectgroup', objects }]));
     expect(await see(5, 2)).toEqual(['grbw.', 'wbrg.']);
+  });
+
+  test.each([
+    ['stretch', {}, ['rrggggrr', 'bbwwwwbb']],
+    ['preserve-aspect-fit', {}, ['.rg..gr.', '.bw..wb.']],
+    ['preserve-aspect-fit', { tileoffset: { x: 1, y: 0 } }, ['..rg..gr', '..bw..wb']],
+  ])('a tile object of another shape than its tile follows the fill mode %s, with %o', async (fillmode, more, seen) => {
+    lookAtScreen(rig.stage);
+    const tilesets = [{ firstgid: 1, image: imageUri(['rg', 'bw']), tilewidth: 2, tileheight: 2, fillmode, ...more }];
+    const objects = [1, 0x8000_0001].map((gid, index) => ({ gid, x: 4 * index, y: 2, width: 4, height: 2 }));
+    rig.stage.add(await loadMap(1, [{ type: 'objectgroup', objects }], { tilesets }));
+    expect(await see(8, 2)).toEqual(seen);
   });
 
   test('tile objects are sorted by the point that Tiled places, however they are turned', async () => {

@@ -3,7 +3,8 @@ import type { Texture } from '@tickwork/scene';
 import { FlipBook } from '../../frames/flip-book.js';
 import { SpriteFrame } from '../../frames/sprite-frame.js';
 import type { TileGrid } from '../../tiles/grid.js';
-import { Tile } from '../../tiles/tile.js';
+import { shapeKeepers } from '../../tiles/object-layer.js';
+import { Tile, type TileOptions } from '../../tiles/tile.js';
 import { INDEX_BITS } from '../../tiles/tile-layer.js';
 import { Tileset } from '../../tiles/tileset.js';
 import { blaming, fetchImage, type SheetSampling, uriOfPath } from '../reading.js';
@@ -93,15 +94,11 @@ async function readTileset(context: LoadContext, json: JsonValue, options: Tiles
       offsetX: offsetX * (width / frame.width) + (roomX - width) / 2,
       offsetY: offsetY * (height / frame.height) - (roomY - height) / 2,
     };
-    if (!entry) return new Tile(frame, { id, ...size });
-    const findTile: TileFinder = (_, place) => place.fail("a tile's shape cannot be a tile.");
-    const shapes = entry
-      .get('objectgroup')
-      .get('objects')
-      .items()
-      .map((shape) => readObject(shape, { findTile }));
-    const picture = readAnimation(entry.get('animation'), frameOf) ?? frame;
-    return new Tile(picture, { id, ...size, type: readClass(entry), properties: readProperties(entry), shapes });
+    const description = entry && readDescription(entry);
+    const flipBook = entry && readAnimation(entry.get('animation'), frameOf);
+    const tile = new Tile(flipBook ?? frame, { id, ...size, ...description });
+    if (keepsShape) shapeKeepers.set(tile, { x: offsetX, y: offsetY });
+    return tile;
   };
 
   const objectPivot = json.get('objectalignment').choice(OBJECT_PIVOTS, 'unspecified');
@@ -110,6 +107,16 @@ async function readTileset(context: LoadContext, json: JsonValue, options: Tiles
   // What is wrong with a described tile shows now, not when a game first asks for it.
   for (const id of entries.keys()) tileset.getTile(id);
   return tileset;
+}
+
+function readDescription(entry: JsonValue): TileOptions {
+  const findTile: TileFinder = (_, place) => place.fail("a tile's shape cannot be a tile.");
+  const shapes = entry
+    .get('objectgroup')
+    .get('objects')
+    .items()
+    .map((shape) => readObject(shape, { findTile }));
+  return { type: readClass(entry), properties: readProperties(entry), shapes };
 }
 
 function divideSheet(json: JsonValue, texture: Texture): (id: number) => SpriteFrame | null {
