@@ -75,6 +75,65 @@ test('an interrupted cross-fade neither jumps nor lets the rest pose through', (
   expect(player.layers[0].playbacks.length).toBe(3);
 });
 
+test('a cycle that is brought back in mid-fade keeps its place, and none of its former options', () => {
+  const onFinished = vi.fn();
+  const walk = player.play('walk', { speed: -1, weight: 0.5, loop: 'ping-pong', fadeOut: 1, onFinished });
+  player.play('at 10', { fadeIn: 1 });
+  rig.app.step(0.5);
+  expect(player.play('walk', { fadeIn: 0.125 })).toBe(walk);
+  rig.app.step(0.125);
+  expect([walk.speed, walk.weight, walk.loop, hips.x]).toEqual([1, 1, true, 0.625]);
+  walk.loop = false;
+  expect(walk.effectiveWeight).toBe(1);
+  rig.app.step(1);
+  expect(onFinished).not.toHaveBeenCalled();
+});
+
+test.each([
+  [{ loop: false }, 0],
+  [{ loop: 'clamp' }, 0],
+  [{ repetitions: 2 }, 0],
+  [{ time: 0.75 }, 0.75],
+  [{ matchPhase: true }, 0.5],
+  [{ reference: 'at 10' }, 0],
+])('a cycle that is fading out and is played with %j starts anew', (options, time) => {
+  const layer = player.addLayer({ additive: true });
+  layer.play('walk');
+  layer.play('run', { fadeIn: 1 });
+  rig.app.step(0.25);
+  expect(layer.play('walk', options).time).toBe(time);
+});
+
+test.each([0, 0.25])('playing a clip that is slowly blending in, with a fade of %d, shows no rest pose', (fadeIn) => {
+  player.play('at 10');
+  player.play('at 30', { fadeIn: 8 });
+  player.blend('at 20', { fadeIn: 8 });
+  rig.app.step(1);
+  player.play('at 20', { fadeIn });
+  rig.app.step(fadeIn);
+  expect([hips.x, player.layers[0].playbacks.length]).toEqual([20, 1]);
+});
+
+test('of two requests to stop, the one that ends sooner counts', () => {
+  player.play('at 10');
+  player.play('at 20', { fadeIn: 8 });
+  for (let frame = 0; frame < 4; frame++) {
+    player.stop(0.5);
+    rig.app.step(0.125);
+  }
+  expect([hips.x, player.layers[0].playbacks]).toEqual([0, []]);
+});
+
+test("a layer's fade runs on while no clip plays, in a clone too", () => {
+  const layer = player.addLayer({ name: 'arms' }).fadeTo(0, 1);
+  rig.app.step(0.25);
+  expect(layer.weight).toBe(0.75);
+  const twin = rig.app.scene.add(hero.clone());
+  layer.play('run', { loop: false });
+  run(rig.app, 1);
+  expect([layer.weight, twin.animation.getLayer('arms').weight]).toEqual([0, 0]);
+});
+
 test('restarting with a fade again and again keeps few playbacks', () => {
   for (let count = 0; count < 200; count++) {
     player.play('walk', { restart: true, fadeIn: 0.2 });

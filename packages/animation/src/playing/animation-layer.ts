@@ -8,7 +8,7 @@ import type { AnimationPlayer } from './animation-player.js';
 import { type Binding, bindClip } from './binding.js';
 import type { MaskWeights, NodeMask } from './node-mask.js';
 import { Playback } from './playback.js';
-import { checkPlaybackOptions, type PlaybackOptions } from './playback-options.js';
+import { checkPlaybackOptions, countPasses, type PlaybackOptions } from './playback-options.js';
 
 /** What a layer is made with. */
 export interface AnimationLayerOptions {
@@ -98,6 +98,7 @@ export class AnimationLayer {
   fadeTo(weight: number, seconds: number): this {
     requireAtLeast('layer.fadeTo', 'seconds', seconds, 0);
     this.weightRamp.moveTo(requireAtLeast('layer', 'weight', weight, 0), seconds);
+    this.player.wakeOrSleep();
     return this;
   }
 
@@ -140,37 +141,42 @@ export class AnimationLayer {
     }
     const clip = this.#resolve(call, wanted);
     checkPlaybackOptions(call, options);
-    const fade = options.fadeIn ?? 0;
-    let playback = options.restart ? null : this.#findResumable(clip);
-    let hasChanged = playback === null || playback.isStopping;
-    if (playback === null) {
-      playback = this.#begin(call, clip, options);
-    } else {
-      playback.configure(options, fade);
-    }
-    if (hasChanged) playback.presence.moveTo(1, fade);
-
-    const playbacks = this.#playbacks;
-    for (let index = 0; index < playbacks.length; index++) {
-      const other = playbacks[index];
-      if (other === playback || !(isAlone || other.clip === clip) || (other.isStopping && !hasChanged)) continue;
-      // Fades that are under way start anew with this one, so that the weights keep their sum.
-      other.presence.moveTo(0, other.presence.value < UNSEEN ? 0 : fade);
-      hasChanged = true;
-    }
-    if (hasChanged) player.refresh();
-    return playback;
-  }
-
-  #begin(call: string, clip: AnimationClip, options: PlaybackOptions): Playback {
     if (options.reference !== undefined && !this.additive) {
       throw new TickworkError('INVALID_ARGUMENT', `${call}: a reference needs addLayer({ additive: true }).`);
     }
+    const reference = options.reference === undefined ? null : this.#resolve(call, options.reference);
+    const fade = options.fadeIn ?? 0;
+    let playback = options.restart ? null : this.#findResumable(clip, reference, options);
+    if (playback === null) {
+      playback = this.#begin(clip, reference, options);
+    } else if (playback.isStopping) {
+      playback.configureAnew(options, fade);
+    } else {
+      playback.configure(options, fade);
+      if (!isAlone || !this.#hasRival(playback)) return playback;
+    }
+
+    // Fades that are under way start anew with this one, so that the weights keep their sum.
+    for (const other of this.#playbacks) {
+      if (other === playback) other.presence.moveTo(1, fade);
+      else if (isAlone || other.clip === clip) other.presence.moveTo(0, other.presence.value < UNSEEN ? 0 : fade);
+    }
+    player.refresh();
+    return playback;
+  }
+
+  /** Whether any other playback has not been told to stop. */
+  #hasRival(playback: Playback): boolean {
+    const playbacks = this.#playbacks;
+    for (let index = 0; index < playbacks.length; index++) {
+      if (playbacks[index] !== playback && !playbacks[index].isStopping) return true;
+    }
+    return false;
+  }
+
+  #begin(clip: AnimationClip, reference: AnimationClip | null, options: PlaybackOptions): Playback {
     const leader = options.matchPhase ? this.current : null;
-    const playback = this.#create(
-      clip,
-      options.reference === undefined ? null : this.#resolve(call, options.reference),
-    );
+    const playback = this.#create(clip, reference);
     playback.configure(options, 0);
     playback.presence.moveTo(0, 0);
     const phase = leader?.progress ?? (playback.speed * this.player.speed < 0 ? 1 : 0);
@@ -195,11 +201,14 @@ export class AnimationLayer {
     return clip;
   }
 
-  /** A cycle that is fading out is brought back. A clip with an end starts anew once it was stopped or has finished. */
-  #findResumable(clip: AnimationClip): Playback | null {
-    const playback = this.#findNewest(clip, false) ?? this.#findNewest(clip, true);
-    if (playback === null || playback.playhead.isFinished) return null;
-    return playback.isStopping && playback.playhead.passesLeft !== Infinity ? null : playback;
+  /** A cycle that is fading out is brought back, if a cycle is wanted and any place in it will do. */
+  #findResumable(clip: AnimationClip, reference: AnimationClip | null, options: PlaybackOptions): Playback | null {
+    const playing = this.#findNewest(clip, false);
+    if (playing !== null) return playing.playhead.isFinished ? null : playing;
+    const leaving = this.#findNewest(clip, true);
+    if (leaving?.playhead.passesLeft !== Infinity || (leaving.reference?.clip ?? null) !== reference) return null;
+    const { loop = true, repetitions = Infinity, time, matchPhase } = options;
+    return countPasses(loop, repetitions) === Infinity && time === undefined && !matchPhase ? leaving : null;
   }
 
   #findNewest(clip: AnimationClip | string | null, isStopping: boolean): Playback | null {

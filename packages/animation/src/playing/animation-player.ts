@@ -29,6 +29,7 @@ export interface AnimationPlayerOptions {
 
 const isSpent = (playback: Playback): boolean => playback.isSpent;
 const isFadedOut = (playback: Playback): boolean => playback.isStopping && playback.isSpent;
+const isBusy = (layer: AnimationLayer): boolean => layer.playbacks.length > 0 || layer.weightRamp.secondsLeft > 0;
 const always = (): boolean => true;
 
 /**
@@ -174,10 +175,16 @@ export class AnimationPlayer extends Disposable {
     this.#isRearranged = true;
   }
 
+  /** @internal A player with no clip and no fade costs nothing in a frame. */
+  wakeOrSleep(): void {
+    this.#ticker.setAwake(!this.disposed && this.#layers.some(isBusy));
+  }
+
   /** @internal Drops what is over, and poses the nodes. */
   refresh(): void {
     if (this.disposed) return;
     this.#drop(this.#isAdvancing ? isFadedOut : isSpent);
+    this.wakeOrSleep();
     if (this.#isRearranged) this.#rearrange();
     if (this.#ticker.clock === 'fixed' && this.#smoothedPose !== this.#mixer.pose) this.#smooth();
     this.#mixer.apply(this.#layers);
@@ -250,7 +257,6 @@ export class AnimationPlayer extends Disposable {
 
   #rearrange(): void {
     this.#isRearranged = false;
-    this.#ticker.setAwake(this.#layers.some((layer) => layer.playbacks.length > 0));
     this.#mixer.rearrange(this.#layers)?.restore();
   }
 

@@ -56,6 +56,11 @@ export function requireLoopMode(call: string, loop: LoopMode): LoopMode {
   return requireOneOf(call, loop, LOOP_MODES);
 }
 
+/** How many times a clip runs from end to end. */
+export function countPasses(loop: LoopMode, repetitions: number): number {
+  return loop === false || loop === 'clamp' ? 1 : repetitions;
+}
+
 /** Checks everything first, so that a refused call changes nothing. */
 export function checkPlaybackOptions(call: string, options: PlaybackOptions): void {
   requireOptions(call, options, OPTION_NAMES);

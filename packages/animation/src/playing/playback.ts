@@ -7,7 +7,7 @@ import { Ramp } from '../timing/ramp.js';
 import { Step, TIME_TOLERANCE } from '../timing/step.js';
 import type { AnimationLayer } from './animation-layer.js';
 import type { Binding } from './binding.js';
-import { type LoopMode, type PlaybackOptions, requireLoopMode } from './playback-options.js';
+import { countPasses, type LoopMode, type PlaybackOptions, requireLoopMode } from './playback-options.js';
 
 const NO_OFFSETS = /* @__PURE__ */ new Int32Array(0);
 const clipStep = /* @__PURE__ */ new Step();
@@ -136,9 +136,9 @@ export class Playback {
     if (!this.#hasLeft) this.layer.player.refresh();
   }
 
-  /** @internal A fade that is under way goes on, or asking in every frame would never end it. */
+  /** @internal A fade that will end sooner goes on, or asking in every frame would never end it. */
   beginStop(fadeOut: number): void {
-    if (this.presence.goal !== 0 || fadeOut === 0) this.presence.moveTo(0, fadeOut);
+    if (this.presence.goal !== 0 || fadeOut < this.presence.secondsLeft) this.presence.moveTo(0, fadeOut);
   }
 
   /** @internal Takes the options that are given, and keeps the rest. */
@@ -154,6 +154,13 @@ export class Playback {
       this.#repetitions = options.repetitions;
       this.#restartCount();
     }
+  }
+
+  /** @internal Like {@link configure}, with defaults for the rest, as if it had faded out already and were new. */
+  configureAnew(options: PlaybackOptions, weightFade: number): void {
+    const { speed = 1, weight = 1, loop = true, fadeOut = 0 } = options;
+    this.#onFinished = undefined;
+    this.configure({ ...options, speed, weight, loop, fadeOut }, weightFade);
   }
 
   /** @internal Takes the state of the same clip on the character that this one is a copy of. */
@@ -224,6 +231,6 @@ export class Playback {
 
   #restartCount(): void {
     this.playhead.bounces = this.#loop === 'ping-pong';
-    this.playhead.passesLeft = this.#loop === false || this.#loop === 'clamp' ? 1 : this.#repetitions;
+    this.playhead.passesLeft = countPasses(this.#loop, this.#repetitions);
   }
 }

@@ -4,30 +4,30 @@ import { type Step, TIME_TOLERANCE } from './step.js';
 export class Ramp {
   value = 1;
   goal = 1;
-  #secondsLeft = 0;
+  secondsLeft = 0;
 
   moveTo(goal: number, seconds: number): void {
     this.goal = goal;
-    this.#secondsLeft = seconds;
+    this.secondsLeft = seconds;
     if (seconds === 0) this.value = goal;
   }
 
   /** It moves on whichever way time runs. */
   advance(step: Step): void {
-    if (this.#secondsLeft === 0) return;
+    if (this.secondsLeft === 0) return;
     const seconds = Math.abs(step.seconds);
-    if (seconds >= this.#secondsLeft - TIME_TOLERANCE) {
+    if (seconds >= this.secondsLeft - TIME_TOLERANCE) {
       this.value = this.goal;
-      this.#secondsLeft = 0;
+      this.secondsLeft = 0;
     } else {
-      this.value += (this.goal - this.value) * (seconds / this.#secondsLeft);
-      this.#secondsLeft -= seconds;
+      this.value += (this.goal - this.value) * (seconds / this.secondsLeft);
+      this.secondsLeft -= seconds;
     }
   }
 
   copyFrom(other: Ramp): void {
     this.value = other.value;
     this.goal = other.goal;
-    this.#secondsLeft = other.#secondsLeft;
+    this.secondsLeft = other.secondsLeft;
   }
 }
