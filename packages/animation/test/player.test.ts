@@ -221,6 +221,39 @@ test('repetitions count passes, and then the last frame is held', () => {
   expect([walk.playing, hips.x]).toEqual([false, 1]);
 });
 
+test('a ping-pong that becomes a plain loop on its way back runs forwards', () => {
+  player.play('walk', { loop: 'ping-pong' });
+  rig.app.step(1.5);
+  player.play('walk', { loop: true });
+  rig.app.step(0.25);
+  expect(hips.x).toBe(0.75);
+});
+
+test('a backward clip that starts while the player stands still starts at its end', () => {
+  player.speed = 0;
+  const walk = player.play('walk', { speed: -1, loop: 'clamp' });
+  player.speed = 1;
+  rig.app.step(0.25);
+  expect(walk.time).toBe(0.75);
+});
+
+test.each([
+  [-1, 1],
+  [1, -1],
+  [2, 1],
+])('a speed of 0 holds the fade-out of a clip at speed %d on a player at speed %d', (speed, playerSpeed) => {
+  player.speed = playerSpeed;
+  const walk = player.play('walk', { speed, loop: false, fadeOut: 0.25 });
+  rig.app.step(1 / Math.abs(speed) - 0.125);
+  const weights = [walk.effectiveWeight];
+  for (const stilled of [player, walk]) {
+    stilled.speed = 0;
+    weights.push(walk.effectiveWeight);
+  }
+  weights.push(rig.app.scene.add(hero.clone()).animation.current.effectiveWeight);
+  expect(weights).toEqual([0.5, 0.5, 0.5, 0.5]);
+});
+
 test("the player's speed and pause act on clips and fades", () => {
   player.speed = -2;
   const walk = player.play('walk', { fadeIn: 1 });

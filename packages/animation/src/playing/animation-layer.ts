@@ -179,7 +179,7 @@ export class AnimationLayer {
     const playback = this.#create(clip, reference);
     playback.configure(options, 0);
     playback.presence.moveTo(0, 0);
-    const phase = leader?.progress ?? (playback.speed * this.player.speed < 0 ? 1 : 0);
+    const phase = leader?.progress ?? (playback.speed * this.player.direction < 0 ? 1 : 0);
     playback.playhead.seek(Math.min(options.time ?? phase * clip.duration, clip.duration));
     // The clip that it takes over from has already met this point.
     if (leader !== null && options.time === undefined) playback.playhead.sweepIncludesStart = false;

@@ -54,6 +54,8 @@ export class AnimationPlayer extends Disposable {
   readonly targets: TargetMap;
   /** @internal */
   readonly notices: NoticeQueue = new NoticeQueue();
+  /** @internal The sign of the last speed that was not 0. */
+  direction = 1;
 
   #layers: readonly AnimationLayer[] = [new AnimationLayer(this, 'base', false, null)];
   readonly #mixer = new Mixer();
@@ -98,6 +100,7 @@ export class AnimationPlayer extends Disposable {
   }
   set speed(speed: number) {
     this.#speed = requireFinite('player.speed', 'speed', speed);
+    if (speed !== 0) this.direction = speed < 0 ? -1 : 1;
   }
 
   /** The layers from the bottom up. The first is the base, on which {@link play} plays. */
@@ -196,6 +199,7 @@ export class AnimationPlayer extends Disposable {
     this.clock = other.clock;
     this.paused = other.paused;
     this.#speed = other.#speed;
+    this.direction = other.direction;
     this.#layers = other.#layers.map((original) => {
       const layer = new AnimationLayer(this, original.name, original.additive, original.mask);
       layer.copyFrom(original);

@@ -37,6 +37,8 @@ export class Playback {
   readonly #weight = new Ramp();
   readonly #outcome = new Outcome();
   #speed = 1;
+  /** The last speed that was not 0, by which a clip that is held still keeps its place in its fade-out. */
+  #pace = 1;
   #loop: LoopMode = true;
   #repetitions = Infinity;
   #fadeOut = 0;
@@ -76,6 +78,7 @@ export class Playback {
   }
   set speed(speed: number) {
     this.#speed = requireFinite('playback.speed', 'speed', speed);
+    if (speed !== 0) this.#pace = speed;
   }
 
   /** Its share among the layer's clips. Where they add up to less than 1, the rest is what lies below. */
@@ -99,6 +102,8 @@ export class Playback {
   set loop(loop: LoopMode) {
     if (requireLoopMode('playback.loop', loop) === this.#loop) return;
     this.#loop = loop;
+    // A ping-pong that is on its way back would never turn round again.
+    if (loop === true) this.playhead.direction = 1;
     this.#restartCount();
     if (this.playhead.passesLeft > 1) this.playhead.isFinished = false;
   }
@@ -143,7 +148,7 @@ export class Playback {
 
   /** @internal Takes the options that are given, and keeps the rest. */
   configure(options: PlaybackOptions, weightFade: number): void {
-    if (options.speed !== undefined) this.#speed = options.speed;
+    if (options.speed !== undefined) this.speed = options.speed;
     if (options.fadeOut !== undefined) this.#fadeOut = options.fadeOut;
     if (options.onFinished !== undefined) this.#onFinished = options.onFinished;
     if (options.loop !== undefined) this.loop = options.loop;
@@ -169,6 +174,7 @@ export class Playback {
     this.presence.copyFrom(other.presence);
     this.#weight.copyFrom(other.#weight);
     this.#speed = other.#speed;
+    this.#pace = other.#pace;
     this.#loop = other.#loop;
     this.#repetitions = other.#repetitions;
     this.#fadeOut = other.#fadeOut;
@@ -216,8 +222,8 @@ export class Playback {
     this.influence = this.#hasLeft ? 0 : this.#weight.value * this.presence.value;
     if (this.#fadeOut === 0 || this.#loop !== false) return;
     const { time, duration, direction } = this.playhead;
-    const left = this.#speed * this.layer.player.speed * direction < 0 ? time : duration - time;
-    const span = Math.min(duration, this.#fadeOut * (Math.abs(this.#speed) || 1));
+    const left = this.#pace * this.layer.player.direction * direction < 0 ? time : duration - time;
+    const span = Math.min(duration, this.#fadeOut * Math.abs(this.#pace));
     if (left < span) this.influence *= left / span;
   }
 
