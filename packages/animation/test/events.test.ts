@@ -96,6 +96,63 @@ test('after a listener stops a clip, the rest of its long frame is not sent', ()
   expect(heard).toEqual(['start', 'middle']);
 });
 
+test.each([
+  ['middle', false, 'start middle twin'],
+  ['middle', true, 'start middle twin'],
+  ['end', true, 'start middle twin end LOOP start'],
+])('a listener that seeks at "%s" with loop: %s hears the same at any frame rate', (name, loop, expected) => {
+  for (const rate of [0.25, 1, 60]) {
+    const events = [...EVENTS, { name: 'twin', time: 0.5 }];
+    const { player, heard } = createListened(slide('walk', 0, 1, { events }));
+    const walk = player.play('walk', { loop });
+    player.onEvent.add((event) => event.name === name && (walk.time = 0.25));
+    while (!heard.includes(name)) player.advance(1 / rate);
+    expect([heard.join(' '), walk.playing], `at ${rate} Hz`).toEqual([expected, true]);
+  }
+});
+
+test('a listener that seeks costs no other clip its events', () => {
+  const { player, heard } = createListened(slide('walk', 0, 1, { events: [EVENTS[1]] }));
+  const playbacks = [player.play('walk'), player.addLayer().play('walk')];
+  player.onEvent.once(() => {
+    for (const playback of playbacks) playback.time = 0;
+  });
+  rig.app.step(0.75);
+  expect(heard).toEqual(['middle', 'middle']);
+});
+
+test('a clip that matches a phase sends the event there only if the other clip has not', () => {
+  for (const [seconds, expected] of [
+    [0, ['start']],
+    [0.5, []],
+  ]) {
+    const { player, heard } = createListened();
+    player.play('idle');
+    player.advance(seconds);
+    player.play('walk', { matchPhase: true });
+    player.advance(0.25);
+    expect(heard).toEqual(expected);
+  }
+});
+
+test("a bone's listener that throws does not cost a clip its end", async () => {
+  const { player, heard, hips } = createListened();
+  const walk = player.play('walk', { loop: false, time: 0.75 });
+  hips.onTransform.once(() => {
+    throw new Error('bone');
+  });
+  expect(() => rig.app.step(0.5)).toThrow('bone');
+  expect([heard, await walk.finished]).toEqual([['end', 'FINISHED'], true]);
+});
+
+test('the copy of a clip that is held at its end has finished too', async () => {
+  const { hero, player } = createListened();
+  player.play('walk', { loop: 'clamp' });
+  rig.app.step(1);
+  const { finished } = rig.app.scene.add(hero.clone()).animation.current;
+  expect(await Promise.race([finished, 'pending'])).toBe(true);
+});
+
 test('a clip played from onFinished fades in from the last frame, which the listener sees', () => {
   const { player, hips } = createListened();
   const seen = [];

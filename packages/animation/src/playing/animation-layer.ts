@@ -181,8 +181,10 @@ export class AnimationLayer {
     playback.presence.moveTo(0, 0);
     const phase = leader?.progress ?? (playback.speed * this.player.direction < 0 ? 1 : 0);
     playback.playhead.seek(Math.min(options.time ?? phase * clip.duration, clip.duration));
-    // The clip that it takes over from has already met this point.
-    if (leader !== null && options.time === undefined) playback.playhead.sweepIncludesStart = false;
+    // The clip that it takes over from has already met this point, unless that has not moved yet.
+    if (leader !== null && options.time === undefined) {
+      playback.playhead.sweepIncludesStart = leader.playhead.sweepIncludesStart;
+    }
     return playback;
   }
 

@@ -227,13 +227,21 @@ export class AnimationPlayer extends Disposable {
     const wasAdvancing = this.#isAdvancing;
     this.#isAdvancing = true;
     try {
-      this.refresh();
-      this.notices.drain(this.#deliver);
+      this.#poseAndNotify();
     } finally {
       this.#isAdvancing = wasAdvancing;
       if (!wasAdvancing && this.#drop(isSpent)) this.refresh();
     }
   };
+
+  /** A node's own listener may throw while it is posed, which must not cost the clips their notices. */
+  #poseAndNotify(): void {
+    try {
+      this.refresh();
+    } finally {
+      this.notices.drain(this.#deliver);
+    }
+  }
 
   readonly #deliver = (playback: Playback, notice: Notice): void => {
     // An earlier listener may have stopped it, and with shorter frames it would then never have got this far.

@@ -10,12 +10,32 @@ export class NoticeQueue {
   // The arrays never shrink, which would allocate.
   readonly #playbacks: (Playback | null)[] = [];
   readonly #notices: Notice[] = [];
+  /** Equal for notices that no time lies between, such as an end and the start after it. */
+  readonly #instants: number[] = [];
+  #instant = 0;
   #count = 0;
   #next = 0;
+  /** Whose notice is being delivered. */
+  #current: Playback | null = null;
 
   add(playback: Playback, notice: Notice): void {
     this.#playbacks[this.#count] = playback;
+    this.#instants[this.#count] = this.#instant;
     this.#notices[this.#count++] = notice;
+  }
+
+  /** What is added from now on was met later than all that is there. */
+  passTime(): void {
+    this.#instant++;
+  }
+
+  /** Follows a seek. If a playback's own listener made it, shorter frames would never have reached what came later. */
+  dropLater(playback: Playback): void {
+    if (playback !== this.#current) return;
+    const instant = this.#instants[this.#next - 1];
+    for (let index = this.#next; index < this.#count; index++) {
+      if (this.#playbacks[index] === playback && this.#instants[index] > instant) this.#playbacks[index] = null;
+    }
   }
 
   /** Delivers every notice whatever throws, and then throws the first failure. */
@@ -23,7 +43,9 @@ export class NoticeQueue {
     let failure: { error: unknown } | null = null;
     while (this.#next < this.#count) {
       const index = this.#next++;
-      const playback = this.#playbacks[index] as Playback;
+      const playback = this.#playbacks[index];
+      if (playback === null) continue;
+      this.#current = playback;
       this.#playbacks[index] = null;
       try {
         deliver(playback, this.#notices[index]);
@@ -32,7 +54,8 @@ export class NoticeQueue {
         else log.error('An animation listener threw.', error);
       }
     }
-    this.#next = this.#count = 0;
+    this.#next = this.#count = this.#instant = 0;
+    this.#current = null;
     if (failure !== null) throw failure.error;
   }
 }

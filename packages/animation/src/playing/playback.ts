@@ -61,6 +61,7 @@ export class Playback {
   }
   set time(time: number) {
     this.playhead.seek(Math.min(Math.max(requireFinite('playback.time', 'time', time), 0), this.clip.duration));
+    this.layer.player.notices.dropLater(this);
     if (!this.#hasLeft) this.layer.player.refresh();
   }
 
@@ -178,6 +179,7 @@ export class Playback {
     this.#loop = other.#loop;
     this.#repetitions = other.#repetitions;
     this.#fadeOut = other.#fadeOut;
+    if (this.playhead.isFinished && !this.isStopping) this.#outcome.settle(true);
   }
 
   /** @internal */
@@ -197,13 +199,19 @@ export class Playback {
   /** @internal Queues the events that the playhead has reached, and had not reached before. */
   noteSweep({ sweepStart, time, isForward, sweepIncludesStart }: Playhead): void {
     const { events } = this.clip;
+    const { notices } = this.layer.player;
     const sign = isForward ? 1 : -1;
     const startMargin = sweepIncludesStart ? -TIME_TOLERANCE : TIME_TOLERANCE;
+    let reached = sweepStart;
     for (let count = 0; count < events.length; count++) {
       const event = events[isForward ? count : events.length - 1 - count];
-      if ((event.time - time) * sign > TIME_TOLERANCE) return;
-      if ((event.time - sweepStart) * sign > startMargin) this.layer.player.notices.add(this, event);
+      if ((event.time - time) * sign > TIME_TOLERANCE) break;
+      if ((event.time - sweepStart) * sign <= startMargin) continue;
+      if (event.time !== reached) notices.passTime();
+      reached = event.time;
+      notices.add(this, event);
     }
+    if (time !== reached) notices.passTime();
   }
 
   /** @internal */
