@@ -103,6 +103,25 @@ test('a slice plays its part of the clip, with its events', () => {
   expect(codeOf(() => take.slice(6, 4))).toBe('RangeError');
 });
 
+test('a slice takes the keys and events that were rounded to 32 bits as lying on its ends', () => {
+  // 0.1 and 0.3 round up, and 0.7 rounds down.
+  const times = Float32Array.of(0, 0.1, 0.3, 0.7);
+  const take = new AnimationClip({
+    tracks: [{ ...TRACK, interpolation: 'step', times, values: [1, 0, 0, 2, 0, 0, 3, 0, 0, 4, 0, 0] }],
+    events: [{ name: 'hit', time: times[2] }],
+  });
+  const hero = rig.app.scene.add(createCharacter([take.slice(0.1, 0.3), take.slice(0.3, 0.7)]));
+  const ends = [0, 1].flatMap((index) =>
+    [0, 1].map((progress) => {
+      hero.animation.play(index).progress = progress;
+      return hero.find('hips').x;
+    }),
+  );
+  expect(ends).toEqual([2, 3, 3, 4]);
+  expect([...hero.clips].map(({ events }) => events[0]?.time)).toEqual([0.3 - 0.1, 0]);
+  expect(take.slice(0.7).duration).toBe(0);
+});
+
 test('a set finds clips by name and index, and names the ones it has', () => {
   const set = new AnimationSet([slide('Running_A', 0, 1), slide('Idle', 0, 1)]);
   expect([set.get('Idle'), set.has('Jump'), set.find(2), set.size]).toEqual([set.get(1), false, null, 2]);
@@ -113,6 +132,7 @@ test('a set finds clips by name and index, and names the ones it has', () => {
 test('a set that is refused counts nothing', () => {
   const clip = slide('walk', 0, 1);
   expect(codeOf(() => new AnimationSet([clip, 'run']))).toBe('INVALID_ARGUMENT');
+  expect(codeOf(() => new AnimationPlayer(rig.app.scene, { clips: clip }))).toBe('INVALID_ARGUMENT');
   expect(referenceCount(clip)).toBe(0);
 });
 

@@ -1,5 +1,6 @@
 import { AnimatedNode, AnimationSet, findMorphWeights } from '@tickwork/animation';
 import { flushPendingDisposals } from '@tickwork/lifetime';
+import { SceneNode } from '@tickwork/scene';
 import { withValue } from '@tickwork/testing/fuzz';
 import { expect, test } from 'vitest';
 import { keep, watchLeaksAndLog } from './support/checks.js';
@@ -57,6 +58,27 @@ test("one file's clips play on another's rig by name", async () => {
   const instance = keep((await load(other.document)).instantiate());
   instance.animation.play((await load(source.document)).clips[0], { time: 1 });
   expect(firstX(instance)).toBe(2);
+});
+
+test("a bone is found by name before an attachment's node or a scene of that name", async () => {
+  const [source, other] = [rigged(), rigged()];
+  for (const { joints } of [source, other]) joints[1].setName('head');
+  other.scene.setName('head');
+  const instance = keep((await load(other.document)).instantiate());
+  const hammer = instance.find('bone').add(new SceneNode({ name: 'head' }));
+  instance.animation.play((await load(source.document)).clips[0], { time: 1 });
+  expect([instance.x, hammer.x, firstX(instance)]).toEqual([0, 0, 2]);
+});
+
+test('a clip reaches its last step when the stated end of its times has fewer digits than the key', async () => {
+  const json = await toJson(rigged({ times: [0, 0.1] }).document);
+  const [sampler] = json.animations[0].samplers;
+  sampler.interpolation = 'STEP';
+  json.accessors[sampler.input].max = [0.1];
+  const instance = keep((await load(json)).instantiate());
+  instance.animation.play('slide', { loop: 'clamp' });
+  instance.animation.advance(1);
+  expect(firstX(instance)).toBe(4);
 });
 
 test('the primitives of one mesh share their named morph weights, which a clip moves', async () => {

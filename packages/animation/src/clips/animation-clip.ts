@@ -3,7 +3,7 @@ import { Disposable } from '@tickwork/lifetime';
 import { describe, requireAlive } from '@tickwork/scene/internal';
 import { requireOptions, requireUpTo } from '../checks.js';
 import { ClipSampler } from './clip-sampler.js';
-import type { Track } from './track.js';
+import { isSameTime, snapDown, type Track } from './track.js';
 
 /** A named point on a clip's timeline, such as a footstep. */
 export interface ClipEvent {
@@ -49,6 +49,8 @@ export class AnimationClip extends Disposable {
     this.name = options.name ?? '';
     this.userData = options.userData ?? {};
     this.#tracks = options.tracks ?? [];
+    // Loading reads the duration, which may in turn come from the keys.
+    this.duration = options.duration ?? Infinity;
     const lastTime = typeof this.#tracks === 'function' ? undefined : this.sampler.lastTime;
     const duration = options.duration ?? lastTime;
     if (duration === undefined) {
@@ -86,7 +88,7 @@ export class AnimationClip extends Disposable {
     requireAlive('clip.load', this);
     if (this.#sampler !== null) return this;
     const tracks = typeof this.#tracks === 'function' ? this.#tracks() : this.#tracks;
-    this.#sampler = new ClipSampler(describe(this), tracks);
+    this.#sampler = new ClipSampler(describe(this), tracks, this.duration);
     this.#tracks = tracks;
     return this;
   }
@@ -96,8 +98,7 @@ export class AnimationClip extends Disposable {
     if (typeof name !== 'string') {
       throw new TickworkError('INVALID_ARGUMENT', `clip.addEvent: the name is ${String(name)}. Pass a string first.`);
     }
-    // Files store times in 32 bits, so a clip of 0.7 s is a little shorter than that.
-    const wanted = Math.fround(time) === Math.fround(this.duration) ? this.duration : time;
+    const wanted = isSameTime(time, this.duration) ? this.duration : time;
     const event = { name, time: requireUpTo('clip.addEvent', `the time of "${name}"`, wanted, this.duration), data };
     this.#events = [...this.#events, event].sort((first, second) => first.time - second.time);
     return event;
@@ -110,17 +111,23 @@ export class AnimationClip extends Disposable {
     return this.#events.length < count;
   }
 
-  /** Makes a clip of the part between two times, with its events, for files that have all their moves in one take. */
+  /**
+   * Makes a clip of the part between two times, with its events, for files that have all their moves in one take. It
+   * reads {@link tracks} again, so their arrays must not have been reused.
+   */
   slice(start: number, end: number = this.duration, name: string = this.name): AnimationClip {
-    requireUpTo('clip.slice', 'end', end, this.duration);
-    requireUpTo('clip.slice', 'start', start, end);
+    const last = requireUpTo('clip.slice', 'end', snapDown(end, this.duration), this.duration);
+    const first = requireUpTo('clip.slice', 'start', snapDown(start, last), last);
+    const duration = last - first;
+    const shift = (time: number): number =>
+      isSameTime(time, first) ? 0 : isSameTime(time, last) ? duration : time - first;
     return new AnimationClip({
       name,
-      duration: end - start,
-      tracks: this.tracks.map((track) => ({ ...track, times: Float64Array.from(track.times, (time) => time - start) })),
+      duration,
+      tracks: this.tracks.map((track) => ({ ...track, times: Float64Array.from(track.times, shift) })),
       events: this.#events
-        .filter(({ time }) => time >= start && time <= end)
-        .map((event) => ({ ...event, time: event.time - start })),
+        .map((event) => ({ ...event, time: shift(event.time) }))
+        .filter(({ time }) => time >= 0 && time <= duration),
     });
   }
 

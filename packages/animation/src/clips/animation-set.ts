@@ -17,6 +17,7 @@ export class AnimationSet extends Disposable implements Iterable<AnimationClip> 
 
   constructor(clips: Iterable<AnimationClip> = []) {
     super();
+    if (clips !== null && !clips[Symbol.iterator]) requireInstance('new AnimationSet', clips, Array);
     this.#clips = [...new Set(clips)];
     // A refusal must come before anything is counted.
     for (const clip of this.#clips) checkClip('new AnimationSet', clip);

@@ -2,7 +2,7 @@ import { TickworkError } from '@tickwork/core';
 import { SceneNode } from '@tickwork/scene';
 import { blendAmount, copy, lerp, normalizeRotation, slerp } from '../math/blend.js';
 import { Curve } from './curve.js';
-import type { Track } from './track.js';
+import { snapDown, type Track } from './track.js';
 
 /** The curves that have their keys at the same times, and so share one search. */
 interface Timeline {
@@ -33,7 +33,7 @@ export class ClipSampler {
   readonly #timelines: Timeline[] = [];
 
   /** @param clip Names the clip in messages. */
-  constructor(clip: string, tracks: readonly Track[]) {
+  constructor(clip: string, tracks: readonly Track[], duration: number) {
     if (!Array.isArray(tracks)) {
       throw new TickworkError('INVALID_TRACK', `${clip}: its tracks are ${String(tracks)}. Give an array of tracks.`);
     }
@@ -49,7 +49,7 @@ export class ClipSampler {
         this.#constants.push(curve);
         continue;
       }
-      const timeline = byArray.get(times) ?? this.#findTimeline(new Float64Array(times), byContent);
+      const timeline = byArray.get(times) ?? this.#findTimeline(copyTimes(times, duration), byContent);
       byArray.set(times, timeline);
       timeline.curves.push(curve);
     }
@@ -81,6 +81,15 @@ export class ClipSampler {
     this.#timelines.push(timeline);
     return timeline;
   }
+}
+
+/** A last key that rounding has put past the clip's end would never be reached. */
+function copyTimes(times: ArrayLike<number>, duration: number): Float64Array {
+  const copied = new Float64Array(times);
+  for (let key = copied.length - 1; key >= 0 && copied[key] > duration; key--) {
+    copied[key] = snapDown(copied[key], duration);
+  }
+  return copied;
 }
 
 function sampleTimeline({ times, curves }: Timeline, out: Float64Array, offsets: Int32Array, moment: Moment): void {

@@ -30,6 +30,16 @@ export interface Track {
   readonly interpolation?: Interpolation;
 }
 
+/** Files store times in 32 bits, so their 0.7 s is a little less than that, and their 0.1 s a little more. */
+export function isSameTime(first: number, second: number): boolean {
+  return Math.fround(first) === Math.fround(second);
+}
+
+/** Returns `limit` for a time that only rounding has put past it. */
+export function snapDown(time: number, limit: number): number {
+  return time > limit && isSameTime(time, limit) ? limit : time;
+}
+
 /** The name by which a track's node is known. */
 export function nodeNameOf(node: Track['node']): string {
   return typeof node === 'string' ? node : node.name;

@@ -64,12 +64,16 @@ function findNodes(sampler: ClipSampler, root: SceneNode, targets: TargetMap): M
     else if (name !== '') wanted.set(name, [...(wanted.get(name) ?? []), target]);
   }
   if (wanted.size === 0) return nodes;
-  // The walk ends at the last name, since the root may be a whole level.
-  root.find((node) => {
+  // A walk ends at the last name, since the root may be a whole level.
+  const take = (node: SceneNode): boolean => {
     for (const target of wanted.get(node.name) ?? []) nodes.set(target, node);
     wanted.delete(node.name);
     return wanted.size === 0;
-  });
+  };
+  // The character's own nodes come first, since what hangs from a bone may have the same names.
+  const own = new Set(targets.values());
+  if (own.size > 0) root.find((node) => own.has(node) && take(node));
+  if (wanted.size > 0) root.find(take);
   return nodes;
 }
 
