@@ -1,5 +1,5 @@
 import { animationPlugin, ease, MorphWeights, stopTweens, tween } from '@tickwork/animation';
-import { PbrMaterial, PointLight, SceneNode } from '@tickwork/scene';
+import { createPlane, Mesh, PbrMaterial, PointLight, SceneNode } from '@tickwork/scene';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { codeOf, largestDifference, run, useApp } from './support/rig.js';
 
@@ -90,6 +90,65 @@ test('a new tween takes over only the properties that it names', async () => {
   expect([node.x, node.getScale()[0], both.playing]).toEqual([3, 4, true]);
   tween(node, { x: 1 }, STEADY);
   expect(await back.finished).toBe(false);
+});
+
+test('a tween of one axis leaves the other two to a tween of the position', () => {
+  const move = tween(node, { position: [8, 8, 8] }, STEADY);
+  rig.app.step(0.25);
+  tween(node, { y: 0 }, { duration: 0.25 });
+  run(rig.app, 0.5, 4);
+  expect(node.getPosition()).toEqual([6, 0, 6]);
+  const sideways = tween(node, { x: 0, z: 0 }, STEADY);
+  expect(move.playing).toBe(false);
+  tween(node, { position: [1, 1, 1] });
+  expect(sideways.playing).toBe(false);
+});
+
+test('a morph weight is taken over whether it is named or numbered', () => {
+  const face = new MorphWeights(['smile', 'frown']);
+  const tweens = [{ smile: 1 }, { frown: 1 }, { 0: 0 }].map((to) => tween(face, to, { owner: node }));
+  expect(tweens.map(({ playing }) => playing)).toEqual([false, true, true]);
+});
+
+test('a property whose value is undefined is left alone', () => {
+  tween(node, { x: 4 }, STEADY);
+  tween(node, { x: undefined, y: 4 }, STEADY);
+  rig.app.step(0.5);
+  expect(node.getPosition()).toEqual([2, 2, 0]);
+});
+
+test('onUpdate may finish its tween, and then sees the end once', () => {
+  const seen = [];
+  const onUpdate = () => seen.push(node.x) && node.x > 1 && running.finish();
+  const running = tween(node, { x: 4 }, { ...STEADY, onUpdate, onFinished: () => seen.push('FINISHED') });
+  run(rig.app, 1, 4);
+  expect(seen).toEqual([1, 2, 4, 'FINISHED']);
+});
+
+test.each([
+  [2, 0],
+  [3, 4],
+])('a ping-pong of no duration and %d passes ends at %d', (repetitions, x) => {
+  const running = tween(node, { x: 4 }, { duration: 0, loop: 'ping-pong', repetitions });
+  rig.app.step(0.01);
+  expect([node.x, running.progress, running.playing]).toEqual([x, x / 4, false]);
+});
+
+test('a tween that is waiting or paused stops with its target', () => {
+  const material = new PbrMaterial();
+  const tweens = [9, 0].map((delay) => tween(material, { opacity: 0 }, { owner: node, delay }));
+  tweens[1].paused = true;
+  material.dispose();
+  rig.app.step(0.1);
+  expect(tweens.map(({ playing }) => playing)).toEqual([false, false]);
+});
+
+test('a frozen array needs a setter, and is refused at once without one', () => {
+  const mesh = node.add(new Mesh(createPlane(), new PbrMaterial()));
+  expect(codeOf(() => tween(mesh, { customValues: [1, 1, 1, 1] }, { delay: 1 }))).toBe('INVALID_ARGUMENT');
+  tween(mesh, { tint: '#f00' }, STEADY);
+  rig.app.step(0.5);
+  expect(mesh.tint).toEqual([1, 0.5, 0.5, 1]);
 });
 
 test('ping-pong goes back, and finish ends where the last pass would', () => {

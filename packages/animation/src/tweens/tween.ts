@@ -30,6 +30,8 @@ export class Tween<Target extends object = object> {
   readonly #step = new Step();
   /** The eased progress, and a number for the easing to work in. */
   readonly #eased = new Float64Array(2);
+  /** Whether its last pass is one that goes back. */
+  readonly #endsAtStart: boolean;
   #properties: readonly TweenedProperty[];
   #delayLeft = 0;
   /** No callback runs before this, when the caller does not have the tween yet. */
@@ -56,9 +58,9 @@ export class Tween<Target extends object = object> {
     }
     const starts = (options.from ?? {}) as Record<string, unknown>;
     const ends = to as Record<string, unknown>;
-    this.#properties = Object.keys({ ...starts, ...ends }).map((name) =>
-      createTweenedProperty(target, name).setEnds(starts[name], ends[name]),
-    );
+    this.#properties = Object.keys({ ...starts, ...ends })
+      .filter((name) => starts[name] !== undefined || ends[name] !== undefined)
+      .map((name) => createTweenedProperty(target, name).setEnds(starts[name], ends[name]));
     this.#easer = createEaser('tween', easing);
     this.target = target;
     this.#options = { ...options };
@@ -67,6 +69,7 @@ export class Tween<Target extends object = object> {
     this.#playhead.duration = duration;
     this.#playhead.bounces = loop === 'ping-pong';
     this.#playhead.passesLeft = loop ? (options.repetitions ?? Infinity) : 1;
+    this.#endsAtStart = this.#playhead.bounces && this.#playhead.passesLeft % 2 === 0;
 
     this.#ticker = owner && new Ticker(owner, clock, this.#tick);
     this.#ticker?.setAwake(true);
@@ -85,7 +88,7 @@ export class Tween<Target extends object = object> {
   /** How far it is from the start values to the end values, from 0 to 1, before easing. */
   get progress(): number {
     const { time, duration, isFinished } = this.#playhead;
-    return duration > 0 ? time / duration : Number(isFinished);
+    return duration > 0 ? time / duration : Number(isFinished && !this.#endsAtStart);
   }
 
   /** Resolves to true when it reaches its end, or to false if it is stopped before. */
@@ -101,7 +104,8 @@ export class Tween<Target extends object = object> {
 
   /** Skips to its end now. An endless one ends at its end values. */
   finish(): void {
-    this.#run(this.#skipToEnd);
+    // The last onUpdate may be the caller.
+    if (!this.#playhead.isFinished && !this.#stopIfTargetDisposed()) this.#run(this.#skipToEnd);
   }
 
   /** Ends it where it is. */
@@ -115,7 +119,7 @@ export class Tween<Target extends object = object> {
   }
 
   readonly #tick = (step: Step): void => {
-    if (this.paused) return;
+    if (this.#stopIfTargetDisposed() || this.paused) return;
     this.#step.seconds = step.seconds - this.#delayLeft;
     this.#delayLeft = this.#step.seconds < -TIME_TOLERANCE ? -this.#step.seconds : 0;
     if (this.#delayLeft === 0) this.#run(this.#moveOn);
@@ -136,15 +140,12 @@ export class Tween<Target extends object = object> {
 
   readonly #skipToEnd = (): void => {
     const playhead = this.#playhead;
-    const turnsLeft = playhead.bounces && playhead.passesLeft !== Infinity ? playhead.passesLeft - 1 : null;
-    const endsAtStart = turnsLeft !== null && playhead.direction < 0 === (turnsLeft % 2 === 0);
-    playhead.time = endsAtStart ? 0 : playhead.duration;
+    playhead.time = this.#endsAtStart ? 0 : playhead.duration;
     playhead.isFinished = true;
   };
 
   /** Moves the playhead with `move`, and the target with it. A throw ends the tween, since it would only recur. */
   #run(move: () => void): void {
-    if ((this.target as { disposed?: unknown }).disposed === true) this.stop();
     if (this.#isOver) return;
     try {
       if (!this.#hasStarted) this.#start();
@@ -159,6 +160,12 @@ export class Tween<Target extends object = object> {
     this.#options.onFinished?.(this.target);
   }
 
+  #stopIfTargetDisposed(): boolean {
+    if ((this.target as { disposed?: unknown }).disposed !== true) return false;
+    this.stop();
+    return true;
+  }
+
   #start(): void {
     this.#hasStarted = true;
     for (const property of this.#properties) property.start();
@@ -168,7 +175,7 @@ export class Tween<Target extends object = object> {
   }
 
   #giveWayTo(taken: readonly TweenedProperty[]): void {
-    const kept = this.#properties.filter((property) => !taken.some((other) => other.overlaps(property)));
+    const kept = this.#properties.filter((property) => taken.every((other) => property.giveWayTo(other)));
     if (kept.length === this.#properties.length) return;
     this.#properties = kept;
     if (kept.length === 0) this.stop();
@@ -177,7 +184,7 @@ export class Tween<Target extends object = object> {
   #write(): void {
     const { time, duration, isFinished } = this.#playhead;
     if (this.#ticker?.clock === 'fixed' && this.target instanceof SceneNode) this.#ticker.smooth(this.target);
-    this.#eased[0] = duration > 0 ? time / duration : Number(isFinished);
+    this.#eased[0] = duration > 0 ? time / duration : Number(isFinished && !this.#endsAtStart);
     this.#easer(this.#eased);
     for (let index = 0; index < this.#properties.length && !this.#isOver; index++) {
       this.#properties[index].apply(this.#eased);

@@ -58,10 +58,9 @@ export abstract class TweenedProperty {
     }
   }
 
-  /** Whether another property of the same object writes any of the same numbers. */
-  overlaps(other: TweenedProperty): boolean {
-    const names = [this.name, other.name];
-    return this.name === other.name || (names.includes('position') && AXES.some((axis) => names.includes(axis)));
+  /** Gives up the numbers that another property of the same object writes. Returns whether it has any left. */
+  giveWayTo(other: TweenedProperty): boolean {
+    return this.name !== other.name;
   }
 
   protected abstract read(): void;
@@ -98,6 +97,8 @@ class TransformProperty extends TweenedProperty {
   readonly #node: SceneNode;
   readonly #part: number;
   readonly #offset: number;
+  /** A bit for each of the transform's ten numbers that it writes. */
+  #written: number;
 
   constructor(node: SceneNode, name: string) {
     const axis = AXES.indexOf(name);
@@ -106,6 +107,12 @@ class TransformProperty extends TweenedProperty {
     this.#node = node;
     this.#part = PART_OFFSETS[axis >= 0 ? 'position' : (name as TransformPart)];
     this.#offset = this.#part + Math.max(axis, 0);
+    this.#written = ((1 << this.current.length) - 1) << this.#offset;
+  }
+
+  override giveWayTo(other: TweenedProperty): boolean {
+    if (other instanceof TransformProperty) this.#written &= ~other.#written;
+    return this.#written !== 0;
   }
 
   protected override toList(value: unknown): unknown {
@@ -120,7 +127,12 @@ class TransformProperty extends TweenedProperty {
 
   protected write(): void {
     const node = this.#node;
-    copy(node.page.local, node.slot * TRANSFORM_LENGTH + this.#offset, this.current, 0, this.current.length);
+    const { current } = this;
+    const { local } = node.page;
+    const start = node.slot * TRANSFORM_LENGTH;
+    for (let index = 0, place = this.#offset; index < current.length; index++, place++) {
+      if ((this.#written & (1 << place)) !== 0) local[start + place] = current[index];
+    }
     node.markMoved(this.#part);
   }
 }
@@ -134,6 +146,11 @@ class NumberProperty extends TweenedProperty {
     super(name, 1);
     this.#holder = holder as Record<string | number, number>;
     this.#key = key;
+  }
+
+  /** A morph weight has a name and a number, but one key. */
+  override giveWayTo(other: TweenedProperty): boolean {
+    return !(other instanceof NumberProperty && other.#key === this.#key);
   }
 
   protected override toList(value: unknown): unknown {
@@ -195,13 +212,14 @@ export function createTweenedProperty(target: object, name: string): TweenedProp
   const value = (target as Record<string, unknown>)[name];
   const descriptor = findDescriptor(target, name);
   if (typeof value === 'number' && (descriptor?.writable || descriptor?.set)) return new NumberProperty(target, name);
-  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
+  const isFrozenList = Array.isArray(value) && Object.isFrozen(value) && !descriptor?.set;
+  if ((Array.isArray(value) && !isFrozenList) || ArrayBuffer.isView(value)) {
     const list = value as ArrayLike<unknown>;
     if (typeof list[0] === 'number') return new ListProperty(target, name, list.length);
   }
   throw new TickworkError(
     'INVALID_ARGUMENT',
-    `tween: "${name}" of the ${target.constructor?.name ?? 'object'} is ${typeof value === 'number' ? 'read-only' : String(value)}. Name a number that can be set, or an array of numbers.`,
+    `tween: "${name}" of the ${target.constructor?.name ?? 'object'} is ${typeof value === 'number' || isFrozenList ? 'read-only' : String(value)}. Name a number that can be set, or an array of numbers.`,
   );
 }
 
