@@ -105,7 +105,9 @@ test.each([
     const events = [...EVENTS, { name: 'twin', time: 0.5 }];
     const { player, heard } = createListened(slide('walk', 0, 1, { events }));
     const walk = player.play('walk', { loop });
-    player.onEvent.add((event) => event.name === name && (walk.time = 0.25));
+    player.onEvent.add((event) => {
+      if (event.name === name) walk.time = 0.25;
+    });
     while (!heard.includes(name)) player.advance(1 / rate);
     expect([heard.join(' '), walk.playing], `at ${rate} Hz`).toEqual([expected, true]);
   }

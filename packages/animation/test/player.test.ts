@@ -94,7 +94,6 @@ test.each([
   [{ loop: 'clamp' }, 0],
   [{ repetitions: 2 }, 0],
   [{ time: 0.75 }, 0.75],
-  [{ matchPhase: true }, 0.5],
   [{ reference: 'at 10' }, 0],
 ])('a cycle that is fading out and is played with %j starts anew', (options, time) => {
   const layer = player.addLayer({ additive: true });
@@ -132,6 +131,14 @@ test("a layer's fade runs on while no clip plays, in a clone too", () => {
   layer.play('run', { loop: false });
   run(rig.app, 1);
   expect([layer.weight, twin.animation.getLayer('arms').weight]).toEqual([0, 0]);
+});
+
+test('wavering between two cycles that keep in step needs only their two playbacks', () => {
+  for (let frame = 0; frame < 20; frame++) {
+    player.play(frame % 2, { matchPhase: true, fadeIn: 0.2 });
+    rig.app.step(1 / 60);
+  }
+  expect(player.layers[0].playbacks.length).toBe(2);
 });
 
 test('restarting with a fade again and again keeps few playbacks', () => {

@@ -203,14 +203,14 @@ export class AnimationLayer {
     return clip;
   }
 
-  /** A cycle that is fading out is brought back, if a cycle is wanted and any place in it will do. */
+  /** A cycle that is fading out is brought back, if a cycle is wanted and no time is given. */
   #findResumable(clip: AnimationClip, reference: AnimationClip | null, options: PlaybackOptions): Playback | null {
     const playing = this.#findNewest(clip, false);
     if (playing !== null) return playing.playhead.isFinished ? null : playing;
     const leaving = this.#findNewest(clip, true);
     if (leaving?.playhead.passesLeft !== Infinity || (leaving.reference?.clip ?? null) !== reference) return null;
-    const { loop = true, repetitions = Infinity, time, matchPhase } = options;
-    return countPasses(loop, repetitions) === Infinity && time === undefined && !matchPhase ? leaving : null;
+    const { loop = true, repetitions = Infinity, time } = options;
+    return countPasses(loop, repetitions) === Infinity && time === undefined ? leaving : null;
   }
 
   #findNewest(clip: AnimationClip | string | null, isStopping: boolean): Playback | null {
