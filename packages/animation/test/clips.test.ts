@@ -41,6 +41,14 @@ test('a cubic rotation that passes through zero stays a rotation', () => {
   expect(hero.find('hips').getRotation()).toEqual([0, 1, 0, 0]);
 });
 
+test('a cubic rotation with one key is given length 1', () => {
+  const values = [0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0];
+  const tracks = [{ ...TRACK, property: 'rotation', interpolation: 'cubic', times: [0], values }];
+  const hero = rig.app.scene.add(createCharacter([new AnimationClip({ tracks })]));
+  hero.animation.play(0);
+  expect(hero.find('hips').getRotation()).toEqual([0, 1, 0, 0]);
+});
+
 test('lazy tracks are read once, and only for a clip that is played', () => {
   const suppliers = [vi.fn(() => [TRACK]), vi.fn(() => [TRACK])];
   const hero = rig.app.scene.add(
@@ -154,6 +162,15 @@ test('clips live as long as a set, a playback or a ref holds them', () => {
   expect(disposed()).toEqual([true, true, true]);
 });
 
+test('a playback holds its reference clip until it stops', () => {
+  const hero = rig.app.scene.add(createCharacter([slide('walk', 0, 1)]));
+  const reference = slide('stand', 0, 0);
+  const walk = hero.animation.addLayer({ additive: true }).play('walk', { reference });
+  expect(referenceCount(reference)).toBe(1);
+  walk.stop();
+  expect(referenceCount(reference)).toBe(0);
+});
+
 test('targets tell apart nodes with one name, and fall back on the name elsewhere', () => {
   const [first, second, absent] = [{ name: 'wheel' }, { name: 'wheel' }, { name: 'wheel' }];
   const clip = new AnimationClip({
@@ -185,6 +202,15 @@ test('a track aimed at a nameless node moves that node, and in a clone its copy'
   const twin = rig.app.scene.add(hero.clone());
   twin.animation.play(0, { time: 1.5 });
   hero.animation.play(0);
+  expect([hat.x, twin.children[1].x]).toEqual([1, 2]);
+});
+
+test('a clone goes on with a clip that is in no set and is aimed at a nameless node', () => {
+  const hero = rig.app.scene.add(createCharacter());
+  const hat = hero.add(new SceneNode());
+  hero.animation.play(new AnimationClip({ tracks: [{ ...TRACK, node: hat }] }));
+  const twin = rig.app.scene.add(hero.clone());
+  twin.animation.advance(1.5);
   expect([hat.x, twin.children[1].x]).toEqual([1, 2]);
 });
 

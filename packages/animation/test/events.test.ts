@@ -80,6 +80,24 @@ test('a seek sends nothing for what it jumps over, and a paused frame sends noth
   expect(heard).toEqual([]);
 });
 
+test('a seek onto an event sends it', () => {
+  const { player, heard } = createListened();
+  const walk = player.play('walk', { time: 0.75 });
+  rig.app.step(0.125);
+  walk.time = 0.5;
+  rig.app.step(0.125);
+  expect(heard).toEqual(['middle']);
+});
+
+test('a held clip that runs all the way back in one frame finishes again', () => {
+  const { player, heard } = createListened(slide('walk', 0, 1));
+  const walk = player.play('walk', { loop: 'clamp' });
+  rig.app.step(1);
+  walk.speed = -1;
+  run(rig.app, 2, 1);
+  expect(heard).toEqual(['FINISHED', 'FINISHED']);
+});
+
 test('a clip that is fading out is silent', async () => {
   const { player, heard } = createListened();
   const walk = player.play('walk', { loop: false, time: 0.25 });
@@ -215,4 +233,7 @@ test('a step over a billion passes ends at the right place', () => {
   player.play('walk', { restart: true, loop: 'ping-pong', repetitions: 5001 });
   player.advance(1e300);
   expect([walk.playing, hips.x, heard.at(-1)]).toEqual([false, 1, 'FINISHED']);
+  player.play('walk', { loop: 'ping-pong', repetitions: 5000 });
+  player.advance(1e9);
+  expect(hips.x).toBe(0);
 });

@@ -52,6 +52,13 @@ test('nodes on the fixed clock are drawn between steps', () => {
   expect(rig.app.poses.getDrawnPosition(hips)[0]).toBeCloseTo(9.5, 6);
 });
 
+test('a node that is tweened on the fixed clock is drawn between steps', () => {
+  const node = rig.app.scene.add(createCharacter());
+  tween(node, { x: 60 }, { clock: 'fixed', duration: 1, easing: 'linear' });
+  run(rig.app, 10.5 / 60, 120);
+  expect(rig.app.poses.getDrawnPosition(node)[0]).toBeCloseTo(9.5, 6);
+});
+
 test('a first fixed animation that starts inside a frame without the plugin warns once', () => {
   rig.app.once('fixedUpdate', () => {
     for (let count = 0; count < 2; count++) {

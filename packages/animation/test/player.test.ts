@@ -2,7 +2,7 @@ import { AnimationClip, AnimationPlayer } from '@tickwork/animation';
 import { PRIORITY_ANIMATION } from '@tickwork/core';
 import { NodePool, Scene, SceneNode } from '@tickwork/scene';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { BONES, codeOf, createCharacter, run, slide, useApp } from './support/rig.js';
+import { BONES, codeOf, createCharacter, largestDifference, run, slide, useApp } from './support/rig.js';
 
 const rig = useApp();
 let hero;
@@ -61,6 +61,21 @@ test('a cross-fade that is asked for in every frame ends on time', () => {
     rig.app.step(1 / 60);
   }
   expect([hips.x, player.layers[0].playbacks.length]).toEqual([20, 1]);
+});
+
+test('a weight and repetitions that are asked for in every frame end on time', () => {
+  const walk = player.play('walk');
+  for (let frame = 0; frame < 8; frame++) {
+    player.play('walk', { weight: 0.5, fadeIn: 1, repetitions: 2 });
+    rig.app.step(0.25);
+  }
+  expect([walk.weight, walk.playing]).toEqual([0.5, false]);
+});
+
+test('a restart through blend replaces that clip alone, and a late start is held to the end', () => {
+  const others = [player.play('at 10'), player.blend('walk')];
+  const walk = player.blend('walk', { restart: true, time: 9 });
+  expect([others.map(({ playing }) => playing), walk.time]).toEqual([[true, false], 1]);
 });
 
 test('an interrupted cross-fade neither jumps nor lets the rest pose through', () => {
@@ -213,6 +228,14 @@ test('clamp holds the last frame, and a reversed speed plays back from it', asyn
   expect([hips.x, walk.playing]).toEqual([0.75, true]);
 });
 
+test('a clip that is held at its end goes on when it is made to loop', () => {
+  const walk = player.play('walk', { loop: 'clamp' });
+  rig.app.step(2);
+  walk.loop = true;
+  rig.app.step(0.25);
+  expect(hips.x).toBe(0.25);
+});
+
 test('a clip that has finished starts anew when it is played again', () => {
   player.play('walk', { loop: 'clamp' });
   run(rig.app, 1);
@@ -307,6 +330,32 @@ test('a masked additive layer adds to its bones only', () => {
   expect(boneXs()).toEqual([10, 10, 20, 20]);
 });
 
+test.each([
+  [{ mask: { hips: 0.5 } }, 15],
+  [{ weight: 0.25 }, 12.5],
+  [{ weight: 2 }, 20],
+  [{ additive: true }, 10],
+  [{ additive: true, mask: { hips: 0.25 } }, 15, 'walk'],
+])('a layer with %j lies over the rest pose when nothing else plays', (options, x, reference) => {
+  hips.x = 10;
+  player.addLayer(options).play('at 20', { reference });
+  expect(hips.x).toBe(x);
+});
+
+test('a rest rotation of any length blends as the rotation that it stands for', () => {
+  hips.setRotation(0, 0, 0, 3);
+  const tracks = [{ node: 'hips', property: 'rotation', times: [0], values: [0, 1, 0, 0] }];
+  player.play(new AnimationClip({ tracks }), { weight: 0.5 });
+  expect(largestDifference(hips.getRotation(), [0, Math.SQRT1_2, 0, Math.SQRT1_2])).toBeLessThan(1e-9);
+});
+
+test('a fade-out is no longer than its clip, and a loop has none', () => {
+  const once = player.play('walk', { loop: false, fadeOut: 4 });
+  const cycle = player.blend('at 10', { fadeOut: 4 });
+  rig.app.step(0.25);
+  expect([once.effectiveWeight, cycle.effectiveWeight]).toEqual([0.75, 1]);
+});
+
 test('a one-off on an upper layer fades out before its end and leaves the base clip showing', () => {
   player.play('at 10');
   const layer = player.addLayer();
@@ -341,6 +390,12 @@ test('a clone goes on from where the original is, then on its own, and knows the
   ]);
 });
 
+test("a clone has the original's clock, pause, speeds and weights", () => {
+  Object.assign(player, { clock: 'real', paused: true, speed: 2 }).play('walk', { speed: 3, weight: 0.5 });
+  const { clock, paused, speed, current } = rig.app.scene.add(hero.clone()).animation;
+  expect([clock, paused, speed, current.speed, current.weight]).toEqual(['real', true, 2, 3, 0.5]);
+});
+
 test('a character from a pool plays again', () => {
   const pool = rig.app.scene.keep(new NodePool(() => hero.clone()));
   const first = rig.app.scene.add(pool.acquire());
@@ -367,6 +422,7 @@ test('a disposed player leaves the pose, settles promises and refuses to play', 
   player.dispose();
   rig.app.step(0.25);
   expect([hips.x, await walk.finished, codeOf(() => player.play('walk'))]).toEqual([0.5, false, 'DISPOSED']);
+  expect(hero.scope.has(player)).toBe(false);
   expect(hero.animation.play('walk').playing).toBe(true);
 });
 
@@ -403,5 +459,6 @@ test('other misuse is refused', () => {
   expect(codeOf(() => player.advance(Number.NaN))).toBe('RangeError');
   expect(codeOf(() => new AnimationPlayer(hero, { clock: 'wall' }))).toBe('INVALID_ARGUMENT');
   expect(codeOf(() => new AnimationPlayer(new AnimationClip({})))).toBe('INVALID_ARGUMENT');
+  expect(player.removeLayer(player.layers[0])).toBe(false);
   expect(player.layers.length).toBe(1);
 });

@@ -58,6 +58,19 @@ test('a delayed tween starts from the value that it finds, and loses no time', (
   expect(node.x).toBe(6);
 });
 
+test('a tween that is waiting takes nothing over, and is not taken over', () => {
+  tween(node, { x: 0 }, { ...STEADY, delay: 1 });
+  tween(node, { x: 4 }, STEADY);
+  const seen = [0.5, 0.25, 0.75].map((seconds) => rig.app.step(seconds) ?? node.x);
+  expect(seen).toEqual([2, 3, 1.5]);
+});
+
+test('a tween starts from a rotation of any length', () => {
+  tween(node.setRotation(0, 0, 0, 3), { rotation: [0, 1, 0, 0] }, STEADY);
+  rig.app.step(0.5);
+  expect(largestDifference(node.getRotation(), [0, Math.SQRT1_2, 0, Math.SQRT1_2])).toBeLessThan(1e-9);
+});
+
 test('a value to come from shows at once', () => {
   node.x = 2;
   tween(node, {}, { ...STEADY, from: { x: 10 } });
@@ -212,6 +225,25 @@ test('an easing that overshoots stays within what a setter accepts', () => {
   rig.app.step(0.6);
   expect(material.opacity).toBe(1);
   expect(node.x).toBeGreaterThan(1.09);
+});
+
+test('an easing that first pulls back stays at the start that a setter accepts', () => {
+  const material = node.keep(new PbrMaterial({ opacity: 0 }));
+  tween(material, { opacity: 1 }, { duration: 1, easing: 'in-back', owner: node });
+  rig.app.step(0.25);
+  expect(material.opacity).toBe(0);
+});
+
+test('tweens that end and start others in one frame leave the rest running', () => {
+  const nodes = Array.from({ length: 8 }, () => node.add(new SceneNode()));
+  const again = (moved) => tween(moved, { y: 4 }, STEADY);
+  const tweens = nodes.map((moved, index) =>
+    tween(moved, { x: 4 }, index < 6 ? { duration: 0.25, onFinished: index === 5 ? again : undefined } : STEADY),
+  );
+  run(rig.app, 0.5, 4);
+  tweens[6].stop();
+  rig.app.step(0.25);
+  expect([nodes[5].y, nodes[6].x, nodes[7].x]).toEqual([2, 2, 3]);
 });
 
 test('a tween that throws ends, and the others go on', () => {

@@ -111,6 +111,33 @@ test.for([
   expect(() => clips[0].load()).toThrow(`test.gltf at /animations/0/samplers/0/${place}: `);
 });
 
+test('channels without a node, or for weights that a node lacks, are skipped', async () => {
+  const json = await toJson(rigged().document);
+  const { channels } = json.animations[0];
+  const [{ sampler, target }] = channels;
+  channels.push({ sampler, target: { path: 'scale' } }, { sampler, target: { ...target, path: 'weights' } });
+  expect((await load(json)).clips[0].tracks.map(({ property }) => property)).toEqual(['position']);
+});
+
+test('one mesh may be shown both without a skin and with one', async () => {
+  const json = await toJson(rigged().document);
+  json.scenes[0].nodes.unshift(json.nodes.push({ mesh: 0 }) - 1);
+  json.scenes[0].nodes.push(json.nodes.push({ mesh: 0 }) - 1);
+  const instance = keep((await load(json)).instantiate());
+  instance.animation.play('slide', { time: 1 });
+  expect(meshesOf(instance).map((mesh) => worldPositionsOf(mesh)[0])).toEqual([0, 2, 0]);
+});
+
+test("a track for another scene's node moves no node of the same name", async () => {
+  const { document, animate, joints } = rigged();
+  const namesake = document.createNode('bone');
+  document.createScene().addChild(namesake);
+  animate('elsewhere', namesake, 'translation', 'VEC3', [5, 0, 0, 5, 0, 0]);
+  const instance = keep((await load(document)).instantiate(0));
+  instance.animation.play('elsewhere');
+  expect(instance.findAll('bone').map(({ x }) => x)).toEqual(joints.map(() => 0));
+});
+
 test('a still model has no animations, and says so when asked to play', async () => {
   const model = await load(triangleDocument().document);
   expect(model.clips).toEqual([]);
