@@ -246,6 +246,22 @@ test('tweens that end and start others in one frame leave the rest running', () 
   expect([nodes[5].y, nodes[6].x, nodes[7].x]).toEqual([2, 2, 3]);
 });
 
+test('stopping one tween after another stops no third', () => {
+  const tweens = ['x', 'y', 'z'].map((axis) => tween(node, { [axis]: 4 }, STEADY));
+  for (const stopped of tweens.slice(0, 2)) {
+    stopped.stop();
+    rig.app.step(0.25);
+  }
+  expect(node.getPosition()).toEqual([0, 1, 2]);
+});
+
+test('a scene that outlives its application no longer follows its reduced motion', () => {
+  prefersLessMotion = true;
+  rig.app.dispose();
+  tween(node, { x: 4 }, STEADY).advance(0.25);
+  expect(node.x).toBe(1);
+});
+
 test('a tween that throws ends, and the others go on', () => {
   const broken = tween(node, { x: 1 }, { easing: (progress) => (progress > 0 ? Number.NaN : 0) });
   tween(node, { y: 1 }, STEADY);

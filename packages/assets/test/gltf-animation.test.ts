@@ -121,8 +121,9 @@ test('channels without a node, or for weights that a node lacks, are skipped', a
 
 test('one mesh may be shown both without a skin and with one', async () => {
   const json = await toJson(rigged().document);
-  json.scenes[0].nodes.unshift(json.nodes.push({ mesh: 0 }) - 1);
-  json.scenes[0].nodes.push(json.nodes.push({ mesh: 0 }) - 1);
+  // The first node to be read has no skin, whichever end reading starts from.
+  delete json.nodes.find(({ mesh }) => mesh === 0).skin;
+  json.scenes[0].nodes.push(json.nodes.push({ mesh: 0, skin: 0 }) - 1, json.nodes.push({ mesh: 0 }) - 1);
   const instance = keep((await load(json)).instantiate());
   instance.animation.play('slide', { time: 1 });
   expect(meshesOf(instance).map((mesh) => worldPositionsOf(mesh)[0])).toEqual([0, 2, 0]);
