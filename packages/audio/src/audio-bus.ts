@@ -25,11 +25,14 @@ export class AudioBus {
   readonly mix: Mix;
 
   readonly #fader: Fader;
+  /** Muting has a gain of its own, so that a fade runs on behind it. */
+  readonly #muter = new Fader(1);
   #volume: number;
   #muted = false;
   #paused = false;
   #input: GainNode | null = null;
   #output: GainNode | null = null;
+  #gate: GainNode | null = null;
   #filters: readonly AudioNode[] = [];
 
   /** @internal */
@@ -56,7 +59,7 @@ export class AudioBus {
   }
   set muted(muted: boolean) {
     this.#muted = muted;
-    this.#fade('bus.muted', this.#volume, 0);
+    this.#muter.fadeTo(muted ? 0 : 1, 0);
   }
 
   /** Holds its sounds where they are, and those of the buses that play into it. */
@@ -80,10 +83,10 @@ export class AudioBus {
   set filters(filters: readonly AudioNode[]) {
     if (!Array.isArray(filters)) refuseArgument('bus.filters', 'filters', filters, 'an array of Web Audio nodes');
     for (const filter of filters) {
-      if (filter?.context !== undefined && filter.context === this.#input?.context) continue;
-      refuseArgument('bus.filters', 'a filter', filter, 'a node of audio.context');
+      if (filter?.numberOfInputs > 0 && filter.numberOfOutputs > 0 && filter.context === this.#input?.context) continue;
+      refuseArgument('bus.filters', 'a filter', filter, 'a node of audio.context that has an input and an output');
     }
-    this.#forEachLink((from, to) => from.disconnect(to));
+    this.#forEachLink(unlink);
     this.#filters = [...new Set(filters)];
     this.#forEachLink((from, to) => from.connect(to));
   }
@@ -109,24 +112,28 @@ export class AudioBus {
   connect(context: BaseAudioContext): void {
     this.#input = context.createGain();
     this.#output = context.createGain();
-    this.#fader.attach(this.#output, context.currentTime, 0, 0);
-    this.#input.connect(this.#output).connect(this.parent?.input ?? context.destination);
+    this.#gate = context.createGain();
+    this.#fader.attach(this.#output, context.currentTime, false);
+    this.#muter.attach(this.#gate, context.currentTime, false);
+    this.#input.connect(this.#output).connect(this.#gate);
+    this.#gate.connect(this.parent?.input ?? context.destination);
   }
 
   /** @internal */
   disconnect(): void {
     // Not through the setter, which would connect the two ends again on a context that is closed by now.
-    this.#forEachLink((from, to) => from.disconnect(to));
+    this.#forEachLink(unlink);
     this.#filters = [];
-    this.#output?.disconnect();
-    this.#fader.detach();
-    this.#input = this.#output = null;
+    this.#gate?.disconnect();
+    this.#fader.detach(Infinity);
+    this.#muter.detach(Infinity);
+    this.#input = this.#output = this.#gate = null;
   }
 
   #fade(call: string, volume: number, seconds: number): void {
     requireAtLeast(call, 'seconds', seconds, 0);
     this.#volume = requireAtLeast(call, 'volume', volume, 0);
-    this.#fader.fadeTo(this.#muted ? 0 : volume, seconds);
+    this.#fader.fadeTo(volume, seconds);
   }
 
   #carries(bus: AudioBus | null): boolean {
@@ -137,6 +144,14 @@ export class AudioBus {
     if (this.#input === null || this.#output === null) return;
     const chain = [this.#input, ...this.#filters, this.#output];
     for (let index = 1; index < chain.length; index++) visit(chain[index - 1], chain[index]);
+  }
+}
+
+function unlink(from: AudioNode, to: AudioNode): void {
+  try {
+    from.disconnect(to);
+  } catch {
+    // The filter's owner has disconnected it already, which Web Audio gives no way to ask.
   }
 }
 

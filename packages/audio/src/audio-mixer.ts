@@ -152,8 +152,11 @@ export class AudioMixer implements Plugin {
     if (last?.source === source) return last.sound;
     const { loop = true, fadeIn = last === null ? 0 : 1 } = options;
     const sound = this.#createSound(call, source, { ...options, loop, fadeIn }, true);
-    last?.sound.stop(fadeIn);
-    this.#piece = { source, sound };
+    // A level that was called off must not silence the one that is on.
+    if (!options.scope?.destroyed) {
+      last?.sound.stop(fadeIn);
+      this.#piece = { source, sound };
+    }
     return this.#begin(sound);
   }
 
@@ -208,8 +211,7 @@ export class AudioMixer implements Plugin {
     const placement =
       node && new Placement(node, this.#mix.listener, toPannerOptions(call, { ...this.#options.spatial, ...spatial }));
     const track = isStream ? new StreamTrack(source, options) : new ClipTrack(source.buffer, options);
-    // Music that can never be heard would never end.
-    const isLasting = loop || (isMusic && this.context !== null && track.suits(this.context));
+    const isLasting = loop || isMusic;
     return new Sound(track, isStream ? null : source, placement ?? null, { ...options, bus, isLasting });
   }
 

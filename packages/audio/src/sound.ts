@@ -28,6 +28,7 @@ export class Sound {
   isFadingOut = false;
 
   readonly #track: Track;
+  readonly #loops: boolean;
   readonly #placement: Placement | null;
   readonly #scope: DestroyScope | undefined;
   readonly #fader: Fader;
@@ -36,9 +37,8 @@ export class Sound {
   #volume: number;
   #speed: number;
   #pan: number;
-  /** The level that the next voice starts at, and the seconds that it takes from there to `#volume`. */
-  #startLevel = 0;
-  #fadeTime: number;
+  /** Whether it has had a voice, so that the next one begins in the middle of a wave. */
+  #isUnderWay = false;
   /** When it began to wait for its first start or for the output; null while it has no such wait. */
   #waitingSince: number | null = performance.now();
   #isPaused = false;
@@ -59,13 +59,14 @@ export class Sound {
     this.priority = options.priority ?? 0;
     this.isLasting = options.isLasting;
     this.#track = track;
+    this.#loops = options.loop ?? false;
     this.#placement = placement;
     this.#scope = options.scope;
     this.#volume = options.volume ?? 1;
     this.#speed = options.speed ?? 1;
     this.#pan = options.pan ?? 0;
-    this.#fadeTime = options.fadeIn ?? 0;
-    this.#fader = new Fader(this.#volume);
+    this.#fader = new Fader(0);
+    this.#fader.fadeTo(this.#volume, options.fadeIn ?? 0);
     track.onEnded = (hasFailed) => this.#runOut(hasFailed);
   }
 
@@ -133,6 +134,11 @@ export class Sound {
     this.refresh();
   }
 
+  /** @internal Whether it lasts, and its node is out of the scene. */
+  get waitsForNode(): boolean {
+    return this.isLasting && this.#placement?.node.inScene === false;
+  }
+
   /** Moves the volume to `volume` over so many seconds, from wherever it is now. */
   fadeTo(volume: number, seconds: number): this {
     this.#fade('sound.fadeTo', volume, seconds);
@@ -149,7 +155,7 @@ export class Sound {
     } else if (!this.isFadingOut || fadeOut < this.#fader.timeLeft(voice.now)) {
       this.isFadingOut = true;
       this.#fader.fadeTo(0, fadeOut);
-      this.#track.halt(voice.now + fadeOut, () => {
+      this.#track.endAt(voice.now + Math.max(fadeOut, DECLICK_TIME), () => {
         voice.disconnect();
         this.#voice = null;
         this.#end();
@@ -175,12 +181,15 @@ export class Sound {
     const node = this.#placement?.node;
     const canPlay = input !== null && mix.output.state !== 'silent' && this.#track.suits(input.context);
     const isLocked = mix.output.state !== 'running';
-    const isHeld = this.#isPaused || mix.isHeld || this.bus.isHeld || (this.isLasting && node?.inScene === false);
+    const isHeld = this.#isPaused || mix.isHeld || this.bus.isHeld || this.waitsForNode;
     const isOrphaned = this.clip?.disposed || (this.isLasting && node?.disposed);
+    // What can never be heard would never reach its end.
+    const isHopeless = !canPlay && !this.#loops;
 
     if (this.isFadingOut) {
       if (isLocked || isHeld) this.#end();
-    } else if (isOrphaned || (!this.isLasting && (!canPlay || this.#isStale(isLocked, isHeld)))) {
+      else this.#placement?.follow();
+    } else if (isOrphaned || isHopeless || (!this.isLasting && this.#isStale(isLocked, isHeld))) {
       this.#end();
     } else if (isLocked || isHeld || !canPlay) {
       this.#silence();
@@ -204,19 +213,15 @@ export class Sound {
   #fade(call: string, volume: number, seconds: number): void {
     requireAtLeast(call, 'seconds', seconds, 0);
     this.#volume = requireAtLeast(call, 'volume', volume, 0);
-    if (this.isFadingOut) return;
-    if (this.#voice === null && seconds > 0) {
-      if (this.#fadeTime === 0) this.#startLevel = this.#fader.levelAt(0);
-      this.#fadeTime = seconds;
-    }
-    this.#fader.fadeTo(volume, seconds);
+    if (!this.isFadingOut) this.#fader.fadeTo(volume, seconds);
   }
 
   #startVoice(bus: AudioNode): void {
     const voice = new Voice(bus, this.#placement, this.#pan);
     this.#voice = voice;
     this.#waitingSince = null;
-    this.#fader.attach(voice.gain, voice.now + this.#track.delay, this.#startLevel, this.#fadeTime);
+    this.#fader.attach(voice.gain, voice.now + this.#track.delay, this.#isUnderWay);
+    this.#isUnderWay = true;
     this.#track.start(voice.gain);
   }
 
@@ -227,13 +232,8 @@ export class Sound {
       then?.();
       return;
     }
-    const fadeLeft = this.#fader.timeLeft(voice.now + this.#track.delay);
-    this.#startLevel = fadeLeft > 0 ? this.#fader.levelAt(voice.now) : 0;
-    this.#fadeTime = Math.max(fadeLeft, DECLICK_TIME);
     this.#voice = null;
-    this.#fader.fadeTo(0, 0);
-    this.#fader.detach();
-    this.#fader.fadeTo(this.#volume, 0);
+    this.#fader.silence(voice.now + this.#track.delay);
     // With the clock standing still, the tail would be heard whenever it runs again.
     const isHeard = this.bus.mix.output.state === 'running';
     const finish = (): void => {
@@ -247,7 +247,7 @@ export class Sound {
   /** The news can come while the last samples are still on their way, so a fade against clicks would bend them. */
   #runOut(hasFailed: boolean): void {
     if (!this.#isStopped) this.#hasReachedEnd = !hasFailed && !this.isFadingOut;
-    this.#fader.detach();
+    this.#fader.detach(Infinity);
     this.#voice?.disconnect();
     this.#voice = null;
     this.#end();

@@ -130,6 +130,26 @@ test('a loop never starts in a scope that has ended, and one that stops leaves i
   expect(audio.voiceCount).toBe(0);
 });
 
+test('music for a scope that has ended leaves the piece that is on', async () => {
+  const { audio } = await startMixer();
+  const scope = new DestroyScope();
+  scope.destroy();
+  const theme = audio.playMusic('theme.mp3');
+  expect([audio.playMusic('late.mp3', { scope }).state, theme.state]).toEqual(['stopped', 'waiting']);
+  expect(audio.playMusic('theme.mp3')).toBe(theme);
+});
+
+test("at the voice limit the last level's loops give way before the music does", async () => {
+  const { app, audio } = await startMixer({ maxVoices: 2 });
+  const theme = audio.playMusic('theme.mp3');
+  const startTorch = (node) => audio.play(steady(), { loop: true, node });
+  const oldLevel = app.scene.add(new SceneNode());
+  const oldTorch = startTorch(oldLevel);
+  oldLevel.removeFromParent();
+  const torch = startTorch(app.scene.add(new SceneNode()));
+  expect([theme, oldTorch, torch].map((sound) => sound.state)).toEqual(['waiting', 'stopped', 'waiting']);
+});
+
 test('other plugins find the mixer, and it serves one application', async () => {
   let found = null;
   const install = (context) => {

@@ -1,5 +1,5 @@
 import { DestroyScope } from '@tickwork/core';
-import { createFullscreenViewport, FrameBuffer, PerspectiveCamera, SceneNode } from '@tickwork/scene';
+import { createFullscreenViewport, FrameBuffer, PerspectiveCamera, SceneNode, ScreenCamera } from '@tickwork/scene';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { clock, openStudio, RATE, steady } from './support/studio.js';
 
@@ -250,6 +250,21 @@ describe('buses', () => {
     expect([left(0.2), left(0.6)]).toEqual([0.25, 1]);
   });
 
+  test('let go of a filter that its owner has disconnected, and refuse a node that cannot filter', async () => {
+    const { app, audio, context, at, render } = await openStudio();
+    const [first, second] = [0.5, 0.25].map((gain) => new GainNode(context, { gain }));
+    audio.effects.filters = [first];
+    expect(() => (audio.effects.filters = [new OscillatorNode(context)])).toThrow('an input and an output');
+    audio.play(steady());
+    at(0.4, () => {
+      first.disconnect();
+      audio.effects.filters = [second];
+    });
+    expect([0.2, 0.6].map((await render()).left)).toEqual([0.5, 0.25]);
+    second.disconnect();
+    app.dispose();
+  });
+
   test('crossfade music, and leave alone the piece that is on', async () => {
     const { audio, at, render } = await openStudio();
     const first = steady(1);
@@ -350,6 +365,58 @@ describe('a sound at a node', () => {
     at(0.3, () => audio.listener.removeFromParent());
     const { left, right } = await render();
     expect([left(0.2), right(0.9), audio.listener]).toEqual([expect.closeTo(1, 3), expect.closeTo(1, 3), null]);
+  });
+
+  test.for([
+    ['a mirrored node', () => new SceneNode().setScale(-1, 1, 1)],
+    ['a mirrored camera', () => new PerspectiveCamera().setScale(-1, 1, 1)],
+    ['a node that is scaled to nothing', () => new SceneNode().setScale(0, 0, 0)],
+  ])('is heard on the same side, and as far away, from %s', async ([, create]) => {
+    const { app, audio, render } = await openStudio();
+    audio.listener = app.scene.add(create());
+    audio.play(steady(), { node: app.scene.add(new SceneNode()).setPosition(2, 0, 0) });
+    const { left, right } = await render();
+    expect([left(0.5), right(0.5)]).toEqual([expect.closeTo(0, 3), expect.closeTo(0.5, 3)]);
+  });
+
+  test.for([SceneNode, PerspectiveCamera])(
+    'is as far from a slanted listener under a stretched parent',
+    async (Kind) => {
+      const { app, audio, render } = await openStudio();
+      const parent = app.scene.add(new SceneNode()).setScale(5, 1, 1);
+      audio.listener = parent.add(new Kind()).setEuler(0.3, 0.8, 0.5);
+      audio.play(steady(), { node: app.scene.add(new SceneNode()).setPosition(2, 1, 2) });
+      const { left, right } = await render();
+      expect(Math.hypot(left(0.5), right(0.5))).toBeCloseTo(1 / 3, 3);
+    },
+  );
+
+  test("is heard from the middle of a ScreenCamera's view, not from its corner", async () => {
+    const { app, audio, render } = await openStudio(1, { spatial: { referenceDistance: 50 } });
+    app.views.push(createFullscreenViewport(new ScreenCamera().setPosition(1000, 500, 0)));
+    app.resize(320, 180);
+    audio.play(steady(), { node: app.scene.add(new SceneNode()).setPosition(1060, 590, 0) });
+    const { left, right } = await render();
+    expect([left(0.5), right(0.5)]).toEqual([expect.closeTo(0.5, 3), expect.closeTo(0, 3)]);
+  });
+
+  test('follows its node as it fades out', async () => {
+    const { app, audio, at, render } = await openStudio();
+    const node = app.scene.add(new SceneNode()).setPosition(1, 0, 0);
+    audio.play(steady(), { node }).stop(1);
+    at(0.2, () => node.setPosition(-1, 0, 0));
+    const { left, right } = await render();
+    expect([left(0.5), right(0.5)]).toEqual([expect.closeTo(0.5, 3), expect.closeTo(0, 3)]);
+  });
+
+  test('comes from where its node was, when that is disposed already', async () => {
+    const { app, audio, render } = await openStudio();
+    const node = app.scene.add(new SceneNode()).setPosition(4, 0, 0);
+    node.onDisposed.add(() => audio.play(steady(), { node }));
+    node.removeFromParent();
+    app.step(0);
+    const { left, right } = await render();
+    expect([left(0.5), right(0.5)]).toEqual([expect.closeTo(0, 3), expect.closeTo(0.25, 3)]);
   });
 
   test('comes back to where it began', async () => {

@@ -114,6 +114,15 @@ test('disposal connects nothing to the closed context, which the browser would w
   expect(audio.effects.filters).toEqual([]);
 });
 
+test('music that plays once does not wait for a context that its owner has closed', async () => {
+  const context = new AudioContext();
+  const { audio } = await startMixer({ context });
+  const early = audio.playMusic(steady(0.1, 30), { loop: false });
+  await context.close();
+  await until(() => early.state, 'stopped');
+  expect(audio.stream('theme.mp3').state).toBe('stopped');
+});
+
 test('a file that is no sound is refused by name, as a clip and as a stream', async () => {
   const { app, audio } = await startUnlocked();
   const file = new File(['not a sound'], 'broken.ogg');

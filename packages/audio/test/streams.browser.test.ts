@@ -69,3 +69,13 @@ test('a stream stands still while the output is interrupted', async () => {
   await until(() => sound.state, 'waiting');
   expect(play.mock.contexts[0].paused).toBe(true);
 });
+
+test('disposal during a stream connects nothing to the closed context, which the browser would warn of', async () => {
+  const { app, audio } = await startUnlocked();
+  const play = watchPlay();
+  audio.stream(steadyFile(200));
+  const connect = vi.spyOn(AudioNode.prototype, 'connect');
+  onTestFinished(() => connect.mockRestore());
+  app.dispose();
+  expect([connect.mock.calls.length, play.mock.contexts[0].paused]).toEqual([0, true]);
+});

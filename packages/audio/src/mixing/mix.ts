@@ -40,8 +40,9 @@ export class Mix {
 
 function makeRoom(sounds: Sound[], limit: number, newcomer: Sound): boolean {
   if (sounds.length < limit) return true;
-  // The sort is stable, so among equals the oldest comes first.
-  const losers = sounds.sort(compareWorth).slice(0, sounds.length - limit + 1);
+  // The sort is stable, so among equals the oldest comes first, after the loops of a level that has just gone.
+  sounds.sort((one, other) => compareWorth(one, other) || Number(other.waitsForNode) - Number(one.waitsForNode));
+  const losers = sounds.slice(0, sounds.length - limit + 1);
   if (losers.some((loser) => compareWorth(loser, newcomer) > 0)) return false;
   for (const loser of losers) loser.stop();
   return true;

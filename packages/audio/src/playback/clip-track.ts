@@ -16,6 +16,8 @@ export class ClipTrack implements Track {
   /** The clip's second at `#markTime` on the audio clock, which is still to come during a delay. */
   #mark: number;
   #markTime = 0;
+  /** When a fade-out ends, on the audio clock. */
+  #endTime = Infinity;
   #delay: number;
 
   constructor(buffer: AudioBuffer | null, options: SoundOptions) {
@@ -41,7 +43,11 @@ export class ClipTrack implements Track {
   }
 
   get #sinceMark(): number {
-    return this.#source !== null && this.#isRunning ? this.#source.context.currentTime - this.#markTime : -this.#delay;
+    return this.#source !== null && this.#isRunning ? this.#now - this.#markTime : -this.#delay;
+  }
+
+  get #now(): number {
+    return Math.min(this.#source?.context.currentTime ?? 0, this.#endTime);
   }
 
   suits(): boolean {
@@ -75,12 +81,12 @@ export class ClipTrack implements Track {
   halt(time: number, onHalted: () => void): void {
     this.#setMark();
     this.#isRunning = false;
-    if (this.#source === null) {
-      onHalted();
-      return;
-    }
-    this.#source.onended = onHalted;
-    this.#source.stop(time);
+    this.#stopSource(time, onHalted);
+  }
+
+  endAt(time: number, onHalted: () => void): void {
+    this.#endTime = time;
+    this.#stopSource(time, onHalted);
   }
 
   setSpeed(speed: number): void {
@@ -97,13 +103,23 @@ export class ClipTrack implements Track {
   retry(): void {}
 
   free(): void {
+    this.#setMark();
     this.#buffer = this.#source = null;
+  }
+
+  #stopSource(time: number, onHalted: () => void): void {
+    if (this.#source === null) {
+      onHalted();
+      return;
+    }
+    this.#source.onended = onHalted;
+    this.#source.stop(time);
   }
 
   #setMark(): void {
     const { time, delay } = this;
     this.#mark = time;
     this.#delay = delay;
-    this.#markTime = (this.#source?.context.currentTime ?? 0) + delay;
+    this.#markTime = this.#now + delay;
   }
 }

@@ -42,12 +42,14 @@ export class StreamTrack implements Track {
   halt(time: number, onHalted: () => void): void {
     this.#isRunning = false;
     const element = this.#element;
-    if (this.#source === null || element === null) {
+    const context = this.#source?.context;
+    // The audio clock stands still while the output is locked, and the element would run on unheard.
+    if (element === null || context?.state !== 'running' || time <= context.currentTime) {
+      element?.pause();
       onHalted();
       return;
     }
     // An element cannot be told when to stop. A silent source can, and unlike a timer it keeps to the audio clock.
-    const { context } = this.#source;
     const alarm = new ConstantSourceNode(context, { offset: 0 });
     alarm.onended = () => {
       alarm.disconnect();
@@ -57,8 +59,10 @@ export class StreamTrack implements Track {
     alarm.connect(context.destination);
     alarm.start();
     alarm.stop(time);
-    // That clock stands still while the output is locked, and the element would run on unheard.
-    if (context.state !== 'running') element.pause();
+  }
+
+  endAt(time: number, onHalted: () => void): void {
+    this.halt(time, onHalted);
   }
 
   setSpeed(speed: number): void {

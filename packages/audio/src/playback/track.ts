@@ -9,8 +9,10 @@ export interface Track {
   /** Whether it can play in this context at all. */
   suits(context: BaseAudioContext): boolean;
   start(into: AudioNode): void;
-  /** Halts it at `time` on the audio clock, and calls `onHalted` then. A later call can bring that forward. */
+  /** Keeps its present place for the next start, falls silent at `time` on the audio clock, and calls `onHalted` then. */
   halt(time: number, onHalted: () => void): void;
+  /** Like {@link halt}, but its place moves on until `time`. A later call of either can bring that forward. */
+  endAt(time: number, onHalted: () => void): void;
   setSpeed(speed: number): void;
   seek(time: number): void;
   /** Tries again what the browser refused for want of a gesture. */

@@ -1,6 +1,7 @@
-import type { PoseStore, SceneNode, Viewport } from '@tickwork/scene';
+import { Camera, type PoseStore, type SceneNode, ScreenCamera, type Viewport } from '@tickwork/scene';
 
 const matrix = /* @__PURE__ */ new Float64Array(16);
+const rotation = /* @__PURE__ */ new Float64Array(4);
 
 /**
  * The ears. Sounds are placed relative to them and the context's own listener is left alone, so that mixers can share a
@@ -20,16 +21,16 @@ export class Listener {
     if (this.node?.disposed) this.node = null;
     const node = this.node ?? this.#findCamera();
     if (node === null) return;
-    this.#readMatrix(node);
+    // Scale is left out, as it is from the picture: a mirrored player must not swap the ears.
+    if (node instanceof Camera) node.getEyeMatrix(matrix, this.poses);
+    else this.#readPose(node);
     for (let axis = 0; axis < 3; axis++) {
-      const x = matrix[axis * 4];
-      const y = matrix[axis * 4 + 1];
-      const z = matrix[axis * 4 + 2];
-      const length = Math.sqrt(x * x + y * y + z * z) || 1;
-      this.#axes[axis * 3] = x / length;
-      this.#axes[axis * 3 + 1] = y / length;
-      this.#axes[axis * 3 + 2] = z / length;
+      for (let row = 0; row < 3; row++) this.#axes[axis * 3 + row] = matrix[axis * 4 + row];
       this.#position[axis] = matrix[12 + axis];
+      // Its position is the corner of its view, from where all that it shows would be heard on the right.
+      if (node instanceof ScreenCamera) {
+        this.#position[axis] += (matrix[axis] * node.width + matrix[4 + axis] * node.height) / 2;
+      }
     }
   }
 
@@ -61,6 +62,21 @@ export class Listener {
       if (!target && !camera.disposed) return camera;
     }
     return null;
+  }
+
+  /** Fills `matrix` with a node's position and rotation. */
+  #readPose(node: SceneNode): void {
+    this.#readMatrix(node);
+    if (this.poses === null) node.getWorldRotation(rotation);
+    else this.poses.getDrawnRotation(node, rotation);
+    const w = rotation[3];
+    for (let axis = 0; axis < 3; axis++) {
+      const next = (axis + 1) % 3;
+      const last = (axis + 2) % 3;
+      matrix[axis * 4 + axis] = 1 - 2 * (rotation[next] * rotation[next] + rotation[last] * rotation[last]);
+      matrix[axis * 4 + next] = 2 * (rotation[axis] * rotation[next] + w * rotation[last]);
+      matrix[axis * 4 + last] = 2 * (rotation[axis] * rotation[last] - w * rotation[next]);
+    }
   }
 
   #readMatrix(node: SceneNode): void {

@@ -21,7 +21,7 @@ export class Placement {
     this.node = node;
     this.#listener = listener;
     this.#options = options;
-    if (!node.disposed) listener.locate(node, this.#place);
+    listener.locate(node, this.#place);
   }
 
   createPanner(context: BaseAudioContext): PannerNode {
