@@ -1,4 +1,10 @@
-import { DestroyScope, type System, type SystemRegistrationOptions, type SystemRegistry } from '@tickwork/core';
+import {
+  DestroyScope,
+  type System,
+  type SystemRegistrationOptions,
+  SystemRegistry,
+  TickworkError,
+} from '@tickwork/core';
 import { type IDisposable, release, retain } from '@tickwork/lifetime';
 import { type Environment, type Fog, type Scene, SceneNode, type Shadows, type ViewFeature } from '@tickwork/scene';
 
@@ -62,9 +68,14 @@ export class Level extends SceneNode {
 
   /** Like `scene.setFeature`, for as long as this level is current. The level holds one that is disposable. */
   setFeature(name: string, feature: ViewFeature | null): this {
+    // The scene would refuse it only in the swap, when the old level is gone.
+    if (feature != null && typeof feature.plan !== 'function') {
+      const problem = `level.${name}: this ${typeof feature} is no feature.`;
+      throw new TickworkError('INVALID_ARGUMENT', `${problem} Pass one, such as new Fog(), or null.`);
+    }
     count(feature, retain);
     count(this.getFeature(name), release);
-    this.#features.set(name, feature);
+    this.#features.set(name, feature ?? null);
     if (this.#stage) this.#show(this.#stage.scene, name);
     else if (this.signal.aborted) this.#releaseFeatures();
     return this;
@@ -73,10 +84,12 @@ export class Level extends SceneNode {
   /** Runs a system among the application's while this level is current, and destroys it with the level. Returns it. */
   addSystem<Added extends System>(system: Added, options?: SystemRegistrationOptions): Added {
     if (this.#systems.has(system)) return system;
-    this.#stage?.systems.add(system, options);
+    // While the level waits, a registry of no other use refuses now what the application's would in the swap.
+    (this.#stage?.systems ?? new SystemRegistry()).add(system, options);
     this.#systems.set(system, options);
     const ending = new DestroyScope();
-    if ('destroy' in system || 'dispose' in system) ending.track(system as unknown as IDisposable);
+    const destructors = ['destroy', 'dispose', Symbol.dispose].map((key) => Reflect.get(system, key));
+    if (destructors.some((method) => typeof method === 'function')) ending.track(system as unknown as IDisposable);
     ending.track(() => {
       this.#systems.delete(system);
       this.#stage?.systems.remove(system);
@@ -107,18 +120,20 @@ export class Level extends SceneNode {
 
   #show(scene: Scene, name: string): void {
     if (!this.#hiddenFeatures.has(name)) {
-      this.#hiddenFeatures.set(name, scene.getFeature(name));
-      count(scene.getFeature(name), retain);
+      const hidden = ifAlive(scene.getFeature(name));
+      this.#hiddenFeatures.set(name, hidden);
+      count(hidden, retain);
     }
-    scene.setFeature(name, this.getFeature(name));
+    scene.setFeature(name, ifAlive(this.getFeature(name)));
   }
 
   #end(): void {
     const scene = this.#stage?.scene;
     this.#stage = null;
     for (const [name, hidden] of this.#hiddenFeatures) {
-      const isStillShown = scene?.disposed === false && scene.getFeature(name) === this.getFeature(name);
-      if (isStillShown) scene.setFeature(name, hidden);
+      const isStillShown =
+        scene?.disposed === false && ifAlive(scene.getFeature(name)) === ifAlive(this.getFeature(name));
+      if (isStillShown) scene.setFeature(name, ifAlive(hidden));
       count(hidden, release);
     }
     this.#hiddenFeatures.clear();
@@ -130,6 +145,11 @@ export class Level extends SceneNode {
     for (const feature of this.#features.values()) count(feature, release);
     this.#features.clear();
   }
+}
+
+/** One that was disposed by hand counts as none, as it would in a `DRef`. */
+function ifAlive(feature: ViewFeature | null): ViewFeature | null {
+  return feature && 'disposed' in feature && feature.disposed ? null : feature;
 }
 
 function count(feature: ViewFeature | null, change: (resource: IDisposable) => unknown): void {

@@ -31,6 +31,15 @@ interface Host extends Stage {
   readonly replay: Replay | undefined;
 }
 
+/** A call of `open` that waits for its level. */
+interface Opening<Name> {
+  readonly name: Name;
+  readonly load: LevelLoad;
+  readonly opened: Promise<Level | null>;
+  /** Resolves `opened` to null, whatever becomes of the load. */
+  readonly giveUp: () => void;
+}
+
 // Tokens compare by name, so these find the renderer and the replay plugin without importing them.
 const RENDERER = /* @__PURE__ */ defineCapability<Renderer>('renderer');
 const REPLAY = /* @__PURE__ */ defineCapability<Replay>('replay');
@@ -48,7 +57,7 @@ export class Levels<Name extends string = string> implements Plugin {
   /** Those that are loading or waiting. */
   readonly #loads = new Map<Name, LevelLoad>();
   #current: LevelLoad | null = null;
-  #opening: { name: Name; load: LevelLoad; opened: Promise<Level | null> } | null = null;
+  #opening: Opening<Name> | null = null;
   #host: Host | null = null;
   #isDestroyed = false;
 
@@ -107,12 +116,15 @@ export class Levels<Name extends string = string> implements Plugin {
     if (load === null) return Promise.resolve(null);
     const earlier = this.#opening;
     if (earlier?.load === load) return earlier.opened;
-    // A frame is synchronous, so what follows a promise is never inside one.
-    const opened: Promise<Level | null> = load.ready.then(() =>
-      this.#opening?.opened === opened ? this.#swap(name, load) : null,
-    );
-    this.#opening = { name, load, opened };
-    if (earlier && !earlier.load.isPreloaded) earlier.load.end();
+    let giveUp = (): void => {};
+    const opened: Promise<Level | null> = new Promise((resolve, reject) => {
+      giveUp = () => resolve(null);
+      // A frame is synchronous, so what follows a promise is never inside one.
+      load.ready.then(() => (this.#opening?.opened === opened ? this.#swap(name, load) : null)).then(resolve, reject);
+    });
+    this.#opening = { name, load, opened, giveUp };
+    earlier?.giveUp();
+    if (earlier && !earlier.load.isPreloaded) endQuietly(earlier.load);
     return opened;
   }
 
@@ -167,11 +179,21 @@ export class Levels<Name extends string = string> implements Plugin {
     if (host.replay?.recording) {
       log.warn(`The level "${name}" was opened during a recording, which cannot repeat that. Record each level apart.`);
     }
-    load.level.begin(host);
-    if (this.#isDestroyed) return null;
-    host.replay?.markStart();
-    this.onChange.dispatch(load.level, name);
-    return load.level;
+    // The old level is gone, so the swap is finished whatever listeners throw.
+    const failures: unknown[] = [];
+    const attempt = (step: () => void): void => {
+      try {
+        if (!this.#isDestroyed) step();
+      } catch (error) {
+        if (failures.push(error) > 1) log.error(`Another listener threw as the level "${name}" began.`, error);
+      }
+    };
+    attempt(() => load.level.begin(host));
+    const level = this.#isDestroyed ? null : load.level;
+    attempt(() => host.replay?.markStart());
+    attempt(() => this.onChange.dispatch(load.level, name));
+    if (failures.length > 0) throw failures[0];
+    return level;
   }
 
   #destroy(): void {

@@ -256,6 +256,86 @@ test('a level that throws as it ends is logged, and the next starts all the same
   expect([messages, destroy.mock.calls.length]).toEqual([['The level "a" threw as it ended.'], 1]);
 });
 
+test('a level whose onEnter throws is current and announced all the same, and open rejects', async () => {
+  const messages = captureLog();
+  const replay = new Replay();
+  const markStart = vi.spyOn(replay, 'markStart');
+  const { levels } = await start(
+    { a: (level) => level.onEnter.add(() => expect.fail('the listener')) },
+    { plugins: [replay] },
+  );
+  levels.onChange.add((_, name) => expect.fail(name));
+  await expect(levels.open('a')).rejects.toThrow('the listener');
+  expect([levels.current.inScene, markStart.mock.calls.length, messages.length]).toEqual([true, 1, 1]);
+});
+
+test.each([
+  ['a system without a phase', (level) => level.addSystem({ tick() {} }), 'system is Object'],
+  ['an order that is no number', (level) => level.addSystem({ update() {} }, { order: NaN }), 'order is NaN'],
+  ['settings in place of a fog', (level) => (level.fog = { color: 'red' }), 'level.fog'],
+  ['a URL in place of an environment', (level) => (level.environment = 'sky.hdr'), 'level.environment'],
+])('%s fails the builder, so the old level runs on', async (_, b, message) => {
+  const { levels } = await start({ a() {}, b });
+  await levels.open('a');
+  await expect(levels.open('b')).rejects.toThrow(message);
+  expect(levels.current.name).toBe('a');
+});
+
+test('a system that has only Symbol.dispose is destroyed with its level', async () => {
+  const system = { update() {}, [Symbol.dispose]: vi.fn() };
+  const { levels } = await start({ a: (level) => level.addSystem(system), b() {} });
+  await levels.open('a');
+  await levels.open('b');
+  expect(system[Symbol.dispose]).toHaveBeenCalledOnce();
+});
+
+test.each([
+  ["the scene's own, before the level hides it", 'own', 0],
+  ["the scene's own, while it is hidden", 'own', 1],
+  ["the level's, while that waits", 'its', 0],
+  ["the level's, while it shows", 'its', 1],
+])('an environment that is disposed by hand counts as none: %s', async (_, which, moment) => {
+  captureLog();
+  const both = { own: createStudioEnvironment(), its: createStudioEnvironment() };
+  const update = vi.fn();
+  const a = (level) => Object.assign(level, { environment: both.its, fog: new Fog() }).addSystem({ update });
+  const { app, levels } = await start({ a, b() {} });
+  app.scene.environment = both.own;
+  await levels.preload('a');
+  if (moment === 0) both[which].dispose();
+  const { signal } = await levels.open('a');
+  if (moment === 1) both[which].dispose();
+  app.step(STEP);
+  await levels.open('b');
+  app.step(STEP);
+  expect([update.mock.calls.length, signal.aborted, both.its.disposed]).toEqual([1, true, true]);
+  expect(app.scene.features).toEqual(which === 'own' ? [] : [both.own]);
+});
+
+test('an overtaken open gives null at once, even if its level is preloading and then fails', async () => {
+  const gate = createGate();
+  const { levels } = await start({ slow: () => gate.passed.then(() => expect.fail('no such file')), quick() {} });
+  const preloaded = levels.preload('slow');
+  const overtaken = levels.open('slow');
+  await levels.open('quick');
+  expect(await Promise.race([overtaken, nextTask()])).toBeNull();
+  gate.open();
+  await expect(preloaded).rejects.toThrow('no such file');
+});
+
+test('an overtaken level that throws as it ends is logged, and the open that overtook it succeeds', async () => {
+  const messages = captureLog();
+  function slow(level) {
+    level.scope.track(() => expect.fail('the clean-up'));
+    return createGate().passed;
+  }
+  const { levels } = await start({ slow, quick() {} });
+  levels.open('slow');
+  await nextTask();
+  expect((await levels.open('quick')).name).toBe('quick');
+  expect(messages).toEqual(['The level "slow" threw as it ended.']);
+});
+
 test('the swap waits for the renderer to prepare the level, for the views of its scene', async () => {
   const gate = createGate();
   const prepare = vi.fn(() => gate.passed);
