@@ -127,6 +127,10 @@ test.each([
   [{ collider: { type: 'sphere', radius: 1 } }, /"circle"/],
   [{ collider: { type: 'chain', points: [0, 0, 1, 1] } }, /cannot be dynamic with a chain/],
   [{ collider: { type: 'tiles', cells: [1, 0, 1], columns: 2, tileWidth: 1, tileHeight: 1 } }, /multiple of 2/],
+  [
+    { type: 'fixed', collider: { type: 'tiles', cells: [[0], [1]], columns: 1, tileWidth: 1, tileHeight: 1 } },
+    /cells.flat\(\)/,
+  ],
   [{ collider: 'auto' }, /type: 'circle'/],
 ])('%j is refused by name, and nothing is kept', async (settings, message) => {
   const { world, box } = await createStage();

@@ -147,3 +147,12 @@ test('its box is fitted to what it draws, holds on to a ledge, and can be resize
   expectNear(node.y, 0.5, 0.002);
   expect(() => walker.resize({ radius: 1 })).toThrow(/character\.resize: an option is "radius"/);
 });
+
+test('a capsule that is fitted to something wider than it is high is a circle of that height', async () => {
+  const { world, scene, floor, run } = await createStage();
+  floor();
+  const node = scene.add(new Mesh(createBox({ width: 3, height: 1 }), new UnlitMaterial())).setPosition(0, 2, 0);
+  world.addCharacter(node, { shape: 'capsule' });
+  run(60);
+  expectNear([node.y, world.raycast([9, 0.5], [-1, 0]).point[0]], [0.5, 0.5], 0.005);
+});

@@ -1,5 +1,5 @@
 import { QueryHit2D } from '@tickwork/physics-2d';
-import { createBox, createSphere, Mesh, SceneNode, UnlitMaterial } from '@tickwork/scene';
+import { createBox, createCapsule, createSphere, Mesh, SceneNode, UnlitMaterial } from '@tickwork/scene';
 import { describe, expect, test } from 'vitest';
 import { angleOf, createStage, expectNear, SPACES, withCode } from './support/stage.js';
 
@@ -99,6 +99,37 @@ test('colliders are fitted to what a node draws', async () => {
   };
   expectNear(['auto', 'box', 'circle', 'capsule'].map(massOf), [2 + Math.PI, 6, 2.25 * Math.PI, 2 + Math.PI]);
   expectNear(massOf('hull'), 4 + Math.PI / 2, 0.02);
+});
+
+test.each([
+  ['a box that faces along X', () => createBox({ width: 1, height: 2, depth: 3 }), [0, Math.PI / 2, 0], 6],
+  ['a box with Z up', () => createBox({ width: 1, height: 2, depth: 3 }), [-Math.PI / 2, 0, 0], 3],
+  ['a slanted box', () => createBox({ width: 1, height: 2, depth: 3 }), [0, Math.PI / 4, 0], 4 * Math.SQRT2],
+  ['a sphere', () => createSphere({ radius: 1 }), [0.4, 1.2, 0.3], Math.PI],
+  ['an upright capsule', () => createCapsule({ radius: 1, height: 4 }), [0, Math.PI / 2, 0], 4 + Math.PI],
+  ['a leaning capsule', () => createCapsule({ radius: 1, height: 4 }), [Math.PI / 3, 0, 0], 2 + Math.PI],
+  ['a capsule seen end on', () => createCapsule({ radius: 1, height: 4 }), [Math.PI / 2, 0, 0], Math.PI],
+])('a child mesh that is turned out of the plane gives what is seen of it: %s', async (_, create, angles, area) => {
+  const { world, place } = await createStage();
+  const group = place(0, 0);
+  group
+    .add(new Mesh(create(), new UnlitMaterial()))
+    .setPosition(5, 1, 2)
+    .setEuler(...angles);
+  const body = world.addBody(group);
+  expectNear(body.mass, area, 1e-3);
+  expect(world.overlapPoint([5, 1])).toEqual([body]);
+});
+
+test('a stretched sphere that is turned out of the plane gives its outline', async () => {
+  const { world, place } = await createStage();
+  const group = place(0, 0);
+  group
+    .add(new Mesh(createSphere({ radius: 1 }), new UnlitMaterial()))
+    .setScale(1, 1, 3)
+    .setEuler(0, Math.PI / 2, 0);
+  expectNear(world.addBody(group).mass / (3 * Math.PI), 1, 0.01);
+  expectNear(world.raycast([9, 0], [-1, 0]).point, [3, 0], 0.01);
 });
 
 test('a stretched circle becomes a hull within 1% of the ellipse, and a hull of a line still has a mass', async () => {

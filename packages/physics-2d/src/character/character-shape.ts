@@ -21,7 +21,7 @@ import type { BoxShape2D } from '../colliders/shapes.js';
 export interface CharacterSize2D {
   /** A `box`, the default, stands squarely on a ledge; a `capsule` slides off edges and round corners. */
   shape?: 'box' | 'capsule';
-  /** Default: that of what the node draws, on which the shape is then centred. */
+  /** Default: that of what the node draws, on which the shape is then centred along Y. */
   height?: number;
   /** Default: with a `height`, half of it; else that of what the node draws. */
   width?: number;
@@ -52,7 +52,8 @@ export function createOutline(
     if (!part) throw invalidCollider(call, `${describe(node)} draws nothing to fit a shape to. Pass a height.`);
     drawn = { ...(part.shape as BoxShape2D), offset: part.matrix[13] * space.up };
   }
-  const { width = drawn.width, height = drawn.height, offset = drawn.offset } = size;
+  const { height = drawn.height, offset = drawn.offset } = size;
+  const { width = type === 'box' ? drawn.width : Math.min(drawn.width, height as number) } = size;
   const shape = type === 'box' ? { type, width, height } : { type, radius: width / 2, height };
   const position = [0, requireNumber(call, 'offset', offset) * space.up];
   return { fit: null, parts: readParts(call, space, { ...shape, position }) };

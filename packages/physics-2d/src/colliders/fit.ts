@@ -10,6 +10,7 @@ import { Mesh, type SceneNode } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { measurePoints, outline, transformPoints } from './points.js';
 import type { ConvexShape2D, SimpleShape } from './shapes.js';
+import { isTilted, projectBounds, projectCapsule } from './tilted.js';
 
 /**
  * A way to fit colliders to what a node and its descendants draw. `auto` gives each sprite or mesh its own rectangle,
@@ -21,10 +22,14 @@ const moveBy = (matrix: number[], offset: number[]): number[] => mat4.translate(
 
 function fitOne(node: SceneNode, matrix: number[]): Part<ConvexShape2D & SimpleShape>[] {
   const exact = node instanceof Mesh ? node.primitive.shape : null;
+  if (isTilted(matrix) && (exact?.type === 'sphere' || exact?.type === 'capsule')) {
+    return [projectCapsule(exact.radius, exact.type === 'capsule' ? exact.height : 2 * exact.radius, matrix)];
+  }
   if (exact?.type === 'sphere') return [{ shape: { type: 'circle', radius: exact.radius }, matrix }];
   if (exact?.type === 'capsule') return [{ shape: { ...exact }, matrix }];
   const bounds = node.localBounds;
   if (bounds === null || bounds.min[0] > bounds.max[0]) return [];
+  if (isTilted(matrix) && (bounds.min[2] !== 0 || bounds.max[2] !== 0)) return [projectBounds(bounds, matrix)];
   const { width, height, middle } = measurePoints([bounds.min[0], bounds.min[1], bounds.max[0], bounds.max[1]]);
   return [{ shape: { type: 'box', width, height }, matrix: moveBy(matrix, middle) }];
 }

@@ -11,6 +11,8 @@ export interface Grid extends TilesShape2D {
 export function readGrid(call: string, shape: TilesShape2D, up: number): Grid {
   const columns = requireInteger(call, 'columns', shape.columns, 1, LARGEST);
   const count = shape.cells?.length;
+  // Each row would count as one solid cell.
+  if (Array.isArray(shape.cells?.[0])) throw invalidCollider(call, 'cells is an array of rows. Give cells.flat().');
   if (!(count > 0) || count % columns !== 0) {
     throw invalidCollider(call, `cells has ${count ?? 'no'} entries. Give a multiple of ${columns}, the columns.`);
   }
