@@ -29,6 +29,27 @@ describe.each(SPACES)('tiles in %s', (_, options) => {
     expectNear([hit.distance / unit, ...toMetres(hit.point), ...hit.normal], [7.6, 12.5, 1, 0, up], 0.005);
   });
 
+  test.each([0, 0.7])('stop a cast from any direction where boxes would, when turned by %d', async (angle) => {
+    const { world, tiles, box, unit, toWorld } = await createStage(options);
+    const rows = ['#..#.', '.....', '..#..', '#...#'];
+    const square = { type: 'box', width: unit, height: unit };
+    const shapes = rows.flatMap((row, y) =>
+      [...row].flatMap((cell, x) => (cell === '#' ? [{ ...square, position: toWorld(x + 0.5, -y - 0.5) }] : [])),
+    );
+    const boxes = box(0, 0, { type: 'fixed', group: 2, collider: { type: 'compound', shapes } });
+    for (const body of [tiles(0, 0, rows), boxes]) body.teleport(0, 0, angle);
+    const shape = { type: 'box', width: 0.6 * unit, height: 0.3 * unit };
+    for (let turn = 1; turn <= 150; turn++) {
+      const origin = toWorld(2.5 + 3 * Math.sin(turn * 1.7), -2 + 3 * Math.cos(turn * 2.3));
+      const limit = { maxDistance: turn % 3 ? Infinity : 1.5 * unit };
+      const [found, expected] = [1, 2].map((mask) =>
+        world.shapeCast(shape, origin, [Math.cos(turn), Math.sin(turn)], { mask, ...limit }),
+      );
+      expectNear((found?.distance ?? -unit) / unit, (expected?.distance ?? -unit) / unit, 0.01);
+      if (found?.distance > 0) expectNear(found.normal, [...expected.normal], 0.01);
+    }
+  });
+
   test('have no seams, in a floor or in a wall', async () => {
     const { world, box, tiles, toWorld, toMetres, run } = await createStage(options);
     tiles(0, 0, [SOLID_ROW, SOLID_ROW], { friction: 0 });

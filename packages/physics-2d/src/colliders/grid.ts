@@ -57,3 +57,25 @@ export function forEachSolidNear(
     }
   }
 }
+
+/** Visits the solid cells that come within `range` of a line, along each axis. The line must not be level. */
+export function forEachSolidAlong(
+  grid: Grid,
+  [x, y]: Iterable<number>,
+  [alongX, alongY]: Iterable<number>,
+  length: number,
+  range: number,
+  visit: (x: number, y: number) => void,
+): void {
+  const { columns, tileWidth, tileHeight } = grid;
+  const rows = grid.cells.length / columns;
+  const endY = y + alongY * length;
+  const xAt = (height: number): number => x + alongX * Math.min(Math.max((height - y) / alongY, 0), length);
+  const lastY = Math.min(Math.floor((Math.max(y, endY) + range) / tileHeight), rows);
+  for (let cellY = Math.max(Math.floor((Math.min(y, endY) - range) / tileHeight), -rows); cellY <= lastY; cellY++) {
+    const [one, other] = [xAt(cellY * tileHeight - range), xAt((cellY + 1) * tileHeight + range)];
+    const firstX = Math.max(Math.floor((Math.min(one, other) - range) / tileWidth), -columns);
+    const lastX = Math.min(Math.floor((Math.max(one, other) + range) / tileWidth), columns);
+    for (let cellX = firstX; cellX <= lastX; cellX++) if (isSolid(grid, cellX, cellY)) visit(cellX, cellY);
+  }
+}

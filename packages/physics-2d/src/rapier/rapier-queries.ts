@@ -14,7 +14,7 @@ import {
 } from '@tickwork/physics-core/internal';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import { forEachSolidNear, type Grid, isSolid } from '../colliders/grid.js';
+import { forEachSolidAlong, forEachSolidNear, type Grid, isSolid } from '../colliders/grid.js';
 import { reachOf } from '../colliders/scale.js';
 import { fromVector, toVector } from './convert.js';
 import type { Rapier } from './load-rapier.js';
@@ -22,6 +22,8 @@ import type { Rapier } from './load-rapier.js';
 /** In tiles. */
 const WIDEST_SWEEP = 32;
 const FARTHEST_SWEEP = 1e5;
+/** Two sweeps of one tile can differ by this much. */
+const SWEEP_NOISE = 0.005;
 
 const STILL = { x: 0, y: 0 };
 const centre = /* @__PURE__ */ new Float64Array(3);
@@ -57,7 +59,16 @@ export class RapierQueries2D extends RapierQueries {
       vec3.squaredDistance(this.poseOf(collider).position, fromVector(centre, sweep.position)),
     );
     const suitsRapier = sweep.reach < WIDEST_SWEEP * least && distance + reachOf(grid) < FARTHEST_SWEEP * least;
-    return suitsRapier ? super.sweepAgainst(collider, sweep) : this.#sweepTileByTile(collider, grid, sweep);
+    if (!suitsRapier) {
+      return this.#sweepTileByTile(collider, grid, sweep, (start, visit) =>
+        forEachSolidNear(grid, start, sweep.reach + sweep.length, visit),
+      );
+    }
+    const hit = super.sweepAgainst(collider, sweep);
+    // Only queries stop inside. A character's sweeps stay Rapier's own, which stored recordings depend on.
+    if (!sweep.stopsInside) return hit;
+    const length = hit ? hit.time_of_impact - SWEEP_NOISE * least : sweep.length;
+    return this.#sweepPassedTiles(collider, grid, { ...sweep, length }) ?? hit;
   }
 
   protected override measure(collider: RapierCollider, probe: Probe, margin: number, out: Finding): void {
@@ -70,14 +81,30 @@ export class RapierQueries2D extends RapierQueries {
     return scalePart(this.#space, geometry.parts[colliders.indexOf(collider.handle)], scale).shape as Grid;
   }
 
-  #sweepTileByTile(collider: RapierCollider, grid: Grid, sweep: Sweep): RapierSweepHit | null {
+  /** On a slant, Rapier leaves a row or column as soon as the shape enters the next, and misses the tiles left in it. */
+  #sweepPassedTiles(collider: RapierCollider, grid: Grid, sweep: Sweep): RapierSweepHit | null {
+    const direction = fromVector([0, 0, 0], sweep.direction);
+    vec3.transformQuat(direction, direction, quat.conjugate(inverse, this.poseOf(collider).rotation));
+    if (sweep.length <= 0 || direction[0] === 0 || direction[1] === 0) return null;
+    return this.#sweepTileByTile(collider, grid, sweep, (start, visit) =>
+      forEachSolidAlong(grid, start, direction, sweep.length, sweep.reach, visit),
+    );
+  }
+
+  /** @param forEachTile Visits the tiles to ask, given the sweep's start in the grid's space. */
+  #sweepTileByTile(
+    collider: RapierCollider,
+    grid: Grid,
+    sweep: Sweep,
+    forEachTile: (start: Float64Array, visit: (x: number, y: number) => void) => void,
+  ): RapierSweepHit | null {
     const tile = new this.#rapier.Cuboid(grid.tileWidth / 2, grid.tileHeight / 2);
     const pose = this.poseOf(collider);
     const angle = collider.rotation() as number;
     const moving = [sweep.shape as Shape, sweep.position, sweep.rotation as number, sweep.direction] as const;
     let nearest = null as RapierSweepHit | null;
     pointToLocal(centre, pose, fromVector(centre, sweep.position));
-    forEachSolidNear(grid, centre, sweep.reach + sweep.length, (x, y) => {
+    forEachTile(centre, (x, y) => {
       const middle = middleOf(grid, x, y);
       pointToWorld(centre, pose, middle);
       const hit = tile.castShape(toVector(centre), angle, STILL, ...moving, 0, sweep.length, sweep.stopsInside);
