@@ -69,3 +69,22 @@ test("a sound's time runs on as it fades out, and stays where it stopped", async
   await Promise.all([render(), sound.finished]);
   expect(sound.time).toBeCloseTo(0.6, 2);
 });
+
+test('a fade-in begins after the delay, and a sound that is stopped before the clock runs is not heard', async () => {
+  const { audio, render } = await openStudio();
+  audio.play(steady(), { delay: 0.4, fadeIn: 0.4 });
+  audio.play(steady()).stop();
+  expect([0.002, 0.3, 0.6, 0.9].map((await render()).left)).toEqual(near([0, 0, 0.5, 1]));
+});
+
+test('music crossfades over a second, and a piece that is fading out can be started afresh', async () => {
+  const { audio, at, render } = await openStudio();
+  const silence = steady(0);
+  audio.playMusic(steady());
+  const second = audio.playMusic(silence);
+  at(0.6, () => {
+    second.stop(1);
+    expect(audio.playMusic(silence)).not.toBe(second);
+  });
+  expect([0.25, 0.5].map((await render()).left)).toEqual(near([0.75, 0.5]));
+});

@@ -400,6 +400,21 @@ describe('a sound at a node', () => {
     expect([left(0.5), right(0.5)]).toEqual([expect.closeTo(0.5, 3), expect.closeTo(0, 3)]);
   });
 
+  test('is heard between the steps, where its node and the first living camera are drawn', async () => {
+    const { app, audio, render } = await openStudio();
+    const [gone, camera, node] = [new PerspectiveCamera(), new PerspectiveCamera(), new SceneNode()];
+    app.views.push(createFullscreenViewport(gone), createFullscreenViewport(camera));
+    gone.dispose();
+    for (const each of [camera, node]) app.poses.track(app.scene.add(each));
+    app.poses.beginStep();
+    camera.x = -4;
+    node.x = 4;
+    app.poses.capture();
+    app.poses.alpha = 0.5;
+    audio.play(steady(), { node });
+    expect((await render()).right(0.5)).toBeCloseTo(0.25, 3);
+  });
+
   test('follows its node as it fades out', async () => {
     const { app, audio, at, render } = await openStudio();
     const node = app.scene.add(new SceneNode()).setPosition(1, 0, 0);

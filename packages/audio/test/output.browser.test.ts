@@ -44,6 +44,19 @@ test('the sound of the gesture that unlocks the output is heard', async () => {
   await until(() => click.state, 'playing');
 });
 
+test('a one-shot that is paused does not go stale, however long the output is locked', async () => {
+  const { audio } = await startUnlocked();
+  const held = audio.play(steady(0.1, 30));
+  audio.effects.paused = true;
+  await audio.context.suspend();
+  const paused = Object.assign(audio.play(steady(0.1, 30), { bus: audio.ui }), { paused: true });
+  const now = vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 5000);
+  onTestFinished(() => now.mockRestore());
+  await audio.context.resume();
+  audio.effects.paused = paused.paused = false;
+  expect([held.state, paused.state]).toEqual(['playing', 'playing']);
+});
+
 test('sound waits while the page is hidden', async () => {
   const { audio } = await startUnlocked();
   const sound = audio.play(steady(0.1), { loop: true, bus: audio.ui });
@@ -75,7 +88,7 @@ test.for([
   await until(() => audio.state, 'running');
 });
 
-test('a seek through a replay makes no sound', async () => {
+test('a seek through a replay makes no sound, but starts the loops that it passes', async () => {
   const replay = new Replay();
   const { app, audio } = await startUnlocked([replay]);
   const clip = steady(0.01, 30);
@@ -87,6 +100,10 @@ test('a seek through a replay makes no sound', async () => {
   replay.play(recording);
   replay.seek(recording.lastStep);
   expect(audio.voiceCount).toBe(5);
+  replay.seek(1);
+  app.once('fixedUpdate', () => audio.play(clip, { loop: true }));
+  replay.seek(recording.lastStep);
+  expect(audio.voiceCount).toBe(6);
   recording.dispose();
 });
 

@@ -357,6 +357,41 @@ test('the swap waits for the renderer to prepare the level, for the views of its
   expect(prepare).toHaveBeenCalledOnce();
 });
 
+test('only a level that is still wanted is built and prepared, and a failure to prepare it is no harm', async () => {
+  const gate = createGate();
+  const prepare = vi.fn(() => Promise.reject(new Error('no GPU')));
+  const early = vi.fn();
+  const { app, levels } = await start(
+    { early, late: () => gate.passed, a: (level) => (level.fog = undefined) },
+    { renderer: { initialize() {}, resize() {}, render() {}, prepare } },
+  );
+  app.views.push(createFullscreenViewport(new PerspectiveCamera()));
+  app.views[0].camera.dispose();
+  levels.open('early');
+  levels.open('late');
+  await nextTask();
+  expect([levels.unload('late'), levels.unload('late')]).toEqual([true, false]);
+  gate.open();
+  const level = await levels.open('a');
+  expect([early.mock.calls, prepare.mock.calls]).toEqual([[], [[level, []]]]);
+});
+
+test("a level's systems keep their options, and it leaves a fog that the game has set since", async () => {
+  const ran = [];
+  function a(level) {
+    level.fog = new Fog();
+    for (const order of [2, 1]) level.addSystem({ update: () => ran.push(order) }, { order });
+  }
+  const { app, levels } = await start({ a });
+  const level = await levels.open('a');
+  const fog = new Fog();
+  app.scene.fog = fog;
+  app.step(STEP);
+  captureLog();
+  level.dispose();
+  expect([ran, app.scene.fog === fog, levels.current]).toEqual([[1, 2], true, null]);
+});
+
 test('a recording of the second level plays in an application that opens only that one', async () => {
   const messages = captureLog();
   const create = async () => {
@@ -399,6 +434,7 @@ test('a recording of the second level plays in an application that opens only th
 
 test('an unknown name, a missing builder and a plugin that is not installed are refused', async () => {
   const { levels } = await start({ a() {} });
+  expect(() => levels.install({})).toThrow(withCode('ALREADY_INSTALLED'));
   expect(() => levels.open('toString')).toThrow(withCode('UNKNOWN_LEVEL'));
   expect(() => new Levels({ a: 'a.glb' })).toThrow(withCode('INVALID_ARGUMENT'));
   expect(() => new Levels({ a() {} }).preload('a')).toThrow(withCode('NOT_INSTALLED'));

@@ -156,3 +156,18 @@ test('a capsule that is fitted to something wider than it is high is a circle of
   run(60);
   expectNear([node.y, world.raycast([9, 0.5], [-1, 0]).point[0]], [0.5, 0.5], 0.005);
 });
+
+test.each(SPACES)('in %s it stands on what it draws, and follows a change of its oneWayMask', async (_, options) => {
+  const { world, place, floor, unit, toWorld, where, run } = await createStage(options);
+  floor({ group: 2 });
+  const node = place(0, 1);
+  node
+    .add(new Mesh(createBox({ width: unit, height: 2 * unit }), new UnlitMaterial()))
+    .setPosition(...toWorld(0, 1), 0);
+  const walker = world.addCharacter(node);
+  run(40);
+  expectNear(where(walker), [0, 0], 0.005);
+  expect(walker.dropThrough()).toBe(false);
+  walker.oneWayMask = 2;
+  expect([walker.oneWayMask, walker.dropThrough()]).toEqual([2, true]);
+});

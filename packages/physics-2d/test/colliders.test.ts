@@ -142,15 +142,41 @@ test.each([
   expect(world.overlapPoint([5, 1])).toEqual([body]);
 });
 
-test('a stretched sphere that is turned out of the plane gives its outline', async () => {
-  const { world, place } = await createStage();
-  const group = place(0, 0);
-  group
-    .add(new Mesh(createSphere({ radius: 1 }), new UnlitMaterial()))
-    .setScale(1, 1, 3)
-    .setEuler(0, Math.PI / 2, 0);
-  expectNear(world.addBody(group).mass / (3 * Math.PI), 1, 0.01);
-  expectNear(world.raycast([9, 0], [-1, 0]).point, [3, 0], 0.01);
+describe.each([
+  ['in the plane', [0, 0, 0.4], [1, 1, 1]],
+  ['out of the plane', [0.7, 0.9, 0.4], [1, 1, 1]],
+  ['out of the plane, and stretched', [0.7, 0.9, 0.4], [1, 0.5, -3]],
+])('turned %s', (_, angles, scale) => {
+  class OffCentre extends SceneNode {
+    get localBounds() {
+      return { min: [0, -1, 1], max: [1, 2, 3] };
+    }
+  }
+  const meshOf = (primitive) => new Mesh(primitive, new UnlitMaterial());
+
+  // The last function gives how far the shape reaches along a direction in its own space.
+  test.each([
+    ['a box', () => new OffCentre(), (x, y, z) => Math.max(0, x) + Math.max(-y, 2 * y) + Math.max(z, 3 * z)],
+    ['a sphere', () => meshOf(createSphere({ radius: 1 })), Math.hypot],
+    [
+      'a capsule',
+      () => meshOf(createCapsule({ radius: 1, height: 4 })),
+      (x, y, z) => Math.hypot(x, y, z) + Math.abs(y),
+    ],
+  ])('%s reaches as far on every side as it is drawn', async (_, create, reachAlong) => {
+    const { world, place } = await createStage();
+    const child = place(0, 0).add(create());
+    const matrix = child
+      .setEuler(...angles)
+      .setScale(...scale)
+      .getMatrix();
+    world.addBody(child.parent);
+    for (let rotation = 0; rotation < 6; rotation++) {
+      const [x, y] = [Math.cos(rotation), Math.sin(rotation)];
+      const hit = world.shapeCast({ type: 'box', width: 2, height: 40 }, [21 * x, 21 * y], [-x, -y], { rotation });
+      expectNear(20 - hit.distance, reachAlong(...[0, 4, 8].map((at) => matrix[at] * x + matrix[at + 1] * y)), 0.02);
+    }
+  });
 });
 
 test('a stretched circle becomes a hull within 1% of the ellipse, and a hull of a line still has a mass', async () => {
