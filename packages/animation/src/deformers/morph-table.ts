@@ -21,7 +21,7 @@ export interface MorphTarget {
   uv?: ArrayLike<number>;
   /** Two numbers a vertex. */
   uv1?: ArrayLike<number>;
-  /** Three or four numbers a vertex. */
+  /** Three or four numbers a vertex. As in glTF, they cannot take a channel below 0 or above 1. */
   color?: ArrayLike<number>;
 }
 

@@ -123,6 +123,19 @@ onEachBackend(
       expectAlike(await stage.shoot(), atHome);
     });
 
+    test('a morph takes no colour past 1, and leaves one that was brighter already', async () => {
+      const { stage } = rig;
+      const primitive = createSphere({ radius: 0.5 });
+      const everywhere = (color) => new Float32Array(primitive.vertexCount * 4).map((_, at) => color[at % 4]);
+      const mesh = stage.add(new Mesh(primitive, new PbrMaterial({ color: [0.3, 0.3, 0.3] })));
+      primitive.set({ color: everywhere([1, 0.75, 2, 1]) });
+      const expected = await stage.shoot();
+      const vertexTable = createMorphTable(primitive.vertexCount, [{ color: everywhere([2, 0.25, 0, 0]) }]);
+      primitive.set({ color: everywhere([0.5, 0.5, 2, 1]), vertexTable });
+      deformMesh(mesh, { morphWeights: new MorphWeights(1) }).morphWeights.set(0, 1);
+      expectAlike(await stage.shoot(), expected);
+    });
+
     test('a morph target that carries a mesh into view shows it', async () => {
       const { stage } = rig;
       const primitive = createSphere({ radius: 0.5 });

@@ -85,6 +85,7 @@ export function deformOnCpu({ vertices, attributes, targets, bones, bindHeights,
           vertex[name][axis] += morphWeights.get(target) * values[index * size + axis];
       }
     }
+    vertex.color = vertex.color.map((channel) => Math.min(Math.max(channel, 0), 1));
     if (bones.length === 0) return vertex;
     const column = (joint, at) => matrices[joint].slice(at * 4, at * 4 + 3);
     const axes = [0, 1, 2].map((at) =>

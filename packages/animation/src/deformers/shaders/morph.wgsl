@@ -30,5 +30,9 @@ fn applyMorphs(model: Model) -> Model {
       morphed.vertex.color += vertexTable[row + places.w] * weight;
     }
   }
+  if (places.w != 0u) {
+    // glTF clamps morphed colours to 1. One that was brighter to begin with may stay so.
+    morphed.vertex.color = clamp(morphed.vertex.color, vec4f(0.0), max(model.vertex.color, vec4f(1.0)));
+  }
   return morphed;
 }
