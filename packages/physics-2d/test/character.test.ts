@@ -1,4 +1,4 @@
-import { createBox, Mesh, UnlitMaterial } from '@tickwork/scene';
+import { createBox, Mesh, SceneNode, UnlitMaterial } from '@tickwork/scene';
 import { describe, expect, test } from 'vitest';
 import { createStage, expectNear, GRAVITY, SPACES, STEP } from './support/stage.js';
 
@@ -132,6 +132,35 @@ describe.each(CASES)('a %s in %s', (shape, _, options) => {
     walker.setVelocity(...toWorld(-9, 2));
     run(120);
     expectNear(feet(), [1.4, -2.6], 0.005);
+  });
+
+  test('cuts no corner of a tile, however fast it passes on a slant', async () => {
+    const { world, walker, tiles, toWorld, unit, run } = await createWalker(0, 0, { topDown: true });
+    const map = tiles(0, 0, ['#']);
+    const core = shape === 'box' ? { width: 0.76 * unit } : { radius: 0.38 * unit };
+    const inner = { type: shape, height: 1.56 * unit, ...core };
+    for (let turn = 1; turn <= 200; turn++) {
+      const [x, y] = [Math.cos(turn), Math.sin(turn)];
+      const aside = 1.4 * Math.sin(turn * 2.3);
+      walker.teleport(...toWorld(0.5 - 2.5 * x - aside * y, -1.3 - 2.5 * y + aside * x));
+      walker.setVelocity(...toWorld(45 * x, 45 * y));
+      for (let step = 0; step < 6; step++) {
+        run(1);
+        const [feetX, feetY] = walker.node.getWorldPosition();
+        expect(world.overlapShape(inner, [feetX, feetY + toWorld(0, 0.8)[1]])).not.toContain(map);
+      }
+    }
+  });
+
+  test.each([
+    ['stands on its feet', -1, 0],
+    ['stands on its head', 1, 1.6],
+  ])('under a parent that is mirrored along Y, %s', async (_, scaleY, height) => {
+    const { walker, scene, floor, feet, run } = await createWalker(0, 3);
+    floor();
+    scene.add(new SceneNode()).setScale(1, -1, 1).add(walker.node).setScale(1, scaleY, 1);
+    run(120);
+    expectNear(feet(), [0, height], 0.002);
   });
 });
 

@@ -117,3 +117,16 @@ test('a query that makes no sense is refused', async () => {
   expect(() => world.raycast(ORIGIN, RIGHT, 10)).toThrow(withCode('INVALID_ARGUMENT'));
   expect(() => world.overlapShape({ type: 'mesh', points: [] }, ORIGIN)).toThrow(withCode('INVALID_ARGUMENT'));
 });
+
+test.each([
+  { type: 'sphere', radius: 1 },
+  { type: 'capsule', radius: 1, height: 3 },
+  { type: 'box', width: 2, height: 2, depth: 2 },
+])('a ray that starts inside a $type hits it at once, with a normal of zero', async (collider) => {
+  const { world, box } = await createStage();
+  box(ORIGIN, { collider });
+  const hits = [world.raycast([0.3, 0.2, 0], RIGHT), ...world.raycastAll([0.3, 0.2, 0], RIGHT)];
+  expect(hits.map(({ distance, normal }) => [distance, ...normal])).toEqual(Array(2).fill([0, 0, 0, 0]));
+  // A flat face has a normal for a ray that starts on it. A round surface counts as inside.
+  expectNear(world.raycast([-1, 0, 0], RIGHT).normal, [collider.type === 'box' ? -1 : 0, 0, 0]);
+});

@@ -65,8 +65,6 @@ export class RapierQueries2D extends RapierQueries {
       );
     }
     const hit = super.sweepAgainst(collider, sweep);
-    // Only queries stop inside. A character's sweeps stay Rapier's own, which stored recordings depend on.
-    if (!sweep.stopsInside) return hit;
     const length = hit ? hit.time_of_impact - SWEEP_NOISE * least : sweep.length;
     return this.#sweepPassedTiles(collider, grid, { ...sweep, length }) ?? hit;
   }

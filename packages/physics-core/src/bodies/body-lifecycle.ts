@@ -322,7 +322,7 @@ export abstract class BodyLifecycle {
       isSound = frame.readPose(body.node, nodePose, nodeScale) && (frame.isEven || !mayTurn);
     } else {
       // A character's rotation stays out of the solver, so mouse look in each frame cannot disturb a replay.
-      frame.readPosition(body.node, nodePose.position, nodeScale);
+      frame.readUpright(body.node, nodePose.position, nodeScale);
       quat.identity(nodePose.rotation);
       // Nor can mirroring it, which is how a sprite turns round.
       if (this.#isPlanar) nodeScale[0] = Math.abs(nodeScale[0]);

@@ -84,6 +84,12 @@ export class Frame {
     if (this.isPlanar) position[2] = scale[2] = 0;
   }
 
+  /** Like {@link readPosition}, for a child whose rotation is left out. A parent that is upside down mirrors its Y. */
+  readUpright(child: SceneNode, position: Float64Array, scale: Float64Array): void {
+    this.readPosition(child, position, scale);
+    if (this.#matrix[5] < -TOLERANCE * this.#scale[1]) scale[1] = -scale[1];
+  }
+
   /** Reads a child's world pose and its signed scale along its own axes. Returns false if it is sheared. */
   readPose(child: SceneNode, pose: Pose, scale: Float64Array): boolean {
     this.readPosition(child, pose.position, scale);

@@ -35,6 +35,7 @@ export interface RapierCollider {
   shapeType(): number;
   clearShapeCache(): void;
   containsPoint(point: RapierVector): boolean;
+  projectPoint(point: RapierVector, solid: boolean): { point: RapierVector } | null;
   intersectsShape(...placement: Placement): boolean;
   castRayAndGetNormal(ray: unknown, length: number, solid: boolean): RapierRayHit | null;
   castShape(...args: [ownVelocity: RapierVector, ...Placement, ...Path]): RapierSweepHit | null;

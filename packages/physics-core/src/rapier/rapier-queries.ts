@@ -1,7 +1,7 @@
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import type { BodyRecord } from '../bodies/records.js';
 import { type AnyShape, isHull } from '../colliders/shape-rules.js';
-import { Pose, pointToWorld } from '../nodes/pose.js';
+import { isSameVector, Pose, pointToWorld } from '../nodes/pose.js';
 import type { Simulation } from '../world/simulation.js';
 import { canBuild } from './can-build.js';
 import type {
@@ -70,7 +70,12 @@ export abstract class RapierQueries {
     const start = space.toVector(origin);
     const ray = new rapier.Ray(start, space.toVector(direction));
     const take = (collider: RapierCollider, hit: RapierRayHit | null): void => {
-      if (hit) this.takeIfNearer(collider, hit.timeOfImpact, start, hit.normal, out);
+      if (!hit || !this.takeIfNearer(collider, hit.timeOfImpact, start, hit.normal, out)) return;
+      // From inside, Rapier gives a normal for some shapes. Only one that faces the ray from the surface is true.
+      const surface = out.distance === 0 ? collider.projectPoint(start, false) : null;
+      if (surface === null) return;
+      space.fromVector(offset, surface.point);
+      if (!isSameVector(offset, origin) || vec3.dot(out.normal, direction) > 0) out.normal.fill(0);
     };
     this.#begin(accept, false);
     out.body = null;
