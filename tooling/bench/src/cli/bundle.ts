@@ -14,14 +14,17 @@ interface BundleSettings {
   minify?: boolean;
   sourcemap?: boolean;
   sources?: boolean;
+  /** Fetches a chunk's imports beside it, as Vite does by default. That needs a page. */
+  preloads?: boolean;
 }
 
 /** Makes a production bundle of one file under src/, as `outDir`/index.js and the chunks that it loads. */
 export async function bundle(entry: string, outDir: string, settings: BundleSettings): Promise<void> {
-  const { forNode = false, minify = false, sourcemap = false, sources = false } = settings;
+  const { forNode = false, minify = false, sourcemap = false, sources = false, preloads = false } = settings;
   await build({
     configFile: false,
     root: PACKAGE_FOLDER,
+    base: './',
     mode: 'production',
     logLevel: 'error',
     plugins: sources ? [engineSources()] : [],
@@ -35,7 +38,7 @@ export async function bundle(entry: string, outDir: string, settings: BundleSett
       sourcemap,
       ssr: forNode,
       target: 'es2022',
-      modulePreload: false,
+      modulePreload: preloads,
       reportCompressedSize: false,
       rolldownOptions: {
         input: join(PACKAGE_FOLDER, 'src', entry),
@@ -63,7 +66,8 @@ export async function buildFolder(folder: string, options: Options): Promise<voi
   const { sources, profile } = options;
   for (const { id, role } of options.engines) {
     const isProfiled = profile && role === 'ours';
-    await bundle(`engines/entries/${id}.ts`, join(folder, id), { sources, minify: !isProfiled, sourcemap: isProfiled });
+    const settings = { sources, minify: !isProfiled, sourcemap: isProfiled, preloads: !options.node };
+    await bundle(`engines/entries/${id}.ts`, join(folder, id), settings);
   }
   await bundle('rows/index.ts', join(folder, 'rows'), { sourcemap: profile });
   copySamples(options.rows, folder);
