@@ -57,7 +57,7 @@ export class AssetManager {
       extensions: [...(options.extensions ?? [])],
       warnOnce: createWarnOnce(),
     };
-    this.#loaders = new LoaderRegistry(this.#services);
+    this.#loaders = new LoaderRegistry(this.#services, this.#baseUrl);
   }
 
   /** How many loads are under way. */

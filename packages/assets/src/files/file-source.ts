@@ -30,8 +30,8 @@ export interface FileSource {
   /** Whether its bytes came within another file, and so are no progress. */
   readonly isEmbedded?: boolean;
   read(reading: Reading): Promise<ReadResult>;
-  /** The file that this one refers to as `uri`. Rejects if it may not reach that. */
-  resolve(uri: string): Promise<FileSource>;
+  /** The file that this one refers to as `uri`. Rejects if it may not reach that, within `project` either. */
+  resolve(uri: string, project?: URL): Promise<FileSource>;
 }
 
 /** A file's bytes, which nobody may change. */

@@ -104,12 +104,14 @@ export function sourceAt(services: Services, url: URL): FileSource {
         const redirectedTo = response.redirected ? sourceAt(services, new URL(response.url)) : undefined;
         return { bytes, redirectedTo, contentType: response.headers.get('content-type') };
       }),
-    async resolve(uri): Promise<FileSource> {
+    async resolve(uri, project): Promise<FileSource> {
       if (isDataUri(uri)) return dataUriSource(limits, uri);
       const target = parseReference(uri, url);
       if (!target) throw new AssetError('FILE_NOT_FOUND', uri, `this is no address that can be found from ${name}.`);
       const source = sourceAt(services, target);
-      if ((await mayReach(target, url)) || services.allowUri?.(target)) return source;
+      if (await mayReach(target, url)) return source;
+      if (project && isUnsandboxed() && isWithin(url, project) && (await mayReach(target, project))) return source;
+      if (services.allowUri?.(target)) return source;
       return refuseUri(source.url, 'this is outside the folder of the file that refers to it');
     },
   };

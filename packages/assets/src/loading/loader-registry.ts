@@ -15,9 +15,11 @@ import type { Services } from './services.js';
 export class LoaderRegistry {
   readonly #services: Services;
   readonly #loaders = new Map<string, AssetLoader<unknown>>();
+  readonly #baseUrl: URL | undefined;
 
-  constructor(services: Services) {
+  constructor(services: Services, baseUrl?: URL) {
     this.#services = services;
+    this.#baseUrl = baseUrl;
   }
 
   has(type: { name: string }): boolean {
@@ -80,8 +82,10 @@ export class LoaderRegistry {
   ): LoadContext {
     const services = this.#services;
     let origin = source;
+    // A project keeps its maps in one folder and their images in another.
+    const resolve = (uri: string): Promise<FileSource> => origin.resolve(uri, this.#baseUrl);
     const read = async (uri: string | undefined): Promise<FileContent> => {
-      const file = await readFile(services, task, uri === undefined ? source : await origin.resolve(uri));
+      const file = await readFile(services, task, uri === undefined ? source : await resolve(uri));
       if (uri === undefined) origin = file.origin;
       files.add(file);
       return file;
@@ -97,13 +101,13 @@ export class LoaderRegistry {
         return parseJson(file.bytes, file.origin.url, 'INVALID_FILE', services.limits);
       },
       fetchTexture: (uri, options = {}) =>
-        task.spawn(async (part) => loadTexture(services, part, await origin.resolve(uri), options, budget)),
+        task.spawn(async (part) => loadTexture(services, part, await resolve(uri), options, budget)),
       fetchEnvironment: (uri, options = {}) =>
-        task.spawn(async (part) => loadEnvironment(services, part, await origin.resolve(uri), options)),
+        task.spawn(async (part) => loadEnvironment(services, part, await resolve(uri), options)),
       fetchModel: (uri, options = {}) =>
-        task.spawn(async (part) => loadModel(services, part, await origin.resolve(uri), options)),
+        task.spawn(async (part) => loadModel(services, part, await resolve(uri), options)),
       fetch: (type, uri, options = {}) =>
-        task.spawn(async (part) => this.load(part, type, await origin.resolve(uri), options, budget)),
+        task.spawn(async (part) => this.load(part, type, await resolve(uri), options, budget)),
       own: (object) => task.own(object),
       share: (produce) =>
         services.shared.obtain(task, `type ${typeName} ${source.key}`, async (production) => {

@@ -22,6 +22,8 @@ export class Quad {
   /** Swaps the picture's axes, before any mirroring. */
   isTransposed = false;
   isSnapped = false;
+  /** Multiplies the node's. */
+  opacity = 0.5;
 
   /** Turns it clockwise about a point. */
   turnAbout(x: number, y: number, angle: number): void {
@@ -122,11 +124,11 @@ export class Painter {
   /** Adds {@link quad}, covered with its part of a frame, less what was trimmed off. */
   addPart(frame: SpriteFrame): void {
     const { quad } = this;
-    const { region, offsetX, offsetY } = frame;
+    const { region, offsetX, offsetY, resolution } = frame;
     const left = Math.max(quad.left, offsetX);
     const top = Math.max(quad.top, offsetY);
-    const right = Math.min(quad.right, offsetX + region.width);
-    const bottom = Math.min(quad.bottom, offsetY + region.height);
+    const right = Math.min(quad.right, offsetX + region.width / resolution);
+    const bottom = Math.min(quad.bottom, offsetY + region.height / resolution);
     if (right <= left || bottom <= top) return;
     const edges = this.#edges;
     const texels = this.#texels;
@@ -137,15 +139,15 @@ export class Painter {
     edges[2] = quad.x + (quad.width * (right - quad.left)) / partWidth;
     edges[3] = quad.y + (quad.height * (bottom - quad.top)) / partHeight;
     if (frame.rotated) {
-      texels[0] = region.x + region.height - (top - offsetY);
-      texels[1] = region.y + left - offsetX;
-      texels[2] = region.x + region.height - (bottom - offsetY);
-      texels[3] = region.y + right - offsetX;
+      texels[0] = region.x + region.height - (top - offsetY) * resolution;
+      texels[1] = region.y + (left - offsetX) * resolution;
+      texels[2] = region.x + region.height - (bottom - offsetY) * resolution;
+      texels[3] = region.y + (right - offsetX) * resolution;
     } else {
-      texels[0] = region.x + left - offsetX;
-      texels[1] = region.y + top - offsetY;
-      texels[2] = region.x + right - offsetX;
-      texels[3] = region.y + bottom - offsetY;
+      texels[0] = region.x + (left - offsetX) * resolution;
+      texels[1] = region.y + (top - offsetY) * resolution;
+      texels[2] = region.x + (right - offsetX) * resolution;
+      texels[3] = region.y + (bottom - offsetY) * resolution;
     }
     const { texture, textureSize } = frame;
     for (let index = 0; index < 4; index += 2) {
@@ -164,6 +166,7 @@ export class Painter {
     }
     color[3] *= node.opacity;
     quad.angle = 0;
+    quad.opacity = 1;
     quad.isTransposed = false;
     quad.isSnapped = this.#isSnapped;
     this.#transformIndex = node.transformIndex;
@@ -190,6 +193,7 @@ export class Painter {
       data[at + 4 + index] = this.#texels[index];
       data[at + 8 + index] = this.#color[index];
     }
+    data[at + 11] *= quad.opacity;
     data[at + 12] = this.#transformIndex;
     data[at + 13] = slot;
     data[at + 14] =

@@ -16,6 +16,8 @@ export interface SpriteFrameOptions extends Partial<Rectangle> {
   rotated?: boolean;
   /** If empty edges were cut off: where the rest starts in the whole picture, and the size of the whole. */
   trim?: Rectangle;
+  /** Texels in a pixel: at 2 the picture shows half as large. Only `borders` are given in pixels. Default 1. */
+  resolution?: number;
   /** Default: the middle. */
   pivot?: Pivot;
   /** Makes it a nine-slice. One number stands for all four. */
@@ -38,8 +40,10 @@ export class SpriteFrame {
   readonly pivot: Pivot;
   /** Set if it is a nine-slice. */
   readonly borders: Borders | null;
-  /** Its top left in the texture, and its upright size there. */
+  /** Its top left in the texture, and its upright size there, in texels. */
   readonly region: Readonly<Rectangle>;
+  /** Texels in a pixel. */
+  readonly resolution: number;
   /** Whether it is stored turned a quarter clockwise. */
   readonly rotated: boolean;
   /** How much was trimmed off the left. */
@@ -64,18 +68,20 @@ export class SpriteFrame {
     this.textureSize = { width: texture.width, height: texture.height };
     this.region = Object.freeze({ x, y, width, height });
     this.rotated = rotated;
-    this.offsetX = requireFinite(call, 'trim.x', trim ? trim.x : 0);
-    this.offsetY = requireFinite(call, 'trim.y', trim ? trim.y : 0);
-    this.width = requirePositive(call, 'the whole width', trim ? trim.width : width);
-    this.height = requirePositive(call, 'the whole height', trim ? trim.height : height);
+    const resolution = requirePositive(call, 'resolution', options.resolution ?? 1);
+    this.resolution = resolution;
+    this.offsetX = requireFinite(call, 'trim.x', trim ? trim.x : 0) / resolution;
+    this.offsetY = requireFinite(call, 'trim.y', trim ? trim.y : 0) / resolution;
+    this.width = requirePositive(call, 'the whole width', trim ? trim.width : width) / resolution;
+    this.height = requirePositive(call, 'the whole height', trim ? trim.height : height) / resolution;
     this.pivot = readPivot(call, options.pivot ?? MIDDLE);
     this.borders = readBorders(call, options.borders ?? null);
   }
 
   /** A part of this picture, as a frame of its own. */
   crop(part: Rectangle, options: Pick<SpriteFrameOptions, 'name' | 'pivot' | 'borders'> = {}): SpriteFrame {
-    const { region, rotated } = this;
-    const within = (value: number, size: number): number => Math.min(Math.max(value, 0), size);
+    const { region, rotated, resolution } = this;
+    const within = (value: number, size: number): number => Math.min(Math.max(value * resolution, 0), size);
     const left = within(part.x - this.offsetX, region.width);
     const right = within(part.x + part.width - this.offsetX, region.width);
     const top = within(part.y - this.offsetY, region.height);
@@ -87,7 +93,13 @@ export class SpriteFrame {
       width: right - left,
       height: bottom - top,
       rotated,
-      trim: { ...part, x: left + this.offsetX - part.x, y: top + this.offsetY - part.y },
+      resolution,
+      trim: {
+        x: left + (this.offsetX - part.x) * resolution,
+        y: top + (this.offsetY - part.y) * resolution,
+        width: part.width * resolution,
+        height: part.height * resolution,
+      },
     });
   }
 }

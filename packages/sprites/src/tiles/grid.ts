@@ -9,8 +9,8 @@ export interface TileGrid {
   /** In pixels. */
   readonly tileHeight: number;
   /** Default `orthogonal`. */
-  readonly orientation?: 'orthogonal' | 'isometric' | 'staggered' | 'hexagonal';
-  /** Which oversized tiles cover which, in an orthogonal grid. Default `right-down`. */
+  readonly orientation?: 'orthogonal' | 'isometric' | 'staggered' | 'hexagonal' | 'oblique';
+  /** Which oversized tiles cover which, in an orthogonal or oblique grid. Default `right-down`. */
   readonly drawOrder?: 'right-down' | 'right-up' | 'left-down' | 'left-up';
   /** In an isometric grid, the x of the first cell's top corner. Default 0. */
   readonly originX?: number;
@@ -20,6 +20,10 @@ export interface TileGrid {
   readonly staggerIndex?: 'odd' | 'even';
   /** The length of a hexagon's sides along the stagger axis. Default 0. */
   readonly hexSideLength?: number;
+  /** In an oblique grid, how far right of the one above each row lies. Default 0. */
+  readonly skewX?: number;
+  /** In an oblique grid, how far below the one before each column lies. Default 0. */
+  readonly skewY?: number;
 }
 
 /** A place in a grid. */
@@ -31,7 +35,7 @@ export interface TileCell {
 }
 
 export const GRID_CHOICES = {
-  orientation: ['orthogonal', 'isometric', 'staggered', 'hexagonal'],
+  orientation: ['orthogonal', 'isometric', 'staggered', 'hexagonal', 'oblique'],
   drawOrder: ['right-down', 'right-up', 'left-down', 'left-up'],
   staggerAxis: ['y', 'x'],
   staggerIndex: ['odd', 'even'],
@@ -40,7 +44,7 @@ export const GRID_CHOICES = {
 export function requireGrid(call: string, grid: TileGrid): void {
   requirePositive(call, 'grid.tileWidth', grid.tileWidth);
   requirePositive(call, 'grid.tileHeight', grid.tileHeight);
-  requireFinite(call, 'grid.originX', grid.originX ?? 0);
+  for (const name of ['originX', 'skewX', 'skewY'] as const) requireFinite(call, `grid.${name}`, grid[name] ?? 0);
   requireAtLeast(call, 'grid.hexSideLength', grid.hexSideLength ?? 0, 0);
   for (const [name, choices] of Object.entries(GRID_CHOICES)) {
     requireOneOf<unknown>(`${call} grid.${name}`, grid[name as keyof TileGrid] ?? choices[0], choices);
@@ -55,7 +59,7 @@ export function isShifted(grid: TileGrid, index: number): boolean {
   return (index & 1) === (grid.staggerIndex === 'even' ? 0 : 1);
 }
 
-/** Fills `out` with the top left of the box around a cell. */
+/** Fills `out` with the top left of the box around a cell. In an oblique grid the box stands on its bottom left corner, as its tile does. */
 export function placeCell(grid: TileGrid, column: number, row: number, out: MapPoint): MapPoint {
   const { tileWidth, tileHeight } = grid;
   const side = grid.hexSideLength ?? 0;
@@ -64,6 +68,9 @@ export function placeCell(grid: TileGrid, column: number, row: number, out: MapP
   if (grid.orientation === 'isometric') {
     out.x = ((column - row - 1) * tileWidth) / 2 + (grid.originX ?? 0);
     out.y = ((column + row) * tileHeight) / 2;
+  } else if (grid.orientation === 'oblique') {
+    out.x += (row + 1) * (grid.skewX ?? 0);
+    out.y += column * (grid.skewY ?? 0);
   } else if (isStaggered(grid) && grid.staggerAxis === 'x') {
     out.x = (column * (tileWidth + side)) / 2;
     if (isShifted(grid, column)) out.y += tileHeight / 2;
@@ -83,6 +90,13 @@ export function findCell(grid: TileGrid, x: number, y: number, out: TileCell): T
     const across = (x - (grid.originX ?? 0)) / tileWidth;
     out.column = Math.floor(y / tileHeight + across);
     out.row = Math.floor(y / tileHeight - across);
+    return out;
+  }
+  if (grid.orientation === 'oblique') {
+    const { skewX = 0, skewY = 0 } = grid;
+    const area = tileWidth * tileHeight - skewX * skewY || 1;
+    out.column = Math.floor((x * tileHeight - y * skewX) / area);
+    out.row = Math.floor((y * tileWidth - x * skewY) / area);
     return out;
   }
   out.column = Math.floor(x / tileWidth);

@@ -194,7 +194,7 @@ export class TileLayer extends MapLayer {
   override paintQuads(painter: Painter): void {
     const { grid } = this;
     const [left, top, right, bottom] = this.#range;
-    const order = (grid.orientation ?? 'orthogonal') === 'orthogonal' ? grid.drawOrder : undefined;
+    const order = grid.orientation === 'isometric' || isStaggered(grid) ? undefined : grid.drawOrder;
     const goesLeft = order?.startsWith('left');
     const goesUp = order?.endsWith('up');
     // Columns that are shifted down lie in front of their neighbours.
@@ -229,8 +229,9 @@ export class TileLayer extends MapLayer {
     quad.isTransposed = !isHexagonal && (cell & FLIP_DIAGONAL) !== 0;
     const width = quad.isTransposed ? tile.height : tile.width;
     const height = quad.isTransposed ? tile.width : tile.height;
-    const left = corner.x + this.shift.x + tile.offsetX;
-    const top = corner.y + this.shift.y + tile.offsetY + grid.tileHeight - height;
+    const slide = quad.isTransposed ? tile.transposedOffset : 0;
+    const left = corner.x + this.shift.x + tile.offsetX + slide;
+    const top = corner.y + this.shift.y + tile.offsetY + slide + grid.tileHeight - height;
     quad.x = cell & FLIP_X ? left + width : left;
     quad.y = cell & FLIP_Y ? top + height : top;
     quad.width = cell & FLIP_X ? -width : width;

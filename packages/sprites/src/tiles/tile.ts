@@ -87,6 +87,8 @@ export class Tile {
   readonly offsetX: number;
   /** How far below its cell it is drawn. */
   readonly offsetY: number;
+  /** @internal Added to both offsets under a diagonal flip, so that a tile fitted to its cell stays in the middle. */
+  transposedOffset = 0;
 
   constructor(picture: SpriteFrame | FlipBook, options: TileOptions = {}) {
     this.flipBook = picture instanceof FlipBook ? picture : null;
