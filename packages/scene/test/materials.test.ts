@@ -35,7 +35,7 @@ describe('a colour', () => {
 
   test.each(
     [
-      ...['', '#12345', 'cc8844', 'constructor', 'rgb(1, 2)', 'rgb(1px 2 3)', 'hsl(0.5turn 50% 50%)'],
+      ...['', '#12345', 'cc8844', 'constructor', 'rgb(1, 2)', 'rgb(1px 2 3)', 'hsl(0.5px 50% 50%)'],
       ...[-1, 0.5, 0xff00ff80, null, undefined, { r: 1, g: 1, b: 1 }],
     ]
       .map((color) => [color])

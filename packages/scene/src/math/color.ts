@@ -1,36 +1,15 @@
 import { TickworkError } from '@tickwork/core';
 import { describeValue } from '../checks.js';
+import { hexOfColorName } from './color-names.js';
 import type { NumberArray, ReadonlyNumberArray } from './types.js';
 
 /**
- * A colour. Strings (`'#c84'`, `'#cc884480'`, `'rgb(204 136 68)'`, `'hsl(30 57% 53%)'`, CSS's basic names) and numbers
+ * A colour. Strings (`'#c84'`, `'#cc884480'`, `'rgb(204 136 68)'`, `'hsl(30 57% 53%)'`, `'tomato'`) and numbers
  * (`0xcc8844`) are sRGB. Arrays of three or four numbers are linear, and may exceed 1.
  */
 export type ColorInput = string | number | ReadonlyNumberArray;
 
-const NAMED_COLORS: Record<string, string | undefined> = {
-  transparent: '#0000',
-  black: '#000',
-  silver: '#c0c0c0',
-  gray: '#808080',
-  grey: '#808080',
-  white: '#fff',
-  maroon: '#800000',
-  red: '#f00',
-  purple: '#800080',
-  fuchsia: '#f0f',
-  magenta: '#f0f',
-  green: '#008000',
-  lime: '#0f0',
-  olive: '#808000',
-  yellow: '#ff0',
-  navy: '#000080',
-  blue: '#00f',
-  teal: '#008080',
-  aqua: '#0ff',
-  cyan: '#0ff',
-  orange: '#ffa500',
-};
+const DEGREES_PER_UNIT: Record<string, number | undefined> = { deg: 1, grad: 0.9, rad: 180 / Math.PI, turn: 360 };
 
 /** Converts one sRGB channel, from 0 to 1, to linear light. */
 export function srgbToLinear(channel: number): number {
@@ -49,7 +28,7 @@ export function parseColor(color: ColorInput, out: NumberArray = [0, 0, 0, 1]): 
   if (!isValid) {
     throw new TickworkError(
       'INVALID_COLOR',
-      `${Array.isArray(color) ? `[${color}]` : describeValue(color)} is not a colour. Use "#rrggbb", "rgb()", "hsl()", a basic CSS name, 0xrrggbb, or 3 or 4 linear numbers.`,
+      `${Array.isArray(color) ? `[${color}]` : describeValue(color)} is not a colour. Use "#rrggbb", "rgb()", "hsl()", a CSS name, 0xrrggbb, or 3 or 4 linear numbers.`,
     );
   }
   for (let index = 0; index < 3; index++) out[index] = isLinear ? channels[index] : srgbToLinear(channels[index]);
@@ -63,30 +42,33 @@ function readSrgb(color: string | number): number[] {
   if (typeof color === 'number' && color > 0xffffff) return [];
   const spelled = typeof color === 'number' ? `#${color.toString(16).padStart(6, '0')}` : `${color}`;
   const lowerCase = spelled.trim().toLowerCase();
-  const text = `${NAMED_COLORS[lowerCase] ?? lowerCase}`;
+  const text = hexOfColorName(lowerCase) ?? lowerCase;
   if (/^#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/.test(text)) {
     const pairs = text.length > 5 ? text : text.replace(/\w/g, '$&$&');
     return Array.from(pairs.matchAll(/\w\w/g), ([pair]) => Number.parseInt(pair, 16) / 255);
   }
 
-  const [, model, list] = /^(rgb|hsl)a?\((.*)\)$/.exec(text) ?? [];
+  const [, model, list] = /^(rgb|hsl|hwb)a?\((.*)\)$/s.exec(text) ?? [];
   if (!model) return [];
-  const parts = list.trim().split(/[\s,/]+/);
-  // Only the hue, which comes first, has a unit of its own.
-  const isReadable = (part: string, index: number): boolean =>
-    /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/.test(part.replace(index === 0 && model === 'hsl' ? /deg$/ : /%$/, ''));
-  if (!parts.every(isReadable)) return [];
-  const fractions = parts.map((part, index) => {
+  const parts = list
+    .replaceAll('none', '0')
+    .trim()
+    .split(/[\s,/]+/);
+  const values = parts.map((part, index) => {
+    const [, digits, unit] = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(%|[a-z]*)$/.exec(part) ?? [];
+    if (index === 0 && model !== 'rgb') return Number(digits) * (DEGREES_PER_UNIT[unit || 'deg'] ?? Number.NaN);
     const plainRange = index === 3 ? 1 : model === 'rgb' ? 255 : 100;
-    return Math.min(Math.max(Number.parseFloat(part) / (part.endsWith('%') ? 100 : plainRange), 0), 1);
+    return Math.min(Math.max(Number(digits) / (unit === '%' ? 100 : unit ? Number.NaN : plainRange), 0), 1);
   });
-  if (model === 'rgb') return fractions;
+  if (model === 'rgb') return values;
 
-  const [, saturation, lightness, ...alpha] = fractions;
-  const halfChroma = saturation * Math.min(lightness, 1 - lightness);
+  const [hue, second, third, ...alpha] = values;
   const rgb = [0, 8, 4].map((phase) => {
-    const hour = (((phase + Number.parseFloat(parts[0]) / 30) % 12) + 12) % 12;
-    return lightness - halfChroma * Math.max(-1, Math.min(hour - 3, 9 - hour, 1));
+    const hour = (((phase + hue / 30) % 12) + 12) % 12;
+    // The channel of the pure hue, from -1 to 1.
+    const pure = -Math.max(-1, Math.min(hour - 3, 9 - hour, 1));
+    if (model === 'hsl') return third + second * Math.min(third, 1 - third) * pure;
+    return (second + (Math.max(1 - second - third, 0) * (pure + 1)) / 2) / Math.max(second + third, 1);
   });
   return [...rgb, ...alpha];
 }
