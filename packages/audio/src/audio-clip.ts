@@ -6,7 +6,7 @@ import { refuseArgument, requireBetween } from './checks.js';
 export interface AudioSamples {
   /** One array for each channel, all of one length. They are copied. */
   channels: readonly Float32Array[];
-  /** Samples a second, from 8,000 to 96,000. */
+  /** Samples a second, from 3,000 to 768,000, as in Web Audio. */
   sampleRate: number;
 }
 
@@ -61,7 +61,7 @@ function requireSamples(samples: AudioSamples): AudioSamples {
   const channels = samples?.channels;
   if (!Array.isArray(channels)) refuseArgument(call, 'source', samples, 'an AudioBuffer or { channels, sampleRate }');
   requireBetween(call, 'the number of channels', channels.length, 1, 32);
-  requireBetween(call, 'sampleRate', samples.sampleRate, 8000, 96_000);
+  requireBetween(call, 'sampleRate', samples.sampleRate, 3000, 768_000);
   for (const channel of channels) {
     if (channel instanceof Float32Array && channel.length > 0 && channel.length === channels[0].length) continue;
     refuseArgument(call, 'a channel', channel, 'Float32Arrays of one length, above 0');

@@ -169,7 +169,7 @@ describe('a sound', () => {
     at(0.6, () => (sound.paused = false));
     const { left, right } = await render();
     for (const time of [0.4, 0.8]) {
-      expect([left(time), right(time)]).toEqual([expect.closeTo(0, 3), expect.closeTo(0.5, 3)]);
+      expect([left(time), right(time)]).toEqual([expect.closeTo(0, 3), expect.closeTo(0.25 * Math.SQRT2, 3)]);
     }
   });
 

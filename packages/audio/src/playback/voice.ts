@@ -1,4 +1,5 @@
 import type { Placement } from '../spatial/placement.js';
+import { connectAtFullPower } from './stereo-pan.js';
 
 /** The nodes between a track and its bus, for one unbroken stretch of a sound. */
 export class Voice {
@@ -30,12 +31,15 @@ export class Voice {
   }
 
   #insert(panner: PannerNode | StereoPannerNode): void {
-    if (panner instanceof StereoPannerNode) {
-      // Made stereo first, a mono sound is as loud at a pan of 0 as it is with no panner.
-      this.gain.channelCountMode = 'explicit';
-    }
     this.#panner = panner;
     this.gain.disconnect();
-    this.gain.connect(panner).connect(this.#bus);
+    if (panner instanceof StereoPannerNode) {
+      // Surround sound is mixed down to stereo first.
+      this.gain.channelCountMode = 'clamped-max';
+      connectAtFullPower(this.gain, panner);
+    } else {
+      this.gain.connect(panner);
+    }
+    panner.connect(this.#bus);
   }
 }

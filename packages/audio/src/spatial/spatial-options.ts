@@ -9,7 +9,7 @@ export interface SpatialOptions {
   referenceDistance?: number;
   /** Where `linear` falloff ends. Default 10,000. */
   maxDistance?: number;
-  /** How fast it falls off; 0 keeps only the direction. Default 1. */
+  /** How fast `inverse` and `exponential` fall off. With any falloff, 0 keeps only the direction. Default 1. */
   rolloff?: number;
   /** Makes it loudest along the node's -Z. The angles are from that axis, up to pi. */
   cone?: { innerAngle: number; outerAngle: number; outerVolume: number };
@@ -26,12 +26,17 @@ export function toPannerOptions(call: string, spatial: SpatialOptions): PannerOp
   if (!FALLOFFS.includes(falloff)) refuseArgument(call, 'falloff', falloff, '"inverse", "linear" or "exponential"');
   const fullWidth = (name: string, angle: number): number =>
     (requireBetween(call, name, angle, 0, Math.PI) * 360) / Math.PI;
+  requirePositive(call, 'referenceDistance', referenceDistance);
+  requireAtLeast(call, 'maxDistance', maxDistance, referenceDistance);
+  requireAtLeast(call, 'rolloff', rolloff, 0);
   return {
     panningModel: hrtf ? 'HRTF' : 'equalpower',
     distanceModel: falloff,
-    refDistance: requirePositive(call, 'referenceDistance', referenceDistance),
-    maxDistance: requireAtLeast(call, 'maxDistance', maxDistance, referenceDistance),
-    rolloffFactor: requireAtLeast(call, 'rolloff', rolloff, 0),
+    refDistance: referenceDistance,
+    // Where the two are equal, Web Audio's linear model is silent at every distance.
+    maxDistance: Math.max(maxDistance, referenceDistance * 1.000001),
+    // Below 1, its line would end above silence and stay there.
+    rolloffFactor: falloff === 'linear' ? Math.sign(rolloff) : rolloff,
     ...(cone && {
       coneInnerAngle: fullWidth('cone.innerAngle', cone.innerAngle),
       coneOuterAngle: fullWidth('cone.outerAngle', cone.outerAngle),

@@ -1,0 +1,47 @@
+import { AudioClip } from '@tickwork/audio';
+import { SceneNode } from '@tickwork/scene';
+import { expect, test } from 'vitest';
+import { openStudio, RATE, steady } from './support/studio.js';
+
+const close = (...values) => values.map((value) => expect.closeTo(value, 4));
+
+async function hear(clip, options = {}) {
+  const { app, audio, render } = await openStudio(0.1);
+  const node = options.distance && app.scene.add(new SceneNode()).setPosition(options.distance, 0, 0);
+  audio.play(clip, node ? { node, spatial: options.spatial } : options);
+  const { left, right } = await render();
+  return [left(0.05), right(0.05)];
+}
+
+test.each([-1, -0.5, 0, 0.001, 0.3, 1])('a mono clip keeps its power at a pan of %d', async (pan) => {
+  const angle = ((pan + 1) * Math.PI) / 4;
+  const level = 0.5 * Math.SQRT2;
+  expect(await hear(steady(0.5), { pan })).toEqual(close(level * Math.cos(angle), level * Math.sin(angle)));
+});
+
+test('a stereo clip is not raised, and its far side moves over', async () => {
+  const channels = [0.1, 0.4].map((level) => new Float32Array(RATE).fill(level));
+  const moved = 0.1 * Math.SQRT1_2;
+  expect(await hear(new AudioClip({ channels, sampleRate: RATE }), { pan: 0.5 })).toEqual(close(moved, 0.4 + moved));
+});
+
+test.each([
+  [{ rolloff: 0.5 }, [1, 0.5, 0, 0]],
+  [{ rolloff: 3 }, [1, 0.5, 0, 0]],
+  [{ rolloff: 0 }, [1, 1, 1, 1]],
+  [{ maxDistance: 2 }, [1, 0, 0, 0]],
+])('linear falloff with %j', async (settings, levels) => {
+  const spatial = { falloff: 'linear', referenceDistance: 2, maxDistance: 10, ...settings };
+  const heard = [];
+  for (const distance of [1, 6, 10, 500]) heard.push((await hear(steady(), { distance, spatial }))[1]);
+  expect(heard).toEqual(close(...levels));
+});
+
+test.each([3000, 7350.5, 192_000, 768_000])('a clip of %d samples a second plays', async (sampleRate) => {
+  const clip = new AudioClip({ channels: [new Float32Array(Math.round(sampleRate / 10)).fill(0.5)], sampleRate });
+  expect([clip.duration, ...(await hear(clip))]).toEqual(close(0.1, 0.5, 0.5));
+});
+
+test.each([2999, 768_001])('a clip of %d samples a second is refused', (sampleRate) => {
+  expect(() => new AudioClip({ channels: [new Float32Array(1)], sampleRate })).toThrow('from 3000 to 768000');
+});
