@@ -118,3 +118,52 @@ test('a rumble is no stronger than 1', async () => {
   input.rumble(3, 1);
   expect(playEffect).toHaveBeenCalledWith('dual-rumble', { duration: 1000, strongMagnitude: 1, weakMagnitude: 1 });
 });
+
+test('a device with no standard layout gives nothing untouched, and then only its main stick and buttons', async () => {
+  const pad = { ...createGamepad(0), mapping: '', axes: [0, 1, -1, -1, 1.28] };
+  pad.buttons[0].value = 1;
+  const { input, run } = await startGame({ gamepads: () => [pad] });
+  run(40);
+  // A pedal goes through the middle and back, and an unknown button is pressed.
+  for (const value of [0, -1, 0, 1]) {
+    pad.axes[1] = pad.axes[2] = value;
+    pad.buttons[7].value = 1;
+    run();
+  }
+  expect([input.gamepad, input.device]).toEqual([null, null]);
+  pad.axes[0] = 1;
+  expect(run()).toMatchObject({
+    move: { x: 1, y: 0 },
+    look: { x: 0, y: 0 },
+    jump: { down: false },
+    fire: { down: false },
+  });
+  pad.buttons[0].value = pad.axes[0] = pad.axes[1] = 0;
+  run(30);
+  pad.buttons[0].value = pad.axes[1] = 1;
+  expect(run()).toMatchObject({ move: { x: 0, y: -1 }, jump: { pressed: true } });
+});
+
+test('what was learnt of a device with no layout goes with it', async () => {
+  const pads = [{ ...createGamepad(0), mapping: '' }];
+  const { input, run } = await startGame({ gamepads: () => pads });
+  run();
+  pads.pop();
+  run();
+  pads.push({ ...createGamepad(0), mapping: '', axes: [-1, -1] });
+  expect([run().move, input.gamepad]).toEqual([{ x: 0, y: 0 }, null]);
+});
+
+test.each([
+  ['plays in pieces that browsers take', () => {}, [5000, 5000, 2500]],
+  ['gives way to the next', ({ input }) => input.rumble(1, 1), [5000, 1000]],
+  ['ends with its application', ({ app }) => app.disposeAll(), [5000]],
+])('a long rumble %s', async (_, interrupt, durations) => {
+  const playEffect = vi.fn(async () => 'complete');
+  const game = await startGame({ gamepads: () => [{ ...createGamepad(0), vibrationActuator: { playEffect } }] });
+  game.input.gamepad = 0;
+  game.input.rumble(1, 12.5);
+  interrupt(game);
+  await new Promise((resolve) => setTimeout(resolve));
+  expect(playEffect.mock.calls.map(([, effect]) => effect.duration)).toEqual(durations);
+});

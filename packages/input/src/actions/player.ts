@@ -119,7 +119,7 @@ export class InputPlayer<Buttons extends string = never, Axes extends string = n
     this.#controlOf(control).write(requireFinite(call, 'value', value));
   }
 
-  /** Shakes this player's gamepad, if it can. `strength` goes from 0 to 1. */
+  /** Shakes this player's gamepad, if it can. `strength` goes from 0 to 1. It replaces a rumble that is playing. */
   rumble(strength: number, seconds: number): void {
     requireAtLeast('input.rumble', 'strength', strength, 0);
     requireAtLeast('input.rumble', 'seconds', seconds, 0);

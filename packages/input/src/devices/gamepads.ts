@@ -2,11 +2,16 @@
 import { Signal } from '@tickwork/core';
 import { type Control, ControlSet, type PressFilter } from './control.js';
 import { GAMEPAD_BUTTONS } from './control-names.js';
+import { UnmappedGamepad } from './unmapped-gamepad.js';
 
-/** The part of a browser's `Gamepad` that is read, in the standard layout. */
+/** The part of a browser's `Gamepad` that is read. */
 export interface GamepadState {
   /** Tells it from other gamepads for as long as it is connected. */
   readonly index: number;
+  /** Names the device. */
+  readonly id?: string;
+  /** Default `standard`. With any other, only the first stick and the first four buttons are read. */
+  readonly mapping?: string;
   /** Each from 0 to 1. */
   readonly buttons: readonly { readonly value: number }[];
   /** The left stick's x and y, then the right one's, with y down. */
@@ -22,10 +27,14 @@ const STICK_PARTS = ['X', 'Y', 'Right', 'Left', 'Up', 'Down'];
 const AT_REST: GamepadState = { index: -1, buttons: [], axes: [] };
 /** How far a control has to go for its gamepad to count as in use. */
 const IN_USE_FROM = 0.5;
+/** Browsers refuse or cut short a longer effect, so a long rumble is played in pieces. */
+const LONGEST_EFFECT_SECONDS = 5;
 
 /** A player's place: the gamepad in it, and the controls that it writes to. */
 export class Seat {
   gamepad: number | null = null;
+  /** What is left of a rumble after the piece that is playing. */
+  rumble: { strength: number; seconds: number } | null = null;
   readonly #buttons: Control[];
   readonly #sticks: Control[][];
 
@@ -68,6 +77,8 @@ export class Gamepads {
   readonly #takesPress: PressFilter;
   /** By gamepad. Only a change claims a seat: some devices rest with an axis at its end. */
   readonly #wasInUse: boolean[] = [];
+  /** By gamepad, for those without the standard layout. */
+  readonly #unmapped: (UnmappedGamepad | undefined)[] = [];
 
   constructor(deadZone: number, takesPress: PressFilter) {
     this.#deadZone = deadZone;
@@ -85,6 +96,7 @@ export class Gamepads {
     const holder = gamepad === null ? null : this.#seatOf(gamepad);
     if (holder) this.assign(holder, null);
     seat.gamepad = gamepad;
+    seat.rumble = null;
     seat.read(AT_REST, 0);
     this.onChange.dispatch(seat.player, gamepad);
   }
@@ -97,11 +109,14 @@ export class Gamepads {
       if (seat.gamepad !== null && find(connected, seat.gamepad) === null) this.assign(seat, null);
     }
     for (let index = 0; index < this.#wasInUse.length; index++) {
-      if (this.#wasInUse[index] && find(connected, index) === null) this.#wasInUse[index] = false;
+      if (find(connected, index) !== null) continue;
+      this.#wasInUse[index] = false;
+      this.#unmapped[index] = undefined;
     }
     for (let index = 0; index < connected.length; index++) {
-      const gamepad = connected[index];
-      if (!gamepad) continue;
+      const reported = connected[index];
+      if (!reported) continue;
+      const gamepad = this.#inStandardLayout(reported);
       const inUse = isInUse(gamepad);
       if (inUse && !this.#wasInUse[gamepad.index] && this.#seatOf(gamepad.index) === null) {
         // Someone who plays alone may pick up any gamepad.
@@ -118,10 +133,27 @@ export class Gamepads {
   }
 
   rumble(seat: Seat, strength: number, seconds: number): void {
-    const effect = { duration: seconds * 1000, strongMagnitude: strength, weakMagnitude: strength };
-    const actuator = find(this.source?.() ?? [], seat.gamepad)?.vibrationActuator;
+    seat.rumble = { strength, seconds };
     // It is refused in a hidden page, which is no concern of the game's.
-    actuator?.playEffect('dual-rumble', effect).catch(() => {});
+    this.#playRumble(seat, seat.rumble).catch(() => {});
+  }
+
+  async #playRumble(seat: Seat, rumble: NonNullable<Seat['rumble']>): Promise<void> {
+    do {
+      const seconds = Math.min(rumble.seconds, LONGEST_EFFECT_SECONDS);
+      rumble.seconds -= seconds;
+      const effect = { duration: seconds * 1000, strongMagnitude: rumble.strength, weakMagnitude: rumble.strength };
+      const actuator = find(this.source?.() ?? [], seat.gamepad)?.vibrationActuator;
+      if (!actuator || (await actuator.playEffect('dual-rumble', effect)) === 'preempted') return;
+    } while (rumble.seconds > 0 && seat.rumble === rumble);
+  }
+
+  #inStandardLayout(gamepad: GamepadState): GamepadState {
+    const { index, id, mapping = 'standard' } = gamepad;
+    if (mapping === 'standard') return gamepad;
+    let unmapped = this.#unmapped[index];
+    if (!unmapped || unmapped.id !== id) unmapped = this.#unmapped[index] = new UnmappedGamepad(index, id);
+    return unmapped.follow(gamepad);
   }
 
   #seatOf(gamepad: number | null): Seat | null {
