@@ -6,13 +6,25 @@ import { Playhead } from '../timing/playhead.js';
 import { Step, TIME_TOLERANCE } from '../timing/step.js';
 import { requireClock, Ticker } from '../timing/ticker.js';
 import { createEaser, type Easer } from './easing.js';
+import { applyOvershoot, type RangeCheck, rangeCheckOf } from './overshoot.js';
 import { checkTweenOptions, type TweenOptions, type TweenValues } from './tween-options.js';
 import { createTweenedProperty, type TweenedProperty } from './tweened-property.js';
 
 const DEFAULT_DURATION = 0.3;
 
-/** The tweens of each target that are not over. */
-const tweensByTarget = /* @__PURE__ */ new WeakMap<object, Set<Tween<never>>>();
+interface TargetState {
+  /** Its tweens that are not over. */
+  readonly tweens: Set<Tween>;
+  /** By key, the properties that started tweens are moving. */
+  readonly claims: Map<unknown, Claim[]>;
+}
+
+interface Claim {
+  readonly tween: Tween;
+  readonly property: TweenedProperty;
+}
+
+const targets = /* @__PURE__ */ new WeakMap<object, TargetState>();
 
 /** An object's numbers on their way to new values. {@link tween} makes one. */
 export class Tween<Target extends object = object> {
@@ -32,7 +44,11 @@ export class Tween<Target extends object = object> {
   readonly #eased = new Float64Array(2);
   /** Whether its last pass is one that goes back. */
   readonly #endsAtStart: boolean;
-  #properties: readonly TweenedProperty[];
+  readonly #state: TargetState;
+  readonly #rangeCheck: RangeCheck | null;
+  readonly #properties: readonly TweenedProperty[];
+  /** How many of its properties other tweens have taken. */
+  #lostCount = 0;
   #delayLeft = 0;
   /** No callback runs before this, when the caller does not have the tween yet. */
   #isMade = false;
@@ -74,7 +90,10 @@ export class Tween<Target extends object = object> {
     this.#ticker = owner && new Ticker(owner, clock, this.#tick);
     this.#ticker?.setAwake(true);
     owner?.scope.track(this);
-    tweensByTarget.set(target, (tweensByTarget.get(target) ?? new Set()).add(this as unknown as Tween<never>));
+    this.#rangeCheck = rangeCheckOf(target);
+    this.#state = targets.get(target) ?? { tweens: new Set(), claims: new Map() };
+    this.#state.tweens.add(this as unknown as Tween);
+    targets.set(target, this.#state);
     // A value to come from must show in this very frame.
     if (this.#delayLeft === 0) this.#tick(this.#step);
     this.#isMade = true;
@@ -169,16 +188,22 @@ export class Tween<Target extends object = object> {
   #start(): void {
     this.#hasStarted = true;
     for (const property of this.#properties) property.start();
-    for (const other of tweensByTarget.get(this.target) ?? []) {
-      if (other !== (this as unknown) && other.#hasStarted) other.#giveWayTo(this.#properties);
+    const { claims } = this.#state;
+    const tween = this as unknown as Tween;
+    for (const property of this.#properties) {
+      const kept: Claim[] = [];
+      for (const claim of claims.get(property.key) ?? []) {
+        if (claim.tween === tween || claim.property.giveWayTo(property)) kept.push(claim);
+        else claim.tween.#lose(claim.property);
+      }
+      kept.push({ tween, property });
+      claims.set(property.key, kept);
     }
   }
 
-  #giveWayTo(taken: readonly TweenedProperty[]): void {
-    const kept = this.#properties.filter((property) => taken.every((other) => property.giveWayTo(other)));
-    if (kept.length === this.#properties.length) return;
-    this.#properties = kept;
-    if (kept.length === 0) this.stop();
+  #lose(property: TweenedProperty): void {
+    property.isReleased = true;
+    if (++this.#lostCount === this.#properties.length) this.stop();
   }
 
   #write(): void {
@@ -186,11 +211,29 @@ export class Tween<Target extends object = object> {
     if (this.#ticker?.clock === 'fixed' && this.target instanceof SceneNode) this.#ticker.smooth(this.target);
     this.#eased[0] = duration > 0 ? time / duration : Number(isFinished && !this.#endsAtStart);
     this.#easer(this.#eased);
-    for (let index = 0; index < this.#properties.length && !this.#isOver; index++) {
-      this.#properties[index].apply(this.#eased);
-    }
+    this.#apply();
+    // A limit may depend on what this tween moves, as a fog's `far` does on its `near`.
+    if (this.#rangeCheck !== null && this.#state.tweens.size > 1) this.#state.claims.forEach(this.#refitOthers);
     if (this.#isMade && !this.#isOver) this.#options.onUpdate?.(this.target);
   }
+
+  get #isOvershooting(): boolean {
+    return this.#eased[0] < 0 || this.#eased[0] > 1;
+  }
+
+  #apply(): void {
+    const properties = this.#properties;
+    if (this.#isOvershooting) {
+      applyOvershoot(properties, this.#eased, this.#rangeCheck);
+      return;
+    }
+    for (let index = 0; index < properties.length; index++) properties[index].apply(this.#eased);
+  }
+
+  readonly #refitOthers = (claims: Claim[]): void => {
+    const { tween, property } = claims[0];
+    if (tween !== (this as unknown) && tween.#isOvershooting && typeof property.key === 'string') tween.#apply();
+  };
 
   #isMotionReduced(): boolean {
     const policy = this.#options.reducedMotion ?? this.#ticker?.system?.reducedMotion;
@@ -198,10 +241,20 @@ export class Tween<Target extends object = object> {
   }
 
   #end(hasFinished: boolean): void {
+    if (this.#isOver) return;
     this.#isOver = true;
     this.#ticker?.dispose();
     this.#owner?.scope.untrack(this);
-    tweensByTarget.get(this.target)?.delete(this as unknown as Tween<never>);
+    const { tweens, claims } = this.#state;
+    tweens.delete(this as unknown as Tween);
+    if (tweens.size === 0) targets.delete(this.target);
+    for (const property of this.#properties) {
+      const { key } = property;
+      property.isReleased = true;
+      const kept = claims.get(key)?.filter(({ tween }) => tween !== (this as unknown));
+      if (kept?.length) claims.set(key, kept);
+      else claims.delete(key);
+    }
     this.#outcome.settle(hasFinished);
   }
 }
@@ -220,5 +273,5 @@ export function tween<Target extends object>(
 
 /** Ends all of an object's tweens where they are, waiting ones too. */
 export function stopTweens(target: object): void {
-  for (const running of tweensByTarget.get(target) ?? []) running.stop();
+  for (const running of targets.get(target)?.tweens ?? []) running.stop();
 }

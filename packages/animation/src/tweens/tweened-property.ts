@@ -9,6 +9,13 @@ const AXES = ['x', 'y', 'z'];
 /** One property on its way between two values. Subclasses know where it is kept. */
 export abstract class TweenedProperty {
   readonly name: string;
+  /** Properties of one object with the same key write the same numbers, or some of them. */
+  readonly key: unknown;
+  /** How far it can overshoot, once its target has refused more. */
+  leastProgress: number = -Infinity;
+  mostProgress = Infinity;
+  /** Once its tween is over or another has taken it, which a listener may do in mid-write, it writes no more. */
+  isReleased = false;
 
   protected readonly current: Float64Array;
   protected isRotation = false;
@@ -20,8 +27,9 @@ export abstract class TweenedProperty {
   #givenFrom: ArrayLike<number> | null = null;
   #givenTo: ArrayLike<number> | null = null;
 
-  constructor(name: string, size: number) {
+  constructor(name: string, size: number, key: unknown) {
     this.name = name;
+    this.key = key;
     this.current = new Float64Array(size);
     this.#from = new Float64Array(size);
     this.#to = new Float64Array(size);
@@ -47,20 +55,18 @@ export abstract class TweenedProperty {
 
   /** Sets the property to its value at `progress[0]`. */
   apply(progress: Float64Array): void {
-    blendAmount[0] = progress[0];
-    try {
-      this.#writeBlend();
-    } catch (error) {
-      // An easing that overshoots may leave what a setter accepts, such as an opacity of at most 1.
-      if (!(error instanceof RangeError) || (progress[0] >= 0 && progress[0] <= 1)) throw error;
-      blendAmount[0] = progress[0] < 0 ? 0 : 1;
-      this.#writeBlend();
-    }
+    if (this.isReleased) return;
+    const { current } = this;
+    blendAmount[0] = Math.min(Math.max(progress[0], this.leastProgress), this.mostProgress);
+    if (blendAmount[0] === 1) copy(current, 0, this.#to, 0, current.length);
+    else if (this.isRotation) slerp(current, 0, this.#from, 0, this.#to, 0);
+    else lerp(current, 0, this.#from, 0, this.#to, 0, current.length);
+    this.write();
   }
 
-  /** Gives up the numbers that another property of the same object writes. Returns whether it has any left. */
-  giveWayTo(other: TweenedProperty): boolean {
-    return this.name !== other.name;
+  /** Gives up the numbers that another property with the same key writes. Returns whether it has any left. */
+  giveWayTo(_other: TweenedProperty): boolean {
+    return false;
   }
 
   protected abstract read(): void;
@@ -69,14 +75,6 @@ export abstract class TweenedProperty {
   /** Turns a value, as a user gives it, into a list. */
   protected toList(value: unknown): unknown {
     return value;
-  }
-
-  #writeBlend(): void {
-    const { current } = this;
-    if (blendAmount[0] === 1) copy(current, 0, this.#to, 0, current.length);
-    else if (this.isRotation) slerp(current, 0, this.#from, 0, this.#to, 0);
-    else lerp(current, 0, this.#from, 0, this.#to, 0, current.length);
-    this.write();
   }
 
   #check(value: unknown): Float64Array {
@@ -102,7 +100,7 @@ class TransformProperty extends TweenedProperty {
 
   constructor(node: SceneNode, name: string) {
     const axis = AXES.indexOf(name);
-    super(name, axis >= 0 ? 1 : name === 'rotation' ? 4 : 3);
+    super(name, axis >= 0 ? 1 : name === 'rotation' ? 4 : 3, TransformProperty);
     this.isRotation = name === 'rotation';
     this.#node = node;
     this.#part = PART_OFFSETS[axis >= 0 ? 'position' : (name as TransformPart)];
@@ -143,14 +141,10 @@ class NumberProperty extends TweenedProperty {
   readonly #key: string | number;
 
   constructor(holder: object, name: string, key: string | number = name) {
-    super(name, 1);
+    // A morph weight has a name and a number, but one key.
+    super(name, 1, key);
     this.#holder = holder as Record<string | number, number>;
     this.#key = key;
-  }
-
-  /** A morph weight has a name and a number, but one key. */
-  override giveWayTo(other: TweenedProperty): boolean {
-    return !(other instanceof NumberProperty && other.#key === this.#key);
   }
 
   protected override toList(value: unknown): unknown {
@@ -173,7 +167,7 @@ class ListProperty extends TweenedProperty {
   readonly #assigned: number[] | null;
 
   constructor(holder: object, name: string, size: number) {
-    super(name, size);
+    super(name, size, name);
     this.#holder = holder as Record<string, NumberArray>;
     this.#assigned = findDescriptor(holder, name)?.set ? Array.from(this.current) : null;
   }

@@ -57,6 +57,11 @@ export abstract class Camera extends SceneNode {
     return readNumbers(out, view, 0, 16);
   }
 
+  /** @internal Limits are compared on use; a tween asks here how far it may overshoot. */
+  checkRanges(): void {
+    if (this.#isStale) this.updateProjectionMatrix();
+  }
+
   /** Writes the projection matrix. This is all that a new kind of camera must do. */
   protected abstract buildProjection(out: NumberArray, depthRange: DepthRange): void;
 

@@ -43,6 +43,11 @@ export class OrbitSettings {
   minAzimuthAngle: number = -Infinity;
   /** The greatest angle about Y. Default `Infinity`. */
   maxAzimuthAngle = Infinity;
+
+  /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
+  checkRanges(): void {
+    checkSettings(this);
+  }
 }
 
 /** Copies the options that are given, and refuses unknown ones. */

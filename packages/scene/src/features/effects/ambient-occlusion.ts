@@ -63,12 +63,12 @@ export class AmbientOcclusion implements ViewEffect {
     this.enabled = options.enabled ?? true;
     this.radius = options.radius ?? 0.5;
     this.strength = options.strength ?? 2;
-    this.#check();
+    this.checkRanges();
   }
 
   /** @internal */
   plan(planner: ViewPlanner): void {
-    this.#check();
+    this.checkRanges();
     this.depthImage = this.enabled ? drawViewDepth(planner) : null;
     if (this.depthImage === null) return;
     const { width, height } = planner.output;
@@ -92,7 +92,8 @@ export class AmbientOcclusion implements ViewEffect {
     planner.shadeWith(SHADING, row, inputs);
   }
 
-  #check(): void {
+  /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
+  checkRanges(): void {
     requirePositive('AmbientOcclusion', 'radius', this.radius);
     requireAtLeast('AmbientOcclusion', 'strength', this.strength, 0);
   }

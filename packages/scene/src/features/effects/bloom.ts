@@ -63,6 +63,11 @@ export class Bloom implements ViewEffect {
 
   /** @internal Before the scene is drawn there are only the settings to check. */
   plan(): void {
+    this.checkRanges();
+  }
+
+  /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
+  checkRanges(): void {
     requireShare('strength', this.strength);
     requireShare('radius', this.radius);
     requireAtLeast('Bloom', 'threshold', this.threshold, 0);

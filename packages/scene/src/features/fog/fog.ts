@@ -59,7 +59,7 @@ export class Fog implements ViewFeature {
         `new Fog: got both far (${this.far}) and density (${this.density}). Pass one of them.`,
       );
     }
-    this.#check();
+    this.checkRanges();
   }
 
   /** What far things fade to. It reads back as linear RGBA. */
@@ -72,7 +72,7 @@ export class Fog implements ViewFeature {
 
   /** @internal */
   plan(planner: ViewPlanner): void {
-    this.#check();
+    this.checkRanges();
     if (((planner.view.layers ?? -1) & this.layers) === 0) return;
     // The rows are laid out in fog.wgsl.
     const row = planner.rows.append(2);
@@ -89,7 +89,8 @@ export class Fog implements ViewFeature {
     planner.shadeWith(SHADING, row, NO_INPUTS);
   }
 
-  #check(): void {
+  /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
+  checkRanges(): void {
     requireAtLeast('Fog', 'near', this.near, 0);
     requireAtLeast('Fog', 'heightFalloff', this.heightFalloff, 0);
     requireFinite('Fog', 'height', this.height);

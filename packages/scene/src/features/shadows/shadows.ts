@@ -74,12 +74,12 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
   constructor(options: ShadowsOptions = {}) {
     requireOptions('new Shadows', options, Object.keys(DEFAULTS));
     for (const name of Object.keys(DEFAULTS) as (keyof ShadowsOptions)[]) this[name] = options[name] ?? DEFAULTS[name];
-    this.#check();
+    this.checkRanges();
   }
 
   /** @internal */
   plan(planner: ViewPlanner): void {
-    this.#check();
+    this.checkRanges();
     const atlas = this.#atlas;
     const lampTiles = this.#listLights(planner);
     atlas.layOut(this.#sunCount * this.cascades, this.mapSize, lampTiles, this.lampMapSize, planner.maxImageSize);
@@ -158,7 +158,8 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
     }
   }
 
-  #check(): void {
+  /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
+  checkRanges(): void {
     requirePositive('Shadows', 'distance', this.distance);
     requireAtLeast('Shadows', 'bias', this.bias, 0);
     requireWhole('cascades', this.cascades, 1, 4);
