@@ -26,6 +26,7 @@ export function provideCapabilities(
   host.provide(ERRORS, app.onError);
   host.provide(SURFACE, surface);
   host.provide(REDUCED_MOTION, () => app.reducedMotion);
+  host.provide(defineCapability('running'), () => app.running);
   host.provide(SCENE, app.scene);
   host.provide(VIEWS, app.views);
   host.provide(POSES, app.poses);

@@ -96,6 +96,16 @@ describe('autoResize', () => {
     expect(sizeOf(canvas)).toEqual([30, 40]);
   });
 
+  test('the buffer has a pixel for each of the screen under CSS zoom, also when that changes', async () => {
+    const { canvas, parent } = mountCanvas('width: 100px; height: 60px; padding: 7px; zoom: 1.5');
+    const app = follow(canvas, { resolution: undefined });
+    await frames(2);
+    expect([sizeOf(app), canvas.width / devicePixelRatio]).toEqual([[100, 60], 150]);
+    parent.style.zoom = '2';
+    await frames(2);
+    expect([sizeOf(app), canvas.width / devicePixelRatio]).toEqual([[100, 60], 300]);
+  });
+
   test('a canvas that joins the page later is followed from then on', async () => {
     const { canvas, parent } = mountCanvas();
     canvas.remove();

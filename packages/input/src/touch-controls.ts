@@ -1,5 +1,6 @@
 // An on-screen stick and buttons. They are elements over the canvas, so they need no renderer and CSS can restyle them.
 import { type Plugin, type PluginContext, type PluginDependency, SURFACE } from '@tickwork/core';
+import { getPointerPosition } from '@tickwork/scene';
 import type { InputPlayer } from './actions/player.js';
 import { INPUT } from './input.js';
 
@@ -21,6 +22,11 @@ const ROUND =
   'position:absolute;box-sizing:border-box;border-radius:50%;border:2px solid var(--tickwork-touch-line,#fff9);' +
   'background:var(--tickwork-touch-fill,#0003);';
 const GRABS = 'pointer-events:auto;touch-action:none;';
+/** What moves a canvas from where the layout puts it. */
+const PLACEMENT = ['zoom', 'translate', 'rotate', 'scale', 'transform', 'transform-origin'];
+
+/** What each overlay was last given, since writing a style costs a layout. */
+const placements = /* @__PURE__ */ new WeakMap<HTMLElement, string>();
 
 /** The plugin that lets fingers drive a player's actions, through a stick that follows the thumb, and buttons. */
 export class TouchControls<Buttons extends string, Axes extends string, Vectors extends string> implements Plugin {
@@ -110,11 +116,11 @@ export class TouchControls<Buttons extends string, Axes extends string, Vectors 
     const knob = addPart(base, 'knob', `${ROUND}inset:26%;background:var(--tickwork-touch-line,#fff9)`);
     let [startX, startY] = [0, 0];
     return followFinger(zone, {
-      down: (x, y) => {
+      down: ({ x, y }) => {
         [startX, startY] = [x, y];
         base.style.translate = `${x - base.offsetLeft - STICK_RADIUS}px ${y - base.offsetTop - STICK_RADIUS}px`;
       },
-      move: (x, y) => {
+      move: ({ x, y }) => {
         const [right, down] = [(x - startX) / STICK_RADIUS, (y - startY) / STICK_RADIUS];
         const length = Math.hypot(right, down);
         const reach = STICK_RADIUS / Math.max(length, 1);
@@ -140,19 +146,28 @@ function addPart(parent: HTMLElement, name: string, style: string): HTMLElement 
 /** As the canvas's next sibling it has the same offset parent, so it scrolls and goes full screen with it. */
 function cover(canvas: HTMLCanvasElement, root: HTMLElement): void {
   if (root.parentNode !== canvas.parentNode) canvas.after(root);
-  const isInPlace = root.offsetLeft === canvas.offsetLeft && root.offsetTop === canvas.offsetTop;
-  if (isInPlace && root.offsetWidth === canvas.offsetWidth && root.offsetHeight === canvas.offsetHeight) return;
-  const { style } = root;
-  style.position = getComputedStyle(canvas).position === 'fixed' ? 'fixed' : 'absolute';
-  style.left = `${canvas.offsetLeft}px`;
-  style.top = `${canvas.offsetTop}px`;
-  style.width = `${canvas.offsetWidth}px`;
-  style.height = `${canvas.offsetHeight}px`;
+  const style = getComputedStyle(canvas);
+  const wanted: Record<string, string> = {
+    position: style.position === 'fixed' ? 'fixed' : 'absolute',
+    left: `${canvas.offsetLeft}px`,
+    top: `${canvas.offsetTop}px`,
+    width: `${canvas.offsetWidth}px`,
+    height: `${canvas.offsetHeight}px`,
+  };
+  for (const name of PLACEMENT) wanted[name] = style.getPropertyValue(name);
+  const placement = Object.values(wanted).join();
+  if (placements.get(root) === placement) return;
+  placements.set(root, placement);
+  for (const [name, value] of Object.entries(wanted)) root.style.setProperty(name, value);
+  // The controls turn and move with the canvas, but a thumb is no larger for a picture that is scaled up.
+  const { a, b } = new DOMMatrix(style.transform);
+  const scale = Math.hypot(a, b) * Math.abs(Number.parseFloat(style.scale) || 1) * (Number(style.zoom) || 1);
+  for (const part of root.children) (part as HTMLElement).style.zoom = `${1 / scale}`;
 }
 
 interface FingerHandlers {
-  down(x: number, y: number): void;
-  move?(x: number, y: number): void;
+  down(point: { x: number; y: number }): void;
+  move?(point: { x: number; y: number }): void;
   up(): void;
 }
 
@@ -167,9 +182,9 @@ function followFinger(element: HTMLElement, handlers: FingerHandlers): () => voi
     if (finger !== null) return;
     finger = event.pointerId;
     if (event.isTrusted) element.setPointerCapture(finger);
-    handlers.down(event.offsetX, event.offsetY);
+    handlers.down(getPointerPosition(event, element));
   };
-  element.onpointermove = (event) => event.pointerId === finger && handlers.move?.(event.offsetX, event.offsetY);
+  element.onpointermove = (event) => event.pointerId === finger && handlers.move?.(getPointerPosition(event, element));
   element.onpointerup = element.onpointercancel = (event) => event.pointerId === finger && letGo();
   return letGo;
 }

@@ -100,3 +100,16 @@ test('disabling input releases keys and gamepads, but not what code holds', asyn
   run();
   expect(['fire', 'jump', 'aim'].map((name) => story(steps, name))).toEqual(['P R', 'P R', 'P D']);
 });
+
+test('what devices do while the application is stopped does not pile up, and code still drives it', async () => {
+  const { app, input, steps, frames, run } = await startGame();
+  run();
+  app.stop();
+  for (const value of [1, 0, 1, 0]) input.setControl('Space', value);
+  input.setControl('WheelY', 3);
+  input.tap('fire');
+  app.start();
+  run(2);
+  expect([story(steps, 'jump'), story(frames, 'jump'), steps[1].zoom.value]).toEqual(['. . .', '. . .', 0]);
+  expect(story(steps, 'fire')).toBe('. P R');
+});

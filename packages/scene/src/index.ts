@@ -7,6 +7,8 @@ export * from './cameras/viewport.js';
 export * from './capabilities.js';
 export * from './controls/orbit-controls.js';
 export type { OrbitSettings } from './controls/orbit-settings.js';
+export { claimPointerEvent, type PointerClaim } from './controls/pointer-claims.js';
+export { getPointerPosition } from './controls/pointer-position.js';
 export * from './features/effects/index.js';
 export * from './features/environment/index.js';
 export * from './features/fog/index.js';

@@ -23,6 +23,8 @@ export class AutoResize {
   readonly #report: FailureReport;
   readonly #redraw: () => void;
   readonly #observer = new ResizeObserver(() => this.#follow());
+  /** CSS `zoom` changes how many device pixels a canvas covers, and not its own size. */
+  readonly #zoomObserver = new ResizeObserver(() => this.#follow());
   #pixelRatioQuery: MediaQueryList | undefined;
   #naturalSize: Size;
   /** What was last followed. Only a change counts, so a size or resolution given by hand holds until then. */
@@ -44,6 +46,10 @@ export class AutoResize {
     const { width, height } = surface;
     this.#naturalSize = width && height ? { width, height } : readNaturalSize(canvas);
     this.#observer.observe(canvas);
+    // Safari has no such box, and throws.
+    if ('devicePixelContentBoxSize' in ResizeObserverEntry.prototype) {
+      this.#zoomObserver.observe(canvas, { box: 'device-pixel-content-box' });
+    }
     this.#followAndWatchPixelRatio();
   }
 
@@ -56,6 +62,7 @@ export class AutoResize {
 
   destroy(): void {
     this.#observer.disconnect();
+    this.#zoomObserver.disconnect();
     if (this.#pixelRatioQuery) this.#pixelRatioQuery.onchange = null;
   }
 
@@ -87,14 +94,14 @@ export class AutoResize {
 
   #resizeIfChanged(size: Size): void {
     const surface = this.#surface;
-    const { devicePixelRatio } = this.#window;
+    const pixelRatio = this.#window.devicePixelRatio * (this.#canvas.currentCSSZoom ?? 1);
     const layoutChanged = size.width !== this.#layoutSize?.width || size.height !== this.#layoutSize.height;
-    const ratioChanged = this.#followsPixelRatio && devicePixelRatio !== this.#pixelRatio;
+    const ratioChanged = this.#followsPixelRatio && pixelRatio !== this.#pixelRatio;
     this.#layoutSize = size;
-    this.#pixelRatio = devicePixelRatio;
+    this.#pixelRatio = pixelRatio;
 
     const { width, height } = layoutChanged ? size : surface;
-    const resolution = ratioChanged ? devicePixelRatio : surface.resolution;
+    const resolution = ratioChanged ? pixelRatio : surface.resolution;
     if (surface.isSized && width === surface.width && height === surface.height && resolution === surface.resolution) {
       return;
     }

@@ -1,6 +1,7 @@
 import { requireAtLeast, requirePositive, Signal, type Surface } from '@tickwork/core';
 import type { RenderCanvas } from '@tickwork/render';
 import type { Viewport } from '@tickwork/scene';
+import { surfaceSizes } from '@tickwork/scene/internal';
 import type { ApplicationOptions } from '../options.js';
 import type { RendererSlot } from '../renderer/renderer-slot.js';
 import { CameraFitter } from './camera-fitter.js';
@@ -42,6 +43,7 @@ export class SizedSurface implements Surface {
     this.height = height;
     this.resolution = resolution;
     this.isSized = true;
+    if (this.canvas) surfaceSizes.set(this.canvas, { width, height });
     this.resizeRenderer();
     this.cameras.fitAll();
     this.onResize.dispatch(width, height, resolution);

@@ -9,6 +9,7 @@ interface Recorder {
 
 /** Tokens compare by name, so this finds the replay plugin without importing it. */
 const REPLAY = /* @__PURE__ */ defineCapability<Recorder>('replay');
+const RUNNING = /* @__PURE__ */ defineCapability<() => boolean>('running');
 
 /** Makes the system that gives every action its state, once in each frame and once in each fixed step. */
 export function createSamplingSystem(
@@ -18,6 +19,7 @@ export function createSamplingSystem(
 ): System {
   const actions = players.flatMap((player) => player.actions);
   const replay = context.get(REPLAY);
+  const isRunning = context.get(RUNNING);
   let isRegistered = false;
 
   // With replay, it does the sampling, and answers with either the sample or what was recorded.
@@ -38,6 +40,7 @@ export function createSamplingSystem(
   return {
     name: 'input',
     preFrame(time): void {
+      devices.isRunning = isRunning;
       devices.framePace.seconds = time.unscaledDeltaTime;
       if (devices.isEnabled) devices.gamepads.poll();
       const isPaused = isStill(time);

@@ -10,8 +10,8 @@ const RELEASE_BELOW = 0.4;
 export interface Pace {
   /** The length of the step or the frame that is being read. */
   seconds: number;
-  /** While true, presses and motion are not kept. */
-  isDeaf(): boolean;
+  /** While true, presses and motion are not kept: those of a device, or those from code. */
+  isDeaf(toDevice: boolean): boolean;
 }
 
 /** Says whether a press is taken for something else than actions. */
@@ -33,7 +33,7 @@ export class Control {
   /** Sets a button or a position, or adds to a motion. */
   write(value: number): void {
     if (this.kind === 'motion') {
-      for (const reader of this.readers) if (!reader.pace.isDeaf()) reader.travel += value;
+      for (const reader of this.readers) if (!reader.pace.isDeaf(true)) reader.travel += value;
     } else if (this.kind === 'position') {
       this.value = value;
     } else if (value !== this.value || this.#isTaken) {
@@ -50,7 +50,7 @@ export class Control {
     this.value = this.#isTaken ? 0 : value;
     if (!isPress || this.#isTaken) return;
     for (const reader of this.readers) {
-      reader.heardLastPress = !reader.pace.isDeaf();
+      reader.heardLastPress = !reader.pace.isDeaf(this.takesPress !== null);
       if (reader.heardLastPress) reader.presses++;
     }
   }

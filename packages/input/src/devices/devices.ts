@@ -11,12 +11,17 @@ export class Devices {
   readonly pointers: Pointers;
   readonly gamepads: Gamepads;
   /** Deaf at the moment of a paused game's event, so that even the click that resumes it is kept from the steps. */
-  readonly stepPace: Pace = { seconds: 0, isDeaf: () => this.scheduler !== null && isStill(this.scheduler) };
-  readonly framePace: Pace = { seconds: 0, isDeaf: () => false };
+  readonly stepPace: Pace = {
+    seconds: 0,
+    isDeaf: (toDevice) => this.framePace.isDeaf(toDevice) || (this.scheduler !== null && isStill(this.scheduler)),
+  };
+  readonly framePace: Pace = { seconds: 0, isDeaf: (toDevice) => toDevice && this.#isStopped };
   readonly onDeviceChange: Signal<[device: InputDevice]> = new Signal();
   scheduler: Scheduler | null = null;
   lastDevice: InputDevice | null = null;
   isEnabled = true;
+  /** Asks the application, once it has run a frame. */
+  isRunning: (() => boolean) | undefined;
   /** Gets the next press in place of the actions, or null if there will be none. */
   #captor: ((control: ButtonControl | null) => void) | null = null;
 
@@ -29,7 +34,7 @@ export class Devices {
 
   /** Whether the game has a use for a control, so that the page should not act on it too. */
   wants(name: string): boolean {
-    return this.#captor !== null || this.controls.isBound(name);
+    return this.#captor !== null || (!this.#isStopped && this.controls.isBound(name));
   }
 
   noteDevice(device: InputDevice): void {
@@ -60,6 +65,10 @@ export class Devices {
   releaseKeysAndPointers(): void {
     this.controls.release();
     this.pointers.cancel();
+  }
+
+  get #isStopped(): boolean {
+    return this.isRunning?.() === false;
   }
 
   #notePress({ name }: Control): boolean {

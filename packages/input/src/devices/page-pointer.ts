@@ -1,5 +1,6 @@
 // Feeds a canvas's pointer and wheel events to the pointers, and locks the mouse to it.
 import type { Signal } from '@tickwork/core';
+import { claimPointerEvent, getPointerPosition } from '@tickwork/scene';
 import { MOUSE_BUTTONS } from './control-names.js';
 import type { Devices } from './devices.js';
 import type { PointerReport } from './pointers.js';
@@ -31,12 +32,11 @@ export function listenToPointers(
   const report = (type: PointerReport['type'], event: PointerEvent): void => {
     const isTouch = event.pointerType === 'touch';
     const { state, surface } = pointers;
-    // A canvas of a fixed size may be stretched by its style.
-    const x = state.locked ? surface.width / 2 : event.offsetX * (surface.width / canvas.clientWidth || 1);
-    const y = state.locked ? surface.height / 2 : event.offsetY * (surface.height / canvas.clientHeight || 1);
+    const { x, y } = state.locked ? { x: surface.width / 2, y: surface.height / 2 } : getPointerPosition(event, canvas);
     if (!Number.isFinite(x + y)) return;
     const button = Math.max(event.button, 0);
-    pointers.report({ type, x, y, button, device: isTouch ? 'touch' : 'mouse', id: isTouch ? event.pointerId : 0 });
+    const [device, id] = isTouch ? (['touch', event.pointerId] as const) : (['mouse', 0] as const);
+    pointers.report({ type, x, y, button, device, id }, (claim) => claimPointerEvent(event, claim));
   };
 
   listen('pointerdown', (event) => {

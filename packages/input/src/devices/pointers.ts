@@ -1,5 +1,6 @@
 // The mouse, pens and fingers, whether their reports come from the page or from code.
 import { requireFinite, Signal, type Surface } from '@tickwork/core';
+import type { PointerClaim } from '@tickwork/scene';
 import { refuse } from '../checks.js';
 import type { ControlSet } from './control.js';
 import { MOUSE_BUTTONS } from './control-names.js';
@@ -8,9 +9,9 @@ import { MOUSE_BUTTONS } from './control-names.js';
 export interface PointerReport {
   /** `cancel` ends a press without a click, and `leave` says that a mouse has left the canvas. */
   readonly type: 'down' | 'move' | 'up' | 'cancel' | 'leave';
-  /** In CSS pixels from the left of the canvas. */
+  /** In CSS pixels from the left of the picture. */
   readonly x: number;
-  /** In CSS pixels from the top of the canvas. */
+  /** In CSS pixels from the top of the picture. */
   readonly y: number;
   /** Default `mouse`, which a pen is too. */
   readonly device?: 'mouse' | 'touch';
@@ -22,15 +23,17 @@ export interface PointerReport {
 
 /** A report on its way to the actions. */
 export interface PointerNotice extends Required<PointerReport> {
-  /** On `down`, keeps the press from the actions, so that a click on a HUD fires no shot. */
+  /** Keeps the rest of a drag from camera controls. On `down`, also keeps the press from the actions. */
   consume(): void;
+  /** @internal Has camera controls wait, since a node may yet consume the drag. */
+  defer(): void;
 }
 
 /** Where the mouse, or the first finger, is or last was. */
 export interface PointerState {
-  /** In CSS pixels from the left of the canvas, as `pick` takes it. */
+  /** In CSS pixels from the left of the picture, as `pick` takes it. */
   readonly x: number;
-  /** In CSS pixels from the top of the canvas. */
+  /** In CSS pixels from the top of the picture. */
   readonly y: number;
   /** Whether it is on the canvas. */
   readonly inside: boolean;
@@ -62,7 +65,11 @@ export class Pointers {
     this.#controls = controls;
   }
 
-  report({ type, x, y, device = 'mouse', id = 0, button = 0 }: PointerReport): void {
+  /** @param onClaim Hears what listeners want of camera controls. */
+  report(
+    { type, x, y, device = 'mouse', id = 0, button = 0 }: PointerReport,
+    onClaim?: (claim: PointerClaim) => void,
+  ): void {
     const call = 'input.sendPointer';
     if (!TYPES.includes(type)) refuse(call, 'type', type, `one of ${TYPES.join(', ')}`);
     requireFinite(call, 'x', x);
@@ -70,8 +77,9 @@ export class Pointers {
     let isConsumed = false;
     const consume = (): void => {
       isConsumed = true;
+      onClaim?.('consumed');
     };
-    const notice = { type, x, y, device, id, button, consume };
+    const notice = { type, x, y, device, id, button, consume, defer: () => onClaim?.('undecided') };
     if (device === 'touch') this.#noteTouch(notice);
     const cancelCount = this.#cancelCount;
     try {

@@ -27,6 +27,6 @@ export interface NodeEvent {
   readonly button: number;
   /** Keeps the event from the node's ancestors. */
   stopPropagation(): void;
-  /** On `down`, keeps the press from the actions, so that a click on a HUD fires no shot. */
+  /** Keeps a drag from `OrbitControls`. On `down` it also keeps the press from the actions, so a click on a HUD fires no shot. */
   consume(): void;
 }

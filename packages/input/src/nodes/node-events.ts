@@ -187,9 +187,13 @@ export class NodeEvents implements Plugin {
 
   #drag(press: Press, notice: PointerNotice): void {
     if (!press.isDrag) {
-      if (Math.hypot(notice.x - press.notice.x, notice.y - press.notice.y) < DRAG_FROM[notice.device]) return;
+      if (Math.hypot(notice.x - press.notice.x, notice.y - press.notice.y) < DRAG_FROM[notice.device]) {
+        if (lineageOf(press.hit.node).some((node) => hearsDrags(this.#emitters.get(node)))) notice.defer();
+        return;
+      }
       press.isDrag = true;
-      this.#sendDrag('dragStart', press, press.notice);
+      // It starts where the press was, but only the present event can still be consumed.
+      this.#sendDrag('dragStart', press, { ...press.notice, consume: notice.consume });
     }
     this.#sendDrag('drag', press, notice);
   }
@@ -227,6 +231,10 @@ export class NodeEvents implements Plugin {
       emitter.emit(type, { ...notice, type, node, hit: meshHit, point: point ?? null, ray, stopPropagation });
     }
   }
+}
+
+function hearsDrags(emitter: Emitter | undefined): boolean {
+  return Boolean(emitter?.listenerCount('dragStart') || emitter?.listenerCount('drag'));
 }
 
 function isLineageOf(node: SceneNode | null, lineage: readonly SceneNode[]): boolean {

@@ -1,6 +1,10 @@
 // Turns an element's pointer, wheel and key events into moves of an orbit. It knows nothing of cameras.
 import { getViewportRectangle, type Rectangle, type Viewport } from '../cameras/viewport.js';
+import { isForChild } from './child-events.js';
 import { claimElement } from './element-claim.js';
+import { pointerClaims } from './pointer-claims.js';
+import { getPointerPosition, measurePicture } from './pointer-position.js';
+import { surfaceSizes } from './surface-sizes.js';
 
 /** What the input reads, and what it moves. */
 export interface OrbitInputTarget {
@@ -65,8 +69,10 @@ export class OrbitInput {
   readonly #releaseElement: () => void;
   /** In order of arrival. The first two count, and later ones wait for their turn. */
   readonly #pointers: Pointer[] = [];
-  /** The part of the page that shows the camera, in client pixels. */
+  /** The part that shows the camera, in the pixels of the picture. */
   readonly #area: Rectangle = { x: 0, y: 0, width: 0, height: 0 };
+  /** Ends the listening to the whole page, which follows the drags that are not captured. */
+  #pageListeners: AbortController | null = null;
 
   constructor(element: HTMLElement, target: OrbitInputTarget) {
     this.#element = element;
@@ -93,6 +99,7 @@ export class OrbitInput {
     const element = this.#element;
     for (const type of EVENT_TYPES) element.removeEventListener(type, this);
     for (const { id } of this.#pointers.splice(0)) if (element.hasPointerCapture(id)) element.releasePointerCapture(id);
+    this.#pageListeners?.abort();
     this.#releaseElement();
   }
 
@@ -101,39 +108,60 @@ export class OrbitInput {
     this.#lift(event);
     const hasModifier = event.shiftKey || event.ctrlKey || event.metaKey;
     const gesture = event.button === 0 && hasModifier ? 'pan' : BUTTON_GESTURES[event.button];
-    if (gesture === undefined || !this.#isOverView(event)) return;
+    if (gesture === undefined || pointerClaims.get(event) === 'consumed' || !this.#isOverView(event)) return;
     // The middle button would start the browser's own scrolling.
     if (gesture === 'zoom' && this.#target.enableZoom) event.preventDefault();
-    this.#pointers.push({ id: event.pointerId, gesture, x: event.clientX, y: event.clientY });
+    this.#pointers.push({ id: event.pointerId, gesture, ...getPointerPosition(event, this.#picture) });
+    // Capturing a press on a child would take the release and the click from it.
+    if (event.composedPath()[0] !== this.#element) this.#listenToPage();
+    else this.#capture(event.pointerId);
+  }
+
+  #capture(pointerId: number): void {
     try {
-      this.#element.setPointerCapture(event.pointerId);
+      this.#element.setPointerCapture(pointerId);
     } catch {
       // A scripted event has no pointer to capture, and neither has a locked one; the drag works without.
+    }
+  }
+
+  #listenToPage(): void {
+    this.#pageListeners ??= new AbortController();
+    const { signal } = this.#pageListeners;
+    for (const type of ['pointermove', 'pointerup', 'pointercancel']) {
+      // A move comes after a node has had its say on it, and a release before anything can stop it.
+      this.#element.ownerDocument.addEventListener(type, this, { signal, capture: type !== 'pointermove' });
     }
   }
 
   #lift({ pointerId }: PointerEvent): void {
     const index = this.#pointers.findIndex(({ id }) => id === pointerId);
     if (index >= 0) this.#pointers.splice(index, 1);
+    if (this.isDragging) return;
+    this.#pageListeners?.abort();
+    this.#pageListeners = null;
   }
 
-  #move({ pointerId, clientX, clientY }: PointerEvent): void {
-    const index = this.#pointers.findIndex(({ id }) => id === pointerId);
-    if (index < 0) return;
+  #move(event: PointerEvent): void {
+    const claim = pointerClaims.get(event);
+    // A release over a frame of the page goes unseen without a capture.
+    if (claim === 'consumed' || (this.#pageListeners && event.isTrusted && event.buttons === 0)) this.#lift(event);
+    const index = this.#pointers.findIndex(({ id }) => id === event.pointerId);
+    if (index < 0 || claim === 'undecided' || !this.#measure()) return;
     const pointer = this.#pointers[index];
-    const { x, y } = pointer;
-    pointer.x = clientX;
-    pointer.y = clientY;
-    if (index > 1 || !this.#measure()) return;
+    const last = { ...pointer };
+    const { x, y } = Object.assign(pointer, getPointerPosition(event, this.#picture));
+    // The page and the element may both hear of one move.
+    if (index > 1 || (x === last.x && y === last.y)) return;
     if (this.#pointers.length === 1) {
-      this.#drag(pointer.gesture, clientX - x, clientY - y);
+      this.#drag(pointer.gesture, x - last.x, y - last.y);
       return;
     }
 
     const other = this.#pointers[1 - index];
-    const spread = Math.log(Math.hypot(clientX - other.x, clientY - other.y) / Math.hypot(x - other.x, y - other.y));
+    const spread = Math.log(Math.hypot(x - other.x, y - other.y) / Math.hypot(last.x - other.x, last.y - other.y));
     if (Number.isFinite(spread)) this.#zoom(spread);
-    this.#drag('pan', (clientX - x) / 2, (clientY - y) / 2);
+    this.#drag('pan', (x - last.x) / 2, (y - last.y) / 2);
   }
 
   #scroll(event: WheelEvent): void {
@@ -181,22 +209,26 @@ export class OrbitInput {
     return target.enableZoom;
   }
 
-  #isOverView({ clientX, clientY }: MouseEvent): boolean {
-    if (!this.#measure()) return false;
+  #isOverView(event: MouseEvent): boolean {
+    if (!this.#measure() || isForChild(event, this.#element)) return false;
     if (this.#target.viewport === null) return true;
-    const { x, y, width, height } = this.#area;
-    return clientX >= x && clientY >= y && clientX < x + width && clientY < y + height;
+    const { x, y } = getPointerPosition(event, this.#picture);
+    const area = this.#area;
+    return x >= area.x && y >= area.y && x < area.x + area.width && y < area.y + area.height;
+  }
+
+  /** What shows the camera: the element, or the canvas of an application within it. */
+  get #picture(): HTMLElement {
+    return [...this.#element.querySelectorAll('canvas')].find((canvas) => surfaceSizes.has(canvas)) ?? this.#element;
   }
 
   /** Fills `area`, and returns whether it has a size. */
   #measure(): boolean {
-    const box = this.#element.getBoundingClientRect();
+    const picture = measurePicture(this.#picture);
     const area = this.#area;
     const { viewport } = this.#target;
-    if (viewport === null) Object.assign(area, { x: 0, y: 0, width: box.width, height: box.height });
-    else getViewportRectangle(viewport, box, area);
-    area.x += box.left;
-    area.y += box.top;
-    return area.width > 0 && area.height > 0;
+    if (viewport === null) Object.assign(area, { x: 0, y: 0, width: picture.width, height: picture.height });
+    else getViewportRectangle(viewport, picture, area);
+    return picture.width > 0 && area.width > 0 && area.height > 0;
   }
 }

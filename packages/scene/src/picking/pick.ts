@@ -8,7 +8,7 @@ const ray = /* @__PURE__ */ createRay();
 
 /**
  * The nearest triangle that a viewport shows at a point, or null. `x` and `y` are CSS pixels from the top left of the
- * surface, like a pointer event's `offsetX` and `offsetY`, or pixels of the viewport's target.
+ * surface, as `getPointerPosition` gives them, or pixels of the viewport's target.
  * @param out A record to fill and return, which may start as `{}`. A miss leaves it as it was.
  */
 export function pick(

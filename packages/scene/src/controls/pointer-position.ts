@@ -1,0 +1,90 @@
+// From the page's coordinates to those of the picture in an element, under whatever CSS places that picture.
+import type { Rectangle } from '../cameras/viewport.js';
+import { refuseArgument } from '../checks.js';
+import { surfaceSizes } from './surface-sizes.js';
+
+/** Where an element shows its picture. */
+export interface PictureArea {
+  /** In the element's own CSS pixels, from the corner within its border. */
+  readonly shown: Rectangle;
+  /** The size of the picture, in the pixels of its viewports. */
+  readonly width: number;
+  readonly height: number;
+}
+
+type ClientPoint = Pick<MouseEvent, 'clientX' | 'clientY'>;
+
+const PROBE = 'tickwork-probe';
+
+/**
+ * Where a mouse or pointer event, or a touch, lies in a canvas's picture, in the pixels that `pick` takes. Unlike `offsetX`
+ * and `offsetY` it allows for padding, zoom, stretching and `object-fit`, and for an event on another element.
+ */
+export function getPointerPosition(event: ClientPoint, canvas: HTMLElement): { x: number; y: number } {
+  const call = 'getPointerPosition';
+  if (!Number.isFinite(event?.clientX + event?.clientY))
+    refuseArgument(call, 'an event with clientX and clientY', event);
+  if (!canvas?.ownerDocument) refuseArgument(call, 'a canvas of the page', canvas);
+  const { shown, width, height } = measurePicture(canvas);
+  const { x, y } = toOwnPixels(event, canvas);
+  return { x: (x - shown.x) * (width / shown.width || 1), y: (y - shown.y) * (height / shown.height || 1) };
+}
+
+/** Its size is 0 while the element is not displayed. */
+export function measurePicture(element: HTMLElement): PictureArea {
+  const shown = { x: 0, y: 0, width: 0, height: 0 };
+  if (element.getClientRects().length === 0) return { shown, width: 0, height: 0 };
+  const style = getComputedStyle(element);
+  const pixels = (property: string): number => Number.parseFloat(style.getPropertyValue(property)) || 0;
+  const edge = (side: string): number =>
+    style.boxSizing === 'border-box' ? pixels(`padding-${side}`) + pixels(`border-${side}-width`) : 0;
+  shown.x = pixels('padding-left');
+  shown.y = pixels('padding-top');
+  // An inline element has no width of its own.
+  shown.width = style.width === 'auto' ? element.offsetWidth : pixels('width') - edge('left') - edge('right');
+  shown.height = style.height === 'auto' ? element.offsetHeight : pixels('height') - edge('top') - edge('bottom');
+  if (element.localName === 'canvas') fitObject(shown, element as HTMLCanvasElement, style);
+  const { width, height } = (shown.width > 0 && shown.height > 0 && surfaceSizes.get(element)) || shown;
+  return { shown, width, height };
+}
+
+/** Turns a content box into the place that `object-fit` and `object-position` give the canvas's buffer. */
+function fitObject(
+  box: Rectangle,
+  buffer: HTMLCanvasElement,
+  { objectFit, objectPosition }: CSSStyleDeclaration,
+): void {
+  const { width, height } = box;
+  const ratios = [width / buffer.width, height / buffer.height];
+  const scale = {
+    contain: Math.min(...ratios),
+    cover: Math.max(...ratios),
+    none: 1,
+    'scale-down': Math.min(...ratios, 1),
+  }[objectFit];
+  if (scale !== undefined) Object.assign(box, { width: buffer.width * scale, height: buffer.height * scale });
+  const [left, top] = objectPosition.match(/calc\(.*?\)|\S+/g) ?? [];
+  box.x += resolveLength(left, width - box.width);
+  box.y += resolveLength(top, height - box.height);
+}
+
+/** A computed length is pixels, a percentage, or `calc()` of their sum. */
+function resolveLength(length: string | undefined, whole: number): number {
+  let sum = 0;
+  for (const [, number, unit] of (length ?? '').replaceAll('- ', '-').matchAll(/(-?[\d.][\d.e+-]*)(%|px)/g)) {
+    sum += Number(number) * (unit === '%' ? whole / 100 : 1);
+  }
+  return sum;
+}
+
+/** Only the browser knows every transform above an element, and it undoes them only for an event's own target. */
+function toOwnPixels({ clientX, clientY }: ClientPoint, element: HTMLElement): { x: number; y: number } {
+  const probe = new PointerEvent(PROBE, { clientX, clientY, view: element.ownerDocument.defaultView });
+  const zoom = element.currentCSSZoom ?? 1;
+  const point = { x: 0, y: 0 };
+  // In a shadow tree, an event forgets its target once it has been sent.
+  const read = (): unknown => Object.assign(point, { x: probe.offsetX / zoom, y: probe.offsetY / zoom });
+  element.addEventListener(PROBE, read, { once: true });
+  element.dispatchEvent(probe);
+  return point;
+}
