@@ -5,6 +5,7 @@ import {
   pushBody,
   readVelocity,
   recordOf,
+  requireBoolean,
   requireNumber,
   simulationOf,
   teleportBody,
@@ -13,6 +14,7 @@ import {
 import type { ReadonlyNumberArray } from '@tickwork/scene';
 import type { ColliderFit2D } from './colliders/fit.js';
 import type { ColliderShape2D } from './colliders/shapes.js';
+import { setTile } from './colliders/tile-edits.js';
 import type { Joint2D } from './joints/joint.js';
 
 /** How a 2D body behaves. Its `density` is in kilograms per square metre. */
@@ -81,6 +83,17 @@ export class Body2D extends BodyBase<Body2D, Joint2D, BodySettings2D, ColliderFi
   /** Puts it and its node somewhere at once, without sweeping or blending. It keeps its velocity. */
   teleport(x: number, y: number, rotation?: number): this {
     teleportBody('body.teleport', simulationOf(this), recordOf(this), checkVector('body.teleport', x, y, 0), rotation);
+    return this;
+  }
+
+  /**
+   * Makes one cell of its `tiles` collider solid or empty, at a cost that does not depend on the size of the map. The
+   * collider's first cell is at column 0 and row 0. As in `cells`, all but 0 and false is solid.
+   */
+  setTile(column: number, row: number, solid: boolean | number): this {
+    const call = 'body.setTile';
+    const isSolid = typeof solid === 'number' ? Boolean(solid) : requireBoolean(call, 'solid', solid);
+    setTile(call, simulationOf(this), recordOf(this), column, row, isSolid);
     return this;
   }
 

@@ -1,12 +1,14 @@
 import {
   type BodyRecord,
   type EventSignals,
+  type Geometry,
   type JointRecord,
   Simulation,
   type Space,
 } from '@tickwork/physics-core/internal';
 import { Body2D } from './body.js';
 import { Character2D } from './character/character.js';
+import { editTiles } from './colliders/tile-edits.js';
 import { Joint2D } from './joints/joint.js';
 import type { Rapier } from './rapier/load-rapier.js';
 import { RapierQueries2D } from './rapier/rapier-queries.js';
@@ -19,6 +21,10 @@ export class Simulation2D extends Simulation {
   constructor(space: Space, rapier: Rapier, iterations: number, signals: EventSignals) {
     super(space, RapierSolver2D.create(space, rapier, iterations), signals);
     this.queries = new RapierQueries2D(this, rapier);
+  }
+
+  override editGeometry(call: string, body: BodyRecord, geometry: Geometry): boolean {
+    return editTiles(call, this, body, geometry);
   }
 
   createBodyFacade(body: BodyRecord): object {

@@ -1,6 +1,7 @@
+import { EventQueue } from '@dimforge/rapier2d-deterministic-compat';
 import { flushPendingDisposals } from '@tickwork/lifetime';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { captureLog, createStage, expectNear, GRAVITY, withCode } from './support/stage.js';
 
 const EXTREMES = [0, 1e-9, 1e-5, 1e4, -1e4, 2e9, 1e30, Number.NaN];
@@ -73,10 +74,12 @@ test('no sequence of calls gives more than an error of ours, or harms the next w
 
 test('a world whose solver fails says so and can be disposed, and others go on', async () => {
   const [failing, other] = [await createStage(), await createStage()];
-  failing.tiles(0, 0, ['##']);
-  const [flung, dragged] = [failing.box(0, 0.5), failing.box(0, 2, { collider: { type: 'circle', radius: 2.2 } })];
-  failing.world.addJoint(flung, dragged, { type: 'revolute', anchor: [1, 1.5] });
-  flung.teleport(-2, -1e9);
+  const flung = failing.box(0, 0.5);
+  // No input is known to make Rapier panic, so one of the step's calls traps as a panic does.
+  const trap = vi.spyOn(EventQueue.prototype, 'drainCollisionEvents').mockImplementationOnce(() => {
+    throw new WebAssembly.RuntimeError('unreachable');
+  });
+  onTestFinished(() => trap.mockRestore());
   expect(() => failing.run(30)).toThrow(withCode('SOLVER_FAILED'));
   expect(() => failing.ball(0, 0)).toThrow(withCode('SOLVER_FAILED'));
   expect([flung.disposed, failing.world.activeBodies]).toEqual([true, 0]);

@@ -1,6 +1,13 @@
 // What the physics packages build on. Not public API: it may change in any release.
 
-export { checkVector, pushBody, readVelocity, teleportBody, writeVelocity } from './bodies/body-actions.js';
+export {
+  checkVector,
+  pushBody,
+  readVelocity,
+  requireLiveBody,
+  teleportBody,
+  writeVelocity,
+} from './bodies/body-actions.js';
 export { recordOf, simulationOf } from './bodies/body-base.js';
 export { ALL_GROUPS, isLocked } from './bodies/body-settings.js';
 export { BodyRecord, type BodyState, EventSignals, JointRecord } from './bodies/records.js';

@@ -137,7 +137,7 @@ test.each(['onContactBegin', 'onTransform'])('a listener of %s may dispose the w
   let calls = 0;
   for (const body of boxes) (body[signal] ?? body.node[signal]).add(() => ++calls && world.dispose());
   run(1);
-  expect([calls, boxes[1].disposed]).toEqual([signal === 'onTransform' ? 2 : 1, true]);
+  expect([calls, boxes[1].disposed]).toEqual([1, true]);
   const next = await createStage();
   const falling = next.box([0, 0, 0]);
   next.run(1);

@@ -50,6 +50,23 @@ export class Signal<Args extends unknown[] = []> {
     }
   }
 
+  /** Like {@link Signal.dispatch}, but it reaches every listener before it throws the first one's error. */
+  dispatchToAll(...args: Args): void {
+    const { entries } = this.#list;
+    let failures: unknown[] | undefined;
+    for (let index = 0, end = entries.length; index < end; index++) {
+      const { listener, once } = entries[index];
+      if (!listener) continue;
+      if (once) this.remove(listener);
+      try {
+        listener(...args);
+      } catch (error) {
+        failures ??= [error];
+      }
+    }
+    if (failures) throw failures[0];
+  }
+
   /** Removes every listener. */
   clear(): void {
     this.#list.clear();

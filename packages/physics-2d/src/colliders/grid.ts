@@ -16,10 +16,34 @@ export function readGrid(call: string, shape: TilesShape2D, up: number): Grid {
   if (!(count > 0) || count % columns !== 0) {
     throw invalidCollider(call, `cells has ${count ?? 'no'} entries. Give a multiple of ${columns}, the columns.`);
   }
-  const cells = Uint8Array.from(shape.cells, (cell) => (cell ? 1 : 0));
-  if (!cells.includes(1)) throw invalidCollider(call, 'no cell is solid. Give such tiles no body.');
+  const cells = copyCells(shape.cells);
   const [tileWidth, tileHeight] = [readSize(call, shape, 'tileWidth'), readSize(call, shape, 'tileHeight')];
   return { type: 'tiles', cells, columns, tileWidth, tileHeight, signX: 1, signY: -up };
+}
+
+/** A map may have millions of cells, so they are read four at a time. Up to three are left over. */
+const wordsOf = (cells: Uint8Array): Int32Array => new Int32Array(cells.buffer, cells.byteOffset, cells.length >> 2);
+
+function copyCells(given: TilesShape2D['cells']): Uint8Array {
+  const isBytes = given instanceof Uint8Array;
+  const cells = isBytes ? new Uint8Array(given) : new Uint8Array(given.length);
+  const words = wordsOf(cells);
+  let word = 0;
+  // Bytes that are all 0 or 1 are right as they are.
+  while (isBytes && word < words.length && (words[word] & ~0x01010101) === 0) word++;
+  for (let at = 4 * word; at < cells.length; at++) cells[at] = given[at] ? 1 : 0;
+  return cells;
+}
+
+/** The indices at which two grids of one size differ. */
+export function listChangedCells({ cells }: Grid, { cells: others }: Grid): number[] {
+  const changed: number[] = [];
+  const [words, otherWords] = [wordsOf(cells), wordsOf(others)];
+  for (let word = 0; word <= words.length; word++) {
+    if (word < words.length && words[word] === otherWords[word]) continue;
+    for (let at = 4 * word; at < 4 * word + 4; at++) if (cells[at] !== others[at]) changed.push(at);
+  }
+  return changed;
 }
 
 /** Leads from a column or row to the number of tiles that its lower edge is from the origin, and back. */
@@ -31,11 +55,16 @@ export function isSolid({ cells, columns, signX, signY }: Grid, x: number, y: nu
   return column >= 0 && column < columns && cells[mirror(y, signY) * columns + column] === 1;
 }
 
+/** The lower corner of the cell at an index, in tiles. */
+export function cornerOf({ columns, signX, signY }: Grid, at: number): [x: number, y: number] {
+  return [mirror(at % columns, signX), mirror(Math.floor(at / columns), signY)];
+}
+
 /** The lower corner of each solid cell, in tiles. */
-export function listSolidCells({ cells, columns, signX, signY }: Grid): Int32Array {
+export function listSolidCells(grid: Grid): Int32Array {
   const corners: number[] = [];
-  cells.forEach((cell, at) => {
-    if (cell) corners.push(mirror(at % columns, signX), mirror(Math.floor(at / columns), signY));
+  grid.cells.forEach((cell, at) => {
+    if (cell) corners.push(...cornerOf(grid, at));
   });
   return Int32Array.from(corners);
 }

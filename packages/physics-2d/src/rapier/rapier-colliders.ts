@@ -1,17 +1,54 @@
 import type { World } from '@dimforge/rapier2d-deterministic-compat';
-import { type Pose, RapierColliders, type Space } from '@tickwork/physics-core/internal';
-import { toAngle, writeTurn } from './convert.js';
+import { type BodyRecord, Pose, pointToLocal, RapierColliders, type Space } from '@tickwork/physics-core/internal';
+import { BallWrapper } from './ball-wrapper.js';
+import { toAngle, toVector, writeTurn } from './convert.js';
 import type { Rapier } from './load-rapier.js';
 
 const offset = /* @__PURE__ */ new Float32Array(2);
+const local = /* @__PURE__ */ new Pose();
+const localCentre = /* @__PURE__ */ new Float64Array(3);
 
 export class RapierColliders2D extends RapierColliders {
+  readonly balls: BallWrapper;
+  readonly #rapier: Rapier;
+
   constructor(
     space: Space,
     rapier: Rapier,
     readonly world: World,
   ) {
     super(space, rapier, world);
+    this.#rapier = rapier;
+    this.balls = new BallWrapper(rapier, world);
+  }
+
+  override setOwner(body: BodyRecord, owner: BodyRecord | null): void {
+    super.setOwner(body, owner);
+    if (owner) this.balls.add(body);
+    else this.balls.delete(body);
+  }
+
+  override resize(body: BodyRecord, pose: Pose): void {
+    super.resize(body, pose);
+    this.balls.add(body);
+  }
+
+  setTile(handle: number, [x, y]: number[], isSolid: boolean): void {
+    this.world.colliders.raw.coSetVoxel(handle, x, y, isSolid);
+  }
+
+  /** Fixes a body's mass and its centre as they are, or Rapier would weigh every tile again when one changes. */
+  freezeMass({ state }: BodyRecord): void {
+    const { raw } = this.world.colliders;
+    this.world.bodies.raw.rbLocalCom(state.handle, offset);
+    const centre = [offset[0], offset[1], 0];
+    for (const handle of state.colliders) {
+      this.readLocalPose(handle, local);
+      pointToLocal(localCentre, local, centre);
+      const rawCentre = this.#rapier.VectorOps.intoRaw(toVector(localCentre));
+      raw.coSetMassProperties(handle, raw.coMass(handle), rawCentre, 0);
+      rawCentre.free();
+    }
   }
 
   protected removeCollider(handle: number, wakes: boolean): void {

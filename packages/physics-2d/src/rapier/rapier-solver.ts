@@ -25,6 +25,7 @@ function fillPose(out: Pose, angle: number): void {
 export class RapierSolver2D extends RapierSolver {
   declare readonly rapier: Rapier;
   declare readonly world: World;
+  declare readonly colliders: RapierColliders2D;
   readonly #raw: World['bodies']['raw'];
 
   constructor(space: Space, rapier: Rapier, world: World) {
@@ -76,6 +77,7 @@ export class RapierSolver2D extends RapierSolver {
     const { physicsPipeline, integrationParameters, islands, broadPhase, narrowPhase } = this.world;
     const { colliders, impulseJoints, multibodyJoints, ccdSolver } = this.world;
     const noHook = null as never;
+    this.colliders.balls.wrapAll();
     physicsPipeline.raw.stepWithEvents(
       gravity,
       integrationParameters.raw,

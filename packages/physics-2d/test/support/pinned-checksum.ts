@@ -5,7 +5,7 @@ import { SceneNode } from '@tickwork/scene';
 import { expect, onTestFinished, test } from 'vitest';
 
 /** The checksum after step 600. It changes only with the solver, or with a deliberate change to the engine's rules. */
-const PINNED_CHECKSUM = '964fc8f7';
+const PINNED_CHECKSUM = '5a0b3927';
 
 const SHAPES = [
   { type: 'box', width: 14, height: 10 },

@@ -120,7 +120,10 @@ export abstract class BodyBase<Other, JointType, Settings extends BodySettings, 
     return copyVector(this.#simulation.space, out, readVelocity(this.#simulation, this.#record));
   }
 
-  /** Replaces its colliders, or fits them again after what it draws has changed. Its contacts end, and begin again. */
+  /**
+   * Replaces its colliders, or fits them again after what it draws has changed. Its contacts end and begin again, unless
+   * only the cells of 2D tiles differ.
+   */
   setCollider(collider?: Collider): this {
     const call = 'body.setCollider';
     const simulation = this.#simulation;
@@ -128,6 +131,7 @@ export abstract class BodyBase<Other, JointType, Settings extends BodySettings, 
     requireLiveBody(call, record);
     if (record.state.character) refuse(call, 'the body', this.node, 'no character, or call character.resize');
     const geometry = createGeometry(call, simulation, this.node, this.settings, collider);
+    if (simulation.editGeometry?.(call, record, geometry)) return this;
     const isSimulated = simulation.prepareToChange(call, record);
     record.state.geometry = geometry;
     if (isSimulated) simulation.replaceColliders(record);

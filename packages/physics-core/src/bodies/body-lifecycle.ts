@@ -48,7 +48,6 @@ export abstract class BodyLifecycle {
 
   protected readonly tree: WatchTree;
   readonly #isPlanar: boolean;
-  readonly #writtenPose = new Pose();
   #poses: PoseStore | null = null;
 
   constructor(
@@ -170,6 +169,8 @@ export abstract class BodyLifecycle {
       } catch (error) {
         this.failures.add(error);
       }
+      // A listener may have taken its node out of the scene just now.
+      if (body.state.isAway) this.#settle(this.stepCall, body);
       this.unsettled.delete(body);
     }
   }
@@ -177,12 +178,12 @@ export abstract class BodyLifecycle {
   replaceColliders(body: BodyRecord): void {
     this.contacts.separate(body);
     this.solver.replaceColliders(body);
-    this.#markDisplaced(body);
+    this.markDisplaced(body);
   }
 
   resizeColliders(body: BodyRecord): void {
     this.solver.resizeColliders(body);
-    this.#markDisplaced(body);
+    this.markDisplaced(body);
   }
 
   /** Where a body is, or would be if it entered now. */
@@ -199,27 +200,37 @@ export abstract class BodyLifecycle {
   /** Puts a body somewhere at once, and its node with it. */
   place(body: BodyRecord, position: Float64Array, rotation: Float64Array | null): void {
     this.solver.teleport(body, position, rotation);
-    this.#markDisplaced(body);
+    this.markDisplaced(body);
     this.writeBack(body);
   }
 
   /** Moves a body's node to where the body is, and brings the bodies under that node up to date. */
   writeBack(body: BodyRecord): void {
-    this.#writeNode(body);
-    if (!body.watch?.children?.size) return;
+    try {
+      this.#writeNode(body);
+    } finally {
+      if (body.watch?.children?.size) this.#updateBelow(body.watch);
+    }
+  }
+
+  #updateBelow(watch: NodeWatch): void {
+    const failures = new Failures(this.stepCall);
     const followers: BodyRecord[] = [];
-    for (const below of this.tree.invalidate(body.watch)) {
-      if (!below.movesItself) followers.push(below);
-      else if (below.isPresent) this.#writeNode(below);
+    for (const below of this.tree.invalidate(watch)) {
+      try {
+        if (!below.movesItself) followers.push(below);
+        else if (below.isPresent) this.#writeNode(below);
+      } catch (error) {
+        failures.add(error);
+      }
     }
     for (const follower of followers.sort(bySerial)) this.followSoon(follower);
+    failures.throwFirst();
   }
 
   #writeNode(body: BodyRecord): void {
-    // A listener on the node may move other bodies while this pose is still needed.
-    const pose = this.tree.writing === null ? this.#writtenPose : new Pose();
-    this.solver.readPose(body, pose);
-    this.tree.write(body.node, this.tree.frameOf(body), pose, body.state.character === null);
+    this.solver.readPose(body, solverPose);
+    this.tree.write(body.node, this.tree.frameOf(body), solverPose, body.state.character === null);
   }
 
   #onEnter(body: BodyRecord): void {
@@ -254,12 +265,13 @@ export abstract class BodyLifecycle {
     const below = watch.children?.size ? this.tree.invalidate(watch).sort(bySerial) : null;
     if (reparented) {
       // `attach` corrects the transform next, so nothing is decided yet.
-      if (own?.isPresent && own.movesItself) {
-        this.#writeNode(own);
-        this.tree.invalidate(watch);
+      try {
+        if (own?.isPresent && own.movesItself) this.#writeNode(own);
+      } finally {
+        if (own?.movesItself) this.tree.invalidate(watch);
+        if (own) this.unsettled.add(own);
+        for (const body of below ?? []) this.unsettled.add(body);
       }
-      if (own) this.unsettled.add(own);
-      for (const body of below ?? []) this.unsettled.add(body);
       return;
     }
     if (own) this.#onMove(own, watch.node);
@@ -299,7 +311,7 @@ export abstract class BodyLifecycle {
         solver.aim(body, nodePose);
       } else {
         solver.teleport(body, hasMoved ? nodePose.position : null, hasTurned ? nodePose.rotation : null);
-        this.#markDisplaced(body);
+        this.markDisplaced(body);
         if (hasMoved && body.movesItself) this.#poses?.teleport(body.node);
       }
     }
@@ -337,12 +349,15 @@ export abstract class BodyLifecycle {
       this.#evict(body);
       this.tree.unwatch(body);
     } else if (!body.disposed && body.node.inScene) {
-      if (body.inSolver && body.movesItself) {
-        this.writeBack(body);
-        this.#poses?.teleport(body.node);
+      try {
+        if (body.inSolver && body.movesItself) {
+          this.writeBack(body);
+          this.#poses?.teleport(body.node);
+        }
+      } finally {
+        if (body.isPresent && this.#refit(body)) this.replaceColliders(body);
+        if (!body.disposed && !state.isAway) this.#enterOrThrow(call, body);
       }
-      if (body.isPresent && this.#refit(body)) this.replaceColliders(body);
-      if (!body.disposed && !state.isAway) this.#enterOrThrow(call, body);
     }
   }
 
@@ -370,7 +385,7 @@ export abstract class BodyLifecycle {
     state.launch.fill(0);
     this.inSolver.set(state.serial, body);
     if (state.character !== null) this.characters.add(body);
-    this.#markDisplaced(body);
+    this.markDisplaced(body);
     this.joints.activateAround(body);
   }
 
@@ -395,7 +410,8 @@ export abstract class BodyLifecycle {
     this.followSoon(body);
   }
 
-  #markDisplaced(body: BodyRecord): void {
+  /** Notes that the solver's search tree is wrong about a body until the next step. */
+  markDisplaced(body: BodyRecord): void {
     if (body.state.settings.type === 'dynamic') this.tree.revision++;
     this.solver.readPose(body, solverPose);
     vec3.copy(body.state.placedAt, solverPose.position);

@@ -1,4 +1,5 @@
 import type { NumberArray, SceneNode } from '@tickwork/scene';
+import { setPose } from '@tickwork/scene/internal';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
@@ -116,17 +117,16 @@ export class Frame {
     return true;
   }
 
-  writePosition(child: SceneNode, position: Float64Array): void {
-    if (!this.#isInvertible) return;
-    const local = this.#isIdentity ? position : vec3.transformMat4(vector, position, this.#inverse);
-    child.setPosition(local[0], local[1], this.isPlanar ? child.z : local[2]);
-  }
-
-  writeRotation(child: SceneNode, rotation: Float64Array): void {
-    const local = this.#isIdentity
-      ? rotation
-      : this.#mirror(quat.multiply(localRotation, quat.conjugate(inverseRotation, this.#rotation), rotation));
-    child.setRotation(local[0], local[1], local[2], local[3]);
+  /** Puts a child at a pose in world space, in one write. Unless it `turns`, it keeps its rotation. */
+  writePose(child: SceneNode, { position, rotation }: Pose, turns: boolean): void {
+    if (!this.#isInvertible) child.getPosition(vector);
+    else if (this.#isIdentity) vec3.copy(vector, position);
+    else vec3.transformMat4(vector, position, this.#inverse);
+    if (this.isPlanar) vector[2] = child.z;
+    if (!turns) child.getRotation(localRotation);
+    else if (this.#isIdentity) quat.copy(localRotation, rotation);
+    else this.#mirror(quat.multiply(localRotation, quat.conjugate(inverseRotation, this.#rotation), rotation));
+    setPose(child, vector, localRotation);
   }
 
   /** Under a mirrored parent, turns about Y and Z go the other way. */

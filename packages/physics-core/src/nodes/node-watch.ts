@@ -21,11 +21,11 @@ export class NodeWatch {
  * concerns it without ever looking at a body that is at rest.
  */
 export class WatchTree {
-  /** The node that the world itself is writing to, whose signal is no news. */
-  writing: SceneNode | null = null;
   /** Rises whenever what is known of a dynamic body's frame, presence or pose may have gone out of date. */
   revision = 0;
 
+  /** The node that the world itself is writing to, until its signal has come. */
+  #writing: SceneNode | null = null;
   readonly #watches = new Map<SceneNode, NodeWatch>();
   readonly #worldFrame: Frame;
   readonly #onChange: (watch: NodeWatch, reparented: boolean) => void;
@@ -63,13 +63,12 @@ export class WatchTree {
 
   /** Puts a node at a pose in world space, without hearing of that. */
   write(node: SceneNode, frame: Frame, pose: Pose, turns: boolean): void {
-    const outerNode = this.writing;
-    this.writing = node;
+    const outerNode = this.#writing;
+    this.#writing = node;
     try {
-      frame.writePosition(node, pose.position);
-      if (turns) frame.writeRotation(node, pose.rotation);
+      frame.writePose(node, pose, turns);
     } finally {
-      this.writing = outerNode;
+      this.#writing = outerNode;
     }
   }
 
@@ -87,7 +86,11 @@ export class WatchTree {
   }
 
   readonly #onTransform = (node: SceneNode): void => {
-    if (node === this.writing) return;
+    // One signal is the world's own. If there are more, a listener has written too, and the last comes after it has.
+    if (node === this.#writing) {
+      this.#writing = null;
+      return;
+    }
     const watch = this.#watches.get(node) as NodeWatch;
     const reparented = node.parent !== (watch.parent?.node ?? null);
     if (reparented) this.#linkUpwards(watch);

@@ -3,6 +3,7 @@ import type { SceneNode } from '@tickwork/scene';
 import { BodyLifecycle } from '../bodies/body-lifecycle.js';
 import { type BodyRecord, NO_HANDLE } from '../bodies/records.js';
 import { CharacterMover } from '../character/character-mover.js';
+import type { Geometry } from '../colliders/geometry.js';
 import type { Frame } from '../nodes/frame.js';
 import { isUnheld } from '../nodes/is-unheld.js';
 import { Pose } from '../nodes/pose.js';
@@ -30,6 +31,9 @@ export abstract class Simulation extends BodyLifecycle {
     frames: [] as (Frame | null)[],
   };
   readonly #movedPose = new Pose();
+
+  /** Gives a body a geometry without new colliders, if it is near enough to the one it has. Returns whether it did. */
+  editGeometry?(call: string, body: BodyRecord, geometry: Geometry): boolean;
 
   setGravity(gravity: readonly number[]): void {
     this.gravity = [...gravity];

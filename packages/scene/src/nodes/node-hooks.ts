@@ -10,7 +10,10 @@ export type NodeSignal = Signal<[node: SceneNode]>;
 /** Listeners that move their node more often than this in one go are undoing each other. */
 const MOST_ANNOUNCEMENTS = 100;
 
-/** What few nodes use. It is made on demand, so that the others pay one field for all of it. */
+/**
+ * What few nodes use. It is made on demand, so that the others pay one field for all of it. Bodies and animations follow
+ * a node by its signals, so these reach every listener even when one throws.
+ */
 export class NodeHooks {
   onEnter: NodeSignal | null = null;
   onExit: NodeSignal | null = null;
@@ -33,7 +36,7 @@ export class NodeHooks {
   /** Follows each write to the node's transform. */
   noteWrite(part: number): void {
     this.pose?.store.noteWrite(this.pose, part);
-    this.onTransform?.dispatch(this.#node);
+    this.onTransform?.dispatchToAll(this.#node);
   }
 
   /** Follows a change of the node's scene. Returns whether there are listeners, for {@link announce} to tell later. */
@@ -55,7 +58,7 @@ export class NodeHooks {
     for (let count = 0; this.#announcedScene !== node.scene && count < MOST_ANNOUNCEMENTS; count++) {
       this.#announcedScene = this.#announcedScene === null ? node.scene : null;
       try {
-        (this.#announcedScene === null ? this.onExit : this.onEnter)?.dispatch(node);
+        (this.#announcedScene === null ? this.onExit : this.onEnter)?.dispatchToAll(node);
       } catch (error) {
         failures.push(error);
       }

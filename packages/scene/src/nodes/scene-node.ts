@@ -173,14 +173,17 @@ export class SceneNode extends TransformNode {
     }
 
     child.hooks?.pose?.store.teleport(child);
-    if (child.#scene !== this.#scene) {
-      child.setScene(this.#scene);
-    } else if (this.#scene !== null) {
-      this.#scene.transforms.setParent(child.slot, this.slot);
-      child.#refreshShown();
-      child.#announcePlacement();
+    try {
+      if (child.#scene !== this.#scene) {
+        child.setScene(this.#scene);
+      } else if (this.#scene !== null) {
+        this.#scene.transforms.setParent(child.slot, this.slot);
+        child.#refreshShown();
+        child.#announcePlacement();
+      }
+    } finally {
+      child.hooks?.onTransform?.dispatchToAll(child);
     }
-    child.hooks?.onTransform?.dispatch(child);
     return child;
   }
 

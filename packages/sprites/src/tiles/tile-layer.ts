@@ -122,8 +122,8 @@ export class TileLayer extends MapLayer {
   }
 
   /**
-   * Its cells as a collider for `@tickwork/physics-2d`, in the map's pixels with Y down. It is a copy, so get another
-   * after `setTile`. Only an orthogonal grid has one.
+   * Its cells as a collider for `@tickwork/physics-2d`, in the map's pixels with Y down. It is a copy, so follow
+   * `setTile` with the body's own `setTile`. Only an orthogonal grid has one.
    * @param isSolid Default: every tile is.
    */
   getCollider(isSolid: (tile: Tile) => boolean = () => true): TileCollider {
@@ -131,9 +131,13 @@ export class TileLayer extends MapLayer {
     const { orientation = 'orthogonal', tileWidth, tileHeight } = grid;
     if (orientation !== 'orthogonal') refuse('getCollider', orientation, 'a layer whose grid is orthogonal');
     const cells = new Uint8Array(this.cells.length);
-    this.forEachTile((tile, column, row) => {
-      if (isSolid(tile)) cells[this.#indexOf(column, row)] = 1;
-    });
+    // Each kind of tile is asked about once: -1 until then.
+    const answers = new Int8Array(this.#palette.length).fill(-1, 1);
+    for (let at = 0; at < cells.length; at++) {
+      const index = this.cells[at] & INDEX_BITS;
+      if (answers[index] < 0) answers[index] = isSolid(this.#palette[index] as Tile) ? 1 : 0;
+      cells[at] = answers[index];
+    }
     const { x, y } = this.getCellRectangle(firstColumn, firstRow);
     return { type: 'tiles', cells, columns, tileWidth, tileHeight, position: [x, y] };
   }

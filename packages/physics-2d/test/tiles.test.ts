@@ -1,0 +1,85 @@
+import { Voxels } from '@dimforge/rapier2d-deterministic-compat';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { createStage, expectNear, SPACES, withCode } from './support/stage.js';
+
+const FLOOR = ['#'.repeat(60), '#'.repeat(60)];
+
+describe.each(SPACES)('tiles in %s', (_, options) => {
+  test.each(['before', 'after'])('made %s the balls, let them bounce at a slant, also rescaled', async (when) => {
+    const { ball, tiles, toWorld, where, run } = await createStage(options);
+    if (when === 'before') tiles(0, 0, FLOOR);
+    const balls = [0.3, 0.6, 1].flatMap((restitution) =>
+      [0, 1, 2, 3].map((shot) => ball(2 + shot / 4, 3, { restitution, group: 2, mask: 1, velocity: toWorld(9, -12) })),
+    );
+    run(1);
+    if (when === 'after') tiles(0, 0, FLOOR);
+    run(1);
+    for (const { node } of balls) node.setScale(0.5);
+    run(150);
+    for (const body of balls) expect(where(body)[1]).toBeGreaterThan(0.2);
+  });
+
+  test('let a ball roll as it does on one box', async () => {
+    const { ball, tiles, wall, toWorld, toMetres, up, where, run } = await createStage(options);
+    tiles(0, 0, FLOOR, { group: 2 });
+    wall(30, -1, [60, 2], { group: 4 });
+    const motion = { velocity: toWorld(5, 0), angularVelocity: -10 * up };
+    const [roller, twin] = [2, 4].map((mask) => ball(1, 0.5, { ...motion, mask }));
+    run(300, () => expectNear(where(roller), where(twin), 0.001));
+    expectNear(toMetres(roller.getVelocity())[0], 5, 0.05);
+  });
+
+  test.each(['setTile', 'setCollider'])('changed by %s, end only the contacts that really end', async (way) => {
+    const { world, ball, box, place, tiles, toWorld, unit, where, run } = await createStage(options);
+    const map = tiles(0, 0, ['#########']);
+    const cells = new Uint8Array(9).fill(7);
+    const dig = (column) => {
+      cells[column] = 0;
+      if (way === 'setTile') map.setTile(column, 0, false);
+      else map.setCollider({ type: 'tiles', cells, columns: 9, tileWidth: unit, tileHeight: unit });
+    };
+    const [crate, marble] = [box(0.5, 0.5), ball(2.5, 0.5)];
+    marble.node.setScale(0.8);
+    world.addCharacter(place(4.5, 0.5), { height: unit });
+    run(200);
+    expect([crate.sleeping, marble.sleeping, map.touching.length]).toEqual([true, true, 3]);
+    const events = [];
+    map.onContactBegin.add(() => events.push('begin'));
+    map.onContactEnd.add((other) => events.push(other === marble ? 'marble' : 'end'));
+    const built = vi.spyOn(Voxels.prototype, 'intoRaw');
+    onTestFinished(() => built.mockRestore());
+
+    dig(8);
+    expect([7.5, 8.5].map((x) => world.overlapPoint(toWorld(x, -0.5)).length)).toEqual([1, 0]);
+    run(5);
+    expect(events).toEqual([]);
+    dig(2);
+    run(60);
+    expect([events, where(marble)[1] < -2, built.mock.calls.length]).toEqual([['marble'], true, 0]);
+  });
+
+  test('may be empty, and are filled where a mirror, a snapshot or a return to the scene has them', async () => {
+    const { world, scene, tiles, toWorld, run } = await createStage(options);
+    const map = tiles(0, 0, ['.'.repeat(40), '.'.repeat(40)]);
+    const isSolid = (column) => world.raycast(toWorld(-column - 0.5, -5), toWorld(0, 1)) !== null;
+    map.node.setScale(-1, 1, 1);
+    run(1);
+    map.setTile(39, 1, true);
+    expect([isSolid(38), isSolid(39)]).toEqual([false, true]);
+    world.state.load(world.state.save());
+    run(1);
+    scene.keep(map.node).removeFromParent();
+    map.setTile(3, 0, 1).setTile(39, 1, 0);
+    scene.add(map.node);
+    expect([isSolid(3), isSolid(39)]).toEqual([true, false]);
+  });
+});
+
+test('setTile refuses a cell outside the map, and a body without tiles', async () => {
+  const { tiles, box } = await createStage();
+  const map = tiles(0, 0, ['##']);
+  expect(() => map.setTile(2, 0, true)).toThrow(/column/);
+  expect(() => map.setTile(0, 1, true)).toThrow(/row/);
+  expect(() => map.setTile(0, 0)).toThrow(/solid/);
+  expect(() => box(0, 5).setTile(0, 0, true)).toThrow(withCode('INVALID_COLLIDER'));
+});
