@@ -26,4 +26,4 @@ export interface Basis {
 }
 
 export const packedWasm: string;
-export function start(settings: { wasmBinary: ArrayBuffer }): Promise<Basis>;
+export function start(settings: object): Promise<Basis>;

@@ -54,4 +54,4 @@ export interface Draco extends Record<DracoDataType, number> {
 }
 
 export const packedWasm: string;
-export function start(settings: { wasmBinary: ArrayBuffer }): Promise<Draco>;
+export function start(settings: object): Promise<Draco>;

@@ -46,7 +46,10 @@ export interface EnvironmentLoadOptions extends LoadOptions, EnvironmentOptions 
 
 /** How a model is loaded. */
 export interface ModelLoadOptions extends LoadOptions {
-  /** False reads no image. With `optional`, one that fails is left out with a warning. Default true. */
+  /**
+   * By default an image that cannot be decoded is left out with a warning, and one that cannot be fetched refuses the
+   * model. With true both refuse it, and with `optional` neither does. False reads no image.
+   */
   textures?: boolean | 'optional';
 }
 

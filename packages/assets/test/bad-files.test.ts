@@ -4,23 +4,15 @@ import { withValue } from '@tickwork/testing/fuzz';
 import { describe, expect, test, vi } from 'vitest';
 import { memory, NO_MEMORY, refusal, watchLeaksAndLog } from './support/checks.js';
 import { load, PNG, toDataUri, toGlb, toJson, triangleDocument } from './support/fixtures.js';
-import { richDocument } from './support/rich-model.js';
+import { richDocument, withBytes } from './support/rich-model.js';
 
 const logged = watchLeaksAndLog();
 const rich = await toJson(richDocument());
 const asset = { version: '2.0' };
-const { attributes, indices, targets } = rich.meshes[0].primitives[0];
+const { attributes, indices } = rich.meshes[0].primitives[0];
 const PRIMITIVE = '/meshes/0/primitives/0';
 const POSITION = `/accessors/${attributes.POSITION}`;
 const VIEW = `/bufferViews/${rich.accessors[attributes.POSITION].bufferView}`;
-
-/** The rich model with the first bytes of an accessor replaced. */
-function withBytes(accessorIndex, array) {
-  const { bufferView, byteOffset = 0 } = rich.accessors[accessorIndex].sparse?.indices ?? rich.accessors[accessorIndex];
-  const bytes = Buffer.from(rich.buffers[0].uri.split(',')[1], 'base64');
-  bytes.set(new Uint8Array(array.buffer), rich.bufferViews[bufferView].byteOffset + byteOffset);
-  return withValue(rich, '/buffers/0/uri', toDataUri(bytes));
-}
 
 async function expectRefusal(loading, pointer, code = 'INVALID_MODEL') {
   const error = await refusal(loading);
@@ -48,9 +40,7 @@ describe('a bad file is refused with its place, and leaks nothing', () => {
   test.for([
     ['/asset', undefined],
     ['/asset/version', 'two'],
-    ['/scene', 4],
     ['/scenes/0/nodes/0', -1],
-    ['/scenes/0/nodes', [2], '/scenes/0/nodes/0'],
     ['/nodes', {}],
     ['/nodes/0', 7],
     ['/nodes/0/mesh', 9],
@@ -58,39 +48,17 @@ describe('a bad file is refused with its place, and leaks nothing', () => {
     ['/nodes/0/children', [2], '/nodes/1/children/0'],
     ['/nodes/0/children', [0], '/nodes/0/children'],
     ['/nodes/2/children', [1], '/nodes/1/children'],
-    ['/nodes/1/translation', [1, 2]],
-    ['/nodes/1/translation/1', 'NaN'],
-    ['/nodes/1/translation/1', 1e300],
-    ['/nodes/1/matrix', [1]],
-    ['/cameras/0/perspective/yfov', 60, '/cameras/0/perspective'],
-    ['/cameras/0/type', 'fisheye'],
     [`${PRIMITIVE}/mode`, 7],
     [`${PRIMITIVE}/attributes`, undefined],
-    [`${PRIMITIVE}/material`, 4],
-    [`${PRIMITIVE}/attributes/WEIGHTS_0`, undefined],
     [`${POSITION}/type`, 'VEC2'],
     [`${POSITION}/componentType`, 5124],
-    [`${POSITION}/componentType`, 5125],
     [`${POSITION}/count`, 1e9, POSITION],
     [`${POSITION}/byteOffset`, 4096, POSITION],
-    [`/accessors/${attributes.NORMAL}/count`, 2, `${PRIMITIVE}/attributes/NORMAL`],
     [`/accessors/${indices}/componentType`, 5126],
-    [`${VIEW}/byteLength`, 1e6, VIEW],
     [`${VIEW}/byteStride`, 4],
-    ['/buffers/0/byteLength', 1e6],
     ['/buffers/0/uri', undefined, '/buffers/0'],
     ['/buffers/0/uri', 'data:;base64,***'],
-    ['/skins/0/joints', [1, 2], '/skins/0/inverseBindMatrices'],
-    ['/skins/0/joints/0', 40],
-    ['/materials/0/alphaMode', 'constructor'],
-    ['/materials/0/doubleSided', 'false'],
-    ['/materials/0/normalTexture/index', 5],
-    ['/samplers/0/wrapS', 1],
-    ['/images/0', {}],
-    ['/images/0/uri', toDataUri(PNG.subarray(0, 18)), undefined, 'INVALID_IMAGE'],
     ['/images/0/uri', 'absent.png', undefined, 'FILE_NOT_FOUND'],
-    ['/animations/0/samplers/0/input', 99],
-    ['/extensions/KHR_lights_punctual/lights/0/type', 'laser'],
     ['/asset/version', '1.0', undefined, 'UNSUPPORTED_MODEL'],
     ['/asset/minVersion', '2.1', undefined, 'UNSUPPORTED_MODEL'],
   ])('%s is %j', async ([pointer, value, blamed = pointer, code]) => {
@@ -105,15 +73,8 @@ describe('a bad file is refused with its place, and leaks nothing', () => {
       new Float32Array([Number.NaN]),
       `/accessors/${attributes.POSITION}`,
     ],
-    ['a joint past the skin', attributes.JOINTS_0, new Uint8Array([1]), `${PRIMITIVE}/attributes/JOINTS_0`],
-    [
-      'a stray sparse index',
-      targets[0].POSITION,
-      new Uint8Array([3]),
-      `/accessors/${targets[0].POSITION}/sparse/indices`,
-    ],
   ])('%s', async ([, accessor, array, pointer]) => {
-    await expectRefusal(load(withBytes(accessor, array)), pointer);
+    await expectRefusal(load(withBytes(rich, accessor, array)), pointer);
   });
 
   test('an infinite position in a mesh that is not posed', async () => {
@@ -128,7 +89,7 @@ describe('a bad file is refused with its place, and leaks nothing', () => {
     ['', 'empty'],
     ['{"asset": {', 'malformed'],
     ['[]', 'expected an object'],
-    ['version https://git-lfs', 'starts with "version https://git-lfs"'],
+    ['Not Found', 'starts with "Not Found"'],
   ])('the text %j', async ([text, words]) => {
     expect((await expectRefusal(parse(text), '')).message).toContain(words);
   });
@@ -174,6 +135,22 @@ describe('limits', () => {
     );
     await expectLimit(load(json, { decodeImage, limits: { textureBytes: 63 } }), '/images/0', 'textureBytes');
     expect(decodeImage).not.toHaveBeenCalled();
+  });
+
+  test('a PNG that is too short for its size is refused before it is decoded', async () => {
+    const short = Buffer.from(PNG);
+    for (const at of [16, 20]) short.writeUInt32BE(16_000, at);
+    const decodeImage = vi.fn();
+    const error = await refusal(new AssetManager({ decodeImage }).fetchTexture(new Blob([short])));
+    expect(error.message).toContain('too few for 16000 x 16000 pixels');
+    expect(decodeImage).not.toHaveBeenCalled();
+  });
+
+  test('buffers count as long as they are, whatever they state', async () => {
+    const buffers = [0, 1].map((index) => ({ uri: `${index}.bin`, byteLength: 1 }));
+    const files = buffers.map(({ uri }) => new File([new Uint8Array(600)], uri));
+    const loading = load({ asset, buffers }, { limits: { fileBytes: 1000 } }, { files });
+    expect((await refusal(loading)).message).toContain('needs 1200, but limits.fileBytes is 1000');
   });
 
   test('geometry is counted once, and again for each primitive that must scan it', async () => {

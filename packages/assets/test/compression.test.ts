@@ -58,6 +58,19 @@ describe('Draco', async () => {
     expect(triangles).toHaveLength(19 * 19 * 2);
   });
 
+  test('a stream that states a hundred million points takes no memory for them, and the decoder works on', async () => {
+    const { bufferView } = json.meshes[0].primitives[0].extensions.KHR_draco_mesh_compression;
+    // A sequential mesh with no face, 2^27 points and one attribute of three floats.
+    const stream = [...Buffer.from('DRACO'), 2, 2, 1, 0, 0, 0, 0, 0x80, 0x80, 0x80, 0x40, 1, 1, 1, 0, 9, 3, 0, 0, 0];
+    const damaged = withValue(json, `/bufferViews/${bufferView}`, {
+      buffer: json.buffers.length,
+      byteLength: stream.length,
+    });
+    damaged.buffers.push({ uri: toDataUri(stream), byteLength: stream.length });
+    expect((await refusal(load(damaged))).message).toContain('far more memory than its 25 bytes can need');
+    expect((await load(json)).primitives[0].vertexCount).toBe(400);
+  });
+
   test('damaged data and a missing attribute name their place, and the decoder works on', async () => {
     const view = json.meshes[0].primitives[0].extensions.KHR_draco_mesh_compression.bufferView;
     const cut = await refusal(load(withValue(json, `/bufferViews/${view}/byteLength`, 60)));
@@ -91,6 +104,24 @@ describe('meshopt', async () => {
     expect((await refusal(load(withValue(json, `${DATA}/${key}`, value)))).pointer).toBe(pointer);
   });
 });
+
+test.for(['ATTRIBUTES', 'TRIANGLES', 'INDICES'])(
+  'meshopt %s that are too few for their count take no memory',
+  async (mode) => {
+    const data = { buffer: 0, byteLength: 64, byteStride: 4, count: 150e6, mode };
+    const error = await refusal(
+      load({
+        asset: plain.asset,
+        buffers: [{ uri: toDataUri(new Uint8Array(64)), byteLength: 64 }],
+        bufferViews: [{ buffer: 0, byteLength: 36, extensions: { EXT_meshopt_compression: data } }],
+        accessors: [{ bufferView: 0, componentType: 5126, type: 'VEC3', count: 3 }],
+        meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+        nodes: [{ mesh: 0 }],
+      }),
+    );
+    expect(error.message).toContain('64 bytes cannot hold 150000000 elements');
+  },
+);
 
 describe('KTX2', async () => {
   const encode = (side, alpha, options) =>
@@ -129,6 +160,12 @@ describe('KTX2', async () => {
     ['level 0 ends at byte', good.slice(0, -4)],
     ['vkFormat 37', write({ ...read(good), vkFormat: 37 })],
     ['6 faces', write({ ...read(good), faceCount: 6 })],
+    ['level 3 states 721420304 bytes, but its 1 x 1 blocks take 16', good.with(171, 43)],
+    ['level 0 states 256 bytes', write({ ...read(good), pixelWidth: 16_000 })],
+    [
+      'too few for 16000 x 16000',
+      write({ ...read(await encode(16, 255, { isUASTC: false })), pixelWidth: 16_000, pixelHeight: 16_000 }),
+    ],
     ['cannot have 5 levels', write({ ...read(good), pixelWidth: 4, pixelHeight: 4 })],
   ])('a bad file is refused: %s', async ([problem, bytes]) => {
     expect(await refusal(fetchBytes(bytes))).toMatchObject({

@@ -1,12 +1,11 @@
 import { AnimatedNode, AnimationSet, findMorphWeights } from '@tickwork/animation';
 import { flushPendingDisposals } from '@tickwork/lifetime';
 import { SceneNode } from '@tickwork/scene';
-import { withValue } from '@tickwork/testing/fuzz';
 import { expect, test } from 'vitest';
 import { keep, watchLeaksAndLog } from './support/checks.js';
 import { load, meshesOf, toJson, triangleDocument, worldPositionsOf } from './support/fixtures.js';
 
-watchLeaksAndLog();
+const logged = watchLeaksAndLog();
 
 /** A triangle on the second of two joints that have one name, and which are roots of their own. */
 function rigged({ times = [0, 2], values = [0, 0, 0, 4, 0, 0] } = {}) {
@@ -94,21 +93,12 @@ test('the primitives of one mesh share their named morph weights, which a clip m
 });
 
 test.for([
-  ['/animations/0/channels/0/target/node', 9],
-  ['/animations/0/channels/0/sampler', 9],
-  ['/animations/0/samplers/0/interpolation', 'SMOOTH'],
-  ['/animations/0/samplers/0/output', 0],
-])('playing a clip whose %s is %j names that place', async ([pointer, value]) => {
-  const instance = keep((await load(withValue(await toJson(rigged().document), pointer, value))).instantiate());
-  expect(() => instance.animation.play('slide')).toThrow(expect.objectContaining({ code: 'INVALID_MODEL', pointer }));
-});
-
-test.for([
   ['input', { times: [2, 1] }],
   ['output', { values: [0, 0, 0, Number.NaN, 0, 0] }],
-])('bad keys name their %s', async ([place, keys]) => {
+])('bad keys cost their channel, and name its %s', async ([place, keys]) => {
   const { clips } = await load(rigged(keys).document);
-  expect(() => clips[0].load()).toThrow(`test.gltf at /animations/0/samplers/0/${place}: `);
+  expect(clips[0].tracks).toEqual([]);
+  expect(logged.splice(0)).toEqual([expect.stringContaining(`test.gltf at /animations/0/samplers/0/${place}: `)]);
 });
 
 test('channels without a node, or for weights that a node lacks, are skipped', async () => {

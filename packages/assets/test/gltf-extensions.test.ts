@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { expectClose, keep, refusal, watchLeaksAndLog } from './support/checks.js';
 import { load, meshesOf, toJson, triangleDocument, valuesOf, worldPositionsOf } from './support/fixtures.js';
 
-watchLeaksAndLog();
+const logged = watchLeaksAndLog();
 
 describe('physical materials', () => {
   async function materialWith(layers) {
@@ -147,10 +147,13 @@ describe('instancing', () => {
     expect(worldPositionsOf(meshesOf(root)[0]).slice(0, 3)).toEqual([1, 0, 10]);
   });
 
-  test('instances count as nodes, and their attributes must be equally long', async () => {
+  test('instances count as nodes, and are as many as their shortest attribute', async () => {
     const many = forest({ SCALE: Array(30).fill(1) });
     expect((await refusal(load(many, { limits: { nodes: 10 } }))).code).toBe('LIMIT_EXCEEDED');
-    const { pointer } = await refusal(load(forest({ TRANSLATION: [0, 0, 0], SCALE: Array(6).fill(1) })));
-    expect(pointer).toMatch(/EXT_mesh_gpu_instancing\/attributes\/SCALE$/);
+    const uneven = await load(forest({ SCALE: Array(6).fill(1), TRANSLATION: [0, 0, 0] }));
+    expect(meshesOf(keep(uneven.instantiate()))).toHaveLength(
+      meshesOf(keep((await load(many)).instantiate())).length / 10,
+    );
+    expect(logged.splice(0)).toEqual([expect.stringContaining('differ in length')]);
   });
 });

@@ -42,7 +42,7 @@ describe('failures', () => {
     const files = { ...good, [name]: answer };
     const { url } = await serve(files);
     const assets = new AssetManager({ baseUrl: url });
-    const error = await refusal(assets.fetchModel('model.gltf'));
+    const error = await refusal(assets.fetchModel('model.gltf', kind === 'the wrong bytes' ? { textures: true } : {}));
     expect(error).toMatchObject({ code, url: `${url}model.gltf`, pointer: expect.stringContaining(places[name]) });
     expect(error.message).toContain(url + name);
     expect(error.message).toContain(words);

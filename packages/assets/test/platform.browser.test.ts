@@ -78,7 +78,7 @@ describe('images', () => {
 
   test('that the browser cannot decode are refused with their place in the model', async () => {
     const files = [new File([modelText('a.png')], 'a.gltf'), new File([PNG.slice(0, 40)], 'a.png')];
-    const error = await refusal(new AssetManager().openModel(files));
+    const error = await refusal(new AssetManager().openModel(files, { textures: true }));
     expect(error).toMatchObject({ code: 'INVALID_IMAGE', url: 'a.gltf', pointer: '/images/0/uri' });
   });
 });

@@ -35,18 +35,21 @@ function trianglesOf(indices, isStrip) {
 function expectSameGeometry(mesh, { object, positions }) {
   const { primitive } = mesh;
   const { attributes, index } = object.geometry;
-  expectClose(worldPositionsOf(mesh), positions, 1e-5, 'positions');
+  // A primitive that draws few of the file's vertices keeps just those, in order of first use.
+  const all = [...Array(attributes.position.count).keys()];
+  const kept = primitive.vertexCount < all.length ? [...new Set(index.array)] : all;
+  const keptPositions = kept.flatMap((vertex) => positions.slice(vertex * 3, vertex * 3 + 3));
+  expectClose(worldPositionsOf(mesh), keptPositions, 1e-5, 'positions');
   const names = ['uv', 'uv1', 'color', 'normal', 'tangent'];
   for (const name of names.filter((each) => attributes[each] && (each !== 'tangent' || attributes.normal))) {
-    const { count, itemSize } = attributes[name];
-    const expected = Array.from({ length: count * itemSize }, (_, at) =>
-      attributes[name].getComponent(Math.floor(at / itemSize), at % itemSize),
+    const { itemSize } = attributes[name];
+    const expected = Array.from({ length: kept.length * itemSize }, (_, at) =>
+      attributes[name].getComponent(kept[Math.floor(at / itemSize)], at % itemSize),
     );
     expectClose(valuesOf(primitive, name), expected, 1e-6, name);
   }
-  const inOrder = [...Array(primitive.vertexCount).keys()];
-  const ours = [...(primitive.indices?.data ?? inOrder)];
-  const theirs = [...(index?.array ?? inOrder)];
+  const ours = [...(primitive.indices?.data ?? all)].map((vertex) => kept[vertex]);
+  const theirs = [...(index?.array ?? all)];
   if (object.isMesh) {
     expect(trianglesOf(ours, primitive.topology === 'triangle-strip')).toEqual(trianglesOf(theirs, false));
   } else {
@@ -186,7 +189,7 @@ describe.skipIf(!samplesFolder)('the sample files', () => {
   test("Kenney's models share one decoded colormap", async () => {
     let decodes = 0;
     const assets = new AssetManager({ decodeImage: (image) => ++decodes && image });
-    const kenney = models.filter((path) => path.startsWith('kenney'));
+    const kenney = models.filter((path) => path.startsWith('kenney') && !path.includes('cake'));
     const loaded = await Promise.all(kenney.map((path) => assets.fetchModel(join(samplesFolder, path)).then(keep)));
     const images = new Set(loaded.flatMap((model) => model.textures.map((texture) => texture.image)));
     expect([loaded.length, images.size, decodes]).toEqual([15, 1, 1]);

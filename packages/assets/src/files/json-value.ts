@@ -20,13 +20,30 @@ export class JsonValue {
   readonly #file: JsonFile;
   readonly #parent: JsonValue | undefined;
   readonly #key: string | number;
+  readonly #isLenient: boolean;
 
   /** @internal */
-  constructor(value: unknown, file: JsonFile, parent?: JsonValue, key: string | number = '') {
+  constructor(value: unknown, file: JsonFile, parent?: JsonValue, key: string | number = '', isLenient = false) {
     this.value = value ?? undefined;
     this.#file = file;
     this.#parent = parent;
     this.#key = key;
+    this.#isLenient = isLenient;
+  }
+
+  /** @internal This place, where a wrong value at or below it reads as absent, with a warning, if it may be absent. */
+  get lenient(): JsonValue {
+    return new JsonValue(this.value, this.#file, this.#parent, this.#key, true);
+  }
+
+  /** @internal This place with no value, which reads as an empty object. */
+  get blank(): JsonValue {
+    return new JsonValue(undefined, this.#file, this.#parent, this.#key);
+  }
+
+  /** @internal Undoes {@link lenient}. */
+  get strict(): JsonValue {
+    return new JsonValue(this.value, this.#file, this.#parent, this.#key);
   }
 
   /** The URL or path of the file. */
@@ -59,13 +76,14 @@ export class JsonValue {
   /** The length of this list; 0 if there is none. */
   get length(): number {
     if (Array.isArray(this.value)) return this.value.length;
-    return this.exists ? this.expected('a list') : 0;
+    return this.exists ? this.#settleFor(0, 'a list') : 0;
   }
 
   /** A property of this object. */
   get(key: string): JsonValue {
     const object = this.#object();
-    return new JsonValue(object && Object.hasOwn(object, key) ? object[key] : undefined, this.#file, this, key);
+    const value = object && Object.hasOwn(object, key) ? object[key] : undefined;
+    return new JsonValue(value, this.#file, this, key, this.#isLenient);
   }
 
   /** The names of this object's properties. */
@@ -75,7 +93,8 @@ export class JsonValue {
 
   /** An item of this list. */
   at(index: number): JsonValue {
-    return new JsonValue(index < this.length ? (this.value as unknown[])[index] : undefined, this.#file, this, index);
+    const value = index < this.length ? (this.value as unknown[])[index] : undefined;
+    return new JsonValue(value, this.#file, this, index, this.#isLenient);
   }
 
   /** The items of this list; none if there is no list. */
@@ -98,14 +117,15 @@ export class JsonValue {
 
   /** A finite number. */
   number(fallback?: number): number {
-    const value = this.value ?? fallback;
-    return typeof value === 'number' && Math.abs(value) <= LARGEST_FLOAT ? value : this.expected('a finite number');
+    const value = this.#numeric() ?? fallback;
+    const isGood = typeof value === 'number' && Math.abs(value) <= LARGEST_FLOAT;
+    return isGood ? value : this.#settleFor(fallback, 'a finite number');
   }
 
   /** A whole number that is not negative. */
   integer(fallback?: number): number {
-    const value = (this.value ?? fallback) as number;
-    return Number.isSafeInteger(value) && value >= 0 ? value : this.expected('a whole number from 0 up');
+    const value = (this.#numeric() ?? fallback) as number;
+    return Number.isSafeInteger(value) && value >= 0 ? value : this.#settleFor(fallback, 'a whole number from 0 up');
   }
 
   /** A number, brought into the range from 0 to 1, which exporters often miss. More than rounding is warned of. */
@@ -119,8 +139,13 @@ export class JsonValue {
   /** As many numbers as `fallback` has. */
   numbers<Numbers extends number[]>(fallback: [...Numbers]): Numbers {
     if (!this.exists) return fallback;
-    if (this.length !== fallback.length) this.expected(`${fallback.length} numbers`);
-    return this.items().map((item) => item.number()) as Numbers;
+    if (this.length !== fallback.length) this.#settleFor(0, `${fallback.length} numbers`, 'The rest is as by default.');
+    return fallback.map((standard, index) => {
+      const item = this.at(index);
+      // A null is how JavaScript's exporters write NaN.
+      if (!item.exists && index < this.length) return item.#settleFor(standard, 'a finite number');
+      return item.number(standard);
+    }) as Numbers;
   }
 
   /** Like {@link numbers}, each as a {@link fraction}. */
@@ -131,25 +156,30 @@ export class JsonValue {
   /** A string. */
   string(fallback?: string): string {
     const value = this.value ?? fallback;
-    return typeof value === 'string' ? value : this.expected('a string');
+    return typeof value === 'string' ? value : this.#settleFor(fallback, 'a string');
   }
 
   /** A boolean, by default false. */
   boolean(): boolean {
     const value = this.value ?? false;
-    return typeof value === 'boolean' ? value : this.expected('true or false');
+    return typeof value === 'boolean' ? value : this.#settleFor(false, 'true or false');
   }
 
   /** What `choices` has for this string or number. */
   choice<Choice>(choices: Readonly<Record<string | number, Choice>>, fallback?: string | number): Choice {
     const key = (this.value ?? fallback) as string;
     if (typeof key !== 'object' && Object.hasOwn(choices, key)) return choices[key];
-    return this.expected(`one of ${Object.keys(choices).join(', ')}`);
+    return choices[this.#settleFor(fallback, `one of ${Object.keys(choices).join(', ')}`)];
   }
 
   /** Logs a warning about this place, unless the file has had the same one. */
   warn(problem: string): void {
     this.#file.warnOnce(this.url + problem, describeProblem(this.url, this.pointer, problem));
+  }
+
+  /** @internal Logs `message`, unless the file has had a slip at the like place of another object. */
+  warnOfSlip(pointer: string, message: string): void {
+    this.#file.warnOnce(this.url + pointer.replace(/\d+/g, ''), message);
   }
 
   /** Refuses the file with `LIMIT_EXCEEDED` if what this value asks for is over one of the manager's limits. */
@@ -159,7 +189,7 @@ export class JsonValue {
 
   /** Refuses the file because this value is not `description`. */
   expected(description: string): never {
-    return this.fail(`expected ${description}, but ${this.exists ? `got ${quote(this.value)}` : 'it is missing'}.`);
+    return this.fail(this.#describeMismatch(description));
   }
 
   /** Refuses the file because of this value. */
@@ -184,10 +214,27 @@ export class JsonValue {
     }
   }
 
+  #describeMismatch(description: string): string {
+    return `expected ${description}, but ${this.exists ? `got ${quote(this.value)}` : 'it is missing'}.`;
+  }
+
+  #settleFor<Value>(fallback: Value | undefined, description: string, loss = 'It is ignored.'): Value {
+    if (!this.#isLenient || fallback === undefined) return this.expected(description);
+    const { url, pointer } = this;
+    this.warnOfSlip(pointer, describeProblem(url, pointer, `${this.#describeMismatch(description)} ${loss}`));
+    return fallback;
+  }
+
+  /** To a lenient reader, a number in quotes is that number. */
+  #numeric(): unknown {
+    const { value } = this;
+    return this.#isLenient && typeof value === 'string' && value.trim() ? Number(value) : value;
+  }
+
   #object(): Record<string, unknown> | undefined {
     const { value } = this;
-    if (value !== undefined && (typeof value !== 'object' || Array.isArray(value))) this.expected('an object');
-    return value as Record<string, unknown> | undefined;
+    const isWrong = value !== undefined && (typeof value !== 'object' || Array.isArray(value));
+    return isWrong ? this.#settleFor({}, 'an object') : (value as Record<string, unknown> | undefined);
   }
 }
 

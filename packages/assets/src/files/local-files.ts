@@ -51,12 +51,18 @@ export class LocalFiles {
   readonly #services: Services;
   readonly #blobs: Map<string, Blob>;
   readonly #fallback: FileSource | undefined;
+  /** The paths, by their last step in lower case. */
+  readonly #namesakes = new Map<string, string[]>();
 
   /** @param fallback The folder to look in for a file that is not among `files`. */
   constructor(services: Services, call: string, files: Iterable<LocalFile>, fallback?: FileSource) {
     this.#fallback = fallback;
     this.#services = services;
     this.#blobs = byPath(call, files);
+    for (const path of this.#blobs.keys()) {
+      const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
+      if (!this.#namesakes.get(name)?.push(path)) this.#namesakes.set(name, [path]);
+    }
   }
 
   findModel(path?: string): FileSource {
@@ -117,7 +123,7 @@ export class LocalFiles {
     const steps = path.toLowerCase().split('/').reverse();
     let best: string[] = [];
     let bestLength = 1;
-    for (const candidate of this.#blobs.keys()) {
+    for (const candidate of this.#namesakes.get(steps[0]) ?? []) {
       const own = candidate.toLowerCase().split('/').reverse();
       let length = 0;
       while (length < steps.length && steps[length] === own[length]) length++;

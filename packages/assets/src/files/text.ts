@@ -46,7 +46,18 @@ export function parseJson(bytes: Uint8Array, url: string, code: AssetErrorCode, 
   }
 }
 
-/** Lets the reader of a message recognise a file of the wrong kind, such as a Git LFS pointer. */
+/** Throws `error`, or a refusal that names the file's format if that is one which `call` does not read. */
+export async function refuseByFormat(
+  error: unknown,
+  code: AssetErrorCode,
+  { bytes, url }: { bytes: Uint8Array; url: string },
+  call?: string,
+): Promise<never> {
+  const problem = (await import('./foreign-formats.js')).describeForeignFile(bytes, url, call);
+  throw problem ? new AssetError(code, url, problem) : error;
+}
+
+/** Lets the reader of a message recognise a file of the wrong kind. */
 export function describeStart(bytes: Uint8Array): string {
   if (bytes.length === 0) return 'the file is empty';
   return `the file starts with ${quote(String.fromCharCode(...bytes.subarray(0, 32)).replace(/[^ -~]/g, '.'))}`;

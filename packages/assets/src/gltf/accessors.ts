@@ -1,6 +1,7 @@
 import type { BufferArray } from '@tickwork/scene';
 import type { JsonValue } from '../files/json-value.js';
 import type { ModelReader } from './model-reader.js';
+import { isGiven } from './slips.js';
 
 /** An accessor's numbers. Component `c` of element `e` is `data[offset + e * stride + c]`. */
 export interface AccessorData {
@@ -161,7 +162,7 @@ export class Accessors {
       components,
       offset: 0,
       stride: components,
-      normalized: accessor.get('normalized').boolean(),
+      normalized: accessor.lenient.get('normalized').boolean(),
     };
     const sparse = accessor.get('sparse');
     const supplier = this.#suppliers.get(accessor.index);
@@ -174,19 +175,19 @@ export class Accessors {
       if (base.data.length !== count * components) {
         accessor.fail(`${count * components} numbers are promised, but ${base.data.length} were decoded.`);
       }
-    } else if (accessor.get('bufferView').exists) {
+    } else if (isGiven(accessor.get('bufferView'))) {
       base = { ...this.#view(accessor, layout, count), normalized: packed.normalized };
     } else {
       base = { ...packed, data: this.#allocate(layout.type, count * components, accessor.get('count')) };
     }
     if (!sparse.exists) return base;
-    const data = supplier || accessor.get('bufferView').exists ? this.pack(base, accessor) : base.data;
+    const data = supplier || isGiven(accessor.get('bufferView')) ? this.pack(base, accessor) : base.data;
     this.#applySparse(sparse, layout, data);
     return { ...packed, data };
   }
 
   #applySparse(sparse: JsonValue, layout: Layout, data: BufferArray): void {
-    const count = sparse.get('count').integer();
+    const count = sparse.lenient.get('count').integer(0);
     if (count === 0) return;
     const components = layout.columns * layout.rows;
     const indexJson = sparse.get('indices');
@@ -196,9 +197,8 @@ export class Accessors {
     for (let entry = 0; entry < count; entry++) {
       const start = indices[entry] * components;
       if (start >= data.length) {
-        indexJson.fail(
-          `index ${entry} is ${indices[entry]}, but the accessor has ${data.length / components} elements.`,
-        );
+        indexJson.warn('a sparse index is past the end of its accessor, so it is ignored.');
+        continue;
       }
       for (let component = 0; component < components; component++) {
         data[start + component] = values[entry * components + component];

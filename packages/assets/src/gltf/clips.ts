@@ -1,5 +1,6 @@
 import type { JsonValue } from '../files/json-value.js';
 import type { ModelReader } from './model-reader.js';
+import { spare } from './slips.js';
 
 /** What is known of an animation before its keys are read. */
 export interface ClipInfo {
@@ -8,9 +9,11 @@ export interface ClipInfo {
   readonly userData: Record<string, unknown>;
 }
 
+export const NO_TRACK = 'The channel is left out of its clip.';
+
 /** An animation's references to key times, each once. A character has thousands of samplers, which share a few. */
 export function* listInputs(animation: JsonValue): Generator<JsonValue> {
-  const samplers = animation.get('samplers');
+  const samplers = animation.lenient.get('samplers');
   const { length } = samplers;
   const seen = new Set<unknown>();
   for (let index = 0; index < length; index++) {
@@ -20,20 +23,23 @@ export function* listInputs(animation: JsonValue): Generator<JsonValue> {
   }
 }
 
-/** Lists the animations. Their lengths come from the bounds that accessors state, so no key is read. */
+/** Only the last time is read. The bounds that accessors state are often rounded, stale or missing. */
+function readLastTime({ accessors }: ModelReader, input: JsonValue): number {
+  const { data, count, offset, stride } = accessors.read(input, ['SCALAR']);
+  if (count === 0) input.fail('it has no keys.');
+  const time = data[offset + (count - 1) * stride];
+  return Number.isFinite(time) ? time : input.fail(`its last time is ${time}. Times must be finite.`);
+}
+
+/** Lists the animations. */
 export function readClips(reader: ModelReader): ClipInfo[] {
   const lastTimes = new Map<unknown, number>();
   const lastTimeOf = (input: JsonValue): number => {
-    let time = lastTimes.get(input.value);
-    if (time === undefined) {
-      const stated = input.follow('accessors').get('max').at(0);
-      time = stated.exists ? stated.number() : (reader.readFloats(input).at(-1) ?? 0);
-      if (!Number.isFinite(time)) input.fail(`its last time is ${time}. Times must be finite.`);
-      lastTimes.set(input.value, time);
-    }
+    const time = lastTimes.get(input.value) ?? spare(input, NO_TRACK, () => readLastTime(reader, input)) ?? 0;
+    lastTimes.set(input.value, time);
     return time;
   };
-  const animations = reader.json.get('animations').items();
+  const animations = reader.json.lenient.get('animations').items();
   return animations.map((animation) => {
     let duration = 0;
     for (const input of listInputs(animation)) duration = Math.max(duration, lastTimeOf(input));

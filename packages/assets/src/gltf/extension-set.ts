@@ -6,11 +6,22 @@ import { BUILT_IN_EXTENSIONS } from './extensions/built-in.js';
 
 type Hook<Result> = (extension: GltfExtension, data: JsonValue) => Result | undefined;
 
+/** These only refine how a surface shines, so a model that says it requires them still makes sense without. */
+const DISPENSABLE = /^(KHR_materials_(dispersion|diffuse_roughness|diffuse_transmission)|EXT_materials_bump)$/;
+
+/** The names in one of the file's lists of extensions. */
+export function listExtensions(json: JsonValue, list: 'extensionsUsed' | 'extensionsRequired'): JsonValue[] {
+  return json.lenient
+    .get(list)
+    .items()
+    .filter((item) => item.string(''));
+}
+
 /** The extensions that apply to one file. */
 export class ExtensionSet {
   /** The names that the file lists, known or not. */
   readonly names: readonly string[];
-  /** The known extensions that the file lists. */
+  /** The known extensions that the file lists, or was found to use. */
   readonly listed: readonly GltfExtension[];
 
   readonly #active: readonly GltfExtension[];
@@ -21,8 +32,8 @@ export class ExtensionSet {
     for (const extension of [...services.extensions, ...BUILT_IN_EXTENSIONS, ...onDemand]) {
       if (!known.has(extension.name)) known.set(extension.name, extension);
     }
-    const required = json.get('extensionsRequired').items();
-    const missing = required.filter((item) => !known.has(item.string()));
+    const required = listExtensions(json, 'extensionsRequired');
+    const missing = required.filter((item) => !known.has(item.string()) && !DISPENSABLE.test(item.string()));
     if (missing.length > 0) {
       const names = missing.slice(0, 8).map((item) => quote(item.value));
       missing[0].fail(
@@ -30,23 +41,23 @@ export class ExtensionSet {
         'UNSUPPORTED_MODEL',
       );
     }
-    const used = [...json.get('extensionsUsed').items(), ...required];
+    const used = [...listExtensions(json, 'extensionsUsed'), ...required];
     for (const item of used.filter((each) => !known.has(each.string())).slice(0, 32)) {
       const problem = `the extension ${quote(item.value)} is not known, so the model is shown without it.`;
       services.warnOnce(item.string(), describeProblem(json.url, item.pointer, problem));
     }
     this.names = [...new Set(used.map((item) => item.string()))];
-    this.listed = [...known.values()].filter(({ name }) => this.names.includes(name));
+    this.listed = [...known.values()].filter((each) => this.names.includes(each.name) || onDemand.includes(each));
     // Exporters forget to list what they use, which is harmless unless the extension had to prepare.
     this.#active = [...known.values()].filter((extension) => !extension.prepare || this.listed.includes(extension));
   }
 
   /** Calls `hook` for each extension on `object`, and returns the answers. */
   all<Result>(object: JsonValue, hook: Hook<Result>, most = Infinity): Result[] {
-    const present = object.get('extensions');
+    const present = object.get('extensions').lenient;
     const answers: Result[] = [];
     for (const extension of present.exists ? this.#active : []) {
-      const data = present.get(extension.name);
+      const data = present.get(extension.name).strict;
       const answer = data.exists && answers.length < most ? data.attempt(() => hook(extension, data)) : undefined;
       if (answer !== undefined) answers.push(answer);
     }

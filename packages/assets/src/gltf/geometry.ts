@@ -11,13 +11,14 @@ export type GltfAttribute = 'position' | 'normal' | 'tangent' | 'uv' | 'uv1' | '
 /** The two modes that WebGPU lacks, and which therefore get indices of another topology. */
 export type Rejoining = 'loop' | 'fan';
 
-export const SHAPES: Record<GltfAttribute, string[]> = {
-  position: ['VEC3'],
-  normal: ['VEC3'],
-  tangent: ['VEC4'],
-  uv: ['VEC2'],
-  uv1: ['VEC2'],
-  color: ['VEC3', 'VEC4'],
+/** The types of accessor that each may have, and how many of their numbers count. Assimp gives coordinates a third. */
+export const SHAPES: Record<GltfAttribute, [types: string[], components: number]> = {
+  position: [['VEC3', 'VEC4'], 3],
+  normal: [['VEC3', 'VEC4'], 3],
+  tangent: [['VEC4'], 4],
+  uv: [['VEC2', 'VEC3', 'VEC4'], 2],
+  uv1: [['VEC2', 'VEC3', 'VEC4'], 2],
+  color: [['VEC3', 'VEC4'], 4],
 };
 const LONGEST_STRIDE_BYTES = 252;
 /** The next index would restart a strip. */
@@ -45,10 +46,9 @@ function requireFinitePositions({ data, count, offset, stride }: AccessorData, p
 }
 
 function readVertexData(vertices: Vertices, name: GltfAttribute, reference: JsonValue): AccessorData {
-  const accessor = vertices.read(reference, SHAPES[name]);
-  if (accessor.data instanceof Uint32Array) {
-    reference.follow('accessors').get('componentType').expected(`floats or shorter integers for ${reference.pointer}`);
-  }
+  const [types, mostComponents] = SHAPES[name];
+  const whole = vertices.read(reference, types);
+  const accessor = { ...whole, components: Math.min(whole.components, mostComponents) };
   // Integers can mean only fractions here, whether or not the exporter says so.
   return name === 'position' || name.startsWith('uv') ? accessor : { ...accessor, normalized: true };
 }
@@ -75,7 +75,8 @@ export function readAttribute(
       return { buffer: rows.buffer, components, offset, stride };
     }
     // Both backends read integers only as fractions, and only in whole multiples of four bytes.
-    const isUsable = isFloat || (normalized && (components * data.BYTES_PER_ELEMENT) % 4 === 0);
+    const isUsable =
+      isFloat || (normalized && data.BYTES_PER_ELEMENT < 4 && (components * data.BYTES_PER_ELEMENT) % 4 === 0);
     const values = isUsable ? reader.accessors.packed(accessor, json) : reader.accessors.toFloats(accessor, json);
     return wrap(values, components, json);
   });

@@ -27,7 +27,8 @@ export function splitGlb(bytes: Uint8Array, url: string): { json: Uint8Array; bi
   }
   const version = readWord(bytes, 4);
   if (version !== 2) {
-    throw new AssetError('UNSUPPORTED_MODEL', url, `this is GLB version ${version}. Export it as glTF 2.0.`);
+    const problem = `this is glTF ${version}, in a GLB file of version ${version}. Export it as glTF 2.0.`;
+    throw new AssetError('UNSUPPORTED_MODEL', url, problem);
   }
   let json: Uint8Array | undefined;
   let binary: Uint8Array | undefined;

@@ -3,18 +3,16 @@ import type { JsonValue } from '../files/json-value.js';
 
 export const NO_PARENT = -1;
 
-const TRANSFORM_PARTS = /* @__PURE__ */ Object.entries({ translation: 3, rotation: 4, scale: 3 });
+export const IDENTITY: number[] = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
-export function checkTransform(json: JsonValue): void {
-  if (json.get('matrix').exists) json.get('matrix').numbers(new Array<number>(16));
-  else for (const [name, length] of TRANSFORM_PARTS) json.get(name).numbers(new Array<number>(length));
-}
-
-export function applyTransform(node: SceneNode, json: JsonValue): void {
-  if (json.get('matrix').exists) {
-    node.setMatrix(json.get('matrix').numbers(new Array<number>(16)));
+export function applyTransform(node: SceneNode, source: JsonValue): void {
+  const json = source.lenient;
+  const matrix = json.get('matrix');
+  if (matrix.length >= IDENTITY.length) {
+    node.setMatrix(matrix.numbers(IDENTITY));
     return;
   }
+  if (matrix.length > 0) matrix.warn('a matrix needs 16 numbers, so it is ignored.');
   const rotation = json.get('rotation').numbers([0, 0, 0, 1]);
   // Exporters write four zeros for no rotation.
   if (Math.hypot(...rotation) < 1e-30) rotation[3] = 1;
@@ -23,67 +21,115 @@ export function applyTransform(node: SceneNode, json: JsonValue): void {
   node.setScale(...json.get('scale').numbers([1, 1, 1]));
 }
 
-/** A file's nodes, checked to be a forest. Nothing here recurses, so depth has no limit. */
+/**
+ * A file's nodes as a forest. A scene starts at the nodes that it lists: what lies above them, such as the wrapper that
+ * UniGLTF leaves, is no part of it. Nothing here recurses, so depth has no limit.
+ */
 export class Hierarchy {
   /** The indices of the roots of each scene. A file with no scenes gets one of all roots. */
   readonly sceneRoots: readonly (readonly number[])[];
-  /** The indices of the nodes that are in some scene, parents first. */
+  /** The indices of the nodes that are in some scene, each followed by its descendants. */
   readonly used: readonly number[];
+  /** A node that is in a scene has no parent that is in none. */
   readonly parents: Int32Array;
-  /** Each node's topmost ancestor. */
-  readonly roots: Int32Array;
 
   readonly #nodes: JsonValue;
+  readonly #children = new Map<number, number[]>();
 
   constructor(json: JsonValue) {
     const nodes = json.get('nodes');
     nodes.requireWithin('nodes', nodes.length);
     this.#nodes = nodes;
     this.parents = new Int32Array(nodes.length).fill(NO_PARENT);
-    this.roots = new Int32Array(nodes.length).fill(NO_PARENT);
-    for (let index = 0; index < nodes.length; index++) this.#claimChildren(nodes.at(index));
+    const scenes = json.lenient.get('scenes').items();
+    const lists = scenes.map((scene) => this.#readList(scene.get('nodes')));
+    const reached = new Set(scenes.length > 0 ? lists.flat() : this.parents.keys());
+    for (const index of reached) this.#claimChildren(index, reached);
 
-    const allRoots = [...this.parents.keys()].filter((index) => this.parents[index] === NO_PARENT);
-    const order = this.#orderFrom(allRoots);
-    const scenes = json.get('scenes').items();
-    this.sceneRoots = scenes.length > 0 ? scenes.map((scene) => this.#readRoots(scene)) : [allRoots];
-    const usedRoots = new Set(this.sceneRoots.flat());
-    this.used = order.filter((index) => usedRoots.has(this.roots[index]));
+    const roots = [...reached].filter((index) => this.parents[index] === NO_PARENT);
+    this.used = this.#orderFrom(roots);
+    if (this.used.length < reached.size) this.#refuseCycle(reached);
+    this.sceneRoots = scenes.length > 0 ? this.#keepTopmost(lists) : [roots];
+    if (json.get('skins').exists) this.#linkUnused(reached);
   }
 
-  #claimChildren(node: JsonValue): void {
-    for (const reference of node.get('children').items()) {
-      const { index } = reference.follow('nodes');
-      const parent = this.parents[index];
-      if (parent !== NO_PARENT) reference.fail(`node ${index} is already a child of node ${parent}.`);
-      this.parents[index] = node.index;
-    }
+  #readList(list: JsonValue): number[] {
+    return [...new Set(list.items().map((reference) => reference.follow(this.#nodes).index))];
   }
 
-  #orderFrom(roots: number[]): number[] {
-    const order = [...roots];
-    for (const index of order) {
-      const parent = this.parents[index];
-      this.roots[index] = parent === NO_PARENT ? index : this.roots[parent];
-      for (const child of this.#nodes.at(index).get('children').items()) order.push(child.integer());
+  #claimChildren(index: number, reached: Set<number>): void {
+    const list = this.#nodes.at(index).get('children');
+    if (!list.exists) return;
+    const children = this.#readList(list.lenient);
+    for (const child of children) {
+      const parent = this.parents[child];
+      if (parent !== NO_PARENT) {
+        list
+          .at((list.value as unknown[]).findIndex((item) => Number(item) === child))
+          .fail(`node ${child} is already a child of node ${parent}, so its place is ambiguous.`);
+      }
+      this.parents[child] = index;
+      reached.add(child);
     }
-    // Each node has at most one parent, so one that no root reaches is in a cycle, or hangs from one.
-    let stray = this.roots.indexOf(NO_PARENT);
-    if (stray < 0) return order;
-    for (let step = 0; step < this.parents.length; step++) stray = this.parents[stray];
+    this.#children.set(index, children);
+  }
+
+  #orderFrom(roots: readonly number[]): number[] {
+    const order: number[] = [];
+    const pending = [...roots].reverse();
+    for (let index = pending.pop(); index !== undefined; index = pending.pop()) {
+      order.push(index);
+      const children = this.#children.get(index) ?? [];
+      for (let at = children.length - 1; at >= 0; at--) pending.push(children[at]);
+    }
+    return order;
+  }
+
+  /** Each node has at most one parent, so one that no root reaches is in a cycle, or hangs from one. */
+  #refuseCycle(reached: Set<number>): never {
+    for (const index of this.used) reached.delete(index);
+    let [stray] = reached;
+    for (let step = 0; step < reached.size; step++) stray = this.parents[stray];
     return this.#nodes.at(stray).get('children').fail(`node ${stray} is its own descendant: the nodes form a cycle.`);
   }
 
-  #readRoots(scene: JsonValue): number[] {
-    const references = scene.get('nodes').items();
-    const listed = new Set(references.map((reference) => reference.follow('nodes').index));
-    for (const reference of references) {
-      const index = reference.integer();
-      // Listing a descendant besides its root changes nothing.
-      if (!listed.has(this.roots[index])) {
-        reference.fail(`node ${index} is a child of node ${this.parents[index]}, so it cannot be a root of a scene.`);
+  /** Listing a descendant besides its ancestor changes nothing. */
+  #keepTopmost(lists: readonly number[][]): number[][] {
+    const { used, parents } = this;
+    const places = new Int32Array(parents.length);
+    const sizes = new Int32Array(parents.length);
+    for (let place = used.length - 1; place >= 0; place--) {
+      const index = used[place];
+      places[index] = place;
+      sizes[index]++;
+      if (parents[index] !== NO_PARENT) sizes[parents[index]] += sizes[index];
+    }
+    return lists.map((list) => {
+      const topmost = new Set<number>();
+      let end = 0;
+      for (const index of [...list].sort((first, second) => places[first] - places[second])) {
+        if (places[index] < end) continue;
+        topmost.add(index);
+        end = places[index] + sizes[index];
+      }
+      return list.filter((index) => topmost.has(index));
+    });
+  }
+
+  /** Joints may be in no scene. Nothing shows such nodes, so links among them that make no tree are passed over. */
+  #linkUnused(used: ReadonlySet<number>): void {
+    const unused = new Set([...this.parents.keys()].filter((index) => !used.has(index)));
+    const childrenOf = (index: number): number[] => {
+      const list = (this.#nodes.at(index).value as { children?: unknown } | undefined)?.children;
+      return Array.isArray(list) ? list.filter((child) => unused.has(child)) : [];
+    };
+    const linked = new Set(unused);
+    for (const index of unused) for (const child of childrenOf(index)) linked.delete(child);
+    for (const index of linked) {
+      for (const child of childrenOf(index).filter((each) => !linked.has(each))) {
+        this.parents[child] = index;
+        linked.add(child);
       }
     }
-    return [...listed].filter((index) => this.parents[index] === NO_PARENT);
   }
 }

@@ -1,7 +1,7 @@
 // The only part of the glTF reader that the manager imports statically. A program that loads no model never fetches the
 // rest, or the materials that it brings.
 import { type FileSource, readFile, type SizeHint } from '../files/file-source.js';
-import { parseJson } from '../files/text.js';
+import { parseJson, refuseByFormat } from '../files/text.js';
 import type { LoadTask } from '../loading/load-task.js';
 import type { Services } from '../loading/services.js';
 import type { Model } from '../model.js';
@@ -32,7 +32,12 @@ export async function loadModel(
     const { bytes, origin } = await readFile(services, production, source, hintSize);
     // Parsed while the reader's code is still on its way.
     const { json, binary } = splitGlb(bytes, source.url);
-    const parsed = parseJson(json, source.url, 'INVALID_MODEL', services.limits);
+    let parsed: unknown;
+    try {
+      parsed = parseJson(json, source.url, 'INVALID_MODEL', services.limits);
+    } catch (error) {
+      return refuseByFormat(error, 'INVALID_MODEL', { bytes, url: source.url }, 'fetchModel');
+    }
     prefetchRig(parsed);
     const { GltfFile } = await reader;
     return new GltfFile({ url: source.url, origin, json: parsed, binary }, services);

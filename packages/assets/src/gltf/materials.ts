@@ -2,6 +2,7 @@ import { type AlphaMode, LitMaterial, type Material, PbrMaterial } from '@tickwo
 import type { JsonValue } from '../files/json-value.js';
 import type { GltfMapPlacement } from './extension.js';
 import type { ModelReader } from './model-reader.js';
+import { followPart, isGiven } from './slips.js';
 
 export interface ReadMaterial {
   readonly material: Material;
@@ -37,16 +38,17 @@ export class Materials {
   }
 
   read(reference: JsonValue): ReadMaterial {
-    // An absent reference reads as an empty object, which is what the default material is.
-    const json = reference.exists ? reference.follow('materials') : reference;
-    const index = reference.exists ? json.index : DEFAULT_MATERIAL;
-    const result = this.#read.get(index) ?? this.#create(json);
+    const json = followPart(reference, 'materials', 'The default material is used.');
+    const index = json?.index ?? DEFAULT_MATERIAL;
+    const result = this.#read.get(index) ?? this.#create(json ?? reference.blank);
     this.#read.set(index, result);
     return result;
   }
 
-  readMap(material: Material, mapName: string, textureInfo: JsonValue): void {
-    if (!textureInfo.exists) return;
+  readMap(material: Material, mapName: string, info: JsonValue): void {
+    const textureInfo = info.lenient;
+    // Exporters write an empty object, or an index of -1, for no map.
+    if (!isGiven(textureInfo.get('index'))) return;
     const changes = this.#reader.extensions.all(textureInfo, (extension, data) => extension.placeMap?.(data));
     const placement = Object.assign({ texCoord: textureInfo.get('texCoord').integer(0) }, ...changes);
     this.#requests.set(material, [...(this.#requests.get(material) ?? []), { mapName, textureInfo, placement }]);

@@ -54,7 +54,7 @@ export class ModelReader implements GltfReader {
     this.json = file.json;
     this.signal = task.signal;
     this.extensions = new ExtensionSet(services, file.json, onDemand);
-    this.textures = new Textures(this, options.textures ?? true);
+    this.textures = new Textures(this, options.textures);
   }
 
   whenBuffersLoaded(): Promise<void> {
@@ -119,7 +119,7 @@ export class ModelReader implements GltfReader {
   }
 
   readColor(material: ColoredMaterial, factor: JsonValue, textureInfo: JsonValue): void {
-    material.color = factor.fractions([1, 1, 1, 1]);
+    material.color = factor.lenient.fractions([1, 1, 1, 1]);
     this.readMap(material, 'colorMap', textureInfo);
   }
 }

@@ -4,10 +4,13 @@ import type { Deformation, Rig } from './animation/rig.js';
 import { readCamera } from './cameras.js';
 import { BYTES_PER_SCENE_ROOT } from './costs.js';
 import type { GltfLook } from './extension.js';
-import { applyTransform, checkTransform, Hierarchy } from './hierarchy.js';
+import { applyTransform, Hierarchy } from './hierarchy.js';
 import type { ModelReader } from './model-reader.js';
 import { readPrimitive } from './primitives.js';
+import { followPart, isGiven, spare } from './slips.js';
 import { requireAffordable } from './survey.js';
+
+const NO_CAMERA = 'The camera is left out.';
 
 /** Makes the nodes that a model copies for each instance. */
 export class Nodes {
@@ -27,7 +30,7 @@ export class Nodes {
     reader.countNodes(this.#hierarchy.used.length, json.get('nodes'));
     for (const index of this.#hierarchy.used) {
       const reference = json.get('nodes').at(index).get('mesh');
-      if (!reference.exists) continue;
+      if (!isGiven(reference)) continue;
       const mesh = reference.follow('meshes');
       this.#meshes.set(mesh.index, mesh);
       reader.countNodes(Math.max(0, mesh.get('primitives').length - 1), reference);
@@ -42,10 +45,10 @@ export class Nodes {
       mesh
         .get('primitives')
         .items()
-        .some((primitive) => primitive.get('targets').length > 0);
+        .some((primitive) => primitive.lenient.get('targets').length > 0);
     const hasSkin = (index: number): boolean => json.get('nodes').at(index).get('skin').exists;
     if (
-      json.get('animations').length > 0 ||
+      json.lenient.get('animations').length > 0 ||
       this.#hierarchy.used.some(hasSkin) ||
       [...this.#meshes.values()].some(hasTargets)
     ) {
@@ -63,7 +66,7 @@ export class Nodes {
   }
 
   /**
-   * Makes the nodes that cost no more than their text. Those that multiply a mesh are only checked, and left to
+   * Makes the nodes that cost no more than their text. Those that multiply a mesh are left to
    * {@link build}, so that a fault anywhere else is found before a small file has made a great many.
    */
   buildFirstUses(): void {
@@ -73,8 +76,8 @@ export class Nodes {
       const json = list.at(index);
       const mesh = json.get('mesh').value as number | undefined;
       const isRepeat = shown.has(mesh) && (this.#meshes.get(mesh as number)?.get('primitives').length ?? 0) > 1;
-      if (isRepeat || (mesh !== undefined && json.get('extensions').exists)) checkTransform(json);
-      else this.#made.set(index, this.#createNode(json));
+      const mayMultiply = isRepeat || (mesh !== undefined && json.get('extensions').exists);
+      if (!mayMultiply) this.#made.set(index, this.#createNode(json));
       shown.add(mesh);
     }
   }
@@ -99,13 +102,12 @@ export class Nodes {
   /** A node that carries one thing is that thing; one that carries several has them as its first children. */
   #createNode(json: JsonValue): SceneNode {
     const reader = this.#reader;
-    const mesh = json.get('mesh').exists ? json.get('mesh').follow('meshes') : undefined;
+    const mesh = isGiven(json.get('mesh')) ? json.get('mesh').follow('meshes') : undefined;
     const { meshes, areRepeated } = mesh ? this.#createMeshes(json, mesh) : { meshes: [], areRepeated: false };
     const attachments: SceneNode[] = meshes;
-    if (json.get('camera').exists) {
-      const camera = json.get('camera').follow('cameras');
-      attachments.push(this.#withExtras(reader.own(readCamera(camera)), camera));
-    }
+    const lens = followPart(json.get('camera'), 'cameras', NO_CAMERA);
+    const camera = lens && spare(lens, NO_CAMERA, () => readCamera(lens));
+    if (camera) attachments.push(this.#withExtras(reader.own(camera), lens));
     reader.extensions.all(json, (extension, data) => {
       const attachment = extension.createAttachment?.(data, reader);
       if (attachment) attachments.push(reader.own(attachment));

@@ -4,6 +4,7 @@ import type { Deformation } from './animation/rig.js';
 import { BYTES_PER_PRIMITIVE } from './costs.js';
 import { type GltfAttribute, type Rejoining, readAttribute, readIndices } from './geometry.js';
 import type { ModelReader } from './model-reader.js';
+import { isGiven, spare } from './slips.js';
 import { Vertices } from './vertices.js';
 
 const TRIANGLES = 4;
@@ -32,13 +33,12 @@ function findSemantics(attributes: JsonValue, texCoords: PrimitiveUse['texCoords
   const wanted: Semantics = {
     position: 'POSITION',
     normal: 'NORMAL',
-    // glTF ignores tangents that come without normals.
-    ...(attributes.get('NORMAL').exists && { tangent: 'TANGENT' }),
+    tangent: 'TANGENT',
     uv: `TEXCOORD_${texCoords[0]}`,
     uv1: `TEXCOORD_${texCoords[1]}`,
     color: 'COLOR_0',
   };
-  return Object.fromEntries(Object.entries(wanted).filter(([, semantic]) => attributes.get(semantic).exists));
+  return Object.fromEntries(Object.entries(wanted).filter(([, semantic]) => isGiven(attributes.get(semantic))));
 }
 
 /** Makes a primitive; null if it has nothing to draw. */
@@ -54,7 +54,7 @@ export function readPrimitive(reader: ModelReader, json: JsonValue, use: Primiti
     if (extension.preparePrimitive) origin += JSON.stringify(data.value);
   });
   const vertexCount = reader.accessors.countOf(attributes.get('POSITION'));
-  const indexReference = json.get('indices');
+  const indexReference = isGiven(json.get('indices')) ? json.get('indices') : json.get('indices').blank;
   const drawCount = indexReference.exists ? reader.accessors.countOf(indexReference) : vertexCount;
   if (vertexCount === 0 || drawCount < (rejoining === 'fan' ? 3 : 1)) return null;
 
@@ -62,7 +62,12 @@ export function readPrimitive(reader: ModelReader, json: JsonValue, use: Primiti
   const semantics = findSemantics(attributes, use.texCoords);
   const values = {} as Record<GltfAttribute, VertexAttribute>;
   for (const [name, semantic] of Object.entries(semantics) as [GltfAttribute, string][]) {
-    values[name] = readAttribute(reader, vertices, name, attributes.get(semantic));
+    const read = (): VertexAttribute => readAttribute(reader, vertices, name, attributes.get(semantic));
+    // glTF ignores tangents that come without normals.
+    const isVoid = name === 'tangent' && !values.normal;
+    const value = name === 'position' ? read() : !isVoid && spare(json, `${semantic} is left out.`, read);
+    if (value) values[name] = value;
+    else delete semantics[name];
   }
   const parts = {
     ...values,

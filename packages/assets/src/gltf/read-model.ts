@@ -11,6 +11,7 @@ import { loadOnDemandExtensions } from './extensions/on-demand.js';
 import type { GltfFile } from './gltf-file.js';
 import { ModelReader } from './model-reader.js';
 import { Nodes } from './nodes.js';
+import { followPart } from './slips.js';
 
 export { GltfFile } from './gltf-file.js';
 
@@ -30,11 +31,17 @@ function readVersion(json: JsonValue): [major: number, minor: number] {
 }
 
 /** Later 2.x files load too, unless they say that they need more than 2.0. */
-function requireKnownVersion(asset: JsonValue): void {
+function requireKnownVersion(json: JsonValue): void {
+  const asset = json.get('asset');
+  // glTF 1 needed no version, and kept its objects by name instead of in lists.
+  const isByName = ({ value }: JsonValue): boolean => typeof value === 'object' && !Array.isArray(value);
+  if (!asset.get('version').exists && ['accessors', 'meshes', 'nodes'].some((list) => isByName(json.get(list)))) {
+    json.fail('this is glTF 1. Export it as glTF 2.0.', 'UNSUPPORTED_MODEL');
+  }
   if (!asset.exists) asset.fail('it is missing, so this JSON is not glTF.');
   const version = asset.get('version');
   if (readVersion(version)[0] !== 2) {
-    version.fail(`this is glTF ${quote(version.value)}. Export it as glTF 2.0.`, 'UNSUPPORTED_MODEL');
+    version.fail(`this is glTF ${readVersion(version).join('.')}. Export it as glTF 2.0.`, 'UNSUPPORTED_MODEL');
   }
   const minimum = asset.get('minVersion');
   const [major, minor] = minimum.exists ? readVersion(minimum) : [2, 0];
@@ -53,9 +60,9 @@ export async function readModel(
   task.signal.throwIfAborted();
   const { json } = file;
   const asset = json.get('asset');
-  requireKnownVersion(asset);
+  requireKnownVersion(json);
   for (const [name, limit] of Object.entries(LIST_LIMITS)) {
-    json.get(name).requireWithin(limit, json.get(name).length);
+    json.get(name).requireWithin(limit, json.lenient.get(name).length);
   }
   const blameExtension = (error: unknown): never => json.get('extensionsUsed').blame(error);
   const onDemand = await loadOnDemandExtensions(json, services.extensions).catch(blameExtension);
@@ -63,9 +70,9 @@ export async function readModel(
   const reader = new ModelReader(services, task, file, options, onDemand);
   const { listed, names } = reader.extensions;
   const nodes = new Nodes(reader);
-  const scenes = json.get('scenes');
+  const scenes = json.lenient.get('scenes');
   // Exporters write "scene": 0 even when there are none.
-  const defaultScene = json.get('scene').exists && scenes.length > 0 ? json.get('scene').follow(scenes).index : 0;
+  const chosen = scenes.length > 0 ? followPart(json.get('scene'), scenes, 'The first scene is taken.') : undefined;
 
   reader.buffers.load().catch((error) => task.fail(error));
   const prepare = async (): Promise<void> => {
@@ -75,8 +82,8 @@ export async function readModel(
   const [rig] = await Promise.all([nodes.loadRig(), prepare()]);
   await reader.buffers.load();
   task.signal.throwIfAborted();
-  const clips = readClips(reader);
   nodes.buildFirstUses();
+  const clips = readClips(reader);
   await reader.textures.finish();
   const sceneRoots = nodes.build();
   const rigParts = rig?.finish(clips);
@@ -97,7 +104,7 @@ export async function readModel(
       const scene = scenes.at(index);
       return { name: scene.name, userData: reader.readUserData(scene), nodes: roots };
     }),
-    defaultScene,
+    defaultScene: chosen?.index ?? 0,
     clips: rigParts?.clips ?? [],
     variants: Object.freeze(reader.variants),
     instanceMaker: rigParts?.instanceMaker ?? STILL_INSTANCE_MAKER,

@@ -6,6 +6,7 @@ import { elementBytesOf } from './accessors.js';
 import { listInputs } from './clips.js';
 import { BYTES_PER_JOINT, BYTES_PER_MORPH_ROW, BYTES_PER_MORPH_TARGET, BYTES_PER_PRIMITIVE } from './costs.js';
 import { measureExtras } from './extras.js';
+import { isGiven, isSlip } from './slips.js';
 
 const READ_SEMANTICS = /^(POSITION|NORMAL|TANGENT|TEXCOORD_[01]|COLOR_0)$/;
 const SKIN_SEMANTICS = /^(JOINTS|WEIGHTS)_\d+$/;
@@ -13,11 +14,21 @@ const MODE_FAN = 6;
 /** How many triangles meet at a vertex of a closed mesh. */
 const INDICES_PER_VERTEX = 6;
 
+/** A slip adds nothing here. The reader reports it, and knows whether the model can do without that part. */
+function skipSlip<Result>(measure: () => Result): Result | undefined {
+  try {
+    return measure();
+  } catch (error) {
+    if (isSlip(error)) return undefined;
+    throw error;
+  }
+}
+
 /** An accessor that overruns its view is malformed rather than large, which reading it will say. */
 function countOf(reference: JsonValue): number {
   const accessor = reference.follow('accessors');
   const view = accessor.get('bufferView');
-  const room = view.exists ? view.follow('bufferViews').get('byteLength').integer() : Infinity;
+  const room = isGiven(view) ? view.follow('bufferViews').get('byteLength').integer() : Infinity;
   return Math.min(accessor.get('count').integer(), Math.floor(room / elementBytesOf(accessor)));
 }
 
@@ -28,10 +39,11 @@ class Survey {
   #bytes = 0;
 
   addNode(node: JsonValue): void {
-    const isSkinned = node.get('skin').exists;
-    if (isSkinned) this.#addSkin(node.get('skin').follow('skins'));
-    if (node.get('camera').exists) this.#addUse(node.get('camera').follow('cameras'));
-    if (!node.get('mesh').exists) return;
+    const [skin, camera] = [node.get('skin'), node.get('camera')];
+    const isSkinned = isGiven(skin);
+    if (isSkinned) skipSlip(() => this.#addSkin(skin.follow('skins')));
+    if (isGiven(camera)) skipSlip(() => this.#addUse(camera.follow('cameras')));
+    if (!isGiven(node.get('mesh'))) return;
     const mesh = node.get('mesh').follow('meshes');
     const primitives = mesh.get('primitives');
     if (this.#isNew(mesh.value)) {
@@ -44,15 +56,15 @@ class Survey {
 
   addAnimation(animation: JsonValue): void {
     for (const input of listInputs(animation)) {
-      // Keys are read only when they are played, except to find a length that the file does not state.
-      if (!input.follow('accessors').get('max').exists) this.#addAccessor(input);
+      // Keys are read only when they are played, but the last time of those that lie in no view has to be made.
+      if (skipSlip(() => !input.follow('accessors').get('bufferView').exists)) skipSlip(() => this.#addAccessor(input));
     }
   }
 
   #addUse(object: JsonValue): void {
     let bytes = this.#costsOfUse.get(object.value);
     if (bytes === undefined) {
-      const targetCount = object.get('primitives').at(0).get('targets').length;
+      const targetCount = object.get('primitives').at(0).lenient.get('targets').length;
       bytes = measureExtras(object.get('extras')) + targetCount * BYTES_PER_MORPH_TARGET;
       this.#costsOfUse.set(object.value, bytes);
     }
@@ -62,7 +74,7 @@ class Survey {
   #addSkin(skin: JsonValue): void {
     if (!this.#isNew(skin.value)) return;
     this.#add(skin.get('joints').length * BYTES_PER_JOINT, skin.get('joints'));
-    if (skin.get('inverseBindMatrices').exists) this.#addAccessor(skin.get('inverseBindMatrices'), skin.pointer);
+    this.#addAccessor(skin.get('inverseBindMatrices'), skin.pointer);
   }
 
   #addPrimitive(primitive: JsonValue, isSkinned: boolean): void {
@@ -71,29 +83,31 @@ class Survey {
     if (!position.exists) return;
     const ownsVertices = this.#addAccessor(position);
     for (const semantic of attributes.keys()) {
-      if (READ_SEMANTICS.test(semantic)) this.#addAccessor(attributes.get(semantic));
-      else if (isSkinned && SKIN_SEMANTICS.test(semantic)) this.#addAccessor(attributes.get(semantic), semantic);
+      const reference = attributes.get(semantic);
+      if (READ_SEMANTICS.test(semantic)) skipSlip(() => this.#addAccessor(reference));
+      else if (isSkinned && SKIN_SEMANTICS.test(semantic)) skipSlip(() => this.#addAccessor(reference, semantic));
     }
     const indices = primitive.get('indices');
-    if (indices.exists) this.#addAccessor(indices);
-    const indexCount = indices.exists ? countOf(indices) : 0;
+    this.#addAccessor(indices);
+    const indexCount = isGiven(indices) ? countOf(indices) : 0;
     const drawn = ownsVertices ? indexCount : Math.floor(indexCount / INDICES_PER_VERTEX);
-    const vertexCount = Math.min(countOf(position), indices.exists ? drawn : Infinity);
+    const vertexCount = Math.min(countOf(position), isGiven(indices) ? drawn : Infinity);
     const isFan = primitive.get('mode').value === MODE_FAN;
     if (isFan && ownsVertices) this.#add(vertexCount * 3 * Uint16Array.BYTES_PER_ELEMENT, primitive);
     this.#add(BYTES_PER_PRIMITIVE + vertexCount + indexCount, primitive);
 
-    for (const target of primitive.get('targets').items()) {
+    for (const target of primitive.lenient.get('targets').items()) {
       for (const semantic of target.keys().filter((each) => READ_SEMANTICS.test(each) && attributes.get(each).exists)) {
-        const offsetBytes = elementBytesOf(target.get(semantic).follow('accessors'));
-        this.#add(vertexCount * (offsetBytes + BYTES_PER_MORPH_ROW), primitive.get('targets'));
+        const reference = target.get(semantic);
+        const offsetBytes = isGiven(reference) && skipSlip(() => elementBytesOf(reference.follow('accessors')));
+        if (offsetBytes) this.#add(vertexCount * (offsetBytes + BYTES_PER_MORPH_ROW), primitive.get('targets'));
       }
     }
   }
 
   /** Counts an accessor once for each kind of `use`, and tells whether this was the first time. */
   #addAccessor(reference: JsonValue, use = ''): boolean {
-    if (!reference.exists || !this.#isNew(`${reference.integer()} ${use}`)) return false;
+    if (!isGiven(reference) || !this.#isNew(`${reference.integer()} ${use}`)) return false;
     const accessor = reference.follow('accessors');
     this.#add(countOf(reference) * elementBytesOf(accessor), accessor.get('count'));
     return true;
@@ -114,5 +128,5 @@ export function requireAffordable(json: JsonValue, nodes: readonly number[]): vo
   const survey = new Survey();
   const list = json.get('nodes');
   for (const index of nodes) survey.addNode(list.at(index));
-  for (const animation of json.get('animations').items()) survey.addAnimation(animation);
+  for (const animation of json.lenient.get('animations').items()) survey.addAnimation(animation);
 }

@@ -9,8 +9,10 @@ import { AssetError } from '../asset-error.js';
 import type { FileSource } from '../files/file-source.js';
 import type { JsonValue } from '../files/json-value.js';
 import { createImageBudget, type ImageBudget, type ImageFormat, loadImage } from '../images/load-image.js';
+import type { ModelLoadOptions } from '../options.js';
 import { locateUri } from './buffers.js';
 import type { ModelReader } from './model-reader.js';
+import { followPart, isGiven, isSlip } from './slips.js';
 
 const REPEAT = 10497;
 const TRILINEAR = 9987;
@@ -25,7 +27,7 @@ const FILTERS: Record<number, [pixels: TextureFilter, mipmaps: TextureSampling['
 };
 
 function readSampler(reference: JsonValue): Partial<TextureSampling> {
-  const sampler = reference.exists ? reference.follow('samplers') : reference;
+  const sampler = followPart(reference, 'samplers', 'The default sampler is used.') ?? reference.blank;
   const [minFilter, mipmapFilter] = sampler.get('minFilter').choice(FILTERS, TRILINEAR);
   return {
     wrapU: sampler.get('wrapS').choice(WRAPS, REPEAT),
@@ -40,22 +42,22 @@ function readSampler(reference: JsonValue): Partial<TextureSampling> {
 /** Loads the textures that materials ask for, while the rest of the file is read. */
 export class Textures {
   readonly #reader: ModelReader;
-  readonly #mode: boolean | 'optional';
+  readonly #mode: ModelLoadOptions['textures'];
   readonly #textures = new Map<number, Promise<Texture | null>>();
   readonly #images = new Map<number, Promise<TextureImage>>();
   readonly #budget: ImageBudget;
   readonly #pending: Promise<void>[] = [];
 
-  constructor(reader: ModelReader, mode: boolean | 'optional') {
+  constructor(reader: ModelReader, mode: ModelLoadOptions['textures']) {
     this.#reader = reader;
     this.#mode = mode;
     this.#budget = createImageBudget(reader.services.limits);
   }
 
-  /** Calls `use` with a texture when it has loaded. A failure ends the load at once. */
+  /** Calls `use` with a texture when it has loaded. A failure that is not spared ends the load at once. */
   request(reference: JsonValue, use: (texture: Texture | null) => void): void {
-    const json = reference.follow('textures');
-    if (!this.#mode) return;
+    const json = followPart(reference, 'textures', 'The map is left out.');
+    if (!json || this.#mode === false) return;
     const loading = this.#textures.get(json.index) ?? this.#loadTexture(json);
     this.#textures.set(json.index, loading);
     this.#pending.push(loading.then(use).catch((error) => this.#reader.task.fail(error)));
@@ -78,36 +80,47 @@ export class Textures {
     const reader = this.#reader;
     const sampling = readSampler(json.get('sampler'));
     const source = json.get('source');
-    const loading =
-      reader.extensions.first(json, (extension, data) => extension.loadTextureImage?.(data, reader)) ??
-      // With no source, the image is in an extension that this reader lacks.
-      (source.exists ? this.loadImage(source) : undefined);
-    const image = await loading?.catch((error) => {
-      if (this.#mode !== 'optional' || reader.signal.aborted) json.blame(error);
-      const cause = error instanceof AssetError && error.cause instanceof AssetError ? error.cause : error;
-      json.warn(`the texture is left out. ${cause.message}`);
-    });
+    const ofExtension = await this.#spare(json, () =>
+      reader.extensions.first(json, (extension, data) => extension.loadTextureImage?.(data, reader)),
+    );
+    // With no source, the image is in an extension that this reader lacks.
+    const image = ofExtension ?? (isGiven(source) && (await this.#spare(json, () => this.loadImage(source))));
     if (!image) return null;
     reader.signal.throwIfAborted();
-    const name = json.name || (source.exists && source.follow('images').name) || image.name;
+    const name = json.name || followPart(source, 'images', 'It is ignored.')?.name || image.name;
     const texture = reader.own(new Texture(image, { ...sampling, name }));
     reader.attachUserData(texture, json);
     return texture;
+  }
+
+  /** A file that cannot be fetched may be there on a retry, so only `optional` does without it. */
+  async #spare(json: JsonValue, load: () => Promise<TextureImage> | undefined): Promise<TextureImage | undefined> {
+    const { signal } = this.#reader;
+    try {
+      signal.throwIfAborted();
+      return await load();
+    } catch (error) {
+      const isSpared = this.#mode === 'optional' || (this.#mode === undefined && isSlip(error));
+      if (!isSpared || signal.aborted) json.blame(error);
+      const cause = error instanceof AssetError && error.cause instanceof AssetError ? error.cause : error;
+      json.warn(`the image is left out. ${(cause as Error).message}`);
+      return undefined;
+    }
   }
 
   async #loadImage(json: JsonValue, format?: ImageFormat): Promise<TextureImage> {
     const { services, task, file } = this.#reader;
     const uri = json.get('uri');
     const view = json.get('bufferView');
-    if (!uri.exists && !view.exists) json.fail('it has neither a uri nor a bufferView.');
+    if (!uri.exists && !isGiven(view)) json.fail('it has neither a uri nor a bufferView.');
     try {
-      const source = view.exists ? await this.#locateView(view) : await locateUri(this.#reader, uri);
+      const source = isGiven(view) ? await this.#locateView(view) : await locateUri(this.#reader, uri);
       const image = await loadImage(services, task, source, (size) => this.#budget(source.key, size, json), format);
       task.signal.throwIfAborted();
       if (source.isEmbedded) file.outlive(image);
       return image;
     } catch (error) {
-      return (view.exists ? view : uri).blame(error);
+      return (isGiven(view) ? view : uri).blame(error);
     }
   }
 

@@ -69,13 +69,13 @@ export class Vertices {
     }
     this.count = this.#selection?.vertices.length ?? total;
     this.isNarrowed = this.#selection !== null;
-    this.key = origin + (this.isNarrowed ? `within ${indices.value}` : '');
+    this.key = `${origin} ${total} ${this.isNarrowed ? `within ${indices.value}` : ''}`;
   }
 
   /** Throws unless an accessor has an element for each of the file's vertices. */
   requireAll(reference: JsonValue): void {
     const count = this.#reader.accessors.countOf(reference);
-    if (count !== this.#total) reference.fail(`it has ${count} elements, but POSITION has ${this.#total}.`);
+    if (count < this.#total) reference.fail(`it has ${count} elements, but POSITION has ${this.#total}.`);
   }
 
   /** An accessor's elements for these vertices. */
@@ -83,7 +83,9 @@ export class Vertices {
     this.requireAll(reference);
     const { accessors } = this.#reader;
     const accessor = accessors.read(reference, shapes);
-    return this.#selection ? accessors.select(accessor, this.#selection.vertices, reference) : accessor;
+    if (this.#selection) return accessors.select(accessor, this.#selection.vertices, reference);
+    if (accessor.count === this.#total) return accessor;
+    return { ...accessor, count: this.#total, data: accessor.data.subarray(0, this.#total * accessor.stride) };
   }
 
   /** The primitive's indices, counting through these vertices. */

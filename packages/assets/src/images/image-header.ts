@@ -23,6 +23,20 @@ export function readImageHeader(encoded: Uint8Array): EncodedImage | null {
   return null;
 }
 
+/** Deflate packs no better than this. */
+const MOST_BYTES_FROM_ONE = 1032;
+const PNG_DEPTH_BYTE = 24;
+
+/** Throws for a PNG that is too short for its size, since a decoder takes the memory before it finds that out. */
+export function requireRoomForPixels({ encoded, mimeType, width, height }: EncodedImage): void {
+  if (
+    mimeType === 'image/png' &&
+    (width * height * encoded[PNG_DEPTH_BYTE]) / 8 > encoded.length * MOST_BYTES_FROM_ONE
+  ) {
+    throw new Error(`${encoded.length} bytes are too few for ${width} x ${height} pixels`);
+  }
+}
+
 function measureJpeg(view: DataView): Size {
   for (let at = 2; ; ) {
     const marker = view.getUint16(at);

@@ -1,6 +1,7 @@
 // KTX2 files that hold Basis Universal, which becomes whichever compressed format a GPU has.
 import type { CompressedFormat, CompressedImage, EncodedImage, TranscodedImage } from '@tickwork/scene';
 import type { Basis, Ktx2File } from '../../decoders/basis.js';
+import { AssetError, reasonOf } from '../asset-error.js';
 import { type AssetLimits, requireWithin } from '../limits.js';
 import { loadOnce, startEmbeddedWasm } from '../loading/embedded-wasm.js';
 import type { ImageFormat } from './load-image.js';
@@ -20,10 +21,16 @@ const HEADER_BYTES = 80;
 const LEVEL_ENTRY_BYTES = 24;
 const ETC1S_MODEL = 163;
 const UASTC_MODEL = 166;
+const UASTC_BLOCK_BYTES = 16;
+const BASIS_LZ = 1;
+const ZSTANDARD = 2;
+/** A larger image must have a byte for so many pixels, since the transcoder takes memory by the header's word. */
+const PIXELS_ON_TRUST = 4096 * 4096;
+const MOST_PIXELS_A_BYTE = 16_384;
 
 interface Header extends EncodedImage {
   readonly levelCount: number;
-  /** What the levels take once their supercompression is undone. */
+  /** What the levels take as blocks, once their supercompression is undone. */
   readonly inflatedBytes: number;
 }
 
@@ -40,7 +47,7 @@ function readHeader(encoded: Uint8Array): Header {
   };
   const longAt = (at: number): number => Number(view.getBigUint64(at, true));
   requireBytes('the KTX2 header', HEADER_BYTES);
-  const [vkFormat, , width, height, depth, layers, faces, levels, , descriptorAt] = Array.from(
+  const [vkFormat, , width, height, depth, layers, faces, levels, scheme, descriptorAt] = Array.from(
     { length: 10 },
     (_, field) => view.getUint32(12 + 4 * field, true),
   );
@@ -54,6 +61,9 @@ function readHeader(encoded: Uint8Array): Header {
       `it is ${width} x ${height} x ${depth}, with ${layers} layers and ${faces} faces; give one flat image`,
     );
   }
+  if (model === UASTC_MODEL ? scheme !== 0 && scheme !== ZSTANDARD : scheme !== BASIS_LZ) {
+    throw new Error(`it has supercompression scheme ${scheme}; use Zstandard or none for UASTC, and BasisLZ for ETC1S`);
+  }
   const levelCount = Math.max(1, levels);
   if (levelCount > 32 - Math.clz32(Math.max(width, height))) {
     throw new Error(`${width} x ${height} pixels cannot have ${levelCount} levels`);
@@ -62,7 +72,13 @@ function readHeader(encoded: Uint8Array): Header {
   let inflatedBytes = 0;
   for (let level = 0, at = HEADER_BYTES; level < levelCount; level++, at += LEVEL_ENTRY_BYTES) {
     requireBytes(`level ${level}`, longAt(at) + longAt(at + 8));
-    inflatedBytes += longAt(at + 16);
+    const [columns, rows] = [width, height].map((side) => Math.ceil(Math.max(1, side >>> level) / BLOCK_SIZE));
+    const needed = columns * rows * UASTC_BLOCK_BYTES;
+    const stated = longAt(scheme === ZSTANDARD ? at + 16 : at + 8);
+    if (model === UASTC_MODEL && stated !== needed) {
+      throw new Error(`level ${level} states ${stated} bytes, but its ${columns} x ${rows} blocks take ${needed}`);
+    }
+    inflatedBytes += needed;
   }
   return { encoded, mimeType: 'image/ktx2', width, height, levelCount, inflatedBytes };
 }
@@ -124,7 +140,14 @@ export function ktx2Format(limits: AssetLimits, url: string): ImageFormat {
     readHeader,
     async decode(header): Promise<CompressedImage> {
       requireWithin(limits, 'decodedBytes', (header as Header).inflatedBytes, { url });
-      return new BasisImage(await loadBasis(), header as Header);
+      const { width, height, encoded } = header;
+      if (width * height > Math.max(PIXELS_ON_TRUST, encoded.length * MOST_PIXELS_A_BYTE)) {
+        throw new Error(`${encoded.length} bytes are too few for ${width} x ${height} pixels`);
+      }
+      const basis = await loadBasis().catch((cause) => {
+        throw new AssetError('READ_FAILED', url, `the KTX2 decoder did not load (${reasonOf(cause)}).`, { cause });
+      });
+      return new BasisImage(basis, header as Header);
     },
   };
 }

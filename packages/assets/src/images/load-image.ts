@@ -1,12 +1,12 @@
 import { type EncodedImage, Texture, TextureImage, type TextureSource } from '@tickwork/scene';
 import { AssetError, reasonOf } from '../asset-error.js';
 import { type FileSource, readFile } from '../files/file-source.js';
-import { describeStart } from '../files/text.js';
+import { describeStart, refuseByFormat } from '../files/text.js';
 import { type AssetLimits, requireWithin } from '../limits.js';
 import type { LoadTask } from '../loading/load-task.js';
 import type { Services } from '../loading/services.js';
 import type { TextureLoadOptions } from '../options.js';
-import { readImageHeader } from './image-header.js';
+import { readImageHeader, requireRoomForPixels } from './image-header.js';
 
 /**
  * Turns an image file into pixels, with straight alpha and no colour conversion. It must not change the file's bytes.
@@ -89,12 +89,18 @@ export async function loadImage(
   }
   if (!header) {
     const problem = `this is no whole PNG, JPEG, WebP, AVIF, GIF, BMP, KTX2 or Radiance image: ${describeStart(bytes)}.`;
-    throw new AssetError('INVALID_IMAGE', url, problem);
+    return refuseByFormat(
+      new AssetError('INVALID_IMAGE', url, problem),
+      'INVALID_IMAGE',
+      { bytes, url },
+      'fetchTexture',
+    );
   }
   requireWithin(services.limits, 'imageSize', Math.max(header.width, header.height), source);
   approve?.(header);
   return services.shared.obtain(task, key, async ({ signal }) => {
     try {
+      if (decode) requireRoomForPixels(header);
       const pixels = decode ? await decode(header, signal) : header;
       return new TextureImage(pixels, { name: url, readOnly: true, ownsSource: true });
     } catch (cause) {

@@ -3,13 +3,16 @@ import { retain } from '@tickwork/lifetime';
 import { Resource } from '@tickwork/scene';
 import { quote, refuseArgument } from '../asset-error.js';
 import { type FileContent, type FileSource, readFile } from '../files/file-source.js';
-import { decodeText, parseJson } from '../files/text.js';
+import { decodeText, parseJson, refuseByFormat } from '../files/text.js';
 import { loadModel } from '../gltf/load-model.js';
 import { loadEnvironment } from '../images/load-environment.js';
 import { createImageBudget, type ImageBudget, loadTexture } from '../images/load-image.js';
 import { type LoadTask, letGo } from './load-task.js';
 import type { AssetLoader, AssetType, LoadContext } from './loader.js';
 import type { Services } from './services.js';
+
+/** How the pointer starts that Git LFS leaves in place of a file which it has not fetched. */
+const LFS_START = 'version https://git-lfs';
 
 /** Users' loaders, and the contexts that they run in. */
 export class LoaderRegistry {
@@ -88,6 +91,9 @@ export class LoaderRegistry {
       const file = await readFile(services, task, uri === undefined ? source : await resolve(uri));
       if (uri === undefined) origin = file.origin;
       files.add(file);
+      if (String.fromCharCode(...file.bytes.subarray(0, LFS_START.length)) === LFS_START) {
+        await refuseByFormat(null, 'INVALID_FILE', { bytes: file.bytes, url: file.origin.url });
+      }
       return file;
     };
     return {
@@ -97,8 +103,12 @@ export class LoaderRegistry {
       readBytes: async (uri) => (await read(uri)).bytes.slice(),
       readText: async (uri) => decodeText((await read(uri)).bytes),
       readJson: async (uri) => {
-        const file = await read(uri);
-        return parseJson(file.bytes, file.origin.url, 'INVALID_FILE', services.limits);
+        const { bytes, origin } = await read(uri);
+        try {
+          return parseJson(bytes, origin.url, 'INVALID_FILE', services.limits);
+        } catch (error) {
+          return refuseByFormat(error, 'INVALID_FILE', { bytes, url: origin.url });
+        }
       },
       fetchTexture: (uri, options = {}) =>
         task.spawn(async (part) => loadTexture(services, part, await resolve(uri), options, budget)),

@@ -25,37 +25,42 @@ const FINISHING_BYTES = 4096;
 
 /** Turns the transfers of one load into calls of its `onProgress`. */
 export class ProgressReporter {
-  readonly #transfers: ReadonlySet<Transfer>;
+  /** Each transfer as it was when it was last added to the sums, so that an update costs the same for any number of files. */
+  readonly #counted = new Map<Transfer, Pick<Transfer, 'loaded' | 'total'>>();
   readonly #listener: (progress: LoadProgress) => void;
   #loaded = 0;
   #fraction = 0;
+  #knownTotal = 0;
+  #unknownCount = 0;
+  #remaining = 0;
 
-  constructor(transfers: ReadonlySet<Transfer>, listener: (progress: LoadProgress) => void) {
-    this.#transfers = transfers;
+  constructor(listener: (progress: LoadProgress) => void) {
     this.#listener = listener;
   }
 
   update(changed: Transfer): void {
-    let loaded = 0;
-    let total = 0;
-    let remaining = FINISHING_BYTES + changed.following;
-    for (const transfer of this.#transfers) {
-      loaded += transfer.loaded;
-      total += transfer.total;
-      remaining += Number.isNaN(transfer.total)
-        ? Math.max(transfer.loaded, GUESSED_FILE_BYTES)
-        : transfer.total - transfer.loaded;
-    }
+    const before = this.#counted.get(changed);
+    if (before) this.#count(before, -1);
+    this.#count(changed, 1);
+    this.#counted.set(changed, { ...changed });
     // New bytes take their share of what is left of the bar, so finding more files slows it and never turns it back.
-    const gained = loaded - this.#loaded;
+    const gained = changed.loaded - (before?.loaded ?? 0);
+    const remaining = FINISHING_BYTES + changed.following + this.#remaining;
     this.#fraction += ((1 - this.#fraction) * gained) / (gained + remaining);
-    this.#loaded = loaded;
-    this.#send(total);
+    this.#send(this.#unknownCount > 0 ? Number.NaN : this.#knownTotal);
   }
 
   finish(): void {
     this.#fraction = 1;
     this.#send(this.#loaded);
+  }
+
+  #count({ loaded, total }: Pick<Transfer, 'loaded' | 'total'>, sign: 1 | -1): void {
+    const isUnknown = Number.isNaN(total);
+    this.#loaded += sign * loaded;
+    if (isUnknown) this.#unknownCount += sign;
+    else this.#knownTotal += sign * total;
+    this.#remaining += sign * (isUnknown ? Math.max(loaded, GUESSED_FILE_BYTES) : total - loaded);
   }
 
   #send(total: number): void {

@@ -26,7 +26,7 @@ function watchAbort(signal: AbortSignal, onAbort: () => void): () => void {
 export function runLoad<Result>(task: LoadTask, options: LoadOptions, work: Work<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     const { signal, scope, onProgress } = options;
-    const progress = onProgress && new ProgressReporter(task.transfers, onProgress);
+    const progress = onProgress && new ProgressReporter(onProgress);
     const start: Work<Result> = () => {
       if (progress) task.onTransfer.add((transfer) => progress.update(transfer));
       if (signal) {

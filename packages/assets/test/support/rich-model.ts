@@ -9,7 +9,16 @@ import {
   KHRMaterialsVolume,
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
-import { triangleDocument } from './fixtures.js';
+import { withValue } from '@tickwork/testing/fuzz';
+import { toDataUri, triangleDocument } from './fixtures.js';
+
+/** A model's JSON with the first bytes of an accessor replaced. */
+export function withBytes(json, accessorIndex, array) {
+  const { bufferView, byteOffset = 0 } = json.accessors[accessorIndex].sparse?.indices ?? json.accessors[accessorIndex];
+  const bytes = Buffer.from(json.buffers[0].uri.split(',')[1], 'base64');
+  bytes.set(new Uint8Array(array.buffer), json.bufferViews[bufferView].byteOffset + byteOffset);
+  return withValue(json, '/buffers/0/uri', toDataUri(bytes));
+}
 
 /** A small document with every kind of object that the reader looks at. */
 export function richDocument() {

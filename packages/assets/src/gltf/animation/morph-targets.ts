@@ -5,15 +5,17 @@ import { BYTES_PER_MORPH_ROW, BYTES_PER_MORPH_TARGET } from '../costs.js';
 import { type GltfAttribute, SHAPES, share } from '../geometry.js';
 import type { ModelReader } from '../model-reader.js';
 import type { Semantics } from '../primitives.js';
+import { isGiven, spare } from '../slips.js';
 import type { Vertices } from '../vertices.js';
 
 /** A node's weights for the targets of its mesh; null if that has none. */
 export function readMorphWeights(reader: ModelReader, node: JsonValue, mesh: JsonValue): MorphWeights | null {
   let count = 0;
-  for (const primitive of mesh.get('primitives').items()) count = Math.max(count, primitive.get('targets').length);
+  for (const primitive of mesh.get('primitives').items())
+    count = Math.max(count, primitive.lenient.get('targets').length);
   if (count === 0) return null;
   reader.spend(count * BYTES_PER_MORPH_TARGET, mesh);
-  const weights = (node.get('weights').exists ? node : mesh).get('weights');
+  const weights = (node.get('weights').exists ? node : mesh).lenient.get('weights');
   // No part of glTF, but where every exporter puts them.
   const names = (mesh.get('extras').value as { targetNames?: unknown[] } | undefined)?.targetNames;
   const targets = [...Array(count).keys()];
@@ -21,6 +23,18 @@ export function readMorphWeights(reader: ModelReader, node: JsonValue, mesh: Jso
     targets.map((target) => (Array.isArray(names) && typeof names[target] === 'string' ? names[target] : '')),
     targets.map((target) => weights.at(target).number(0)),
   );
+}
+
+function readOffsets(reader: ModelReader, vertices: Vertices, name: GltfAttribute, reference: JsonValue): Float32Array {
+  // Handedness does not morph, though some exporters write it.
+  const [types, mostComponents] = SHAPES[name === 'tangent' ? 'normal' : name];
+  const accessor = vertices.read(reference, types);
+  const components = Math.min(accessor.components, mostComponents);
+  const offsets = reader.accessors.toFloats({ ...accessor, components }, reference);
+  for (let at = 0; at < offsets.length; at++) {
+    if (!Number.isFinite(offsets[at])) reference.fail(`number ${at} is ${offsets[at]}. Offsets must be finite.`);
+  }
+  return offsets;
 }
 
 /** The table of `count` morph targets, for the attributes that a primitive has. */
@@ -39,11 +53,11 @@ export function readMorphTable(
       const target: MorphTarget = {};
       for (const [name, semantic] of Object.entries(semantics) as [GltfAttribute, string][]) {
         const reference = targets.at(index).get(semantic);
-        if (!reference.exists) continue;
-        // Handedness does not morph, though some exporters write it.
-        const accessor = vertices.read(reference, name === 'tangent' ? ['VEC3', 'VEC4'] : SHAPES[name]);
-        const components = name === 'tangent' ? 3 : accessor.components;
-        target[name] = reader.accessors.toFloats({ ...accessor, components }, reference);
+        if (!isGiven(reference)) continue;
+        const loss = `The target leaves ${semantic} as it is.`;
+        const values = spare(reference, loss, () => readOffsets(reader, vertices, name, reference));
+        if (!values) continue;
+        target[name] = values;
         kinds.add(name);
       }
       if (Object.keys(target).length > 0) movingTargets++;

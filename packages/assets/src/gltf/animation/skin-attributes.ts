@@ -2,6 +2,7 @@ import type { VertexAttribute } from '@tickwork/scene';
 import type { JsonValue } from '../../files/json-value.js';
 import { share, wrap } from '../geometry.js';
 import type { ModelReader } from '../model-reader.js';
+import { isGiven } from '../slips.js';
 import type { Vertices } from '../vertices.js';
 
 const INFLUENCES = 4;
@@ -27,7 +28,6 @@ function findHeaviest(sets: readonly InfluenceSet[], vertex: number): void {
     for (let at = vertex * INFLUENCES; at < (vertex + 1) * INFLUENCES; at++) {
       const weight = weights[at];
       const joint = joints[at];
-      if (!Number.isFinite(weight)) place.fail(`vertex ${vertex} has a weight of ${weight}. Weights must be finite.`);
       if (weight <= heaviestWeights[INFLUENCES - 1]) continue;
       if ((joint & LARGEST_SHORT) !== joint)
         place.fail(`vertex ${vertex} uses joint ${joint}, which no skin can have.`);
@@ -59,6 +59,19 @@ function interleave(sets: readonly InfluenceSet[], vertexCount: number): Uint16A
   return rows;
 }
 
+function readWeights({ accessors }: ModelReader, vertices: Vertices, reference: JsonValue): Float32Array {
+  const weights = accessors.toFloats({ ...vertices.read(reference, ['VEC4']), normalized: true }, reference);
+  let areFinite = true;
+  for (let at = 0; at < weights.length; at++) {
+    if (Number.isFinite(weights[at])) continue;
+    weights[at] = 0;
+    areFinite = false;
+  }
+  // Exporters divide by zero when they normalise a vertex that has no weight.
+  if (!areFinite) reference.warn('some weights are not finite, so they count as 0.');
+  return weights;
+}
+
 /** A primitive's joints and weights. They share a buffer, since with every other attribute only one stream is left. */
 export function readSkinAttributes(
   reader: ModelReader,
@@ -67,7 +80,9 @@ export function readSkinAttributes(
 ): { joints: VertexAttribute; weights: VertexAttribute } {
   const { accessors } = reader;
   const references: [joints: JsonValue, weights: JsonValue][] = [];
-  for (let set = 0; attributes.get(`JOINTS_${set}`).exists; set++) {
+  const hasSet = (set: number): boolean =>
+    ['JOINTS', 'WEIGHTS'].every((kind) => isGiven(attributes.get(`${kind}_${set}`)));
+  for (let set = 0; set === 0 || hasSet(set); set++) {
     references.push([attributes.get(`JOINTS_${set}`), attributes.get(`WEIGHTS_${set}`)]);
   }
   for (const reference of references.flat()) vertices.requireAll(reference);
@@ -76,7 +91,7 @@ export function readSkinAttributes(
     const sets = references.map(([place, weights]) => ({
       place,
       joints: accessors.packed(vertices.read(place, ['VEC4']), place),
-      weights: accessors.toFloats({ ...vertices.read(weights, ['VEC4']), normalized: true }, weights),
+      weights: readWeights(reader, vertices, weights),
     }));
     reader.spend(vertices.count * STRIDE * Uint16Array.BYTES_PER_ELEMENT, attributes);
     return wrap(interleave(sets, vertices.count), STRIDE, sets[0].place);

@@ -1,8 +1,16 @@
 import type { BufferArray } from '@tickwork/scene';
-import type { Draco, DracoDataType, DracoDecoder, DracoGeometry, DracoMesh } from '../../../decoders/draco.js';
+import type {
+  Draco,
+  DracoDataType,
+  DracoDecoder,
+  DracoGeometry,
+  DracoMesh,
+  DracoStatus,
+} from '../../../decoders/draco.js';
 import type { JsonValue } from '../../files/json-value.js';
 import { loadOnce, startEmbeddedWasm } from '../../loading/embedded-wasm.js';
 import type { GltfExtension, GltfReader } from '../extension.js';
+import { isGiven } from '../slips.js';
 
 interface ArrayType {
   readonly BYTES_PER_ELEMENT: number;
@@ -31,10 +39,56 @@ interface Decoded extends Counts {
   readonly arrays: Map<string, BufferArray>;
 }
 
+// The decoder takes memory by the counts in its stream, before it finds out whether they are true. These bound that at
+// several times what a true stream needs.
+const BYTES_FOR_ANY_STREAM = 32_000_000;
+const BYTES_PER_STREAM_BYTE = 256;
+const BYTES_PER_STATED_ELEMENT = 256;
+const MOST_BYTES_PER_STREAM_BYTE = 65_536;
+
 let draco: Draco;
-const loadDraco = /* @__PURE__ */ loadOnce(async () => {
-  draco = await startEmbeddedWasm(await import('../../../decoders/draco.js'));
-});
+/** By how many more bytes the decoder's memory may grow. */
+let allowance = Infinity;
+let wasRefusedMemory = false;
+
+function approveGrowth(bytes: number): void {
+  wasRefusedMemory = bytes > allowance;
+  if (wasRefusedMemory) throw new RangeError('The stream may take no more memory.');
+  allowance -= bytes;
+}
+
+async function startDraco(): Promise<void> {
+  draco = await startEmbeddedWasm(await import('../../../decoders/draco.js'), approveGrowth);
+}
+
+let loadDraco = /* @__PURE__ */ loadOnce(startDraco);
+
+/** Runs `decode` within the memory that a stream of `byteLength` for this primitive can need. */
+function withinAllowance(
+  view: JsonValue,
+  byteLength: number,
+  primitive: JsonValue,
+  decode: () => DracoStatus,
+): DracoStatus {
+  const stated = [primitive.get('attributes').get('POSITION'), primitive.get('indices')]
+    .filter(isGiven)
+    .reduce((sum, reference) => sum + reference.follow('accessors').get('count').integer(), 0);
+  const plausible = byteLength * BYTES_PER_STREAM_BYTE + stated * BYTES_PER_STATED_ELEMENT;
+  allowance = BYTES_FOR_ANY_STREAM + Math.min(plausible, byteLength * MOST_BYTES_PER_STREAM_BYTE);
+  wasRefusedMemory = false;
+  try {
+    return decode();
+  } catch (error) {
+    // It has stopped half way, with memory that it cannot free, so later loads start another.
+    loadDraco = loadOnce(startDraco);
+    if (!wasRefusedMemory) throw error;
+    return view.fail(
+      `its Draco data asks for far more memory than its ${byteLength} bytes can need, so it is damaged.`,
+    );
+  } finally {
+    allowance = Infinity;
+  }
+}
 
 /** By the extension's JSON, which loads of one file share, so that a later load need not decode to learn them. */
 const knownCounts = /* @__PURE__ */ new WeakMap<object, Counts>();
@@ -57,12 +111,14 @@ class DracoPrimitive {
     const mesh = bytes[GEOMETRY_TYPE_BYTE] === 0 ? undefined : new draco.Mesh();
     const geometry = mesh ?? new draco.PointCloud();
     this.#geometry = geometry;
-    const status = mesh
-      ? this.#decoder.DecodeArrayToMesh(bytes, bytes.length, mesh)
-      : this.#decoder.DecodeArrayToPointCloud(bytes, bytes.length, geometry);
+    const status = withinAllowance(view, bytes.length, primitive, () =>
+      mesh
+        ? this.#decoder.DecodeArrayToMesh(bytes, bytes.length, mesh)
+        : this.#decoder.DecodeArrayToPointCloud(bytes, bytes.length, geometry),
+    );
     if (!status.ok()) view.fail(`its Draco data cannot be decoded (${status.error_msg()}).`);
 
-    const isIndexed = primitive.get('indices').exists;
+    const isIndexed = isGiven(primitive.get('indices'));
     if (isIndexed && !mesh) primitive.get('indices').fail('the Draco data is a point cloud, which has no indices.');
     const indices = mesh && this.#readIndices(mesh, primitive.get('mode').value === TRIANGLE_STRIP);
     // Draco welds vertices, which a primitive without indices needs apart again.
@@ -139,12 +195,12 @@ class DracoPrimitive {
 function attributesOf(data: JsonValue, primitive: JsonValue): [semantic: string, reference: JsonValue][] {
   const attributes = primitive.get('attributes');
   const semantics = data.get('attributes').keys();
-  return semantics.filter((name) => name && attributes.get(name).exists).map((name) => [name, attributes.get(name)]);
+  return semantics.filter((name) => name && isGiven(attributes.get(name))).map((name) => [name, attributes.get(name)]);
 }
 
 export const dracoCompression: GltfExtension = {
   name: 'KHR_draco_mesh_compression',
-  prepare: loadDraco,
+  prepare: () => loadDraco(),
   preparePrimitive(data, reader, primitive): void {
     let decoded: Decoded | undefined;
     const decode = (): Decoded => {
@@ -163,6 +219,6 @@ export const dracoCompression: GltfExtension = {
     const supply = (name: string, reference: JsonValue, count: number): void =>
       reader.supplyAccessor(reference, () => decode().arrays.get(name) as BufferArray, count);
     for (const [semantic, reference] of attributesOf(data, primitive)) supply(semantic, reference, vertices);
-    if (primitive.get('indices').exists) supply('', primitive.get('indices'), indices);
+    if (isGiven(primitive.get('indices'))) supply('', primitive.get('indices'), indices);
   },
 };

@@ -5,6 +5,6 @@ export const emissiveStrength: GltfExtension = {
   name: 'KHR_materials_emissive_strength',
   extendMaterial(data, _reader, material): void {
     if (!(material instanceof LitMaterial)) return;
-    material.emissiveIntensity = Math.max(0, data.get('emissiveStrength').number(1));
+    material.emissiveIntensity = Math.max(0, data.lenient.get('emissiveStrength').number(1));
   },
 };

@@ -3,6 +3,7 @@ import { Mesh, type Primitive, type SceneNode } from '@tickwork/scene';
 import type { JsonValue } from '../../files/json-value.js';
 import type { VariantNode } from '../../model-instance.js';
 import type { GltfExtension, GltfLook, GltfReader } from '../extension.js';
+import { followPart } from '../slips.js';
 
 const NAME = 'KHR_materials_variants';
 
@@ -53,17 +54,20 @@ class VariantMesh extends Mesh implements VariantNode {
   }
 }
 
-const listOf = (reader: GltfReader): JsonValue => reader.json.get('extensions').get(NAME).get('variants');
+const listOf = (reader: GltfReader): JsonValue => reader.json.lenient.get('extensions').get(NAME).get('variants');
 
 /** By the default primitive, which is one load's own, so that the nodes of one mesh share them. */
 const knownLooks = /* @__PURE__ */ new WeakMap<Primitive, Looks>();
 
 function readLooks(data: JsonValue, reader: GltfReader, readLook: (material?: JsonValue) => GltfLook): Looks {
   const byName = new Map<string | null, GltfLook>([[null, readLook()]]);
-  for (const mapping of data.get('mappings').items()) {
+  const loss = 'The mesh keeps its own material in that variant.';
+  for (const mapping of data.lenient.get('mappings').items()) {
+    if (!followPart(mapping.get('material'), 'materials', loss)) continue;
     const mapped = readLook(mapping.get('material'));
-    for (const variant of mapping.get('variants').items()) {
-      byName.set(reader.variants[variant.follow(listOf(reader)).index], mapped);
+    for (const reference of mapping.get('variants').items()) {
+      const variant = followPart(reference, listOf(reader), loss);
+      if (variant) byName.set(reader.variants[variant.index], mapped);
     }
   }
   return reader.own(new Looks(reader.variants, byName));

@@ -16,9 +16,18 @@ const FILTERS: Record<string, Strides> = {
   COLOR: VECTORS,
 };
 
+/** The first byte of the older of the two streams of vertices. */
+const FIRST_VERTEX_VERSION = 0xa0;
+
+/** The fewest bytes that can hold `count` elements: two bits stand for 16 bytes of vertices, or for 256 in version 1. */
+function leastBytes(mode: unknown, count: number, stride: number, source: Uint8Array): number {
+  if (mode === 'ATTRIBUTES') return (count * stride) / (source[0] === FIRST_VERTEX_VERSION ? 64 : 1024);
+  return mode === 'TRIANGLES' ? count / 3 : count;
+}
+
 const hooks: Omit<GltfExtension, 'name'> = {
   prepare: () => MeshoptDecoder.ready,
-  skipBuffer: (data) => data.get('fallback').boolean(),
+  skipBuffer: (data) => data.lenient.get('fallback').boolean(),
   readBufferView(data, reader): Uint8Array {
     // The decoder trusts these, so they are checked here.
     const [mode, filter, count, stride] = ['mode', 'filter', 'count', 'byteStride'].map((key) => data.get(key));
@@ -28,6 +37,10 @@ const hooks: Omit<GltfExtension, 'name'> = {
     if (mode.value === 'TRIANGLES' && count.integer() % 3 !== 0) count.expected('a multiple of 3');
     const source = reader.readBufferRange(data);
     reader.spend(count.integer() * stride.integer(), count);
+    // The decoder would take the memory first, and never give it back.
+    if (source.length < leastBytes(mode.value, count.integer(), stride.integer(), source)) {
+      data.fail(`its ${source.length} bytes cannot hold ${count.value} elements.`);
+    }
     const bytes = new Uint8Array(count.integer() * stride.integer());
     MeshoptDecoder.decodeGltfBuffer(
       bytes,

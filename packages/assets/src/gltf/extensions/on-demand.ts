@@ -1,7 +1,13 @@
 import type { JsonValue } from '../../files/json-value.js';
 import type { GltfExtension } from '../extension.js';
+import { listExtensions } from '../extension-set.js';
 
 type Loader = () => Promise<GltfExtension[]>;
+
+/** JSON that is only searched here. What reads it later reports its faults. */
+type Unchecked = Record<string, unknown> | null | undefined;
+
+const listOf = (value: unknown): Unchecked[] => (Array.isArray(value) ? value : []);
 
 const LOADERS: readonly [names: RegExp, load: Loader][] = [
   [
@@ -17,11 +23,16 @@ const LOADERS: readonly [names: RegExp, load: Loader][] = [
 
 /** Fetches the built-in extensions that few files need, if this one does and the user has not replaced them. */
 export async function loadOnDemandExtensions(json: JsonValue, own: readonly GltfExtension[]): Promise<GltfExtension[]> {
-  const listed = [...json.get('extensionsUsed').items(), ...json.get('extensionsRequired').items()];
+  const listed = [...listExtensions(json, 'extensionsUsed'), ...listExtensions(json, 'extensionsRequired')];
   const names = new Set(listed.map((item) => item.string()));
-  // Exporters forget to list their lights, and what their materials use.
-  for (const owner of [json, ...json.get('materials').items()]) {
-    for (const name of owner.get('extensions').keys()) names.add(name);
+  // Exporters forget to list what they use.
+  const root = json.value as Unchecked;
+  const primitives = listOf(root?.meshes).map((mesh) => mesh?.primitives);
+  for (const owners of [[root], root?.materials, root?.nodes, root?.bufferViews, ...primitives]) {
+    for (const owner of listOf(owners)) {
+      const extensions = owner?.extensions;
+      if (typeof extensions === 'object' && !Array.isArray(extensions)) for (const name in extensions) names.add(name);
+    }
   }
   for (const { name } of own) names.delete(name);
   const needed = LOADERS.filter(([pattern]) => [...names].some((name) => pattern.test(name)));

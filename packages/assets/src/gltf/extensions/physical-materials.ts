@@ -17,8 +17,8 @@ function layer(
     extendMaterial(data, reader, material): void {
       // Unlit and specular-glossiness come first, and exclude these.
       if (!(material instanceof PhysicalMaterial)) return;
-      read(data, material);
-      for (const map of maps) reader.readMap(material, `${map}Map`, data.get(`${map}Texture`));
+      read(data.lenient, material);
+      for (const map of maps) reader.readMap(material, `${map}Map`, data.lenient.get(`${map}Texture`));
     },
   };
 }

@@ -3,7 +3,8 @@ import type { GltfExtension } from '../extension.js';
 
 export const specularGlossiness: GltfExtension = {
   name: 'KHR_materials_pbrSpecularGlossiness',
-  createMaterial(data, reader): SpecularGlossinessMaterial {
+  createMaterial(json, reader): SpecularGlossinessMaterial {
+    const data = json.lenient;
     const material = reader.own(new SpecularGlossinessMaterial());
     reader.readColor(material, data.get('diffuseFactor'), data.get('diffuseTexture'));
     material.specular = data.get('specularFactor').fractions([1, 1, 1]);
