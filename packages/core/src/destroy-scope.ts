@@ -73,7 +73,7 @@ export class DestroyScope {
         if (this.has(item)) destructorOf(item)?.call(item);
       } catch (error) {
         const fromNestedScope = __DEV__ && item instanceof DestroyScope && error instanceof AggregateError;
-        failures.push(...(fromNestedScope ? error.errors : [error]));
+        for (const failure of fromNestedScope ? error.errors : [error]) failures.push(failure);
       }
       this.untrack(item);
     }

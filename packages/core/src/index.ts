@@ -4,6 +4,8 @@ export { DEV } from './dev.js';
 export { TickworkError } from './errors.js';
 export { EventEmitter } from './events/event-emitter.js';
 export { Signal, type SignalListener } from './events/signal.js';
+/** @internal */
+export { Heap } from './heap.js';
 export { type LogLevel, type LogSink, log, setLogSink } from './log.js';
 export { Scheduler, type SchedulerOptions, type TimeCallback } from './loop/scheduler.js';
 export * from './loop/system.js';

@@ -38,9 +38,10 @@ export function readSystemTimes(stats: Readonly<FrameStats> | null): readonly Sy
 export class SystemTimer {
   readonly #subjects = new Map<object, Subject>();
   readonly #registries: SystemRegistry[] = [];
-  /** Copies of the map's values, which a frame can walk without an iterator. */
+  /** Copies of the map's values, which a frame can walk without an iterator. They are made again when next needed. */
   #list: Subject[] = [];
   #times: SystemTime[] = [];
+  #isListed = true;
   #isArmed = false;
   /** False in the frame in which the clocks were put on, since they missed its start. */
   #isFrameWhole = false;
@@ -67,25 +68,28 @@ export class SystemTimer {
     this.#subjects.set(object, subject);
     if (!this.#isArmed) return;
     this.#installClocks(object, subject);
-    this.#relist();
+    this.#isListed = false;
   }
 
   read(): readonly SystemTime[] {
     if (!this.#isArmed) {
       this.#isArmed = true;
       for (const [object, subject] of this.#subjects) this.#installClocks(object, subject);
-      this.#relist();
+      this.#isListed = false;
     }
+    this.#relist();
     return this.#times;
   }
 
   beginFrame(): void {
     this.#isFrameWhole = this.#isArmed;
     this.#bookedMilliseconds = 0;
+    this.#relist();
     for (let index = 0; index < this.#list.length; index++) this.#list[index].milliseconds = 0;
   }
 
   publish(): void {
+    this.#relist();
     if (!this.#isFrameWhole) return;
     for (let index = 0; index < this.#list.length; index++) {
       const subject = this.#list[index];
@@ -106,10 +110,12 @@ export class SystemTimer {
     if (this.#registries.some((registry) => registry.has(system))) return;
     for (const remove of this.#subjects.get(system)?.removeClocks ?? []) remove();
     this.#subjects.delete(system);
-    if (this.#isArmed) this.#relist();
+    if (this.#isArmed) this.#isListed = false;
   };
 
   #relist(): void {
+    if (this.#isListed) return;
+    this.#isListed = true;
     this.#list = [...this.#subjects.values()];
     this.#times = this.#list.map(({ time }) => time);
   }

@@ -1,12 +1,49 @@
-import { ListenerList } from './listener-list.js';
+import { ListenerList, type Subscription } from './listener-list.js';
 
 type Listener = (event: never) => void;
+
+/** Those of one function, in order. Removed ones are swept out once they make up half, and none before `first` is live. */
+interface Registrations {
+  subscriptions: Subscription<Listener>[];
+  first: number;
+  count: number;
+}
 
 /** The listeners of one type of event. */
 class Channel extends ListenerList<Listener> {
   emitting = false;
   /** Events of this type that were emitted from inside its own dispatch. */
   backlog: unknown[] | null = null;
+
+  readonly #byListener = new Map<Listener, Registrations>();
+
+  override add(call: string, listener: Listener, once: boolean): Subscription<Listener> {
+    const subscription = super.add(call, listener, once);
+    const own = this.#byListener.get(listener) ?? { subscriptions: [], first: 0, count: 0 };
+    own.subscriptions.push(subscription);
+    own.count++;
+    this.#byListener.set(listener, own);
+    return subscription;
+  }
+
+  override remove(subscription: Subscription<Listener> | undefined): void {
+    const listener = subscription?.listener;
+    if (!listener) return;
+    super.remove(subscription);
+    const own = this.#byListener.get(listener) as Registrations;
+    if (!--own.count) {
+      this.#byListener.delete(listener);
+    } else if (own.count * 2 <= own.subscriptions.length) {
+      own.subscriptions = own.subscriptions.filter((each) => each.listener);
+      own.first = 0;
+    }
+  }
+
+  removeEarliest(listener: Listener): void {
+    const own = this.#byListener.get(listener);
+    while (own && !own.subscriptions[own.first].listener) own.first++;
+    this.remove(own?.subscriptions[own.first]);
+  }
 
   deliver(event: unknown): void {
     const { entries } = this;
@@ -37,8 +74,7 @@ export class EventEmitter<Events extends object = Record<string, unknown>> {
 
   /** Removes the earliest live registration of `listener`, if there is one. */
   off<Type extends keyof Events>(type: Type, listener: (event: Events[Type]) => void): void {
-    const channel = this.#channels.get(type);
-    channel?.remove(channel.entries.find((subscription) => subscription.listener === listener));
+    this.#channels.get(type)?.removeEarliest(listener);
     this.#dropIfUnused(type);
   }
 

@@ -49,7 +49,9 @@ export class Ledger implements LifetimeObserver {
     // `objects.map(retain)` passes an index.
     if (typeof holder === 'object' && holder !== null) {
       const count = { holder, trace: new Trace(), serial: this.nextSerial };
-      entry.namedCounts.set(holder, [...(entry.namedCounts.get(holder) ?? []), count]);
+      const counts = entry.namedCounts.get(holder) ?? [];
+      counts.push(count);
+      entry.namedCounts.set(holder, counts);
     } else if (entry.unnamedTraces.push(new Trace()) > MOST_UNNAMED_TRACES) {
       entry.unnamedTraces.shift();
     }
