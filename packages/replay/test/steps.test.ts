@@ -53,3 +53,39 @@ test('a timer that throws is not called again, and bad ones are refused', async 
   expect(() => replay.steps.every(1, 'action')).toThrow(/a function/);
   expect(() => replay.steps.start({})).toThrow(/fixedUpdate/);
 });
+
+test('many timers run by step and then by age, whichever are cancelled, also after a restore', async () => {
+  const { replay, run } = await startGame();
+  const seen = [];
+  const note = (index) => seen.push([replay.step, index]);
+  const timers = Array.from({ length: 300 }, (_, index) => {
+    const interval = replay.random.integer(1, 9);
+    return { index, interval, id: replay.steps.every(interval / 60, note, index) };
+  });
+  const kept = timers.filter(({ id, index }) => index % 3 === 0 || !replay.steps.cancel(id));
+  const expected = Array.from({ length: 20 }, (_, at) =>
+    kept.filter(({ interval }) => (at + 1) % interval === 0).map(({ index }) => [at + 1, index]),
+  ).flat();
+  const snapshot = replay.snapshot();
+  const checksum = run(20);
+  expect(seen.splice(0)).toEqual(expected);
+  replay.restore(snapshot);
+  expect([run(20), seen]).toEqual([checksum, expected]);
+});
+
+test('cancelled timers and stopped behaviours are not held', async () => {
+  const { replay, run } = await startGame();
+  for (let count = 0; count < 9; count++) replay.steps.after(99, () => {});
+  const spent = (() => {
+    const [action, behaviour] = [() => {}, { fixedUpdate() {} }];
+    const timer = replay.steps.after(99, action);
+    replay.steps.start(behaviour);
+    run(1);
+    replay.steps.cancel(timer);
+    replay.steps.stop(behaviour);
+    return [new WeakRef(action), new WeakRef(behaviour)];
+  })();
+  await new Promise((resolve) => setTimeout(resolve));
+  gc();
+  expect(spent.map((weak) => weak.deref() === undefined)).toEqual([true, true]);
+});

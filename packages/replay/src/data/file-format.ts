@@ -2,8 +2,9 @@
 // inputs come first, so that they can still be read from a file that is damaged or cut short further on.
 import { TickworkError } from '@tickwork/core';
 import { refuse } from '../checks.js';
-import { createLimitCheck, type ReplayFileOptions, type RequireWithin } from './limits.js';
-import { ARRAY_TYPES, type ArrayType, arrayTypeOf, type Json, type TypedArray } from './packing.js';
+import { surveyJson } from './json-survey.js';
+import { type ReplayFileOptions, type ReplayLimits, requireWithin, resolveLimits } from './limits.js';
+import { ARRAY_TYPES, type ArrayType, arrayTypeOf, DEEPEST, type Json, type TypedArray } from './packing.js';
 import { expectThat, isIndex, isRecord, Malformed } from './shape.js';
 
 export type FileKind = 'recording' | 'snapshot';
@@ -14,9 +15,17 @@ export interface Section {
   arrays: readonly TypedArray[];
 }
 
+/** A section that came from a file. */
+export interface ReadSection extends Section {
+  /** Counts one more mention of an array against the limits, since each is copied or hashed apart. */
+  noteUse(index: number): void;
+}
+
 /** Raise it with any change to the layout, or to what the engine's own parts save or hash. */
 const FORMAT_VERSION = 1;
 const MAGIC: Record<FileKind, string> = { recording: 'TWRP', snapshot: 'TWSN' };
+/** How the inputs of every recording begin, which tells its length before the rest is read. */
+const STEP_RANGE = /^:\{"firstStep":(\d+),"lastStep":(\d+),/;
 const FILE_HEADER_BYTES = 8;
 const SECTION_HEADER_BYTES = 12;
 
@@ -101,17 +110,18 @@ function describeStart(bytes: Uint8Array): string {
 
 /** Reads a file's sections in order, and only as far as it is asked to. */
 export class SectionReader {
-  readonly requireWithin: RequireWithin;
+  readonly #limits: ReplayLimits;
   readonly #call: string;
   readonly #bytes: Uint8Array;
   #at = FILE_HEADER_BYTES;
+  #decodedBytes = 0;
 
   constructor(call: string, kind: FileKind, source: Uint8Array | ArrayBuffer, options?: ReplayFileOptions) {
     const bytes = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
     if (!(bytes instanceof Uint8Array)) refuse(call, 'bytes', source, 'a Uint8Array or an ArrayBuffer');
     this.#call = call;
     this.#bytes = bytes;
-    this.requireWithin = createLimitCheck(call, options);
+    this.#limits = resolveLimits(call, options, bytes.length);
     this.requireWithin('fileBytes', bytes.length);
     const start = decodeText(bytes.subarray(0, 4));
     if (start !== MAGIC[kind] || bytes.length < FILE_HEADER_BYTES) {
@@ -127,8 +137,39 @@ export class SectionReader {
     }
   }
 
+  requireWithin(name: keyof ReplayLimits, amount: number): void {
+    requireWithin(this.#call, this.#limits, name, amount);
+  }
+
+  /** Checks the sections that will be read against the limits, all before any is parsed, so that a refusal is quick. */
+  expect(...names: SectionName[]): this {
+    const bytes = this.#bytes;
+    const texts: Uint8Array[] = [];
+    for (let at = this.#at; texts.length < names.length; ) {
+      const start = at + SECTION_HEADER_BYTES;
+      at = start + decodeWord(bytes, at + 4);
+      // `read` reports it as cut short.
+      if (at > bytes.length) break;
+      const text = bytes.subarray(start + 4, Math.min(start + 4 + decodeWord(bytes, start), at));
+      this.requireWithin('jsonBytes', text.length);
+      texts.push(text);
+    }
+    texts.forEach((text, index) => {
+      const survey = surveyJson(text, this.#limits.decodedBytes - this.#decodedBytes);
+      if (survey.isTooDeep)
+        throw this.#damaged(names[index], `is malformed: it should be nested at most ${DEEPEST} deep`);
+      if (names[index] === 'SNAP') this.requireWithin('nodes', survey.nodes);
+      if (names[index] === 'INPT') {
+        const range = STEP_RANGE.exec(decodeText(text.subarray(survey.valueAt, survey.valueAt + 80)));
+        if (range) this.requireWithin('steps', Number(range[2]) - Number(range[1]));
+      }
+      this.#spend(survey.bytes);
+    });
+    return this;
+  }
+
   /** Reads the next section. `parse` throws `Malformed` if the contents are not what they should be. */
-  read<Value>(name: SectionName, parse: (section: Section) => Value): Value {
+  read<Value>(name: SectionName, parse: (section: ReadSection) => Value): Value {
     const bytes = this.#bytes;
     const header = this.#at;
     const start = header + SECTION_HEADER_BYTES;
@@ -138,13 +179,23 @@ export class SectionReader {
     const isIntact =
       decodeText(bytes.subarray(header, header + 4)) === name && decodeWord(bytes, header + 8) === crc32(payload);
     if (!isIntact) throw this.#damaged(name, 'fails its check, as after being saved or sent as text');
-    // A length beyond the section is damage, and is reported as that.
-    this.requireWithin('jsonBytes', Math.min(decodeWord(payload, 0), payload.length));
     try {
-      return parse(decodeSection(payload));
+      const section = decodeSection(payload);
+      const isUsed = new Uint8Array(section.arrays.length);
+      const noteUse = (index: number): void => {
+        if (isUsed[index]) this.#spend(section.arrays[index].byteLength);
+        isUsed[index] = 1;
+      };
+      return parse({ ...section, noteUse });
     } catch (cause) {
+      if (cause instanceof TickworkError && cause.code === 'LIMIT_EXCEEDED') throw cause;
       throw this.#damaged(name, `is malformed: ${(cause as Error).message}`, { cause });
     }
+  }
+
+  #spend(bytes: number): void {
+    this.#decodedBytes += bytes;
+    this.requireWithin('decodedBytes', this.#decodedBytes);
   }
 
   #damaged(name: SectionName, problem: string, options?: ErrorOptions): TickworkError {

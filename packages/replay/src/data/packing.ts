@@ -145,6 +145,26 @@ export function createUnpacker(
   return unpack;
 }
 
+/** Unpacks a value that holds no references and is not needed again. It takes half the memory that a copy would. */
+export function unpackInPlace(packed: Json, arrays: readonly TypedArray[]): unknown {
+  const unpackLeaf = createUnpacker(arrays);
+  const unpack = (value: Json): unknown => {
+    if (typeof value !== 'object' || value === null) return value;
+    if (!Array.isArray(value)) {
+      for (const key of Object.keys(value)) value[key] = unpack(value[key]) as Json;
+      return value;
+    }
+    const [tag] = value;
+    if (tag === 'typed') return arrays[value[1] as number];
+    if (tag !== 'array' && tag !== 'map' && tag !== 'set') return unpackLeaf(value);
+    const items: unknown[] = value;
+    for (let index = 1; index < value.length; index++) items[index - 1] = unpack(value[index]);
+    items.pop();
+    return tag === 'array' ? items : tag === 'set' ? new Set(items) : new Map(items as [unknown, unknown][]);
+  };
+  return unpack(packed);
+}
+
 /** A deep copy, in which nodes, functions and other class instances stay themselves or are refused. */
 export function copyData<Data>(call: string, data: Data, allowsReferences = true): Data {
   if (Object(data) !== data && typeof data !== 'symbol') return data;

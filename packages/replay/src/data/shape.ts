@@ -1,12 +1,15 @@
 // Checks of what a file holds. A CRC finds accidents, but anyone can write a file whose CRC is right.
 import type { Json } from './packing.js';
 
+/** A pointer holds a file's own keys, which may have any length. */
+const LONGEST_POINTER = 200;
+
 /** Says where in a section a value is wrong. The section's reader turns it into the error that users see. */
 export class Malformed extends Error {}
 
 /** @param pointer The place, as a JSON pointer. */
 export function expectThat(isTrue: boolean, pointer: string, expected: string): asserts isTrue {
-  if (!isTrue) throw new Malformed(`${pointer || 'its value'} should be ${expected}`);
+  if (!isTrue) throw new Malformed(`${pointer.slice(0, LONGEST_POINTER) || 'its value'} should be ${expected}`);
 }
 
 export function isRecord(value: unknown): value is Record<string, Json> {

@@ -3,6 +3,7 @@ import { refuse, requireFunction } from '../checks.js';
 import { copyData, Reference } from '../data/packing.js';
 import { isIndex } from '../data/shape.js';
 import type { StatePart } from '../state/state-part.js';
+import { type Timer, TimerQueue } from './timer-queue.js';
 
 /** Game logic that runs in each fixed step from `replay.steps.start` until `stop`. */
 export interface Behavior {
@@ -27,15 +28,6 @@ export interface Steps {
   every<Data = undefined>(seconds: number, action: (data: Data) => void, data?: Data): number;
   /** Cancels a timer by the number that made it. Returns whether it was still due. */
   cancel(timer: number): boolean;
-}
-
-interface Timer {
-  id: number;
-  dueStep: number;
-  /** In steps; 0 for a timer that does not repeat. */
-  interval: number;
-  action: (data: unknown) => void;
-  data: unknown;
 }
 
 interface Running {
@@ -76,10 +68,10 @@ function isSound(saved: Saved | null): boolean {
 export class StepSchedule implements Steps, StatePart<Saved> {
   readonly #timeFor: (call: string) => TimeState;
   #nextId = 1;
-  /** By due step, then by when they were set. */
-  #timers: Timer[] = [];
-  /** By order, then by when they started. It is replaced, never edited, so a run need not copy it. */
-  #running: Running[] = [];
+  #timers = new TimerQueue();
+  #running = new Map<Behavior, Running>();
+  /** By order, then by when they started; null after a change. It is never edited, so a run need not copy it. */
+  #sorted: Running[] | null = null;
 
   constructor(timeFor: (call: string) => TimeState) {
     this.#timeFor = timeFor;
@@ -90,17 +82,17 @@ export class StepSchedule implements Steps, StatePart<Saved> {
     requireFunction(call, "the behaviour's fixedUpdate", behaviour?.fixedUpdate);
     const order = requireFinite(call, 'order', behaviour.order ?? 0);
     const firstStep = this.#timeFor(call).simulationStep + 1;
-    if (this.#running.some((entry) => entry.behaviour.target === behaviour)) return;
-    const entry = { behaviour: new Reference(behaviour), order, firstStep, isStopped: false };
-    this.#running = [...this.#running, entry].sort((one, another) => one.order - another.order);
+    if (this.#running.has(behaviour)) return;
+    this.#running.set(behaviour, { behaviour: new Reference(behaviour), order, firstStep, isStopped: false });
+    this.#sorted = null;
   }
 
   stop(behaviour: Behavior): boolean {
-    const stopped = this.#running.find((entry) => entry.behaviour.target === behaviour);
+    const stopped = this.#running.get(behaviour);
     if (!stopped) return false;
     stopped.isStopped = true;
-    this.#running = this.#running.filter((entry) => entry !== stopped);
-    return true;
+    this.#sorted = null;
+    return this.#running.delete(behaviour);
   }
 
   after<Data>(seconds: number, action: (data: Data) => void, data?: Data): number {
@@ -112,24 +104,20 @@ export class StepSchedule implements Steps, StatePart<Saved> {
   }
 
   cancel(timer: number): boolean {
-    const index = this.#timers.findIndex(({ id }) => id === timer);
-    if (index >= 0) this.#timers.splice(index, 1);
-    return index >= 0;
+    return this.#timers.cancel(timer);
   }
 
   runBeforePhysics(time: TimeState): void {
-    while (this.#timers.length > 0 && this.#timers[0].dueStep <= time.simulationStep) {
-      const timer = this.#timers.shift() as Timer;
-      const { action, data, interval } = timer;
-      timer.dueStep = time.simulationStep + interval;
-      if (interval > 0) this.#insert(timer);
+    const step = time.simulationStep;
+    for (let timer = this.#timers.takeDue(step); timer !== null; timer = this.#timers.takeDue(step)) {
+      const { action, data } = timer;
       action(data);
     }
     this.runBehaviours(time, false);
   }
 
   runBehaviours(time: TimeState, isAfterPhysics: boolean): void {
-    const running = this.#running;
+    const running = this.#inOrder();
     for (let index = 0; index < running.length; index++) {
       const { behaviour, order, firstStep, isStopped } = running[index];
       const isDue = !isStopped && firstStep <= time.simulationStep && order > PRIORITY_PHYSICS === isAfterPhysics;
@@ -138,14 +126,15 @@ export class StepSchedule implements Steps, StatePart<Saved> {
   }
 
   save(): Saved {
-    return { nextId: this.#nextId, timers: this.#timers, running: this.#running };
+    return { nextId: this.#nextId, timers: this.#timers.sorted, running: this.#inOrder() };
   }
 
   load(saved: Saved): void {
     if (!isSound(saved)) refuse('replay.steps', 'the saved state', saved, 'a snapshot that is not damaged');
     this.#nextId = saved.nextId;
-    this.#timers = saved.timers;
-    this.#running = saved.running;
+    this.#timers = new TimerQueue(saved.timers);
+    this.#running = new Map(saved.running.map((entry) => [entry.behaviour.target, entry]));
+    this.#sorted = null;
   }
 
   #setTimer(call: string, seconds: number, repeats: boolean, action: Timer['action'], data: unknown): number {
@@ -159,18 +148,12 @@ export class StepSchedule implements Steps, StatePart<Saved> {
       action,
       data: copyData(call, data),
     };
-    this.#insert({ id: this.#nextId, ...timer });
+    this.#timers.add({ id: this.#nextId, ...timer });
     return this.#nextId++;
   }
 
-  #insert(timer: Timer): void {
-    const timers = this.#timers;
-    let index = timers.length;
-    for (; index > 0; index--) {
-      const earlier = timers[index - 1];
-      if ((earlier.dueStep - timer.dueStep || earlier.id - timer.id) < 0) break;
-      timers[index] = earlier;
-    }
-    timers[index] = timer;
+  #inOrder(): Running[] {
+    this.#sorted ??= [...this.#running.values()].sort((one, another) => one.order - another.order);
+    return this.#sorted;
   }
 }

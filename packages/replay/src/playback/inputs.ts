@@ -57,7 +57,9 @@ export class Inputs {
     const { channel, dispose } = this.#add('replay.addCommand', name, takeQueue, handle as Channel['handle']);
     const send = (data: Data): void => {
       const copy = copyData(channel.call, data, false);
-      if (this.channels.get(name) === channel) queue = [...queue, copy];
+      if (this.channels.get(name) !== channel) return;
+      if (queue === NOTHING) queue = [];
+      queue.push(copy);
     };
     return Object.assign(send, { dispose });
   }

@@ -1,7 +1,7 @@
 import { checkPacked } from '../data/check-packed.js';
-import { type Section, SectionReader, writeFile } from '../data/file-format.js';
+import { type ReadSection, type Section, SectionReader, writeFile } from '../data/file-format.js';
 import type { ReplayFileOptions } from '../data/limits.js';
-import { copyData, createUnpacker, Packer } from '../data/packing.js';
+import { copyData, Packer, unpackInPlace } from '../data/packing.js';
 import { expectThat, expectType, isIndex, isRecord } from '../data/shape.js';
 import { readSnapshot, type Snapshot, sectionOf } from '../state/snapshot.js';
 
@@ -30,17 +30,17 @@ function packSection(value: unknown): Section {
   return { json: packer.pack(value), arrays: packer.arrays };
 }
 
-function unpackSection({ json, arrays }: Section): unknown {
+function unpackSection({ json, arrays, noteUse }: ReadSection): unknown {
   expectThat(isRecord(json), '', 'an object');
-  checkPacked(json, '', { arrays: arrays.length, references: 0 });
-  return createUnpacker(arrays)(json);
+  checkPacked(json, '', { arrays: arrays.length, references: 0, noteUse });
+  return unpackInPlace(json, arrays);
 }
 
 function expectNamed(map: ReadonlyMap<string, unknown>, pointer: string): void {
   expectThat(map instanceof Map && [...map.keys()].every((name) => typeof name === 'string'), pointer, 'a map by name');
 }
 
-function parseInputs(section: Section): RecordedInputs {
+function parseInputs(section: ReadSection): RecordedInputs {
   const { firstStep, lastStep, fixedTimeStep, tracks } = unpackSection(section) as RecordedInputs;
   expectThat(isIndex(firstStep), '/firstStep', 'a whole number from 0 up');
   expectThat(isIndex(lastStep) && lastStep >= firstStep, '/lastStep', 'a whole number from firstStep up');
@@ -61,7 +61,7 @@ function readInputs(reader: SectionReader): RecordedInputs {
   return inputs;
 }
 
-function parseSums(section: Section, stepCount: number): Pick<Recording, 'checksum' | 'hashes'> {
+function parseSums(section: ReadSection, stepCount: number): Pick<Recording, 'checksum' | 'hashes'> {
   const { checksum, hashes } = unpackSection(section) as Recording;
   expectType(checksum, '/checksum', 'string');
   expectNamed(hashes, '/hashes');
@@ -93,7 +93,7 @@ export class RecordedInputs {
 
   /** Reads just the inputs from a recording's bytes, even if the rest is damaged or missing. */
   static fromBytes(bytes: Uint8Array | ArrayBuffer, options?: ReplayFileOptions): RecordedInputs {
-    return readInputs(new SectionReader('RecordedInputs.fromBytes', 'recording', bytes, options));
+    return readInputs(new SectionReader('RecordedInputs.fromBytes', 'recording', bytes, options).expect('INPT'));
   }
 
   /** A copy of an input's value in a step; undefined if it had none. */
@@ -119,7 +119,7 @@ export class Recording {
 
   /** Reads what {@link toBytes} wrote. Throws `NOT_A_REPLAY_FILE`, `UNSUPPORTED_FORMAT`, `DAMAGED_FILE` or `LIMIT_EXCEEDED`. */
   static fromBytes(bytes: Uint8Array | ArrayBuffer, options?: ReplayFileOptions): Recording {
-    const reader = new SectionReader('Recording.fromBytes', 'recording', bytes, options);
+    const reader = new SectionReader('Recording.fromBytes', 'recording', bytes, options).expect('INPT', 'SUMS', 'SNAP');
     const inputs = readInputs(reader);
     const sums = reader.read('SUMS', (section) => parseSums(section, inputs.lastStep - inputs.firstStep));
     const start = readSnapshot(reader, inputs.firstStep);

@@ -43,7 +43,11 @@ function checkForest({ references }: SnapshotData): void {
 }
 
 /** Throws `Malformed` unless a restore can follow every index in `data`. */
-export function checkSnapshot(data: SnapshotData, arrays: readonly TypedArray[]): void {
+export function checkSnapshot(
+  data: SnapshotData,
+  arrays: readonly TypedArray[],
+  noteUse: (index: number) => void,
+): void {
   expectThat(isRecord(data as unknown), '', 'an object');
   expectThat(isIndex(data.step), '/step', 'a whole number from 0 up');
   expectType(data.fixedTimeStep, '/fixedTimeStep', 'number');
@@ -53,7 +57,7 @@ export function checkSnapshot(data: SnapshotData, arrays: readonly TypedArray[])
   expectRecords(data.spawns, '/spawns', ({ spawner, args }, pointer) => {
     expectType(spawner, `${pointer}/spawner`, 'string');
     expectThat(Array.isArray(args) && args[0] === 'array', `${pointer}/args`, 'a list');
-    checkPacked(args, `${pointer}/args`, { arrays: arrays.length, references: 0 });
+    checkPacked(args, `${pointer}/args`, { arrays: arrays.length, references: 0, noteUse });
   });
   expectRecords(data.references, '/references', ({ label, locator, placement }, pointer) => {
     expectType(label, `${pointer}/label`, 'string');
@@ -64,6 +68,6 @@ export function checkSnapshot(data: SnapshotData, arrays: readonly TypedArray[])
   expectRecords(data.parts, '/parts', ({ name, version, saved }, pointer) => {
     expectType(name, `${pointer}/name`, 'string');
     if (version !== null) expectType(version, `${pointer}/version`, 'string');
-    checkPacked(saved, `${pointer}/saved`, { arrays: arrays.length, references: data.references.length });
+    checkPacked(saved, `${pointer}/saved`, { arrays: arrays.length, references: data.references.length, noteUse });
   });
 }

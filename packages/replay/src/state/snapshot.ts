@@ -41,7 +41,7 @@ export class Snapshot {
 
   /** Reads what {@link toBytes} wrote. Throws `NOT_A_REPLAY_FILE`, `UNSUPPORTED_FORMAT`, `DAMAGED_FILE` or `LIMIT_EXCEEDED`. */
   static fromBytes(bytes: Uint8Array | ArrayBuffer, options?: ReplayFileOptions): Snapshot {
-    return readSnapshot(new SectionReader('Snapshot.fromBytes', 'snapshot', bytes, options));
+    return readSnapshot(new SectionReader('Snapshot.fromBytes', 'snapshot', bytes, options).expect('SNAP'));
   }
 
   /** The number of fixed steps that had run. */
@@ -83,12 +83,12 @@ export function sectionOf({ data, arrays }: Snapshot): Section {
 
 /** @param step The step that it must be of, if the file has said so already. */
 export function readSnapshot(reader: SectionReader, step?: number): Snapshot {
-  const snapshot = reader.read('SNAP', ({ json, arrays }) => {
+  const snapshot = reader.read('SNAP', ({ json, arrays, noteUse }) => {
     const data = json as unknown as SnapshotData;
-    checkSnapshot(data, arrays);
+    checkSnapshot(data, arrays, noteUse);
     expectThat(step === undefined || data.step === step, '/step', "the inputs' firstStep");
     return new Snapshot(data, arrays, null);
   });
-  reader.requireWithin('nodes', snapshot.data.references.length);
+  reader.requireWithin('nodes', Math.max(snapshot.data.references.length, snapshot.data.spawns.length));
   return snapshot;
 }
