@@ -14,8 +14,11 @@ const FIRST_BIRTH = EFFECT_ROWS * 4;
 /** Three rows of the emitter's matrix, and one of the inherited velocity and the time. */
 const BIRTH_LENGTH = 16;
 const FIRST_CAPACITY = 64;
+/** A large ring shrinks once it has been mostly empty for so many seconds, which bursts that recur do not allow. */
+const SHRINK_DELAY = 10;
+const SMALLEST_SHRUNK = 1024;
 
-/** An emitter's vertex table: its effect, and then a ring of births that grows as needed. */
+/** An emitter's vertex table: its effect, and then a ring of births that grows and shrinks as needed. */
 export class BirthTable {
   readonly primitive: Primitive;
   readonly area: BirthArea = new BirthArea();
@@ -29,6 +32,8 @@ export class BirthTable {
   #buffer: DataBuffer<Float32Array>;
   /** By slot, unwrapped. */
   #times: Float64Array;
+  /** When over a quarter of the ring was last in use. */
+  #lastBusyTime = 0;
 
   constructor(effect: Effect, limit: number) {
     this.#limit = limit;
@@ -61,6 +66,8 @@ export class BirthTable {
 
   /** Drops the particles that have outlived the longest lifetime by the end of the span. */
   retire(span: FrameSpan): void {
+    if (this.count * 4 > this.capacity || this.capacity <= SMALLEST_SHRUNK) this.#lastBusyTime = span.end;
+    else if (span.end - this.#lastBusyTime > SHRINK_DELAY) this.#resize(Math.max(this.count * 2, FIRST_CAPACITY));
     const times = this.#times;
     const lastDead = span.end - this.#effect.longestLife;
     let dead = 0;
@@ -86,7 +93,7 @@ export class BirthTable {
     this.dropOldest(Math.max(0, this.count + added - this.#limit));
     if (this.count === 0) this.oldestSerial = ((this.oldestSerial + skipped) % SERIAL_PERIOD) | 0;
     if (added === 0) return;
-    if (this.count + added > this.capacity) this.#grow(this.count + added);
+    if (this.count + added > this.capacity) this.#resize(Math.max(this.count + added, this.capacity * 2));
 
     const { capacity } = this;
     const first = (this.oldest + this.count) % capacity;
@@ -122,8 +129,8 @@ export class BirthTable {
     this.primitive.setDrawRange(0, count * VERTICES_PER_PARTICLE);
   }
 
-  #grow(needed: number): void {
-    const times = new Float64Array(Math.min(Math.max(needed, this.capacity * 2), this.#limit));
+  #resize(capacity: number): void {
+    const times = new Float64Array(Math.min(capacity, this.#limit));
     const buffer = this.#createBuffer(times.length);
     for (let index = 0; index < this.count; index++) {
       const slot = (this.oldest + index) % this.capacity;

@@ -16,18 +16,28 @@ export interface UpcomingFrame {
 }
 
 /** Weak, so that a scene that is dropped without being disposed can still be collected. */
-const signals: WeakRef<Signal<[UpcomingFrame]>>[] = [];
+let signals: WeakRef<Signal<[UpcomingFrame]>>[] = [];
+/** Without a renderer nothing else would sweep the list. */
+let nextSweepAt = 16;
+
+function sweep(): void {
+  signals = signals.filter((signal) => signal.deref());
+  nextSweepAt = signals.length * 2 + 16;
+}
 
 export function sendBeforeEachDraw(signal: Signal<[UpcomingFrame]>): Signal<[UpcomingFrame]> {
-  signals.push(new WeakRef(signal));
+  if (signals.push(new WeakRef(signal)) >= nextSweepAt) sweep();
   return signal;
 }
 
 /** Renderers call this before they upload what changed. */
 export function announceDraw(frame: UpcomingFrame): void {
-  for (let index = signals.length - 1; index >= 0; index--) {
-    const signal = signals[index].deref();
+  const listed = signals;
+  let hasGaps = false;
+  for (let index = listed.length - 1; index >= 0; index--) {
+    const signal = listed[index].deref();
     if (signal) signal.dispatch(frame);
-    else signals.splice(index, 1);
+    else hasGaps = true;
   }
+  if (hasGaps) sweep();
 }

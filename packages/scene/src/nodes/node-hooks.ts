@@ -2,6 +2,7 @@ import { type DestroyScope, type Signal, TickworkError } from '@tickwork/core';
 import { describe } from '../checks.js';
 import type { DisposalSignal } from '../disposal-signal.js';
 import type { TrackedPose } from '../transforms/tracked-pose.js';
+import type { ChildList } from './child-list.js';
 import type { Scene } from './scene.js';
 import type { SceneNode } from './scene-node.js';
 
@@ -22,6 +23,7 @@ export class NodeHooks {
   scope: DestroyScope | null = null;
   userData: Record<string, unknown> | null = null;
   pose: TrackedPose | null = null;
+  childList: ChildList | null = null;
 
   readonly #node: SceneNode;
   /** The scene that listeners were last told the node is in. */

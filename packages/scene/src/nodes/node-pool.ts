@@ -27,7 +27,7 @@ export class NodePool<T extends SceneNode = SceneNode> extends Disposable {
 
   readonly #create: () => T;
   readonly #reset: ((node: T) => void) | undefined;
-  /** The array never shrinks, which would allocate. */
+  /** Only `clear` shrinks the array, since growing it again would allocate. */
   readonly #idle: (T | null)[] = [];
   #idleCount = 0;
   readonly #standings = new WeakMap<SceneNode, Standing>();
@@ -114,6 +114,7 @@ export class NodePool<T extends SceneNode = SceneNode> extends Disposable {
   /** Lets go of the idle nodes. */
   clear(): this {
     for (let node = this.#takeIdle(); node !== null; node = this.#takeIdle()) release(node);
+    this.#idle.length = 0;
     return this;
   }
 

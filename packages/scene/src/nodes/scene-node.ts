@@ -7,6 +7,7 @@ import { copyNumbers, TRS_LENGTH } from '../math/trs.js';
 import { openDetachedPage } from '../transforms/transform-page.js';
 import { computeWorldBounds } from '../transforms/world-bounds.js';
 import { rebaseTransform } from '../transforms/world-matrix.js';
+import { ChildList, MANY_CHILDREN } from './child-list.js';
 import { announceMembership, NodeHooks } from './node-hooks.js';
 import type { Scene } from './scene.js';
 import { TransformNode } from './transform-node.js';
@@ -48,10 +49,12 @@ export class SceneNode extends TransformNode {
 
   /** The children in order of adding. It is a snapshot, so a loop over it may add and remove. */
   get children(): readonly SceneNode[] {
+    this.#children ??= this.hooks?.childList?.view(this) ?? null;
     if (this.#children === null) {
       const children: SceneNode[] = [];
       for (let child = this.#firstChild; child !== null; child = child.#nextSibling) children.push(child);
       this.#children = children;
+      if (children.length >= MANY_CHILDREN) this.ensureHooks().childList ??= new ChildList();
     }
     return this.#children;
   }
@@ -167,6 +170,7 @@ export class SceneNode extends TransformNode {
     else this.#lastChild.#nextSibling = child;
     this.#lastChild = child;
     this.#children = null;
+    this.hooks?.childList?.add(child);
     if (formerParent === this) {
       child.#announcePlacement();
       return child;
@@ -335,6 +339,7 @@ export class SceneNode extends TransformNode {
 
   /** @internal Moves this subtree's transforms to another scene's store, or to none, and then tells listeners. */
   protected setScene(scene: Scene | null): void {
+    const formerStore = this.#scene?.transforms;
     let listening: NodeHooks[] | null = null;
     for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
       node.#scene?.transforms.free(node.slot);
@@ -347,6 +352,7 @@ export class SceneNode extends TransformNode {
       listening ??= [];
       listening.push(node.hooks);
     }
+    formerStore?.trim();
     if (listening !== null) announceMembership(listening);
   }
 
@@ -355,9 +361,11 @@ export class SceneNode extends TransformNode {
     requireAlive(call, this);
     // Counting a disposed node throws, and says where it was released.
     if (child.disposed) retain(child);
-    // Only a node with children can be an ancestor, which keeps building a deep chain linear.
+    // An ancestor n levels up has more than n nodes, so the walk up need be no longer than one through the child's.
     let ancestor: SceneNode | null = this;
-    while (child.#firstChild !== null && ancestor !== null && ancestor !== child) ancestor = ancestor.#parent;
+    for (let node = child.#firstChild; node && ancestor && ancestor !== child; node = node.#nextWithin(child)) {
+      ancestor = ancestor.#parent;
+    }
     if (ancestor === child || child.#scene === child) {
       const cause = ancestor === child ? 'it would be its own ancestor' : 'a Scene is always a root';
       throw new TickworkError(
@@ -374,6 +382,7 @@ export class SceneNode extends TransformNode {
     if (this.#nextSibling === null) parent.#lastChild = this.#previousSibling;
     else this.#nextSibling.#previousSibling = this.#previousSibling;
     parent.#children = null;
+    if (parent.hooks?.childList?.remove(this)) parent.hooks.childList = null;
     this.#parent = this.#nextSibling = this.#previousSibling = null;
   }
 

@@ -5,6 +5,8 @@ import { SceneNode } from '../nodes/scene-node.js';
 import { TrackedPose } from './tracked-pose.js';
 import { computeWorldMatrix, computeWorldRotation } from './world-matrix.js';
 
+const SPARE_POSES = 1024;
+
 /**
  * The previous and current pose of nodes that move in fixed steps, so that they can be drawn in between and look
  * smooth at any frame rate. Nodes are never written to, and one that is at rest costs nothing.
@@ -18,7 +20,7 @@ export class PoseStore {
 
   #size = 0;
   #inStep = false;
-  /** Poses that were written in this fixed step or the last. The array never shrinks, which would allocate. */
+  /** Poses that were written in this fixed step or the last. The array shrinks only after a peak, since that allocates. */
   readonly #moving: (TrackedPose | null)[] = [];
   #movingCount = 0;
 
@@ -57,6 +59,7 @@ export class PoseStore {
     this.#rest(hooks.pose);
     hooks.pose = null;
     this.#size--;
+    if (this.#moving.length > this.#size * 4 + SPARE_POSES) this.#moving.length = this.#size;
     return true;
   }
 

@@ -6,7 +6,7 @@ export class TransformPage {
   local: Float64Array;
   /** Slots written since the last resolve. */
   dirty: Int32Array;
-  /** How many slots have ever been handed out. */
+  /** No slot from this one on is in use. */
   end = 0;
 
   constructor(capacity: number) {

@@ -9,6 +9,8 @@ import { TransformPage } from './transform-page.js';
 import { applyParent, composeRows, isIdentity, WORLD_LENGTH } from './world-rows.js';
 
 const INITIAL_CAPACITY = 64;
+/** A store that has never been larger keeps its memory. */
+const SMALLEST_TRIMMED = 16_384;
 const ROOT_SLOT = 0;
 const NO_PARENT = -1;
 
@@ -21,6 +23,7 @@ export interface ChangeFeed {
 }
 
 export class TransformStore {
+  /** The most slots that there has been room for. Bit sets keep that size; the large arrays shrink after a peak. */
   capacity = INITIAL_CAPACITY;
   readonly page: TransformPage = new TransformPage(INITIAL_CAPACITY);
   world: Float32Array = new Float32Array(INITIAL_CAPACITY * WORLD_LENGTH);
@@ -40,7 +43,8 @@ export class TransformStore {
   #stack: Int32Array = new Int32Array(INITIAL_CAPACITY);
   /** While it is, the root's matrix need not be multiplied in. */
   #isRootIdentity = false;
-  readonly #freeSlots: number[] = [];
+  /** It may list slots that {@link trim} has cut off since. */
+  #freeSlots: number[] = [];
   readonly #feeds: ChangeFeed[] = [];
 
   /** Words of a bit set that can hold a used slot. */
@@ -66,8 +70,10 @@ export class TransformStore {
 
   /** Gives a node, whose parent already has one, a slot. */
   allocate(node: SceneNode): number {
-    const slot = this.#freeSlots.pop() ?? this.page.end++;
-    if (slot === this.capacity) this.#grow();
+    let slot = this.#freeSlots.pop();
+    while (slot !== undefined && slot >= this.page.end) slot = this.#freeSlots.pop();
+    slot ??= this.page.end++;
+    if (slot === this.#parents.length) this.#grow();
     this.nodes[slot] = node;
     this.setParent(slot, node.parent === null ? NO_PARENT : node.parent.slot);
     this.markChanged(slot);
@@ -81,6 +87,18 @@ export class TransformStore {
     clearBit(this.#blended, slot);
     this.markChanged(slot);
     this.#freeSlots.push(slot);
+  }
+
+  /** Gives back the memory of a peak. Slots never move, so only the unused ones at the end can go, a word at a time. */
+  trim(): void {
+    const { page, nodes } = this;
+    if (this.#parents.length < SMALLEST_TRIMMED) return;
+    for (let slot = page.end - 1; slot >= INITIAL_CAPACITY && nodes[slot] === null; slot--) {
+      if ((slot & 31) === 0) page.end = slot;
+    }
+    if (page.end * 8 > this.#parents.length) return;
+    this.#resizeRows(this.wordCount * 64);
+    this.#freeSlots = this.#freeSlots.filter((slot) => slot < page.end);
   }
 
   setParent(slot: number, parentSlot: number): void {
@@ -194,15 +212,22 @@ export class TransformStore {
     }
   }
 
+  #resizeRows(rows: number): void {
+    const resize = <Rows extends Int32Array | Float32Array | Float64Array>(array: Rows, length: number): Rows =>
+      length < array.length ? (array.slice(0, length) as Rows) : withLength(array, length);
+    this.page.local = resize(this.page.local, rows * TRS_LENGTH);
+    this.world = resize(this.world, rows * WORLD_LENGTH);
+    this.#parents = resize(this.#parents, rows);
+    this.#stack = new Int32Array(rows);
+  }
+
   #grow(): void {
     // A large store grows by little, since the slack counts towards memory per node.
-    const wordCount = Math.ceil((this.capacity * (this.capacity < 4096 ? 2 : 1.25)) / 32);
-    this.capacity = wordCount * 32;
-    this.page.local = withLength(this.page.local, this.capacity * TRS_LENGTH);
+    const rows = this.#parents.length;
+    const wordCount = Math.ceil((rows * (rows < 4096 ? 2 : 1.25)) / 32);
+    this.#resizeRows(wordCount * 32);
+    this.capacity = Math.max(this.capacity, wordCount * 32);
     this.page.dirty = withLength(this.page.dirty, wordCount);
-    this.world = withLength(this.world, this.capacity * WORLD_LENGTH);
-    this.#parents = withLength(this.#parents, this.capacity);
-    this.#stack = new Int32Array(this.capacity);
     this.mirrored = withLength(this.mirrored, wordCount);
     this.#nested = withLength(this.#nested, wordCount);
     this.#branches = withLength(this.#branches, wordCount);
