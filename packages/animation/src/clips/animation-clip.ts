@@ -29,10 +29,11 @@ export interface AnimationClipOptions {
   userData?: Record<string, unknown>;
 }
 
+/** Rises whenever a clip is renamed, which outdates every index by name. */
+export let renameCount = 0;
+
 /** Keyframes for any number of nodes. It is counted, and has no state of play, so any number of players share it. */
 export class AnimationClip extends Disposable {
-  /** What it is played by. */
-  name: string;
   /** In seconds. */
   readonly duration: number;
   /** Yours to use. A loaded clip has its `extras` here. */
@@ -40,13 +41,16 @@ export class AnimationClip extends Disposable {
 
   #tracks: NonNullable<AnimationClipOptions['tracks']>;
   #sampler: ClipSampler | null = null;
-  #events: readonly ClipEvent[] = [];
+  #name: string;
+  /** In order of adding. */
+  readonly #events = new Set<ClipEvent>();
+  #sortedEvents: readonly ClipEvent[] | null = null;
 
   constructor(options: AnimationClipOptions) {
     super();
     const call = 'new AnimationClip';
     requireOptions(call, options, ['name', 'tracks', 'duration', 'events', 'userData']);
-    this.name = options.name ?? '';
+    this.#name = options.name ?? '';
     this.userData = options.userData ?? {};
     this.#tracks = options.tracks ?? [];
     // Loading reads the duration, which may in turn come from the keys.
@@ -63,6 +67,15 @@ export class AnimationClip extends Disposable {
     for (const event of options.events ?? []) this.addEvent(event?.name, event?.time, event?.data);
   }
 
+  /** What it is played by. */
+  get name(): string {
+    return this.#name;
+  }
+  set name(name: string) {
+    if (name !== this.#name) renameCount++;
+    this.#name = name;
+  }
+
   /** The tracks as they were given. Reading this loads them. */
   get tracks(): readonly Track[] {
     return this.load().#tracks as readonly Track[];
@@ -75,7 +88,8 @@ export class AnimationClip extends Disposable {
 
   /** The events in order of time. */
   get events(): readonly ClipEvent[] {
-    return this.#events;
+    this.#sortedEvents ??= [...this.#events].sort((first, second) => first.time - second.time);
+    return this.#sortedEvents;
   }
 
   /** @internal */
@@ -100,15 +114,18 @@ export class AnimationClip extends Disposable {
     }
     const wanted = isSameTime(time, this.duration) ? this.duration : time;
     const event = { name, time: requireUpTo('clip.addEvent', `the time of "${name}"`, wanted, this.duration), data };
-    this.#events = [...this.#events, event].sort((first, second) => first.time - second.time);
+    this.#events.add(event);
+    this.#sortedEvents = null;
     return event;
   }
 
   /** Removes one event, or all that have a name. Returns whether there were any. */
   removeEvent(eventOrName: ClipEvent | string): boolean {
-    const count = this.#events.length;
-    this.#events = this.#events.filter((event) => event !== eventOrName && event.name !== eventOrName);
-    return this.#events.length < count;
+    const count = this.#events.size;
+    if (typeof eventOrName !== 'string') this.#events.delete(eventOrName);
+    else for (const event of this.#events) if (event.name === eventOrName) this.#events.delete(event);
+    this.#sortedEvents = null;
+    return this.#events.size < count;
   }
 
   /**
@@ -125,7 +142,7 @@ export class AnimationClip extends Disposable {
       name,
       duration,
       tracks: this.tracks.map((track) => ({ ...track, times: Float64Array.from(track.times, shift) })),
-      events: this.#events
+      events: this.events
         .map((event) => ({ ...event, time: shift(event.time) }))
         .filter(({ time }) => time >= 0 && time <= duration),
     });

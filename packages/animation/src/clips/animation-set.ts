@@ -2,23 +2,29 @@ import { TickworkError } from '@tickwork/core';
 import { Disposable, release, retain } from '@tickwork/lifetime';
 import { requireAlive, requireInstance } from '@tickwork/scene/internal';
 import { AnimationClip } from './animation-clip.js';
+import { NameIndex } from './name-index.js';
 
 /** A clip, or its name or index in the player's set. */
 export type ClipReference = AnimationClip | string | number;
 
 const MOST_NAMES_LISTED = 20;
+/** Up to this many, a name is found by looking at each, which needs no index and allocates nothing. */
+const FEW = 128;
 
 /** The clips of a character, which all its copies share. It is counted, and holds its clips. */
 export class AnimationSet extends Disposable implements Iterable<AnimationClip> {
   /** For messages. */
   name = '';
 
-  #clips: readonly AnimationClip[];
+  readonly #clips: Set<AnimationClip>;
+  /** The same by index; null from a removal until it is next needed. */
+  #list: AnimationClip[] | null = null;
+  #names: NameIndex | null = null;
 
   constructor(clips: Iterable<AnimationClip> = []) {
     super();
     if (clips !== null && !clips[Symbol.iterator]) requireInstance('new AnimationSet', clips, Array);
-    this.#clips = [...new Set(clips)];
+    this.#clips = new Set(clips);
     // A refusal must come before anything is counted.
     for (const clip of this.#clips) checkClip('new AnimationSet', clip);
     for (const clip of this.#clips) retain(clip);
@@ -26,19 +32,22 @@ export class AnimationSet extends Disposable implements Iterable<AnimationClip> 
 
   /** The number of clips. */
   get size(): number {
-    return this.#clips.length;
+    return this.#clips.size;
   }
 
   /** The clips' names, in order. */
   get names(): string[] {
-    return this.#clips.map((clip) => clip.name);
+    return [...this.#clips].map((clip) => clip.name);
   }
 
   /** Adds a clip at the end, unless it is already there, and returns it. */
   add(clip: AnimationClip): AnimationClip {
     requireAlive('clips.add', this);
     checkClip('clips.add', clip);
-    if (!this.#clips.includes(clip)) this.#clips = [...this.#clips, retain(clip)];
+    if (this.#clips.has(clip)) return clip;
+    this.#clips.add(retain(clip));
+    this.#list?.push(clip);
+    this.#names?.add(clip);
     return clip;
   }
 
@@ -46,7 +55,9 @@ export class AnimationSet extends Disposable implements Iterable<AnimationClip> 
   remove(reference: ClipReference): boolean {
     const clip = this.find(reference);
     if (clip === null) return false;
-    this.#clips = this.#clips.filter((other) => other !== clip);
+    this.#clips.delete(clip);
+    this.#list = null;
+    this.#names?.remove(clip);
     release(clip);
     return true;
   }
@@ -58,11 +69,12 @@ export class AnimationSet extends Disposable implements Iterable<AnimationClip> 
 
   /** The clip at an index, or the first with a name; null if there is none. */
   find(reference: ClipReference): AnimationClip | null {
-    const clips = this.#clips;
+    if (reference instanceof AnimationClip) return this.#clips.has(reference) ? reference : null;
+    if (typeof reference === 'string' && this.size > FEW) return this.#findNamed(reference);
+    this.#list ??= [...this.#clips];
+    const clips = this.#list;
     if (typeof reference === 'number') return clips[reference] ?? null;
-    for (let index = 0; index < clips.length; index++) {
-      if (clips[index] === reference || clips[index].name === reference) return clips[index];
-    }
+    for (let index = 0; index < clips.length; index++) if (clips[index].name === reference) return clips[index];
     return null;
   }
 
@@ -73,7 +85,7 @@ export class AnimationSet extends Disposable implements Iterable<AnimationClip> 
 
   /** The clips in order. A loop over them may add and remove. */
   [Symbol.iterator](): Iterator<AnimationClip> {
-    return this.#clips.values();
+    return [...this.#clips].values();
   }
 
   /** @internal {@link get}, with errors that name `call`. */
@@ -92,7 +104,13 @@ export class AnimationSet extends Disposable implements Iterable<AnimationClip> 
 
   protected override onDispose(): void {
     for (const clip of this.#clips) release(clip);
-    this.#clips = [];
+    this.#clips.clear();
+    this.#list = this.#names = null;
+  }
+
+  #findNamed(name: string): AnimationClip | null {
+    this.#names ??= new NameIndex(() => this.#clips);
+    return this.#names.get(name).values().next().value ?? null;
   }
 }
 

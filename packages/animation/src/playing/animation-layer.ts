@@ -8,6 +8,7 @@ import type { AnimationPlayer } from './animation-player.js';
 import { type Binding, bindClip } from './binding.js';
 import type { MaskWeights, NodeMask } from './node-mask.js';
 import { Playback } from './playback.js';
+import { PlaybackList } from './playback-list.js';
 import { checkPlaybackOptions, countPasses, type PlaybackOptions } from './playback-options.js';
 
 /** What a layer is made with. */
@@ -25,6 +26,7 @@ export interface AnimationLayerOptions {
 const NO_OPTIONS: PlaybackOptions = {};
 /** A clip that has faded this far is dropped by the next cross-fade, or a run of them would keep it for ever. */
 const UNSEEN = 1e-4;
+let nextSerial = 0;
 
 /** Clips that blend with each other, and then go over the layers below. A player makes its layers. */
 export class AnimationLayer {
@@ -39,8 +41,10 @@ export class AnimationLayer {
   readonly weightRamp: Ramp = new Ramp();
   /** @internal */
   readonly mask: MaskWeights | null;
-
-  #playbacks: readonly Playback[] = [];
+  /** @internal Higher for one that lies above. */
+  readonly serial: number = nextSerial++;
+  /** @internal */
+  readonly list: PlaybackList = new PlaybackList();
 
   /** @internal */
   constructor(player: AnimationPlayer, name: string, additive: boolean, mask: MaskWeights | null) {
@@ -60,12 +64,12 @@ export class AnimationLayer {
 
   /** All that it has, oldest first: playing, held at an end, or fading out. It is a snapshot. */
   get playbacks(): readonly Playback[] {
-    return this.#playbacks;
+    return this.list.all;
   }
 
   /** The newest playback that has not been told to stop. */
   get current(): Playback | null {
-    return this.#findNewest(null, false);
+    return this.list.findNewest(null, false);
   }
 
   /**
@@ -84,50 +88,41 @@ export class AnimationLayer {
   /** The playback of a clip, unless there is none or it has been told to stop. */
   find(clip: ClipReference): Playback | null {
     const wanted = typeof clip === 'number' ? this.player.clips.find(clip) : clip;
-    return wanted === null ? null : this.#findNewest(wanted, false);
+    return wanted === null ? null : this.list.findNewest(wanted, false);
   }
 
   /** Stops all its clips, at once or over `fadeOut` seconds. */
   stop(fadeOut = 0): void {
     requireAtLeast('layer.stop', 'fadeOut', fadeOut, 0);
-    for (const playback of this.#playbacks) playback.beginStop(fadeOut);
-    this.player.refresh();
+    const { playbacks } = this;
+    for (const playback of playbacks) playback.beginStop(fadeOut);
+    this.player.refreshEach(playbacks);
   }
 
   /** Moves {@link weight} to a new value at a steady rate. */
   fadeTo(weight: number, seconds: number): this {
     requireAtLeast('layer.fadeTo', 'seconds', seconds, 0);
     this.weightRamp.moveTo(requireAtLeast('layer', 'weight', weight, 0), seconds);
-    this.player.wakeOrSleep();
+    if (seconds > 0) this.player.wake();
     return this;
   }
 
   /** @internal */
   advance(step: Step): void {
     this.weightRamp.advance(step);
-    const playbacks = this.#playbacks;
-    for (let index = 0; index < playbacks.length; index++) playbacks[index].advance(step);
+    for (let playback = this.list.oldest; playback !== null; playback = playback.newer) playback.advance(step);
   }
 
-  /** @internal Drops the playbacks that pass a test. Returns whether there were any. */
-  drop(isDue: (playback: Playback) => boolean): boolean {
-    const playbacks = this.#playbacks;
-    let index = 0;
-    while (index < playbacks.length && !isDue(playbacks[index])) index++;
-    if (index === playbacks.length) return false;
-    const kept: Playback[] = [];
-    for (const playback of playbacks) {
-      if (isDue(playback)) playback.leave();
-      else kept.push(playback);
-    }
-    this.#playbacks = kept;
-    return true;
+  /** @internal */
+  drop(playback: Playback): void {
+    this.list.remove(playback);
+    playback.leave();
   }
 
   /** @internal Plays what a layer of the original character plays. */
   copyFrom(other: AnimationLayer): void {
     this.weightRamp.copyFrom(other.weightRamp);
-    for (const playback of other.#playbacks) {
+    for (const playback of other.playbacks) {
       if (playback.clip.disposed || playback.reference?.clip.disposed) continue;
       this.#create(playback.clip, playback.reference?.clip ?? null).copyFrom(playback);
     }
@@ -136,7 +131,7 @@ export class AnimationLayer {
   #start(call: string, wanted: ClipReference, options: PlaybackOptions, isAlone: boolean): Playback {
     const { player } = this;
     requireAlive(call, player);
-    if (!player.layers.includes(this)) {
+    if (!player.hasLayer(this)) {
       throw new TickworkError('DISPOSED', `${call}: the layer "${this.name}" was removed. Make one with addLayer.`);
     }
     const clip = this.#resolve(call, wanted);
@@ -157,19 +152,19 @@ export class AnimationLayer {
     }
 
     // Fades that are under way start anew with this one, so that the weights keep their sum.
-    for (const other of this.#playbacks) {
+    const affected = isAlone ? this.playbacks : this.list.of(clip);
+    for (const other of affected) {
       if (other === playback) other.presence.moveTo(1, fade);
-      else if (isAlone || other.clip === clip) other.presence.moveTo(0, other.presence.value < UNSEEN ? 0 : fade);
+      else other.presence.moveTo(0, other.presence.value < UNSEEN ? 0 : fade);
     }
-    player.refresh();
+    player.refreshEach(affected);
     return playback;
   }
 
   /** Whether any other playback has not been told to stop. */
   #hasRival(playback: Playback): boolean {
-    const playbacks = this.#playbacks;
-    for (let index = 0; index < playbacks.length; index++) {
-      if (playbacks[index] !== playback && !playbacks[index].isStopping) return true;
+    for (let other = this.list.oldest; other !== null; other = other.newer) {
+      if (other !== playback && !other.isStopping) return true;
     }
     return false;
   }
@@ -189,11 +184,11 @@ export class AnimationLayer {
   }
 
   #create(clip: AnimationClip, reference: AnimationClip | null): Playback {
-    const { root, targets } = this.player;
-    const bind = (bound: AnimationClip): Binding => bindClip(bound, root, targets, this.mask);
+    const { nodes, mixers } = this.player;
+    const bind = (bound: AnimationClip): Binding => bindClip(bound, nodes, this.mask);
     const playback = new Playback(this, clip, bind(clip), reference && { clip: reference, binding: bind(reference) });
-    this.#playbacks = [...this.#playbacks, playback];
-    this.player.noteRearranged();
+    this.list.add(playback);
+    mixers.add(playback);
     return playback;
   }
 
@@ -205,20 +200,11 @@ export class AnimationLayer {
 
   /** A cycle that is fading out is brought back, if a cycle is wanted and no time is given. */
   #findResumable(clip: AnimationClip, reference: AnimationClip | null, options: PlaybackOptions): Playback | null {
-    const playing = this.#findNewest(clip, false);
+    const playing = this.list.findNewest(clip, false);
     if (playing !== null) return playing.playhead.isFinished ? null : playing;
-    const leaving = this.#findNewest(clip, true);
+    const leaving = this.list.findNewest(clip, true);
     if (leaving?.playhead.passesLeft !== Infinity || (leaving.reference?.clip ?? null) !== reference) return null;
     const { loop = true, repetitions = Infinity, time } = options;
     return countPasses(loop, repetitions) === Infinity && time === undefined ? leaving : null;
-  }
-
-  #findNewest(clip: AnimationClip | string | null, isStopping: boolean): Playback | null {
-    for (let index = this.#playbacks.length - 1; index >= 0; index--) {
-      const playback = this.#playbacks[index];
-      if (playback.isStopping !== isStopping) continue;
-      if (clip === null || playback.clip === clip || playback.clip.name === clip) return playback;
-    }
-    return null;
   }
 }

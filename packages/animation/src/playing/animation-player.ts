@@ -9,13 +9,14 @@ import type { TrackTarget } from '../clips/track.js';
 import { Step } from '../timing/step.js';
 import { type AnimationClock, requireClock, Ticker } from '../timing/ticker.js';
 import { AnimationLayer, type AnimationLayerOptions } from './animation-layer.js';
-import type { Sink, TargetMap } from './binding.js';
-import { Mixer } from './mixer.js';
+import type { Sink } from './binding.js';
+import type { Mixer } from './mixer.js';
+import { Mixers } from './mixers.js';
+import { NodeFinder } from './node-finder.js';
 import { readMask } from './node-mask.js';
 import { type Notice, NoticeQueue } from './notice-queue.js';
 import type { Playback } from './playback.js';
 import type { PlaybackOptions } from './playback-options.js';
-import type { Pose } from './pose.js';
 
 /** What an {@link AnimationPlayer} is made with. */
 export interface AnimationPlayerOptions {
@@ -29,8 +30,7 @@ export interface AnimationPlayerOptions {
 
 const isSpent = (playback: Playback): boolean => playback.isSpent;
 const isFadedOut = (playback: Playback): boolean => playback.isStopping && playback.isSpent;
-const isBusy = (layer: AnimationLayer): boolean => layer.playbacks.length > 0 || layer.weightRamp.secondsLeft > 0;
-const always = (): boolean => true;
+const isFading = (layer: AnimationLayer): boolean => layer.weightRamp.secondsLeft > 0;
 
 /**
  * Plays clips on a node and its descendants. It runs by itself while that root is in a scene, and is disposed with it.
@@ -51,21 +51,22 @@ export class AnimationPlayer extends Disposable {
   paused = false;
 
   /** @internal */
-  readonly targets: TargetMap;
+  readonly nodes: NodeFinder;
+  /** @internal */
+  readonly mixers: Mixers = new Mixers();
   /** @internal */
   readonly notices: NoticeQueue = new NoticeQueue();
   /** @internal The sign of the last speed that was not 0. */
   direction = 1;
 
-  #layers: readonly AnimationLayer[] = [new AnimationLayer(this, 'base', false, null)];
-  readonly #mixer = new Mixer();
+  #base = new AnimationLayer(this, 'base', false, null);
+  #layerSet = new Set([this.#base]);
+  #layerList: readonly AnimationLayer[] | null = null;
   readonly #ticker: Ticker;
   readonly #step = new Step();
   #speed = 1;
-  #isRearranged = false;
   /** Whether playbacks have reached an end that listeners are yet to hear of, until which they must stay. */
   #isAdvancing = false;
-  #smoothedPose: Pose | null = null;
 
   constructor(root: SceneNode, options: AnimationPlayerOptions = {}) {
     super();
@@ -75,7 +76,7 @@ export class AnimationPlayer extends Disposable {
     const { clips, targets, clock } = requireOptions(call, options, ['clips', 'targets', 'clock']);
     const checkedClock = requireClock(call, clock);
     this.root = root;
-    this.targets = targets ?? new Map();
+    this.nodes = new NodeFinder(root, targets ?? new Map());
     this.clips = retain(clips instanceof AnimationSet ? clips : new AnimationSet(clips));
     this.#ticker = new Ticker(root, checkedClock, this.#tick);
     root.scope.track(this);
@@ -105,29 +106,30 @@ export class AnimationPlayer extends Disposable {
 
   /** The layers from the bottom up. The first is the base, on which {@link play} plays. */
   get layers(): readonly AnimationLayer[] {
-    return this.#layers;
+    this.#layerList ??= [...this.#layerSet];
+    return this.#layerList;
   }
 
   /** The newest playback of the base layer that has not been told to stop. */
   get current(): Playback | null {
-    return this.#layers[0].current;
+    return this.#base.current;
   }
 
   /** Plays a clip on the base layer, in place of the others there. See {@link AnimationLayer.play}. */
   play(clip: ClipReference, options?: PlaybackOptions): Playback {
-    return this.#layers[0].play(clip, options);
+    return this.#base.play(clip, options);
   }
 
   /** Plays a clip on the base layer, mixed by weight with the others there. */
   blend(clip: ClipReference, options?: PlaybackOptions): Playback {
-    return this.#layers[0].blend(clip, options);
+    return this.#base.blend(clip, options);
   }
 
   /** The playback of a clip in the lowest layer that has one, unless it has been told to stop. */
   find(clip: ClipReference): Playback | null {
     let playback: Playback | null = null;
-    for (let index = 0; playback === null && index < this.#layers.length; index++) {
-      playback = this.#layers[index].find(clip);
+    for (let index = 0; playback === null && index < this.layers.length; index++) {
+      playback = this.layers[index].find(clip);
     }
     return playback;
   }
@@ -135,8 +137,8 @@ export class AnimationPlayer extends Disposable {
   /** Stops the clips of every layer, at once or over `fadeOut` seconds. */
   stop(fadeOut = 0): void {
     requireAtLeast('player.stop', 'fadeOut', fadeOut, 0);
-    for (const layer of this.#layers) for (const playback of layer.playbacks) playback.beginStop(fadeOut);
-    this.refresh();
+    for (const layer of this.layers) for (const playback of layer.playbacks) playback.beginStop(fadeOut);
+    this.#refreshAll();
   }
 
   /** Adds a layer on top of the others. */
@@ -146,23 +148,26 @@ export class AnimationPlayer extends Disposable {
     const mask = options.mask === undefined ? null : readMask('addLayer', options.mask, this.root);
     const layer = new AnimationLayer(this, options.name ?? '', options.additive ?? false, mask);
     layer.weight = options.weight ?? 1;
-    this.#layers = [...this.#layers, layer];
+    this.#layerSet.add(layer);
+    this.#layerList = null;
     return layer;
   }
 
   /** The first layer that has a name, which is how a copy's layers are found. Throws `UNKNOWN_LAYER` if none has. */
   getLayer(name: string): AnimationLayer {
-    const layers = this.#layers;
+    const layers = this.layers;
     for (let index = 0; index < layers.length; index++) if (layers[index].name === name) return layers[index];
     throw new TickworkError('UNKNOWN_LAYER', `getLayer: there is no layer "${name}". Make it with addLayer({ name }).`);
   }
 
   /** Stops a layer's clips and takes it away. Returns whether it was there. The base layer stays. */
   removeLayer(layer: AnimationLayer): boolean {
-    if (this.#layers.indexOf(layer) < 1) return false;
-    this.#layers = this.#layers.filter((other) => other !== layer);
-    if (layer.drop(always)) this.noteRearranged();
-    this.refresh();
+    if (layer === this.#base || !this.#layerSet.delete(layer)) return false;
+    this.#layerList = null;
+    const { playbacks } = layer;
+    const mixers = new Set(playbacks.map((playback) => playback.mixer));
+    for (const playback of playbacks) layer.drop(playback);
+    for (const mixer of mixers) this.refresh(mixer);
     return true;
   }
 
@@ -174,52 +179,64 @@ export class AnimationPlayer extends Disposable {
   }
 
   /** @internal */
-  noteRearranged(): void {
-    this.#isRearranged = true;
+  hasLayer(layer: AnimationLayer): boolean {
+    return this.#layerSet.has(layer);
   }
 
-  /** @internal A player with no clip and no fade costs nothing in a frame. */
-  wakeOrSleep(): void {
-    this.#ticker.setAwake(!this.disposed && this.#layers.some(isBusy));
+  /** @internal */
+  wake(): void {
+    this.#ticker.setAwake(!this.disposed);
   }
 
-  /** @internal Drops what is over, and poses the nodes. */
-  refresh(): void {
-    if (this.disposed) return;
-    this.#drop(this.#isAdvancing ? isFadedOut : isSpent);
-    this.wakeOrSleep();
-    if (this.#isRearranged) this.#rearrange();
-    if (this.#ticker.clock === 'fixed' && this.#smoothedPose !== this.#mixer.pose) this.#smooth();
-    this.#mixer.apply(this.#layers);
+  /** @internal Drops what is over in one mixer, and poses its nodes. */
+  refresh(mixer: Mixer | null): void {
+    if (mixer === null || this.disposed) return;
+    dropFrom(mixer, this.#isAdvancing ? isFadedOut : isSpent);
+    if (mixer.isChanged) this.#rearrange(mixer);
+    if (this.#ticker.clock === 'fixed' && mixer.smoothedPose !== mixer.pose) this.#smooth(mixer);
+    mixer.apply();
+  }
+
+  /** @internal Like {@link refresh}, for the mixers of some playbacks. */
+  refreshEach(playbacks: readonly Playback[]): void {
+    // Before any listener can throw, so that the next frame finishes the work.
+    if (playbacks.length > 0) this.wake();
+    for (const mixer of new Set(playbacks.map((playback) => playback.mixer))) this.refresh(mixer);
   }
 
   /** @internal Goes on from where the player of the original character is. */
   copyFrom(other: AnimationPlayer, copyOf: (sink: Sink) => Sink | undefined): void {
-    other.#mixer.pose?.restoreCopy(copyOf);
+    for (const mixer of other.mixers.all) mixer.pose?.restoreCopy(copyOf);
     this.clock = other.clock;
     this.paused = other.paused;
     this.#speed = other.#speed;
     this.direction = other.direction;
-    this.#layers = other.#layers.map((original) => {
+    const layers = other.layers.map((original) => {
       const layer = new AnimationLayer(this, original.name, original.additive, original.mask);
       layer.copyFrom(original);
       return layer;
     });
-    this.refresh();
+    this.#base = layers[0];
+    this.#layerSet = new Set(layers);
+    this.#layerList = layers;
+    this.#wakeOrSleep();
+    this.#refreshAll();
   }
 
   /** The nodes stay as they are. */
   protected override onDispose(): void {
     this.#ticker.dispose();
-    this.#drop(always);
-    this.#mixer.pose = this.#smoothedPose = null;
+    for (const layer of this.layers) for (const playback of layer.playbacks) layer.drop(playback);
+    this.mixers.clear();
+    this.nodes.forget();
     for (const signal of [this.onEvent, this.onLoop, this.onFinished]) signal.destroy();
     this.root.scope.untrack(this);
     release(this.clips);
   }
 
   readonly #tick = (step: Step): void => {
-    const layers = this.#layers;
+    this.nodes.forget();
+    const layers = this.layers;
     if (!this.paused) {
       this.#step.seconds = step.seconds * this.#speed;
       for (let index = 0; index < layers.length; index++) layers[index].advance(this.#step);
@@ -230,14 +247,15 @@ export class AnimationPlayer extends Disposable {
       this.#poseAndNotify();
     } finally {
       this.#isAdvancing = wasAdvancing;
-      if (!wasAdvancing && this.#drop(isSpent)) this.refresh();
+      if (!wasAdvancing) this.#dropSpent();
+      this.#wakeOrSleep();
     }
   };
 
   /** A node's own listener may throw while it is posed, which must not cost the clips their notices. */
   #poseAndNotify(): void {
     try {
-      this.refresh();
+      this.#refreshAll();
     } finally {
       this.notices.drain(this.#deliver);
     }
@@ -259,22 +277,43 @@ export class AnimationPlayer extends Disposable {
     }
   };
 
-  #drop(isDue: (playback: Playback) => boolean): boolean {
-    const layers = this.#layers;
-    let hasDropped = false;
-    for (let index = 0; index < layers.length; index++) if (layers[index].drop(isDue)) hasDropped = true;
-    if (hasDropped) this.noteRearranged();
-    return hasDropped;
+  #refreshAll(): void {
+    const mixers = this.mixers.all;
+    for (let index = 0; index < mixers.length; index++) this.refresh(mixers[index]);
   }
 
-  #rearrange(): void {
-    this.#isRearranged = false;
-    this.#mixer.rearrange(this.#layers)?.restore();
+  #dropSpent(): void {
+    const mixers = this.mixers.all;
+    for (let index = 0; index < mixers.length; index++)
+      if (dropFrom(mixers[index], isSpent)) this.refresh(mixers[index]);
   }
 
-  #smooth(): void {
+  /** A player with no clip and no fade costs nothing in a frame. */
+  #wakeOrSleep(): void {
+    this.#ticker.setAwake(!this.disposed && (this.mixers.size > 0 || this.layers.some(isFading)));
+  }
+
+  #rearrange(mixer: Mixer): void {
+    this.mixers.rearrange(mixer);
+    this.#wakeOrSleep();
+  }
+
+  #smooth(mixer: Mixer): void {
     if (!this.root.inScene) return;
-    this.#smoothedPose = this.#mixer.pose;
-    for (const node of this.#smoothedPose?.nodes ?? []) this.#ticker.smooth(node);
+    mixer.smoothedPose = mixer.pose;
+    for (const node of mixer.pose?.nodes ?? []) this.#ticker.smooth(node);
   }
+}
+
+/** Drops the playbacks that pass a test. Returns whether there were any. */
+function dropFrom(mixer: Mixer, isDue: (playback: Playback) => boolean): boolean {
+  const { playbacks } = mixer;
+  let hasDropped = false;
+  for (let index = 0; index < playbacks.length; index++) {
+    const playback = playbacks[index];
+    if (playback.mixer !== mixer || !isDue(playback)) continue;
+    playback.layer.drop(playback);
+    hasDropped = true;
+  }
+  return hasDropped;
 }

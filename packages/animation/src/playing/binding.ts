@@ -6,6 +6,7 @@ import type { AnimationClip } from '../clips/animation-clip.js';
 import type { ClipSampler } from '../clips/clip-sampler.js';
 import { nodeNameOf, type Track, type TrackTarget } from '../clips/track.js';
 import { findMorphWeights, type MorphWeights } from '../deformers/morph-weights.js';
+import type { NodeFinder } from './node-finder.js';
 import { type MaskWeights, maskWeightOf } from './node-mask.js';
 
 /** The nodes that targets stand for. Null says that this character has no such node, whatever its name. */
@@ -26,9 +27,10 @@ export interface Binding {
 const MOST_NAMES_LISTED = 5;
 const reportedClips = /* @__PURE__ */ new WeakSet<AnimationClip>();
 
-export function bindClip(clip: AnimationClip, root: SceneNode, targets: TargetMap, mask: MaskWeights | null): Binding {
+export function bindClip(clip: AnimationClip, finder: NodeFinder, mask: MaskWeights | null): Binding {
+  const { root } = finder;
   const { sampler } = clip;
-  const nodes = findNodes(sampler, root, targets);
+  const nodes = findNodes(sampler, finder);
   const missing = new Set<string>();
   const maskWeights: number[] = [];
   const sinks = sampler.curves.map((curve): Sink | null => {
@@ -53,32 +55,20 @@ export function bindClip(clip: AnimationClip, root: SceneNode, targets: TargetMa
 }
 
 /** The node of each track. One that cannot be found is left out. */
-function findNodes(sampler: ClipSampler, root: SceneNode, targets: TargetMap): Map<Track['node'], SceneNode | null> {
+function findNodes(sampler: ClipSampler, finder: NodeFinder): Map<Track['node'], SceneNode | null> {
   const nodes = new Map<Track['node'], SceneNode | null>();
-  const wanted = new Map<string, Track['node'][]>();
+  const named: Track['node'][] = [];
   for (const { node: target } of sampler.curves) {
-    const known = typeof target === 'string' ? undefined : targets.get(target);
-    const name = nodeNameOf(target);
+    const known = typeof target === 'string' ? undefined : finder.targets.get(target);
     if (known !== undefined) nodes.set(target, known?.disposed ? null : known);
-    else if (target instanceof SceneNode && isWithin(target, root)) nodes.set(target, target);
-    else if (name !== '') wanted.set(name, [...(wanted.get(name) ?? []), target]);
+    else if (target instanceof SceneNode && finder.contains(target)) nodes.set(target, target);
+    else if (nodeNameOf(target) !== '') named.push(target);
   }
-  if (wanted.size === 0) return nodes;
-  // A walk ends at the last name, since the root may be a whole level.
-  const take = (node: SceneNode): boolean => {
-    for (const target of wanted.get(node.name) ?? []) nodes.set(target, node);
-    wanted.delete(node.name);
-    return wanted.size === 0;
-  };
-  // The character's own nodes come first, since what hangs from a bone may have the same names.
-  const own = new Set(targets.values());
-  if (own.size > 0) root.find((node) => own.has(node) && take(node));
-  if (wanted.size > 0) root.find(take);
+  if (named.length === 0) return nodes;
+  const byName = finder.find(new Set(named.map(nodeNameOf)));
+  for (const target of named) {
+    const node = byName.get(nodeNameOf(target));
+    if (node) nodes.set(target, node);
+  }
   return nodes;
-}
-
-function isWithin(node: SceneNode, root: SceneNode): boolean {
-  let link: SceneNode | null = node;
-  while (link !== null && link !== root) link = link.parent;
-  return link === root;
 }

@@ -2,7 +2,7 @@
 // what lies below in proportion to the weights' sum, up to 1, or is added to it.
 import type { Curve } from '../clips/curve.js';
 import { blendAmount, copy, lerp, multiplyRotation, normalizeRotation, slerp } from '../math/blend.js';
-import type { AnimationLayer } from './animation-layer.js';
+import type { Sink } from './binding.js';
 import type { Playback } from './playback.js';
 import { Pose } from './pose.js';
 
@@ -16,19 +16,53 @@ let average = /* @__PURE__ */ new Float64Array(0);
 /** The weight so far in `average`, at the first number of each value. It is all zeros between layers. */
 let weightSums = /* @__PURE__ */ new Float64Array(0);
 
+/** Poses what one group of playbacks moves. */
 export class Mixer {
-  /** Null until something has played. */
+  /** Null while nothing plays. */
   pose: Pose | null = null;
+  /** The last pose whose nodes were tracked, for drawing between fixed steps. */
+  smoothedPose: Pose | null = null;
+  /** What its playbacks move, or did until its last change. */
+  readonly sinks: Set<Sink> = new Set();
+  /** Whether playbacks have come or gone since {@link rearrange}, which puts them in order of layer and age. */
+  isChanged = false;
+  playbacks: Playback[] = [];
 
+  /** Those of mixers that it has absorbed. */
+  #formerPoses: Pose[] = [];
   /** The playback that had the last pose to itself, whose constant tracks are therefore still in place. */
   #soloist: Playback | null = null;
 
-  /** Follows a change in what is playing. Returns the former pose, which has all that no clip moves any more. */
-  rearrange(layers: readonly AnimationLayer[]): Pose | null {
-    const playbacks = layers.flatMap((layer) => layer.playbacks);
-    const previous = this.pose;
+  add(playback: Playback): void {
+    this.playbacks.push(playback);
+    playback.mixer = this;
+    this.isChanged = true;
+  }
+
+  absorb(other: Mixer): void {
+    for (const playback of other.playbacks) if (playback.mixer === other) this.add(playback);
+    for (const pose of other.empty()) this.#formerPoses.push(pose);
+  }
+
+  /** Lets go of its playbacks, and returns the poses that it had. */
+  empty(): Pose[] {
+    const poses = this.#formerPoses;
+    if (this.pose !== null) poses.push(this.pose);
+    this.pose = this.smoothedPose = this.#soloist = null;
+    this.playbacks = [];
+    this.#formerPoses = [];
+    this.isChanged = false;
+    return poses;
+  }
+
+  /** Follows a change in what is playing. Returns the former poses, which have all that no clip moves any more. */
+  rearrange(): Pose[] {
+    const playbacks = this.playbacks.filter((playback) => playback.mixer === this);
+    const formerPoses = this.empty();
+    if (playbacks.length === 0) return formerPoses;
+    this.playbacks = playbacks.sort((one, other) => one.layer.serial - other.layer.serial || one.serial - other.serial);
     const pose = new Pose(playbacks.map((playback) => playback.binding));
-    pose.takeOver(previous);
+    pose.takeOver(formerPoses);
     for (const playback of playbacks) {
       playback.offsets = pose.offsetsOf(playback.binding);
       if (playback.layer.additive) playback.referenceValues = sampleReference(playback, pose);
@@ -39,15 +73,14 @@ export class Mixer {
       weightSums = new Float64Array(pose.values.length);
     }
     this.pose = pose;
-    this.#soloist = null;
-    return previous;
+    return formerPoses;
   }
 
   /** Works out the pose and gives it to the nodes. */
-  apply(layers: readonly AnimationLayer[]): void {
-    const { pose } = this;
+  apply(): void {
+    const { pose, playbacks } = this;
     if (pose === null) return;
-    const soloist = findSoloist(layers);
+    const soloist = findSoloist(playbacks);
     if (soloist === null || soloist !== this.#soloist) {
       pose.values.set(pose.rest);
       soloist?.binding.sampler.sampleConstants(pose.values, soloist.offsets);
@@ -56,34 +89,35 @@ export class Mixer {
     if (soloist !== null) {
       soloist.binding.sampler.sampleChanging(pose.values, soloist.offsets, soloist.playhead);
     } else {
-      for (let index = 0; index < layers.length; index++) mixLayer(layers[index], pose.values);
+      for (let index = 0; index < playbacks.length; ) index = mixLayer(playbacks, index, pose.values);
     }
     pose.write();
   }
 }
 
 /** Brings each playback's `influence` up to date. Returns the one that alone decides the pose, if there is one. */
-function findSoloist(layers: readonly AnimationLayer[]): Playback | null {
+function findSoloist(playbacks: readonly Playback[]): Playback | null {
   let heard: Playback | null = null;
   let count = 0;
-  for (let layerIndex = 0; layerIndex < layers.length; layerIndex++) {
-    const { playbacks, weightRamp } = layers[layerIndex];
-    for (let index = 0; index < playbacks.length; index++) {
-      playbacks[index].updateInfluence();
-      if (playbacks[index].influence === 0 || weightRamp.value === 0) continue;
-      heard = playbacks[index];
-      count++;
-    }
+  for (let index = 0; index < playbacks.length; index++) {
+    const playback = playbacks[index];
+    playback.updateInfluence();
+    if (playback.influence === 0 || playback.layer.weightRamp.value === 0) continue;
+    heard = playback;
+    count++;
   }
   if (heard === null || count > 1) return null;
   const isWhole = heard.influence >= 1 && heard.layer.weightRamp.value === 1 && heard.binding.maskWeights === null;
   return isWhole && !heard.layer.additive ? heard : null;
 }
 
-function mixLayer(layer: AnimationLayer, values: Float64Array): void {
-  if (layer.weightRamp.value === 0) return;
-  const { playbacks } = layer;
-  for (let index = 0; index < playbacks.length; index++) {
+/** Mixes the playbacks from `first` on that are of its layer. Returns where the next layer's begin. */
+function mixLayer(playbacks: readonly Playback[], first: number, values: Float64Array): number {
+  const { layer } = playbacks[first];
+  let end = first + 1;
+  while (end < playbacks.length && playbacks[end].layer === layer) end++;
+  if (layer.weightRamp.value === 0) return end;
+  for (let index = first; index < end; index++) {
     const playback = playbacks[index];
     if (playback.influence === 0) continue;
     playback.binding.sampler.sampleConstants(sampled, playback.offsets);
@@ -91,8 +125,8 @@ function mixLayer(layer: AnimationLayer, values: Float64Array): void {
     if (layer.additive) addDifferences(playback, values);
     else includeInAverage(playback);
   }
-  if (layer.additive) return;
-  for (let index = 0; index < playbacks.length; index++) layAverageOver(playbacks[index], values);
+  for (let index = first; index < end && !layer.additive; index++) layAverageOver(playbacks[index], values);
+  return end;
 }
 
 function includeInAverage(playback: Playback): void {

@@ -19,6 +19,7 @@ export class NoticeQueue {
   #current: Playback | null = null;
 
   add(playback: Playback, notice: Notice): void {
+    playback.lastNotice = this.#count;
     this.#playbacks[this.#count] = playback;
     this.#instants[this.#count] = this.#instant;
     this.#notices[this.#count++] = notice;
@@ -33,7 +34,7 @@ export class NoticeQueue {
   dropLater(playback: Playback): void {
     if (playback !== this.#current) return;
     const instant = this.#instants[this.#next - 1];
-    for (let index = this.#next; index < this.#count; index++) {
+    for (let index = this.#next; index <= playback.lastNotice; index++) {
       if (this.#playbacks[index] === playback && this.#instants[index] > instant) this.#playbacks[index] = null;
     }
   }
@@ -44,11 +45,14 @@ export class NoticeQueue {
     while (this.#next < this.#count) {
       const index = this.#next++;
       const playback = this.#playbacks[index];
+      const notice = this.#notices[index];
+      // An event's data must not outlive its clip here.
+      this.#notices[index] = 'loop';
       if (playback === null) continue;
       this.#current = playback;
       this.#playbacks[index] = null;
       try {
-        deliver(playback, this.#notices[index]);
+        deliver(playback, notice);
       } catch (error) {
         if (failure === null) failure = { error };
         else log.error('An animation listener threw.', error);

@@ -7,10 +7,12 @@ import { Ramp } from '../timing/ramp.js';
 import { Step, TIME_TOLERANCE } from '../timing/step.js';
 import type { AnimationLayer } from './animation-layer.js';
 import type { Binding } from './binding.js';
+import type { Mixer } from './mixer.js';
 import { countPasses, type LoopMode, type PlaybackOptions, requireLoopMode } from './playback-options.js';
 
 const NO_OFFSETS = /* @__PURE__ */ new Int32Array(0);
 const clipStep = /* @__PURE__ */ new Step();
+let nextSerial = 0;
 
 /** One run of a clip on a player. It holds the clip until it has stopped. */
 export class Playback {
@@ -33,6 +35,16 @@ export class Playback {
   referenceValues: Float64Array | null = null;
   /** @internal The weight with all fades. */
   influence = 0;
+  /** @internal Higher for a newer one. */
+  readonly serial: number = nextSerial++;
+  /** @internal Its neighbours in its layer. */
+  older: Playback | null = null;
+  /** @internal */
+  newer: Playback | null = null;
+  /** @internal What poses it, until it has left. */
+  mixer: Mixer | null = null;
+  /** @internal Where its latest notice is in the player's queue. */
+  lastNotice = 0;
 
   readonly #weight = new Ramp();
   readonly #outcome = new Outcome();
@@ -62,7 +74,7 @@ export class Playback {
   set time(time: number) {
     this.playhead.seek(Math.min(Math.max(requireFinite('playback.time', 'time', time), 0), this.clip.duration));
     this.layer.player.notices.dropLater(this);
-    if (!this.#hasLeft) this.layer.player.refresh();
+    this.layer.player.refresh(this.mixer);
   }
 
   /** {@link time} as a fraction of the clip's duration. */
@@ -139,7 +151,7 @@ export class Playback {
   /** Stops it, at once or over `fadeOut` seconds. From now on it sends no events. */
   stop(fadeOut = 0): void {
     this.beginStop(requireAtLeast('playback.stop', 'fadeOut', fadeOut, 0));
-    if (!this.#hasLeft) this.layer.player.refresh();
+    this.layer.player.refresh(this.mixer);
   }
 
   /** @internal A fade that will end sooner goes on, or asking in every frame would never end it. */
@@ -238,6 +250,8 @@ export class Playback {
   /** @internal Follows its removal from the layer. */
   leave(): void {
     this.#hasLeft = true;
+    if (this.mixer !== null) this.mixer.isChanged = true;
+    this.mixer = null;
     this.#outcome.settle(false);
     release(this.clip);
     if (this.reference !== null) release(this.reference.clip);

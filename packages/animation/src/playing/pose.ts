@@ -23,8 +23,9 @@ export class Pose {
 
   /** For each node, the bits of the parts that clips move. The other parts stay the user's. */
   readonly #parts: number[] = [];
-  #morphs: MorphWeights[] = [];
-  #morphOffsets: number[] = [];
+  /** Null for those that a later pose has taken over. */
+  readonly #morphs: (MorphWeights | null)[] = [];
+  readonly #morphOffsets: number[] = [];
   readonly #offsets = new Map<Sink, number>();
 
   constructor(bindings: readonly Binding[]) {
@@ -57,28 +58,33 @@ export class Pose {
     return offsets;
   }
 
-  /** Notes the rest pose. What `previous` was moving too passes over with its rest value, and is no longer its. */
-  takeOver(previous: Pose | null): void {
+  has(sink: Sink): boolean {
+    return this.#offsets.has(sink);
+  }
+
+  /** Notes the rest pose. What former poses were moving too passes over with its rest value, and is no longer theirs. */
+  takeOver(formerPoses: readonly Pose[]): void {
     const { rest } = this;
-    for (const [index, node] of this.nodes.entries()) {
-      const at = index * TRANSFORM_LENGTH;
-      copy(rest, at, node.page.local, node.slot * TRANSFORM_LENGTH, TRANSFORM_LENGTH);
-      const previousAt = previous === null ? undefined : previous.#offsets.get(node);
-      if (previous !== null && previousAt !== undefined) {
-        copyParts(rest, at, previous.rest, previousAt, previous.#parts[previousAt / TRANSFORM_LENGTH]);
-        previous.#parts[previousAt / TRANSFORM_LENGTH] &= ~this.#parts[index];
+    for (const [sink, at] of this.#offsets) {
+      if (sink instanceof MorphWeights) copy(rest, at, sink.values, 0, sink.length);
+      else copy(rest, at, sink.page.local, sink.slot * TRANSFORM_LENGTH, TRANSFORM_LENGTH);
+    }
+    for (const former of formerPoses) {
+      for (const [index, node] of former.nodes.entries()) {
+        const at = this.#offsets.get(node);
+        if (at === undefined) continue;
+        copyParts(rest, at, former.rest, index * TRANSFORM_LENGTH, former.#parts[index]);
+        former.#parts[index] &= ~this.#parts[at / TRANSFORM_LENGTH];
       }
-      normalizeUnlessNearlyUnit(rest, at + PART_OFFSETS.rotation);
+      for (const [index, morph] of former.#morphs.entries()) {
+        if (morph === null || !this.has(morph)) continue;
+        copy(rest, this.#offsets.get(morph) as number, former.rest, former.#morphOffsets[index], morph.length);
+        former.#morphs[index] = null;
+      }
     }
-    for (const [index, morph] of this.#morphs.entries()) {
-      const previousAt = previous === null ? undefined : previous.#offsets.get(morph);
-      const source = previous === null || previousAt === undefined ? morph.values : previous.rest;
-      copy(rest, this.#morphOffsets[index], source, previousAt ?? 0, morph.length);
+    for (let index = 0; index < this.nodes.length; index++) {
+      normalizeUnlessNearlyUnit(rest, index * TRANSFORM_LENGTH + PART_OFFSETS.rotation);
     }
-    if (previous === null) return;
-    const isReleased = (_: unknown, index: number): boolean => !this.#offsets.has(previous.#morphs[index]);
-    previous.#morphOffsets = previous.#morphOffsets.filter(isReleased);
-    previous.#morphs = previous.#morphs.filter(isReleased);
   }
 
   /** Gives the values to the nodes and morph weights. A node that already has its own is not marked as moved. */
@@ -86,7 +92,8 @@ export class Pose {
     const { nodes, values } = this;
     const morphs = this.#morphs;
     for (let index = 0; index < morphs.length; index++) {
-      copy(morphs[index].values, 0, values, this.#morphOffsets[index], morphs[index].length);
+      const morph = morphs[index];
+      if (morph !== null) copy(morph.values, 0, values, this.#morphOffsets[index], morph.length);
     }
     const parts = this.#parts;
     for (let index = 0; index < nodes.length; index++) {

@@ -1,0 +1,78 @@
+import type { Sink } from './binding.js';
+import { Mixer } from './mixer.js';
+import type { Playback } from './playback.js';
+
+/**
+ * A player's mixers. Playbacks that move the same node share one, and the others are posed apart, so starting or
+ * stopping a clip costs what that clip touches, however many more there are.
+ */
+export class Mixers {
+  readonly #bySink = new Map<Sink, Mixer>();
+  readonly #mixers = new Set<Mixer>();
+  #snapshot: readonly Mixer[] | null = null;
+
+  get size(): number {
+    return this.#mixers.size;
+  }
+
+  /** It is a snapshot. */
+  get all(): readonly Mixer[] {
+    this.#snapshot ??= [...this.#mixers];
+    return this.#snapshot;
+  }
+
+  /** Puts a playback with all those that move what it does. */
+  add(playback: Playback): void {
+    const touched = new Set<Mixer>();
+    for (const sink of playback.binding.sinks) {
+      const mixer = sink && this.#bySink.get(sink);
+      if (mixer) touched.add(mixer);
+    }
+    let home: Mixer | null = null;
+    for (const mixer of touched) if (home === null || mixer.sinks.size > home.sinks.size) home = mixer;
+    if (home === null) {
+      home = new Mixer();
+      this.#mixers.add(home);
+      this.#snapshot = null;
+    }
+    for (const mixer of touched) {
+      if (mixer === home) continue;
+      for (const sink of mixer.sinks) this.#claim(sink, home);
+      home.absorb(mixer);
+      this.#remove(mixer);
+    }
+    for (const sink of playback.binding.sinks) if (sink !== null) this.#claim(sink, home);
+    home.add(playback);
+  }
+
+  /** Follows a change in a mixer's playbacks. What no clip moves any more goes back to how it was. */
+  rearrange(mixer: Mixer): void {
+    const formerPoses = mixer.rearrange();
+    for (const sink of mixer.sinks) {
+      if (mixer.pose?.has(sink)) continue;
+      mixer.sinks.delete(sink);
+      this.#bySink.delete(sink);
+    }
+    if (mixer.pose === null) this.#remove(mixer);
+    // Last, since the nodes' listeners may play and stop.
+    for (const pose of formerPoses) pose.restore();
+  }
+
+  /** The nodes stay as they are. */
+  clear(): void {
+    for (const mixer of this.#mixers) mixer.empty();
+    this.#mixers.clear();
+    this.#bySink.clear();
+    this.#snapshot = null;
+  }
+
+  #claim(sink: Sink, mixer: Mixer): void {
+    this.#bySink.set(sink, mixer);
+    mixer.sinks.add(sink);
+  }
+
+  #remove(mixer: Mixer): void {
+    this.#mixers.delete(mixer);
+    this.#snapshot = null;
+  }
+}
