@@ -1,5 +1,5 @@
 export { spritesPlugin } from './clock.js';
-export { SPRITE_ATLAS } from './files/load-atlas.js';
+export { SPRITE_ATLAS, type SpriteAtlasOptions } from './files/atlas/load-atlas.js';
 export type { SheetSampling } from './files/reading.js';
 export { TILE_MAP } from './files/tiled/load-tile-map.js';
 export { FlipBook, type FlipBookOptions } from './frames/flip-book.js';
@@ -30,13 +30,15 @@ export type { TileCell, TileGrid } from './tiles/grid.js';
 export { MapLayer } from './tiles/map-layer.js';
 export { ObjectLayer } from './tiles/object-layer.js';
 export {
+  type MapFields,
   type MapObject,
   type MapPoint,
   type MapProperties,
+  type MapTextStyle,
   Tile,
   type TileFlips,
   type TileOptions,
 } from './tiles/tile.js';
 export { type TileCollider, TileLayer, type TileLayerOptions } from './tiles/tile-layer.js';
 export { TileMap } from './tiles/tile-map.js';
-export { Tileset } from './tiles/tileset.js';
+export { Tileset, type WangColor, type WangSet } from './tiles/tileset.js';

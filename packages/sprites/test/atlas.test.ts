@@ -1,4 +1,4 @@
-import { SPRITE_ATLAS } from '@tickwork/sprites';
+import { SPRITE_ATLAS, Sprite } from '@tickwork/sprites';
 import { expect, test } from 'vitest';
 import { png, useFiles } from './support/files.js';
 
@@ -70,6 +70,67 @@ test("PixiJS's anchor is the pivot", async () => {
   expect(atlas.getFrame('a').pivot).toEqual([0.25, 1]);
 });
 
+test.each([
+  ['meta.scale', { scale: '2' }, {}, 2],
+  ['the name of its image', { image: 'a@2x.png' }, {}, 2],
+  ['meta.scale before that name', { image: 'a@2x.png', scale: 0.5 }, {}, 0.5],
+  ['the option before both', { scale: '2' }, { resolution: 1 }, 1],
+])('a sheet takes its resolution from %s', async (_, meta, options, resolution) => {
+  const files = { 'a.json': { frames: { a: PACKED }, meta }, 'a.png': png(64, 16), 'a@2x.png': png(64, 16) };
+  const frame = (await load(SPRITE_ATLAS, files, options)).getFrame('a');
+  const sizes = [frame.width, frame.height, frame.offsetX, frame.offsetY, frame.borders.left];
+  expect(sizes.map((size) => size * resolution)).toEqual([20, 10, 3, 1, 4]);
+  expect(frame.region).toEqual({ x: 56, y: 2, width: 12, height: 8 });
+  const part = frame.crop({ x: 4 / resolution, y: 0, width: 4 / resolution, height: 3 / resolution });
+  expect([part.region, part.offsetY]).toEqual([{ x: 62, y: 3, width: 4, height: 2 }, 1 / resolution]);
+  const sprite = new Sprite(frame);
+  expect(sprite.width).toBe(20 / resolution);
+  sprite.dispose();
+});
+
+test('takes what PixiJS takes', async () => {
+  const frames = {
+    a: { ...PACKED, trimmed: false, rotated: 1 },
+    b: { frame: { x: '8', y: '0', w: '8', h: '8' } },
+    c: { frame: { x: 0, y: 0, w: 0, h: 0 } },
+    d: {},
+  };
+  const atlas = await sheet({ frames, animations: { run: ['b', 'gone', 'a'], none: [] } });
+  expect(atlas.getFrame('a')).toMatchObject({ width: 12, offsetX: 0, rotated: true });
+  expect([atlas.getFrame('b').region.x, [...atlas.frames.keys()].join('')]).toEqual([8, 'abc']);
+  expect([...atlas.flipBooks.values()].map(namesOf)).toEqual(['ba']);
+});
+
+test('an animation that is spread over several packs has all its frames', async () => {
+  const atlas = await load(SPRITE_ATLAS, {
+    'a.json': {
+      frames: { r1: cell(0), r10: cell(0) },
+      animations: { r: ['r1', 'r10'] },
+      meta: { related_multi_packs: ['b.json', './b.json'] },
+    },
+    'b.json': { frames: { r2: cell(0) }, animations: { r: ['r2'] } },
+    'a.png': png(8, 8),
+    'b.png': png(8, 8),
+  });
+  expect([namesOf(atlas.getFlipBook('r')), atlas.textures.length]).toEqual(['r1r2r10', 2]);
+});
+
+test("Aseprite's inner padding and Split Grid do not move the picture", async () => {
+  const size = { w: 4, h: 4 };
+  const cel = (x, frame) => ({
+    frame,
+    trimmed: x > 0,
+    spriteSourceSize: { x, y: 0, ...size },
+    sourceSize: size,
+    duration: 100,
+  });
+  const atlas = await sheet({
+    frames: { padded: cel(0, { x: 8, y: 0, w: 8, h: 8 }), cut: cel(12, { x: 0, y: 0, ...size }) },
+  });
+  expect(atlas.getFrame('padded').region).toEqual({ x: 10, y: 2, width: 4, height: 4 });
+  expect(atlas.getFrame('cut')).toMatchObject({ width: 4, offsetX: 0 });
+});
+
 const CELS = [...'abcd'].map((filename, index) => cell(index * 8, { filename, duration: 100 * (index + 1) }));
 
 test.each([
@@ -106,10 +167,9 @@ test("cuts Aseprite's slices from their frames", async () => {
 test.each([
   [{}, 'INVALID_FILE', '/frames'],
   [{ frames: { 'a/b': cell(60) } }, 'INVALID_FILE', '/frames/a~1b'],
-  [{ frames: [{ frame: { x: '0' } }] }, 'INVALID_FILE', '/frames/0/frame/x'],
-  [{ frames: CELS, animations: { run: ['e'] } }, 'INVALID_FILE', '/animations/run/0'],
+  [{ frames: [{ frame: { x: 'left' } }] }, 'INVALID_FILE', '/frames/0/frame/x'],
   [{ frames: CELS, meta: { image: 'gone.png' } }, 'FILE_NOT_FOUND', '/meta/image'],
-  [{ frames: CELS, meta: { frameTags: [{ from: 0, to: 4 }] } }, 'INVALID_FILE', '/meta/frameTags/0/to'],
+  [{ frames: CELS, meta: { frameTags: [{ from: 0 }] } }, 'INVALID_FILE', '/meta/frameTags/0/to'],
   [{ frames: CELS, meta: { frameTags: [{ from: 0, to: 3, repeat: '9e9' }] } }, 'LIMIT_EXCEEDED', '/meta/frameTags/0'],
 ])('refuses a bad file at its place: case %#', async (json, code, pointer) => {
   await expect(sheet(json)).rejects.toMatchObject({ code, pointer });

@@ -136,8 +136,12 @@ test.for([
     'a large template in many objects',
     () =>
       mapWith(
-        { layers: [{ type: 'objectgroup', objects: times(20_000, () => ({ template: 'big.tj' })) }] },
-        { 'big.tj': { object: { polygon: times(20_000, () => points[0]) } } },
+        {
+          layers: [
+            { type: 'objectgroup', objects: times(20_000, () => ({ template: 'big.tj', properties: { own: 1 } })) },
+          ],
+        },
+        { 'big.tj': { object: { properties: times(2000, (name) => ({ name, value: 1 })) } } },
       ),
   ],
   [
@@ -148,6 +152,18 @@ test.for([
         Object.fromEntries(times(9, (index) => [`${index}.png`, png(16_384, 16_384)])),
       ),
   ],
+  ['490,000 layers', () => mapWith({ layers: Array(490_000).fill({ type: 'group' }) })],
+  ['600,000 chunks', () => mapWith({ layers: [layer({ chunks: Array(600_000).fill({}) })] })],
+  ['200,000 described tiles', () => mapWith({ tilesets: [{ firstgid: 1, tiles: times(200_000, (id) => ({ id })) }] })],
+  [
+    'zstd blocks that each move a whole window',
+    () => {
+      const data = Buffer.concat([Buffer.from('28b52ffd0068', 'hex'), Buffer.alloc(3e5)]).toString('base64');
+      return mapWith({ layers: [layer({ width: 2048, height: 1024, compression: 'zstd', data })] });
+    },
+    'INVALID_FILE',
+  ],
+  ['300,000 frames', () => [SPRITE_ATLAS, { 'crafted.json': { frames: Array(300_000).fill({}) } }]],
   ['a million XML elements', () => mapWith({}, { 'set.tsx': `<tileset>${'<a/>'.repeat(1e6)}</tileset>` })],
   ['comments that never end', () => mapWith({}, { 'set.tsx': '<!-- >'.repeat(1e5) }), 'INVALID_FILE'],
   [

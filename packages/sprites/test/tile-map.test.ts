@@ -182,12 +182,7 @@ const nest = (depth) => (depth === 0 ? [] : [{ type: 'group', layers: nest(depth
 test.each([
   [{ tilewidth: 0 }, 'INVALID_FILE', /at \/tilewidth/],
   [{ layers: [tiles({ data: [1, 2, 3] })] }, 'INVALID_FILE', /at \/layers\/0\/data: expected 4 tiles/],
-  [{ layers: [tiles({ data: [1, 2, -1, 0] })] }, 'INVALID_FILE', /at \/layers\/0\/data\/2/],
-  [
-    { layers: [tiles(), tiles({ data: [1, 2, 7, 0] })] },
-    'INVALID_FILE',
-    /at \/layers\/1\/data: no tileset has the tile 7/,
-  ],
+  [{ layers: [tiles({ data: [1, 2, 0.5, 0] })] }, 'INVALID_FILE', /at \/layers\/0\/data\/2/],
   [{ layers: [tiles({ width: 1e8, height: 1e8 })] }, 'LIMIT_EXCEEDED', /at \/layers\/0: .*decodedBytes/],
   [{ layers: [packed('gzip', gzipSync(Buffer.alloc(1e7)))] }, 'INVALID_FILE', /unpacks to more/],
   [{ layers: [packed('zstd', zstd(BYTES, 2e9))] }, 'INVALID_FILE', /unpacks to more/],

@@ -1,3 +1,4 @@
+import { TickworkError } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import { Resource, type Texture } from '@tickwork/scene';
 import { refuse, requireAlive, requireNamed } from '../checks.js';
@@ -12,6 +13,8 @@ export class SpriteAtlas extends Resource {
   readonly flipBooks: ReadonlyMap<string, FlipBook>;
   /** One for each page. */
   readonly textures: readonly Texture[];
+  /** @internal Why some of the file's tags have no flip-book. */
+  absences: ReadonlyMap<string, string> = new Map();
 
   constructor(frames: Iterable<SpriteFrame>, flipBooks: Iterable<FlipBook> = []) {
     super();
@@ -31,21 +34,28 @@ export class SpriteAtlas extends Resource {
 
   /** The flip-book of a name. Throws if there is none. */
   getFlipBook(name: string): FlipBook {
+    if (this.absences.has(name) && !this.flipBooks.has(name))
+      throw new TickworkError('INVALID_ARGUMENT', `getFlipBook: for the tag "${name}", ${this.absences.get(name)}.`);
     return requireNamed('getFlipBook', this.flipBooks, name);
   }
 
   /** Makes a flip-book of the frames whose names start with `prefix`, in the order of the numbers in them. */
   createFlipBook(prefix: string, options?: FlipBookOptions): FlipBook {
-    // Not a collator, whose order may differ between platforms.
-    const padded = ({ name }: SpriteFrame): string => name.replace(/\d+/g, (digits) => digits.padStart(16, '0'));
     const frames = [...this.frames.values()].filter(({ name }) => name.startsWith(prefix));
     if (frames.length === 0) refuse('createFlipBook', prefix, "the start of some frames' names");
-    frames.sort((one, other) => (padded(one) < padded(other) ? -1 : 1));
-    return new FlipBook(frames, { name: prefix, ...options });
+    return new FlipBook(sortByNumber(frames), { name: prefix, ...options });
   }
 
   protected override onDispose(): void {
     for (const texture of this.textures) release(texture);
     super.onDispose();
   }
+}
+
+/** By name, with 9 before 10. Not with a collator, whose order may differ between platforms. */
+export function sortByNumber(frames: readonly SpriteFrame[]): SpriteFrame[] {
+  return frames
+    .map((frame) => ({ frame, key: frame.name.replace(/\d+/g, (digits) => digits.padStart(16, '0')) }))
+    .sort((one, other) => (one.key < other.key ? -1 : 1))
+    .map(({ frame }) => frame);
 }

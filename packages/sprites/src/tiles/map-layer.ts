@@ -6,7 +6,7 @@ import type { Sight } from '../drawing/sight.js';
 import type { FlipBook } from '../frames/flip-book.js';
 import type { SpriteFrame } from '../frames/sprite-frame.js';
 import { Node2D } from '../nodes/node-2d.js';
-import type { MapPoint, MapProperties, Tile } from './tile.js';
+import type { MapFields, MapPoint, MapProperties, Tile } from './tile.js';
 
 /** A group layer of a map, and the base of the other kinds. */
 export class MapLayer extends Node2D {
@@ -14,6 +14,8 @@ export class MapLayer extends Node2D {
   type = '';
   /** Its custom properties. */
   properties: MapProperties = {};
+  /** As it was saved, with its `id`, `locked` and `parallaxx`, say. */
+  fields: MapFields = {};
 
   /** @internal Tiled's offset in pixels, with those of its groups. The node's own position is left to the user. */
   readonly offset: MapPoint = { x: 0, y: 0 };
@@ -81,9 +83,9 @@ export class MapLayer extends Node2D {
   }
 
   protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
-    const { type, properties, offset, parallax } = original as MapLayer;
+    const { type, properties, fields, offset, parallax } = original as MapLayer;
     super.finishCopy(original, copies);
-    Object.assign(this, { type, properties });
+    Object.assign(this, { type, properties, fields });
     Object.assign(this.offset, offset);
     Object.assign(this.parallax, parallax);
   }

@@ -27,8 +27,9 @@ export class ObjectLayer extends MapLayer {
   set objects(objects: readonly MapObject[]) {
     requireAlive('layer.objects', this);
     const drawn = objects.filter(({ tile, visible }) => tile !== null && visible);
-    for (const { tile } of drawn) if (tile !== null) this.requireTextures('layer.objects', tile);
-    for (const { tile } of drawn) if (tile !== null) this.adopt(tile);
+    const tiles = new Set(drawn.map(({ tile }) => tile as Tile));
+    for (const tile of tiles) this.requireTextures('layer.objects', tile);
+    for (const tile of tiles) this.adopt(tile);
     this.#objects = Object.freeze([...objects]);
     this.#drawn = this.isTopDown ? drawn.sort((one, other) => heightOf(one) - heightOf(other)) : drawn;
     this.repaintQuads();
@@ -37,7 +38,7 @@ export class ObjectLayer extends MapLayer {
   /** @internal */
   override paintQuads(painter: Painter): void {
     const { quad } = painter;
-    for (const { tile, x, y, width, height, rotation, flipX, flipY } of this.#drawn) {
+    for (const { tile, x, y, width, height, rotation, flipX, flipY, opacity = 1 } of this.#drawn) {
       if (tile === null) continue;
       const left = x + this.shift.x - this.offset.x;
       const top = y + this.shift.y - this.offset.y;
@@ -46,6 +47,7 @@ export class ObjectLayer extends MapLayer {
       quad.y += top + (flipY ? quad.height : 0);
       if (flipX) quad.width *= -1;
       if (flipY) quad.height *= -1;
+      quad.opacity = opacity;
       quad.turnAbout(left, top, rotation);
       painter.addFrame(this.shownFrameOf(tile));
     }

@@ -5,7 +5,7 @@ import { Node2D } from '../nodes/node-2d.js';
 import type { TileGrid } from './grid.js';
 import { MapLayer } from './map-layer.js';
 import { ObjectLayer } from './object-layer.js';
-import type { MapObject, MapProperties } from './tile.js';
+import type { MapFields, MapObject, MapProperties } from './tile.js';
 import { TileLayer } from './tile-layer.js';
 import type { Tileset } from './tileset.js';
 
@@ -17,17 +17,25 @@ export class TileMap extends Node2D {
   readonly area: Readonly<Rectangle>;
   /** In the file's order. */
   readonly tilesets: readonly Tileset[];
+  /** Its class in Tiled. */
+  readonly type: string;
   /** Its custom properties. */
   readonly properties: MapProperties;
+  /** As it was saved, with its `width`, `infinite` and `tiledversion`, say. */
+  readonly fields: MapFields;
   /** As a CSS colour, for a viewport's `clearColor`; null if it has none. The map does not draw it. */
   readonly backgroundColor: string | null;
 
   /** @internal */
-  constructor(parts: Pick<TileMap, 'grid' | 'area' | 'tilesets' | 'properties' | 'backgroundColor'>) {
+  constructor(
+    parts: Pick<TileMap, 'grid' | 'area' | 'tilesets' | 'type' | 'properties' | 'fields' | 'backgroundColor'>,
+  ) {
     super();
     this.grid = parts.grid;
     this.area = parts.area;
     this.tilesets = parts.tilesets.map((tileset) => this.keep(tileset));
+    this.type = parts.type;
+    this.fields = parts.fields;
     this.properties = parts.properties;
     this.backgroundColor = parts.backgroundColor;
   }

@@ -3,8 +3,31 @@ import { refuse } from '../checks.js';
 import { FlipBook } from '../frames/flip-book.js';
 import { SpriteFrame } from '../frames/sprite-frame.js';
 
-/** Tiled's custom properties by name. A colour is a CSS string, an object its id, and a class a record of its own. */
+/**
+ * Tiled's custom properties by name. A colour is a CSS string, a file a path from the map's folder, an object its id, a
+ * list an array, and a class a record of its members as they were saved.
+ */
 export type MapProperties = Readonly<Record<string, unknown>>;
+
+/** A part of a map under the names of Tiled's JSON format, for what has no property here. Lists of other parts are left out. */
+export type MapFields = Readonly<Record<string, unknown>>;
+
+/** How Tiled shows a text object. */
+export interface MapTextStyle
+  extends Readonly<Record<'bold' | 'italic' | 'underline' | 'strikeout' | 'kerning', boolean>> {
+  /** The name of a family. */
+  readonly font: string;
+  /** In pixels. */
+  readonly fontSize: number;
+  /** As a CSS colour. */
+  readonly color: string;
+  /** Whether lines break at the object's width. */
+  readonly wrap: boolean;
+  /** Within the object's width. */
+  readonly align: 'left' | 'center' | 'right' | 'justify';
+  /** Within the object's height. */
+  readonly verticalAlign: 'top' | 'center' | 'bottom';
+}
 
 /** A point in pixels, with Y down. */
 export interface MapPoint {
@@ -46,6 +69,8 @@ export interface MapObject {
   readonly rotation: number;
   /** Whether it is shown in Tiled. */
   readonly visible: boolean;
+  /** From 0 to 1. */
+  readonly opacity: number;
   /** The corners of a polygon or polyline, from `x` and `y`. */
   readonly points: readonly Readonly<MapPoint>[];
   /** What a tile object shows. */
@@ -56,13 +81,20 @@ export interface MapObject {
   readonly flipY: boolean;
   /** What a text object says. */
   readonly text: string;
+  /** Set for a text object. */
+  readonly textStyle: MapTextStyle | null;
   /** Its own, over those of its template and its tile. */
   readonly properties: MapProperties;
+  /** As it was saved, without what its template adds. */
+  readonly fields: MapFields;
 }
 
 /** What a {@link Tile} is made with. Each is also a property. */
 export type TileOptions = Partial<
-  Pick<Tile, 'id' | 'type' | 'properties' | 'shapes' | 'offsetX' | 'offsetY' | 'width' | 'height'>
+  Pick<
+    Tile,
+    'id' | 'type' | 'properties' | 'probability' | 'fields' | 'shapes' | 'offsetX' | 'offsetY' | 'width' | 'height'
+  >
 >;
 
 /** What a cell of a map can show. It never changes, and holds nothing. */
@@ -73,6 +105,10 @@ export class Tile {
   readonly type: string;
   /** Its custom properties. */
   readonly properties: MapProperties;
+  /** How often Tiled picks it at random, against the others. Default 1. */
+  readonly probability: number;
+  /** As it was saved. */
+  readonly fields: MapFields;
   /** Its collision shapes, from its own top left. */
   readonly shapes: readonly MapObject[];
   /** Its picture, or the first of its animation. */
@@ -97,6 +133,8 @@ export class Tile {
     this.id = options.id ?? 0;
     this.type = options.type ?? '';
     this.properties = options.properties ?? {};
+    this.probability = options.probability ?? 1;
+    this.fields = options.fields ?? {};
     this.shapes = options.shapes ?? [];
     this.width = requireAtLeast('new Tile', 'width', options.width ?? this.frame.width, 0);
     this.height = requireAtLeast('new Tile', 'height', options.height ?? this.frame.height, 0);

@@ -11,9 +11,10 @@ export function png(width, height) {
   return bytes;
 }
 
+const results = [];
+
 /** Returns a function that loads from made-up files. Each test fails if it leaves a texture behind. */
 export function useFiles() {
-  const results = [];
   afterEach(() => {
     for (const result of results.splice(0)) result.dispose();
     flushPendingDisposals();

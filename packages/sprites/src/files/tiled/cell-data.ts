@@ -4,12 +4,9 @@ const COMPRESSIONS = { '': null, zlib: 'deflate', gzip: 'gzip', zstd: 'zstd' } a
 
 /** The global ids of a layer or a chunk. Nothing is unpacked past `count` of them. */
 export async function readCellData(layer: JsonValue, data: JsonValue, count: number): Promise<ArrayLike<number>> {
-  if (typeof data.value !== 'string') {
-    if (data.length !== count) data.expected(`${count} tiles`);
-    const ids = data.value as number[];
-    const wrong = count === 0 ? -1 : ids.findIndex((id) => typeof id !== 'number' || id >>> 0 !== id);
-    return wrong < 0 ? (ids ?? []) : data.at(wrong).expected('a tile id of 32 bits');
-  }
+  if (typeof data.value !== 'string')
+    return readIds(data, data.length, count, (index) => (data.value as unknown[])[index]);
+  if (layer.get('encoding').value === 'csv') return readCsv(data, data.value, count);
   const compression = layer.get('compression').choice(COMPRESSIONS, '');
   let bytes: Uint8Array;
   try {
@@ -26,6 +23,33 @@ export async function readCellData(layer: JsonValue, data: JsonValue, count: num
   return new Uint32Array(bytes.buffer, 0, count);
 }
 
+function readIds(data: JsonValue, length: number, count: number, idAt: (index: number) => unknown): Uint32Array {
+  if (length !== count) data.fail(`expected ${count} tiles, but it holds ${length}.`);
+  const ids = new Uint32Array(count);
+  for (let index = 0; index < count; index++) {
+    const value = idAt(index);
+    const id = typeof value === 'object' ? Number.NaN : Number(value);
+    // A program that has only signed numbers writes a flipped tile as a negative one.
+    if (id >>> 0 !== id && (id | 0) !== id) {
+      if (Array.isArray(data.value)) data.at(index).expected('a tile id of 32 bits');
+      data.fail(`its value ${index + 1} is no tile id of 32 bits.`);
+    }
+    ids[index] = id;
+  }
+  return ids;
+}
+
+function readCsv(data: JsonValue, text: string, count: number): Uint32Array {
+  let length = text.endsWith(',') ? 0 : 1;
+  for (let at = text.indexOf(','); at >= 0; at = text.indexOf(',', at + 1)) length++;
+  let end = -1;
+  return readIds(data, length, count, () => {
+    const start = end + 1;
+    end = text.indexOf(',', start);
+    return text.slice(start, end < 0 ? undefined : end);
+  });
+}
+
 async function unpack(
   packed: Uint8Array<ArrayBuffer>,
   format: CompressionFormat | 'zstd',
@@ -39,10 +63,15 @@ async function unpack(
     length += chunk.length;
   };
   if (format === 'zstd') {
-    requireModestWindow(packed, room);
+    narrowWindows(packed, room);
     new (await import('fzstd')).Decompress(take).push(packed, true);
   } else {
-    const reader = new Blob([packed]).stream().pipeThrough(new DecompressionStream(format)).getReader();
+    // Tiled tells the two apart by their first byte, whatever the layer says.
+    const { readable, writable } = new DecompressionStream(packed[0] === 0x1f ? 'gzip' : 'deflate');
+    const reader = readable.getReader();
+    const writer = writable.getWriter();
+    // The reader is told of the same faults.
+    Promise.all([writer.write(packed), writer.close()]).catch(() => {});
     try {
       for (let part = await reader.read(); !part.done; part = await reader.read()) take(part.value);
     } finally {
@@ -52,8 +81,10 @@ async function unpack(
   return bytes.subarray(0, length);
 }
 
-/** The decoder takes as much memory as a frame's header asks for, so every header is read first. */
-function requireModestWindow(packed: Uint8Array, room: number): void {
+/** The decoder takes the window that a frame's header asks for, and moves all of it for each block. */
+function narrowWindows(packed: Uint8Array, room: number): void {
+  const widest = Math.max(Math.ceil(Math.log2(room)) - 10, 0) << 3;
+  let moved = 0;
   const read = (at: number, size: number): number =>
     packed.subarray(at, at + size).reduceRight((sum, byte) => sum * 256 + byte, 0);
   for (let at = 0; at < packed.length; ) {
@@ -61,11 +92,14 @@ function requireModestWindow(packed: Uint8Array, room: number): void {
     const flags = packed[at + 4];
     const isSingleSegment = (flags & 32) !== 0;
     const sizeBytes = flags >> 6 ? 1 << (flags >> 6) : Number(isSingleSegment);
+    if (!isSingleSegment) packed[at + 5] = Math.min(packed[at + 5], widest);
     const window = isSingleSegment ? 0 : 2 ** (10 + (packed[at + 5] >> 3));
     at += (isSingleSegment ? 5 : 6) + [0, 1, 2, 4][flags & 3] + sizeBytes;
-    if (read(at - sizeBytes, sizeBytes) > room || window > Math.max(2 * room, 1 << 23))
-      throw new RangeError('it unpacks to more');
+    const size = read(at - sizeBytes, sizeBytes);
+    if (size > room) throw new RangeError('it unpacks to more');
     for (let isLast = false; !isLast && at < packed.length; ) {
+      moved += window || size;
+      if (moved > 256 * room + 2 ** 20) throw new RangeError('it has too many blocks for so wide a window');
       const header = read(at, 3);
       const isRun = ((header >> 1) & 3) === 1;
       isLast = (header & 1) === 1;

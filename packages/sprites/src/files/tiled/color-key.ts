@@ -1,13 +1,13 @@
-import type { JsonValue } from '@tickwork/assets';
-import type { PixelData, Texture } from '@tickwork/scene';
-import { readColor } from './properties.js';
+import { type PixelData, parseColor, type Texture } from '@tickwork/scene';
 
-/** Gives a texture a copy of its pixels in which those of the colour at `place`, if there is one, are invisible. */
-export function applyColorKey(texture: Texture, place: JsonValue): void {
-  const color = readColor(place);
-  const data = color === null ? null : copyPixels(texture);
-  if (color === null || data === null) return;
-  const key = Number.parseInt(color.slice(1, 7), 16);
+/** Gives a texture a copy of its pixels in which those of a CSS colour are invisible. */
+export function applyColorKey(texture: Texture, color: string): void {
+  const data = copyPixels(texture);
+  if (data === null) return;
+  const [red, green, blue] = Array.from(parseColor(color), (linear) =>
+    Math.round(255 * (linear <= 0.0031308 ? linear * 12.92 : 1.055 * linear ** (1 / 2.4) - 0.055)),
+  );
+  const key = (red << 16) | (green << 8) | blue;
   for (let at = 0; at < data.length; at += 4) {
     if (((data[at] << 16) | (data[at + 1] << 8) | data[at + 2]) === key) data.fill(0, at, at + 4);
   }

@@ -1,70 +1,54 @@
-import type { JsonValue, LoadContext } from '@tickwork/assets';
+import type { JsonValue } from '@tickwork/assets';
 import type { SceneNode } from '@tickwork/scene';
 import { ImageLayer } from '../../tiles/image-layer.js';
 import { MapLayer } from '../../tiles/map-layer.js';
 import { ObjectLayer } from '../../tiles/object-layer.js';
+import type { MapPoint, Tile } from '../../tiles/tile.js';
 import { INDEX_BITS, TileLayer } from '../../tiles/tile-layer.js';
-import { blaming, fetchImage, uriOfPath } from '../reading.js';
+import { readFlag, readList, readNumber, readString, sizeOf } from '../lenient.js';
+import type { Origin } from './budget.js';
 import { readCellData } from './cell-data.js';
-import { applyColorKey } from './color-key.js';
-import { readObject, type Template, type TileFinder } from './objects.js';
-import { readColor, readProperties } from './properties.js';
-import { TEMPLATE } from './templates.js';
-import type { TilesetOptions } from './tilesets.js';
+import type { MapFiles } from './map-files.js';
+import { readObject, readOpacity, type TileFinder } from './objects.js';
+import { readColor, readFields, readProperties } from './properties.js';
+import { LAYER_KINDS, measureLayer } from './survey.js';
 
 type Placement = Pick<MapLayer, 'offset' | 'parallax'>;
-type Kind = (typeof KINDS)[keyof typeof KINDS];
+type Kind = (typeof LAYER_KINDS)[keyof typeof LAYER_KINDS];
 
-const KINDS = { tilelayer: 'tiles', objectgroup: 'objects', imagelayer: 'image', group: 'group' } as const;
-const BYTES_PER_COPIED_VALUE = 2048;
 const BLEND_MODES: Record<string, MapLayer['blendMode']> = { add: 'additive', multiply: 'multiply' };
 
-/** Reads the layers of one map, and counts what they take against the limits. */
+/** Reads the layers of one map. */
 export class LayerReader {
-  readonly #templates = new Map<string, Template>();
-  #bytes = 0;
-  #nodeCount = 0;
+  readonly #origin: Origin;
 
   constructor(
-    readonly context: LoadContext,
-    readonly map: SceneNode,
-    readonly options: TilesetOptions,
+    readonly files: MapFiles,
     readonly findTile: TileFinder,
-  ) {}
-
-  /** Counts every layer against the limits, before any is unpacked. */
-  survey(list: JsonValue, depth = 0): void {
-    list.requireWithin('nesting', depth);
-    this.#count(list);
-    for (const json of list.items()) {
-      const kind = json.get('type').choice(KINDS);
-      if (kind === 'group') this.survey(json.get('layers'), depth + 1);
-      if (kind === 'objects') this.#count(json.get('objects'));
-      if (kind !== 'tiles') continue;
-      const { parts, columns, rows } = measureLayer(json);
-      this.#spend(4 * parts.reduce((sum, part) => sum + part.columns * part.rows, columns * rows), json);
-    }
+  ) {
+    this.#origin = { budget: files.budget, folderUri: '' };
   }
 
   async readInto(parent: SceneNode, list: JsonValue, outer: Placement): Promise<void> {
-    for (const json of list.items()) {
-      const number = (key: string, fallback: number): number => json.get(key).number(fallback);
-      const offset = { x: outer.offset.x + number('offsetx', 0), y: outer.offset.y + number('offsety', 0) };
-      const parallax = {
-        ...outer.parallax,
-        x: outer.parallax.x * number('parallaxx', 1),
-        y: outer.parallax.y * number('parallaxy', 1),
-      };
-      const kind = json.get('type').choice(KINDS);
+    this.files.budget.spend('layer', sizeOf(list.value), list);
+    for (const json of readList(list)) {
+      const kind = json.get('type').choice(LAYER_KINDS);
+      const number = (key: string, fallback: number): number => readNumber(json.get(key), fallback);
+      // Before layers had offsets, an image's was its x and y.
+      const shift = (axis: string): number => number(`offset${axis}`, kind === 'image' ? number(axis, 0) : 0);
+      const offset = { x: outer.offset.x + shift('x'), y: outer.offset.y + shift('y') };
       const layer = parent.add(await this.#readLayer(kind, json, offset));
       Object.assign(layer.offset, offset);
-      Object.assign(layer.parallax, parallax);
+      Object.assign(layer.parallax, outer.parallax);
+      layer.parallax.x *= number('parallaxx', 1);
+      layer.parallax.y *= number('parallaxy', 1);
       layer.name = json.name;
-      layer.type = json.get('class').string('');
-      layer.properties = readProperties(json);
-      layer.visible = json.get('visible').value !== false;
-      layer.opacity = json.get('opacity').fraction(1);
-      const mode = json.get('mode').string('normal');
+      layer.type = readString(json.get('class'));
+      layer.properties = readProperties(json, this.#origin);
+      layer.fields = readFields(json);
+      layer.visible = readFlag(json.get('visible'), true);
+      layer.opacity = readOpacity(json.get('opacity'));
+      const mode = readString(json.get('mode')) || 'normal';
       if (Object.hasOwn(BLEND_MODES, mode)) layer.blendMode = BLEND_MODES[mode];
       else if (mode !== 'normal') json.get('mode').warn('this blend mode is drawn as normal.');
       const tint = readColor(json.get('tintcolor'));
@@ -73,112 +57,64 @@ export class LayerReader {
     }
   }
 
-  #readLayer(kind: Kind, json: JsonValue, offset: Placement['offset']): MapLayer | Promise<MapLayer> {
+  #readLayer(kind: Kind, json: JsonValue, offset: MapPoint): MapLayer | Promise<MapLayer> {
     if (kind === 'tiles') return this.#readTiles(json);
     if (kind === 'objects') return this.#readObjects(json, offset);
-    return kind === 'image' ? this.#readImage(json) : new MapLayer();
+    return kind === 'image' && json.get('image').value ? this.#readImage(json) : new MapLayer();
   }
 
   async #readTiles(json: JsonValue): Promise<TileLayer> {
+    const { context, grid, budget } = this.files;
     const { parts, ...extent } = measureLayer(json);
     const { columns, firstColumn, firstRow } = extent;
-
-    let layer: TileLayer | undefined;
-    const create = (): TileLayer => this.context.own(new TileLayer({ grid: this.options.grid, ...extent }));
-    const indices = new Map([[0, 0]]);
+    budget.spend('chunk', sizeOf(json.get('chunks').value), json);
+    const layer = context.own(new TileLayer({ grid, ...extent }));
+    const { cells } = layer;
+    const indices = new Map<number, number>();
+    const indexOf = (id: number, place: JsonValue): number => {
+      const { tile } = this.findTile(id, place);
+      this.#spendOn(tile, place);
+      const index = tile === null ? 0 : layer.paletteIndexOf(tile);
+      indices.set(id, index);
+      return index;
+    };
     for (const part of parts) {
+      if (!part.data.exists) continue;
       const ids = await readCellData(json, part.data, part.columns * part.rows);
-      layer ??= create();
-      for (let at = 0; at < ids.length; at++) {
-        const id = ids[at] & INDEX_BITS;
-        if (!indices.has(id)) indices.set(id, layer.paletteIndexOf(this.findTile(id, part.data).tile));
-        const down = part.row - firstRow + Math.floor(at / part.columns);
-        layer.cells[down * columns + part.column - firstColumn + (at % part.columns)] =
-          (indices.get(id) as number) | (ids[at] & ~INDEX_BITS);
+      context.signal.throwIfAborted();
+      for (let row = 0, at = 0; at < ids.length; row++) {
+        const start = (part.firstRow - firstRow + row) * columns + part.firstColumn - firstColumn;
+        for (let column = 0; column < part.columns; column++, at++) {
+          const id = ids[at] & INDEX_BITS;
+          const index = id === 0 ? 0 : (indices.get(id) ?? indexOf(id, part.data));
+          if (index !== 0) cells[start + column] = index | (ids[at] & ~INDEX_BITS);
+        }
       }
     }
-    return layer ?? create();
+    return layer;
   }
 
-  async #readObjects(json: JsonValue, offset: Placement['offset']): Promise<ObjectLayer> {
-    const list = json.get('objects');
-    const objects = [];
-    for (const object of list.items()) {
-      const template = object.get('template').exists ? await this.#readTemplate(object.get('template')) : undefined;
-      const read = readObject(object, { findTile: this.findTile, template, grid: this.options.grid, offset });
-      // A template's or a tile's values are copied for each object, so a small file could fill the heap.
-      if (template || read.tile)
-        this.#spend((read.points.length + Object.keys(read.properties).length) * BYTES_PER_COPIED_VALUE, object);
-      objects.push(read);
-    }
-    const layer = this.context.own(new ObjectLayer());
+  async #readObjects(json: JsonValue, offset: MapPoint): Promise<ObjectLayer> {
+    const { files, findTile } = this;
+    const list = readList(json.get('objects'));
+    const templates = await files.loadTemplates(list, '', true);
+    const around = { ...this.#origin, findTile, templates, grid: files.grid, offset };
+    const objects = list.map((object) => readObject(object, around));
+    for (const tile of new Set(objects.map((object) => object.tile))) this.#spendOn(tile, json);
+    const layer = files.context.own(new ObjectLayer());
     layer.isTopDown = json.get('draworder').value !== 'index';
     layer.objects = objects;
     return layer;
   }
 
-  async #readTemplate(place: JsonValue): Promise<Template | undefined> {
-    const { context } = this;
-    const path = place.string();
-    if (!this.#templates.has(path)) {
-      place.requireWithin('files', this.#templates.size + 1);
-      const file = await blaming(place, context, context.fetch(TEMPLATE, uriOfPath(path), this.options));
-      this.#templates.set(path, this.map.keep(file).template);
-    }
-    return this.#templates.get(path);
-  }
-
   async #readImage(json: JsonValue): Promise<MapLayer> {
-    if (!json.get('image').value) return new MapLayer();
-    const repeats = [json.get('repeatx').boolean(), json.get('repeaty').boolean()] as const;
-    const texture = await fetchImage(this.context, json.get('image'), this.options);
-    applyColorKey(texture, json.get('transparentcolor'));
-    return this.context.own(new ImageLayer(texture, repeats));
+    const { files } = this;
+    const texture = await files.loadImage(json, '', files.sampling);
+    return files.context.own(new ImageLayer(texture, [readFlag(json.get('repeatx')), readFlag(json.get('repeaty'))]));
   }
 
-  #spend(bytes: number, place: JsonValue): void {
-    this.#bytes += bytes;
-    place.requireWithin('decodedBytes', this.#bytes);
+  /** Each layer lists the tiles that it shows, and goes through their frames for textures to hold. */
+  #spendOn(tile: Tile | null, place: JsonValue): void {
+    if (tile !== null) this.files.budget.spend('value', tile.flipBook?.frames.length ?? 1, place);
   }
-
-  #count(list: JsonValue): void {
-    this.#nodeCount += list.length;
-    list.requireWithin('nodes', this.#nodeCount);
-  }
-}
-
-/** A block of cells: a whole layer, or a chunk of an infinite one. */
-interface Part {
-  data: JsonValue;
-  column: number;
-  row: number;
-  columns: number;
-  rows: number;
-}
-
-function measureLayer(
-  json: JsonValue,
-): { parts: Part[] } & Pick<TileLayer, 'firstColumn' | 'firstRow' | 'columns' | 'rows'> {
-  const isInfinite = json.get('chunks').exists;
-  const parts = (isInfinite ? json.get('chunks').items() : [json]).map((part) => ({
-    data: part.get('data'),
-    column: isInfinite ? readCoordinate(part.get('x')) : 0,
-    row: isInfinite ? readCoordinate(part.get('y')) : 0,
-    columns: readCoordinate(part.get('width'), 0),
-    rows: readCoordinate(part.get('height'), 0),
-  }));
-  const { column = 0, row = 0 } = parts[0] ?? {};
-  const firstColumn = parts.reduce((least, part) => Math.min(least, part.column), column);
-  const firstRow = parts.reduce((least, part) => Math.min(least, part.row), row);
-  const columns = parts.reduce((most, part) => Math.max(most, part.column + part.columns - firstColumn), 0);
-  const rows = parts.reduce((most, part) => Math.max(most, part.row + part.rows - firstRow), 0);
-  return { parts, firstColumn, firstRow, columns, rows };
-}
-
-const LARGEST_COORDINATE = 2 ** 29;
-
-export function readCoordinate(place: JsonValue, least = -LARGEST_COORDINATE): number {
-  const value = place.number();
-  const fits = Number.isInteger(value) && value >= least && value <= LARGEST_COORDINATE;
-  return fits ? value : place.expected(`a whole number from ${least} to ${LARGEST_COORDINATE}`);
 }

@@ -1,153 +1,193 @@
-import { type AssetType, defineAssetType, type JsonValue, type LoadContext } from '@tickwork/assets';
+import type { JsonValue } from '@tickwork/assets';
 import type { Texture } from '@tickwork/scene';
 import { FlipBook } from '../../frames/flip-book.js';
 import { SpriteFrame } from '../../frames/sprite-frame.js';
 import type { TileGrid } from '../../tiles/grid.js';
 import { shapeKeepers } from '../../tiles/object-layer.js';
-import { Tile, type TileOptions } from '../../tiles/tile.js';
-import { INDEX_BITS } from '../../tiles/tile-layer.js';
+import { type MapFields, Tile, type TileOptions } from '../../tiles/tile.js';
 import { Tileset } from '../../tiles/tileset.js';
-import { blaming, fetchImage, type SheetSampling, uriOfPath } from '../reading.js';
-import { applyColorKey } from './color-key.js';
-import { readObject, type TileFinder } from './objects.js';
-import { readClass, readProperties } from './properties.js';
-import { readTiledFile } from './xml.js';
+import { readInteger, readList, readName, readNumber, readRecord, readString, sizeOf } from '../lenient.js';
+import type { Origin } from './budget.js';
+import type { MapFiles } from './map-files.js';
+import { readObject, type Surroundings } from './objects.js';
+import { mergeProperties, NOTHING, readClass, readFields, readProperties, readPropertyList } from './properties.js';
+import { readWangSets } from './wang-sets.js';
 
-export interface TilesetOptions extends SheetSampling {
-  grid: TileGrid;
-}
-
-/** A file of its own is a load of its own, so that its images are found beside it. */
-const TILESET: AssetType<Tileset, TilesetOptions> = /* @__PURE__ */ defineAssetType(
-  'tiled-tileset',
-  async (context, options) => readTileset(context, await readTiledFile(context), options as TilesetOptions),
-);
+type FrameFinder = (id: number) => SpriteFrame | null;
 
 // biome-ignore format: a picture of the nine places
-const OBJECT_PIVOTS = {
+const OBJECT_PIVOTS: Record<string, number[] | null> = {
+  unspecified: null,
   topleft: [0, 0], top: [0.5, 0], topright: [1, 0],
   left: [0, 0.5], center: [0.5, 0.5], right: [1, 0.5],
   bottomleft: [0, 1], bottom: [0.5, 1], bottomright: [1, 1],
-  unspecified: null,
 };
 
-/** Loads the embedded or external tilesets that a map or a template lists. */
-export async function loadTilesets(
-  context: LoadContext,
-  entries: JsonValue[],
-  options: TilesetOptions,
-): Promise<{ tilesets: Tileset[]; findTile: TileFinder }> {
-  const firstIds = entries.map((entry) => entry.get('firstgid').integer());
-  const load = async (entry: JsonValue): Promise<Tileset> => {
-    const source = entry.get('source');
-    if (!source.exists) return readTileset(context, entry, options);
-    return blaming(source, context, context.fetch(TILESET, uriOfPath(source.string()), options));
-  };
-  const tilesets = await Promise.all(entries.map(load));
-  const highestFirst = [...firstIds.keys()].sort((one, other) => firstIds[other] - firstIds[one]);
-  const findTile: TileFinder = (flaggedId, place) => {
-    const id = flaggedId & INDEX_BITS;
-    const index = highestFirst.find((candidate) => firstIds[candidate] <= id) ?? -1;
-    const tile = tilesets[index]?.getTile(id - firstIds[index]);
-    return tile ? { tile, tileset: tilesets[index] } : place.fail(`no tileset has the tile ${id}.`);
-  };
-  return { tilesets, findTile };
+export async function readTileset(files: MapFiles, json: JsonValue, folderUri: string): Promise<Tileset> {
+  const origin = { budget: files.budget, folderUri };
+  const entries = listTiles(json, origin);
+  const oldProperties = readRecord(json.get('tileproperties'));
+  // Smaller copies mix neighbouring tiles, which shows as seams.
+  const sampling = { ...files.sampling, mipmapFilter: files.sampling.mipmapFilter ?? 'none' };
+  const owners = [json, ...entries.values()].filter((owner) => owner.get('image').value);
+  const [images, templates] = await Promise.all([
+    Promise.all(owners.map((owner) => files.loadImage(owner, folderUri, sampling))),
+    files.loadTemplates([...entries.values()].flatMap(listShapes), folderUri, false),
+  ]);
+  const textures = new Map(owners.map((owner, index) => [owner, images[index]]));
+  const sheet = textures.get(json);
+  const cutSheet = sheet && divideSheet(json, sheet);
+  const frameOf: FrameFinder = (id) => cutSheet?.(id) ?? readOwnFrame(entries.get(id), textures);
+  const createTile = fitTiles(json, files.grid);
+
+  // Described tiles are made now, so that what is wrong with one does not wait until a game asks for it.
+  const around = { ...origin, templates, findTile: () => ({ tile: null }), grid: readShapeGrid(json) };
+  const described = new Map<number, Tile>();
+  for (const id of new Set([...entries.keys(), ...oldProperties.keys().map(Number)])) {
+    const frame = Number.isInteger(id) && id >= 0 ? frameOf(id) : null;
+    if (frame === null) continue;
+    const entry = entries.get(id);
+    const oldTypes = readRecord(json.get('tilepropertytypes')).get(`${id}`);
+    const old = readPropertyList(oldProperties.get(`${id}`), oldTypes, origin);
+    const description = entry ? readDescription(entry, frame, around) : { properties: NOTHING };
+    const properties = mergeProperties([old, description.properties ?? NOTHING], origin, json);
+    const flipBook = entry && readAnimation(entry.get('animation'), frameOf, origin);
+    described.set(id, createTile(frame, flipBook ?? frame, { id, ...description, properties }));
+  }
+
+  const tileset = new Tileset({
+    textures: [...new Set(images)],
+    type: readString(json.get('class')),
+    properties: readProperties(json, origin),
+    wangSets: readWangSets(json, entries, origin),
+    fields: readFields(json),
+    objectPivot: OBJECT_PIVOTS[readName(json.get('objectalignment'), Object.keys(OBJECT_PIVOTS))],
+    create: tileMaker(described, cutSheet, createTile),
+  });
+  tileset.name = json.name;
+  return files.context.own(tileset);
 }
 
-async function readTileset(context: LoadContext, json: JsonValue, options: TilesetOptions): Promise<Tileset> {
+/** Apart, so that a tileset does not hold all that its reading used. */
+function tileMaker(
+  described: Map<number, Tile>,
+  cutSheet: FrameFinder | undefined,
+  createTile: ReturnType<typeof fitTiles>,
+) {
+  return (id: number): Tile | null => {
+    const frame = described.has(id) ? null : cutSheet?.(id);
+    return frame ? createTile(frame, frame, { id, properties: NOTHING }) : (described.get(id) ?? null);
+  };
+}
+
+/** Before version 1.2 they were a record by id. */
+function listTiles(json: JsonValue, { budget }: Origin): Map<number, JsonValue> {
   const list = json.get('tiles');
-  const entries = new Map(
+  budget.spend('tile', Math.max(sizeOf(list.value), sizeOf(json.get('tileproperties').value)), list);
+  return new Map(
     Array.isArray(list.value)
-      ? list.items().map((entry) => [entry.get('id').integer(), entry])
+      ? list.items().map((entry) => [readInteger(entry.get('id'), 0), entry])
       : list.keys().map((id) => [Number(id), list.get(id)]),
   );
-  const images = [json, ...entries.values()].map((owner) => owner.get('image')).filter((image) => image.value);
-  const places = new Map(images.map((image) => [image.string(), image]));
-  json.requireWithin('files', places.size);
-  // Smaller copies mix neighbouring tiles, which shows as seams.
-  const sampling = { ...options, mipmapFilter: options.mipmapFilter ?? 'none' };
-  const textures = new Map(
-    await Promise.all(
-      [...places].map(async ([path, place]) => [path, await fetchImage(context, place, sampling)] as const),
-    ),
-  );
+}
 
-  const sheet = textures.get(json.get('image').string(''));
-  if (sheet) applyColorKey(sheet, json.get('transparentcolor'));
-  const frameOf = sheet ? divideSheet(json, sheet) : (id: number) => readOwnFrame(entries.get(id), textures);
-  const offsetX = json.get('tileoffset').get('x').number(0);
-  const offsetY = json.get('tileoffset').get('y').number(0);
+function listShapes(entry: JsonValue): JsonValue[] {
+  return readList(readRecord(entry.get('objectgroup')).get('objects'));
+}
+
+/** Returns what makes a tile of the size and at the offset that its tileset asks for. */
+function fitTiles(json: JsonValue, { tileWidth, tileHeight }: TileGrid) {
+  const [x, y] = ['x', 'y'].map((key) => readNumber(readRecord(json.get('tileoffset')).get(key), 0));
   const fillsCell = json.get('tilerendersize').value === 'grid';
   const keepsShape = json.get('fillmode').value === 'preserve-aspect-fit';
-  const createTile = (id: number): Tile | null => {
-    const frame = frameOf(id);
-    if (frame === null) return null;
-    const entry = entries.get(id);
-    const { tileWidth, tileHeight } = options.grid;
+  const offset = { x, y };
+  return (frame: SpriteFrame, picture: SpriteFrame | FlipBook, options: TileOptions): Tile => {
     const [roomX, roomY] = fillsCell ? [tileWidth, tileHeight] : [frame.width, frame.height];
-    const fit = Math.min(roomX / frame.width, roomY / frame.height);
-    const [width, height] = keepsShape ? [frame.width * fit, frame.height * fit] : [roomX, roomY];
+    const scale = Math.min(roomX / frame.width, roomY / frame.height);
+    const [width, height] = keepsShape ? [frame.width * scale, frame.height * scale] : [roomX, roomY];
+    const [spareX, spareY] = [(roomX - width) / 2, (roomY - height) / 2];
     // Tiled scales the offset with the picture.
-    const size = {
-      width,
-      height,
-      offsetX: offsetX * (width / frame.width) + (roomX - width) / 2,
-      offsetY: offsetY * (height / frame.height) - (roomY - height) / 2,
-    };
-    const description = entry && readDescription(entry);
-    const flipBook = entry && readAnimation(entry.get('animation'), frameOf);
-    const tile = new Tile(flipBook ?? frame, { id, ...size, ...description });
-    if (keepsShape) shapeKeepers.set(tile, { x: offsetX, y: offsetY });
+    const offsetX = x * (width / frame.width) + spareX;
+    const offsetY = y * (height / frame.height) - spareY;
+    const tile = new Tile(picture, { width, height, offsetX, offsetY, ...options });
+    tile.transposedOffset = spareY - spareX;
+    if (keepsShape) shapeKeepers.set(tile, offset);
     return tile;
   };
-
-  const objectPivot = json.get('objectalignment').choice(OBJECT_PIVOTS, 'unspecified');
-  const tileset = context.own(new Tileset([...textures.values()], readProperties(json), objectPivot, createTile));
-  tileset.name = json.name;
-  // What is wrong with a described tile shows now, not when a game first asks for it.
-  for (const id of entries.keys()) tileset.getTile(id);
-  return tileset;
 }
 
-function readDescription(entry: JsonValue): TileOptions {
-  const findTile: TileFinder = (_, place) => place.fail("a tile's shape cannot be a tile.");
-  const shapes = entry
-    .get('objectgroup')
-    .get('objects')
-    .items()
-    .map((shape) => readObject(shape, { findTile }));
-  return { type: readClass(entry), properties: readProperties(entry), shapes };
+/** The shapes of an isometric tileset are drawn on one cell, at the bottom of each tile. */
+function readShapeGrid(json: JsonValue): TileGrid | undefined {
+  const grid = readRecord(json.get('grid'));
+  if (grid.get('orientation').value !== 'isometric') return undefined;
+  const [tileWidth, tileHeight] = ['width', 'height'].map((key) =>
+    readSize(readInteger(grid.get(key), 0) > 0 ? grid.get(key) : json.get(`tile${key}`)),
+  );
+  return { orientation: 'isometric', tileWidth, tileHeight, originX: tileWidth / 2 };
 }
 
-function divideSheet(json: JsonValue, texture: Texture): (id: number) => SpriteFrame | null {
+function readDescription(entry: JsonValue, frame: SpriteFrame, around: Surroundings): TileOptions {
+  const offset = around.grid && { x: 0, y: frame.height - around.grid.tileHeight };
+  // Until version 1.1 a tile's shapes could have properties in common, which Tiled now gives to the tile.
+  const ofShapes = readProperties(readRecord(entry.get('objectgroup')), around);
+  return {
+    type: readClass(entry),
+    probability: readNumber(entry.get('probability'), 1),
+    properties: mergeProperties([ofShapes, readProperties(entry, around)], around, entry),
+    shapes: listShapes(entry).map((shape) => readObject(shape, { ...around, offset })),
+    fields: entry.value as MapFields,
+  };
+}
+
+/** By the image's own size, as in Tiled: `columns` is stale once the image has been widened. */
+function divideSheet(json: JsonValue, texture: Texture): FrameFinder {
   const [width, height] = ['tilewidth', 'tileheight'].map((key) => readSize(json.get(key)));
-  const [margin, spacing] = ['margin', 'spacing'].map((key) => json.get(key).integer(0));
-  const columns = json.get('columns').integer(0) || Math.floor((texture.width - margin + spacing) / (width + spacing));
+  const [margin, spacing] = ['margin', 'spacing'].map((key) => Math.max(readInteger(json.get(key), 0), 0));
+  const columns = Math.floor((texture.width - margin + spacing) / (width + spacing));
   return (id) => {
     const x = margin + (id % columns) * (width + spacing);
     const y = margin + Math.floor(id / columns) * (height + spacing);
-    const fits = columns > 0 && x + width <= texture.width && y + height <= texture.height;
+    const fits = id >= 0 && columns > 0 && y + height <= texture.height;
     return fits ? new SpriteFrame(texture, { x, y, width, height }) : null;
   };
 }
 
-/** A tile of a collection has an image of its own, or a part of one. */
-function readOwnFrame(entry: JsonValue | undefined, textures: ReadonlyMap<string, Texture>): SpriteFrame | null {
-  const texture = entry && textures.get(entry.get('image').string(''));
+/** A tile of a collection has an image of its own, or a part of one. Any of that part beyond the image is empty. */
+function readOwnFrame(entry: JsonValue | undefined, textures: ReadonlyMap<JsonValue, Texture>): SpriteFrame | null {
+  const texture = entry && textures.get(entry);
   if (!entry || !texture) return null;
-  const [x, y, width, height] = ['x', 'y', 'width', 'height'].map((key) => entry.get(key).integer(0) || undefined);
-  return entry.attempt(() => new SpriteFrame(texture, { x, y, width, height }));
+  const [x, y, width, height] = ['x', 'y', 'width', 'height'].map((key) => Math.max(readInteger(entry.get(key), 0), 0));
+  const trim = { x: 0, y: 0, width: width || texture.width, height: height || texture.height };
+  const [left, top] = [Math.min(x, texture.width), Math.min(y, texture.height)];
+  const size = {
+    width: Math.min(trim.width, texture.width - left),
+    height: Math.min(trim.height, texture.height - top),
+  };
+  return entry.attempt(() => new SpriteFrame(texture, { x: left, y: top, ...size, trim }));
 }
 
-function readAnimation(list: JsonValue, frameOf: (id: number) => SpriteFrame | null): FlipBook | null {
-  const steps = list.items().filter((step) => step.get('duration').number() > 0);
-  if (steps.length === 0) return null;
-  const frames = steps.map(
-    (step) => frameOf(step.get('tileid').integer()) ?? step.get('tileid').expected('a tile of this tileset'),
-  );
-  return new FlipBook(frames, { durations: steps.map((step) => step.get('duration').number() / 1000) });
+/** In seconds. Tiled stays for good on a frame that has no duration. */
+const FOR_GOOD = 2 ** 40;
+
+function readAnimation(list: JsonValue, frameOf: FrameFinder, { budget }: Origin): FlipBook | null {
+  budget.spend('frame', sizeOf(list.value), list);
+  const frames: SpriteFrame[] = [];
+  const durations: number[] = [];
+  for (const step of readList(list)) {
+    const frame = frameOf(readInteger(step.get('tileid'), 0));
+    if (frame === null) {
+      step.get('tileid').warn('this tileset has no such tile, so the animation goes without it.');
+      continue;
+    }
+    const seconds = readInteger(step.get('duration'), 0) / 1000;
+    frames.push(frame);
+    durations.push(seconds > 0 ? seconds : FOR_GOOD);
+    if (seconds <= 0) break;
+  }
+  return frames.length === 0 ? null : new FlipBook(frames, { durations });
 }
 
 export function readSize(place: JsonValue): number {
-  return place.integer() || place.expected('a size of at least 1');
+  const size = readInteger(place);
+  return size > 0 ? size : place.expected('a size of at least 1');
 }

@@ -1,0 +1,171 @@
+// Works out which cels of a sheet each of Aseprite's tags stands for.
+import { type CelName, createFinder, splitLayers, splitNumbers } from './cel-names.js';
+import { placeByName } from './named-tags.js';
+import { cutStrips, greatest, groupLayers, lastOf, type Placement, type Strip, shifted, type Tag } from './strips.js';
+
+/** An export, as far as the placing of its tags needs it. */
+export interface TaggedSheet {
+  readonly celNames: readonly string[];
+  readonly layerNames: readonly string[];
+  readonly tags: readonly Tag[];
+  warn(problem: string): void;
+  spend(count: number): void;
+}
+
+const NO_NUMBERS =
+  "the tags count more frames than the sheet has, as after Ignore Empty or the export of a range, and the frames' names do not say which are left. Export with {frame} in the item filename";
+const SOME_SPRITE =
+  'the sheet holds several sprites, and does not say which has this tag. Export with --tagname-format "{title}_{tag}"';
+
+export function placeTags(sheet: TaggedSheet): Placement[] {
+  const { tags, celNames } = sheet;
+  const layered = splitLayers(celNames, sheet.layerNames);
+  const byName = placeByName(tags, layered, sheet.spend);
+  if (byName) return byName;
+
+  const names = splitNumbers(layered);
+  const lastTagged = greatest(tags, ({ to }) => to);
+  const isUsual = celNames.every((name) => /\.ase(prite)?$/.test(name)) || names.some(({ layer }) => layer);
+  const isNumbered = names.some(({ number }) => number !== null);
+  const cut = cutStrips(
+    isOneStrip(names, isUsual) ? names.map(({ number }) => ({ title: '', layer: '', number })) : names,
+  );
+  const inTurn = placeInTurn(tags, groupLayers(cut));
+  if (inTurn) return inTurn;
+  const base = findBase(cut, sheet, isUsual);
+  const sprites = groupLayers(cut.map((strip) => shifted(strip, -base)));
+
+  // Names that were made by hand or by another tool need not mean anything.
+  const ends = sprites.map((layers) => greatest(layers, lastOf));
+  const isBorneOut = isNumbered && base <= 1 && lastTagged <= greatest(ends, Number) && sprites.length < names.length;
+  const isSingle = sprites.length === 1 && cut.length === 1;
+  if (!isNumbered && (isSingle || !isUsual)) return placeByCount(sheet, lastTagged);
+  if (!isUsual && !isBorneOut && !(isSingle && base <= 1) && lastTagged < names.length)
+    return placeByCount(sheet, lastTagged);
+
+  const spriteCount = tags[tags.length - 1].sprite + 1;
+  // What looked like a layer was a part of a title, as in "hero (2)".
+  if (sprites.length === 1 && spriteCount > 1 && spriteCount === cut.length && !sheet.layerNames.length)
+    return placeAmongSprites(
+      sheet,
+      sprites[0].map((strip) => [strip]),
+      isUsual,
+    );
+  return sprites.length > 1 ? placeAmongSprites(sheet, sprites, isUsual) : placeInSprite(sheet, sprites[0]);
+}
+
+/** Whether the numbers only rise, whatever else changes in the names, as a tag or a duration does. */
+function isOneStrip(names: readonly CelName[], isUsual: boolean): boolean {
+  return names.every(({ number }, index) => {
+    const step = (number ?? Number.NaN) - (names[index - 1]?.number ?? -1);
+    return index === 0 ? step > 0 : isUsual ? step === 1 : step > 0;
+  });
+}
+
+/** What the first frame is called: {frame1} counts from 1, but Ignore Empty may also have dropped frame 0. */
+function findBase(strips: readonly Strip[], { tags, warn }: TaggedSheet, isUsual: boolean): number {
+  const least = -greatest(strips, ({ numbers }) => -numbers[0]);
+  const most = greatest(strips, lastOf);
+  const lastTagged = greatest(tags, ({ to }) => to);
+  if (least === 0 || lastTagged >= most) return 0;
+  if (!isUsual) return least > lastTagged ? least : Number(least === 1);
+  if (least > 1) return 0;
+  const isFromZero = tags.some(({ from }) => from === 0);
+  const base = Number(
+    isFromZero && (lastTagged === most - 1 || strips.every((strip) => strip.cels.length === lastOf(strip))),
+  );
+  warn(
+    `the frames' names start at 1: either they count from 1, or Ignore Empty dropped the first. They are taken to count from ${base}. Export with {frame} and without Ignore Empty to be sure.`,
+  );
+  return base;
+}
+
+/** With Split Tags each tag has a strip of its own, in the order of the list. */
+function placeInTurn(tags: readonly Tag[], sprites: readonly Strip[][]): Placement[] | null {
+  if (tags.length < 2 || sprites.length !== tags.length) return null;
+  // Without a sign of it in the names, only the exact lengths tell such strips from sprites.
+  const isSplit = sprites.some(([{ title }], index) => title.includes(' #') || title === sprites[index + 1]?.[0].title);
+  const spare = tags.map(({ from, to }, index) => to - from - greatest(sprites[index], lastOf));
+  const base = sprites.flat().some(({ numbers }) => numbers[0] === 0) || !spare.includes(-1) ? 0 : 1;
+  if (!spare.every((count) => (isSplit ? count + base >= 0 : count + base === 0))) return null;
+  return tags.map(({ from }, index) => ({ strips: sprites[index].map((strip) => shifted(strip, from - base)) }));
+}
+
+/** With only the cels' order to go by. */
+function placeByCount({ tags, celNames, warn }: TaggedSheet, lastTagged: number): Placement[] {
+  const cels = [...celNames.keys()];
+  const whole = { title: '', layer: '', cels, numbers: cels };
+  if (lastTagged < cels.length) return tags.map(() => ({ strips: [whole] }));
+  if (tags.reduce((sum, { from, to }) => sum + to - from + 1, 0) !== cels.length) {
+    warn(`${NO_NUMBERS}.`);
+    return tags.map(() => ({ strips: [], absence: NO_NUMBERS }));
+  }
+  let end = 0;
+  return tags.map(({ from, to }) => {
+    const own = cels.slice(end, end + to - from + 1);
+    end += own.length;
+    return { strips: [{ ...whole, cels: own, numbers: own.map((_, index) => from + index) }] };
+  });
+}
+
+function placeInSprite({ tags, warn }: TaggedSheet, strips: Strip[]): Placement[] {
+  const count = greatest(strips, lastOf) + 1;
+  const hasGaps = strips.some(({ cels }) => cels.length < count);
+  if (tags.some(({ from, to }) => (hasGaps ? from : to) >= count)) {
+    // A range is numbered from 0 wherever it starts, so only a tag of just its length can be told.
+    const asLong = tags.some(({ from }) => from >= count) ? tags.filter(({ from, to }) => to - from + 1 === count) : [];
+    const [only] = asLong.length === 1 ? asLong : [];
+    warn(
+      `the tags count more frames than the sheet has: Ignore Empty dropped the last, or only a range or a tag was exported. It is taken to start at frame ${only?.from ?? 0}. Export all frames, or with Split Tags, to be sure.`,
+    );
+    if (only)
+      return tags.map((tag) => ({ strips: tag === only ? strips.map((strip) => shifted(strip, tag.from)) : [] }));
+  }
+  return tags.map(() => ({ strips }));
+}
+
+/** Tags are listed sprite by sprite, so each lies between the earliest and the latest sprite that the order allows. */
+function placeAmongSprites({ tags, warn, spend }: TaggedSheet, sprites: Strip[][], isUsual: boolean): Placement[] {
+  const ends = sprites.map((layers) => greatest(layers, lastOf));
+  const findTitle = createFinder(sprites.map(([{ title }]) => title));
+  const titles = tags.map(({ name }) => findTitle(name).name);
+  // A pattern for tags' names applies to them all.
+  const isTitled = titles.every(Boolean);
+  // Ignore Empty may have dropped a tag's last frames, or all of them.
+  for (const needed of [(tag: Tag) => tag.to, (tag: Tag) => tag.from, () => 0]) {
+    const holds = (sprite: number, index: number): boolean =>
+      isTitled ? sprites[sprite][0].title === titles[index] : ends[sprite] >= needed(tags[index]);
+    const walk = (order: number[], step: number): number[] | null => {
+      const places: number[] = [];
+      let sprite = step > 0 ? 0 : sprites.length - 1;
+      for (const index of order) {
+        if (tags[index].sprite !== (tags[index - step] ?? tags[index]).sprite && !isTitled) sprite += step;
+        while (sprites[sprite] && !holds(sprite, index)) sprite += step;
+        if (!sprites[sprite]) return null;
+        places[index] = sprite;
+      }
+      return places;
+    };
+    const earliest = walk([...tags.keys()], 1);
+    const latest = walk([...tags.keys()].reverse(), -1);
+    if (!earliest || !latest) continue;
+    return tags.map((_, index) => {
+      spend(latest[index] - earliest[index]);
+      const between = sprites.slice(earliest[index], latest[index] + 1);
+      const candidates = between.filter((_, offset) => holds(earliest[index] + offset, index));
+      if (tags[index].from > ends[earliest[index]])
+        warn(
+          'a tag starts past the last frame of its sprite: Ignore Empty dropped its frames, or only a range was exported.',
+        );
+      if (candidates.length === 1) return { strips: candidates[0] };
+      // Under a pattern of the user's own they may as well be layers, which all have the tag.
+      warn(
+        `${isUsual ? SOME_SPRITE : 'the sheet holds several sprites or layers, so a tag stands for its frames in the first'}. Each has a flip-book of its own, named as in "title/tag".`,
+      );
+      return { strips: candidates.flat(), absence: isUsual ? SOME_SPRITE : undefined };
+    });
+  }
+  warn(`${SOME_SPRITE}.`);
+  const strips = sprites.flat();
+  return tags.map(() => ({ strips, absence: SOME_SPRITE }));
+}
