@@ -1,14 +1,11 @@
 import { AssetError, type AssetType, defineAssetType, type LoadContext } from '@tickwork/assets';
 import { release, retain } from '@tickwork/lifetime';
 import { Resource } from '@tickwork/scene';
+import { isVariableFont } from './font-tables.js';
+import { platformFonts } from './page-fonts.js';
 
 /** For `assets.fetch`: a TrueType, OpenType, WOFF or WOFF2 file. */
 export const FONT: AssetType<Font> = /* @__PURE__ */ defineAssetType('font', loadFont);
-
-/** The fonts of the page or the worker; undefined in Node. */
-export function platformFonts(): FontFaceSet | undefined {
-  return globalThis.document?.fonts ?? (globalThis as { fonts?: FontFaceSet }).fonts;
-}
 
 /** A font file, which the browser knows for as long as this lives. Each text that uses it holds it. */
 export class Font extends Resource {
@@ -50,8 +47,9 @@ async function readFont(context: LoadContext): Promise<Font> {
   if (!['\0\x01\0\0', 'OTTO', 'true', 'ttcf', 'wOFF', 'wOF2'].includes(signature)) refuse();
   const family = `tickwork-font-${++fontCount}`;
   const fonts = platformFonts();
-  // With the whole range, a variable font has all its weights and no other is made bold by smearing.
-  const face = fonts && (await new FontFace(family, bytes, { weight: '1 1000' }).load().catch(refuse));
+  // A variable font has its own weights. The browser emboldens any other only if it does not claim to have them.
+  const descriptors = isVariableFont(bytes) ? { weight: '1 1000' } : {};
+  const face = fonts && (await new FontFace(family, bytes, descriptors).load().catch(refuse));
   if (face) fonts.add(face);
   return context.own(new Font(family, () => face && fonts.delete(face)));
 }

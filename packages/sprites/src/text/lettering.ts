@@ -1,5 +1,6 @@
 // Lines are drawn whole by the browser, so shaping, ligatures, bidirectional text and colour emoji all work.
 import type { PixelData, ReadonlyNumberArray } from '@tickwork/scene';
+import { chooseCrop, type Edges, LARGEST_IMAGE } from './crop.js';
 import type { Font } from './font.js';
 import { type TextLine, wrapText } from './wrap.js';
 
@@ -24,6 +25,13 @@ export interface TextLayout {
   readonly lines: readonly TextLine[];
   readonly width: number;
   readonly height: number;
+  /** Measured when it is first drawn. */
+  ink?: Ink;
+}
+
+/** Where a text leaves marks, in pixels from the top left of its box: as a whole, and line by line. */
+export interface Ink extends Edges {
+  readonly lines: readonly (Edges & { text: string; x: number; y: number })[];
 }
 
 /** A text's pixels, and where they start: in texels from the top left of its box. */
@@ -32,10 +40,10 @@ export interface TextImage extends PixelData {
   readonly top: number;
   /** Texels along one pixel of the text. */
   readonly scale: number;
+  /** The part of the ink that it shows; null for all. */
+  readonly crop: Edges | null;
 }
 
-/** What every GPU can hold. */
-const LARGEST_IMAGE = 4096;
 /** The width of a character in ems, where there is nothing to measure with. */
 const GUESSED_ADVANCE = 0.55;
 const ALIGNMENTS = { left: 0, center: 0.5, right: 1 };
@@ -73,33 +81,54 @@ export function layOut(lettering: Lettering): TextLayout {
   return { lines, width, height: lines.length * fontSize * lineHeight };
 }
 
-/** Draws a text at `wantedScale`, or at the largest that a texture holds. Null if there is no ink, or no canvas. */
-export function rasterize(lettering: Lettering, layout: TextLayout, wantedScale: number): TextImage | null {
-  const context = contextFor(lettering);
-  if (context === null) return null;
-  const { outlineWidth } = lettering;
+function measureInk(context: OffscreenCanvasRenderingContext2D, lettering: Lettering, layout: TextLayout): Ink {
   const pitch = lettering.fontSize * lettering.lineHeight;
-  const ink = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  // Browsers measure ink only to a pixel.
+  const reach = lettering.outlineWidth + 1;
+  const all = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
   const lines = layout.lines.flatMap(({ text, width }, index) => {
     if (text.trim() === '') return [];
     const metrics = context.measureText(text);
     const x = (layout.width - width) * ALIGNMENTS[lettering.align];
     const y = (index + 0.5) * pitch + (metrics.fontBoundingBoxAscent - metrics.fontBoundingBoxDescent) / 2;
-    ink.left = Math.min(ink.left, x - metrics.actualBoundingBoxLeft - outlineWidth);
-    ink.right = Math.max(ink.right, x + metrics.actualBoundingBoxRight + outlineWidth);
-    ink.top = Math.min(ink.top, y - metrics.actualBoundingBoxAscent - outlineWidth);
-    ink.bottom = Math.max(ink.bottom, y + metrics.actualBoundingBoxDescent + outlineWidth);
-    return [{ text, x, y }];
+    const left = x - metrics.actualBoundingBoxLeft - reach;
+    const right = x + metrics.actualBoundingBoxRight + reach;
+    const top = y - metrics.actualBoundingBoxAscent - reach;
+    const bottom = y + metrics.actualBoundingBoxDescent + reach;
+    all.left = Math.min(all.left, left);
+    all.right = Math.max(all.right, right);
+    all.top = Math.min(all.top, top);
+    all.bottom = Math.max(all.bottom, bottom);
+    return [{ text, x, y, left, top, right, bottom }];
   });
-  if (lines.length === 0) return null;
+  return { ...all, lines };
+}
 
-  // Room for antialiasing, for rounded baselines, and for ink that browsers measure only to a pixel.
-  const longest = Math.max(ink.right - ink.left, ink.bottom - ink.top) + 2;
-  const scale = Math.min(wantedScale, (LARGEST_IMAGE - 8) / longest);
-  const left = Math.floor((ink.left - 1) * scale) - 2;
-  const top = Math.floor((ink.top - 1) * scale) - 2;
-  const width = Math.ceil((ink.right + 1) * scale) + 2 - left;
-  const height = Math.ceil((ink.bottom + 1) * scale) + 2 - top;
+/**
+ * Draws a text at `wantedScale`. Of one that is too large for a texture it draws the part about what is `seen`, and
+ * less finely if even that is too large. Null if there is no ink there, or no canvas.
+ */
+export function rasterize(
+  lettering: Lettering,
+  layout: TextLayout,
+  wantedScale: number,
+  seen: Edges,
+): TextImage | null {
+  const context = contextFor(lettering);
+  if (context === null) return null;
+  const { outlineWidth } = lettering;
+  layout.ink ??= measureInk(context, lettering, layout);
+  const crop = chooseCrop(layout.ink, seen, wantedScale);
+  const area = crop ?? layout.ink;
+  if (!(area.left < area.right && area.top < area.bottom)) return null;
+  const lines = layout.ink.lines.filter(({ top, bottom }) => bottom > area.top && top < area.bottom);
+
+  const scale = Math.min(wantedScale, LARGEST_IMAGE / Math.max(area.right - area.left, area.bottom - area.top));
+  // Room for antialiasing and for rounded baselines.
+  const left = Math.floor(area.left * scale) - 2;
+  const top = Math.floor(area.top * scale) - 2;
+  const width = Math.ceil(area.right * scale) + 2 - left;
+  const height = Math.ceil(area.bottom * scale) + 2 - top;
   Object.assign(context.canvas, { width, height });
   contextFor(lettering);
   context.setTransform(scale, 0, 0, scale, -left, -top);
@@ -116,7 +145,7 @@ export function rasterize(lettering: Lettering, layout: TextLayout, wantedScale:
   const { data } = context.getImageData(0, 0, width, height);
   Object.assign(context.canvas, { width: 1, height: 1 });
   colorTheVoid(data, outlineWidth > 0 ? stroke : fill);
-  return { data, width, height, left, top, scale };
+  return { data, width, height, left, top, scale, crop };
 }
 
 /** Invisible pixels are black, which smaller copies of the image would mix into the edges. */

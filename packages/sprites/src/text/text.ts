@@ -15,8 +15,10 @@ import type { Sight } from '../drawing/sight.js';
 import { type Pivot, readPivot } from '../frames/sprite-frame.js';
 import { boundsOf } from '../nodes/bounds.js';
 import { Node2D, type Node2DOptions } from '../nodes/node-2d.js';
-import { Font, platformFonts } from './font.js';
+import { type Edges, isCropOutdated } from './crop.js';
+import { Font } from './font.js';
 import { cssFontOf, type Lettering, layOut, rasterize, type TextImage, type TextLayout } from './lettering.js';
+import { loadedFacesOf, pageFontsVersion, platformFonts } from './page-fonts.js';
 import { RasterScale } from './raster-scale.js';
 import type { TextLine } from './wrap.js';
 
@@ -50,6 +52,9 @@ export interface TextOptions extends Node2DOptions {
   pivot?: Pivot;
 }
 
+/** What the views see of the text that is being looked at, from the top left of its box. */
+const seen: Edges = { left: 0.5, top: 0.5, right: 0.5, bottom: 0.5 };
+
 /**
  * Lines of text in any script. It is drawn at the size that it has on the screen, so it stays sharp under any camera and
  * pixel ratio. Its measurements depend on the platform's fonts, and in Node are estimates: keep them out of a simulation.
@@ -74,7 +79,9 @@ export class Text extends Node2D {
   #layout: TextLayout | null = null;
   #image: TextImage | null = null;
   #isImageStale = true;
-  #hasAskedForFont = false;
+  /** The page's fonts when it last looked at them, and those of them that it was laid out with. */
+  #fontsVersion = -1;
+  #faces = '';
   #texture: Texture | null = null;
   readonly #scale = new RasterScale();
 
@@ -98,7 +105,7 @@ export class Text extends Node2D {
     this.#set('font', font);
   }
 
-  /** What it says. A line feed starts a new line. */
+  /** What it says. A line feed, or any other of Unicode's newlines, starts a new line. */
   get text(): string {
     return this.#lettering.text;
   }
@@ -236,10 +243,18 @@ export class Text extends Node2D {
   /** @internal */
   override adaptToSight(sight: Sight): void {
     if (sight.scale === 0) return;
+    const { width, height, ink } = this.#laidOut();
     const { isExact, value } = this.#scale;
     this.#scale.follow(sight, this.#isImageStale);
     if (this.#scale.isExact !== isExact) this.repaintQuads();
-    if (this.#isImageStale || this.#scale.value !== value) this.#rasterize();
+    seen.left = sight.left + this.#pivot[0] * width;
+    seen.right = sight.right + this.#pivot[0] * width;
+    seen.top = sight.top + this.#pivot[1] * height;
+    seen.bottom = sight.bottom + this.#pivot[1] * height;
+    const image = this.#image;
+    const lacksInk =
+      ink && image?.crop !== null && isCropOutdated(image?.crop, ink, seen, image !== null && image.scale < value);
+    if (this.#isImageStale || this.#scale.value !== value || lacksInk) this.#rasterize();
   }
 
   /** @internal */
@@ -267,6 +282,7 @@ export class Text extends Node2D {
   protected override onDispose(): void {
     if (this.font instanceof Font) release(this.font);
     if (this.#texture !== null) release(this.#texture);
+    this.#image = this.#texture = null;
     super.onDispose();
   }
 
@@ -274,7 +290,7 @@ export class Text extends Node2D {
     const previous = this.#lettering[key];
     if (value === previous || (Array.isArray(value) && `${value}` === `${previous}`)) return;
     this.#lettering[key] = value;
-    this.#hasAskedForFont = false;
+    this.#fontsVersion = -1;
     this.#forgetLayout();
   }
 
@@ -284,32 +300,39 @@ export class Text extends Node2D {
   }
 
   #laidOut(): TextLayout {
+    const { font } = this.#lettering;
+    if (typeof font === 'string' && this.#fontsVersion !== pageFontsVersion()) this.#followPageFonts(font);
     this.#layout ??= layOut(this.#lettering);
-    this.#askForFont();
     return this.#layout;
   }
 
-  /** A font from a style sheet is fetched on first use, in parts by character. Until it comes, another stands in. */
-  #askForFont(): void {
-    if (this.#hasAskedForFont || this.font instanceof Font) return;
-    this.#hasAskedForFont = true;
+  #followPageFonts(families: string): void {
+    this.#fontsVersion = pageFontsVersion();
+    const faces = loadedFacesOf(families);
+    if (faces !== this.#faces) this.#forgetLayout();
+    this.#faces = faces;
+    // A font from a style sheet is fetched on first use, in parts by character. Until it comes, another stands in.
     const fonts = platformFonts();
     const css = cssFontOf(this.#lettering);
     try {
-      const relayOut = (): void => this.#forgetLayout();
-      if (fonts && !fonts.check(css, this.text)) fonts.load(css, this.text).then(relayOut, relayOut);
+      if (fonts && !fonts.check(css, this.text)) fonts.load(css, this.text).catch(() => {});
     } catch {
       log.warn(`Text: "${this.font}" is no CSS list of families. Put a name with digits or signs in quotes.`);
     }
   }
 
   #rasterize(): void {
-    const image = rasterize(this.#lettering, this.#laidOut(), this.#scale.value);
+    const image = rasterize(this.#lettering, this.#laidOut(), this.#scale.value, seen);
     this.#image = image;
     this.#isImageStale = false;
-    if (image !== null && this.#texture !== null) this.#texture.update(image);
-    else if (image !== null)
+    if (image === null) {
+      if (this.#texture !== null) release(this.#texture);
+      this.#texture = null;
+    } else if (this.#texture === null) {
       this.#texture = retain(new Texture(image, { name: 'text', wrapU: 'clamp-to-edge', wrapV: 'clamp-to-edge' }));
+    } else {
+      this.#texture.update(image);
+    }
     // Its one quad is all that shows the texture, so a new size need not cost its layer a full painting.
     if (this.#texture !== null) this.quadBatch?.noteSizeOf(this.#texture);
     this.repaintQuads();

@@ -1,67 +1,83 @@
+import { findBreaks } from './line-breaks.js';
+import { findSegmentEnds } from './segments.js';
+
 /** One line of a text, as it is laid out. */
 export interface TextLine {
-  /** Its characters. */
+  /** Its characters. A soft hyphen is a hyphen where the line ends at it, and is otherwise left out. */
   readonly text: string;
   /** In pixels. */
   readonly width: number;
 }
 
-/** Scripts that are written without spaces. In the first kind a line may end after any character; in the second, after a word. */
-const IDEOGRAPHIC = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303f\uff01-\uff60]|\p{Emoji_Presentation}/u;
-const UNSPACED = /[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
-const NEVER_STARTS_LINE = /^[\s\p{Pe}\p{Pf}\p{Lm}!,.:;?…、。，．！？：；・ぁぃぅぇぉっゃゅょァィゥェォッャュョ]/u;
-const NEVER_ENDS_LINE = /[\p{Ps}\p{Pi}\u00a0\u202f\u2060]$/u;
-const TRAILING_SPACE = /[ \u200b\u3000]+$/;
-
-const segmenters: Partial<Record<'word' | 'grapheme', Intl.Segmenter>> = {};
-
-function segment(text: string, granularity: 'word' | 'grapheme'): string[] {
-  if (!Intl.Segmenter) return [...text];
-  segmenters[granularity] ??= new Intl.Segmenter(undefined, { granularity });
-  return Array.from(segmenters[granularity].segment(text), (part) => part.segment);
-}
-
-/** Cuts a paragraph wherever a line may end. */
-function splitAtBreaks(paragraph: string): string[] {
-  const parts = segment(paragraph, 'word').flatMap((word) =>
-    IDEOGRAPHIC.test(word) ? segment(word, 'grapheme') : word,
-  );
-  const pieces: string[] = [];
-  let previous = '';
-  for (const part of parts) {
-    const isAfterGap =
-      /[ \u200b\u3000]$/.test(previous) || (/[-\u2010\u2013\u2014]$/.test(previous) && /^\p{L}/u.test(part));
-    const needsNoGap = IDEOGRAPHIC.test(previous + part) || (UNSPACED.test(previous) && UNSPACED.test(part));
-    const mayBreak = (isAfterGap || needsNoGap) && !NEVER_STARTS_LINE.test(part) && !NEVER_ENDS_LINE.test(previous);
-    if (mayBreak || pieces.length === 0) pieces.push(part);
-    else pieces[pieces.length - 1] += part;
-    previous = part;
-  }
-  return pieces;
-}
+const NEWLINE = /\r\n|[\n-\r\x85\u2028\u2029]/;
+/** The spaces that take no room at the end of a line: all but those that forbid a break. */
+const HANGING = /[ \u1680\u2000-\u2006\u2008-\u200b\u205f\u3000]/;
+const SOFT_HYPHEN = '\xad';
 
 /** Breaks a text into lines of at most `room` pixels. A word that fits on no line is broken between characters. */
 export function wrapText(text: string, room: number, measure: (text: string) => number): TextLine[] {
+  return text
+    .replaceAll('\t', '    ')
+    .split(NEWLINE)
+    .flatMap((paragraph) =>
+      room === Infinity
+        ? paragraph.replaceAll(SOFT_HYPHEN, '')
+        : wrapParagraph(paragraph, (line) => line === '' || measure(line) <= room),
+    )
+    .map((line) => ({ text: line, width: measure(line) }));
+}
+
+function wrapParagraph(paragraph: string, fits: (line: string) => boolean): string[] {
   const lines: string[] = [];
-  const trim = (line: string): string => line.replace(TRAILING_SPACE, '');
-  const fits = (line: string): boolean => measure(trim(line)) <= room;
-  for (const paragraph of text.replaceAll('\t', '    ').split(/\r\n|[\n\r\u2028\u2029]/)) {
-    if (room === Infinity || fits(paragraph)) {
-      lines.push(room === Infinity ? paragraph : trim(paragraph));
+  let start = 0;
+  const inkEnd = (end: number): number => {
+    let at = end;
+    while (at > start && HANGING.test(paragraph[at - 1])) at--;
+    return at;
+  };
+  const lineTo = (end: number): string => {
+    const hyphen = end < paragraph.length && paragraph[end - 1] === SOFT_HYPHEN ? '-' : '';
+    return paragraph.slice(start, inkEnd(end)).replaceAll(SOFT_HYPHEN, '') + hyphen;
+  };
+  const whole = lineTo(paragraph.length);
+  if (fits(whole)) return [whole];
+
+  // The places to end at that are still to come, with the nearest last.
+  const ends = findBreaks(paragraph).reverse();
+  // An indent stays with its first word.
+  let indent = 0;
+  while (HANGING.test(paragraph.charAt(indent))) indent++;
+  while (ends.length > 1 && ends[ends.length - 1] <= indent) ends.pop();
+  let splitUntil = 0;
+  while (ends.length > 0) {
+    const count = countWhile(ends.length, (taken) => fits(lineTo(ends[ends.length - taken])));
+    const next = ends[ends.length - 1];
+    if (count === 0 && next > splitUntil) {
+      splitUntil = next;
+      for (const end of findSegmentEnds(paragraph, start, inkEnd(next), 'grapheme').reverse().slice(1)) {
+        if (paragraph[end] !== SOFT_HYPHEN && !HANGING.test(paragraph[end - 1])) ends.push(end);
+      }
       continue;
     }
-    let line = '';
-    for (const piece of splitAtBreaks(paragraph)) {
-      const isTooLong = !fits(piece);
-      for (const [index, part] of (isTooLong ? segment(piece, 'grapheme') : [piece]).entries()) {
-        if (trim(line) !== '' && trim(part) !== '' && ((isTooLong && index === 0) || !fits(line + part))) {
-          lines.push(trim(line));
-          line = '';
-        }
-        line += part;
-      }
-    }
-    lines.push(trim(line));
+    const [end] = ends.splice(-Math.max(count, 1));
+    lines.push(lineTo(end));
+    start = end;
   }
-  return lines.map((line) => ({ text: line, width: measure(line) }));
+  return lines;
+}
+
+/**
+ * The largest count up to `most` that passes, or 0. A line is measured whole, for its kerning and its ligatures, so
+ * trying each word in turn would cost the square of its length.
+ */
+function countWhile(most: number, passes: (count: number) => boolean): number {
+  let [passed, failed] = [0, 1];
+  while (failed <= most && passes(failed)) [passed, failed] = [failed, failed * 2];
+  failed = Math.min(failed, most + 1);
+  while (failed - passed > 1) {
+    const middle = (passed + failed) >> 1;
+    if (passes(middle)) passed = middle;
+    else failed = middle;
+  }
+  return passed;
 }
