@@ -1,5 +1,5 @@
 import { AudioClip } from '@tickwork/audio';
-import { SceneNode } from '@tickwork/scene';
+import { createFullscreenViewport, SceneNode, ScreenCamera } from '@tickwork/scene';
 import { expect, test } from 'vitest';
 import { openStudio, RATE, steady } from './support/studio.js';
 
@@ -44,4 +44,21 @@ test.each([3000, 7350.5, 192_000, 768_000])('a clip of %d samples a second plays
 
 test.each([2999, 768_001])('a clip of %d samples a second is refused', (sampleRate) => {
   expect(() => new AudioClip({ channels: [new Float32Array(1)], sampleRate })).toThrow('from 3000 to 768000');
+});
+
+test.each([
+  [-1, 0, 1],
+  [50, 0, 1],
+  [1, 400, 0.25],
+  [-100, 0, 1],
+])('in 2D, a sound %d right of the middle and %d below is panned by degrees', async (x, y, volume) => {
+  const { app, audio, render } = await openStudio(0.1, { spatial: { referenceDistance: 100 } });
+  app.views.push(createFullscreenViewport(new ScreenCamera()));
+  app.resize(320, 180);
+  const node = app.scene.add(new SceneNode()).setPosition(160 + x, 90 + y, 0);
+  // It faces into the screen, a quarter turn from the listener, which is halfway through its cone's edge.
+  audio.play(steady(), { node, spatial: { cone: { innerAngle: 0, outerAngle: Math.PI, outerVolume: 0 } } });
+  const { left, right } = await render();
+  const angle = Math.PI / 4 + Math.asin(x / 100) / 2;
+  expect([left(0.05), right(0.05)]).toEqual(close((volume * Math.cos(angle)) / 2, (volume * Math.sin(angle)) / 2));
 });

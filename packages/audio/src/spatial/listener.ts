@@ -11,6 +11,8 @@ export class Listener {
   node: SceneNode | null = null;
   views: readonly Viewport[] = [];
   poses: PoseStore | null = null;
+  /** Whether the game is seen without perspective, so that its sounds may pass right through the listener's plane. */
+  isFlat = false;
 
   readonly #position = new Float64Array(3);
   /** Right, up and back, each of length 1. */
@@ -19,7 +21,9 @@ export class Listener {
   /** Reads where the listener is now. Without one, it stays where it was. */
   follow(): void {
     if (this.node?.disposed) this.node = null;
-    const node = this.node ?? this.#findCamera();
+    const camera = this.#findCamera();
+    this.isFlat = camera?.isPerspective === false;
+    const node = this.node ?? camera;
     if (node === null) return;
     // Scale is left out, as it is from the picture: a mirrored player must not swap the ears.
     if (node instanceof Camera) node.getEyeMatrix(matrix, this.poses);
@@ -56,7 +60,7 @@ export class Listener {
     }
   }
 
-  #findCamera(): SceneNode | null {
+  #findCamera(): Camera | null {
     for (let index = 0; index < this.views.length; index++) {
       const { camera, target } = this.views[index];
       if (!target && !camera.disposed) return camera;

@@ -51,5 +51,28 @@ export class Placement {
   #measure(): void {
     if (this.node.inScene) this.#listener.locate(this.node, this.#place);
     this.#listener.toOwnSpace(this.#place, relative);
+    if (this.#listener.isFlat) bringForward(relative, this.#options.refDistance ?? 1);
   }
+}
+
+/**
+ * In the listener's own plane a sound is wholly on one side, and jumps to the other as it passes. This turns one that is
+ * within `width` of the middle to the front. Its distance, and the angle at which it faces the listener, stay the same.
+ */
+function bringForward(place: Float64Array, width: number): void {
+  const x = place[0];
+  const y = place[1];
+  const z = place[2];
+  const distance = Math.sqrt(x * x + y * y + z * z);
+  if (x * x + z * z >= width * width || distance === 0) return;
+  const ahead = -Math.sqrt(width * width - x * x);
+  const length = Math.sqrt(width * width + y * y);
+  const along = (x * place[3] + y * place[4] + z * place[5]) / distance;
+  const across = Math.sqrt(Math.max(place[3] ** 2 + place[4] ** 2 + place[5] ** 2 - along * along, 0));
+  place[0] = (x * distance) / length;
+  place[1] = (y * distance) / length;
+  place[2] = (ahead * distance) / length;
+  place[3] = (x * along) / length - (ahead * across) / width;
+  place[4] = (y * along) / length;
+  place[5] = (ahead * along) / length + (x * across) / width;
 }
