@@ -19,8 +19,8 @@ export interface ModelInstance extends SceneNode {
 /** Makes the instances of one model. */
 export interface InstanceMaker {
   createRoot(): ModelInstance;
-  /** Runs once the root's children are the clones of `originals`. */
-  link?(root: ModelInstance, originals: readonly SceneNode[]): void;
+  /** Gives the root clones of `originals` as its children. */
+  fill(root: ModelInstance, originals: readonly SceneNode[]): void;
 }
 
 /** A mesh whose material depends on the variant. It goes by shape, so that a plain model carries no such class. */
@@ -87,4 +87,9 @@ class StillNode extends SceneNode {
 
 const StillInstance = /* @__PURE__ */ withVariants(StillNode);
 
-export const STILL_INSTANCE_MAKER: InstanceMaker = { createRoot: () => new StillInstance() };
+export const STILL_INSTANCE_MAKER: InstanceMaker = {
+  createRoot: () => new StillInstance(),
+  fill(root, originals): void {
+    for (const original of originals) root.add(original.clone());
+  },
+};

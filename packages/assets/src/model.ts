@@ -114,8 +114,7 @@ export class Model extends Resource {
       Object.assign(root, { name: chosen.name, variants: this.variants });
       Object.assign(root.userData, chosen.userData);
       root.keep(this.#file);
-      for (const node of chosen.nodes) root.add(node.clone());
-      this.#instanceMaker.link?.(root, chosen.nodes);
+      this.#instanceMaker.fill(root, chosen.nodes);
     } catch (error) {
       root.dispose();
       throw error;

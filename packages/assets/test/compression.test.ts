@@ -90,6 +90,12 @@ describe('meshopt', async () => {
     expect(await cornersOf(renamed)).toEqual(await cornersOf(plain));
   });
 
+  test('a buffer that is cut short is refused as that', async () => {
+    const bytes = Buffer.from(json.buffers[0].uri.split(',')[1], 'base64');
+    const cut = withValue(json, '/buffers/0/uri', toDataUri(bytes.subarray(0, -8)));
+    expect((await refusal(load(cut))).pointer).toBe('/buffers/0/byteLength');
+  });
+
   test('filtered normals are within their 8 bits', async () => {
     expectClose(await cornersOf(await toJson(withMeshopt(await sheetDocument()))), await cornersOf(plain), 2 / 127);
   });

@@ -1,7 +1,7 @@
-import { AnimatedNode, AnimationSet, findMorphWeights } from '@tickwork/animation';
+import { AnimatedNode, AnimationSet, findMorphWeights, Skeleton } from '@tickwork/animation';
 import { flushPendingDisposals } from '@tickwork/lifetime';
 import { SceneNode } from '@tickwork/scene';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { keep, watchLeaksAndLog } from './support/checks.js';
 import { load, meshesOf, toJson, triangleDocument, worldPositionsOf } from './support/fixtures.js';
 
@@ -117,6 +117,21 @@ test('one mesh may be shown both without a skin and with one', async () => {
   const instance = keep((await load(json)).instantiate());
   instance.animation.play('slide', { time: 1 });
   expect(meshesOf(instance).map((mesh) => worldPositionsOf(mesh)[0])).toEqual([0, 2, 0]);
+});
+
+test('many roots that share a skeleton go through it once for an instance', async () => {
+  const json = await toJson(rigged().document);
+  for (let count = 0; count < 20; count++) json.scenes[0].nodes.push(json.nodes.push({ mesh: 0, skin: 0 }) - 1);
+  const model = await load(json);
+  const copyFor = vi.spyOn(Skeleton.prototype, 'copyFor');
+  const instance = keep(model.instantiate());
+  const passes = new Set(copyFor.mock.calls.map(([copies]) => copies));
+  copyFor.mockRestore();
+  instance.animation.play('slide', { time: 1 });
+  expect([passes.size, new Set(meshesOf(instance).map((mesh) => worldPositionsOf(mesh)[0]))]).toEqual([
+    1,
+    new Set([2]),
+  ]);
 });
 
 test("a track for another scene's node moves no node of the same name", async () => {

@@ -20,7 +20,7 @@ export class Buffers {
   readonly #reader: ModelReader;
   readonly #buffers = new Map<number, Uint8Array>();
   readonly #views = new Map<number, Uint8Array>();
-  /** Why a buffer that no view lies in did not load. It matters only if an extension asks for that buffer. */
+  /** The errors of missing buffers that no view lies in. One matters only if an extension asks for that buffer. */
   readonly #failures = new Map<number, unknown>();
   #loading: Promise<void> | undefined;
   #reaches: Map<unknown, number> | undefined;
@@ -73,7 +73,8 @@ export class Buffers {
     }
     const load = (buffer: JsonValue): Promise<void> =>
       this.#loadOne(buffer).catch((error) => {
-        if (this.#reachOf(buffer) > 0 || error?.code === 'LIMIT_EXCEEDED') throw error;
+        const isLeftOver = this.#reachOf(buffer) === 0 && json.get('bufferViews').exists;
+        if (!isLeftOver || error?.code !== 'FILE_NOT_FOUND') throw error;
         this.#failures.set(buffer.index, error);
       });
     await Promise.all(buffers.map(load));
@@ -85,9 +86,13 @@ export class Buffers {
     if (!this.#reaches) {
       this.#reaches = new Map();
       for (const view of this.#reader.json.lenient.get('bufferViews').items()) {
-        const { value } = view.get('buffer');
-        const end = view.get('byteOffset').integer(0) + view.get('byteLength').integer(0);
-        this.#reaches.set(value, Math.max(end, this.#reaches.get(value) ?? 0));
+        // Compression keeps the bytes' real place in an extension.
+        const extensions = view.get('extensions');
+        for (const range of [view, ...extensions.keys().map((name) => extensions.get(name))]) {
+          const { value } = range.get('buffer');
+          const end = range.get('byteOffset').integer(0) + range.get('byteLength').integer(0);
+          this.#reaches.set(value, Math.max(end, this.#reaches.get(value) ?? 0));
+        }
       }
     }
     return this.#reaches.get(buffer.index) ?? 0;
@@ -109,7 +114,7 @@ export class Buffers {
     // The stated lengths were added up before the download, but they need not be true.
     this.#loadedBytes += bytes.length;
     length.requireWithin('fileBytes', this.#loadedBytes);
-    if (bytes.length < total && bytes.length + MOST_PADDING < this.#reachOf(buffer)) {
+    if (bytes.length < total && bytes.length + MOST_PADDING < (this.#reachOf(buffer) || Infinity)) {
       const url = content?.origin.url ?? 'the binary chunk';
       const problem = `${total} bytes are promised, but ${url} has only ${bytes.length}.`;
       const error = new AssetError('INVALID_MODEL', length.url, problem, { pointer: length.pointer });
