@@ -8,7 +8,7 @@ import {
   type ModelInstance,
   type ModelLoadOptions,
 } from '@tickwork/assets';
-import { DestroyScope } from '@tickwork/core';
+import type { DestroyScope } from '@tickwork/core';
 import { hold } from '@tickwork/lifetime';
 import {
   AmbientLight,
@@ -26,6 +26,8 @@ import {
 import orreryUrl from '../../generated/orrery.glb?url';
 import robotUrl from '../../generated/robot.glb?url';
 import type { Page } from '../kit/index.js';
+import { Library } from '../viewer/library.js';
+import { contentOf, type LocalModel, pathOf, supplyFiles } from '../viewer/model-files.js';
 
 const ORRERY = 'Orrery';
 const BUILT_IN = new Map([
@@ -37,7 +39,6 @@ const NONE = '(none)';
 /** It is round, so it can be seen from nearer than the corners of its real bounds allow. */
 const ORRERY_BOUNDS: Bounds = { min: [-2, -1, -1.1], max: [2, 1.4, 1.1] };
 
-const pathOf = (file: LocalFile): string => (file instanceof File ? file.webkitRelativePath || file.name : file[0]);
 const isPanorama = (file: LocalFile): boolean => /\.hdr$/i.test(pathOf(file));
 
 /** A file's clips may have no name, or the same one. */
@@ -72,8 +73,7 @@ export default async function viewer({ canvas, backend, ui, scope, attach }: Pag
   let clipLabels: string[] = [];
   let framedDistance = 1;
   let showsSky = false;
-  let files: LocalFile[] = [];
-  let panoramas: LocalFile[] = [];
+  let localModel: LocalModel | null = null;
   let gears: SceneNode[] = [];
   let halos: SceneNode[] = [];
 
@@ -82,32 +82,23 @@ export default async function viewer({ canvas, backend, ui, scope, attach }: Pag
     framedDistance = orbit.distance;
   }
 
-  // Destroying a load's scope cancels it, and frees whatever it has made so far.
-  const latestLoads = new Map<string, DestroyScope>();
-  function beginLoad(kind: 'model' | 'environment'): DestroyScope {
-    const last = latestLoads.get(kind);
-    if (last) scope.untrack(last);
-    last?.destroy();
-    const load = scope.track(new DestroyScope());
-    latestLoads.set(kind, load);
-    return load;
-  }
-
-  async function open(path: string): Promise<void> {
-    const load = beginLoad('model');
+  async function showModel(path: string, files: readonly LocalFile[], load: DestroyScope): Promise<void> {
     const options: ModelLoadOptions = {
       scope: load,
       textures: 'optional',
       onProgress: ({ fraction }) => ui.progress(fraction),
     };
     const url = BUILT_IN.get(path);
-    const model = await (url ? app.assets.fetchModel(url, options) : app.assets.openModel(files, { ...options, path }));
+    // A manager gives each warning once, and the user should hear each time what a model still lacks.
+    const assets = url ? app.assets : load.track(new AssetManager());
+    const model = await (url ? assets.fetchModel(url, options) : assets.openModel(files, { ...options, path }));
     const root = hold(load, model.instantiate());
     await app.renderer?.prepare(root, app.views);
     if (load.destroyed) return;
 
     // The last model's GPU memory frees itself.
     shown = stand.removeChildren().add(root);
+    localModel = url ? null : { path, files, images: model.textures.map(({ image }) => image.name) };
     clipLabels = model.clips.map(labelClip);
     clips.setOptions([...clipLabels, NONE]);
     variants.setOptions([NONE, ...model.variants]);
@@ -122,14 +113,38 @@ export default async function viewer({ canvas, backend, ui, scope, attach }: Pag
     ui.status(model.primitives.length > 0 ? path : `${path} has nothing to draw`);
   }
 
-  async function chooseEnvironment(path: string): Promise<void> {
-    const load = beginLoad('environment');
-    const file = panoramas.find((panorama) => pathOf(panorama) === path);
-    const blob = file instanceof File ? file : file?.[1];
-    const loaded = blob ? await app.assets.fetchEnvironment(blob, { scope: load }) : null;
+  async function showEnvironment(path: string, files: readonly LocalFile[], load: DestroyScope): Promise<void> {
+    const file = files.find((panorama) => pathOf(panorama) === path);
+    const loaded = file ? await app.assets.fetchEnvironment(contentOf(file), { scope: load }) : null;
     if (load.destroyed) return;
     app.scene.environment = path === STUDIO ? studio : loaded;
     balanceLight();
+  }
+
+  /** Gives a model the buffers or textures that it lacks. Resolves to whether there were any. */
+  async function completeModel(offered: readonly LocalFile[]): Promise<boolean> {
+    for (const model of [models.failed, localModel]) {
+      const files = model && (await supplyFiles(model, offered));
+      if (!files) continue;
+      await models.offer(files, [model.path]);
+      return true;
+    }
+    return false;
+  }
+
+  async function takeFiles(given: readonly LocalFile[], isRepeat: boolean): Promise<LocalFile[]> {
+    const panoramas = given.filter(isPanorama);
+    const others = given.filter((file) => !isPanorama(file));
+    if (isRepeat) {
+      models.restore(others);
+      environments.restore(panoramas);
+    } else {
+      if (findModelPaths(others).length > 0) await models.offer(others);
+      else if (!(await completeModel(others)) && panoramas.length === 0)
+        throw new Error('There is no .glb or .gltf among those files, no .hdr, and nothing that the model lacks.');
+      await environments.offer(panoramas);
+    }
+    return [...models.files, ...environments.files];
   }
 
   /** Our own lights make room for those of a model or a panorama. */
@@ -159,12 +174,22 @@ export default async function viewer({ canvas, backend, ui, scope, attach }: Pag
 
   // On a phone, so many controls would leave no room for the picture.
   Object.assign(ui.bar.style, { maxHeight: '32dvh', overflowY: 'auto' });
-  const models = ui.select('Model', [...BUILT_IN.keys()], open);
+  const models = new Library(ui, scope, {
+    label: 'Model',
+    builtIn: [...BUILT_IN.keys()],
+    list: findModelPaths,
+    show: showModel,
+  });
   const clips = ui.select('Clip', [NONE], playClip);
   const variants = ui.select('Variant', [NONE], (name) => {
     if (shown) shown.variant = name === NONE ? null : name;
   });
-  const environments = ui.select('Environment', [STUDIO, NONE], chooseEnvironment);
+  const environments = new Library(ui, scope, {
+    label: 'Environment',
+    builtIn: [STUDIO, NONE],
+    list: (files) => files.map(pathOf),
+    show: showEnvironment,
+  });
   ui.slider('Exposure', { min: -4, max: 4, step: 0.1, value: 0 }, (stops) => (view.exposure = 2 ** stops));
   ui.toggle('Sky', false, (isOn) => {
     showsSky = isOn;
@@ -172,22 +197,7 @@ export default async function viewer({ canvas, backend, ui, scope, attach }: Pag
   });
   ui.toggle('Shadows', true, (isOn) => (app.scene.shadows = isOn ? shadows : null));
   ui.toggle('Motion', !app.reducedMotion, (moves) => (moves ? app.resume() : app.pause()));
-  ui.files('Drop a .glb, a .gltf with its files or folder, or an .hdr', (dropped) => {
-    const paths = findModelPaths(dropped);
-    const hasPanorama = dropped.some(isPanorama);
-    if (paths.length === 0 && !hasPanorama)
-      throw new Error('There is no .glb or .gltf among those files, and no .hdr.');
-    if (paths.length > 0) {
-      files = dropped.filter((file) => !isPanorama(file));
-      models.setOptions([...paths, ...BUILT_IN.keys()]);
-    }
-    if (hasPanorama) {
-      panoramas = dropped.filter(isPanorama);
-      environments.setOptions([...panoramas.map(pathOf), STUDIO, NONE]);
-    }
-    // The page gives this list again after a change of backend, so it must have the models and the panoramas.
-    dropped.splice(0, dropped.length, ...files, ...panoramas);
-  });
+  ui.files('Drop a .glb, a .gltf with its files or folder, or an .hdr', takeFiles);
   ui.button('Reset view', frame);
   app.start();
 }

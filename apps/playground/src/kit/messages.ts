@@ -7,12 +7,15 @@ const MOST_MESSAGES = 3;
 export class Messages {
   readonly element: HTMLElement = element('div', { className: 'messages', role: 'alert' });
 
-  add(level: 'error' | 'warn', text: string): void {
+  add(level: 'error' | 'warn', text: string, retry?: () => void): void {
     const paragraphs = [...this.element.querySelectorAll('p')];
-    if (paragraphs.some(({ textContent }) => textContent === text)) return;
-    if (paragraphs.length === MOST_MESSAGES) this.element.firstElementChild?.remove();
+    const same = paragraphs.find(({ textContent }) => textContent === text);
+    if (same && !retry) return;
+    if (same) same.parentElement?.remove();
+    else if (paragraphs.length === MOST_MESSAGES) this.element.firstElementChild?.remove();
     const dismiss = element('button', { type: 'button', ariaLabel: 'Dismiss', onclick: () => message.remove() }, '×');
     const message = element('div', { className: `message ${level}` }, element('p', {}, text), dismiss);
+    if (retry) dismiss.before(element('button', { type: 'button', className: 'retry', onclick: retry }, 'Try again'));
     this.element.append(message);
   }
 

@@ -23,6 +23,9 @@ export interface SliderOptions {
 }
 
 export interface Select {
+  readonly value: string;
+  /** Replaces the options and marks one as chosen, without calling the handler. */
+  show(options: readonly string[], value: string): void;
   /** Replaces the options and chooses the first. */
   setOptions(options: readonly string[]): void;
 }
@@ -81,6 +84,14 @@ export class Ui {
     fill(options);
     this.#addField(label, input, () => onChange(input.value));
     return {
+      get value(): string {
+        return input.value;
+      },
+      show: (values, value): void => {
+        this.#choices.set(label, value);
+        fill(values);
+        input.value = value;
+      },
       setOptions: (values): void => {
         fill(values);
         this.run(() => onChange(input.value));
@@ -92,8 +103,11 @@ export class Ui {
     this.#controls.append(element('button', { type: 'button', onclick: () => this.#act(onClick) }, label));
   }
 
-  /** Takes files and folders, picked or dropped. After a change of backend it gives the last accepted ones again. */
-  files(hint: string, onFiles: Handler<LocalFile[]>): void {
+  /**
+   * Takes files and folders, picked or dropped. `onFiles` resolves to all the files that are now in use, and after a
+   * change of backend gets those again, as a repeat.
+   */
+  files(hint: string, onFiles: (files: LocalFile[], isRepeat: boolean) => Promise<LocalFile[]>): void {
     let latest: Promise<LocalFile[]>;
     const receive = (listing: Promise<LocalFile[]>): void => {
       latest = listing;
@@ -101,15 +115,16 @@ export class Ui {
         const files = await listing;
         if (listing !== latest || this.#closing.signal.aborted) return;
         this.#act(async () => {
-          await onFiles(files);
-          this.#choices.files = files;
+          const kept = await onFiles(files, false);
+          if (!this.#closing.signal.aborted) this.#choices.files = kept;
         });
       });
     };
-    this.#controls.append(createPickers(receive));
+    // First, since on a phone the later controls are scrolled out of sight.
+    this.#controls.prepend(createPickers(receive));
     this.overlay.append(createDropTarget(hint, receive, this.#closing.signal));
     const { files } = this.#choices;
-    if (files) this.run(() => onFiles(files));
+    if (files) this.run(() => onFiles(files, true));
   }
 
   /** Shows a line of text beside the controls. */
@@ -123,9 +138,20 @@ export class Ui {
     this.#progress.hidden = this.#pending.size === 0 && fraction >= 1;
   }
 
-  /** Shows an error until it is dismissed or a control is used. */
-  error(error: unknown): void {
-    this.#messages.add('error', describeError(error));
+  /** Shows an error until it is dismissed or a control is used. With `retry`, it has a button that calls that. */
+  error(error: unknown, retry?: () => unknown): void {
+    this.#messages.add('error', describeError(error), retry && (() => this.retry(retry)));
+  }
+
+  /** Calls `work` in place of the messages, and offers to again if it fails. */
+  retry(work: () => unknown): void {
+    this.#act(async () => {
+      try {
+        await work();
+      } catch (error) {
+        this.error(error, work);
+      }
+    });
   }
 
   /** Shows a warning likewise. */

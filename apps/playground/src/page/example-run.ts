@@ -7,6 +7,7 @@ import type { Backend, Choices } from '../kit/index.js';
 import { describeError } from '../kit/messages.js';
 import { Ui } from '../kit/ui.js';
 import type { CatalogEntry } from './catalog.js';
+import { reloadPage } from './reload.js';
 
 /** One example on one backend, from its download to its teardown. */
 export class ExampleRun {
@@ -17,11 +18,15 @@ export class ExampleRun {
   readonly started: Promise<void>;
   /** What the example attached. */
   app: Application | null = null;
+  /** Whether it did not download or did not start. */
+  hasFailed = false;
 
   readonly #scope = new DestroyScope();
   // A canvas keeps its first kind of context, so each run has its own.
   readonly #canvas = element('canvas', { tabIndex: 0 });
   readonly #picture: HTMLElement;
+  /** The canvas, or a button of a game's menu. */
+  #lastFocused: HTMLElement = this.#canvas;
 
   constructor(stage: HTMLElement, entry: CatalogEntry, backend: Backend, choices: Choices) {
     this.entry = entry;
@@ -29,11 +34,19 @@ export class ExampleRun {
     this.ui = new Ui(choices);
     this.#canvas.ariaLabel = `${entry.title}. ${entry.description}`;
     this.#picture = element('div', { className: 'picture' }, this.#canvas, this.ui.overlay);
+    this.#picture.addEventListener('focusin', ({ target }) => {
+      if (!this.ui.overlay.contains(target as Node)) this.#lastFocused = target as HTMLElement;
+    });
     stage.append(this.#picture, this.ui.bar);
     this.#showEngineLog();
     this.started = this.#start();
     this.ui.run(() => this.started);
     this.ui.progress(0);
+  }
+
+  /** Gives the example the keyboard. */
+  focus(): void {
+    this.#lastFocused.focus({ preventScroll: true });
   }
 
   /** Safe at any moment of the example's start. */
@@ -61,7 +74,8 @@ export class ExampleRun {
         await example({ canvas: this.#canvas, backend, ui, scope, attach: (app) => this.#attach(app) });
     } catch (error) {
       if (scope.destroyed) return;
-      ui.error(error);
+      this.hasFailed = true;
+      ui.error(error, reloadPage);
       // A browser without the backend is no fault of the example; anything else deserves its stack in the console.
       if ((error as { code?: string } | null)?.code !== 'BACKEND_UNAVAILABLE') reportError(error);
     }

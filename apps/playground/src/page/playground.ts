@@ -3,9 +3,10 @@ import { byId } from '../dom.js';
 import type { Backend } from '../kit/index.js';
 import { addressOfExample, addressWith, amendAddress, createChoices, readAddress } from './address.js';
 import { BackendSwitch } from './backend-switch.js';
-import { CATALOG, type CatalogEntry } from './catalog.js';
+import { CATALOG, type CatalogEntry, GAMES } from './catalog.js';
 import { ExampleList } from './example-list.js';
 import { ExampleRun } from './example-run.js';
+import { reloadPage } from './reload.js';
 import { SourcePanel } from './source-panel.js';
 
 /** The page, which shows what its address says. Tests and the console reach it as `window.playground`. */
@@ -13,9 +14,11 @@ export class Playground {
   /** The names of all examples. */
   readonly examples: readonly string[] = CATALOG.map(({ name }) => name);
 
-  readonly #list = new ExampleList((name) => void this.open(name));
+  readonly #list = new ExampleList((name) => this.#choose(name));
   readonly #source = new SourcePanel();
   readonly #backends = new BackendSwitch((backend) => this.#amend({ backend }));
+  /** The examples that have failed to start since the page was loaded. */
+  readonly #failed = new Set<string>();
   #choices = createChoices();
   #run: ExampleRun | null = null;
   #isOffScreen = false;
@@ -26,7 +29,14 @@ export class Playground {
     for (const panel of ['stats', 'source'] as const) {
       byId(`${panel}-toggle`).onclick = (): void => this.#amend({ [panel]: `${!readAddress()[panel]}` });
     }
-    window.addEventListener('popstate', () => this.#followAddress());
+    document.querySelector('header')?.addEventListener('click', ({ detail, target }) => {
+      // Whoever came by keyboard is working the header. A label focuses its input after this event.
+      if (detail > 0 && !byId('menu-toggle').contains(target as Node)) setTimeout(() => this.#focusGame());
+    });
+    window.addEventListener('popstate', () => {
+      this.#followAddress();
+      this.#focusGame();
+    });
     if (readAddress().embed) {
       new IntersectionObserver((changes) => {
         this.#isOffScreen = !changes[changes.length - 1].isIntersecting;
@@ -64,6 +74,17 @@ export class Playground {
     this.#run = this.#resting = null;
   }
 
+  #choose(name: string): void {
+    void this.open(name);
+    if (this.#failed.has(name)) this.#run?.ui.retry(reloadPage);
+    this.#run?.focus();
+  }
+
+  /** A link or a button would keep Space and Enter for itself, and the backend switch the arrows. */
+  #focusGame(): void {
+    if (this.#run && GAMES.includes(this.#run.entry.name)) this.#run.focus();
+  }
+
   #amend(changes: Record<string, string>): void {
     amendAddress(changes);
     this.#followAddress();
@@ -94,6 +115,8 @@ export class Playground {
     const run = new ExampleRun(byId('stage'), entry, backend, this.#choices);
     this.#run = run;
     await run.started;
+    if (run.hasFailed) this.#failed.add(entry.name);
+    else if (run === this.#run) this.#failed.delete(entry.name);
     this.#restWhileOffScreen();
     await this.#backends.showRunning(backend, run.app?.renderer?.backend, () => run === this.#run);
   }

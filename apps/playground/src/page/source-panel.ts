@@ -1,6 +1,7 @@
 import { byId, element } from '../dom.js';
 import { describeError } from '../kit/messages.js';
 import type { CatalogEntry } from './catalog.js';
+import { reloadPage } from './reload.js';
 
 async function highlight(entry: CatalogEntry): Promise<HTMLElement[]> {
   const [source, { parse }, typescript] = await Promise.all([
@@ -16,6 +17,12 @@ async function highlight(entry: CatalogEntry): Promise<HTMLElement[]> {
   });
 }
 
+function describeFailure(error: unknown): HTMLElement[] {
+  const text = element('p', {}, `The source did not load: ${describeError(error)}`);
+  const onclick = (): Promise<void> => reloadPage().catch((next) => text.replaceChildren(describeError(next)));
+  return [text, element('button', { type: 'button', onclick }, 'Try again')];
+}
+
 /** An example's source. It and the highlighter are downloaded when they are first shown. */
 export class SourcePanel {
   readonly #panel = byId('source');
@@ -29,7 +36,7 @@ export class SourcePanel {
     this.#shown = entry;
     byId('source-name').textContent = `src/examples/${entry.name}.ts`;
     this.#code.replaceChildren();
-    const lines = await highlight(entry).catch((error) => [`The source did not load: ${describeError(error)}`]);
+    const lines = await highlight(entry).catch(describeFailure);
     if (entry === this.#shown) this.#code.replaceChildren(...lines);
   }
 }
