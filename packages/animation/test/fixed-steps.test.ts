@@ -59,14 +59,9 @@ test('a node that is tweened on the fixed clock is drawn between steps', () => {
   expect(rig.app.poses.getDrawnPosition(node)[0]).toBeCloseTo(9.5, 6);
 });
 
-test('a first fixed animation that starts inside a frame without the plugin warns once', () => {
-  rig.app.once('fixedUpdate', () => {
-    for (let count = 0; count < 2; count++) {
-      const { animation } = rig.app.scene.add(createCharacter([slide('walk', 0, 1)]));
-      animation.clock = 'fixed';
-      animation.play('walk');
-    }
-  });
-  rig.app.step(1 / 60);
-  expect(rig.logs.splice(0)).toEqual([expect.stringContaining('animationPlugin()')]);
+test.each([12, 30, 144])('a first fixed animation that starts inside a frame misses no step at %d Hz', (rate) => {
+  const node = rig.app.scene.add(createCharacter());
+  rig.app.once('fixedUpdate', () => tween(node, { x: 60 }, { clock: 'fixed', duration: 1, easing: 'linear' }));
+  run(rig.app, 0.5, rate);
+  expect(node.x).toBeCloseTo(29, 9);
 });

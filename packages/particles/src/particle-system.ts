@@ -12,6 +12,7 @@ export interface Member {
 export class ParticleSystem implements System {
   readonly name = 'particles';
   readonly order: number = PRIORITY_ANIMATION;
+  readonly entersAtOnce = true;
   /** The application's policy, once the plugin has brought it. */
   reducedMotion: (() => boolean) | null = null;
 

@@ -11,7 +11,7 @@ class SpriteClock implements System {
   readonly name = 'sprites';
   readonly order = PRIORITY_ANIMATION;
   readonly members = new Set<Ticking>();
-  hasWarnedOfLateStart = false;
+  readonly entersAtOnce = true;
 
   /** A copy, so that a member that leaves and joins again during a tick is not met twice. */
   readonly #due: (Ticking | null)[] = [];
@@ -62,18 +62,7 @@ export function switchClock(member: Ticking, from: Scene | null, to: Scene | nul
   return to;
 }
 
-/** A system that is added inside a frame misses the rest of it, which is more steps at a lower frame rate. */
-export function warnOfLateStart(scene: Scene): void {
-  const clock = clockOf(scene);
-  if (clock.hasWarnedOfLateStart || scene.systems.has(clock)) return;
-  clock.hasWarnedOfLateStart = true;
-  log.warn(
-    "The scene's first flip-book started inside a frame, so it misses that frame's fixed steps and may not replay " +
-      'exactly. Add spritesPlugin() to the application.',
-  );
-}
-
-/** Has the flip-books of an application's scene running from the first frame, which exact replays need. They work without it. */
+/** Adds the clock of flip-books to an application's scene at the start. They work the same without it. */
 export function spritesPlugin(): Plugin {
   return {
     name: 'sprites',

@@ -2,10 +2,7 @@ import { type Plugin, REDUCED_MOTION } from '@tickwork/core';
 import { SCENE } from '@tickwork/scene';
 import { animationSystemOf } from './animation-system.js';
 
-/**
- * Makes the tweens of an application's scene honour `app.reducedMotion`, and has the scene's animation system running
- * from the first frame, which exact replays need. Players and tweens work without it.
- */
+/** Makes the tweens of an application's scene honour `app.reducedMotion`. Players and tweens work without it. */
 export function animationPlugin(): Plugin {
   return {
     name: 'animation',

@@ -65,12 +65,12 @@ export class TickList {
 export class AnimationSystem implements System {
   readonly name = 'animation';
   readonly order: number = PRIORITY_ANIMATION;
+  readonly entersAtOnce = true;
   readonly scaled: TickList = new TickList();
   readonly real: TickList = new TickList();
   readonly fixed: TickList = new TickList();
   /** The application's policy, once the plugin has brought it. */
   reducedMotion: (() => boolean) | null = null;
-  hasWarnedOfLateStart = false;
 
   fixedUpdate(time: TimeState): void {
     this.fixed.step.seconds = time.fixedDeltaTime;

@@ -1,6 +1,5 @@
-import { log } from '@tickwork/core';
 import type { SceneNode } from '@tickwork/scene';
-import { describe, requireOneOf } from '@tickwork/scene/internal';
+import { requireOneOf } from '@tickwork/scene/internal';
 import { type AnimationSystem, animationSystemOf, type Tickable, type TickList } from './animation-system.js';
 import type { Step } from './step.js';
 
@@ -72,13 +71,5 @@ export class Ticker implements Tickable {
     this.#list?.remove(this);
     list?.add(this);
     this.#list = list;
-    if (system === null || list !== system.fixed || system.hasWarnedOfLateStart || scene?.systems.has(system)) return;
-    system.hasWarnedOfLateStart = true;
-    if (__DEV__) {
-      log.warn(
-        `The scene's first animation, on ${describe(this.#owner)}, started inside a frame, so it misses that frame's ` +
-          'fixed steps and may not replay exactly. Add animationPlugin() to the application.',
-      );
-    }
   };
 }

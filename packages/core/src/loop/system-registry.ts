@@ -91,7 +91,8 @@ export class SystemRegistry {
       return this.add(system, options);
     }
     this.#registrations.set(system, registration);
-    this.#settleWhenOutsideFrame(registration);
+    if (system.entersAtOnce) this.#settle(registration);
+    else this.#settleWhenOutsideFrame(registration);
     return system;
   }
 

@@ -9,6 +9,8 @@ export interface System {
   readonly name?: string;
   /** Lower runs earlier. Read once, when the system is added. Default 0. */
   readonly order?: number;
+  /** @internal For a clock that is added on first use, and must then act as if it had always been there. */
+  readonly entersAtOnce?: boolean;
   /** Runs once a frame, before the fixed steps. */
   preFrame?(time: TimeState): void;
   /** Runs once per fixed step. */

@@ -36,7 +36,7 @@ export class Recorder {
 
   /** It is reported when the next step begins, so that a teardown causes no warning. */
   noteSystemChange(system: System): void {
-    if (system.fixedUpdate) this.#changedSystems.push(system);
+    if (system.fixedUpdate && !system.entersAtOnce) this.#changedSystems.push(system);
   }
 
   /** Call it when the inputs have been sampled. */

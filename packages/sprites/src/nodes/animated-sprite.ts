@@ -2,7 +2,7 @@ import { requireAtLeast, Signal, type TimeState } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import type { Scene, SceneNode } from '@tickwork/scene';
 import { applyOptions, refuse, requireAlive, requireOneOf } from '../checks.js';
-import { switchClock, warnOfLateStart } from '../clock.js';
+import { switchClock } from '../clock.js';
 import { FlipBook, TIME_TOLERANCE } from '../frames/flip-book.js';
 import { Sprite, type SpriteOptions } from './sprite.js';
 
@@ -95,7 +95,6 @@ export class AnimatedSprite extends Sprite {
   }
   set clock(clock: FlipBookClock) {
     this.#clock = requireOneOf('clock', clock, ['scaled', 'real', 'fixed', 'manual']);
-    this.#checkStart();
   }
 
   /** Shows a flip-book from its first frame, unless it is the present one. */
@@ -139,7 +138,6 @@ export class AnimatedSprite extends Sprite {
   protected override onPlaced(): void {
     super.onPlaced();
     this.#tickingIn = switchClock(this, this.#tickingIn, this.scene);
-    this.#checkStart();
   }
 
   protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
@@ -155,12 +153,6 @@ export class AnimatedSprite extends Sprite {
     this.#releaseBook();
     this.#onFinished?.destroy();
     super.onDispose();
-  }
-
-  #checkStart(): void {
-    if (__DEV__) {
-      if (this.#clock === 'fixed' && this.#tickingIn !== null) warnOfLateStart(this.#tickingIn);
-    }
   }
 
   #showAndFinish(): void {
