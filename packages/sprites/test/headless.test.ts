@@ -1,5 +1,4 @@
 import { Application } from '@tickwork/app';
-import { setLogSink } from '@tickwork/core';
 import { flushPendingDisposals } from '@tickwork/lifetime';
 import { createFullscreenViewport, ScreenCamera, Texture } from '@tickwork/scene';
 import {
@@ -14,7 +13,7 @@ import {
   Text,
   TileLayer,
 } from '@tickwork/sprites';
-import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, test } from 'vitest';
 import { useFiles } from './support/files.js';
 
 const load = useFiles();
@@ -169,14 +168,10 @@ async function endOfFirstSprite(rate, plugins) {
   return end;
 }
 
-test("a scene's first flip-book, started in a fixed step, keeps time with the plugin and warns without", async () => {
-  const sink = vi.fn();
-  const previous = setLogSink(sink);
-  onTestFinished(() => void setLogSink(previous));
-  for (const rate of [15, 60, 144]) expect(await endOfFirstSprite(rate, [spritesPlugin()])).toBe(18);
-  expect(sink).not.toHaveBeenCalled();
-  await endOfFirstSprite(15, []);
-  expect(sink).toHaveBeenCalledExactlyOnceWith('warn', expect.stringContaining('spritesPlugin()'));
+test("a scene's first flip-book, started in a fixed step, keeps time with the plugin and without", async () => {
+  for (const plugins of [[spritesPlugin()], []]) {
+    for (const rate of [15, 60, 144]) expect(await endOfFirstSprite(rate, plugins)).toBe(18);
+  }
 });
 
 test.each([

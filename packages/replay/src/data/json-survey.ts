@@ -31,9 +31,46 @@ const COMMA = 0x2c;
 const COLON = 0x3a;
 const BACKSLASH = 0x5c;
 const OPEN_LIST = 0x5b;
-const CLOSE_LIST = 0x5d;
 const OPEN_OBJECT = 0x7b;
-const CLOSE_OBJECT = 0x7d;
+
+/** A number is boxed if its characters weigh this much: ten digits, a fraction, an exponent, or the sign of -0. */
+const BOXED_WEIGHT = 10;
+/** For each byte, its weight in a number; -1 for one that ends a run of numbers. */
+const WEIGHTS = /* @__PURE__ */ Int8Array.from({ length: 256 }, (_, byte) => {
+  const character = String.fromCharCode(byte);
+  if ('"[]{}:'.includes(character)) return -1;
+  // Just short, for the sake of `true` and `false`.
+  if ('eE'.includes(character)) return BOXED_WEIGHT - 1;
+  return '.-'.includes(character) ? BOXED_WEIGHT : Number(/\d/.test(character));
+});
+/** The budget is looked at after at most this many bytes of numbers. */
+const LONGEST_RUN = 1 << 20;
+
+/** What {@link skipScalars} last passed. */
+const run = { commas: 0, boxed: 0 };
+
+/** Passes numbers, commas and the like, of which large files mostly consist. Returns where they end. */
+function skipScalars(text: Uint8Array, start: number): number {
+  const end = Math.min(text.length, start + LONGEST_RUN);
+  let at = start;
+  let commas = 0;
+  let boxed = 0;
+  let weight = 0;
+  for (; at < end; at++) {
+    const byte = text[at];
+    if (byte === COMMA) {
+      commas++;
+      if (weight >= BOXED_WEIGHT) boxed++;
+      weight = 0;
+    } else {
+      if (WEIGHTS[byte] < 0) break;
+      weight += WEIGHTS[byte];
+    }
+  }
+  run.commas = commas;
+  run.boxed = weight >= BOXED_WEIGHT ? boxed + 1 : boxed;
+  return at;
+}
 
 const hashOf = (text: string): number => [...text].reduce((hash, letter) => mix(hash, letter.charCodeAt(0)), 0);
 
@@ -59,14 +96,15 @@ export function surveyJson(text: Uint8Array, budget: number): Survey {
   const keys = new Int32Array(DEEPEST_JSON + 2);
   const keyCounts = new Int32Array(DEEPEST_JSON + 2);
   let [bytes, depth, hash, copies, member, items, nodes] = [text.length, 0, 0, 1, 0, 0, 0];
-  let [inputStart, largestInput, digits, stringBytes, characterBits] = [0, 0, 0, 0, 0];
+  let [inputStart, largestInput, stringBytes, characterBits] = [0, 0, 0, 0];
   let isIndexKey = false;
   let valueAt = 0;
   for (let at = 0; at < text.length && bytes <= budget && depth <= DEEPEST_JSON; at++) {
     const byte = text[at];
-    if (byte > COMMA && byte < COLON) {
-      // A fraction or a long number is boxed, and -0 too.
-      digits += byte < 0x30 ? 10 : 1;
+    if (WEIGHTS[byte] >= 0) {
+      at = skipScalars(text, at) - 1;
+      // The parser has a slot of its own for each value until the list is whole.
+      bytes += run.commas * (SLOT * copies + SLOT) + run.boxed * BOXED_NUMBER * copies;
     } else if (byte === QUOTE) {
       const start = ++at;
       let bits = 0;
@@ -106,16 +144,8 @@ export function surveyJson(text: Uint8Array, budget: number): Survey {
       if (member === arrays && depth === MEMBER_DEPTH + 1) bytes += TYPED_ARRAY;
       const isNode = depth === MEMBER_DEPTH + 2 && (member === references || member === spawns);
       if (isNode && ++items > nodes) nodes = items;
-    } else if (byte === COMMA || byte === CLOSE_LIST || byte === CLOSE_OBJECT) {
-      if (digits > 9) bytes += BOXED_NUMBER * copies;
-      digits = 0;
-      // The parser has a slot of its own for each value until the list is whole.
-      if (byte === COMMA) bytes += SLOT * copies + SLOT;
-      else if (depth > 0 && depth-- === INPUT_DEPTH && copies === 1) {
-        largestInput = Math.max(largestInput, bytes - inputStart);
-      }
-    } else if ((byte | 0x20) === 0x65 && digits > 0) {
-      digits += 10;
+    } else if (byte !== COLON && depth > 0 && depth-- === INPUT_DEPTH && copies === 1) {
+      largestInput = Math.max(largestInput, bytes - inputStart);
     }
   }
   // One character past Latin-1 doubles the size of the whole decoded text.
