@@ -18,6 +18,6 @@ function isBuildWanted({ npm_lifecycle_event: script, npm_command: command, npm_
 
 if (isBuildWanted(process.env)) {
   // Loading the compilers would slow every install of the workspace.
-  const { buildBundlePackage } = await import('./bundle-package.js');
+  const { buildBundlePackage } = await import('./build/layouts.js');
   await buildBundlePackage();
 }

@@ -1,6 +1,6 @@
 // Builds each source file into a file of its own. An application's bundler drops and splits code by the module, so a
 // package joined into one file would put all that any lazy chunk uses, and all that might have an effect, in the first.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { dirname, posix, resolve } from 'node:path';
 
 /**
@@ -15,16 +15,6 @@ export function listModules(folder, prefix = '') {
     .map((path) => path.replaceAll('\\', '/'))
     .sort();
   return Object.fromEntries(paths.map((path) => [posix.join(prefix, path.replace(/\.ts$/, '')), `${folder}/${path}`]));
-}
-
-/**
- * The `/// <reference preserve="true" />` lines of a source folder. Its declarations need them, and tsup drops them.
- * @param {string} folder
- * @returns {string[]}
- */
-export function listTypeReferences(folder) {
-  const sources = Object.values(listModules(folder)).map((path) => readFileSync(path, 'utf8'));
-  return [...new Set(sources.flatMap((code) => code.match(/^\/\/\/ <reference .* preserve="true" \/>/gm) ?? []))];
 }
 
 /**
