@@ -39,12 +39,6 @@ importers:
         specifier: ^0.6.2
         version: 0.6.2
     devDependencies:
-      '@biomejs/biome':
-        specifier: 2.6.11
-        version: 2.6.11
-      '@changesets/cli':
-        specifier: 2.31.1
-        version: 2.31.1(@types/node@20.19.43)
       draco3d:
         specifier: 1.5.9
         version: 1.5.9
@@ -54,15 +48,9 @@ importers:
       tsup:
         specifier: 8.5.1
         version: 8.5.1(@microsoft/api-extractor@7.61.0(@types/node@20.19.43))(postcss@8.5.35)(typescript@5.9.3)(yaml@2.9.1)
-      turbo:
-        specifier: 2.11.14
-        version: 2.11.14
       typescript:
         specifier: 5.9.3
         version: 5.9.3
-      vitest:
-        specifier: 4.1.12
-        version: 4.1.12(@types/node@20.19.43)(@vitest/browser-playwright@4.1.12)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))
 
   apps/docs:
     devDependencies:
@@ -839,6 +827,16 @@ importers:
       gl-matrix:
         specifier: ^3.4.4
         version: 3.4.4
+    devDependencies:
+      '@biomejs/biome':
+        specifier: 2.6.11
+        version: 2.6.11
+      '@changesets/cli':
+        specifier: 2.31.1
+        version: 2.31.1(@types/node@20.19.43)
+      turbo:
+        specifier: 2.11.14
+        version: 2.11.14
 
   tooling/packaging:
     dependencies:

@@ -8,3 +8,11 @@ ignoredBuiltDependencies:
   - esbuild
   - sharp
   - webgpu
+
+# Installing from git fetches all of the root's devDependencies, so tools that the build can do without are listed
+# under tooling/ and lifted to the root.
+publicHoistPattern:
+  - "@biomejs/biome"
+  - "@changesets/cli"
+  - turbo
+  - vitest

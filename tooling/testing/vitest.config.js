@@ -22,9 +22,15 @@ function chooseBrowser() {
   return { provider, headless: true, instances: [{ browser: 'chromium' }] };
 }
 
+const isLong = process.env.TICKWORK_LONG !== undefined;
+const provide = { isLong, hasSamples: samplesFolder !== undefined };
+const exclude = ['**/node_modules/**', ...(isLong ? [] : ['**/*.long.*'])];
+
+// The projects run side by side, so that no core waits for the end of a group.
 export default defineConfig({
   root: repositoryRoot,
   test: {
+    maxWorkers: '100%',
     projects: [
       {
         root: repositoryRoot,
@@ -32,11 +38,11 @@ export default defineConfig({
         test: {
           name: 'node',
           include: [`${TEST_FOLDERS}/*.test.ts`],
-          exclude: ['**/node_modules/**', '**/*.{browser,e2e}.test.ts'],
+          exclude: [...exclude, '**/*.{browser,e2e}.test.ts'],
+          provide,
           execArgv: ['--expose-gc'],
-          maxWorkers: '100%',
-          testTimeout: 60_000,
-          sequence: { groupOrder: 0 },
+          testTimeout: isLong ? 600_000 : 120_000,
+          hookTimeout: 120_000,
         },
       },
       {
@@ -47,14 +53,13 @@ export default defineConfig({
         test: {
           name: 'browser',
           include: [`${TEST_FOLDERS}/*.browser.test.ts`],
-          provide: {
-            hasSamples: samplesFolder !== undefined,
-            comparesEverything: process.env.TICKWORK_COMPARE === 'all',
-          },
+          exclude,
+          provide,
           testTimeout: 120_000,
           hookTimeout: 120_000,
+          // One page for all files: fetching the engine's modules takes longer than most files' tests.
+          isolate: false,
           fileParallelism: false,
-          sequence: { groupOrder: 1 },
           browser: { enabled: true, screenshotFailures: false, ...chooseBrowser() },
         },
       },
@@ -63,11 +68,10 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: [`${TEST_FOLDERS}/*.e2e.test.ts`],
-          testTimeout: 180_000,
+          exclude,
+          provide,
+          testTimeout: 240_000,
           hookTimeout: 300_000,
-          fileParallelism: false,
-          // Beside the browser tests: each mostly waits for one thread, such as a shader's compilation or npm.
-          sequence: { groupOrder: 1 },
         },
       },
     ],

@@ -1,3 +1,4 @@
+import { IS_LONG } from '@tickwork/testing/long';
 import { readVitals } from '@tickwork/testing/vitals';
 import { describe, expect, test } from 'vitest';
 import { BACKENDS, EXAMPLES, useSite } from './harness.js';
@@ -5,7 +6,9 @@ import { BACKENDS, EXAMPLES, useSite } from './harness.js';
 const site = useSite();
 
 describe.each(BACKENDS)('on %s', (backend) => {
-  test.each(EXAMPLES)('%s runs, shows the same pixels after a lost GPU, and leaves nothing behind', async (example) => {
+  const examples = EXAMPLES.filter((_, index) => IS_LONG || BACKENDS[index % 2] === backend);
+
+  test.each(examples)('%s runs, shows the same pixels after a lost GPU, and leaves nothing behind', async (example) => {
     const visit = await site.prepare({ deviceScaleFactor: 0.5 });
     const { page } = visit;
     await page.goto(`${site.url}?example=${example}&backend=${backend}&stats&robots=50&meshes=3000`);

@@ -2,6 +2,7 @@ import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { liveMemory } from '@tickwork/lifetime';
 import { Recording } from '@tickwork/replay';
+import { byLength } from '@tickwork/testing/long';
 import { expect, onTestFinished, test } from 'vitest';
 import { Game } from '../src/games/glimmerwood/game.js';
 import { findRoute } from './glimmerwood-route.js';
@@ -54,7 +55,8 @@ async function openInPage(backend, options = {}) {
   return { visit, page, run, press, look };
 }
 
-test.each(BACKENDS)(
+// The next test plays on WebGL2.
+test.each(byLength(['webgpu'], BACKENDS))(
   'on %s, real keys win both levels through a lost GPU, and each trip replays in Node',
   async (backend) => {
     const { visit, page, run, press, look } = await openInPage(backend);
@@ -97,7 +99,7 @@ test.each(BACKENDS)(
   },
 );
 
-test('fingers, keys and a gamepad play and work the menus, and fifty level changes leave the GPU as it was', async () => {
+test('fingers, keys and a gamepad play and work the menus, and level changes leave the GPU as it was', async () => {
   const { visit, page, run, press, look } = await openInPage('webgl2', { hasTouch: true });
   const canvas = await page.locator('canvas').boundingBox();
   const view = await page.evaluate(() => ['x', 'y', 'scale'].map((name) => game.app.views[1][name]));
@@ -168,7 +170,7 @@ test('fingers, keys and a gamepad play and work the menus, and fifty level chang
   await page.setViewportSize({ width: 340, height: 300 });
   await page.waitForFunction(() => game.app.width <= 340);
   const first = await measureAfter(4);
-  expect(await measureAfter(50)).toEqual(first);
+  expect(await measureAfter(byLength(6, 50))).toEqual(first);
   expect(await visit.messages()).toEqual([]);
   await visit.expectNoErrors();
 });

@@ -3,6 +3,7 @@ import { runInNewContext } from 'node:vm';
 import { setLogSink } from '@tickwork/core';
 import { liveMemory } from '@tickwork/lifetime';
 import { Recording } from '@tickwork/replay';
+import { byLength } from '@tickwork/testing/long';
 import { expect, onTestFinished, test } from 'vitest';
 import { Game } from '../src/games/platformer/game.js';
 import { BACKENDS, useSite } from './harness.js';
@@ -82,7 +83,8 @@ async function startInPage(backend, options = {}) {
   };
 }
 
-test.each(BACKENDS)(
+// The next test plays on WebGL2.
+test.each(byLength(['webgpu'], BACKENDS))(
   'on %s, real keys win both levels through a lost GPU, and each run replays in Node',
   async (backend) => {
     const { visit, page, menu, run, press, look, opened, win } = await startInPage(backend);

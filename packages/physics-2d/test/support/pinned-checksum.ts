@@ -2,6 +2,7 @@ import { Application } from '@tickwork/app';
 import { PhysicsWorld2D } from '@tickwork/physics-2d';
 import { Replay, Snapshot, StrictMath } from '@tickwork/replay';
 import { SceneNode } from '@tickwork/scene';
+import { byLength } from '@tickwork/testing/long';
 import { expect, onTestFinished, test } from 'vitest';
 
 /** The checksum after step 600. It changes only with the solver, or with a deliberate change to the engine's rules. */
@@ -85,7 +86,8 @@ async function openBowl() {
 
 /** The tests that Node and Chromium both run. */
 export function testPinnedChecksum() {
-  test.each([30, 59.94, 144])('step 600 has the pinned checksum when fed at %d Hz', async (rate) => {
+  // The restores below are fed at other rates.
+  test.each(byLength([59.94], [30, 59.94, 144]))('step 600 has the pinned checksum when fed at %d Hz', async (rate) => {
     const { game, runTo } = await openBowl();
     expect(runTo(600, rate)).toBe(PINNED_CHECKSUM);
     expect([game.hits > 500, game.visits > 10]).toEqual([true, true]);

@@ -1,4 +1,5 @@
 import { Snapshot } from '@tickwork/replay';
+import { byLength } from '@tickwork/testing/long';
 import { expect, onTestFinished, test } from 'vitest';
 import { createYard, FEEDS, PINNED_CHECKSUM, runTo } from './yard.js';
 
@@ -12,14 +13,19 @@ async function openYard(options) {
 
 /** The tests that Node and Chromium both run. */
 export function testPinnedChecksum() {
-  test.each(Object.keys(FEEDS))('step 600 has the pinned checksum when fed at %s', LONG, async (feed) => {
-    const yard = await openYard();
-    expect(yard.world.bodyCount).toBeGreaterThanOrEqual(500);
-    expect(runTo(yard, 600, FEEDS[feed]())).toBe(PINNED_CHECKSUM);
-    for (const count of ['hits', 'visits', 'partings', 'spawned', 'fired', 'removed']) {
-      expect(yard.game[count], count).toBeGreaterThan(20);
-    }
-  });
+  // The restores below are fed at other rates.
+  test.each(byLength(['59.94 Hz'], Object.keys(FEEDS)))(
+    'step 600 has the pinned checksum when fed at %s',
+    LONG,
+    async (feed) => {
+      const yard = await openYard();
+      expect(yard.world.bodyCount).toBeGreaterThanOrEqual(500);
+      expect(runTo(yard, 600, FEEDS[feed]())).toBe(PINNED_CHECKSUM);
+      for (const count of ['hits', 'visits', 'partings', 'spawned', 'fired', 'removed']) {
+        expect(yard.game[count], count).toBeGreaterThan(20);
+      }
+    },
+  );
 
   test('step 600 has the pinned checksum after a restore in mid-run, in place and from bytes', LONG, async () => {
     const yard = await openYard();

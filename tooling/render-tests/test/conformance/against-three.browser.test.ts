@@ -1,5 +1,6 @@
-// CI compares a fixed subset. `TICKWORK_COMPARE=all` compares everything, and the sheets in __screenshots__/against-three
+// CI compares a fixed subset. `npm run test:long` compares everything, and the sheets in __screenshots__/against-three
 // show each pair side by side, ours on the left.
+import { IS_LONG } from '@tickwork/testing/long';
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import { compare, saveSheet } from '../support/picture.js';
 import { Twins } from '../support/three-twin.js';
@@ -35,10 +36,7 @@ const groups = [
   ]),
   ['khronos', KHRONOS.map((fileName) => ({ fileName }))],
 ]
-  .map(([folder, models]) => [
-    folder,
-    models.filter(({ fileName }) => inject('comparesEverything') || SUBSET.test(fileName)),
-  ])
+  .map(([folder, models]) => [folder, models.filter(({ fileName }) => IS_LONG || SUBSET.test(fileName))])
   .filter(([, models]) => models.length > 0);
 
 describe.skipIf(!inject('hasSamples'))('beside three.js', () => {

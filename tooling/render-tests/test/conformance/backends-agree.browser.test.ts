@@ -1,4 +1,4 @@
-// Every model of the conformance set, from the camera its manifest gives. The sheets in __screenshots__ are for the eye.
+// The conformance set, from the cameras its manifest gives. The sheets in __screenshots__ are for the eye.
 import { AssetManager } from '@tickwork/assets';
 import { flushPendingDisposals } from '@tickwork/lifetime';
 import {
@@ -13,9 +13,10 @@ import {
   PerspectiveCamera,
   Shadows,
 } from '@tickwork/scene';
+import { byLength, IS_LONG } from '@tickwork/testing/long';
 import { describe, expect, inject, test } from 'vitest';
 import { compare, Picture, saveSheet } from '../support/picture.js';
-import { BLACK, memoryInUse, onEachBackend, Stage, watchGpu } from '../support/stage.js';
+import { BLACK, memoryInUse, OWN_GPU, onEachBackend, Stage, watchGpu } from '../support/stage.js';
 
 const FOLDER = '/samples/conformance';
 const SIZE = 128;
@@ -26,6 +27,9 @@ const groups = inject('hasSamples') ? await (await fetch(`${FOLDER}/Manifest.jso
 
 /** The folders that an ordinary run also draws with shadows and effects: normal maps, glows, and masked and skinned casters. */
 const SUBSET = /^(Material|Material_AlphaMask|Animation_SkinType)$/;
+
+/** A folder's models vary one feature, and its last ones combine the most. */
+const isDrawn = (_, index, models) => IS_LONG || (models.length - 1 - index) % 5 === 0;
 
 /** Draws the models of a folder on both backends, in a scene that `dress` may add to. Returns those that differ. */
 async function findDisagreements(sheet, { folder, models }, dress) {
@@ -39,7 +43,7 @@ async function findDisagreements(sheet, { folder, models }, dress) {
   const assets = new AssetManager();
   const pictures = [];
   const disagreements = [];
-  for (const { fileName, loadable, camera: placement } of models) {
+  for (const { fileName, loadable, camera: placement } of models.filter(isDrawn)) {
     const loading = assets.fetchModel(`${FOLDER}/${folder}/${fileName}`);
     if (!loadable) {
       await expect(loading).rejects.toMatchObject({
@@ -86,7 +90,7 @@ describe.skipIf(!inject('hasSamples'))('the conformance set', () => {
     expect(await findDisagreements('conformance', group)).toEqual([]);
   });
 
-  test.each(groups.filter(({ folder }) => inject('comparesEverything') || SUBSET.test(folder)))(
+  test.each(groups.filter(({ folder }) => IS_LONG || SUBSET.test(folder)))(
     'they agree on $folder with shadows and effects',
     async (group) => {
       expect(await findDisagreements('conformance-effects', group, addShadowsAndEffects)).toEqual([]);
@@ -96,22 +100,26 @@ describe.skipIf(!inject('hasSamples'))('the conformance set', () => {
 
 describe.skipIf(!inject('hasSamples'))('a loaded model', () => {
   onEachBackend('memory', (rig) => {
-    test('loading and removing it 100 times brings memory and native GPU objects back to where they began', async () => {
-      const { stage } = rig;
-      const assets = new AssetManager();
-      stage.frame();
-      const before = [memoryInUse(), rig.probe.liveObjects()];
-      for (let cycle = 0; cycle < 100; cycle++) {
-        const model = await assets.fetchModel('/samples/kenney/models/character.glb');
-        const instance = stage.add(model.instantiate());
-        model.dispose();
-        expect(stage.frame().triangles).toBeGreaterThan(100);
-        expect(memoryInUse().texture).toBeGreaterThan(before[0].texture);
-        stage.scene.remove(instance);
+    test(
+      'loading and removing it again and again brings memory and native GPU objects back to where they began',
+      OWN_GPU,
+      async () => {
+        const { stage } = rig;
+        const assets = new AssetManager();
         stage.frame();
-      }
-      flushPendingDisposals();
-      expect([memoryInUse(), rig.probe.liveObjects()]).toEqual(before);
-    });
+        const before = [memoryInUse(), rig.probe.liveObjects()];
+        for (let cycle = 0; cycle < byLength(5, 100); cycle++) {
+          const model = await assets.fetchModel('/samples/kenney/models/character.glb');
+          const instance = stage.add(model.instantiate());
+          model.dispose();
+          expect(stage.frame().triangles).toBeGreaterThan(100);
+          expect(memoryInUse().texture).toBeGreaterThan(before[0].texture);
+          stage.scene.remove(instance);
+          stage.frame();
+        }
+        flushPendingDisposals();
+        expect([memoryInUse(), rig.probe.liveObjects()]).toEqual(before);
+      },
+    );
   });
 });

@@ -13,7 +13,7 @@ import {
   UnlitMaterial,
 } from '@tickwork/scene';
 import { expect, test, vi } from 'vitest';
-import { BLACK, BLUE, expectColor, GREEN, onEachBackend, RED, WHITE } from '../support/stage.js';
+import { BLACK, BLUE, expectColor, GREEN, OWN_GPU, onEachBackend, RED, WHITE } from '../support/stage.js';
 
 const solid = (size, rgb) => ({
   width: size,
@@ -76,7 +76,7 @@ onEachBackend('what a frame costs', (rig) => {
     expect(uploadedBy(() => meshes[0].primitive.update('normal', [0, 1, 0], 3))).toBe(12);
   });
 
-  test('toggling lights, fading and spawning known prefabs compile nothing after warm-up', () => {
+  test('toggling lights, fading and spawning known prefabs compile nothing after warm-up', OWN_GPU, () => {
     const { stage } = rig;
     const prefab = stage.scene.keep(new Mesh(createBox(), new PbrMaterial()));
     const first = stage.add(prefab.clone());
@@ -96,18 +96,22 @@ onEachBackend('what a frame costs', (rig) => {
     expect(rig.probe.pipelinesCreated()).toBe(before);
   });
 
-  test('after prepare, a subtree that was not attached yet compiles nothing and uploads only its rows', async () => {
-    const { stage } = rig;
-    stage.frame();
-    const level = new SceneNode().setScale(-1, 1, 1);
-    level.add(new Mesh(createPlane(), new UnlitMaterial({ colorMap: new Texture(solid(64, GREEN)) })));
-    level.add(new Mesh(createSphere(), new PbrMaterial())).setPosition(0, 0, -2);
-    await stage.renderer.prepare(level, stage.views);
-    const before = rig.probe.pipelinesCreated();
-    expect(uploadedBy(() => stage.add(level))).toBeLessThan(500);
-    expect(rig.probe.pipelinesCreated()).toBe(before);
-    expect((await stage.shoot()).at()).toEqual(GREEN);
-  });
+  test(
+    'after prepare, a subtree that was not attached yet compiles nothing and uploads only its rows',
+    OWN_GPU,
+    async () => {
+      const { stage } = rig;
+      stage.frame();
+      const level = new SceneNode().setScale(-1, 1, 1);
+      level.add(new Mesh(createPlane(), new UnlitMaterial({ colorMap: new Texture(solid(64, GREEN)) })));
+      level.add(new Mesh(createSphere(), new PbrMaterial())).setPosition(0, 0, -2);
+      await stage.renderer.prepare(level, stage.views);
+      const before = rig.probe.pipelinesCreated();
+      expect(uploadedBy(() => stage.add(level))).toBeLessThan(500);
+      expect(rig.probe.pipelinesCreated()).toBe(before);
+      expect((await stage.shoot()).at()).toEqual(GREEN);
+    },
+  );
 
   test('the GPU timer runs only once it has been read', async () => {
     crowd(10);

@@ -7,6 +7,7 @@ import {
   expectAlike,
   GREEN,
   memoryInUse,
+  OWN_GPU,
   onEachBackend,
   RENDERERS,
   Stage,
@@ -23,7 +24,7 @@ function permutations(items) {
 }
 
 onEachBackend('freeing', (rig) => {
-  test('1,000 meshes with their own geometry, that share a living material, leave nothing behind', () => {
+  test('1,000 meshes with their own geometry, that share a living material, leave nothing behind', OWN_GPU, () => {
     const { stage } = rig;
     const { material } = stage.addPane(new PbrMaterial({ colorMap: green() }));
     stage.frame();
@@ -36,7 +37,7 @@ onEachBackend('freeing', (rig) => {
     expect([rig.probe.liveObjects(), memoryInUse()]).toEqual(before);
   });
 
-  test('the last material of a kind takes its pipelines and samplers with it', () => {
+  test('the last material of a kind takes its pipelines and samplers with it', OWN_GPU, () => {
     const { stage } = rig;
     stage.frame();
     const before = rig.probe.liveObjects();
@@ -105,7 +106,7 @@ onEachBackend('a lost GPU', (rig) => {
   const expectLossWarnings = (count) =>
     expect(rig.logs.splice(0)).toEqual(Array(count).fill(expect.stringMatching(/GPU was lost/)));
 
-  test('comes back twice with the same pixels, and frames in between do no harm', async () => {
+  test('comes back twice with the same pixels, and frames in between do no harm', OWN_GPU, async () => {
     furnish(rig);
     const { renderer } = rig.stage;
     const before = await rig.stage.shoot();

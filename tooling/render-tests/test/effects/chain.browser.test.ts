@@ -10,7 +10,7 @@ import {
 } from '@tickwork/scene';
 import { expect, test } from 'vitest';
 import { toSrgbByte } from '../support/picture.js';
-import { BLACK, BLUE, expectAlike, expectColor, GREEN, onEachBackend, RED, WHITE } from '../support/stage.js';
+import { BLACK, BLUE, expectAlike, expectColor, GREEN, OWN_GPU, onEachBackend, RED, WHITE } from '../support/stage.js';
 
 const grey = (light) => [light, light, light].map(toSrgbByte);
 const dotOf = (color) => new Texture({ width: 1, height: 1, data: new Uint8Array([...color, 255]) });
@@ -83,7 +83,7 @@ onEachBackend(
       expectColor(picture.at(0.45, 0.5), [0, toSrgbByte(0.5), 0]);
     });
 
-    test('a frame buffer takes effects, and resizing it or the canvas leaves no image behind', async () => {
+    test('a frame buffer takes effects, and resizing it or the canvas leaves no image behind', OWN_GPU, async () => {
       const { stage } = rig;
       const target = stage.scene.keep(new FrameBuffer({ width: 8, height: 8, hdr: true }));
       stage.addPane(new UnlitMaterial({ color: [4, 0, 0] })).layers = 2;

@@ -1,3 +1,4 @@
+import { byLength } from '@tickwork/testing/long';
 import { readHeap, readVitals } from '@tickwork/testing/vitals';
 import { describe, test } from 'vitest';
 import { BACKENDS, useSite } from './site.js';
@@ -6,6 +7,8 @@ const SOAK_MINUTES = Number(process.env.TICKWORK_SOAK_MINUTES ?? 0);
 const SOAK_SEED = Number(process.env.TICKWORK_SOAK_SEED ?? 1);
 const TIMEOUT = (10 + SOAK_MINUTES) * 60_000;
 const KIB = 1024;
+const LOADS = byLength(100, 1000);
+const APPLICATIONS = byLength(20, 200);
 
 const visit = useSite();
 
@@ -36,27 +39,27 @@ describe.concurrent.each(BACKENDS)('on %s', { timeout: TIMEOUT }, (backend) => {
       expect(shownByWorker.equals(shown)).toBe(true);
     }));
 
-  test.sequential('1,000 cycles of load, draw and unload leave everything flat', ({ expect }) =>
+  test.sequential(`${LOADS} cycles of load, draw and unload leave everything flat`, ({ expect }) =>
     visit(expect, async (page) => {
       const run = await page.evaluateHandle((name) => openLoadCycles(name), backend);
       const cycle = (count) => run.evaluate((runCycles, cycles) => runCycles(cycles), count);
-      await cycle(100);
+      await cycle(byLength(50, 100));
       const before = await measure(page);
       expect(before.wasmBytes).toBeGreaterThan(0);
       // The model, and the copy to the canvas.
-      expect(await cycle(1000)).toBeGreaterThanOrEqual(2000);
-      expectFlat(expect, `1,000 loads on ${backend}`, before, await measure(page));
+      expect(await cycle(LOADS)).toBeGreaterThanOrEqual(2 * LOADS);
+      expectFlat(expect, `${LOADS} loads on ${backend}`, before, await measure(page));
     }));
 
-  test.sequential('200 cycles of create and disposeAll leave everything flat', ({ expect }) =>
+  test.sequential(`${APPLICATIONS} cycles of create and disposeAll leave everything flat`, ({ expect }) =>
     visit(expect, async (page) => {
       const cycle = (count) => page.evaluate((given) => cycleApplications(...given), [backend, count]);
-      await cycle(20);
+      await cycle(byLength(10, 20));
       const before = await measure(page);
       expect(before).toMatchObject({ timers: 0, globalListeners: [] });
       expect(before.gpuObjects).toEqual({});
-      expect(await cycle(200)).toBeGreaterThanOrEqual(400);
-      expectFlat(expect, `200 applications on ${backend}`, before, await measure(page));
+      expect(await cycle(APPLICATIONS)).toBeGreaterThanOrEqual(2 * APPLICATIONS);
+      expectFlat(expect, `${APPLICATIONS} applications on ${backend}`, before, await measure(page));
       expect(await page.evaluate(() => countUncollected())).toBe(0);
     }));
 

@@ -11,7 +11,16 @@ import {
 } from '@tickwork/scene';
 import { describe, expect, test } from 'vitest';
 import { toSrgbByte } from '../support/picture.js';
-import { BACKENDS, BLACK, expectAlike, expectColor, onEachBackend, Stage, watchGpu } from '../support/stage.js';
+import {
+  BACKENDS,
+  BLACK,
+  expectAlike,
+  expectColor,
+  OWN_GPU,
+  onEachBackend,
+  Stage,
+  watchGpu,
+} from '../support/stage.js';
 import { byDirection, createPanorama, paintPanorama } from './panoramas.js';
 
 /** Shows what the environment gives: longitude across, latitude down, and the irradiance for a roughness above 1. */
@@ -76,25 +85,29 @@ onEachBackend('an environment', (rig) => {
     expectEverywhere(await probe(0.5), () => [0.8, 0.4, 0.2], 1);
   });
 
-  test('lies as a panorama of three.js does, with no seam, and turns like a node without being filtered again', async () => {
-    const { stage } = rig;
-    const environment = new Environment(createPanorama(64, byDirection, { wrapU: 'clamp-to-edge' }));
-    stage.scene.environment = environment;
-    const probe = addProbe();
-    expectEverywhere(await probe(0), byDirection, 2);
-    // A cosine lobe keeps two thirds of a linear gradient.
-    expectEverywhere(await probe(DIFFUSE), (direction) => direction.map((part) => 0.5 + 0.3 * part), 1);
+  test(
+    'lies as a panorama of three.js does, with no seam, and turns like a node without being filtered again',
+    OWN_GPU,
+    async () => {
+      const { stage } = rig;
+      const environment = new Environment(createPanorama(64, byDirection, { wrapU: 'clamp-to-edge' }));
+      stage.scene.environment = environment;
+      const probe = addProbe();
+      expectEverywhere(await probe(0), byDirection, 2);
+      // A cosine lobe keeps two thirds of a linear gradient.
+      expectEverywhere(await probe(DIFFUSE), (direction) => direction.map((part) => 0.5 + 0.3 * part), 1);
 
-    const objects = rig.probe.liveObjects();
-    Object.assign(environment, { rotation: Math.PI / 2, intensity: 0.5 });
-    stage.frame();
-    // Filtering would have taken a temporary image.
-    expect(rig.probe.liveObjects()).toEqual(objects);
-    expectEverywhere(await probe(0), ([x, y, z]) => byDirection([-z, y, x]).map((light) => light / 2), 2);
-    environment.refresh();
-    stage.frame();
-    expect(rig.probe.liveObjects()).not.toEqual(objects);
-  });
+      const objects = rig.probe.liveObjects();
+      Object.assign(environment, { rotation: Math.PI / 2, intensity: 0.5 });
+      stage.frame();
+      // Filtering would have taken a temporary image.
+      expect(rig.probe.liveObjects()).toEqual(objects);
+      expectEverywhere(await probe(0), ([x, y, z]) => byDirection([-z, y, x]).map((light) => light / 2), 2);
+      environment.refresh();
+      stage.frame();
+      expect(rig.probe.liveObjects()).not.toEqual(objects);
+    },
+  );
 
   test("spreads a small sun as the GGX lobe does, with no fireflies, and keeps the sun's energy", async () => {
     const { stage } = rig;

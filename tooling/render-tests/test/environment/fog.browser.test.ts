@@ -1,27 +1,31 @@
 import { Fog, PbrMaterial, PerspectiveCamera, UnlitMaterial } from '@tickwork/scene';
 import { expect, test } from 'vitest';
 import { toSrgbByte } from '../support/picture.js';
-import { expectColor, onEachBackend, WHITE } from '../support/stage.js';
+import { expectColor, OWN_GPU, onEachBackend, WHITE } from '../support/stage.js';
 
 const grey = (light) => [light, light, light].map(toSrgbByte);
 
 onEachBackend('fog', (rig) => {
-  test('grows from near to far or by its density, compiles nothing when changed, and keeps to its layers', async () => {
-    const { stage } = rig;
-    const fog = new Fog({ color: '#000', near: 5, far: 15 });
-    stage.scene.fog = fog;
-    const pane = stage.addPane(new UnlitMaterial());
-    expectColor((await stage.shoot()).at(0, 0), grey(0.5));
-    pane.z = 6;
-    expectColor((await stage.shoot()).at(), WHITE);
-    const pipelines = rig.probe.pipelinesCreated();
-    Object.assign(fog, { near: 1, density: 0.4 });
-    stage.frame();
-    expect(rig.probe.pipelinesCreated()).toBe(pipelines);
-    expectColor((await stage.shoot()).at(), grey(Math.exp(-0.4 * 3)));
-    stage.view.layers = pane.layers = 2;
-    expectColor((await stage.shoot()).at(), WHITE);
-  });
+  test(
+    'grows from near to far or by its density, compiles nothing when changed, and keeps to its layers',
+    OWN_GPU,
+    async () => {
+      const { stage } = rig;
+      const fog = new Fog({ color: '#000', near: 5, far: 15 });
+      stage.scene.fog = fog;
+      const pane = stage.addPane(new UnlitMaterial());
+      expectColor((await stage.shoot()).at(0, 0), grey(0.5));
+      pane.z = 6;
+      expectColor((await stage.shoot()).at(), WHITE);
+      const pipelines = rig.probe.pipelinesCreated();
+      Object.assign(fog, { near: 1, density: 0.4 });
+      stage.frame();
+      expect(rig.probe.pipelinesCreated()).toBe(pipelines);
+      expectColor((await stage.shoot()).at(), grey(Math.exp(-0.4 * 3)));
+      stage.view.layers = pane.layers = 2;
+      expectColor((await stage.shoot()).at(), WHITE);
+    },
+  );
 
   test('thins with height as the integral along the ray says', async () => {
     const { stage } = rig;

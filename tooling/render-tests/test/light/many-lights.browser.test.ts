@@ -12,7 +12,7 @@ import {
 } from '@tickwork/scene';
 import { standingFeatures } from '@tickwork/scene/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { expectAlike, onEachBackend } from '../support/stage.js';
+import { expectAlike, OWN_GPU, onEachBackend } from '../support/stage.js';
 
 onEachBackend('many lights', (rig) => {
   const scatterLights = (count) => {
@@ -55,7 +55,7 @@ onEachBackend('many lights', (rig) => {
     expect(new Set(binned.bytes).size).toBeGreaterThan(100);
   });
 
-  test.each([0, 1, 6])('%i suns look the same in a bundle that has dropped point lights', async (count) => {
+  test.each([0, 1, 6])('%i suns look the same in a bundle that has dropped point lights', OWN_GPU, async (count) => {
     const { stage } = rig;
     stage.scene.shadows = new Shadows();
     stage.addPane(new PbrMaterial());
@@ -74,7 +74,7 @@ onEachBackend('many lights', (rig) => {
     expectAlike(plain, clustered, { share: 1, tolerance: 1 });
   });
 
-  test('the 300th light shines, and adding them all compiles nothing', async () => {
+  test('the 300th light shines, and adding them all compiles nothing', OWN_GPU, async () => {
     const { stage } = rig;
     stage.addPane(new PbrMaterial());
     stage.frame();

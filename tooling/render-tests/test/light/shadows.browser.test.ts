@@ -16,7 +16,7 @@ import {
 } from '@tickwork/scene';
 import { describe, expect, test } from 'vitest';
 import { compare, Picture, saveSheet } from '../support/picture.js';
-import { BLACK, expectAlike, onEachBackend, Stage, watchGpu } from '../support/stage.js';
+import { BLACK, expectAlike, OWN_GPU, onEachBackend, Stage, watchGpu } from '../support/stage.js';
 
 onEachBackend('shadows', (rig) => {
   /** A wall that fills the view, and a caster 1 in front of it that the camera cannot see. */
@@ -34,38 +34,42 @@ onEachBackend('shadows', (rig) => {
     return points.map(([x, y]) => picture.at(0.5 + x / 2, 0.5 - y / 2)[0] < 5);
   };
 
-  test("a sun's shadow falls where its rays say, from a caster that is out of view, and obeys every switch", async () => {
-    const { stage, wall, caster } = setUp();
-    const sun = stage.add(new DirectionalLight({ intensity: 3 })).lookAt(0.5, 0.25, -1);
-    const points = [
-      [0.5, 0.25],
-      [0.33, 0.42],
-      [0.15, 0.25],
-      [0.5, -0.1],
-    ];
-    expect(await darkAt(...points)).toEqual([true, true, false, false]);
-    const pipelines = rig.probe.pipelinesCreated();
-    for (const [object, property] of [
-      [caster, 'castShadow'],
-      [caster, 'visible'],
-      [wall, 'receiveShadow'],
-      [sun, 'castShadow'],
-    ]) {
-      object[property] = false;
-      stage.frame();
-      object[property] = true;
-    }
-    expect(rig.probe.pipelinesCreated()).toBe(pipelines);
-    for (const [object, property] of [
-      [caster, 'castShadow'],
-      [wall, 'receiveShadow'],
-      [sun, 'castShadow'],
-    ]) {
-      object[property] = false;
-      expect(await darkAt(points[0])).toEqual([false]);
-      object[property] = true;
-    }
-  });
+  test(
+    "a sun's shadow falls where its rays say, from a caster that is out of view, and obeys every switch",
+    OWN_GPU,
+    async () => {
+      const { stage, wall, caster } = setUp();
+      const sun = stage.add(new DirectionalLight({ intensity: 3 })).lookAt(0.5, 0.25, -1);
+      const points = [
+        [0.5, 0.25],
+        [0.33, 0.42],
+        [0.15, 0.25],
+        [0.5, -0.1],
+      ];
+      expect(await darkAt(...points)).toEqual([true, true, false, false]);
+      const pipelines = rig.probe.pipelinesCreated();
+      for (const [object, property] of [
+        [caster, 'castShadow'],
+        [caster, 'visible'],
+        [wall, 'receiveShadow'],
+        [sun, 'castShadow'],
+      ]) {
+        object[property] = false;
+        stage.frame();
+        object[property] = true;
+      }
+      expect(rig.probe.pipelinesCreated()).toBe(pipelines);
+      for (const [object, property] of [
+        [caster, 'castShadow'],
+        [wall, 'receiveShadow'],
+        [sun, 'castShadow'],
+      ]) {
+        object[property] = false;
+        expect(await darkAt(points[0])).toEqual([false]);
+        object[property] = true;
+      }
+    },
+  );
 
   test.each([
     ['point', () => new PointLight({ intensity: 20, castShadow: true })],
@@ -157,7 +161,7 @@ onEachBackend('shadows', (rig) => {
     }
   });
 
-  test('the atlas goes when the shadows do, and comes back after a lost GPU', async () => {
+  test('the atlas goes when the shadows do, and comes back after a lost GPU', OWN_GPU, async () => {
     const { stage } = setUp();
     stage.add(new DirectionalLight({ intensity: 3 }));
     const before = await stage.shoot();
@@ -172,7 +176,7 @@ onEachBackend('shadows', (rig) => {
     expect(rig.logs.splice(0)).toHaveLength(1);
   });
 
-  test("prepare compiles the casters' pipelines too", async () => {
+  test("prepare compiles the casters' pipelines too", OWN_GPU, async () => {
     const { stage } = setUp();
     stage.add(new DirectionalLight());
     await stage.renderer.prepare(stage.scene, stage.views);

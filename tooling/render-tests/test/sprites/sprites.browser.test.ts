@@ -10,7 +10,7 @@ import {
 import { createPixelPerfectViewport, Node2D, pickSprite, Sprite, SpriteFrame, SpriteLayer } from '@tickwork/sprites';
 import { expect, test } from 'vitest';
 import { toSrgbByte } from '../support/picture.js';
-import { BLACK, BLUE, expectColor, GREEN, memoryInUse, onEachBackend, RED } from '../support/stage.js';
+import { BLACK, BLUE, expectColor, GREEN, memoryInUse, OWN_GPU, onEachBackend, RED } from '../support/stage.js';
 import { lettersOf, lookAtScreen, pixelsOf, textureOf } from './support.js';
 
 const CORNER = { pivot: [0, 0] };
@@ -187,7 +187,7 @@ onEachBackend('Sprites', (rig) => {
     expect(stage.views[0].scale).toBe(3);
   });
 
-  test('free what only they used', async () => {
+  test('free what only they used', OWN_GPU, async () => {
     const { stage } = rig;
     lookAtScreen(stage);
     const lasting = stage.add(new Sprite(textureOf(['r'])));

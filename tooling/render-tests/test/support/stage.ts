@@ -5,7 +5,9 @@ import { WebGL2Renderer } from '@tickwork/render-webgl2';
 import { WebGPURenderer } from '@tickwork/render-webgpu';
 import { createFullscreenViewport, createPlane, Mesh, OrthographicCamera, Scene } from '@tickwork/scene';
 import { installGpuProbe } from '@tickwork/testing/gpu-probe';
-import { afterEach, beforeEach, describe, expect } from 'vitest';
+import { IS_LONG } from '@tickwork/testing/long';
+import { afterAll, afterEach, beforeEach, describe, expect } from 'vitest';
+import { GpuResources } from '../../../../packages/render/src/residency/gpu-resources.js';
 import { compare, Picture } from './picture.js';
 
 export const RENDERERS = { webgpu: WebGPURenderer, webgl2: WebGL2Renderer };
@@ -25,12 +27,18 @@ export class Stage {
     stage.canvas = document.createElement('canvas');
     stage.renderer = new RENDERERS[backend]({ antialias, drawOnDemand });
     await stage.renderer.initialize({ canvas: stage.canvas });
-    stage.renderer.resize(size, size);
-    stage.scene = new Scene();
-    stage.camera = stage.scene.add(new OrthographicCamera({ far: 20 })).setPosition(0, 0, 10);
-    stage.view = createFullscreenViewport(stage.camera, { toneMapping: 'none' });
-    stage.views = [stage.view];
-    return stage;
+    stage.size = size;
+    return stage.reset();
+  }
+
+  /** Starts again with an empty scene. */
+  reset() {
+    this.renderer.resize(this.size, this.size);
+    this.scene = new Scene();
+    this.camera = this.scene.add(new OrthographicCamera({ far: 20 })).setPosition(0, 0, 10);
+    this.view = createFullscreenViewport(this.camera, { toneMapping: 'none' });
+    this.views = [this.view];
+    return this;
   }
 
   add(node) {
@@ -72,30 +80,86 @@ export function watchGpu() {
   let memoryBefore;
   beforeEach(() => {
     watch.probe = installGpuProbe();
-    watch.logs = [];
-    memoryBefore = memoryInUse();
-    setLogSink((level, message) => watch.logs.push(`${level}: ${message}`));
+    memoryBefore = startWatching(watch);
   });
   afterEach(async () => {
-    const errors = await watch.probe.takeErrors();
-    const left = Object.entries(watch.probe.liveObjects()).filter(([, count]) => count !== 0);
-    watch.probe.uninstall();
+    const verdict = { ...(await uninstall(watch.probe)), logs: watch.logs };
     setLogSink(null);
-    expect({ errors, logs: watch.logs, left }).toEqual({ errors: [], logs: [], left: [] });
+    expect(verdict).toEqual({ errors: [], logs: [], left: [] });
     expect(memoryInUse()).toEqual(memoryBefore);
   });
   return watch;
 }
 
-/** Runs a suite once for each backend. `define` gets an object whose `stage`, `probe` and `logs` are fresh in each test. */
-export function onEachBackend(name, define, options) {
+function startWatching(watch) {
+  flushPendingDisposals();
+  Object.assign(watch, { logs: [], hasLogged: false });
+  setLogSink((level, message) => {
+    watch.logs.push(`${level}: ${message}`);
+    watch.hasLogged = true;
+  });
+  return memoryInUse();
+}
+
+async function uninstall(probe) {
+  const errors = await probe.takeErrors();
+  const left = Object.entries(probe.liveObjects()).filter(([, count]) => count !== 0);
+  probe.uninstall();
+  return { errors, left };
+}
+
+/** The options of a test that needs a renderer which nothing has used, as one does that counts GPU objects or pipelines. */
+export const OWN_GPU = { meta: { ownGpu: true } };
+
+function refuseToCount() {
+  throw new Error('Earlier tests have used this renderer. Give this test OWN_GPU, or its suite `ownGpu: true`.');
+}
+
+const { sweep } = GpuResources.prototype;
+
+/**
+ * Runs a suite once for each backend. `define` gets an object with a `probe`, and a `stage` and `logs` that are empty in
+ * each test. Compiling shaders is most of what a test costs, so tests pass a renderer on, with its pipelines, until one
+ * fails or logs. Under `npm run test:long` each has its own.
+ */
+export function onEachBackend(name, define, { ownGpu = IS_LONG, ...options } = {}) {
   describe.each(BACKENDS)(`${name} on %s`, (backend) => {
-    const rig = watchGpu();
-    rig.backend = backend;
-    beforeEach(async () => {
-      rig.stage = await Stage.open(backend, options);
+    const rig = { backend };
+    let gpu = null;
+    let memoryBefore;
+
+    const closeGpu = async () => {
+      if (gpu === null) return;
+      const { stage, probe } = gpu;
+      gpu = null;
+      GpuResources.prototype.sweep = sweep;
+      stage.close();
+      expect(await uninstall(probe)).toEqual({ errors: [], left: [] });
+    };
+
+    beforeEach(async ({ task }) => {
+      const isShared = !(ownGpu || task.meta.ownGpu);
+      if (!isShared) await closeGpu();
+      memoryBefore = startWatching(rig);
+      gpu?.stage.reset();
+      gpu ??= { probe: installGpuProbe(), stage: await Stage.open(backend, options), isShared };
+      rig.stage = gpu.stage;
+      rig.probe = isShared ? { ...gpu.probe, liveObjects: refuseToCount, pipelinesCreated: refuseToCount } : gpu.probe;
+      if (isShared) GpuResources.prototype.sweep = () => {};
     });
-    afterEach(() => rig.stage.close());
+
+    afterEach(async ({ task }) => {
+      const { stage, probe, isShared } = gpu;
+      stage.scene.dispose();
+      flushPendingDisposals();
+      const errors = await probe.takeErrors();
+      if (!isShared || rig.hasLogged || task.result.state === 'fail') await closeGpu();
+      setLogSink(null);
+      expect({ errors, logs: rig.logs }).toEqual({ errors: [], logs: [] });
+      expect(memoryInUse()).toEqual(memoryBefore);
+    });
+
+    afterAll(closeGpu);
     define(rig);
   });
 }
