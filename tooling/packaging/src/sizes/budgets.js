@@ -1,12 +1,10 @@
-// The programs whose gzipped size is watched, in bytes. `target` is what the project aims for. `ceiling` is what fails
-// the check: the target where that is met, and otherwise a little above today's size, so that it cannot grow unnoticed.
+// The programs whose gzipped size is watched, in bytes. The check fails above `ceiling`, so none can grow unnoticed.
 
 /**
  * @typedef {object} Budget
  * @property {string} name
  * @property {string} program
  * @property {string} [backend] The package that the page imports on demand.
- * @property {number} target
  * @property {number} ceiling
  */
 
@@ -52,34 +50,30 @@ export function spriteProgram(renderer) {
 
 /** @type {Budget[]} */
 export const BUDGETS = [
-  { name: 'core', program: `export * from '@tickwork/core';`, target: 5_000, ceiling: 5_000 },
-  { name: 'lifetime', program: `export * from '@tickwork/lifetime';`, target: 2_000, ceiling: 2_000 },
+  { name: 'core', program: `export * from '@tickwork/core';`, ceiling: 5_000 },
+  { name: 'lifetime', program: `export * from '@tickwork/lifetime';`, ceiling: 2_000 },
   {
     name: 'lit cube, WebGPU',
     program: cubeProgram({ renderer: 'webgpu', lit: true }),
     backend: 'render-webgpu',
-    target: 50_000,
     ceiling: 64_500,
   },
   {
     name: 'lit cube, WebGL2',
     program: cubeProgram({ renderer: 'webgl2', lit: true }),
     backend: 'render-webgl2',
-    target: 50_000,
     ceiling: 81_500,
   },
   {
     name: 'sprite and text, WebGPU',
     program: spriteProgram('webgpu'),
     backend: 'render-webgpu',
-    target: 60_000,
     ceiling: 72_500,
   },
   {
     name: 'sprite and text, WebGL2',
     program: spriteProgram('webgl2'),
     backend: 'render-webgl2',
-    target: 60_000,
     ceiling: 89_500,
   },
 ];

@@ -1,15 +1,6 @@
-/** @typedef {{ name: string, size: number, target: number, ceiling: number }} Measurement */
+/** @typedef {{ name: string, size: number, ceiling: number }} Measurement */
 
 const formatBytes = (bytes) => bytes.toLocaleString('en-US');
-
-/**
- * @param {Measurement} measurement
- * @returns {string}
- */
-function judge({ size, target, ceiling }) {
-  const againstTarget = size <= target ? 'meets its target' : `MISSES its target by ${formatBytes(size - target)}`;
-  return size <= ceiling ? againstTarget : `${againstTarget}; FAILS: ${formatBytes(size - ceiling)} over its ceiling`;
-}
 
 /**
  * @param {Measurement[]} measurements
@@ -17,12 +8,16 @@ function judge({ size, target, ceiling }) {
  */
 export function reportSizes(measurements) {
   const formatRow = (name, numbers, verdict) =>
-    `${name.padEnd(20)}${numbers.map((number) => number.padStart(9)).join('')}  ${verdict}`.trimEnd();
-  const rows = measurements.map((each) =>
-    formatRow(each.name, [each.size, each.target, each.ceiling].map(formatBytes), judge(each)),
+    `${name.padEnd(24)}${numbers.map((number) => number.padStart(9)).join('')}  ${verdict}`.trimEnd();
+  const rows = measurements.map(({ name, size, ceiling }) =>
+    formatRow(
+      name,
+      [size, ceiling].map(formatBytes),
+      size > ceiling ? `FAILS: ${formatBytes(size - ceiling)} over` : '',
+    ),
   );
   return {
-    table: [formatRow('Gzipped bytes', ['size', 'target', 'ceiling'], ''), ...rows].join('\n'),
+    table: [formatRow('Gzipped bytes', ['size', 'ceiling'], ''), ...rows].join('\n'),
     passes: measurements.every(({ size, ceiling }) => size <= ceiling),
   };
 }
