@@ -92,6 +92,13 @@ const OVER_A_LIMIT = {
       accessors: [zeros(3), ...times(99, zeros(5e6, 'SCALAR'))],
       animations: [{ samplers: times(99, (index) => ({ input: index + 1, output: 0 })), channels: [] }],
     }),
+  'channels of many clips': () => gltf({ animations: times(6, { channels: times(100_000, 0) }) }),
+  'skinned meshes': () =>
+    oneMesh(times(999, skinned), {
+      accessors: skinAccessors(3),
+      nodes: times(400, { mesh: 0, skin: 0 }),
+      skins: [{ joints: [0] }],
+    }),
   'a million nodes': () => repeatedIn('nodes', '{}', 1e6),
   'a million names of extensions': () => repeatedIn('extensionsUsed', '""', 1e6),
   'three million children': () =>

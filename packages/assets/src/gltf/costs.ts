@@ -3,7 +3,9 @@
 
 export const BYTES_PER_PRIMITIVE = 4096;
 export const BYTES_PER_JOINT = 512;
-export const BYTES_PER_TRACK = 256;
+export const BYTES_PER_TRACK = 2048;
+/** For each mesh that a skin or morph targets deform. */
+export const BYTES_PER_DEFORMER = 8192;
 export const BYTES_PER_EXTRA = 256;
 export const BYTES_PER_SCENE_ROOT = 64;
 /** For each node that has its weight. */

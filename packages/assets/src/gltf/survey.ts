@@ -4,7 +4,14 @@
 import type { JsonValue } from '../files/json-value.js';
 import { elementBytesOf } from './accessors.js';
 import { listInputs } from './clips.js';
-import { BYTES_PER_JOINT, BYTES_PER_MORPH_ROW, BYTES_PER_MORPH_TARGET, BYTES_PER_PRIMITIVE } from './costs.js';
+import {
+  BYTES_PER_DEFORMER,
+  BYTES_PER_JOINT,
+  BYTES_PER_MORPH_ROW,
+  BYTES_PER_MORPH_TARGET,
+  BYTES_PER_PRIMITIVE,
+  BYTES_PER_TRACK,
+} from './costs.js';
 import { measureExtras } from './extras.js';
 import { isGiven, isSlip } from './slips.js';
 
@@ -52,9 +59,12 @@ class Survey {
       for (const primitive of primitives.items()) this.#addPrimitive(primitive, isSkinned);
     }
     this.#addUse(mesh);
+    if (isSkinned || primitives.at(0).lenient.get('targets').length > 0)
+      this.#add(primitives.length * BYTES_PER_DEFORMER, node);
   }
 
   addAnimation(animation: JsonValue): void {
+    this.#add(animation.get('channels').length * BYTES_PER_TRACK, animation.get('channels'));
     for (const input of listInputs(animation)) {
       // Keys are read only when they are played, but the last time of those that lie in no view has to be made.
       if (skipSlip(() => !input.follow('accessors').get('bufferView').exists)) skipSlip(() => this.#addAccessor(input));
