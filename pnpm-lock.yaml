@@ -671,6 +671,9 @@ importers:
         specifier: workspace:^
         version: link:../scene
     devDependencies:
+      '@tickwork/animation':
+        specifier: workspace:*
+        version: link:../animation
       '@tickwork/app':
         specifier: workspace:*
         version: link:../app

@@ -7,6 +7,7 @@ export { Signal, type SignalListener } from './events/signal.js';
 /** @internal */
 export { Heap } from './heap.js';
 export { type LogLevel, type LogSink, log, setLogSink } from './log.js';
+export { type Running, running } from './loop/running.js';
 export { Scheduler, type SchedulerOptions, type TimeCallback } from './loop/scheduler.js';
 export * from './loop/system.js';
 export { SystemRegistry } from './loop/system-registry.js';

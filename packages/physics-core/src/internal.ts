@@ -28,7 +28,7 @@ export {
 } from './checks.js';
 export { type Geometry, listOwnNodes } from './colliders/geometry.js';
 export { invalidCollider, readCapsule, readNumbers, readParts, readSize } from './colliders/read-shape.js';
-export { clampCoordinate, clampSize, LEAST_SIZE, scalePart } from './colliders/scale-part.js';
+export { clampCoordinate, clampSize, LEAST_SIZE, limitThickness, scalePart } from './colliders/scale-part.js';
 export type { HasBody, Part, ShapeRules } from './colliders/shape-rules.js';
 export { changeLimits, changeMotor } from './joints/joint-base.js';
 export { COMMON_JOINTS, type JointDescription } from './joints/joint-description.js';

@@ -1,5 +1,6 @@
 import { refuseNumber, requireAtLeast, requirePositive } from '../checks.js';
 import { TickworkError } from '../errors.js';
+import { runningNow } from './running.js';
 import type { TimeState } from './time-state.js';
 
 /** Settings of a {@link Scheduler}, fixed for its life. */
@@ -96,18 +97,23 @@ export class Scheduler {
     time.interpolationAlpha = Math.max(0, this.#stepFraction);
     time.droppedTime += (stepsDue - stepsToRun) * fixedTimeStep;
 
-    this.#stepping = true;
+    const { frame, fixedStep } = runningNow;
+    this.#stepping = runningNow.frame = true;
     try {
       this.onPreFrame?.(time);
       while (time.fixedSteps < stepsToRun) {
         time.fixedSteps++;
         time.simulationTime = ++time.simulationStep * fixedTimeStep;
+        runningNow.fixedStep = time;
         this.onFixedStep?.(time);
+        runningNow.fixedStep = fixedStep;
       }
       this.onUpdate?.(time);
       this.onRender?.(time);
     } finally {
       this.#stepping = false;
+      runningNow.frame = frame;
+      runningNow.fixedStep = fixedStep;
       time.droppedTime += (stepsToRun - time.fixedSteps) * fixedTimeStep;
     }
   }

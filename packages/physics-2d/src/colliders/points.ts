@@ -1,4 +1,4 @@
-import { clampSize, LEAST_SIZE } from '@tickwork/physics-core/internal';
+import { clampSize, limitThickness } from '@tickwork/physics-core/internal';
 import { writeSineCosine } from '@tickwork/scene/internal';
 import type { ConvexShape2D, SimpleShape } from './shapes.js';
 
@@ -58,7 +58,7 @@ export function createHull(points: Float32Array): SimpleShape {
   ]);
   const longest = offsets.reduce((one, another) => (squaredLength(another) > squaredLength(one) ? another : one));
   const length = Math.sqrt(squaredLength(longest));
-  const thickness = Math.max(LEAST_SIZE, length * THINNEST);
+  const thickness = limitThickness(length * THINNEST, length);
   if (offsets.some(([x, y]) => Math.abs(x * longest[1] - y * longest[0]) > thickness * length))
     return { type: 'hull', points };
   const corners = outline({ type: 'box', width: thickness, height: thickness });

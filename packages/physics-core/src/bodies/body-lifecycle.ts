@@ -12,8 +12,10 @@ import { describe, Failures, LARGEST, shearError } from '../checks.js';
 import { type Geometry, refitGeometry } from '../colliders/geometry.js';
 import { JointSet } from '../joints/joint-set.js';
 import { Frame } from '../nodes/frame.js';
+import { Glides } from '../nodes/glides.js';
 import { type NodeWatch, WatchTree } from '../nodes/node-watch.js';
 import { isSameRotation, isSameVector, Pose } from '../nodes/pose.js';
+import { DisplacedBodies } from '../queries/displaced-bodies.js';
 import type { Space } from '../space.js';
 import type { Solver } from '../world/solver.js';
 import { type BodySettings, isLocked } from './body-settings.js';
@@ -39,7 +41,8 @@ export abstract class BodyLifecycle {
   /** Bodies to look at when the next step begins, in the order of their first change. */
   readonly unsettled: Set<BodyRecord> = new Set();
   /** Bodies put somewhere since the last step, which the solver's search tree does not know yet. */
-  readonly displaced: Set<BodyRecord> = new Set();
+  readonly displaced: DisplacedBodies = new DisplacedBodies();
+  readonly glides: Glides = new Glides();
   /** Bodies with forces to clear after the next step. */
   readonly forced: Set<BodyRecord> = new Set();
   nextSerial = 1;
@@ -110,6 +113,7 @@ export abstract class BodyLifecycle {
       node.onDisposed.add(() => this.dispose(body)),
     ];
     if (node.inScene || body.inSolver) this.tree.watch(body);
+    this.glides.adopt(body);
     body.hasBeenInScene ||= node.inScene;
     this.updateTracking(body);
   }
@@ -200,6 +204,7 @@ export abstract class BodyLifecycle {
   /** Puts a body somewhere at once, and its node with it. */
   place(body: BodyRecord, position: Float64Array, rotation: Float64Array | null): void {
     this.solver.teleport(body, position, rotation);
+    body.state.glide = null;
     this.markDisplaced(body);
     this.writeBack(body);
   }
@@ -299,7 +304,8 @@ export abstract class BodyLifecycle {
     }
     if (!isInRange(nodePose.position)) return false;
 
-    solver.readTarget(body, solverPose);
+    // A body that was kinematic until now may have a target that it will never reach.
+    solver[state.settings.type === 'kinematic' ? 'readTarget' : 'readPose'](body, solverPose);
     const hasMoved = !isSameVector(nodePose.position, solverPose.position);
     const hasTurned = !isSameRotation(nodePose.rotation, solverPose.rotation);
     if ((hasMoved || hasTurned) && state.hasReturned) {
@@ -308,6 +314,7 @@ export abstract class BodyLifecycle {
     }
     if (hasMoved || hasTurned) {
       if (state.settings.type === 'kinematic' && !body.movesItself && state.serial < this.firstNewSerial) {
+        this.glides.note(body, solverPose, nodePose);
         solver.aim(body, nodePose);
       } else {
         solver.teleport(body, hasMoved ? nodePose.position : null, hasTurned ? nodePose.rotation : null);
@@ -396,6 +403,7 @@ export abstract class BodyLifecycle {
     for (const joint of body.joints) joint.handle = NO_HANDLE;
     state.handle = NO_HANDLE;
     state.colliders = [];
+    state.glide = null;
     state.isAway = state.hasReturned = state.mustRespawn = state.isDriven = false;
     this.inSolver.delete(state.serial);
     if (this.characters.delete(body) && state.character) state.character.motion = createMotion();

@@ -5,6 +5,7 @@ import type { SceneNode } from '@tickwork/scene';
 import type { CharacterState } from '../character/character-state.js';
 import type { Geometry } from '../colliders/geometry.js';
 import type { JointDescription } from '../joints/joint-description.js';
+import type { Glide } from '../nodes/glides.js';
 import type { NodeWatch } from '../nodes/node-watch.js';
 import type { BodySettings } from './body-settings.js';
 import type { ContactPair } from './contact-tracker.js';
@@ -36,6 +37,8 @@ export interface BodyState {
   mustRefit: boolean;
   /** A kinematic body that moves by its velocity instead of following its node. */
   isDriven: boolean;
+  /** How a kinematic body is catching up with a node that is moved once a frame. */
+  glide: Glide | null;
   /** The linear and angular velocity with which it next enters. */
   launch: number[];
   /** Where it was last put by hand, and how far its colliders reach from there. */
@@ -114,6 +117,7 @@ export function createBodyState(settings: BodySettings, geometry: Geometry): Bod
     mustRespawn: false,
     mustRefit: false,
     isDriven: false,
+    glide: null,
     launch: [0, 0, 0, 0, 0, 0],
     placedAt: [0, 0, 0],
     reach: 0,

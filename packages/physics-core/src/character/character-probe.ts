@@ -138,8 +138,8 @@ export class CharacterProbe {
 
   #outline(outline: Outline, type: string, margin: number): void {
     outline.type = type;
-    outline.radius = this.radius + margin;
-    outline.width = 2 * outline.radius;
+    outline.radius = type === 'box' ? undefined : this.radius + margin;
+    outline.width = 2 * (this.radius + margin);
     outline.height = this.height + 2 * margin;
   }
 

@@ -11,6 +11,10 @@ export const LEAST_SIZE = 1e-4;
 
 export const clampSize = (size: number): number => Math.min(Math.max(size, LEAST_SIZE), LARGEST);
 
+/** How thick a flat hull is made. A large one is a floor, which may swell only by what 32 bits need at its length. */
+export const limitThickness = (wanted: number, length: number): number =>
+  Math.max(LEAST_SIZE, Math.min(wanted, 0.02), length * 1e-5);
+
 export const clampCoordinate = (value: number): number => Math.min(Math.max(value, -LARGEST), LARGEST);
 
 /** Keeps a shape exact where the scale allows that; a stretched sphere, for one, becomes a hull. */

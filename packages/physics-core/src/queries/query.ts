@@ -11,10 +11,12 @@ import type { WorldCore } from '../world/world-core.js';
 import type { HitBase, OverlapOptionsFor, QueryFilterFor, RayOptionsFor } from './query-types.js';
 
 const FILTER_NAMES = ['mask', 'exclude', 'sensors', 'filter'];
+/** When a filter has refused so many bodies, one search for all the rest is cheaper than one for each. */
+const MOST_SEARCHES = 4;
 const spareHits = /* @__PURE__ */ new WeakMap<object, HitBase<unknown>[]>();
 const finding = /* @__PURE__ */ new Finding();
 
-/** One query with checked arguments. A user's filter is asked between searches, each of which leaves out more. */
+/** One query with checked arguments. A user's filter is asked only between searches. */
 export class Query<Body> {
   readonly #call: string;
   readonly #core: WorldCore;
@@ -68,37 +70,38 @@ export class Query<Body> {
     throw invalidCollider(this.#call, 'the points make no hull. Give them nearer to their origin.');
   }
 
-  /** The nearest hit that has not been returned yet. */
-  castNext<Result extends HitBase<Body>>(out: Result): (Result & { body: Body }) | null {
-    for (;;) {
-      const { queries, space } = this.#core.require(this.#call);
-      const hasHit = this.#shape
-        ? queries.shapeCast(this.#shape, this.#pose, this.#direction, this.#length, true, this.#accept, finding)
-        : queries.raycast(this.#pose.position, this.#direction, this.#length, this.#accept, finding);
+  /** The nearest hit that passes the filter. */
+  castFirst<Result extends HitBase<Body>>(out: Result): (Result & { body: Body }) | null {
+    out.body = null;
+    while ((this.#passed?.size ?? 0) < MOST_SEARCHES) {
+      const { queries } = this.#core.require(this.#call);
+      if (this.#shape) {
+        queries.shapeCast(this.#shape, this.#pose, this.#direction, this.#length, true, this.#accept, finding);
+      } else {
+        queries.raycast(this.#pose.position, this.#direction, this.#length, this.#accept, finding);
+      }
       const { body } = finding;
-      out.body = finding.body = null;
-      if (!hasHit || body === null) return null;
-      out.distance = finding.distance;
-      copyVector(space, out.point, finding.point);
-      copyVector(space, out.normal, finding.normal);
+      finding.body = null;
+      if (body === null) return null;
+      if (this.#take(body, finding, out)) return out;
       this.#passed ??= new Set();
       this.#passed.add(body);
-      if (!this.#passesFilter(body)) continue;
-      out.body = body.facade as Body;
-      return out as Result & { body: Body };
     }
+    for (const found of this.#findAll()) if (this.#take(found.body as BodyRecord, found, out)) return out;
+    return null;
   }
 
   castAll<Hit extends HitBase<Body>>(out: Hit[]): Hit[] {
     const hits = spareHits.get(out) ?? [];
     spareHits.set(out, hits);
     let count = 0;
-    for (; ; count++) {
+    for (const found of this.#findAll()) {
       hits[count] ??= this.#core.space.createHit();
-      const hit = this.castNext(hits[count] as Hit);
-      if (hit === null) break;
-      out[count] = hit;
+      const hit = hits[count] as Hit;
+      if (this.#take(found.body as BodyRecord, found, hit)) out[count++] = hit;
     }
+    // Or hits that wait to be used again would hold bodies.
+    for (let spare = count; hits[spare]?.body; spare++) hits[spare].body = null;
     out.length = count;
     return out;
   }
@@ -110,6 +113,21 @@ export class Query<Body> {
     }
     out.length = count;
     return out;
+  }
+
+  #findAll(): Finding[] {
+    const { queries } = this.#core.require(this.#call);
+    return queries.castAll(this.#shape, this.#pose, this.#direction, this.#length, this.#accept);
+  }
+
+  /** The filter comes last, since a query of its own would overwrite what was found. */
+  #take<Hit extends HitBase<Body>>(body: BodyRecord, found: Finding, out: Hit): out is Hit & { body: Body } {
+    out.distance = found.distance;
+    copyVector(this.#core.space, out.point, found.point);
+    copyVector(this.#core.space, out.normal, found.normal);
+    if (!this.#passesFilter(body)) return false;
+    out.body = body.facade as Body;
+    return true;
   }
 
   /** The filter itself may remove the body, or one that has yet to be asked about. */

@@ -27,7 +27,7 @@ export abstract class QueryingWorld<
     out: Result = this.#core.space.createHit() as Result,
   ): (Result & { body: Body }) | null {
     const query = new Query('raycast', this.#core, origin, options, ['maxDistance']);
-    return query.towards(direction).castNext(out);
+    return query.towards(direction).castFirst(out);
   }
 
   /** Every body along a ray, nearest first. The array `out` and the hits in it are used again. */
@@ -50,7 +50,7 @@ export abstract class QueryingWorld<
     out: Result = this.#core.space.createHit() as Result,
   ): (Result & { body: Body }) | null {
     const query = new Query('shapeCast', this.#core, origin, options, ['maxDistance', 'rotation']);
-    return query.withShape(shape).towards(direction).castNext(out);
+    return query.withShape(shape).towards(direction).castFirst(out);
   }
 
   /** Fills `out` with the bodies that overlap a shape, in the order in which they entered the world. */

@@ -126,6 +126,16 @@ export interface RapierWorld {
     castRayAndGetNormal(
       ...args: [...RapierSets, ray: unknown, length: number, solid: boolean, ...RapierFilter]
     ): Found<RapierRayHit>;
+    intersectionsWithRay(
+      ...args: [
+        ...RapierSets,
+        ray: unknown,
+        length: number,
+        solid: boolean,
+        collect: (hit: RapierRayHit & { collider: RapierCollider }) => boolean,
+        ...RapierFilter,
+      ]
+    ): void;
     castShape(
       ...args: [
         ...RapierSets,

@@ -2,6 +2,8 @@ import * as vec3 from 'gl-matrix/esm/vec3.js';
 import type { BodyRecord } from '../bodies/records.js';
 import { type AnyShape, isHull } from '../colliders/shape-rules.js';
 import { isSameVector, Pose, pointToWorld } from '../nodes/pose.js';
+import type { Gap } from '../queries/gap.js';
+import { LargeColliders, type Placed } from '../queries/large-colliders.js';
 import type { Simulation } from '../world/simulation.js';
 import { canBuild } from './can-build.js';
 import type {
@@ -25,18 +27,22 @@ export class Finding {
 /** Decides which bodies a search sees. It is called from inside WebAssembly, so it must be the engine's own code. */
 export type Accept = (body: BodyRecord) => boolean;
 
+/** Where a cast writes: the nearest hit of all, or that of each body. */
+type Target = Finding | Map<BodyRecord, Finding>;
+
+/** So many are quicker to ask than to search for. */
+const FEW_COLLIDERS = 8;
+const UNTURNED = [0, 0, 0, 1];
 const STILL = { x: 0, y: 0, z: 0 };
 const NO_DIRECTION = [0, 0, 0];
 const colliderPose = /* @__PURE__ */ new Pose();
 const offset = /* @__PURE__ */ new Float64Array(3);
 
 /** A shape at a pose, in Rapier's terms. */
-export interface Probe {
+export interface Probe extends Placed {
   shape: unknown;
   position: RapierVector;
   rotation: unknown;
-  /** The radius of a sphere about its position that holds it. */
-  reach: number;
 }
 
 /** A probe on its way. */
@@ -50,15 +56,19 @@ export interface Sweep extends Probe {
 
 /**
  * Searches that never change the solver, so that one made in each frame cannot disturb a replay. Rapier's tree learns
- * of new and teleported bodies only in a step; until then they are tested one by one.
+ * of new and teleported bodies only in a step; until then they are looked for apart.
  */
 export abstract class RapierQueries {
   readonly #simulation: Simulation;
+  readonly #large: LargeColliders;
   #accept: Accept = () => true;
-  #aside: RapierCollider[] | null = null;
+  #probe: Probe | null = null;
+  #setsAllAside = false;
+  #aside: RapierCollider[] = [];
 
   constructor(simulation: Simulation) {
     this.#simulation = simulation;
+    this.#large = new LargeColliders(simulation.space, (hull) => this.#canBuild(hull));
   }
 
   get #solver(): RapierSolver {
@@ -66,25 +76,8 @@ export abstract class RapierQueries {
   }
 
   raycast(origin: Float64Array, direction: Float64Array, length: number, accept: Accept, out: Finding): boolean {
-    const { rapier, world, space } = this.#solver;
-    const start = space.toVector(origin);
-    const ray = new rapier.Ray(start, space.toVector(direction));
-    const take = (collider: RapierCollider, hit: RapierRayHit | null): void => {
-      if (!hit || !this.takeIfNearer(collider, hit.timeOfImpact, start, hit.normal, out)) return;
-      // From inside, Rapier gives a normal for some shapes. Only one that faces the ray from the surface is true.
-      const surface = out.distance === 0 ? collider.projectPoint(start, false) : null;
-      if (surface === null) return;
-      space.fromVector(offset, surface.point);
-      if (!isSameVector(offset, origin) || vec3.dot(out.normal, direction) > 0) out.normal.fill(0);
-    };
-    this.#begin(accept, false);
     out.body = null;
-    const hit = world.broadPhase.castRayAndGetNormal(...this.#sets(), ray, length, true, ...this.#filter());
-    if (hit) take(hit.collider, hit);
-    this.#forEachDisplaced(origin, direction, length, 0, (collider) =>
-      take(collider, collider.castRayAndGetNormal(ray, length, true)),
-    );
-    vec3.scaleAndAdd(out.point, origin, direction, out.distance);
+    this.#castRay(origin, direction, length, accept, out);
     return out.body !== null;
   }
 
@@ -97,24 +90,20 @@ export abstract class RapierQueries {
     accept: Accept,
     out: Finding,
   ): boolean {
-    const { world, space } = this.#solver;
-    const { shape: swept, position, rotation, reach } = this.#place(shape, pose);
-    const velocity = space.toVector(direction);
-    const take = (collider: RapierCollider, hit: RapierSweepHit | null): boolean =>
-      !!hit && this.takeIfNearer(collider, hit.time_of_impact, hit.witness1, hit.normal1, out);
-    const sweepAgainst = (collider: RapierCollider): void => {
-      const sweep = { shape: swept, position, rotation, reach, direction: velocity, length, stopsInside };
-      // Unlike the tree, a single collider answers in its own space.
-      if (take(collider, this.sweepAgainst(collider, sweep))) this.moveToWorld(collider, out);
-    };
-    const aside = this.#begin(accept, true);
     out.body = null;
-    const sweep = [position, rotation, velocity, swept, 0, length, stopsInside] as const;
-    const hit = world.broadPhase.castShape(...this.#sets(), ...sweep, ...this.#filter());
-    if (hit) take(hit.collider, hit);
-    this.#forEachDisplaced(pose.position, direction, length, reach, sweepAgainst);
-    aside.forEach(sweepAgainst);
+    this.#castShape(shape, pose, direction, length, stopsInside, accept, out);
     return out.body !== null;
+  }
+
+  /** Where a shape, or a ray for null, first meets each body on its way, nearest first. It takes one search. */
+  castAll(shape: AnyShape | null, pose: Pose, direction: Float64Array, length: number, accept: Accept): Finding[] {
+    const findings = new Map<BodyRecord, Finding>();
+    if (shape) this.#castShape(shape, pose, direction, length, true, accept, findings);
+    else this.#castRay(pose.position, direction, length, accept, findings);
+    const serialOf = ({ body }: Finding): number => (body as BodyRecord).state.serial;
+    return [...findings.values()].sort(
+      (one, other) => one.distance - other.distance || serialOf(one) - serialOf(other),
+    );
   }
 
   /** The bodies that overlap a shape, or a point for null, in the order in which they entered. */
@@ -125,9 +114,13 @@ export abstract class RapierQueries {
     const found = new Set<BodyRecord>();
     const collect = (handle: number): boolean => !!found.add(colliders.owners.get(handle) as BodyRecord);
     const test = (collider: RapierCollider): void => {
-      if (probe ? this.overlaps(collider, probe) : collider.containsPoint(position)) collect(collider.handle);
+      const pieces = probe && this.#large.find(this.ownerOf(collider).state, collider.handle, probe);
+      let overlaps: boolean;
+      if (pieces) overlaps = this.#large.search(pieces, this.poseOf(collider), probe, null, 0) !== null;
+      else overlaps = probe ? this.overlaps(collider, probe) : collider.containsPoint(position);
+      if (overlaps) collect(collider.handle);
     };
-    const aside = this.#begin(accept, probe !== null);
+    const aside = this.#begin(accept, probe);
     if (probe) {
       world.broadPhase.intersectionsWithShape(
         ...this.#sets(),
@@ -149,16 +142,24 @@ export abstract class RapierQueries {
   findNearest(body: BodyRecord, shape: AnyShape, pose: Pose, margin: number, out: Finding): boolean {
     const probe = this.#place(shape, pose);
     out.body = null;
-    for (const handle of body.state.colliders) this.measure(this.#solver.world.getCollider(handle), probe, margin, out);
+    for (const collider of this.#listCollidersNear(body, probe.position, probe.reach + margin)) {
+      const gap = this.#searchIfLarge(collider, probe, null, margin);
+      if (gap) this.#takeGap(collider, gap, out);
+      else if (gap === undefined) this.measure(collider, probe, margin, out);
+    }
     return out.body !== null;
   }
 
   /** A query's checked shape as Rapier can take it; null if it cannot. */
   prepare(shape: AnyShape): AnyShape | null {
     if (!isHull(shape)) return shape;
+    const hull = this.#solver.space.shapes.createHull(shape.points);
+    return this.#canBuild(hull) ? hull : null;
+  }
+
+  #canBuild(hull: AnyShape): boolean {
     const { rapier, space } = this.#solver;
-    const hull = space.shapes.createHull(shape.points);
-    return canBuild(space.toShape(rapier, hull)) ? hull : null;
+    return canBuild(space.toShape(rapier, hull));
   }
 
   /** Whether the tree answers wrongly for a collider and a shape, so that it must be asked by itself. */
@@ -218,22 +219,130 @@ export abstract class RapierQueries {
     return true;
   }
 
-  #place(shape: AnyShape, { position, rotation }: Pose): Probe {
+  #castRay(origin: Float64Array, direction: Float64Array, length: number, accept: Accept, target: Target): void {
+    const { rapier, world, space } = this.#solver;
+    const start = space.toVector(origin);
+    const ray = new rapier.Ray(start, space.toVector(direction));
+    const take = (collider: RapierCollider, hit: RapierRayHit | null): void => {
+      const out = hit && this.#findingFor(collider, target);
+      if (!out || !this.takeIfNearer(collider, hit.timeOfImpact, start, hit.normal, out)) return;
+      vec3.scaleAndAdd(out.point, origin, direction, out.distance);
+      // From inside, Rapier gives a normal for some shapes. Only one that faces the ray from the surface is true.
+      const surface = out.distance === 0 ? collider.projectPoint(start, false) : null;
+      if (surface === null) return;
+      space.fromVector(offset, surface.point);
+      if (!isSameVector(offset, origin) || vec3.dot(out.normal, direction) > 0) out.normal.fill(0);
+    };
+    this.#begin(accept, null);
+    if (target instanceof Map) {
+      const hits: (RapierRayHit & { collider: RapierCollider })[] = [];
+      world.broadPhase.intersectionsWithRay(
+        ...this.#sets(),
+        ray,
+        length,
+        true,
+        (hit) => !!hits.push(hit),
+        ...this.#filter(),
+      );
+      for (const hit of hits) take(hit.collider, hit);
+    } else {
+      const hit = world.broadPhase.castRayAndGetNormal(...this.#sets(), ray, length, true, ...this.#filter());
+      if (hit) take(hit.collider, hit);
+    }
+    this.#forEachDisplaced(origin, direction, length, 0, (collider) =>
+      take(collider, collider.castRayAndGetNormal(ray, length, true)),
+    );
+  }
+
+  #castShape(
+    shape: AnyShape,
+    pose: Pose,
+    direction: Float64Array,
+    length: number,
+    stopsInside: boolean,
+    accept: Accept,
+    target: Target,
+  ): void {
+    const { world, space } = this.#solver;
+    const probe = this.#place(shape, pose);
+    const velocity = space.toVector(direction);
+    const take = (collider: RapierCollider, hit: RapierSweepHit): boolean =>
+      this.takeIfNearer(collider, hit.time_of_impact, hit.witness1, hit.normal1, this.#findingFor(collider, target));
+    const sweepAgainst = (collider: RapierCollider): void => {
+      const gap = this.#searchIfLarge(collider, probe, direction, length, stopsInside);
+      if (gap) this.#takeGap(collider, gap, this.#findingFor(collider, target));
+      if (gap !== undefined) return;
+      const hit = this.sweepAgainst(collider, { ...probe, direction: velocity, length, stopsInside });
+      // Unlike the tree, a single collider answers in its own space.
+      if (hit && take(collider, hit)) this.moveToWorld(collider, this.#findingFor(collider, target));
+    };
+    const aside = this.#begin(accept, probe, target instanceof Map);
+    const sweep = [probe.position, probe.rotation, velocity, probe.shape, 0, length, stopsInside] as const;
+    const hit = world.broadPhase.castShape(...this.#sets(), ...sweep, ...this.#filter());
+    if (hit) take(hit.collider, hit);
+    this.#forEachDisplaced(pose.position, direction, length, probe.reach, sweepAgainst);
+    aside.forEach(sweepAgainst);
+  }
+
+  #findingFor(collider: RapierCollider, target: Target): Finding {
+    if (target instanceof Finding) return target;
+    const body = this.ownerOf(collider);
+    if (!target.has(body)) target.set(body, new Finding());
+    return target.get(body) as Finding;
+  }
+
+  /** Gives undefined where Rapier must answer. */
+  #searchIfLarge(
+    collider: RapierCollider,
+    probe: Probe,
+    direction: Float64Array | null,
+    length: number,
+    stopsInside?: boolean,
+  ): Gap | null | undefined {
+    const pieces = this.#large.find(this.ownerOf(collider).state, collider.handle, probe);
+    return pieces
+      ? this.#large.search(pieces, this.poseOf(collider), probe, direction, length, stopsInside)
+      : undefined;
+  }
+
+  #takeGap(collider: RapierCollider, { distance, point, normal }: Gap, out: Finding): void {
+    const { space } = this.#simulation;
+    this.takeIfNearer(collider, distance, space.toVector(point), space.toVector(normal), out);
+  }
+
+  /** Those of a body's colliders that may be within `radius` of a point, in their order. */
+  #listCollidersNear(body: BodyRecord, position: RapierVector, radius: number): RapierCollider[] {
+    const { world, rapier, space } = this.#solver;
+    const { state } = body;
+    if (state.colliders.length <= FEW_COLLIDERS || this.#simulation.displaced.has(body)) {
+      return state.colliders.map((handle) => world.getCollider(handle));
+    }
+    const near = this.#begin((other) => other === body, null, true);
+    const ball = space.toShape(rapier, { type: space.dimensions === 2 ? 'circle' : 'sphere', radius } as AnyShape);
+    const placement = [position, space.toRotation(UNTURNED), ball] as const;
+    world.broadPhase.intersectionsWithShape(...this.#sets(), ...placement, () => true, ...this.#filter());
+    return near.sort((one, other) => this.#large.indexOf(state, one.handle) - this.#large.indexOf(state, other.handle));
+  }
+
+  #place(sizes: AnyShape, pose: Pose): Probe {
     const { rapier, space } = this.#solver;
     return {
-      shape: space.toShape(rapier, shape),
-      position: space.toVector(position),
-      rotation: space.toRotation(rotation),
-      reach: space.shapes.reachOf(shape),
+      sizes,
+      pose,
+      shape: space.toShape(rapier, sizes),
+      position: space.toVector(pose.position),
+      rotation: space.toRotation(pose.rotation),
+      reach: space.shapes.reachOf(sizes),
     };
   }
 
-  /** Readies a search of the tree. Returns the list in which it will set colliders aside, if it is asked to. */
-  #begin(accept: Accept, setsAside: boolean): RapierCollider[] {
-    const aside: RapierCollider[] = [];
+  /** Readies a search of the tree. Returns the list that gets the colliders which must be asked one by one. */
+  #begin(accept: Accept, probe: Probe | null, setsAllAside = false): RapierCollider[] {
     this.#accept = accept;
-    this.#aside = setsAside ? aside : null;
-    return aside;
+    this.#probe = probe;
+    this.#setsAllAside = setsAllAside;
+    this.#aside = [];
+    return this.#aside;
   }
 
   #sets(): RapierSets {
@@ -250,7 +359,9 @@ export abstract class RapierQueries {
     const body = colliders.owners.get(handle);
     if (!body?.isPresent || !this.#accept(body)) return false;
     const collider = world.getCollider(handle);
-    if (this.#aside === null || !this.isSetAside(collider)) return true;
+    const probe = this.#probe;
+    const isUnsound = probe !== null && (this.isSetAside(collider) || this.#large.find(body.state, handle, probe));
+    if (!isUnsound && !this.#setsAllAside) return true;
     this.#aside.push(collider);
     return false;
   };
@@ -263,13 +374,11 @@ export abstract class RapierQueries {
     radius: number,
     visit: (collider: RapierCollider) => void,
   ): void {
-    for (const body of this.#simulation.displaced) {
-      const { placedAt, reach, colliders } = body.state;
-      vec3.subtract(offset, placedAt, origin);
-      vec3.scaleAndAdd(offset, offset, direction, -Math.min(Math.max(vec3.dot(offset, direction), 0), length));
-      const range = (reach + radius) * 1.001;
-      if (vec3.squaredLength(offset) > range * range || !body.isPresent || !this.#accept(body)) continue;
-      for (const handle of colliders) visit(this.#solver.world.getCollider(handle));
+    const { displaced } = this.#simulation;
+    if (displaced.size === 0) return;
+    for (const body of displaced.findNear({ origin, direction, length, radius: radius * 1.001 })) {
+      if (!body.isPresent || !this.#accept(body)) continue;
+      for (const handle of body.state.colliders) visit(this.#solver.world.getCollider(handle));
     }
   }
 }

@@ -67,6 +67,7 @@ export abstract class Simulation extends BodyLifecycle {
   /** Lets go of every body and joint, without a word to the solver. */
   clear(): void {
     this.contacts.clear();
+    this.glides.clear();
     for (const joint of this.joints.all) this.joints.forget(joint);
     for (const body of this.byNode.values()) this.detach(body);
     for (const body of this.inSolver.values()) {
@@ -99,11 +100,13 @@ export abstract class Simulation extends BodyLifecycle {
   #solve(): void {
     const { solver } = this;
     if (this.nextSerial === 1 && this.byNode.size !== this.#checkedCount && !this.#hasWarned) this.#warnOfNoScene();
+    this.glides.beforeStep(solver, this.#deltaTime);
     try {
       solver.step(this.#deltaTime, this.contacts.report);
     } catch (error) {
       throw error instanceof WebAssembly.RuntimeError ? this.#giveUp(error) : error;
     }
+    this.glides.afterStep(solver);
     this.firstNewSerial = this.nextSerial;
     if (this.displaced.size > 0) this.displaced.clear();
     if (this.forced.size > 0) {

@@ -1,4 +1,4 @@
-import { clampSize, LEAST_SIZE } from '@tickwork/physics-core/internal';
+import { clampSize, limitThickness } from '@tickwork/physics-core/internal';
 import { type Bounds, createBounds, type PrimitiveShape } from '@tickwork/scene';
 import { writeSineCosine } from '@tickwork/scene/internal';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
@@ -88,8 +88,8 @@ function thicken(points: Float32Array): Float32Array {
     lengths.push(Math.sqrt(vec3.squaredLength(longest)));
     directions.push(vec3.normalize(longest, longest) as number[]);
   }
-  const thickness = Math.max(LEAST_SIZE, lengths[0] * LEAST_THICKNESS);
-  if (lengths[2] >= Math.max(LEAST_SIZE, lengths[0] * FLAT)) return points;
+  const thickness = limitThickness(lengths[0] * LEAST_THICKNESS, lengths[0]);
+  if (lengths[2] >= limitThickness(lengths[0] * FLAT, lengths[0])) return points;
   const corners = boxCorners(thickness, thickness, thickness);
   return Float32Array.from(
     { length: points.length * 8 },

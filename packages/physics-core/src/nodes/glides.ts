@@ -1,0 +1,142 @@
+// A node that is moved once a frame jumps, as fixed steps see it: far in one step and not at all in the next, or by two
+// frames and then by three. No friction holds a load through that. So its body covers each frame's move in as much
+// simulated time as the frame took, about a frame behind the node.
+
+import { running, type TimeState } from '@tickwork/core';
+import * as quat from 'gl-matrix/esm/quat.js';
+import type { BodyRecord } from '../bodies/records.js';
+import { POSE_LENGTH, type Solver } from '../world/solver.js';
+import { Pose } from './pose.js';
+
+/** A kinematic body on its way to its node. Poses, and their changes in a second, are a position and a quaternion. */
+export interface Glide {
+  pose: number[];
+  target: number[];
+  /** How fast the node moved in its last frame, and in the one before. */
+  speed: number[];
+  earlierSpeed: number[];
+  /** How many seconds the node is ahead. It is negative when a long frame has let the body pass it. */
+  lead: number;
+  /** How many of those seconds it makes up in a second. */
+  pace: number;
+}
+
+/** In seconds: the most that one frame counts for, and about how long it takes to get back to the usual lead. */
+const LONGEST_FRAME = 0.25;
+const RECOVERY = 1;
+/** Times that differ by less than this many seconds differ by rounding. */
+const ROUNDING = 1e-8;
+
+const aimed = /* @__PURE__ */ new Pose();
+const still = (): number[] => new Array(POSE_LENGTH).fill(0);
+
+function aim(solver: Solver, body: BodyRecord, pose: number[]): void {
+  for (let axis = 0; axis < 3; axis++) aimed.position[axis] = pose[axis];
+  quat.normalize(aimed.rotation, quat.set(aimed.rotation, pose[3], pose[4], pose[5], pose[6]));
+  solver.aim(body, aimed);
+}
+
+/** The part of two speeds on which they agree, so that a single jump is never taken for a motion that goes on. */
+const agreed = (one: number, another: number): number =>
+  Math.max(0, Math.min(one, another)) + Math.min(0, Math.max(one, another));
+
+/** Between steps the solver's target for each of these bodies is its node, as for any kinematic body. */
+export class Glides {
+  /** The bodies, each with the frame in which its node last moved. */
+  readonly #frames = new Map<BodyRecord, number>();
+  readonly #diverted: BodyRecord[] = [];
+  /** Null for a world that is stepped by hand, whose steps and frames are one. */
+  #time: TimeState | null = null;
+
+  /** Takes on a body as a snapshot had it. */
+  adopt(body: BodyRecord): void {
+    if (body.state.glide) this.#frames.set(body, Number.NEGATIVE_INFINITY);
+  }
+
+  clear(): void {
+    for (const { state } of this.#frames.keys()) state.glide = null;
+    this.#frames.clear();
+    this.#diverted.length = 0;
+  }
+
+  /** Notes that the node of a kinematic body has moved. */
+  note(body: BodyRecord, from: Pose, to: Pose): void {
+    const time = running.fixedStep ? null : this.#time;
+    if (time && (!body.state.glide || this.#frames.get(body) !== time.frame)) this.#beginFrame(body, from, time);
+    if (!body.state.glide) return;
+    const { pose, target, speed } = body.state.glide;
+    const sign = quat.dot(to.rotation, target.slice(3)) < 0 ? -1 : 1;
+    for (let part = 0; part < POSE_LENGTH; part++) {
+      const value = part < 3 ? to.position[part] : sign * to.rotation[part - 3];
+      // A move that a fixed step makes is for that step.
+      if (!time) pose[part] += value - target[part];
+      else if (time.deltaTime > 0) speed[part] += (value - target[part]) / time.deltaTime;
+      target[part] = value;
+    }
+  }
+
+  /** Sends each body as far as it gets in the coming step. */
+  beforeStep(solver: Solver, deltaTime: number): void {
+    this.#time = running.fixedStep;
+    if (this.#frames.size === 0) return;
+    for (const [body, frame] of this.#frames) {
+      const { glide, settings } = body.state;
+      const follows = glide && body.isPresent && settings.type === 'kinematic' && !body.movesItself;
+      const isMoving = this.#time !== null && this.#time.frame - frame <= 1;
+      if (follows && advance(glide, deltaTime, isMoving)) {
+        aim(solver, body, glide.pose);
+        this.#diverted.push(body);
+      } else if (!follows || !isMoving) {
+        body.state.glide = null;
+        this.#frames.delete(body);
+      }
+    }
+  }
+
+  afterStep(solver: Solver): void {
+    for (let body = this.#diverted.pop(); body; body = this.#diverted.pop()) {
+      aim(solver, body, (body.state.glide as Glide).target);
+    }
+  }
+
+  #beginFrame(body: BodyRecord, from: Pose, time: TimeState): void {
+    const { state } = body;
+    const duration = Math.min(time.deltaTime, LONGEST_FRAME);
+    // With this lead, the steps of one more such frame end just short of the node.
+    const usual = duration + time.interpolationAlpha * time.fixedDeltaTime;
+    if (state.glide) {
+      const { glide } = state;
+      glide.earlierSpeed = this.#frames.get(body) === time.frame - 1 ? glide.speed : still();
+      glide.speed = still();
+      glide.lead += duration;
+      const excess = glide.lead - usual;
+      glide.pace = 1 + (excess < 0 ? excess : Math.max(0, excess - time.fixedDeltaTime)) / RECOVERY;
+    } else {
+      const pose = [...from.position, ...from.rotation];
+      // A move between frames took no known time, unless more follow.
+      const lead = running.frame ? usual : 0;
+      state.glide = { pose, target: [...pose], speed: still(), earlierSpeed: still(), lead, pace: 1 };
+    }
+    this.#frames.set(body, time.frame);
+  }
+}
+
+/** Moves a glide on by a step. Returns whether that ends anywhere but at its target. */
+function advance(glide: Glide, deltaTime: number, isMoving: boolean): boolean {
+  const { pose, target, speed, earlierSpeed, lead } = glide;
+  const spent = deltaTime * glide.pace;
+  glide.lead -= spent;
+  if (glide.lead > ROUNDING) {
+    for (let part = 0; part < POSE_LENGTH; part++) pose[part] += ((target[part] - pose[part]) * spent) / lead;
+    return true;
+  }
+  // A long frame has more steps than the last one left a path for. To stop for them would throw the load off.
+  const beyond = isMoving && glide.lead < -ROUNDING ? -glide.lead : 0;
+  let coasts = false;
+  for (let part = 0; part < POSE_LENGTH; part++) {
+    pose[part] = target[part] + agreed(speed[part], earlierSpeed[part]) * beyond;
+    coasts ||= pose[part] !== target[part];
+  }
+  if (!coasts) glide.lead = 0;
+  return coasts;
+}
