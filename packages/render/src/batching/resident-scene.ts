@@ -196,7 +196,7 @@ export class ResidentScene {
     const material = this.#resources.materials.get(mesh.material);
     const key = this.#key;
     key.geometry = this.#resources.geometries.get(mesh.primitive);
-    key.group = material.group as MaterialGroup;
+    key.group = this.#resources.materials.groupOf(mesh, material);
     key.deform = mesh.deformer?.shader ?? null;
     key.isMirrored = hasBit(this.store.mirrored, slot);
     key.castsShadow = mesh.castShadow;

@@ -1,6 +1,6 @@
 import { Mesh, Scene, type SceneNode, type Viewport } from '@tickwork/scene';
 import { isMirroring } from '@tickwork/scene/internal';
-import type { MaterialGroup } from '../residency/material-residency.js';
+
 import type { FrameDrawer } from './frame-drawer.js';
 
 /**
@@ -31,7 +31,7 @@ export function startPreparing(
       const seen = new Set<string>();
       for (const [mesh, isMirrored] of meshes) {
         const shape = { geometry: resources.geometries.get(mesh.primitive), deform: mesh.deformer?.shader ?? null };
-        const { variant } = resources.materials.get(mesh.material).group as MaterialGroup;
+        const { variant } = resources.materials.groupOf(mesh, resources.materials.get(mesh.material));
         const key = shape.deform ? '' : `${variant.id} ${shape.geometry.id} ${isMirrored} ${mesh.castShadow}`;
         if (shape.geometry.handle === null || (key && seen.has(key))) continue;
         seen.add(key);

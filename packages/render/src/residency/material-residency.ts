@@ -1,7 +1,7 @@
 // A material is split three ways, so that as many meshes as possible share a draw: its numbers are rows of one table,
 // its textures are a group that equal materials share, and the rest is a variant that owns the pipelines.
 import { log } from '@tickwork/core';
-import type { Material } from '@tickwork/scene';
+import type { Material, Mesh } from '@tickwork/scene';
 import { describe } from '@tickwork/scene/internal';
 import { RowHeap } from '../buffers/row-heap.js';
 import { ROW_LENGTH } from '../buffers/table.js';
@@ -31,6 +31,8 @@ export interface ResidentMaterial {
   readonly row: number;
   readonly rowCount: number;
   group: MaterialGroup | null;
+  /** For meshes that their tint makes blend; made on first use. */
+  fadedGroup: MaterialGroup | null;
   structureVersion: number;
   hasWarned?: boolean;
   /** Every variant it has been, so that going back to one, as a fade does, compiles nothing. */
@@ -68,6 +70,14 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
     this.rows.write(this.rows.allocate(MESH_VALUE_ROWS), DEFAULT_MESH_VALUES);
   }
 
+  /** The group that draws a mesh, given the entry of its material. */
+  groupOf({ material, tintAlpha }: Mesh, entry: ResidentMaterial): MaterialGroup {
+    const group = entry.group as MaterialGroup;
+    if (tintAlpha >= 1 || material.alphaModeUnder(tintAlpha) === group.variant.state.alphaMode) return group;
+    entry.fadedGroup ??= this.#joinGroup(material, entry, tintAlpha);
+    return entry.fadedGroup;
+  }
+
   /** Frees the groups and pipelines that no living material uses. */
   sweep(): void {
     this.#groups.sweep();
@@ -83,41 +93,53 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
   protected override create(material: Material): ResidentMaterial {
     const rowCount = material.values.length / ROW_LENGTH;
     const row = this.rows.allocate(rowCount);
-    const entry = { row, rowCount, group: null, structureVersion: -1, variants: new Map(), stopListening: [] };
+    const entry = {
+      row,
+      rowCount,
+      group: null,
+      fadedGroup: null,
+      structureVersion: -1,
+      variants: new Map(),
+      stopListening: [],
+    };
     this.refresh(material, entry);
     return entry;
   }
 
   protected override refresh(material: Material, entry: ResidentMaterial): void {
     this.rows.write(entry.row, material.values);
-    if (entry.structureVersion !== material.structureVersion) this.#regroup(material, entry);
+    const isInGroup = entry.structureVersion === material.structureVersion;
+    if (isInGroup && entry.group?.variant.state.alphaMode === material.alphaMode) return;
+    this.#leaveGroups(entry);
+    entry.structureVersion = material.structureVersion;
+    entry.group = this.#joinGroup(material, entry, 1);
   }
 
   protected override free(entry: ResidentMaterial): void {
-    this.#leaveGroup(entry);
+    this.#leaveGroups(entry);
     for (const key of entry.variants.keys()) this.#variants.release(key);
     this.rows.free(entry.row, entry.rowCount);
   }
 
-  #leaveGroup(entry: ResidentMaterial): void {
+  #leaveGroups(entry: ResidentMaterial): void {
     for (const stop of entry.stopListening.splice(0)) stop();
-    if (entry.group === null) return;
-    entry.group.version++;
-    this.#groups.release(entry.group.key);
-    entry.group = null;
+    for (const group of [entry.group, entry.fadedGroup]) {
+      if (group === null) continue;
+      group.version++;
+      this.#groups.release(group.key);
+    }
+    entry.group = entry.fadedGroup = null;
   }
 
-  #regroup(material: Material, entry: ResidentMaterial): void {
+  #joinGroup(material: Material, entry: ResidentMaterial, tintAlpha: number): MaterialGroup {
     const { device, samplers } = this.#resources;
-    this.#leaveGroup(entry);
-    entry.structureVersion = material.structureVersion;
     const maps = this.#bindMaps(material, entry);
-    const variant = this.#variantOf(material, entry, maps);
+    const variant = this.#variantOf(material, entry, maps, tintAlpha);
     const textures = maps.map((map) => map.texture);
     const samplerKeys = maps.map((map) => map.samplerKey);
     const { boundsMargin } = material;
     const key = `${variant.id} ${boundsMargin} ${textures.map(identityOf)} ${samplerKeys}`;
-    entry.group = this.#groups.acquire(key, () => {
+    return this.#groups.acquire(key, () => {
       const resources = maps.flatMap((map) => [map.texture, samplers.acquire(map.samplerKey)]);
       const bindGroup = device.createBindGroup({ label: material.name, layout: variant.layout, resources });
       return { id: identityOf(bindGroup), key, variant, bindGroup, textures, samplerKeys, boundsMargin, version: 0 };
@@ -155,8 +177,10 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
     return maps;
   }
 
-  #variantOf(material: Material, entry: ResidentMaterial, maps: BoundMap[]): MaterialVariant {
-    const { definition, alphaMode, blendMode, doubleSided, depthTest, depthWrite } = material;
+  #variantOf(material: Material, entry: ResidentMaterial, maps: BoundMap[], tintAlpha: number): MaterialVariant {
+    const { definition, blendMode, doubleSided, depthTest } = material;
+    const alphaMode = material.alphaModeUnder(tintAlpha);
+    const depthWrite = material.depthWriteUnder(tintAlpha);
     const state = { alphaMode, blendMode, doubleSided, depthTest, depthWrite, maps: maps.map((map) => map.use) };
     const key = `${identityOf(definition)} ${JSON.stringify(state)}`;
     const variant =

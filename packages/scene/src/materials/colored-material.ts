@@ -23,7 +23,7 @@ export abstract class ColoredMaterial extends Material {
     this.setColor('color', color);
   }
 
-  /** The base colour's alpha. It shows only where `alphaMode` is `blend` or `mask`. */
+  /** The base colour's alpha. Below 1 the material blends, unless `alphaMode` was set. */
   get opacity(): number {
     return this.getNumber('color', 3);
   }
@@ -37,6 +37,11 @@ export abstract class ColoredMaterial extends Material {
   }
   set colorMap(texture: Texture | null) {
     this.setMap('colorMap', texture);
+  }
+
+  /** @internal */
+  protected override get isTranslucent(): boolean {
+    return this.opacity < 1;
   }
 }
 

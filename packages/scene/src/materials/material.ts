@@ -24,7 +24,7 @@ export type BlendMode = 'normal' | 'additive' | 'multiply';
 export interface MaterialOptions {
   /** For messages and GPU debuggers. */
   name?: string;
-  /** Default `opaque`, or `blend` when the material is made with an opacity below 1 or a blend mode. */
+  /** Default: `blend` while there is an opacity below 1 or a blend mode, and otherwise `opaque`. */
   alphaMode?: AlphaMode;
   /** Default 0.5. */
   alphaCutoff?: number;
@@ -43,7 +43,7 @@ export interface MaterialOptions {
 }
 
 interface DrawState {
-  alphaMode: AlphaMode;
+  alphaMode: AlphaMode | null;
   blendMode: BlendMode;
   doubleSided: boolean;
   depthTest: boolean;
@@ -70,7 +70,7 @@ export class Material extends Resource {
   /** Made for each map on first use, and changed in place. */
   readonly #mapTransforms: Record<string, MapTransform | undefined> = {};
   #state: DrawState = {
-    alphaMode: 'opaque',
+    alphaMode: null,
     blendMode: 'normal',
     doubleSided: false,
     depthTest: true,
@@ -92,9 +92,9 @@ export class Material extends Resource {
     return this.#definition;
   }
 
-  /** What alpha does. */
+  /** What alpha does. Until it is set, the material blends while it has an opacity below 1 or a blend mode. */
   get alphaMode(): AlphaMode {
-    return this.#state.alphaMode;
+    return this.alphaModeUnder(1);
   }
   set alphaMode(mode: AlphaMode) {
     this.#setState('alphaMode', requireOneOf('alphaMode', mode, ['opaque', 'mask', 'blend']));
@@ -135,7 +135,7 @@ export class Material extends Resource {
 
   /** Whether this surface hides farther ones that are drawn later. */
   get depthWrite(): boolean {
-    return this.#state.depthWrite ?? this.#state.alphaMode !== 'blend';
+    return this.depthWriteUnder(1);
   }
   set depthWrite(depthWrite: boolean) {
     this.#setState('depthWrite', Boolean(depthWrite));
@@ -156,6 +156,22 @@ export class Material extends Resource {
   set toneMapped(toneMapped: boolean) {
     this.values[TONE_MAPPED_OFFSET] = toneMapped ? 1 : 0;
     this.notifyChange();
+  }
+
+  /** @internal The alpha mode of a mesh whose tint has this alpha. */
+  alphaModeUnder(tintAlpha: number): AlphaMode {
+    const { alphaMode, blendMode } = this.#state;
+    return alphaMode ?? (tintAlpha < 1 || this.isTranslucent || blendMode !== 'normal' ? 'blend' : 'opaque');
+  }
+
+  /** @internal Whether a mesh whose tint has this alpha writes depth. */
+  depthWriteUnder(tintAlpha: number): boolean {
+    return this.#state.depthWrite ?? this.alphaModeUnder(tintAlpha) !== 'blend';
+  }
+
+  /** @internal Whether it has an opacity below 1. */
+  protected get isTranslucent(): boolean {
+    return false;
   }
 
   /** One of the definition's parameters that is a number, or one component of a vector. */
@@ -287,8 +303,8 @@ export class Material extends Resource {
     }
     // Only now: a texture that was held and let go again would be freed under its maker.
     Object.assign(this, textures);
-    const isTranslucent = 'opacity' in this && (this.opacity as number) < 1;
-    if (options.alphaMode === undefined && (isTranslucent || options.blendMode)) this.alphaMode = 'blend';
+    // A picture that is made translucent keeps its own holes when it has faded in.
+    if (options.blendMode || (this.isTranslucent && textures.colorMap)) this.#state.alphaMode ??= 'blend';
   }
 
   protected override onDispose(): void {

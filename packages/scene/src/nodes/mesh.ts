@@ -90,7 +90,10 @@ export class Mesh<M extends Material = Material> extends SceneNode {
     this.#setShadowFlag(RECEIVES_SHADOW, receives);
   }
 
-  /** Multiplies the base colour and opacity of this mesh alone, which stays in its batch. It reads back as linear RGBA. */
+  /**
+   * Multiplies the base colour and opacity of this mesh alone, and reads back as linear RGBA. With an alpha below 1 the
+   * mesh blends, unless its material's `alphaMode` was set.
+   */
   get tint(): ReadonlyNumberArray {
     return Object.freeze([...(this.#values ?? DEFAULT_VALUES).slice(0, CUSTOM_VALUES)]);
   }
@@ -112,6 +115,11 @@ export class Mesh<M extends Material = Material> extends SceneNode {
     values[CUSTOM_VALUES + 2] = z;
     values[CUSTOM_VALUES + 3] = w;
     return this;
+  }
+
+  /** @internal */
+  get tintAlpha(): number {
+    return this.#values === null ? 1 : this.#values[3];
   }
 
   /** @internal The tint and custom values; null while both are the defaults. */
