@@ -58,6 +58,7 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
   const { features, inputs, toneMapping } = variant.shading;
   for (const { shader } of features) if (sources.has(shader[0].name)) include(shader);
 
+  const code = joinChunks([...sources.values()]);
   const hasNormals = variant.attributes.includes('normal');
   const generated = generatedChunk(definition.name, [
     ...declareFlags({
@@ -66,12 +67,13 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
       isTriangles: variant.topology.startsWith('triangle'),
       isMasked: variant.alphaMode === 'mask',
       isBlended: variant.alphaMode === 'blend',
+      mayDiscard: /\bdiscard\b/.test(code),
       isAdditive: variant.blendMode === 'additive',
       isMultiplied: variant.blendMode === 'multiply',
     }),
     ...declareVertices(variant.attributes),
     ...declareParameters(definition),
-    ...declareMaps(definition, variant.maps, joinChunks([...sources.values()])),
+    ...declareMaps(definition, variant.maps, code),
     ...declareInputs(2, inputs),
     ...features.map(
       ({ name }, index) => `fn ${name}Row() -> u32 { return u32(view.featureRows[${index >> 2}][${index % 4}]); }`,
