@@ -39,7 +39,8 @@ export class ParticleDeformer implements Deformer {
     const row = frame.rows.append(2);
     const { data } = frame.rows;
     const at = row * 4;
-    data[at] = this.span.end % CLOCK_PERIOD;
+    // Without particles the clock stands still, so that a renderer which draws on demand can rest.
+    data[at] = table.count > 0 ? this.span.end % CLOCK_PERIOD : 0;
     data[at + 1] = table.oldest;
     data[at + 2] = table.oldestSerial;
     data[at + 3] = table.capacity;

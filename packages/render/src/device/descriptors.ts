@@ -19,6 +19,8 @@ export interface BufferDescriptor extends MemoryDescriptor {
   usage: BufferUsage;
   /** Fixed for the buffer's life. The contents start as zeros. */
   byteLength: number;
+  /** Promises that it is written only once. */
+  readOnly?: boolean;
 }
 
 export type BufferData = Float32Array | Uint32Array | Int32Array | Uint16Array | Int16Array | Uint8Array | Int8Array;

@@ -1,6 +1,8 @@
 // Drawing on demand. Whether anything changed is read off the device's own calls, so no feature has to say so: a frame
-// that makes the same calls as the last one, with nothing written in between, would draw the same picture.
+// that makes the same calls as the last one, with nothing new written in between, would draw the same picture.
+import type { BufferData, BufferDescriptor } from './descriptors.js';
 import type { Device } from './device.js';
+import type { BufferHandle } from './handles.js';
 
 type Call = (...values: unknown[]) => unknown;
 
@@ -70,6 +72,8 @@ class Tape {
 export function drawOnDemand(device: Device, onSkipped: () => void): Device {
   const tape = new Tape();
   const calls = new Map<keyof Device, Call>();
+  /** What each buffer holds, to tell a write that changes nothing. */
+  const contents = new WeakMap<BufferHandle, Uint8Array>();
   let isInFrame = false;
   let framesOwed = FRAMES_TO_SETTLE;
 
@@ -79,6 +83,27 @@ export function drawOnDemand(device: Device, onSkipped: () => void): Device {
     tape.rewind(framesOwed > 0 ? device : null);
     if (framesOwed > 0) framesOwed--;
     else onSkipped();
+  }
+
+  function createBuffer(descriptor: BufferDescriptor): BufferHandle {
+    const buffer = device.createBuffer(descriptor);
+    if (!descriptor.readOnly) contents.set(buffer, new Uint8Array(descriptor.byteLength));
+    framesOwed = FRAMES_TO_SETTLE;
+    return buffer;
+  }
+
+  function writeBuffer(buffer: BufferHandle, byteOffset: number, data: BufferData, first: number, count: number): void {
+    const held = contents.get(buffer);
+    if (held !== undefined) {
+      const size = data.BYTES_PER_ELEMENT;
+      const bytes = new Uint8Array(data.buffer, data.byteOffset + first * size, count * size);
+      let same = 0;
+      while (same < bytes.length && bytes[same] === held[byteOffset + same]) same++;
+      if (same === bytes.length) return;
+      held.set(bytes, byteOffset);
+    }
+    framesOwed = FRAMES_TO_SETTLE;
+    device.writeBuffer(buffer, byteOffset, data, first, count);
   }
 
   function intercept(name: keyof Device): Call {
@@ -93,6 +118,7 @@ export function drawOnDemand(device: Device, onSkipped: () => void): Device {
     };
   }
 
+  calls.set('createBuffer', createBuffer as Call).set('writeBuffer', writeBuffer as Call);
   return new Proxy(device, {
     get(_, name: keyof Device): unknown {
       if (typeof device[name] !== 'function') return device[name];

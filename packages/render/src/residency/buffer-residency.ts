@@ -38,7 +38,7 @@ export class BufferResidency extends Residency<DataBuffer, ResidentBuffer> {
     };
     const entry: ResidentBuffer = {
       onMissing: new Signal(),
-      handle: this.#device.createBuffer({ label, usage: this.#usage, byteLength, leaveOut }),
+      handle: this.#device.createBuffer({ label, usage: this.#usage, byteLength, readOnly: buffer.readOnly, leaveOut }),
       changedFirst: 0,
       changedEnd: length,
       stopListening: buffer.onWrite.add((first, count) => {

@@ -85,7 +85,10 @@ export class Texture extends Resource {
   /** Changes the given parts of {@link sampling}. */
   setSampling(changes: Partial<TextureSampling>): this {
     requireOptions('setSampling', changes, Object.keys(DEFAULT_SAMPLING));
-    this.#sampling = mergeSampling(this.#sampling, changes);
+    const sampling = mergeSampling(this.#sampling, changes);
+    const keys = Object.keys(sampling) as (keyof TextureSampling)[];
+    if (keys.every((key) => sampling[key] === this.#sampling[key])) return this;
+    this.#sampling = sampling;
     this.notifyChange();
     return this;
   }
