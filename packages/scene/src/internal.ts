@@ -5,7 +5,15 @@ export { surfaceSizes } from './controls/surface-sizes.js';
 export { standingFeatures } from './features/standing-features.js';
 export { countTriangles } from './geometry/topology.js';
 export { ATTRIBUTE_NAMES } from './geometry/vertex-attribute.js';
-export { LIGHT_COLOR, LIGHT_DIRECTION, LIGHT_EXTRA, LIGHT_LENGTH, LIGHT_POSITION } from './lights/light.js';
+export {
+  LIGHT_COLOR,
+  LIGHT_DIRECTION,
+  LIGHT_EXTRA,
+  LIGHT_KIND,
+  LIGHT_LENGTH,
+  LIGHT_POSITION,
+  LightKind,
+} from './lights/light.js';
 export { layoutOf } from './materials/material-definition.js';
 export * from './math/matrix.js';
 export { writeSineCosine } from './math/sine-cosine.js';

@@ -25,7 +25,7 @@ import {
 } from '@tickwork/scene/internal';
 import { ROW_LENGTH, Table } from '../buffers/table.js';
 import type { GpuResources } from '../residency/gpu-resources.js';
-import { type MaterialGroup, MESH_VALUE_ROWS } from '../residency/material-residency.js';
+import { MESH_VALUE_ROWS } from '../residency/material-residency.js';
 import type { Batch, BatchKey } from './batch.js';
 import { BatchSet } from './batch-set.js';
 

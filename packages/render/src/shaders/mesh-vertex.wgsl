@@ -54,5 +54,8 @@ fn vertexMain(input: VertexInput) -> Varyings {
     vertex.tangent = vec4f(safeNormalize(vertex.tangent.xyz * linear), vertex.tangent.w * mirror);
   }
   vertex.color *= materials[valuesRow];
-  return writeVaryings(view.toClip * vec4f(vertex.position, 1.0), vec4f(object.xy, f32(input.slot), object.w), vertex);
+  // A GPU leaves out a triangle that has NaN for a corner. With an absurd one it would cover or shadow anything.
+  let position = vec4f(vertex.position, 1.0);
+  let clip = select(vec4f(bitcast<f32>(0x7fc00000u | input.slot)), view.toClip * position, all(isSane(position)));
+  return writeVaryings(clip, vec4f(object.xy, f32(input.slot), object.w), vertex);
 }

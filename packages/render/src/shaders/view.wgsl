@@ -35,6 +35,12 @@ fn safeNormalize(vector: vec3f) -> vec3f {
   return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
 }
 
+// False for NaN, and for a size whose square would soon overflow. It compares bits, since compilers assume there is no NaN.
+fn isSane(value: vec4f) -> vec4<bool> {
+  const BITS_OF_1E18 = 0x5d5e0b6bu;
+  return (bitcast<vec4u>(value) & vec4u(0x7fffffffu)) < vec4u(BITS_OF_1E18);
+}
+
 fn unpremultiply(texel: vec4f) -> vec4f {
   return vec4f(texel.rgb / select(1.0, texel.a, texel.a > 0.0), texel.a);
 }

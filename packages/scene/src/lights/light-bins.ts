@@ -15,6 +15,9 @@ const MOST_UNBINNED_LIGHTS = 4;
 /** Keeps a light that surrounds the eye from dividing by zero. */
 const NEAREST_DEPTH = 1e-6;
 
+/** A range beyond this would put all the other lights in one bin of depth. */
+const LONGEST_BINNED_RANGE = 1e9;
+
 /** A light's centre in view space, and its range. */
 const sphere = /* @__PURE__ */ new Float64Array(4);
 /** Where a light starts and ends on each axis, from 0 to 1. */
@@ -70,7 +73,7 @@ function writeDepthSpan(planner: ViewPlanner): void {
   let farthest = -Infinity;
   for (let light = 0; light < planner.lightCount; light++) {
     readSphere(planner, light);
-    if (sphere[3] === Infinity) continue;
+    if (sphere[3] > LONGEST_BINNED_RANGE) continue;
     nearest = Math.min(nearest, -sphere[2] - sphere[3]);
     farthest = Math.max(farthest, -sphere[2] + sphere[3]);
   }
@@ -84,7 +87,7 @@ function writeDepthSpan(planner: ViewPlanner): void {
 function measureLight(planner: ViewPlanner, light: number): boolean {
   readSphere(planner, light);
   const range = sphere[3];
-  if (range === Infinity) {
+  if (range > LONGEST_BINNED_RANGE) {
     for (let index = 0; index < 6; index++) extents[index] = index % 2;
     return true;
   }

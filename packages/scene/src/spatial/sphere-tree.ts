@@ -2,7 +2,7 @@
 // pointers: the members are sorted along a space-filling curve, a leaf is the next 32 of them, and a node the next 8
 // nodes of the level below. A subtree is therefore one run of members.
 import { RadixSorter } from './radix-sort.js';
-import { SPHERE_LENGTH } from './world-sphere.js';
+import { ABSURD_SIZE, SPHERE_LENGTH } from './world-sphere.js';
 
 export const LEAF_SHIFT = 5;
 export const BRANCH_SHIFT = 3;
@@ -64,6 +64,8 @@ function sortAlongCurve(slots: Int32Array, count: number, spheres: Float32Array)
   for (let member = 0; member < count; member++) {
     for (let axis = 0; axis < 3; axis++) {
       const centre = spheres[slots[member] * SPHERE_LENGTH + axis];
+      // One stray member would put all the others in one cell.
+      if (Math.abs(centre) > ABSURD_SIZE) continue;
       if (centre < lows[axis]) lows[axis] = centre;
       if (centre > highs[axis]) highs[axis] = centre;
     }

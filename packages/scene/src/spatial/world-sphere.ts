@@ -1,5 +1,8 @@
 export const SPHERE_LENGTH = 4;
 
+/** From here on, a square soon overflows a float32. What has such a number is not drawn. */
+export const ABSURD_SIZE = 1e18;
+
 /** Covers the rounding of a sphere to float32. */
 const RADIUS_MARGIN = 1.00001;
 
