@@ -31,6 +31,12 @@ void main() {
   }
 }`;
 
+const BLANK_SHADER = `#version 300 es
+out highp vec4 color;
+void main() {
+  color = vec4(0);
+}`;
+
 /**
  * Has the driver make the levels if both sides are powers of two, where every driver averages four texels. That needs
  * no shader. Not for bytes of data: drivers round ties their own way, and a normal map's scale would magnify that.
@@ -49,28 +55,38 @@ export function generateNativeMipmaps(context: Context, texture: GlTexture): boo
 /** Draws each level from the one above, since GL's `generateMipmap` leaves the filter of odd sides to the driver. */
 export class MipmapGenerator {
   readonly #context: Context;
-  readonly #program: WebGLProgram;
+  /** By their fragment shader. */
+  readonly #programs = new Map<string, WebGLProgram>();
   readonly #framebuffer: WebGLFramebuffer;
 
   constructor(context: Context) {
     const { gl } = context;
     this.#context = context;
-    this.#program = startProgram(gl, VERTEX_SHADER, FRAGMENT_SHADER);
     this.#framebuffer = gl.createFramebuffer();
     context.own(this, () => {
-      deleteProgram(context, this.#program);
+      for (const program of this.#programs.values()) deleteProgram(context, program);
       gl.deleteFramebuffer(this.#framebuffer);
     });
+  }
+
+  /** Blending multiplies in place, and in linear light. */
+  premultiply(texture: GlTexture): void {
+    const context = this.#context;
+    const { gl } = context;
+    assertDrawable(context, texture);
+    this.#begin(BLANK_SHADER);
+    context.setBlend([gl.ZERO, gl.DST_ALPHA, gl.ZERO, gl.ONE]);
+    attach(context, gl.DRAW_FRAMEBUFFER, texture, 0);
+    context.setViewport(0, 0, texture.width, texture.height);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    this.#detach();
   }
 
   generate(texture: GlTexture): void {
     const context = this.#context;
     const { gl } = context;
     const { native, width, height, mipLevels } = texture;
-    context.bindFramebuffer(gl.DRAW_FRAMEBUFFER, this.#framebuffer);
-    context.useProgram(this.#program);
-    context.bindVertexArray(null);
-    context.setCullFace(0);
+    this.#begin(FRAGMENT_SHADER);
     context.setBlend(null);
     context.bindTexture(0, native);
     context.bindSampler(0, null);
@@ -83,9 +99,25 @@ export class MipmapGenerator {
       context.setViewport(0, 0, width >> level || 1, height >> level || 1);
       gl.drawArrays(gl.TRIANGLES, 0, 3);
     }
-    // An attachment would keep the texture's memory after its deletion.
-    gl.framebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, null, 0);
+    this.#detach();
     this.#exposeLevels(0, mipLevels - 1);
+  }
+
+  #begin(fragmentShader: string): void {
+    const context = this.#context;
+    const { gl } = context;
+    const program = this.#programs.get(fragmentShader) ?? startProgram(gl, VERTEX_SHADER, fragmentShader);
+    this.#programs.set(fragmentShader, program);
+    context.bindFramebuffer(gl.DRAW_FRAMEBUFFER, this.#framebuffer);
+    context.useProgram(program);
+    context.bindVertexArray(null);
+    context.setCullFace(0);
+  }
+
+  /** An attachment would keep the texture's memory after its deletion. */
+  #detach(): void {
+    const { gl } = this.#context;
+    gl.framebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, null, 0);
   }
 
   #exposeLevels(first: number, last: number): void {

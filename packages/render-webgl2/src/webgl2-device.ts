@@ -129,11 +129,19 @@ export class WebGL2Device extends FrameEncoder implements Device {
     writeTexture(this.#context, texture, data, level);
   }
 
+  premultiplyAlpha(texture: GlTexture): void {
+    this.#mipmapsFor(texture).premultiply(texture);
+  }
+
   generateMipmaps(texture: GlTexture): void {
     if (texture.mipLevels === 1 || generateNativeMipmaps(this.#context, texture)) return;
+    this.#mipmapsFor(texture).generate(texture);
+  }
+
+  #mipmapsFor(texture: GlTexture): MipmapGenerator {
     this.#mipmaps ??= new MipmapGenerator(this.#context);
     this.#mipmapped.add(texture);
-    this.#mipmaps.generate(texture);
+    return this.#mipmaps;
   }
 
   readTexture(texture: GlTexture): Promise<Uint8Array> {

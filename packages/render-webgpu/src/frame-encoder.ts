@@ -5,6 +5,7 @@ import type { ComputeCuller } from './culling/compute-culler.js';
 import { FrameTimer } from './frame-timer.js';
 import type { GpuBindGroup, GpuBuffer, GpuGeometry, GpuPipeline, GpuRenderTarget, GpuTexture } from './handles.js';
 import { MipmapGenerator } from './mipmaps.js';
+import { Premultiplier } from './premultiplier.js';
 
 /** Frames with fewer draws gain too little from render bundles to fetch their code. */
 const FEWEST_DRAWS_TO_BUNDLE = 256;
@@ -19,6 +20,7 @@ export abstract class FrameEncoder {
   readonly #surface: GPUCanvasContext | null;
   readonly #maxViewportSize: number;
   readonly #mipmaps: MipmapGenerator;
+  #premultiplier: Premultiplier | null = null;
 
   // Rewritten in place, so that a frame makes no descriptor.
   readonly #clearValue = { r: 0.5, g: 0.5, b: 0.5, a: 0.5 };
@@ -55,6 +57,13 @@ export abstract class FrameEncoder {
 
   get gpuFrameTime(): number {
     return this.#timer ? this.#timer.seconds : Number.NaN;
+  }
+
+  premultiplyAlpha(texture: GpuTexture): void {
+    const encoder = this.#device.createCommandEncoder();
+    this.#premultiplier ??= new Premultiplier(this.#device);
+    this.#premultiplier.encode(encoder, texture);
+    this.#submit(encoder);
   }
 
   generateMipmaps(texture: GpuTexture): void {

@@ -33,3 +33,9 @@ fn halveAnyLevel(@builtin(position) position: vec4f) -> @location(0) vec4f {
 fn halveEvenLevel(@builtin(position) position: vec4f) -> @location(0) vec4f {
   return textureSampleLevel(source, linear, position.xy * 2 / vec2f(textureDimensions(source)), 0);
 }
+
+// For a pass whose blending does all the work.
+@fragment
+fn addNothing() -> @location(0) vec4f {
+  return vec4f();
+}

@@ -105,6 +105,8 @@ export interface Device {
    * whether an ImageBitmap is premultiplied, so the backends agree only on one made with `premultiplyAlpha: 'none'`.
    */
   writeTexture(texture: TextureHandle, data: TextureData, level?: number): void;
+  /** Multiplies the colour of level 0 by its alpha, in linear light. It comes before `beginFrame`. */
+  premultiplyAlpha(texture: TextureHandle): void;
   /** Fills each smaller level from the one above, in linear light. Legal between passes too. */
   generateMipmaps(texture: TextureHandle): void;
   /** The top-down bytes of an `rgba8unorm` texture after all ended frames. Rejects with `DEVICE_LOST` if need be. */

@@ -8,10 +8,12 @@ import type { Faults } from '../faults.js';
 import { Residency } from './residency.js';
 import { atShownSize } from './shown-size.js';
 
+type Reading = `${ColorFormat}${'' | ' premultiplied'}`;
+
 export interface ResidentImage {
   readonly image: TextureImage;
-  /** Usually one; two if the bytes are read both as sRGB and as linear. Null where it could not be uploaded. */
-  readonly textures: Map<ColorFormat, TextureHandle | null>;
+  /** One for each way in which the bytes are read, which is usually one. Null where it could not be uploaded. */
+  readonly textures: Map<Reading, TextureHandle | null>;
   /** Sent when the textures are destroyed, because the image is disposed or changed its shape. */
   readonly onRetired: Signal<[]>;
   width: number;
@@ -32,18 +34,25 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
   }
 
   /** The image as a texture, uploaded on first use; null, after one logged error, if that cannot be done. */
-  textureOf(entry: ResidentImage, isSrgb: boolean): TextureHandle | null {
+  textureOf(entry: ResidentImage, isSrgb: boolean, premultiplies = false): TextureHandle | null {
     const format = formatOf(entry.image, isSrgb);
-    if (!entry.textures.has(format)) entry.textures.set(format, this.#createTexture(entry, format));
-    return entry.textures.get(format) ?? null;
+    const reading: Reading = premultiplies ? `${format} premultiplied` : format;
+    if (!entry.textures.has(reading)) entry.textures.set(reading, this.#createTexture(entry, format, reading));
+    return entry.textures.get(reading) ?? null;
+  }
+
+  /** Whether the GPU can multiply an image's colour by its alpha, and has not drawn it so already. */
+  canPremultiply({ source, hdr }: TextureImage): boolean {
+    return !('transcode' in source || 'drawn' in source) && (!hdr || this.#device.limits.halfFloatTargets);
   }
 
   /** What a shader that expects a colour space reads for a texture. */
-  sampledAs({ image, sampling }: Texture, expectedSpace: string): TextureHandle | null {
+  sampledAs({ image, sampling }: Texture, expectedSpace: string, premultiplies = false): TextureHandle | null {
     if (image.disposed) return null;
     return this.textureOf(
       this.get(image),
       (sampling.colorSpace === 'auto' ? expectedSpace : sampling.colorSpace) === 'srgb',
+      premultiplies,
     );
   }
 
@@ -64,7 +73,7 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
     let fits = image.width === entry.width && image.height === entry.height && image.hdr === entry.hdr;
     const isCompressed = 'transcode' in image.source;
     fits &&= !isCompressed && !entry.isCompressed;
-    for (const texture of entry.textures.values()) fits &&= texture !== null && this.#upload(image, texture);
+    for (const [reading, texture] of entry.textures) fits &&= texture !== null && this.#upload(image, texture, reading);
     if (fits) return;
     entry.width = image.width;
     entry.height = image.height;
@@ -79,7 +88,7 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
     entry.onRetired.dispatch();
   }
 
-  #createTexture(entry: ResidentImage, plainFormat: ColorFormat): TextureHandle | null {
+  #createTexture(entry: ResidentImage, plainFormat: ColorFormat, reading: Reading): TextureHandle | null {
     const { image } = entry;
     const device = this.#device;
     const { width, height, mipLevels, source } = image;
@@ -91,9 +100,9 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
     }
     let handle: TextureHandle | null = null;
     const leaveOut = (): void => {
-      if (entry.textures.get(plainFormat) !== handle) return;
+      if (entry.textures.get(reading) !== handle) return;
       this.free(entry);
-      entry.textures.set(plainFormat, null);
+      entry.textures.set(reading, null);
     };
     const create = (format: TextureFormat): TextureHandle =>
       device.createTexture({ label: image.name, width, height, format, mipLevels, samples: 1, leaveOut });
@@ -110,12 +119,12 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
       }
     }
     handle = create(plainFormat);
-    if (this.#upload(image, handle)) return handle;
+    if (this.#upload(image, handle, reading)) return handle;
     device.destroy(handle);
     return null;
   }
 
-  #upload(image: TextureImage, handle: TextureHandle): boolean {
+  #upload(image: TextureImage, handle: TextureHandle, reading: Reading): boolean {
     const { source } = image;
     if ('drawn' in source) return true;
     if ('encoded' in source) {
@@ -123,7 +132,9 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
       return false;
     }
     try {
-      this.#device.writeTexture(handle, 'data' in source ? source.data : atShownSize(image));
+      const premultiplies = reading.endsWith('premultiplied');
+      this.#device.writeTexture(handle, 'data' in source ? source.data : atShownSize(image, premultiplies));
+      if (premultiplies) this.#device.premultiplyAlpha(handle);
       if (image.mipLevels > 1) this.#device.generateMipmaps(handle);
     } catch (error) {
       this.#reportUpload(image, error);

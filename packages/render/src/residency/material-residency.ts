@@ -1,7 +1,7 @@
 // A material is split three ways, so that as many meshes as possible share a draw: its numbers are rows of one table,
 // its textures are a group that equal materials share, and the rest is a variant that owns the pipelines.
 import { log } from '@tickwork/core';
-import type { Material, Mesh } from '@tickwork/scene';
+import type { AlphaMode, Material, Mesh } from '@tickwork/scene';
 import { describe } from '@tickwork/scene/internal';
 import { RowHeap } from '../buffers/row-heap.js';
 import { ROW_LENGTH } from '../buffers/table.js';
@@ -133,7 +133,7 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
 
   #joinGroup(material: Material, entry: ResidentMaterial, tintAlpha: number): MaterialGroup {
     const { device, samplers } = this.#resources;
-    const maps = this.#bindMaps(material, entry);
+    const maps = this.#bindMaps(material, entry, material.alphaModeUnder(tintAlpha));
     const variant = this.#variantOf(material, entry, maps, tintAlpha);
     const textures = maps.map((map) => map.texture);
     const samplerKeys = maps.map((map) => map.samplerKey);
@@ -147,12 +147,14 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
   }
 
   /** The maps that can be drawn; one whose image is gone or cannot be uploaded counts as absent. */
-  #bindMaps(material: Material, entry: ResidentMaterial): BoundMap[] {
+  #bindMaps(material: Material, entry: ResidentMaterial, alphaMode: AlphaMode): BoundMap[] {
     const { images } = this.#resources;
     const regroupLater = (): void => {
       entry.structureVersion = -1;
       this.markStale(material);
     };
+    const showsAlpha = alphaMode === 'blend' || (alphaMode === 'mask' && material.alphaCutoff > 0);
+    const cutoutMaps = showsAlpha ? (material.definition.cutoutMaps ?? ['colorMap']) : [];
     const maps: BoundMap[] = [];
     for (const [name, expectedSpace] of Object.entries(material.definition.maps)) {
       const source = material.getMap(name);
@@ -160,12 +162,16 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
       for (const signal of [source.onChange, source.onDisposed, images.get(source.image).onRetired]) {
         entry.stopListening.push(signal.add(regroupLater));
       }
-      const texture = images.sampledAs(source, expectedSpace);
+      // In a map of the user's own, linear bytes are data.
+      const isCutout = cutoutMaps.includes(name) && (name === 'colorMap' || source.sampling.colorSpace !== 'linear');
+      const premultiplies = isCutout && images.canPremultiply(source.image);
+      const texture = images.sampledAs(source, expectedSpace, premultiplies);
       if (texture === null) continue;
       const use = {
         name,
         uvSet: material.getMapTransform(name).uvSet,
-        isPremultiplied: 'drawn' in source.image.source,
+        isCutout,
+        isPremultiplied: premultiplies || 'drawn' in source.image.source,
       };
       maps.push({ use, texture, samplerKey: samplerKey(source.sampling) });
     }

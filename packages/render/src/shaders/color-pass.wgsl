@@ -1,6 +1,9 @@
 @fragment
 fn fragmentMain(varyings: Varyings, @builtin(front_facing) facesFront: bool) -> @location(0) vec4f {
   let fragment = readFragment(varyings, facesFront);
+  if (testsAlpha) {
+    seedCover(fragment);
+  }
   let unchecked = shade(fragment, readMaterial(fragment.materialRow));
   // An absurd value must not reach other pixels through blending or bloom.
   let shaded = select(select(vec4f(0.0), vec4f(1.0), unchecked > vec4f(0.0)), unchecked, isSane(unchecked));

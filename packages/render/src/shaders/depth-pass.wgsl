@@ -2,10 +2,11 @@
 // mostly solid.
 @fragment
 fn fragmentMain(varyings: Varyings, @builtin(front_facing) facesFront: bool) {
-  if (isMasked || isBlended || mayDiscard) {
+  if (testsAlpha || mayDiscard) {
     let fragment = readFragment(varyings, facesFront);
+    seedCover(fragment);
     let alpha = shade(fragment, readMaterial(fragment.materialRow)).a;
-    if ((isMasked || isBlended) && alpha < materials[fragment.materialRow].x) {
+    if (testsAlpha && alpha < materials[fragment.materialRow].x) {
       discard;
     }
   }

@@ -4,6 +4,7 @@ import { ATTRIBUTE_NAMES, layoutOf } from '@tickwork/scene/internal';
 import { INSTANCE_LOCATION, type ShaderChunk, type Topology } from '../device/descriptors.js';
 import { joinChunks } from '../wgsl/chunks.js';
 import colorPassCode from './color-pass.wgsl';
+import cutoutCode from './cutout.wgsl';
 import depthPassCode from './depth-pass.wgsl';
 import fragmentCode from './mesh-fragment.wgsl';
 import vertexCode from './mesh-vertex.wgsl';
@@ -14,6 +15,8 @@ import { declareFlags, declareInputs, generatedChunk, viewChunks } from './share
 export interface MapUse {
   readonly name: string;
   readonly uvSet: 0 | 1;
+  /** Whether its alpha says where its colour is. */
+  readonly isCutout: boolean;
   readonly isPremultiplied: boolean;
 }
 
@@ -59,6 +62,7 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
   for (const { shader } of features) if (sources.has(shader[0].name)) include(shader);
 
   const code = joinChunks([...sources.values()]);
+  const testsAlpha = variant.alphaMode === 'mask' || (variant.alphaMode === 'blend' && variant.isDepthOnly);
   const hasNormals = variant.attributes.includes('normal');
   const generated = generatedChunk(definition.name, [
     ...declareFlags({
@@ -67,13 +71,14 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
       isTriangles: variant.topology.startsWith('triangle'),
       isMasked: variant.alphaMode === 'mask',
       isBlended: variant.alphaMode === 'blend',
+      testsAlpha,
       mayDiscard: /\bdiscard\b/.test(code),
       isAdditive: variant.blendMode === 'additive',
       isMultiplied: variant.blendMode === 'multiply',
     }),
     ...declareVertices(variant.attributes),
     ...declareParameters(definition),
-    ...declareMaps(definition, variant.maps, code),
+    ...declareMaps(definition, variant.maps, testsAlpha, code),
     ...declareInputs(2, inputs),
     ...features.map(
       ({ name }, index) => `fn ${name}Row() -> u32 { return u32(view.featureRows[${index >> 2}][${index % 4}]); }`,
@@ -85,6 +90,7 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
     ...viewChunks(toneMapping),
     { name: 'mesh-vertex.wgsl', code: vertexCode },
     { name: 'mesh-fragment.wgsl', code: fragmentCode },
+    { name: 'cutout.wgsl', code: cutoutCode },
     { name: 'pass.wgsl', code: variant.isDepthOnly ? depthPassCode : colorPassCode },
     ...sources.values(),
   ];
@@ -133,24 +139,36 @@ function declareParameters(definition: MaterialDefinition): string[] {
 }
 
 /** @param code The shader's other sources. Functions that they never name are left out, to spare the compilers. */
-function declareMaps(definition: MaterialDefinition, uses: readonly MapUse[], code: string): string[] {
+function declareMaps(
+  definition: MaterialDefinition,
+  uses: readonly MapUse[],
+  testsAlpha: boolean,
+  code: string,
+): string[] {
   const accessors = [...layoutOf(definition).maps].flatMap(([name, offset]) => {
     const use = uses.find((candidate) => candidate.name === name);
     const title = name[0].toUpperCase() + name.slice(1);
     const uv = `transformUv(fragment.${use?.uvSet ? 'uv1' : 'uv'}, fragment.materialRow + ${offset >> 2}u)`;
-    const read = (variant: string, args: string): string =>
-      use
-        ? `${use.isPremultiplied ? 'unpremultiply' : ''}(textureSample${variant}(${name}, ${name}Sampler, ${args}))`
-        : 'vec4f(1)';
     const declare = (functionName: string, signature: string, result: string): string =>
       code.includes(functionName) ? `fn ${functionName}${signature} { return ${result}; }` : '';
+    const read = (at: string, level?: string): string => (use ? readMap(use, testsAlpha, at, level) : 'vec4f(1)');
     return [
       `const has${title} = ${use !== undefined};`,
+      declare(`sizeOf${title}`, '() -> vec2f', use ? `vec2f(textureDimensions(${name}))` : 'vec2f(1)'),
       declare(`uvOf${title}`, '(fragment: Fragment) -> vec2f', uv),
-      declare(`sample${title}`, '(fragment: Fragment) -> vec4f', read('', uv)),
-      declare(`sample${title}At`, '(uv: vec2f) -> vec4f', read('', 'uv')),
-      declare(`sample${title}Level`, '(uv: vec2f, level: f32) -> vec4f', read('Level', 'uv, level')),
+      declare(`sample${title}`, '(fragment: Fragment) -> vec4f', read(uv)),
+      declare(`sample${title}At`, '(uv: vec2f) -> vec4f', read('uv')),
+      declare(`sample${title}Level`, '(uv: vec2f, level: f32) -> vec4f', read('uv', 'level')),
     ];
   });
   return [...declareInputs(1, Object.fromEntries(uses.map(({ name }) => [name, 'linear']))), ...accessors];
+}
+
+/** The expression for a map's texel, with straight alpha. Without a level, the GPU chooses one. */
+function readMap({ name, isCutout, isPremultiplied }: MapUse, testsAlpha: boolean, uv: string, level?: string): string {
+  const place = `${name}, ${name}Sampler, ${uv}`;
+  let texel = level ? `textureSampleLevel(${place}, ${level})` : `textureSample(${place})`;
+  if (isPremultiplied) texel = `unpremultiply(${texel})`;
+  else if (isCutout) texel = `weighEdge(${place}, ${texel})`;
+  return isCutout && testsAlpha && !level ? `keepCover(${texel}, textureSampleLevel(${place}, 0.0).a)` : texel;
 }

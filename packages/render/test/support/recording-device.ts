@@ -21,7 +21,15 @@ export class RecordingDevice {
     for (const kind of ['Texture', 'Sampler', 'BindGroup', 'Geometry', 'RenderTarget', 'Pipeline']) {
       this[`create${kind}`] = (descriptor) => this.#create({ ...descriptor });
     }
-    const ignored = ['writeTexture', 'generateMipmaps', 'beginPass', 'setViewport', 'endPass', 'endFrame'];
+    const ignored = [
+      'writeTexture',
+      'premultiplyAlpha',
+      'generateMipmaps',
+      'beginPass',
+      'setViewport',
+      'endPass',
+      'endFrame',
+    ];
     for (const name of ignored) this[name] = () => {};
   }
 

@@ -23,6 +23,11 @@ export interface MaterialDefinition {
    */
   readonly maps: Readonly<Record<string, 'srgb' | 'linear'>>;
   /**
+   * The maps whose alpha says where their colour is. While the material is blended or masked, they are filtered so that
+   * invisible texels leave no rim and a mask keeps its cover with distance. Default: `colorMap`.
+   */
+  readonly cutoutMaps?: readonly string[];
+  /**
    * The code, in any order. A source replaces an earlier one of the same name; one named `displace.wgsl` declares
    * `fn displace(model: Model, material: Material) -> Vertex`, which moves vertices in the mesh's own space.
    */

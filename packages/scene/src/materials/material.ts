@@ -105,7 +105,10 @@ export class Material extends Resource {
     return this.values[ALPHA_CUTOFF_OFFSET];
   }
   set alphaCutoff(cutoff: number) {
-    this.values[ALPHA_CUTOFF_OFFSET] = requireFinite('Material', 'alphaCutoff', cutoff);
+    requireFinite('Material', 'alphaCutoff', cutoff);
+    // A mask that cuts nothing shows the colour of invisible texels, so its maps are read in another way.
+    if (cutoff > 0 !== this.alphaCutoff > 0) this.structureVersion++;
+    this.values[ALPHA_CUTOFF_OFFSET] = cutoff;
     this.notifyChange();
   }
 

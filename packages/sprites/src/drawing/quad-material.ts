@@ -15,6 +15,7 @@ export function definitionOf(isBillboard: boolean, isClipped: boolean): Material
     name: 'Sprites',
     parameters: { pixelSize: [1, 1], clipNodes: edges, clip0: edges, clip1: edges, clip2: edges, clip3: edges },
     maps: Object.fromEntries(MAP_NAMES.map((name) => [name, 'srgb'])),
+    cutoutMaps: MAP_NAMES,
     shader: [
       { name: 'sprite-flags.wgsl', code: `const isBillboard = ${isBillboard}; const isClipped = ${isClipped};` },
       { name: 'deform.wgsl', code: placeCode },

@@ -47,6 +47,7 @@ function define({ surface, vertex, lit, parameters, textures }: Recipe): Materia
     name: 'ShaderMaterial',
     parameters: Object.fromEntries(parameters.map(([name, size]) => [name, Array(size).fill(0)])),
     maps: Object.fromEntries(textures.map((name) => [name, 'srgb'])),
+    cutoutMaps: textures,
     shader: [
       ...LIGHTING_SHADER,
       { name: 'shade-surface.wgsl', code: `${shadeSurface}const isLit = ${lit};` },
