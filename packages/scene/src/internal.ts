@@ -23,6 +23,7 @@ export { setPose } from './nodes/set-pose.js';
 export * from './spatial/radix-sort.js';
 export * from './spatial/sphere-tree.js';
 export * from './spatial/world-sphere.js';
+export { FRAME_FILTER } from './textures/frame-filter.js';
 export * from './transforms/slot-bits.js';
 export * from './transforms/transform-store.js';
 export { WORLD_LENGTH } from './transforms/world-rows.js';

@@ -46,7 +46,7 @@ export class BirthTable {
       procedural: {
         count: limit * VERTICES_PER_PARTICLE,
         bounds: { min: [0, 0, 0], max: [0, 0, 0] },
-        attributes: ['uv'],
+        attributes: ['uv', 'tangent'],
       },
       vertexTable: this.#buffer,
     }).setDrawRange(0, 0);

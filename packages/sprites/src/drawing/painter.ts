@@ -2,7 +2,7 @@ import type { BlendMode, Texture } from '@tickwork/scene';
 import type { SpriteFrame } from '../frames/sprite-frame.js';
 import type { Node2D } from '../nodes/node-2d.js';
 import { extendClips, type Look, PLAIN_LOOK } from './look.js';
-import { IS_FILTERED, IS_PLAIN, IS_SNAPPED, IS_TRANSPOSED, QUAD_LENGTH, QuadBatch } from './quad-batch.js';
+import { flagsOf, IS_SNAPPED, IS_TRANSPOSED, QUAD_LENGTH, QuadBatch } from './quad-batch.js';
 
 /** The next quad. It is a record, since V8 allocates for each fraction that is passed to a call. */
 export class Quad {
@@ -196,10 +196,7 @@ export class Painter {
     data[at + 11] *= quad.opacity;
     data[at + 12] = this.#transformIndex;
     data[at + 13] = slot;
-    data[at + 14] =
-      (isTransposed ? IS_TRANSPOSED : 0) |
-      (quad.isSnapped ? IS_SNAPPED : 0) |
-      (texture === null ? IS_PLAIN : texture.sampling.magFilter === 'linear' ? IS_FILTERED : 0);
+    data[at + 14] = (isTransposed ? IS_TRANSPOSED : 0) | (quad.isSnapped ? IS_SNAPPED : 0) | flagsOf(texture);
     data[at + 15] = quad.angle;
     data[at + 16] = texture === null ? 1 : texture.width;
     data[at + 17] = texture === null ? 1 : texture.height;

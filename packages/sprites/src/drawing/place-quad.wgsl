@@ -1,9 +1,11 @@
 // Makes six vertices from each quad of the table. quad-batch.ts describes the rows.
 
-const IS_TRANSPOSED = 1u;
-const IS_SNAPPED = 2u;
-const IS_FILTERED = 4u;
-const IS_PLAIN = 8u;
+const IS_PLAIN = 1u;
+const HAS_LEVELS = 2u;
+const BLENDS_LEVELS = 4u;
+const IS_SNAPPED = 8u;
+// Only the vertex stage sees flags from 16 on.
+const IS_TRANSPOSED = 16u;
 
 fn deform(model: Model) -> Model {
   var placed = placeAtNode(model, u32(vertexTable[model.vertexIndex / 6u * 5u + 3u].x));
@@ -35,7 +37,7 @@ fn deform(model: Model) -> Model {
   placed.vertex.color = vertexTable[first + 2u];
   placed.vertex.uv = select(texels.xy, texels.zw, select(isFar, isFar.yx, (flags & IS_TRANSPOSED) != 0u));
   // Whole numbers that the fragment stage rounds again, since it gets them interpolated.
-  placed.vertex.uv1 = size * 16.0 + vec2f(about.y, about.z);
+  placed.vertex.uv1 = size * 16.0 + vec2f(about.y, f32(flags % 16u));
   placed.vertex.tangent = vec4f(min(texels.xy, texels.zw), max(texels.xy, texels.zw));
   return placed;
 }

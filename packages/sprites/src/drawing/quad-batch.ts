@@ -19,10 +19,19 @@ import { definitionOf, MAP_NAMES } from './quad-material.js';
 import type { SheetStyle } from './sheet.js';
 
 export const QUAD_LENGTH = 20;
-export const IS_TRANSPOSED = 1;
-export const IS_SNAPPED = 2;
-export const IS_FILTERED = 4;
-export const IS_PLAIN = 8;
+const IS_PLAIN = 1;
+const HAS_LEVELS = 2;
+const BLENDS_LEVELS = 4;
+export const IS_SNAPPED = 8;
+export const IS_TRANSPOSED = 16;
+
+/** The flags that say how a texture is read. */
+export function flagsOf(texture: Texture | null): number {
+  if (texture === null) return IS_PLAIN;
+  const { mipmapFilter } = texture.sampling;
+  if (mipmapFilter === 'none' || !texture.image.mipmaps) return 0;
+  return mipmapFilter === 'linear' ? HAS_LEVELS | BLENDS_LEVELS : HAS_LEVELS;
+}
 
 /** Well within the table that every GPU allows. */
 const MOST_QUADS = 1 << 18;
@@ -45,6 +54,7 @@ export class QuadBatch {
   readonly #textures: (Texture | null)[] = MAP_NAMES.map(() => null);
   /** The width and height of each, as its quads know them. */
   readonly #sizes = new Int32Array(2 * MAP_NAMES.length);
+  readonly #flags = new Uint8Array(MAP_NAMES.length);
   #textureCount = 0;
   #changedFirst = Infinity;
   #changedEnd = 0;
@@ -64,11 +74,13 @@ export class QuadBatch {
     return this.count === MOST_QUADS;
   }
 
-  /** Whether a texture was resized or disposed under its quads. */
+  /** Whether a texture was resized, disposed or given another filter under its quads. */
   get isOutdated(): boolean {
     for (let slot = 0; slot < this.#textureCount; slot++) {
-      const { width, height, disposed } = this.#textures[slot] as Texture;
+      const texture = this.#textures[slot] as Texture;
+      const { width, height, disposed } = texture;
       if (disposed || width !== this.#sizes[2 * slot] || height !== this.#sizes[2 * slot + 1]) return true;
+      if (flagsOf(texture) !== this.#flags[slot]) return true;
     }
     return false;
   }
@@ -87,6 +99,7 @@ export class QuadBatch {
     for (let slot = 0; slot < this.#textureCount; slot++) if (textures[slot] === texture) return slot;
     if (this.#textureCount === textures.length) return -1;
     textures[this.#textureCount] = texture;
+    this.#flags[this.#textureCount] = flagsOf(texture);
     this.noteSizeOf(texture);
     this.#hasNewState = true;
     return this.#textureCount++;

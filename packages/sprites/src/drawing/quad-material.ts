@@ -1,4 +1,5 @@
 import type { MaterialDefinition } from '@tickwork/scene';
+import { FRAME_FILTER } from '@tickwork/scene/internal';
 import placeCode from './place-quad.wgsl';
 import shadeCode from './shade-quad.wgsl';
 import snapCode from './snap-corner.wgsl';
@@ -20,6 +21,7 @@ export function definitionOf(isBillboard: boolean, isClipped: boolean): Material
       { name: 'sprite-flags.wgsl', code: `const isBillboard = ${isBillboard}; const isClipped = ${isClipped};` },
       { name: 'deform.wgsl', code: placeCode },
       { name: 'displace.wgsl', code: snapCode },
+      FRAME_FILTER,
       { name: 'shade-quad.wgsl', code: shadeCode },
     ],
   };

@@ -24,20 +24,6 @@ fn sampleSlot(slot: u32, uv: vec2f, level: f32) -> vec4f {
   }
 }
 
-// Weighs the four nearest texels by their alpha, so that the colour of invisible ones leaves no dark fringe.
-fn filterEdge(slot: u32, texel: vec2f, size: vec2f) -> vec4f {
-  let base = floor(texel - 0.5);
-  let share = texel - 0.5 - base;
-  var sum = vec4f(0.0);
-  for (var index = 0u; index < 4u; index++) {
-    let offset = vec2f(f32(index & 1u), f32(index >> 1u));
-    let weight = mix(1.0 - share, share, offset);
-    let color = sampleSlot(slot, (base + offset + 0.5) / size, 0.0);
-    sum += vec4f(color.rgb, 1.0) * (color.a * weight.x * weight.y);
-  }
-  return unpremultiply(sum);
-}
-
 fn shade(fragment: Fragment, material: Material) -> vec4f {
   let footprint = max(length(dpdx(fragment.uv)), length(dpdy(fragment.uv)));
   let packed = vec2u(round(fragment.uv1));
@@ -57,15 +43,18 @@ fn shade(fragment: Fragment, material: Material) -> vec4f {
   }
 
   // Slightly sharp, so that a picture at its own size never reads a smaller copy.
-  let level = max(log2(footprint) - 0.25, 0.0);
-  // Filtering never reaches past the frame, so its neighbours in the texture leave no seam.
-  let edges = fragment.tangent;
-  let inset = min(vec2f(0.5 * exp2(ceil(level) * f32(level > 0.5))), (edges.zw - edges.xy) * 0.5);
+  var level = max(log2(footprint) - 0.25, 0.0);
+  if ((flags & BLENDS_LEVELS) == 0u) {
+    level = max(select(0.0, round(level), (flags & HAS_LEVELS) != 0u), min(level, 1e-4));
+  }
   // The nudge settles which texel a pixel on the line between two gets, on both backends alike.
-  let texel = clamp(fragment.uv + 0.002, edges.xy + inset, edges.zw - inset);
-  var color = sampleSlot(slot, texel / size, level);
-  if ((flags & IS_FILTERED) != 0u && level == 0.0 && color.a > 0.0 && color.a < 1.0) {
-    color = filterEdge(slot, texel, size);
+  let reads = planFrameReads(fragment.uv + 0.002, fragment.tangent, size, level);
+  var color = sampleSlot(slot, reads.fineUv, reads.fineLevel);
+  if (reads.share > 0.001) {
+    color = mixCovered(color, sampleSlot(slot, reads.coarseUv, reads.coarseLevel), reads.share);
+  }
+  if (testsAlpha) {
+    color = keepCover(color, sampleSlot(slot, planFrameReads(fragment.uv + 0.002, fragment.tangent, size, 0.0).fineUv, 0.0).a);
   }
   return color * fragment.color;
 }

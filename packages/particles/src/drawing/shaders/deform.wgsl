@@ -11,11 +11,11 @@ fn cornerOf(vertexIndex: u32) -> vec2f {
   return vec2f((vec2u(44u, 50u) >> vec2u(vertexIndex % 6u)) & vec2u(1u));
 }
 
-fn frameUv(effect: Effect, corner: vec2f, age: f32, life: f32, dice: f32) -> vec2f {
+fn frameCell(effect: Effect, age: f32, life: f32, dice: f32) -> vec2f {
   let played = select(age * effect.framesPerSecond, life * effect.frameCount, effect.framesPerSecond < 0.0);
   let frame = (u32(played) + u32(dice * effect.frameCount * effect.randomStart)) % u32(effect.frameCount);
   let columns = u32(effect.frameGrid.x);
-  return (vec2f(vec2u(frame % columns, frame / columns)) + corner) / effect.frameGrid;
+  return vec2f(vec2u(frame % columns, frame / columns));
 }
 
 fn roundTo(value: vec2f, unit: f32) -> vec2f {
@@ -93,7 +93,9 @@ fn deform(model: Model) -> Model {
   placed.rowY = vec4f(0.0, 1.0, 0.0, centre.y);
   placed.rowZ = vec4f(0.0, 0.0, 1.0, centre.z);
   placed.vertex.position = right * (arm.x * turn.x - arm.y * turn.y) + up * (arm.x * turn.y + arm.y * turn.x);
-  placed.vertex.uv = frameUv(effect, corner, age, life, moreDice.z);
+  let cell = frameCell(effect, age, life, moreDice.z);
+  placed.vertex.uv = (cell + corner) / effect.frameGrid;
+  placed.vertex.tangent = vec4f(cell, cell + 1.0) / effect.frameGrid.xyxy;
   placed.vertex.color = readCurve(0u, life) * vertexTable[PALETTE_ROW + u32(dice.w * effect.paletteSize)];
   return placed;
 }
