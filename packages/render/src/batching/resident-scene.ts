@@ -89,6 +89,9 @@ export class ResidentScene {
     this.#matchCapacity();
     this.#markStaleBatches();
     this.#visitChanged();
+    // The last look-up would keep a removed mesh's vertices alive.
+    const key: Partial<BatchKey> = this.#key;
+    key.geometry = key.group = undefined;
     this.#visitMoved();
     this.#visitDeformed();
 

@@ -7,6 +7,9 @@ import type { FrameContext } from './frame-context.js';
 import type { RenderTarget } from './render-target.js';
 import { ViewPlan } from './view-plan.js';
 
+/** A scene that no view has shown for this many frames is let go, with all that it last showed. */
+const IDLE_FRAMES = 64;
+
 export class FrameDrawer {
   /** One for each place in the list of views, since each remembers its view's clear colour. */
   readonly #plans: ViewPlan[] = [];
@@ -25,6 +28,7 @@ export class FrameDrawer {
     upcoming.surface = this.context.surface;
     announceDraw(upcoming);
     this.context.begin();
+    if (this.context.frame % IDLE_FRAMES === 0) this.#scenes.forEach(this.#forgetIfIdle);
   }
 
   draw(scene: Scene, views: readonly Viewport[], poses: PoseStore | null, isTimed: boolean): void {
@@ -105,6 +109,10 @@ export class FrameDrawer {
     }
     return resident;
   }
+
+  readonly #forgetIfIdle = ({ scene, lastFrame }: ResidentScene): void => {
+    if (this.context.frame - lastFrame > IDLE_FRAMES) this.#forgetScene(scene);
+  };
 
   readonly #forgetScene = (scene: SceneNode): void => {
     scene.onDisposed.remove(this.#forgetScene);

@@ -79,6 +79,7 @@ export class Painter {
   }
 
   end(): void {
+    this.#clips = PLAIN_LOOK.clips;
     while (this.batches.length > this.#batchCount) this.batches.pop()?.dispose();
     for (const batch of this.batches) batch.noteWritten(0, batch.count);
   }
