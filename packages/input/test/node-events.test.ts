@@ -30,6 +30,18 @@ async function startScene(options) {
   return { ...game, events, group, box: addBox(group), send, click, take: () => heard.splice(0).join(' ') };
 }
 
+test('a mesh that is drawn over a nearer sprite gets the click', async () => {
+  const stacking = { isBlended: true, renderOrder: 0, depthTest: true, depthWrite: false, distance: 1, slot: 0 };
+  const sprite = { node: new SceneNode(), point: [0, 0, 4], distance: 1, stacking };
+  const { box, click, take } = await startScene({ pickers: [() => sprite] });
+  click();
+  expect(take()).toBe('');
+  box.material.alphaMode = 'blend';
+  box.renderOrder = 1;
+  click();
+  expect(take()).toBe('enter down up click');
+});
+
 test('a group hears hovers and clicks on its meshes, also while paused', async () => {
   const { app, send, click, take } = await startScene();
   app.pause();

@@ -20,6 +20,7 @@ export { writeSineCosine } from './math/sine-cosine.js';
 export { isMirroring } from './math/trs.js';
 export { announceDraw } from './nodes/before-draw.js';
 export { setPose } from './nodes/set-pose.js';
+export { findTopmost, isDrawnOver, type Stacking } from './picking/topmost.js';
 export * from './spatial/radix-sort.js';
 export * from './spatial/sphere-tree.js';
 export * from './spatial/world-sphere.js';

@@ -172,3 +172,31 @@ test('bad arguments are refused', () => {
   expect(() => pick(view, undefined, 0, app)).toThrow(RangeError);
   expect(() => worldToViewport(view, { x: 1, y: 2, z: 3 }, app)).toThrow(RangeError);
 });
+
+describe('what is drawn on top is picked', () => {
+  const BLEND = { alphaMode: 'blend' };
+  const OVERLAY = { depthTest: false };
+  test.each([
+    ['the nearer of two solids, whatever their order', [{}, 0], [{}, 1], 'near'],
+    ['an overlay', [{}, 0], [OVERLAY, 0], 'far'],
+    ['a solid over a backdrop', [{}, 0], [OVERLAY, -1], 'near'],
+    ['glass over a solid overlay', [BLEND, 0], [OVERLAY, 1], 'near'],
+    ['the later of two blended meshes', [BLEND, 0], [BLEND, 1], 'far'],
+    ['a solid in front of a later blended mesh', [{}, 0], [BLEND, 1], 'near'],
+    ['a later solid behind one that writes no depth', [{ depthWrite: false }, 0], [{}, 1], 'far'],
+    ['the later of two overlays', [OVERLAY, 0], [OVERLAY, 0], 'far'],
+  ])('%s', (_, near, far, expected) => {
+    const scene = new Scene();
+    const view = createFullscreenViewport(scene.add(new PerspectiveCamera()).setPosition(0, 0, 5), { scene });
+    for (const [name, z, [options, renderOrder]] of [
+      ['near', 1, near],
+      ['far', 0, far],
+    ])
+      Object.assign(scene.add(new Mesh(createPlane(), new UnlitMaterial(options), { name })), { z, renderOrder });
+    const out = {};
+    expect(pick(view, 401, 302, SURFACE, undefined, out)).toBe(out);
+    expect([out.node.name, pickAll(view, 401, 302, SURFACE)[0].node.name]).toEqual([expected, expected]);
+    expect(out.point[2]).toBeCloseTo(expected === 'near' ? 1 : 0);
+    scene.dispose();
+  });
+});

@@ -7,9 +7,10 @@ import {
   type Viewport,
   viewportContains,
 } from '@tickwork/scene';
+import { findTopmost, type Stacking } from '@tickwork/scene/internal';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { refuse } from './checks.js';
-import { extendClips } from './drawing/look.js';
+import { extendClips, type Look } from './drawing/look.js';
 import { faceEye, findSeenPoint } from './drawing/plane.js';
 import type { Sheet, SheetStyle } from './drawing/sheet.js';
 import { findStage } from './drawing/stage.js';
@@ -27,6 +28,8 @@ export interface SpriteHit {
   point: number[];
   /** How far along the view's ray it lies; 0 in a layer that no mesh hides. */
   distance: number;
+  /** @internal How it is drawn, to tell whether it or a mesh is on top. */
+  stacking: Stacking;
 }
 
 /** What {@link pickSprite} can hit. */
@@ -70,7 +73,28 @@ export function pickSprite(
   };
   const nearness = ({ root }: Sheet): number => mat4.multiply(matrix, toView, drawnMatrix(root, poses, matrix))[14];
 
-  let topmost = null as (LocalHit & { style: SheetStyle }) | null;
+  const { origin } = getViewportRay(view, x, y, surface);
+  const describeHit = (hit: LocalHit, { blendMode }: Look, style: SheetStyle): SpriteHit => {
+    const toWorld = mat4.multiply(matrix, view.camera.getEyeMatrix([], poses), placeInView(hit.node, style));
+    const across = hit.x / style.pixelsPerUnit;
+    const up = hit.y / (style.space === 'world' ? -style.pixelsPerUnit : style.pixelsPerUnit);
+    const point = [0, 1, 2].map((axis) => toWorld[axis] * across + toWorld[4 + axis] * up + toWorld[12 + axis]);
+    const { depthTest, renderOrder } = style;
+    const distance = depthTest ? Math.hypot(...point.map((value, axis) => value - origin[axis])) : 0;
+    const isSolid = style.alphaCutoff > 0 && (hit.node.blendMode ?? blendMode) === 'normal';
+    // Rounded as a depth buffer would, so that sprites in one plane keep their order.
+    const stacking = {
+      isBlended: !isSolid,
+      renderOrder,
+      depthTest,
+      depthWrite: isSolid,
+      distance: Math.fround(distance),
+      slot: 0,
+    };
+    return { ...hit, point, distance, stacking };
+  };
+
+  const hits: SpriteHit[] = [];
   const backToFront = (one: Sheet, other: Sheet): number =>
     one.style.renderOrder - other.style.renderOrder || nearness(one) - nearness(other);
   for (const sheet of [...stage.sheets].sort(backToFront)) {
@@ -80,22 +104,10 @@ export function pickSprite(
       const isUnclipped = (clipper: Node2D): boolean =>
         covers(clipper.clipRectangle as Rectangle, locate(clipper, sheet));
       if (covers(node.measureArea(area), hit) && extendClips(inherited, node).every(isUnclipped))
-        topmost = { ...hit, style: sheet.style };
+        hits.push(describeHit(hit, inherited, sheet.style));
     });
   }
-  if (topmost === null) return null;
-
-  const { style, ...hit } = topmost;
-  const toWorld = mat4.multiply(matrix, view.camera.getEyeMatrix([], poses), placeInView(hit.node, style));
-  const across = hit.x / style.pixelsPerUnit;
-  const up = hit.y / (style.space === 'world' ? -style.pixelsPerUnit : style.pixelsPerUnit);
-  const point = [0, 1, 2].map((axis) => toWorld[axis] * across + toWorld[4 + axis] * up + toWorld[12 + axis]);
-  const { origin } = getViewportRay(view, x, y, surface);
-  return {
-    ...hit,
-    point,
-    distance: style.depthTest ? Math.hypot(...point.map((value, axis) => value - origin[axis])) : 0,
-  };
+  return hits[findTopmost(hits.map(({ stacking }) => stacking))] ?? null;
 }
 
 function drawnMatrix(node: Sheet['root'], poses: PoseStore | null, out: Float64Array): Float64Array {

@@ -51,3 +51,12 @@ test.each([
   between.zIndex = 1;
   expect(nameAt(1, 1)).toBe('between');
 });
+
+test('of solid sprites the nearest is picked, and a blended layer in front of them', () => {
+  const solid = scene.add(new SpriteLayer({ alphaCutoff: 0.5, depthTest: true, renderOrder: 1 }));
+  solid.add(box('near', { x: 8, y: 8 })).z = 0.2;
+  solid.add(box('far', { x: 8, y: 8 }));
+  expect(nameAt(8, 8)).toBe('near');
+  scene.add(box('label', { x: 8, y: 8 }));
+  expect(nameAt(8, 8)).toBe('label');
+});

@@ -18,6 +18,7 @@ import {
   type Viewport,
   viewportContains,
 } from '@tickwork/scene';
+import { isDrawnOver } from '@tickwork/scene/internal';
 import { refuse } from '../checks.js';
 import type { PointerNotice } from '../devices/pointers.js';
 import { INPUT } from '../input.js';
@@ -171,7 +172,7 @@ export class NodeEvents implements Plugin {
       let hit: NodeHit | null = pick(view, x, y, this.#surface, this.#options);
       for (const picker of this.#options.pickers ?? []) {
         const other = picker(view, x, y, this.#surface);
-        if (other && other.distance <= (hit?.distance ?? Infinity)) hit = other;
+        if (other && (hit === null || isDrawnOver(other, hit))) hit = other;
       }
       if (hit || (view.clearColor ?? null) !== null) return { view, hit };
     }

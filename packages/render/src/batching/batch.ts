@@ -113,12 +113,16 @@ export class Batch implements BatchKey {
   }
 }
 
-/** The order of drawing: as the user asks, then cut-outs after solids, then so that the costliest state changes least. */
+/**
+ * The order of drawing: as the user asks, then what ignores depth after the rest, then cut-outs after solids, then so
+ * that the costliest state changes least.
+ */
 export function compareBatches(first: Batch, second: Batch): number {
   const firstVariant = first.group.variant;
   const secondVariant = second.group.variant;
   return (
     first.renderOrder - second.renderOrder ||
+    Number(secondVariant.state.depthTest) - Number(firstVariant.state.depthTest) ||
     Number(firstVariant.state.alphaMode === 'mask') - Number(secondVariant.state.alphaMode === 'mask') ||
     firstVariant.id - secondVariant.id ||
     first.group.id - second.group.id ||

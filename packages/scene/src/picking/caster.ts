@@ -31,6 +31,10 @@ export class Caster {
   #options: RaycastOptions = NO_OPTIONS;
   #layers = ALL_LAYERS;
   #poses: PoseStore | null = null;
+  /** The end of the ray, which a search for the nearest hit shortens in {@link #space}. */
+  #far = 0;
+  /** Whether the ray met the bounds of a mesh that nearer ones do not hide. */
+  metOverlay = false;
   /** The next node to look at. */
   #node: SceneNode | null = null;
   /** Set if the meshes are those that the search found in this store, and no walk is made. */
@@ -46,6 +50,8 @@ export class Caster {
     const caster = idleCaster ?? new Caster();
     caster.#space.aim(call, ray);
     idleCaster = null;
+    caster.#far = caster.#space.far;
+    caster.metOverlay = false;
     caster.#options = options;
     caster.#layers = layers & (options.layers ?? ALL_LAYERS);
     caster.#poses = options.poses === undefined ? (root.scene?.poses ?? null) : options.poses;
@@ -152,6 +158,17 @@ export class Caster {
 
   #meetsBounds(node: SceneNode): boolean {
     if (!(node instanceof Mesh) || (node.layers & this.#layers) === 0) return false;
+    if (node.material.depthTest) return this.#meetsMesh(node);
+    const space = this.#space;
+    const { far } = space;
+    space.far = this.#far;
+    const isMet = this.#meetsMesh(node);
+    space.far = far;
+    this.metOverlay ||= isMet;
+    return isMet;
+  }
+
+  #meetsMesh(node: Mesh): boolean {
     if (node.deformer !== null && !node.primitive.disposed && !node.material.disposed) {
       // Its box says nothing of where a skin has taken it.
       if (this.#space.missesSphere(node.deformer.computeWorldSphere(node, this.#poses, sphere))) return false;

@@ -2,12 +2,13 @@ import type { Viewport } from '../cameras/viewport.js';
 import { refuseArgument } from '../checks.js';
 import { ALL_LAYERS, Caster, NO_OPTIONS } from './caster.js';
 import { createRay, type RaycastOptions, type RayHit } from './ray.js';
+import { raiseTopmost } from './topmost.js';
 import { getViewportRay, measureView, type PickSurface, sceneOf, viewportContains } from './viewport-space.js';
 
 const ray = /* @__PURE__ */ createRay();
 
 /**
- * The nearest triangle that a viewport shows at a point, or null. `x` and `y` are CSS pixels from the top left of the
+ * The triangle that a viewport shows on top at a point, or null. `x` and `y` are CSS pixels from the top left of the
  * surface, as `getPointerPosition` gives them, or pixels of the viewport's target.
  * @param out A record to fill and return, which may start as `{}`. A miss leaves it as it was.
  */
@@ -19,11 +20,16 @@ export function pick(
   options: RaycastOptions = NO_OPTIONS,
   out?: Partial<RayHit>,
 ): RayHit | null {
-  return castAt('pick', view, x, y, surface, options)?.nearest(out) ?? null;
+  const caster = castAt('pick', view, x, y, surface, options);
+  const nearest = caster?.nearest(out) ?? null;
+  if (caster === null || nearest === null) return null;
+  const { material, tintAlpha } = nearest.node;
+  if (!caster.metOverlay && material.depthWriteUnder(tintAlpha)) return nearest;
+  return Object.assign(nearest, pickAll(view, x, y, surface, options)[0]);
 }
 
 /**
- * Like {@link pick}, for every hit, nearest first.
+ * Like {@link pick}, for every hit: the one on top, and then the others, nearest first.
  * @param out An array to fill and return. The records that it has are reused.
  */
 export function pickAll(
@@ -35,7 +41,7 @@ export function pickAll(
   out: RayHit[] = [],
 ): RayHit[] {
   const caster = castAt('pickAll', view, x, y, surface, options);
-  if (caster !== null) return caster.all(out);
+  if (caster !== null) return raiseTopmost(caster.all(out));
   out.length = 0;
   return out;
 }

@@ -1,0 +1,76 @@
+// Which of the things that a ray meets is seen. That is the nearest, unless one is drawn without the depth buffer.
+import { Mesh } from '../nodes/mesh.js';
+import type { SceneNode } from '../nodes/scene-node.js';
+import type { RayHit } from './ray.js';
+
+/** How a thing that a ray meets is drawn. */
+export interface Stacking {
+  readonly isBlended: boolean;
+  readonly renderOrder: number;
+  readonly depthTest: boolean;
+  readonly depthWrite: boolean;
+  readonly distance: number;
+  /** Solid things that ignore depth are drawn in the order of this. */
+  readonly slot: number;
+}
+
+function stackingOf({ node, distance }: Pick<RayHit, 'node' | 'distance'>): Stacking {
+  const { material, tintAlpha, renderOrder, slot } = node;
+  const isBlended = material.alphaModeUnder(tintAlpha) === 'blend';
+  return {
+    isBlended,
+    renderOrder,
+    depthTest: material.depthTest,
+    depthWrite: material.depthWriteUnder(tintAlpha),
+    distance: Math.fround(distance),
+    slot,
+  };
+}
+
+/**
+ * Plays one pixel's drawing through, and returns the index of the last thing that reaches it; -1 if there is none.
+ * @param stack From back to front. That order holds wherever the way of drawing says nothing else.
+ */
+export function findTopmost(stack: readonly Stacking[]): number {
+  const ordered = stack.toSorted(
+    (one, other) =>
+      Number(one.isBlended) - Number(other.isBlended) ||
+      one.renderOrder - other.renderOrder ||
+      (one.isBlended
+        ? 0
+        : Number(other.depthTest) - Number(one.depthTest) || (one.depthTest ? 0 : one.slot - other.slot)),
+  );
+  let topmost = ordered[0];
+  let depth = Infinity;
+  for (const drawn of ordered) {
+    if (drawn.depthTest && drawn.distance > depth) continue;
+    topmost = drawn;
+    if (drawn.depthWrite) depth = drawn.distance;
+  }
+  return stack.indexOf(topmost);
+}
+
+/** Moves the hit that is seen to the front of hits that are nearest first. */
+export function raiseTopmost(hits: RayHit[]): RayHit[] {
+  if (hits.every(({ node }) => node.material.depthTest && node.material.depthWriteUnder(node.tintAlpha))) return hits;
+  const backToFront = hits.toReversed();
+  const topmost = backToFront[findTopmost(backToFront.map(stackingOf))];
+  hits.copyWithin(1, 0, hits.indexOf(topmost))[0] = topmost;
+  return hits;
+}
+
+interface AnyHit {
+  readonly node: SceneNode;
+  readonly distance: number;
+  readonly stacking?: Stacking;
+}
+
+/** Whether a hit covers another. One that is no mesh and does not say how it is drawn wins by being no farther. */
+export function isDrawnOver(hit: AnyHit, other: AnyHit): boolean {
+  const [own, others] = [hit, other].map(({ node, distance, stacking }) =>
+    node instanceof Mesh ? stackingOf({ node, distance }) : stacking,
+  );
+  const isNearer = hit.distance <= other.distance;
+  if (!own || !others) return isNearer;
+  return isNearer ? findTopmost([others, own]) === 1 : findTopmost([own, others]) === 0;
+}
