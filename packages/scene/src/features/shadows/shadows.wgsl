@@ -2,37 +2,59 @@
 
 const SHADOW_TILE_ROWS = 6u;
 
+const CONTACT_TEXELS = 12.0;
+
+// A point's texel in a tile, and its depth there.
+fn placeInTile(tile: vec4f, toClip: mat4x4f, fromEye: vec3f) -> vec3f {
+  let clip = toClip * vec4f(fromEye, 1.0);
+  let point = clip.xyz / clip.w;
+  return vec3f((vec2f(point.x, -point.y) * 0.5 + 0.5) * tile.z, max(point.z, 0.0));
+}
+
+fn tapTile(tile: vec4f, point: vec3f) -> f32 {
+  let texel = tile.xy + clamp(point.xy, vec2f(0.5), vec2f(tile.z - 0.5));
+  return textureSampleCompareLevel(shadowAtlas, shadowAtlasSampler, texel / vec2f(textureDimensions(shadowAtlas)), point.z);
+}
+
 fn shadowInTile(tileRow: u32, fragment: Fragment, toLight: vec3f) -> f32 {
   let settings = frameRows[shadowsRow()];
   let softness = settings.x;
   let bias = settings.y;
   let toClip = mat4x4f(frameRows[tileRow], frameRows[tileRow + 1u], frameRows[tileRow + 2u], frameRows[tileRow + 3u]);
-  let texelWidth = frameRows[tileRow + 5u].x * (toClip * vec4f(fragment.fromEye, 1.0)).w;
+  // A multisampled pixel is shaded at its middle, which may lie behind the wall that hides the rest of this surface. The
+  // nearest part of the pixel does not.
+  let pullLimit = select(0.25 * length(fragment.fromEye), 1e9, view.isOrthographic != 0.0);
+  let place = fragment.fromEye + fragment.toEye * min(0.5 * fragment.depthSpread, pullLimit);
+  let texelWidth = frameRows[tileRow + 5u].x * (toClip * vec4f(place, 1.0)).w;
 
   // A slanted surface would shadow itself at the blur's far taps. Lifting it along its normal, by the blur's reach times
   // the sine of the slant, clears them exactly.
   let cosine = dot(fragment.normal, toLight);
   let slant = sqrt(saturate(1.0 - cosine * cosine));
-  let lift = fragment.normal * (1.42 * (softness + 1.0) * slant * sign(cosine)) + toLight;
-  let clip = toClip * vec4f(fragment.fromEye + lift * (texelWidth * bias), 1.0);
-  let point = clip.xyz / clip.w;
-
+  let sideways = fragment.normal * (1.42 * slant * sign(cosine));
+  let lift = sideways * (softness + 1.0) + toLight;
   let tile = frameRows[tileRow + 4u];
-  let centre = (vec2f(point.x, -point.y) * 0.5 + 0.5) * tile.z;
-  let atlasSize = vec2f(textureDimensions(shadowAtlas));
+  let point = placeInTile(tile, toClip, place + lift * (texelWidth * bias));
   // Each tap is filtered over 2 x 2 texels, so taps at most a texel apart leave no steps.
   let reach = i32(ceil(softness));
   let spacing = softness / f32(max(reach, 1));
   var lit = 0.0;
   for (var down = -reach; down <= reach; down++) {
     for (var across = -reach; across <= reach; across++) {
-      let texel = clamp(centre + vec2f(f32(across), f32(down)) * spacing, vec2f(0.5), vec2f(tile.z - 0.5));
       let weight = f32((reach + 1 - abs(across)) * (reach + 1 - abs(down)));
-      lit += weight * textureSampleCompareLevel(shadowAtlas, shadowAtlasSampler, (tile.xy + texel) / atlasSize, max(point.z, 0.0));
+      lit += weight * tapTile(tile, point + vec3f(f32(across), f32(down), 0.0) * spacing);
     }
   }
   let side = f32((reach + 1) * (reach + 1));
-  return lit / (side * side);
+  lit /= side * side;
+  if (lit > 0.0 && (lit < 1.0 || cosine <= 0.0)) {
+    // The blur reaches through a wall that is thinner than it is wide. So, as in nature, a shadow has no soft inner
+    // edge next to its caster: where the middle is dark, and a point a little nearer to the light is not.
+    let contact = place + (sideways * select(1.0, softness + 1.0, cosine > 0.0) + toLight * 0.25) * (texelWidth * bias);
+    let darkness = saturate(1.5 - 2.5 * tapTile(tile, placeInTile(tile, toClip, contact)));
+    lit *= 1.0 - darkness * tapTile(tile, placeInTile(tile, toClip, contact + toLight * (CONTACT_TEXELS * texelWidth)));
+  }
+  return lit;
 }
 
 fn shadowAt(lightRow: u32, fragment: Fragment, toLight: vec3f) -> f32 {
