@@ -156,3 +156,25 @@ test('a clear colour that is changed in place shows in the next frame', () => {
   frame();
   expect(reds).toEqual([0.25, 0.5]);
 });
+
+test('the renderer lets go of what it no longer shows', async () => {
+  const { renderer } = await RecordingRenderer.open();
+  const [shown, left] = [new Scene(), new Scene()];
+  const draw = (scene) => {
+    flushPendingDisposals();
+    renderer.render(scene, [createFullscreenViewport(camera)]);
+  };
+  const camera = shown.add(new PerspectiveCamera()).setPosition(0, 0, 5);
+  const showOnce = (scene) => {
+    const mesh = scene.add(new Mesh(createBox(), new UnlitMaterial()));
+    draw(scene);
+    mesh.removeFromParent();
+    return new WeakRef(mesh.primitive);
+  };
+  const primitives = [showOnce(left), showOnce(shown)];
+  for (let frame = 0; frame < 130; frame++) draw(shown);
+  await new Promise((resolve) => setTimeout(resolve));
+  gc();
+  expect(primitives.map((primitive) => primitive.deref() === undefined)).toEqual([true, true]);
+  for (const each of [renderer, shown, left]) each.dispose();
+});

@@ -59,6 +59,7 @@ export * from './nodes/transform-node.js';
 export * from './picking/pick.js';
 export * from './picking/ray.js';
 export * from './picking/raycast.js';
+export { findTopmost, isDrawnOver, type StackedHit, type Stacking } from './picking/topmost.js';
 export {
   getViewportRay,
   type PickSurface,
@@ -68,6 +69,7 @@ export {
 } from './picking/viewport-space.js';
 export { Resource } from './resource.js';
 export * from './textures/frame-buffer.js';
+export { FRAME_FILTER_SHADER } from './textures/frame-filter.js';
 export * from './textures/texture.js';
 export * from './textures/texture-image.js';
 export type {

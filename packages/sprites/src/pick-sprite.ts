@@ -1,13 +1,14 @@
 import {
+  findTopmost,
   getViewportRay,
   getViewportRectangle,
   type PickSurface,
   type PoseStore,
   type Rectangle,
+  type Stacking,
   type Viewport,
   viewportContains,
 } from '@tickwork/scene';
-import { findTopmost, type Stacking } from '@tickwork/scene/internal';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { refuse } from './checks.js';
 import { extendClips, type Look } from './drawing/look.js';
@@ -28,7 +29,7 @@ export interface SpriteHit {
   point: number[];
   /** How far along the view's ray it lies; 0 in a layer that no mesh hides. */
   distance: number;
-  /** @internal How it is drawn, to tell whether it or a mesh is on top. */
+  /** How it is drawn, to tell whether it or a mesh is on top. */
   stacking: Stacking;
 }
 

@@ -8,6 +8,7 @@ import {
 } from '@tickwork/core';
 import {
   getViewportRay,
+  isDrawnOver,
   type PickSurface,
   pick,
   type RaycastOptions,
@@ -18,7 +19,6 @@ import {
   type Viewport,
   viewportContains,
 } from '@tickwork/scene';
-import { isDrawnOver } from '@tickwork/scene/internal';
 import { refuse } from '../checks.js';
 import type { PointerNotice } from '../devices/pointers.js';
 import { INPUT } from '../input.js';

@@ -1,12 +1,16 @@
-import { ColoredMaterial, type ColoredMaterialOptions, type MaterialDefinition } from '@tickwork/scene';
-import { FRAME_FILTER } from '@tickwork/scene/internal';
+import {
+  ColoredMaterial,
+  type ColoredMaterialOptions,
+  FRAME_FILTER_SHADER,
+  type MaterialDefinition,
+} from '@tickwork/scene';
 import code from './shaders/shade.wgsl';
 
 const PARTICLE: MaterialDefinition = {
   name: 'ParticleMaterial',
   parameters: { color: [1, 1, 1, 1] },
   maps: { colorMap: 'srgb' },
-  shader: [FRAME_FILTER, { name: 'particle-shade.wgsl', code }],
+  shader: [FRAME_FILTER_SHADER, { name: 'particle-shade.wgsl', code }],
 };
 
 /** Unlit and blended. Which side of a particle is seen depends on the camera, so both are drawn. */

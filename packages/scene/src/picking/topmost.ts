@@ -5,10 +5,15 @@ import type { RayHit } from './ray.js';
 
 /** How a thing that a ray meets is drawn. */
 export interface Stacking {
+  /** Whether it is drawn after the solid things. */
   readonly isBlended: boolean;
+  /** As a mesh's. */
   readonly renderOrder: number;
+  /** Whether nearer things hide it. */
   readonly depthTest: boolean;
+  /** Whether it hides farther things that are drawn later. */
   readonly depthWrite: boolean;
+  /** Along the ray. */
   readonly distance: number;
   /** Solid things that ignore depth are drawn in the order of this. */
   readonly slot: number;
@@ -59,14 +64,18 @@ export function raiseTopmost(hits: RayHit[]): RayHit[] {
   return hits;
 }
 
-interface AnyHit {
+/** A hit on a mesh, a sprite or anything else. */
+export interface StackedHit {
+  /** What was hit. */
   readonly node: SceneNode;
+  /** Along the ray. */
   readonly distance: number;
+  /** How it is drawn. A mesh need not say. */
   readonly stacking?: Stacking;
 }
 
 /** Whether a hit covers another. One that is no mesh and does not say how it is drawn wins by being no farther. */
-export function isDrawnOver(hit: AnyHit, other: AnyHit): boolean {
+export function isDrawnOver(hit: StackedHit, other: StackedHit): boolean {
   const [own, others] = [hit, other].map(({ node, distance, stacking }) =>
     node instanceof Mesh ? stackingOf({ node, distance }) : stacking,
   );

@@ -1,5 +1,4 @@
-import type { MaterialDefinition } from '@tickwork/scene';
-import { FRAME_FILTER } from '@tickwork/scene/internal';
+import { FRAME_FILTER_SHADER, type MaterialDefinition } from '@tickwork/scene';
 import placeCode from './place-quad.wgsl';
 import shadeCode from './shade-quad.wgsl';
 import snapCode from './snap-corner.wgsl';
@@ -21,7 +20,7 @@ export function definitionOf(isBillboard: boolean, isClipped: boolean): Material
       { name: 'sprite-flags.wgsl', code: `const isBillboard = ${isBillboard}; const isClipped = ${isClipped};` },
       { name: 'deform.wgsl', code: placeCode },
       { name: 'displace.wgsl', code: snapCode },
-      FRAME_FILTER,
+      FRAME_FILTER_SHADER,
       { name: 'shade-quad.wgsl', code: shadeCode },
     ],
   };

@@ -1,4 +1,6 @@
-import { createFullscreenViewport, FrameBuffer, Texture, UnlitMaterial } from '@tickwork/scene';
+import { ParticleEmitter } from '@tickwork/particles';
+import { createFullscreenViewport, FrameBuffer, PointLight, Texture, UnlitMaterial } from '@tickwork/scene';
+import { Sprite, Text } from '@tickwork/sprites';
 import { expect, test } from 'vitest';
 import { BLUE, expectColor, GREEN, onEachBackend, RED } from '../support/stage.js';
 
@@ -48,6 +50,41 @@ onEachBackend(
       const picture = await stage.shoot();
       expectColor(picture.at(), GREEN);
       expectColor(picture.at(0.99, 0.01), BLUE);
+    });
+
+    test('a value that is written unchanged draws nothing', () => {
+      const { stage } = rig;
+      const texture = new Texture({ width: 1, height: 1, data: Uint8Array.of(255, 255, 255, 255) });
+      const pane = stage.addPane(new UnlitMaterial({ colorMap: texture }));
+      const sprite = stage.add(new Sprite(texture, { clipRectangle: { x: 0, y: 0, width: 1, height: 1 } }));
+      const emitter = stage.add(new ParticleEmitter({ clock: 'manual' }));
+      const objects = [
+        pane,
+        pane.material,
+        sprite,
+        stage.add(new Text('a')),
+        stage.add(new PointLight()),
+        emitter,
+        stage.camera,
+        stage.scene,
+      ];
+      const rewrite = (object) => {
+        for (let kind = object; kind !== Object.prototype; kind = Object.getPrototypeOf(kind)) {
+          for (const [name, { set }] of Object.entries(Object.getOwnPropertyDescriptors(kind))) {
+            if (!set) continue;
+            set.call(object, object[name]);
+            expect(stage.frame().drawCalls, `${object.constructor.name}.${name}`).toBe(0);
+          }
+        }
+      };
+      pane.tint = '#fff';
+      emitter.burst(1).advance(60);
+      countDrawnFrames(stage);
+      for (const object of objects) rewrite(object);
+      texture.setSampling({ wrapU: 'repeat' });
+      pane.primitive.update('uv', pane.primitive.getAttribute('uv').buffer.data.slice(0, 2));
+      emitter.set({ drag: emitter.settings.drag }).advance(1);
+      expect(countDrawnFrames(stage)).toBe(0);
     });
 
     test('a frame buffer that is drawn after it is shown gets to show', () => {

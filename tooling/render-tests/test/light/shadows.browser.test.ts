@@ -9,8 +9,10 @@ import {
   PbrMaterial,
   PerspectiveCamera,
   PointLight,
+  ShaderMaterial,
   Shadows,
   SpotLight,
+  srgbToLinear,
   Texture,
   UnlitMaterial,
 } from '@tickwork/scene';
@@ -109,6 +111,30 @@ onEachBackend('shadows', (rig) => {
     expect(await darkAt([-0.12, 0], [0.12, 0])).toEqual([true, false]);
   });
 
+  test('a fence that is finer than the map lets its share of light through', async () => {
+    const data = Uint8Array.from({ length: 4096 }, (_, at) => ((at >> 2) % 8 < 3 ? 255 : 0));
+    const colorMap = new Texture({ width: 1024, height: 1, data });
+    const { stage, caster } = setUp(new UnlitMaterial({ colorMap, alphaMode: 'mask' }));
+    stage.add(new DirectionalLight({ intensity: 3 }));
+    const meanLight = async () => {
+      const reds = (await stage.shoot()).bytes.filter((_, at) => at % 4 === 0);
+      return reds.reduce((sum, red) => sum + srgbToLinear(red / 255), 0) / reds.length;
+    };
+    caster.setScale(4);
+    const shaded = await meanLight();
+    caster.visible = false;
+    expect(shaded / (await meanLight())).toBeCloseTo(5 / 8, 1);
+  });
+
+  test('what a shader discards casts no shadow', async () => {
+    const surface = `fn surface(fragment: Fragment, material: Material) -> Surface {
+      if (fragment.uv.x > 0.5) { discard; }
+      return createSurface(fragment);
+    }`;
+    setUp(new ShaderMaterial({ surface })).stage.add(new DirectionalLight({ intensity: 3 }));
+    expect(await darkAt([-0.12, 0], [0.12, 0])).toEqual([true, false]);
+  });
+
   test('a displaced caster throws its shadow from where its shader puts it', async () => {
     const shader = [
       { name: 'shade.wgsl', code: 'fn shade(fragment: Fragment, material: Material) -> vec4f { return vec4f(1.0); }' },
@@ -185,6 +211,44 @@ onEachBackend('shadows', (rig) => {
     expect(rig.probe.pipelinesCreated()).toBe(pipelines);
   });
 });
+
+onEachBackend(
+  'a closed room with thin walls',
+  (rig) => {
+    test('is dark, whatever shines on it', async () => {
+      const { stage } = rig;
+      stage.scene.shadows = new Shadows({ mapSize: 512, distance: 20 });
+      stage.view.camera = stage.add(new PerspectiveCamera()).setPosition(3, 1.5, 3).lookAt(-4, 1.5, -4);
+      const plaster = new PbrMaterial({ roughness: 1 });
+      const addBox = (width, height, depth) => stage.add(new Mesh(createBox({ width, height, depth }), plaster));
+      addBox(50, 1, 50).y = -0.5;
+      const roof = addBox(8.1, 0.1, 8.1).setPosition(0, 3.05, 0);
+      for (const side of [-4, 4]) {
+        addBox(0.1, 3, 8.1).setPosition(side, 1.5, 0);
+        addBox(8.1, 3, 0.1).setPosition(0, 1.5, side);
+      }
+      const brightest = async () => Math.max(...(await stage.shoot()).bytes.filter((_, at) => at % 4 === 0));
+      const lamp = stage
+        .add(new SpotLight({ intensity: 300, castShadow: true }))
+        .setPosition(-8, 4, -6)
+        .lookAt(0, 0, 0);
+      expect(await brightest()).toBeLessThan(8);
+      lamp.removeFromParent();
+      const sun = stage.add(new DirectionalLight({ intensity: 3 }));
+      for (const direction of [
+        [1, -1, 0.6],
+        [-1, -0.3, 0.5],
+        [-1, -1, -0.6],
+      ]) {
+        sun.lookAt(...direction);
+        expect(await brightest(), `${direction}`).toBeLessThan(8);
+      }
+      roof.visible = false;
+      expect(await brightest()).toBeGreaterThan(100);
+    });
+  },
+  { size: 64, antialias: true },
+);
 
 describe('shadows on both backends', () => {
   watchGpu();
