@@ -64,6 +64,7 @@ export class RecordingDevice {
   }
 
   beginFrame() {
+    this.#geometry = undefined;
     if (this.isDecoding) this.drawn = [];
   }
 
