@@ -17,8 +17,10 @@ fn seedCover(fragment: Fragment) {
 // Far away, a fence's alpha is the mean of its bars and gaps, which one cutoff would take or leave whole. This gives a
 // pixel 0, 1 or the unfiltered alpha, by such chances that the mean stays. Near by the two agree, and nothing changes.
 fn keepCover(filtered: vec4f, sharpAlpha: f32) -> vec4f {
-  let alpha = select(sharpAlpha, 1.0, filtered.a > mix(sharpAlpha, 1.0, coverNoise));
-  return vec4f(filtered.rgb, select(alpha, 0.0, filtered.a < sharpAlpha * coverNoise));
+  // An outline that the pixels can show stays crisp.
+  let mean = mix(filtered.a, sharpAlpha, smoothstep(0.15, 0.35, fwidth(filtered.a)));
+  let alpha = select(sharpAlpha, 1.0, mean > mix(sharpAlpha, 1.0, coverNoise));
+  return vec4f(filtered.rgb, select(alpha, 0.0, mean < sharpAlpha * coverNoise));
 }
 
 // For a texture that cannot be premultiplied: at an edge, weighs the four nearest texels by their alpha.
