@@ -107,7 +107,7 @@ export class PipelineFactory {
 
     // A bad module fails its pipeline too, and is reported there.
     device.pushErrorScope('validation');
-    const module = device.createShaderModule({ label, code: joinChunks(shader) });
+    const module = device.createShaderModule({ label, code: zeroVariables(joinChunks(shader)) });
     device.popErrorScope().catch(ignore);
 
     // The instance buffer has slot 0, so that it stays set whatever number of streams follows.
@@ -138,4 +138,9 @@ export class PipelineFactory {
       multisample: { count: descriptor.samples },
     };
   }
+}
+
+/** Chromium zeroes a loop's `var sum: f32;` only on the first turn. Textures and samplers follow an attribute. */
+function zeroVariables(code: string): string {
+  return code.replace(/([;{}]\s*(?:\/\/.*\n\s*)*var\s+\w+\s*:\s*([\w<>, ]+))(?=;)/g, '$1 = $2()');
 }

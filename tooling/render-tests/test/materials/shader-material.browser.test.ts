@@ -9,7 +9,7 @@ import {
   Shadows,
 } from '@tickwork/scene';
 import { expect, test } from 'vitest';
-import { BLACK, expectAlike, GREEN, onEachBackend, RED, WHITE } from '../support/stage.js';
+import { BLACK, expectAlike, expectColor, GREEN, onEachBackend, RED, WHITE } from '../support/stage.js';
 import { expectCentre, texel, toLight } from './support.js';
 
 const surfaceWith = (statements) => `fn surface(fragment: Fragment, material: Material) -> Surface {
@@ -19,6 +19,21 @@ const surfaceWith = (statements) => `fn surface(fragment: Fragment, material: Ma
 }`;
 
 onEachBackend('ShaderMaterial', (rig) => {
+  test("a loop's variable starts at zero on every turn", async () => {
+    const surface = `fn surface(fragment: Fragment, material: Material) -> Surface {
+      var surface = createSurface(fragment);
+      for (var turn = 0; turn < 3 + i32(fragment.custom.x); turn++) {
+        // Without a first value.
+        var sum: vec3<f32>;
+        sum += 0.5;
+        surface.color = sum;
+      }
+      return surface;
+    }`;
+    rig.stage.addPane(new ShaderMaterial({ surface, lit: false }));
+    expectColor((await rig.stage.shoot()).at(), [188, 188, 188]);
+  });
+
   test('a lit one looks like the PbrMaterial that it describes', async () => {
     rig.stage.add(new DirectionalLight({ intensity: 2 })).lookAt(-1, -1, -1);
     const parameters = { color: '#c84', emissive: '#013', metallic: 0.5, roughness: 0.3 };
