@@ -106,3 +106,11 @@ test('a slice is cut from the frame of its number', async () => {
   const atlas = await load(SPRITE_ATLAS, { 'sheet.json': json, 'sheet.png': png(16, 1) });
   expect([atlas.getFrame('eye').region.x, atlas.frames.has('eye/40')]).toEqual([3, false]);
 });
+
+test('a hash whose keys a formatter has sorted plays in the order of its numbers', async () => {
+  const json = JSON.parse(exportSheet([HERO], { isHash: true }).text);
+  json.frames = Object.fromEntries(Object.entries(json.frames).sort());
+  const atlas = await load(SPRITE_ATLAS, { 'sheet.json': json, 'sheet.png': png(16, 1) });
+  const places = (name) => atlas.getFlipBook(name).frames.map(({ region }) => region.x);
+  expect([places('idle'), places('default')]).toEqual([[0, 1, 2], [...Array(12).keys()]]);
+});

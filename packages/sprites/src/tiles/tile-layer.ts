@@ -198,7 +198,16 @@ export class TileLayer extends MapLayer {
   override paintQuads(painter: Painter): void {
     const { grid } = this;
     const [left, top, right, bottom] = this.#range;
-    const order = grid.orientation === 'isometric' || isStaggered(grid) ? undefined : grid.drawOrder;
+    if (grid.orientation === 'isometric') {
+      // Line by line down the picture, which decides where wide tiles overlap.
+      for (let line = left + top; line < right + bottom - 1; line++) {
+        const end = Math.min(right, line - top + 1);
+        for (let column = Math.max(left, line - bottom + 1); column < end; column++)
+          this.#paintCell(painter, column, line - column);
+      }
+      return;
+    }
+    const order = isStaggered(grid) ? undefined : grid.drawOrder;
     const goesLeft = order?.startsWith('left');
     const goesUp = order?.endsWith('up');
     // Columns that are shifted down lie in front of their neighbours.

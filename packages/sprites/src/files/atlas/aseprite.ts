@@ -3,7 +3,7 @@ import { FlipBook } from '../../frames/flip-book.js';
 import type { Pivot, SpriteFrame } from '../../frames/sprite-frame.js';
 import { readInteger, readList, readName, readNumber, sizeOf } from '../lenient.js';
 import { inspectFile } from '../reading.js';
-import { dropDurations, splitLayers, splitNumbers } from './cel-names.js';
+import { dropDurations, LONGEST_NAME, splitLayers, splitNumbers } from './cel-names.js';
 import { bordersAround, type Cel, readRectangle, type Spend } from './cels.js';
 import { placeTags } from './place-tags.js';
 import { cutStrips, type Strip, seek, type Tag } from './strips.js';
@@ -44,6 +44,20 @@ export async function restoreOrder(
     filename: name.split('\0', 1)[0],
   }));
   return inspectFile(context, { ...json, frames: list });
+}
+
+/** A hash has no order that a formatter must keep, so each sprite's or layer's cels go by their numbers. */
+export function sortHash(cels: Cel[]): Cel[] {
+  const strips = new Map<string, Map<number, Cel>>();
+  for (const cel of cels) {
+    const [, title = '', digits] = /^(.* )?(\d+)\.ase(?:prite)?$/.exec(cel.frame.name.slice(0, LONGEST_NAME)) ?? [];
+    const strip = strips.get(title) ?? new Map<number, Cel>();
+    if (!digits || strip.has(Number(digits))) return cels;
+    strips.set(title, strip.set(Number(digits), cel));
+  }
+  return [...strips.values()].flatMap((strip) =>
+    [...strip].sort(([one], [other]) => one - other).map(([, cel]) => cel),
+  );
 }
 
 export function readAseprite(meta: JsonValue, cels: Cel[], spend: Spend): AsepriteParts {

@@ -5,7 +5,7 @@ import { SpriteAtlas, sortByNumber } from '../../frames/sprite-atlas.js';
 import type { SpriteFrame } from '../../frames/sprite-frame.js';
 import { readList, readRecord, readString, sizeOf } from '../lenient.js';
 import { blaming, decodeUri, fetchImage, folderOf, inspectFile, type SheetSampling, uriOfPath } from '../reading.js';
-import { readAseprite, restoreOrder } from './aseprite.js';
+import { readAseprite, restoreOrder, sortHash } from './aseprite.js';
 import { type Cel, readCels, type Spend } from './cels.js';
 
 /** How an atlas is read. */
@@ -54,7 +54,11 @@ async function loadAtlas(context: LoadContext, options: SpriteAtlasOptions): Pro
     frames,
     spend,
   );
-  const { books, slices, absences } = readAseprite(meta, cels, spend);
+  const { books, slices, absences } = readAseprite(
+    meta,
+    Array.isArray(root.get('frames').value) ? cels : sortHash(cels),
+    spend,
+  );
   const atlas = new SpriteAtlas([...frames, ...slices], [...animations, ...books]);
   atlas.absences = absences;
   atlas.name = context.url;

@@ -4,14 +4,20 @@ import { convertElement, type Element } from './xml-to-json.js';
 
 const TOKEN = /<!--[\s\S]*?-->|<!\[CDATA\[([\s\S]*?)\]\]>|<(?!!--|!\[)[?!][^>]*>|<\/([\w:-]+)\s*>|<([\w:-]+)|([^<]+)/y;
 const ATTRIBUTE = /\s+([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')|\s*(\/?)>/y;
+const LAYER_TYPE = /"type"\s*:\s*"(?:tile|image)layer"/g;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 /** Reads the map, or a tileset or a template that it names, in either form. */
 export async function readTiledFile(context: LoadContext, uri?: string): Promise<JsonValue> {
   const text = await context.readText(uri);
-  if (!/^\s*</.test(text)) return inspectFile(context, await context.readJson(uri), uri);
   const file = inspectFile(context, undefined, uri);
   file.requireWithin('jsonBytes', text.length);
+  if (!/^\s*</.test(text)) {
+    // Parsing a file of far too many layers would take longer than a refusal should.
+    let layers = 0;
+    for (const _ of text.matchAll(LAYER_TYPE)) file.get('layers').requireWithin('listLength', ++layers);
+    return inspectFile(context, await context.readJson(uri), uri);
+  }
   file.requireWithin('jsonValues', countValues(text));
   // XML reads every kind of line end as a line feed.
   const root = parseXml(text.replace(/\r\n?/g, '\n'), file);
