@@ -1,28 +1,15 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { requestGpu } from '@tickwork/headless';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import manifest from '../package.json';
-import { runCommandLine } from '../src/commands/command-line.js';
 import { planOutputPaths } from '../src/commands/output-paths.js';
-import { clip, middleHue, pixelAt, readPng, squareModel, temporaryFolder } from './support/fixtures.js';
+import { enterFolder, tickwork } from './support/command.js';
+import { clip, middleHue, pixelAt, readPng, squareModel } from './support/fixtures.js';
 import { GREY, pngFile, RGB } from './support/png-file.js';
 
 const GREEN_PNG = pngFile({ width: 1, type: RGB, rows: [[0, 255, 0]] });
 const WHITE = [1, 1, 1, 1];
-
-function enterFolder(files = {}) {
-  const before = process.cwd();
-  process.chdir(temporaryFolder(files));
-  onTestFinished(() => process.chdir(before));
-}
-
-async function tickwork(...args) {
-  const result = { stdout: '', stderr: '', code: -1 };
-  const stream = (name) => ({ write: (text) => (result[name] += text) });
-  result.code = await runCommandLine(args, { stdout: stream('stdout'), stderr: stream('stderr') });
-  return result;
-}
 
 const hueOf = async (path) => middleHue(await readPng(path));
 

@@ -1,20 +1,8 @@
-import {
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { gunzipSync } from 'node:zlib';
 import { launchChromium } from '@tickwork/testing/chromium';
-import { unpackTar } from 'modern-tar';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import manifest from '../package.json';
 import { readPng, squareModel } from './support/fixtures.js';
@@ -30,11 +18,6 @@ async function succeed(running) {
   return result;
 }
 
-async function unpack(tarball) {
-  const entries = await unpackTar(gunzipSync(readFileSync(tarball)));
-  return new Map(entries.map(({ header, data }) => [header.name.replace('package/', ''), Buffer.from(data ?? [])]));
-}
-
 beforeAll(async () => {
   await succeed(node([CLI, 'create', 'My Game'], folder));
   await succeed(run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund'], game));
@@ -46,7 +29,7 @@ test('the project has one copy of each package, from its own vendor folder, and 
   const { name, packages } = readJson(game, 'package-lock.json');
   const engine = Object.entries(packages).filter(([path]) => path.includes('@tickwork/'));
   expect(name).toBe('my-game');
-  expect(engine.length).toBeGreaterThan(5);
+  expect(engine).toHaveLength(readdirSync(join(PACKAGE_FOLDER, '..')).length);
   for (const [path, { resolved }] of engine) {
     expect(`${path} ${resolved}`).toMatch(/^node_modules\/@tickwork\/[\w-]+ file:vendor\/[\w.-]+\.tgz$/);
   }
@@ -78,17 +61,15 @@ test.each(['development', 'production'])('the game can be played in %s', async (
   expect(errors).toEqual([]);
 });
 
-describe('an installation without Dawn and sharp', () => {
-  const installed = join(game, 'node_modules/@tickwork/headless');
-  const cli = join(installed, 'dist/cli.js');
+test('a program put in place of main.ts has the page to itself', () => {
+  const [body] = /(?<=<body>).*(?=<\/body>)/s.exec(readFileSync(join(game, 'index.html'), 'utf8'));
+  expect(body.replace(/<\/?(canvas|script)[^>]*>/g, '').trim()).toBe('');
+});
 
-  beforeAll(async () => {
-    for (const [path, data] of await unpack(join(game, `vendor/tickwork-headless-${manifest.version}.tgz`))) {
-      mkdirSync(dirname(join(installed, path)), { recursive: true });
-      writeFileSync(join(installed, path), data);
-    }
-    const archiver = realpathSync(join(PACKAGE_FOLDER, 'node_modules/modern-tar'));
-    symlinkSync(archiver, join(game, 'node_modules/modern-tar'), 'junction');
+describe('an installation without Dawn and sharp', () => {
+  const cli = join(game, 'node_modules/@tickwork/headless/dist/cli.js');
+
+  beforeAll(() => {
     writeFileSync(join(folder, 'a.gltf'), squareModel());
   });
 
@@ -113,29 +94,5 @@ describe('an installation without Dawn and sharp', () => {
     for (const path of Object.values(dependencies).map((specifier) => specifier.replace('file:', ''))) {
       expect(readFileSync(join(folder, 'second', path)).equals(readFileSync(join(game, path))), path).toBe(true);
     }
-  });
-
-  test('inside the tickwork package, create vendors what that publishes, less its build scripts', async () => {
-    const bundle = join(game, 'node_modules/tickwork');
-    cpSync(join(installed, 'dist'), join(bundle, 'dist'), { recursive: true });
-    const kept = { name: 'tickwork', version: '1.2.3', type: 'module', files: ['dist', '!dist/packs', '!**/*.map'] };
-    const dropped = { scripts: { prepare: 'tsup' }, devDependencies: { tsup: '8' } };
-    writeFileSync(join(bundle, 'package.json'), JSON.stringify({ ...kept, ...dropped }));
-    mkdirSync(join(bundle, 'dist/packs'));
-    for (const path of ['dist/packs/a.tgz', 'notes.txt', 'LICENSE']) writeFileSync(join(bundle, path), 'text');
-
-    await succeed(node([join(bundle, 'dist/cli.js'), 'create', 'third'], folder));
-    expect(readJson(folder, 'third/package.json').dependencies).toEqual({ tickwork: 'file:vendor/tickwork-1.2.3.tgz' });
-    for (const name of readdirSync(join(folder, 'third/src'))) {
-      const source = readFileSync(join(folder, 'third/src', name), 'utf8');
-      expect(source).toBe(readFileSync(join(game, 'src', name), 'utf8').replaceAll('@tickwork/', 'tickwork/'));
-    }
-    const files = await unpack(join(folder, 'third/vendor/tickwork-1.2.3.tgz'));
-    expect(JSON.parse(String(files.get('package.json')))).toEqual(kept);
-    expect([...files.keys()].filter((path) => !/^dist\/[\w-]+\.(js|d\.ts)$/.test(path))).toEqual([
-      'LICENSE',
-      'package.json',
-    ]);
-    expect(files.has('dist/cli.js')).toBe(true);
   });
 });

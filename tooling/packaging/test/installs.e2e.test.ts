@@ -1,5 +1,14 @@
 // All in one file, so that the tests share one pack and one install of each kind. The packages must be built.
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -234,11 +243,29 @@ describe('the `tickwork` package', () => {
     expectSourceMaps(projects.git, 'node_modules/tickwork/dist');
   });
 
-  test('`tickwork create` writes a game that builds, from a copy that passes publint and attw', async () => {
+  test('passes publint and attw', async () => {
+    await run(projects.git.path('node_modules'), 'tar', ['-czf', '../tickwork.tgz', 'tickwork']);
+    expect(await lintTarball(projects.git.path('tickwork.tgz'))).toEqual([]);
+  });
+
+  test('`tickwork create` writes a project of the separate packages, in which a guide and a plugin work', async () => {
     await projects.git.npm('exec', '--no', '--', 'tickwork', 'create', '../created');
     const game = join(outside, 'created');
-    expect(await lintTarball(join(game, `vendor/tickwork-${VERSION}.tgz`))).toEqual([]);
-    await run(game, 'npm', ['install', '--prefer-offline', '--no-audit', '--no-fund']);
+    expect(Object.keys(readManifest(game).dependencies)).toEqual(PACKAGES.map(({ manifest }) => manifest.name));
+    expect(await lintTarball(join(game, `vendor/tickwork-assets-${VERSION}.tgz`))).toEqual([]);
+    const plugin = new Project(join(game, 'plugin'));
+    const peerDependencies = { '@tickwork/scene': `>=${VERSION}` };
+    plugin.write(
+      'package.json',
+      JSON.stringify({ name: 'plugin', version: '1.0.0', type: 'module', peerDependencies }),
+    );
+    plugin.write('index.js', "export { SceneNode } from '@tickwork/scene';");
+    await run(game, 'npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', '--install-links', './plugin']);
+    const check = `import { Application } from '@tickwork/app';
+      import { SceneNode } from 'plugin/index.js';
+      console.log(new Application().scene instanceof SceneNode);`;
+    expect((await run(game, process.execPath, ['--input-type=module', '--eval', check])).stdout).toBe('true\n');
+    writeFileSync(join(game, 'src/main.ts'), readExamples('docs/getting-started.md').join(''));
     await run(game, 'npm', ['run', 'build']);
     expect(existsSync(join(game, 'dist/index.html'))).toBe(true);
   });

@@ -1,5 +1,7 @@
+import { normalize, resolve } from 'node:path';
 import { createProject } from '../starter/create-project.js';
-import { findOwnPackage } from '../starter/installed-packages.js';
+import { PACKAGE_NAMES, readEnginePackages } from '../starter/engine-packages.js';
+import { findOwnPackage, SCOPE } from '../starter/installed-packages.js';
 import { type Arguments, type Command, EXIT_SUCCESS, UsageError } from './command.js';
 import type { Terminal } from './terminal.js';
 
@@ -9,14 +11,21 @@ function quoteForShell(path: string): string {
 }
 
 async function run({ operands }: Arguments, terminal: Terminal): Promise<number> {
-  const [folder] = operands;
-  if (operands.length !== 1 || folder === '') throw new UsageError('name one folder, such as my-game.');
+  if (operands.length !== 1 || operands[0] === '') throw new UsageError('name one folder, such as my-game.');
+  // To cd, a leading hyphen would start an option.
+  const folder = normalize(operands[0]).replace(/^-/, './-');
   const tickwork = findOwnPackage();
-  await createProject(folder, tickwork);
+  const included = await createProject(folder, () => readEnginePackages(tickwork));
+  const absent = PACKAGE_NAMES.filter((name) => !included.includes(SCOPE + name));
+  if (absent.length > 0) {
+    terminal.note(
+      `warning: these packages are not installed here, so the project lacks them: ${absent.join(', ')}. To use one, install its tarball in the project.`,
+    );
+  }
   terminal.print([
     `Created ${folder} with Tickwork ${tickwork.manifest.version}. To play it:`,
     '',
-    ...(folder === '.' ? [] : [`  cd ${quoteForShell(folder)}`]),
+    ...(resolve(folder) === process.cwd() ? [] : [`  cd ${quoteForShell(folder)}`]),
     '  npm install',
     '  npm run dev',
   ]);

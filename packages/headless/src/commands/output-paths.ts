@@ -22,6 +22,11 @@ function toPattern(output: string, inputCount: number): string {
   return `${output.slice(0, -extension.length)}-${NAME}${extension}`;
 }
 
+/** Whether `output` is the very file to write, rather than a folder or a pattern. */
+export function namesOneFile(output: string, inputCount: number): boolean {
+  return !toPattern(output, inputCount).includes(NAME);
+}
+
 /** Some file systems ignore case and Unicode composition. */
 function identify(path: string): string {
   return resolve(path).normalize().toLowerCase();
@@ -37,14 +42,17 @@ export function planOutputPaths(inputs: readonly string[], output: string): stri
   if (pattern.includes(NAME) && identify(pathFor('one')) === identify(pathFor('other'))) {
     throw new UsageError(`--output is "${output}", which is the same file whatever ${NAME} is.`);
   }
-  const taken = new Set<string>();
+  // By the path that was wanted. Counting on from there keeps thousands of scene.gltf from taking quadratic time.
+  const lastNumbers = new Map<string, number>();
   return names.map((name) => {
     let path = pathFor(name);
-    if (taken.has(identify(path))) {
-      for (let number = 2; reserved.has(identify(path)); number++) path = pathFor(`${name}-${number}`);
+    const wanted = identify(path);
+    let number = lastNumbers.get(wanted);
+    if (number !== undefined) {
+      while (reserved.has(identify(path))) path = pathFor(`${name}-${++number}`);
     }
+    lastNumbers.set(wanted, number ?? 1);
     reserved.add(identify(path));
-    taken.add(identify(path));
     return path;
   });
 }

@@ -1,6 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import type { AssetManager } from '@tickwork/assets';
 import { setLogSink } from '@tickwork/core';
 import { type PixelData, parseColor } from '@tickwork/scene';
@@ -19,7 +16,9 @@ import {
 import { ThumbnailRenderer } from '../thumbnails/thumbnail-renderer.js';
 import { type Arguments, type Command, EXIT_FAILURE, EXIT_SUCCESS, formatColumns, UsageError } from './command.js';
 import { createAssetManager, describeFailure, ROOT_OPTION, requireModelFiles } from './model-files.js';
-import { planOutputPaths } from './output-paths.js';
+import { ModelSources } from './model-sources.js';
+import { namesOneFile, planOutputPaths } from './output-paths.js';
+import { writePicture } from './picture-files.js';
 import type { Terminal } from './terminal.js';
 
 /** What every WebGPU device can draw. */
@@ -30,8 +29,9 @@ interface Batch {
   assets: AssetManager;
   thumbnails: ThumbnailRenderer;
   options: ThumbnailOptions;
-  /** The real paths of the models and textures that were read. */
-  sources: Set<string>;
+  sources: ModelSources;
+  /** Whether --output is the very file to write. */
+  isOutputNamed: boolean;
 }
 
 function readSize(text = `${DEFAULT_SIZE}`): { width: number; height: number } {
@@ -89,16 +89,13 @@ async function failOnLoggedError(work: () => Promise<PixelData>): Promise<PixelD
 async function renderFile(input: string, output: string, batch: Batch): Promise<void> {
   const model = await batch.assets.fetchModel(input);
   try {
-    for (const path of [model.url, ...model.textures.map((texture) => texture.image.name)]) {
-      if (existsSync(path)) batch.sources.add(realpathSync(path));
-    }
-    // Duck.gltf often has a Duck.png beside it.
-    if (existsSync(output) && batch.sources.has(realpathSync(output))) {
-      throw new Error(`${output} is part of a model, and is left as it is. Choose another --output.`);
-    }
+    await batch.sources.add(input, model);
     const png = await encodePng(await failOnLoggedError(() => batch.thumbnails.render(model, batch.options)));
-    await mkdir(dirname(output), { recursive: true });
-    await writeFile(output, png);
+    await writePicture(png, {
+      path: output,
+      isNamed: batch.isOutputNamed,
+      isSource: (path) => batch.sources.has(path),
+    });
   } finally {
     model.dispose();
   }
@@ -107,14 +104,21 @@ async function renderFile(input: string, output: string, batch: Batch): Promise<
 async function run(given: Arguments, terminal: Terminal): Promise<number> {
   const inputs = requireModelFiles(given);
   const options = readOptions(given);
-  const outputs = planOutputPaths(inputs, given.values.output ?? '.');
+  const { output = '.' } = given.values;
+  const outputs = planOutputPaths(inputs, output);
   const assets = createAssetManager(given, decodeImage);
   // What would fail every file is reported once.
   const gpu = await requestGpu();
   const { versions } = await importSharp();
   if (given.switches.has('verbose')) terminal.note(describeBackend(gpu, `sharp ${versions.sharp}`));
 
-  const batch: Batch = { assets, options, thumbnails: new ThumbnailRenderer(), sources: new Set() };
+  const batch: Batch = {
+    assets,
+    options,
+    thumbnails: new ThumbnailRenderer(),
+    sources: new ModelSources(inputs, createAssetManager(given, null)),
+    isOutputNamed: namesOneFile(output, inputs.length),
+  };
   const isQuiet = given.switches.has('quiet');
   let failures = 0;
   for (const [index, input] of inputs.entries()) {

@@ -1,5 +1,5 @@
 // Finds the Tickwork that is running: the `tickwork` package, or @tickwork/* installed or in their workspace.
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { TickworkError } from '@tickwork/core';
@@ -11,8 +11,6 @@ export const BUNDLE_NAME = 'tickwork';
 export interface Manifest {
   name: string;
   version: string;
-  private?: boolean;
-  files?: string[];
   dependencies?: Record<string, string>;
   peerDependencies?: Record<string, string>;
   peerDependenciesMeta?: Record<string, { optional?: boolean }>;
@@ -25,16 +23,23 @@ export interface InstalledPackage {
   manifest: Manifest;
 }
 
-function readPackage(folder: string): InstalledPackage | null {
-  const file = join(folder, 'package.json');
+/** A package as it is published. */
+export interface PackageContents {
+  manifest: Manifest;
+  /** By their paths within it. The manifest is not among them. */
+  files: Map<string, Buffer>;
+}
+
+export function readPackage(folder: string, manifestName = 'package.json'): InstalledPackage | null {
+  const file = join(folder, manifestName);
   return existsSync(file) ? { folder: realpathSync(folder), manifest: JSON.parse(readFileSync(file, 'utf8')) } : null;
 }
 
-function* foldersUpFrom(start: string): Generator<string> {
-  for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) yield folder;
+export function foldersUpFrom(folder: string): string[] {
+  return folder === dirname(folder) ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
 }
 
-function refuseInstallation(problem: string): never {
+export function refuseInstallation(problem: string): never {
   throw new TickworkError('BROKEN_INSTALLATION', `${problem}. Install Tickwork again, or in its repository, build it.`);
 }
 
@@ -48,38 +53,12 @@ export function findOwnPackage(): InstalledPackage {
   return refuseInstallation(`No package.json of Tickwork is above ${start}`);
 }
 
-function findDependency(name: string, dependant: InstalledPackage): InstalledPackage | null {
-  for (const folder of foldersUpFrom(dependant.folder)) {
-    const found = readPackage(join(folder, 'node_modules', name));
-    if (found) return found;
-  }
-  return null;
-}
-
-function isBuilt({ folder }: InstalledPackage): boolean {
-  return existsSync(join(folder, 'dist'));
-}
-
-/** The named packages, as `own` would import them, and the Tickwork packages that they use. */
-export function findRequiredPackages(names: readonly string[], own: InstalledPackage): InstalledPackage[] {
-  const found = new Map<string, InstalledPackage>();
-  const visit = (name: string, dependant: InstalledPackage): void => {
-    if (!name.startsWith(SCOPE) || found.has(name)) return;
-    const installed = findDependency(name, dependant);
-    if (!installed && dependant.manifest.peerDependenciesMeta?.[name]?.optional && !names.includes(name)) return;
-    if (!installed || !isBuilt(installed)) refuseInstallation(`${name} is missing or not built`);
-    found.set(name, installed);
-    const { dependencies, peerDependencies } = installed.manifest;
-    for (const next of Object.keys({ ...dependencies, ...peerDependencies })) visit(next, installed);
+/** The files at or under those of `paths` that exist in `folder`, by their paths from it. */
+export function readFiles(folder: string, paths: readonly string[]): Map<string, Buffer> {
+  const list = (path: string): string[] => {
+    const found = statSync(join(folder, path), { throwIfNoEntry: false });
+    if (!found?.isDirectory()) return found ? [path] : [];
+    return readdirSync(join(folder, path)).flatMap((name) => list(`${path}/${name}`));
   };
-  for (const name of names) visit(name, own);
-  return [...found.values()];
-}
-
-/** The Tickwork packages that are installed beside `own`, and `own` itself. */
-export function findNeighbours(own: InstalledPackage): InstalledPackage[] {
-  const parent = dirname(own.folder);
-  return readdirSync(parent)
-    .flatMap((name) => readPackage(join(parent, name)) ?? [])
-    .filter((found) => found.manifest.name?.startsWith(SCOPE) && !found.manifest.private && isBuilt(found));
+  return new Map(paths.flatMap(list).map((path) => [path, readFileSync(join(folder, path))]));
 }

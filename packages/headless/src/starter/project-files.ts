@@ -15,23 +15,17 @@ function createPage(name: string): string {
     <style>
       html, body { height: 100%; margin: 0; overflow: hidden; background: #1d2433; }
       canvas { display: block; width: 100%; height: 100%; touch-action: none; }
-      header { position: fixed; top: 20px; left: 24px; color: #fff; font: 16px system-ui; pointer-events: none; }
-      #status { display: block; font-size: 28px; font-weight: 700; }
     </style>
   </head>
   <body>
     <canvas></canvas>
-    <header><output id="status">Loading…</output>Roll with the arrow keys or WASD, or drag.</header>
     <script type="module" src="/src/main.ts"></script>
   </body>
 </html>
 `;
 }
 
-function createReadme(name: string, spareTarballs: readonly string[]): string {
-  const spareCommands = spareTarballs.map((path) => `npm install ./${path}\n`).join('');
-  const spareSection =
-    spareCommands && `\nMore of its packages are there for when you want them:\n\n~~~sh\n${spareCommands}~~~\n`;
+function createReadme(name: string): string {
   return `# ${name}
 
 A game made with Tickwork, Vite and TypeScript.
@@ -47,17 +41,15 @@ npm run preview  # serve that site
 |---|---|
 | src/main.ts | Makes the application, the camera and the lights |
 | src/game.ts | The level and its rules, which run in fixed steps |
+| src/hud.ts | The text over the picture |
 | src/steering.ts | Turns keys and dragging into a direction |
 
-Tickwork itself is installed from vendor/, so keep that folder in version control.
-${spareSection}`.replaceAll('~~~', '```');
+Tickwork's packages are installed from vendor/, so keep that folder in version control. A build holds only what the game
+imports.
+`.replaceAll('~~~', '```');
 }
 
-export function createProjectFiles(
-  name: string,
-  dependencies: Record<string, string>,
-  spareTarballs: readonly string[],
-): Record<string, string> {
+export function createProjectFiles(name: string, dependencies: Record<string, string>): Record<string, string> {
   return {
     'package.json': toJson({
       name,
@@ -90,7 +82,7 @@ export default defineConfig({
 });
 `,
     'index.html': createPage(name),
-    'README.md': createReadme(name, spareTarballs),
+    'README.md': createReadme(name),
     '.gitignore': 'node_modules/\ndist/\n',
   };
 }

@@ -1,13 +1,14 @@
 // The starter's game. The tests build it, type-check it and play it.
 
-function createMain(prefix: string): string {
-  return `import { Application } from '${prefix}app';
-import { AmbientLight, createFullscreenViewport, DirectionalLight, PerspectiveCamera, Shadows } from '${prefix}scene';
+const MAIN = `import { Application } from '@tickwork/app';
+import { AmbientLight, createFullscreenViewport, DirectionalLight, PerspectiveCamera, Shadows } from '@tickwork/scene';
 import { Game } from './game';
+import { addHud } from './hud';
 import { Steering } from './steering';
 
 const canvas = document.querySelector('canvas') as HTMLCanvasElement;
-const status = document.querySelector('#status') as HTMLOutputElement;
+const status = addHud('Roll with the arrow keys or WASD, or drag.');
+status.value = 'Loading…';
 
 // WebGPU where the browser has it, WebGL2 elsewhere. The picture follows the canvas's size.
 const app = new Application({ canvas, renderer: 'auto' });
@@ -40,11 +41,9 @@ app.on('update', () => {
 app.start();
 status.value = 'Coins: 0';
 `;
-}
 
-function createGame(prefix: string): string {
-  return `import { Signal, type System, type TimeState } from '${prefix}core';
-import { createBox, createCylinder, createSphere, Mesh, PbrMaterial, SceneNode } from '${prefix}scene';
+const GAME = `import { Signal, type System, type TimeState } from '@tickwork/core';
+import { createBox, createCylinder, createSphere, Mesh, PbrMaterial, SceneNode } from '@tickwork/scene';
 import type { Steering } from './steering';
 
 // Metres and seconds.
@@ -111,10 +110,8 @@ export class Game implements System {
   }
 }
 `;
-}
 
-function createSteering(prefix: string): string {
-  return `import type { System } from '${prefix}core';
+const STEERING = `import type { System } from '@tickwork/core';
 
 /** Dragging this many pixels steers fully. */
 const FULL_DRAG = 60;
@@ -162,13 +159,23 @@ export class Steering implements System {
   }
 }
 `;
-}
 
-/** @param prefix What comes before a package's name in an import: `@tickwork/` or `tickwork/`. */
-export function createSourceFiles(prefix: string): Record<string, string> {
-  return {
-    'src/main.ts': createMain(prefix),
-    'src/game.ts': createGame(prefix),
-    'src/steering.ts': createSteering(prefix),
-  };
+// Not in index.html, where it would lie over any other program that is put in main.ts.
+const HUD = `/** Puts a line of status and a hint over the picture, and returns the status. */
+export function addHud(hint: string): HTMLOutputElement {
+  const status = document.createElement('output');
+  status.style.cssText = 'display: block; font-size: 28px; font-weight: 700';
+  const header = document.createElement('header');
+  header.style.cssText = 'position: fixed; top: 20px; left: 24px; color: #fff; font: 16px system-ui; pointer-events: none';
+  header.append(status, hint);
+  document.body.append(header);
+  return status;
 }
+`;
+
+export const SOURCE_FILES: Record<string, string> = {
+  'src/main.ts': MAIN,
+  'src/game.ts': GAME,
+  'src/hud.ts': HUD,
+  'src/steering.ts': STEERING,
+};

@@ -1,7 +1,7 @@
 // The two forms that the engine is built in. The current folder must be the repository's root. A git install runs this
 // after a plain `npm install` of the root, where the workspace's packages cannot be imported by name.
 import { execSync } from 'node:child_process';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, posix } from 'node:path';
 import { BUNDLE_FOLDER, readManifest, readPackages } from '../workspace.js';
 import { emitDeclarations } from './declarations.js';
@@ -56,5 +56,10 @@ export async function buildBundlePackage() {
       (_, _quote, sibling, entry = 'index') => `'${toRoot}/${sibling}/${entry}.js'`,
     );
     write(`${BUNDLE_FOLDER}/${name}/${path}`, linked);
+  }
+  // For `tickwork create`, which takes the tree apart again. A package.json would change how its modules resolve.
+  for (const { name, folder } of readPackages('.')) {
+    cpSync(`${folder}/package.json`, `${BUNDLE_FOLDER}/${name}/manifest.json`);
+    cpSync(`${folder}/README.md`, `${BUNDLE_FOLDER}/${name}/README.md`);
   }
 }
