@@ -5,7 +5,7 @@ import type { ClipReference } from '../clips/animation-set.js';
 import { Ramp } from '../timing/ramp.js';
 import type { Step } from '../timing/step.js';
 import type { AnimationPlayer } from './animation-player.js';
-import { type Binding, bindClip } from './binding.js';
+import { bindClip } from './binding.js';
 import type { MaskWeights, NodeMask } from './node-mask.js';
 import { Playback } from './playback.js';
 import { PlaybackList } from './playback-list.js';
@@ -153,7 +153,8 @@ export class AnimationLayer {
 
     // Fades that are under way start anew with this one, so that the weights keep their sum.
     const affected = isAlone ? this.playbacks : this.list.of(clip);
-    for (const other of affected) {
+    for (let index = 0; index < affected.length; index++) {
+      const other = affected[index];
       if (other === playback) other.presence.moveTo(1, fade);
       else other.presence.moveTo(0, other.presence.value < UNSEEN ? 0 : fade);
     }
@@ -185,8 +186,8 @@ export class AnimationLayer {
 
   #create(clip: AnimationClip, reference: AnimationClip | null): Playback {
     const { nodes, mixers } = this.player;
-    const bind = (bound: AnimationClip): Binding => bindClip(bound, nodes, this.mask);
-    const playback = new Playback(this, clip, bind(clip), reference && { clip: reference, binding: bind(reference) });
+    const measure = reference && { clip: reference, binding: bindClip(reference, nodes, this.mask) };
+    const playback = new Playback(this, clip, bindClip(clip, nodes, this.mask), measure);
     this.list.add(playback);
     mixers.add(playback);
     return playback;

@@ -192,7 +192,8 @@ export class AnimationPlayer extends Disposable {
   refresh(mixer: Mixer | null): void {
     if (mixer === null || this.disposed) return;
     dropFrom(mixer, this.#isAdvancing ? isFadedOut : isSpent);
-    if (mixer.isChanged) this.#rearrange(mixer);
+    if (mixer.isChanged) this.mixers.rearrange(mixer);
+    if (this.mixers.size === 0) this.#wakeOrSleep();
     if (this.#ticker.clock === 'fixed' && mixer.smoothedPose !== mixer.pose) this.#smooth(mixer);
     mixer.apply();
   }
@@ -201,7 +202,8 @@ export class AnimationPlayer extends Disposable {
   refreshEach(playbacks: readonly Playback[]): void {
     // Before any listener can throw, so that the next frame finishes the work.
     if (playbacks.length > 0) this.wake();
-    for (const mixer of new Set(playbacks.map((playback) => playback.mixer))) this.refresh(mixer);
+    if (playbacks.length === 1) this.refresh(playbacks[0].mixer);
+    else for (const mixer of new Set(playbacks.map((playback) => playback.mixer))) this.refresh(mixer);
   }
 
   /** @internal Goes on from where the player of the original character is. */
@@ -291,11 +293,6 @@ export class AnimationPlayer extends Disposable {
   /** A player with no clip and no fade costs nothing in a frame. */
   #wakeOrSleep(): void {
     this.#ticker.setAwake(!this.disposed && (this.mixers.size > 0 || this.layers.some(isFading)));
-  }
-
-  #rearrange(mixer: Mixer): void {
-    this.mixers.rearrange(mixer);
-    this.#wakeOrSleep();
   }
 
   #smooth(mixer: Mixer): void {

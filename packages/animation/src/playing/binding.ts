@@ -1,10 +1,10 @@
 // Finds what a clip's tracks move on one character. It happens each time a clip starts, so it follows the hierarchy.
 import { log } from '@tickwork/core';
-import { SceneNode } from '@tickwork/scene';
+import type { SceneNode } from '@tickwork/scene';
 import { describe } from '@tickwork/scene/internal';
 import type { AnimationClip } from '../clips/animation-clip.js';
 import type { ClipSampler } from '../clips/clip-sampler.js';
-import { nodeNameOf, type Track, type TrackTarget } from '../clips/track.js';
+import { nodeNameOf, type TrackTarget } from '../clips/track.js';
 import { findMorphWeights, type MorphWeights } from '../deformers/morph-weights.js';
 import type { NodeFinder } from './node-finder.js';
 import { type MaskWeights, maskWeightOf } from './node-mask.js';
@@ -30,11 +30,11 @@ const reportedClips = /* @__PURE__ */ new WeakSet<AnimationClip>();
 export function bindClip(clip: AnimationClip, finder: NodeFinder, mask: MaskWeights | null): Binding {
   const { root } = finder;
   const { sampler } = clip;
-  const nodes = findNodes(sampler, finder);
+  const nodes = finder.find(sampler.curves);
   const missing = new Set<string>();
   const maskWeights: number[] = [];
   const sinks = sampler.curves.map((curve): Sink | null => {
-    const node = nodes.get(curve.node);
+    const node = nodes[curve.index];
     if (node === undefined) missing.add(`"${nodeNameOf(curve.node)}"`);
     const weight = !node ? 0 : mask === null ? 1 : maskWeightOf(mask, node, root);
     maskWeights.push(weight);
@@ -52,23 +52,4 @@ export function bindClip(clip: AnimationClip, finder: NodeFinder, mask: MaskWeig
     log.warn(`play: ${describe(clip)} has tracks for what ${describe(root)} lacks, which are skipped: ${list}.`);
   }
   return { sampler, sinks, maskWeights: mask === null ? null : maskWeights };
-}
-
-/** The node of each track. One that cannot be found is left out. */
-function findNodes(sampler: ClipSampler, finder: NodeFinder): Map<Track['node'], SceneNode | null> {
-  const nodes = new Map<Track['node'], SceneNode | null>();
-  const named: Track['node'][] = [];
-  for (const { node: target } of sampler.curves) {
-    const known = typeof target === 'string' ? undefined : finder.targets.get(target);
-    if (known !== undefined) nodes.set(target, known?.disposed ? null : known);
-    else if (target instanceof SceneNode && finder.contains(target)) nodes.set(target, target);
-    else if (nodeNameOf(target) !== '') named.push(target);
-  }
-  if (named.length === 0) return nodes;
-  const byName = finder.find(new Set(named.map(nodeNameOf)));
-  for (const target of named) {
-    const node = byName.get(nodeNameOf(target));
-    if (node) nodes.set(target, node);
-  }
-  return nodes;
 }

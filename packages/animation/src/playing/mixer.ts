@@ -57,13 +57,16 @@ export class Mixer {
 
   /** Follows a change in what is playing. Returns the former poses, which have all that no clip moves any more. */
   rearrange(): Pose[] {
-    const playbacks = this.playbacks.filter((playback) => playback.mixer === this);
+    // The commonest by far: one clip that has just started.
+    const isAlone = this.playbacks.length === 1 && this.playbacks[0].mixer === this;
+    const playbacks = isAlone ? this.playbacks : this.#listInOrder();
     const formerPoses = this.empty();
     if (playbacks.length === 0) return formerPoses;
-    this.playbacks = playbacks.sort((one, other) => one.layer.serial - other.layer.serial || one.serial - other.serial);
-    const pose = new Pose(playbacks.map((playback) => playback.binding));
+    this.playbacks = playbacks;
+    const pose = new Pose(playbacks);
     pose.takeOver(formerPoses);
-    for (const playback of playbacks) {
+    for (let index = 0; index < playbacks.length; index++) {
+      const playback = playbacks[index];
       playback.offsets = pose.offsetsOf(playback.binding);
       if (playback.layer.additive) playback.referenceValues = sampleReference(playback, pose);
     }
@@ -92,6 +95,12 @@ export class Mixer {
       for (let index = 0; index < playbacks.length; ) index = mixLayer(playbacks, index, pose.values);
     }
     pose.write();
+  }
+
+  #listInOrder(): Playback[] {
+    return this.playbacks
+      .filter((playback) => playback.mixer === this)
+      .sort((one, other) => one.layer.serial - other.layer.serial || one.serial - other.serial);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Sink } from './binding.js';
 import { Mixer } from './mixer.js';
 import type { Playback } from './playback.js';
+import type { Pose } from './pose.js';
 
 /**
  * A player's mixers. Playbacks that move the same node share one, and the others are posed apart, so starting or
@@ -23,39 +24,25 @@ export class Mixers {
 
   /** Puts a playback with all those that move what it does. */
   add(playback: Playback): void {
-    const touched = new Set<Mixer>();
-    for (const sink of playback.binding.sinks) {
-      const mixer = sink && this.#bySink.get(sink);
-      if (mixer) touched.add(mixer);
-    }
+    const { sinks } = playback.binding;
     let home: Mixer | null = null;
-    for (const mixer of touched) if (home === null || mixer.sinks.size > home.sinks.size) home = mixer;
+    for (let index = 0; index < sinks.length; index++) {
+      const mixer = this.#bySink.get(sinks[index] as Sink);
+      if (mixer && mixer !== home) home = home === null ? mixer : this.#merge(home, mixer);
+    }
     if (home === null) {
       home = new Mixer();
       this.#mixers.add(home);
       this.#snapshot = null;
     }
-    for (const mixer of touched) {
-      if (mixer === home) continue;
-      for (const sink of mixer.sinks) this.#claim(sink, home);
-      home.absorb(mixer);
-      this.#remove(mixer);
-    }
-    for (const sink of playback.binding.sinks) if (sink !== null) this.#claim(sink, home);
+    for (let index = 0; index < sinks.length; index++) if (sinks[index]) this.#claim(sinks[index] as Sink, home);
     home.add(playback);
   }
 
   /** Follows a change in a mixer's playbacks. What no clip moves any more goes back to how it was. */
   rearrange(mixer: Mixer): void {
     const formerPoses = mixer.rearrange();
-    for (const sink of mixer.sinks) {
-      if (mixer.pose?.has(sink)) continue;
-      mixer.sinks.delete(sink);
-      this.#bySink.delete(sink);
-    }
-    if (mixer.pose === null) this.#remove(mixer);
-    // Last, since the nodes' listeners may play and stop.
-    for (const pose of formerPoses) pose.restore();
+    if (formerPoses.length > 0 || mixer.pose === null) this.#release(mixer, formerPoses);
   }
 
   /** The nodes stay as they are. */
@@ -64,6 +51,25 @@ export class Mixers {
     this.#mixers.clear();
     this.#bySink.clear();
     this.#snapshot = null;
+  }
+
+  #merge(one: Mixer, other: Mixer): Mixer {
+    if (one.sinks.size < other.sinks.size) return this.#merge(other, one);
+    for (const sink of other.sinks) this.#claim(sink, one);
+    one.absorb(other);
+    this.#remove(other);
+    return one;
+  }
+
+  #release(mixer: Mixer, formerPoses: readonly Pose[]): void {
+    for (const sink of mixer.sinks) {
+      if (mixer.pose?.has(sink)) continue;
+      mixer.sinks.delete(sink);
+      this.#bySink.delete(sink);
+    }
+    if (mixer.pose === null) this.#remove(mixer);
+    // Last, since the nodes' listeners may play and stop.
+    for (const pose of formerPoses) pose.restore();
   }
 
   #claim(sink: Sink, mixer: Mixer): void {

@@ -1,4 +1,6 @@
-import type { SceneNode } from '@tickwork/scene';
+import { SceneNode } from '@tickwork/scene';
+import type { Curve } from '../clips/curve.js';
+import { nodeNameOf } from '../clips/track.js';
 import type { TargetMap } from './binding.js';
 
 /** More searches than this between two frames are worth an index, as when each object of a level has its own clip. */
@@ -23,18 +25,36 @@ export class NodeFinder {
     this.#index = null;
   }
 
-  /** Has a node for each of the names that there is one of. */
-  find(names: ReadonlySet<string>): ReadonlyMap<string, SceneNode> {
-    if (++this.#searches <= SEARCHES_BEFORE_INDEXING) return this.#search(names);
-    this.#index ??= this.#search(null);
-    for (const name of names) {
-      const node = this.#index.get(name);
-      if (node?.name !== name || !this.contains(node)) return this.#search(names);
+  /** The node of each curve: null where `targets` says that there is none, and undefined where none is found. */
+  find(curves: readonly Curve[]): (SceneNode | null | undefined)[] {
+    const nodes: (SceneNode | null | undefined)[] = [];
+    let isWhole = true;
+    for (let index = 0; index < curves.length; index++) {
+      const node = this.#findKnown(curves[index].node);
+      nodes.push(node);
+      isWhole &&= node !== undefined;
     }
-    return this.#index;
+    if (!isWhole) this.#findNamed(curves, nodes);
+    return nodes;
   }
 
-  contains(node: SceneNode): boolean {
+  #findKnown(target: Curve['node']): SceneNode | null | undefined {
+    const known = typeof target === 'string' ? undefined : this.targets.get(target);
+    if (known !== undefined) return known?.disposed ? null : known;
+    if (target instanceof SceneNode && this.#contains(target)) return target;
+    const node = this.#index?.get(nodeNameOf(target));
+    return node?.name === nodeNameOf(target) && node.name !== '' && this.#contains(node) ? node : undefined;
+  }
+
+  #findNamed(curves: readonly Curve[], nodes: (SceneNode | null | undefined)[]): void {
+    const missing = curves.filter(({ index, node }) => nodes[index] === undefined && nodeNameOf(node) !== '');
+    if (missing.length === 0) return;
+    const found = this.#search(new Set(missing.map(({ node }) => nodeNameOf(node))));
+    for (const { index, node } of missing) nodes[index] = found.get(nodeNameOf(node));
+    if (++this.#searches === SEARCHES_BEFORE_INDEXING) this.#index = this.#search(null);
+  }
+
+  #contains(node: SceneNode): boolean {
     let link: SceneNode | null = node;
     while (link !== null && link !== this.root) link = link.parent;
     return link !== null;

@@ -35,7 +35,7 @@ export class PlaybackList {
     else this.#newest.newer = playback;
     this.#newest = playback;
     this.#snapshot = null;
-    this.#byClip.set(playback.clip, [...this.of(playback.clip), playback]);
+    this.#byClip.set(playback.clip, this.of(playback.clip).concat(playback));
     this.#names?.add(playback.clip);
   }
 

@@ -28,17 +28,20 @@ export class Pose {
   readonly #morphOffsets: number[] = [];
   readonly #offsets = new Map<Sink, number>();
 
-  constructor(bindings: readonly Binding[]) {
-    const morphs = new Set<MorphWeights>();
-    for (const { sampler, sinks } of bindings) {
-      for (const { index, property } of sampler.curves) {
+  constructor(playbacks: readonly { readonly binding: Binding }[]) {
+    const morphs: MorphWeights[] = [];
+    for (let at = 0; at < playbacks.length; at++) {
+      const { sampler, sinks } = playbacks[at].binding;
+      for (let index = 0; index < sinks.length; index++) {
         const sink = sinks[index];
-        if (sink instanceof MorphWeights) morphs.add(sink);
-        else if (sink !== null) this.#addPart(sink, property as TransformPart);
+        if (sink instanceof MorphWeights) morphs.push(sink);
+        else if (sink !== null) this.#addPart(sink, sampler.curves[index].property as TransformPart);
       }
     }
     let length = this.nodes.length * TRANSFORM_LENGTH;
-    for (const morph of morphs) {
+    for (let index = 0; index < morphs.length; index++) {
+      const morph = morphs[index];
+      if (this.has(morph)) continue;
       this.#morphs.push(morph);
       this.#morphOffsets.push(length);
       this.#offsets.set(morph, length);
@@ -51,7 +54,8 @@ export class Pose {
   /** Where each curve's value lies; -1 for one that has no place here. */
   offsetsOf({ sampler, sinks }: Binding): Int32Array {
     const offsets = new Int32Array(sinks.length);
-    for (const { index, property } of sampler.curves) {
+    for (let index = 0; index < sinks.length; index++) {
+      const { property } = sampler.curves[index];
       const start = this.#offsets.get(sinks[index] as Sink);
       offsets[index] = start === undefined ? -1 : start + (property === 'weights' ? 0 : PART_OFFSETS[property]);
     }
@@ -64,25 +68,16 @@ export class Pose {
 
   /** Notes the rest pose. What former poses were moving too passes over with its rest value, and is no longer theirs. */
   takeOver(formerPoses: readonly Pose[]): void {
-    const { rest } = this;
-    for (const [sink, at] of this.#offsets) {
-      if (sink instanceof MorphWeights) copy(rest, at, sink.values, 0, sink.length);
-      else copy(rest, at, sink.page.local, sink.slot * TRANSFORM_LENGTH, TRANSFORM_LENGTH);
+    const { rest, nodes } = this;
+    for (let index = 0; index < nodes.length; index++) {
+      const { page, slot } = nodes[index];
+      copy(rest, index * TRANSFORM_LENGTH, page.local, slot * TRANSFORM_LENGTH, TRANSFORM_LENGTH);
     }
-    for (const former of formerPoses) {
-      for (const [index, node] of former.nodes.entries()) {
-        const at = this.#offsets.get(node);
-        if (at === undefined) continue;
-        copyParts(rest, at, former.rest, index * TRANSFORM_LENGTH, former.#parts[index]);
-        former.#parts[index] &= ~this.#parts[at / TRANSFORM_LENGTH];
-      }
-      for (const [index, morph] of former.#morphs.entries()) {
-        if (morph === null || !this.has(morph)) continue;
-        copy(rest, this.#offsets.get(morph) as number, former.rest, former.#morphOffsets[index], morph.length);
-        former.#morphs[index] = null;
-      }
+    for (let index = 0; index < this.#morphs.length; index++) {
+      rest.set((this.#morphs[index] as MorphWeights).values, this.#morphOffsets[index]);
     }
-    for (let index = 0; index < this.nodes.length; index++) {
+    for (let index = 0; index < formerPoses.length; index++) this.#inherit(formerPoses[index]);
+    for (let index = 0; index < nodes.length; index++) {
       normalizeUnlessNearlyUnit(rest, index * TRANSFORM_LENGTH + PART_OFFSETS.rotation);
     }
   }
@@ -118,6 +113,20 @@ export class Pose {
       } else if (twin) {
         copyParts(twin.page.local, twin.slot * TRANSFORM_LENGTH, this.rest, at, this.#parts[at / TRANSFORM_LENGTH]);
       }
+    }
+  }
+
+  #inherit(former: Pose): void {
+    for (const [index, node] of former.nodes.entries()) {
+      const at = this.#offsets.get(node);
+      if (at === undefined) continue;
+      copyParts(this.rest, at, former.rest, index * TRANSFORM_LENGTH, former.#parts[index]);
+      former.#parts[index] &= ~this.#parts[at / TRANSFORM_LENGTH];
+    }
+    for (const [index, morph] of former.#morphs.entries()) {
+      if (morph === null || !this.has(morph)) continue;
+      copy(this.rest, this.#offsets.get(morph) as number, former.rest, former.#morphOffsets[index], morph.length);
+      former.#morphs[index] = null;
     }
   }
 
