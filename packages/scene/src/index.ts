@@ -68,6 +68,36 @@ export {
   worldToViewport,
 } from './picking/viewport-space.js';
 export { Resource } from './resource.js';
+export {
+  ColorProperty,
+  DataProperty,
+  ListProperty,
+  type Properties,
+  RecordProperty,
+  VectorProperty,
+} from './schema/compound-properties.js';
+export { idOf, setId, stableIdOf } from './schema/identity.js';
+export { type ClassOf, Property, type PropertyOptions, type ReferenceMap } from './schema/property.js';
+/** Makes the properties of a {@link Schema}. */
+export * as property from './schema/property-makers.js';
+export {
+  BooleanProperty,
+  ChoiceProperty,
+  NumberProperty,
+  type NumberRange,
+  ReferenceProperty,
+  StringProperty,
+} from './schema/scalar-properties.js';
+export {
+  assignOptions,
+  createFromOptions,
+  type DescribedClass,
+  defineSchema,
+  Schema,
+  type SchemaOptions,
+  schemaOf,
+  type Values,
+} from './schema/schema.js';
 export * from './textures/frame-buffer.js';
 export { FRAME_FILTER_SHADER } from './textures/frame-filter.js';
 export * from './textures/texture.js';

@@ -1,5 +1,7 @@
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
+import * as property from '../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../schema/schema.js';
 import { LIGHT_EXTRA, Light, type LightOptions } from './light.js';
 
 /** What an {@link AmbientLight} is made with. */
@@ -8,13 +10,17 @@ export interface AmbientLightOptions extends LightOptions {
   groundColor?: ColorInput | null;
 }
 
+const PROPERTIES = { groundColor: property.color(null) };
+
 /** Light from all around, which metals reflect too. White at intensity 1 shows a surface in its own colour. */
 export class AmbientLight extends Light {
+  static override readonly schema: Schema = defineSchema(this, 'AmbientLight', PROPERTIES);
+
   #groundColor: ReadonlyNumberArray | null = null;
 
   constructor(options: AmbientLightOptions = {}) {
     super(options);
-    this.groundColor = options.groundColor ?? null;
+    assignOptions(this, PROPERTIES, options);
   }
 
   /** The colour from below, with `color` coming from above; null for the same all around. */

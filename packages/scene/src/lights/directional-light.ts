@@ -1,10 +1,16 @@
+import * as property from '../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../schema/schema.js';
 import { LIGHT_KIND, Light, LightKind, type LightOptions } from './light.js';
+
+const PROPERTIES = { castShadow: property.boolean(true) };
 
 /** Parallel rays along the node's -Z axis, like the sun's. An intensity near 3 shows a facing surface in its own colour. */
 export class DirectionalLight extends Light {
+  static override readonly schema: Schema = defineSchema(this, 'DirectionalLight', PROPERTIES);
+
   constructor(options: LightOptions = {}) {
     super(options);
-    this.castShadow = options.castShadow ?? true;
+    assignOptions(this, PROPERTIES, options);
   }
 
   /** @internal */

@@ -1,8 +1,9 @@
-import { requireAtLeast } from '@tickwork/core';
 import type { ViewPlanner } from '../features/view-planner.js';
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode, type SceneNodeOptions } from '../nodes/scene-node.js';
+import * as property from '../schema/property-makers.js';
+import { assignOptions, createFromOptions, defineSchema, type Schema } from '../schema/schema.js';
 
 // A light is four of a frame's rows; the shaders beside this file read them.
 //   position from the eye | kind
@@ -36,19 +37,25 @@ export interface LightOptions extends SceneNodeOptions {
   castShadow?: boolean;
 }
 
+const PROPERTIES = {
+  color: property.color('#fff'),
+  intensity: property.number(1, { min: 0 }),
+  castShadow: property.boolean(false),
+};
+
 /** A node that lights the viewports that share a layer with it. Adding, removing or hiding one compiles nothing. */
 export abstract class Light extends SceneNode {
+  static override readonly schema: Schema = defineSchema(this, 'Light', PROPERTIES, { create: createFromOptions });
+
   /** Whether meshes block it, in a scene that has `shadows`. Ambient light has no shadows. */
-  castShadow: boolean;
+  castShadow = false;
 
   readonly #color = [1, 1, 1, 1];
   #intensity = 1;
 
   constructor(options: LightOptions = {}) {
     super(options);
-    if (options.color !== undefined) this.color = options.color;
-    this.intensity = options.intensity ?? 1;
-    this.castShadow = options.castShadow ?? false;
+    assignOptions(this, PROPERTIES, options);
   }
 
   /** The colour. It reads back as linear RGBA. */
@@ -64,7 +71,7 @@ export abstract class Light extends SceneNode {
     return this.#intensity;
   }
   set intensity(intensity: number) {
-    this.#intensity = requireAtLeast('Light', 'intensity', intensity, 0);
+    this.#intensity = PROPERTIES.intensity.check(intensity);
   }
 
   /** @internal Whether it adds to the view's header rows instead of having its own. */
@@ -77,10 +84,5 @@ export abstract class Light extends SceneNode {
     for (let channel = 0; channel < 3; channel++) {
       table[at + LIGHT_COLOR + channel] += this.#color[channel] * this.#intensity;
     }
-  }
-
-  /** A light's properties are also its options. */
-  protected override createCopy(): SceneNode {
-    return new (this.constructor as new (options: LightOptions) => Light)(this);
   }
 }

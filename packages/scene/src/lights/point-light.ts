@@ -1,5 +1,6 @@
-import { requirePositive } from '@tickwork/core';
 import { standingFeatures } from '../features/standing-features.js';
+import * as property from '../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../schema/schema.js';
 import { LIGHT_INVERSE_RANGE, LIGHT_KIND, Light, LightKind, type LightOptions } from './light.js';
 import { CLUSTERED_LIGHTING } from './light-bins.js';
 
@@ -9,8 +10,12 @@ export interface PointLightOptions extends LightOptions {
   range?: number;
 }
 
+const PROPERTIES = { range: property.number(Infinity, { above: 0, max: Infinity }) };
+
 /** Light from a point in all directions. It falls with the square of the distance. */
 export class PointLight extends Light {
+  static override readonly schema: Schema = defineSchema(this, 'PointLight', PROPERTIES);
+
   static {
     standingFeatures.push(CLUSTERED_LIGHTING);
   }
@@ -19,7 +24,7 @@ export class PointLight extends Light {
 
   constructor(options: PointLightOptions = {}) {
     super(options);
-    this.range = options.range ?? Infinity;
+    assignOptions(this, PROPERTIES, options);
   }
 
   /** The distance at which the light has faded to nothing. The node's scale does not affect it. */
@@ -27,7 +32,7 @@ export class PointLight extends Light {
     return this.#range;
   }
   set range(range: number) {
-    this.#range = range === Infinity ? range : requirePositive('Light', 'range', range);
+    this.#range = PROPERTIES.range.check(range);
   }
 
   /** @internal */

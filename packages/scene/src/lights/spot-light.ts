@@ -1,3 +1,5 @@
+import * as property from '../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../schema/schema.js';
 import { LIGHT_EXTRA, LIGHT_KIND, LightKind } from './light.js';
 import { PointLight, type PointLightOptions } from './point-light.js';
 
@@ -9,15 +11,20 @@ export interface SpotLightOptions extends PointLightOptions {
   outerConeAngle?: number;
 }
 
+// Exporters round a quarter turn up to float32.
+const CONE = { min: 0, max: Math.fround(Math.PI / 2), unit: 'in radians' };
+const PROPERTIES = { innerConeAngle: property.number(0, CONE), outerConeAngle: property.number(Math.PI / 4, CONE) };
+
 /** A point light that shines in a cone along the node's -Z axis. */
 export class SpotLight extends PointLight {
+  static override readonly schema: Schema = defineSchema(this, 'SpotLight', PROPERTIES);
+
   #innerConeAngle = 0;
   #outerConeAngle = 0;
 
   constructor(options: SpotLightOptions = {}) {
     super(options);
-    this.innerConeAngle = options.innerConeAngle ?? 0;
-    this.outerConeAngle = options.outerConeAngle ?? Math.PI / 4;
+    assignOptions(this, PROPERTIES, options);
   }
 
   /** The angle from the axis at which the light starts to fade. At or past the outer angle, the edge is hard. */
@@ -25,7 +32,7 @@ export class SpotLight extends PointLight {
     return this.#innerConeAngle;
   }
   set innerConeAngle(angle: number) {
-    this.#innerConeAngle = requireConeAngle('innerConeAngle', angle);
+    this.#innerConeAngle = PROPERTIES.innerConeAngle.check(angle);
   }
 
   /** The angle from the axis at which the light ends, at most a quarter turn. */
@@ -33,7 +40,7 @@ export class SpotLight extends PointLight {
     return this.#outerConeAngle;
   }
   set outerConeAngle(angle: number) {
-    this.#outerConeAngle = requireConeAngle('outerConeAngle', angle);
+    this.#outerConeAngle = PROPERTIES.outerConeAngle.check(angle);
   }
 
   /** @internal */
@@ -45,10 +52,4 @@ export class SpotLight extends PointLight {
     table[at + LIGHT_EXTRA] = scale;
     table[at + LIGHT_EXTRA + 1] = -outerCosine * scale;
   }
-}
-
-function requireConeAngle(name: string, angle: number): number {
-  // Exporters round a quarter turn up to float32.
-  if (angle >= 0 && angle <= Math.fround(Math.PI / 2)) return angle;
-  throw new RangeError(`SpotLight: ${name} is ${angle}. Pass radians from 0 to Math.PI / 2.`);
 }

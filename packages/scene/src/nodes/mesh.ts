@@ -1,12 +1,14 @@
 import { requireFinite } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import { describe, requireAlive, requireInstance } from '../checks.js';
+import { requireAlive, requireInstance } from '../checks.js';
 import { Primitive } from '../geometry/primitive.js';
 import { Material } from '../materials/material.js';
 import type { Bounds } from '../math/bounds.js';
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { swapCount } from '../resource.js';
+import * as property from '../schema/property-makers.js';
+import { defineSchema, type Schema } from '../schema/schema.js';
 import type { Deformer } from './deformer.js';
 import { SceneNode, type SceneNodeOptions } from './scene-node.js';
 
@@ -17,11 +19,27 @@ const RECEIVES_SHADOW = 2;
 const DEFAULT_VALUES: readonly number[] = [1, 1, 1, 1, 0, 0, 0, 0];
 const CUSTOM_VALUES = 4;
 
+const PROPERTIES = {
+  primitive: property.reference(() => Primitive, { nullable: false }),
+  material: property.reference(() => Material, { nullable: false }),
+  renderOrder: property.number(0, { integer: true, min: -(2 ** 31), max: 2 ** 31 - 1 }),
+  castShadow: property.boolean(true),
+  receiveShadow: property.boolean(true),
+  tint: property.color('#fff'),
+  customValues: property.vector([0, 0, 0, 0], {
+    set: (mesh: Mesh, values) => mesh.setCustomValues(values[0], values[1], values[2], values[3]),
+  }),
+};
+
 /**
  * A primitive drawn with a material; it holds both. Meshes that share a primitive, and whose materials differ only in
  * their numbers and colours, are drawn together in one call.
  */
 export class Mesh<M extends Material = Material> extends SceneNode {
+  static override readonly schema: Schema = defineSchema(this, 'Mesh', PROPERTIES, {
+    create: (type: typeof Mesh, { primitive, material }: Mesh) => new type(primitive, material),
+  });
+
   #primitive: Primitive;
   #material: M;
   #renderOrder = 0;
@@ -68,9 +86,7 @@ export class Mesh<M extends Material = Material> extends SceneNode {
     return this.#renderOrder;
   }
   set renderOrder(order: number) {
-    if ((order | 0) !== order)
-      throw new RangeError(`renderOrder of ${describe(this)}: got ${order}. Pass a 32-bit integer.`);
-    this.#renderOrder = order;
+    this.#renderOrder = PROPERTIES.renderOrder.check(order);
     this.markChanged();
   }
 
@@ -140,18 +156,6 @@ export class Mesh<M extends Material = Material> extends SceneNode {
 
   override get localBounds(): Readonly<Bounds> {
     return this.#primitive.bounds;
-  }
-
-  protected override createCopy(): SceneNode {
-    const Kind = this.constructor as typeof Mesh<M>;
-    const copy = new Kind(this.#primitive, this.#material);
-    // A subclass's constructor may choose its own.
-    copy.primitive = this.#primitive;
-    copy.material = this.#material;
-    copy.#renderOrder = this.#renderOrder;
-    copy.#shadowFlags = this.#shadowFlags;
-    copy.#values = this.#values?.slice() ?? null;
-    return copy;
   }
 
   protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {

@@ -4,6 +4,8 @@ import { describe, requireAlive, requireInstance, requireOptions } from '../chec
 import { DisposalSignal } from '../disposal-signal.js';
 import { type Bounds, createBounds } from '../math/bounds.js';
 import { copyNumbers, TRS_LENGTH } from '../math/trs.js';
+import * as property from '../schema/property-makers.js';
+import { defineSchema, type Schema, type Values } from '../schema/schema.js';
 import { openDetachedPage } from '../transforms/transform-page.js';
 import { computeWorldBounds } from '../transforms/world-bounds.js';
 import { rebaseTransform } from '../transforms/world-matrix.js';
@@ -18,11 +20,42 @@ export interface SceneNodeOptions {
   name?: string;
 }
 
+const PROPERTIES = {
+  name: property.string(''),
+  position: property.vector([0, 0, 0], {
+    get: (node: SceneNode) => node.getPosition(),
+    set: (node: SceneNode, values) => node.setPosition(values[0], values[1], values[2]),
+  }),
+  rotation: property.vector([0, 0, 0, 1], {
+    get: (node: SceneNode) => node.getRotation(),
+    set: (node: SceneNode, values) => node.setRotation(values[0], values[1], values[2], values[3]),
+  }),
+  scale: property.vector([1, 1, 1], {
+    get: (node: SceneNode) => node.getScale(),
+    set: (node: SceneNode, values) => node.setScale(values[0], values[1], values[2]),
+  }),
+  visible: property.boolean(true),
+  layers: property.number(1, { integer: true, min: -(2 ** 31), max: 2 ** 32 - 1, unit: 'as a mask such as 1 << 3' }),
+  userData: property.data(
+    {},
+    {
+      get: (node: SceneNode) => node.hooks?.userData ?? {},
+      set({ userData }: SceneNode, values): void {
+        for (const key of Object.keys(userData)) delete userData[key];
+        Object.defineProperties(userData, Object.getOwnPropertyDescriptors({ ...(values as Values) }));
+      },
+    },
+  ),
+};
+
 /**
  * A place in a hierarchy. A parent holds its children, so a subtree that is removed is freed at the start of the next
  * frame, with all that only it used, unless something else holds it. Nothing here recurses, so depth has no limit.
  */
 export class SceneNode extends TransformNode {
+  /** The class's properties. A subclass that has more declares its own. */
+  static readonly schema: Schema = defineSchema(this, 'SceneNode', PROPERTIES);
+
   // Siblings are a linked list, so that removing one among thousands takes constant time.
   #parent: SceneNode | null = null;
   #firstChild: SceneNode | null = null;
@@ -99,10 +132,7 @@ export class SceneNode extends TransformNode {
     return this.#layers;
   }
   set layers(layers: number) {
-    if (layers >>> 0 !== layers && (layers | 0) !== layers) {
-      throw new RangeError(`layers of ${describe(this)}: got ${layers}. Pass a mask of 32 bits, such as 1 << 3.`);
-    }
-    this.#layers = layers >>> 0;
+    this.#layers = PROPERTIES.layers.check(layers) >>> 0;
     this.markChanged();
     this.onPlaced?.();
   }
@@ -278,6 +308,7 @@ export class SceneNode extends TransformNode {
     try {
       for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
         const copy = node.createCopy();
+        // Most nodes have only these properties, which are copied here without making a list for each.
         copy.name = node.name;
         copy.visible = node.#visible;
         copy.#layers = node.#layers;
@@ -285,6 +316,11 @@ export class SceneNode extends TransformNode {
         if (node.hooks?.userData) Object.assign(copy.userData, node.hooks.userData);
         if (node !== this) copies.get(node.#parent as SceneNode)?.add(copy);
         copies.set(node, copy);
+      }
+      const toCopy = (target: object): object => copies.get(target as SceneNode) ?? target;
+      for (const [node, copy] of copies) {
+        const { schema } = node.constructor as typeof SceneNode;
+        if (schema !== SceneNode.schema) schema.copy(node, copy, toCopy, SceneNode.schema);
       }
       for (const [node, copy] of copies) copy.finishCopy(node, copies);
     } catch (error) {
@@ -294,9 +330,10 @@ export class SceneNode extends TransformNode {
     return copies.get(this) as this;
   }
 
-  /** Makes a childless node of the same kind for {@link clone}. Override it if your constructor needs arguments. */
+  /** Makes a childless node of the same kind for {@link clone}, which then writes its properties. */
   protected createCopy(): SceneNode {
-    return new (this.constructor as new () => SceneNode)();
+    const type = this.constructor as typeof SceneNode;
+    return type.schema.construct(type.schema.read(this, SceneNode.schema), type) as SceneNode;
   }
 
   /** Runs on each copy once {@link clone} has made them all. Override it to point references at their copies. */
