@@ -71,6 +71,12 @@ export class ColorProperty extends Property<ColorInput | null> {
       return false;
     }
   }
+
+  /** The parser's own error lists the forms that it reads. */
+  protected override refuse(value: unknown, label: string): never {
+    parseColor(value as ColorInput);
+    return super.refuse(value, label);
+  }
 }
 
 /** Any number of values of one kind. */
