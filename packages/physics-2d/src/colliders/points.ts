@@ -8,6 +8,9 @@ const SEGMENTS = 32;
 /** A hull that is thinner than this share of its length is a line, and gets that thickness so as to have a mass. */
 const THINNEST = 1e-3;
 
+/** A smaller bend, in radians, comes from rounding. */
+const STRAIGHT = 1e-4;
+
 const squaredLength = ([x, y]: number[]): number => x * x + y * y;
 
 /** Applies the part of a 4x4 matrix that lies in the plane. */
@@ -72,4 +75,25 @@ export function createHull(points: Float32Array): SimpleShape {
 export function boxAround(points: Float32Array): { shape: SimpleShape; middle: number[] } {
   const { width, height, middle } = measurePoints(points);
   return { shape: { type: 'box', width: clampSize(width), height: clampSize(height) }, middle };
+}
+
+/** A chain without the points that lie within a straight stretch, on which a sliding box would catch. */
+export function dropStraightPoints(points: Float32Array, isClosed: boolean): Float32Array {
+  const count = points.length / 2;
+  const isStraight = (from: number[], [x, y]: number[], to: number[]): boolean => {
+    const [before, after] = [
+      [x - from[0], y - from[1]],
+      [to[0] - x, to[1] - y],
+    ];
+    const along = before[0] * after[0] + before[1] * after[1];
+    return Math.abs(before[0] * after[1] - before[1] * after[0]) < STRAIGHT * along;
+  };
+  const pointAt = (index: number): number[] => [points[2 * (index % count)], points[2 * (index % count) + 1]];
+  const kept = [pointAt(0)];
+  for (let index = 1; index < count; index++) {
+    const isEnd = index === count - 1 && !isClosed;
+    if (isEnd || !isStraight(kept[kept.length - 1], pointAt(index), pointAt(index + 1))) kept.push(pointAt(index));
+  }
+  if (isClosed && kept.length > 3 && isStraight(kept[kept.length - 1], kept[0], kept[1])) kept.shift();
+  return Float32Array.from(kept.flat());
 }

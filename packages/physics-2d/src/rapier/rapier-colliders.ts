@@ -28,11 +28,6 @@ export class RapierColliders2D extends RapierColliders {
     else this.balls.delete(body);
   }
 
-  override resize(body: BodyRecord, pose: Pose): void {
-    super.resize(body, pose);
-    this.balls.add(body);
-  }
-
   setTile(handle: number, [x, y]: number[], isSolid: boolean): void {
     this.world.colliders.raw.coSetVoxel(handle, x, y, isSolid);
   }
@@ -60,11 +55,6 @@ export class RapierColliders2D extends RapierColliders {
     raw.coTranslationWrtParent(handle, offset);
     out.position.fill(0).set(offset);
     writeTurn(out.rotation, 0, raw.coRotationWrtParent(handle));
-  }
-
-  protected writeLocalPose(handle: number, { position, rotation }: Pose): void {
-    this.world.colliders.raw.coSetTranslationWrtParent(handle, position[0], position[1]);
-    this.world.colliders.raw.coSetRotationWrtParent(handle, toAngle(rotation));
   }
 
   protected writeWorldPose(handle: number, { position, rotation }: Pose): void {

@@ -51,7 +51,9 @@ export class RapierSolver2D extends RapierSolver {
     fillPose(out, this.#raw.rbNextRotation(state.handle));
   }
 
-  aim({ state }: BodyRecord, { position, rotation }: Pose): void {
+  aim(body: BodyRecord, { position, rotation }: Pose): void {
+    const { state } = body;
+    this.stir(body);
     this.#raw.rbSetNextKinematicTranslation(state.handle, position[0], position[1]);
     this.#raw.rbSetNextKinematicRotation(state.handle, toAngle(rotation));
   }
@@ -73,7 +75,11 @@ export class RapierSolver2D extends RapierSolver {
     return new RapierSolver2D(this.space, this.rapier, world);
   }
 
-  protected runPipeline(gravity: ReturnType<Rapier['VectorOps']['intoRaw']>, events: EventQueue): void {
+  protected runPipeline(
+    gravity: ReturnType<Rapier['VectorOps']['intoRaw']>,
+    events: EventQueue,
+    filter: (first: number, second: number) => number | null,
+  ): void {
     const { physicsPipeline, integrationParameters, islands, broadPhase, narrowPhase } = this.world;
     const { colliders, impulseJoints, multibodyJoints, ccdSolver } = this.world;
     const noHook = null as never;
@@ -91,7 +97,7 @@ export class RapierSolver2D extends RapierSolver {
       ccdSolver.raw,
       events.raw,
       noHook,
-      noHook,
+      filter,
       noHook,
     );
   }
@@ -118,11 +124,11 @@ export class RapierSolver2D extends RapierSolver {
     this.#raw.rbLockRotations(handle, lockRotation === true, true);
   }
 
-  protected toSpin(values: ArrayLike<number>): number {
+  toSpin(values: ArrayLike<number>): number {
     return values[2];
   }
 
-  protected createJoint(description: JointDescription, body: number, other: number): number {
+  createJoint(description: JointDescription, body: number, other: number): number {
     const { impulseJoints, bodies } = this.world;
     const { handle } = impulseJoints.createJoint(bodies, createJointData(this.rapier, description), other, body, true);
     const [first, second] = [description.otherAxes, description.axes].map((axes) =>
@@ -135,7 +141,7 @@ export class RapierSolver2D extends RapierSolver {
     return handle;
   }
 
-  protected axisOf({ type }: JointDescription): number {
+  axisOf({ type }: JointDescription): number {
     return this.rapier.JointAxis[type === 'prismatic' ? 'LinX' : 'AngX'];
   }
 }

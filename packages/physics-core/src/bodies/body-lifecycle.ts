@@ -186,7 +186,9 @@ export abstract class BodyLifecycle {
   }
 
   resizeColliders(body: BodyRecord): void {
-    this.solver.resizeColliders(body);
+    // The solver would keep the contact points of the old size. Contacts that it finds again go on without events.
+    this.contacts.doubt(body);
+    this.solver.replaceColliders(body);
     this.markDisplaced(body);
   }
 

@@ -131,6 +131,11 @@ export function packGroups({ group, mask }: BodySettings): number {
   return ((group << 16) | mask) >>> 0;
 }
 
+/** Whether each of two bodies is in a group of the other's mask. */
+export function canMeet(one: BodySettings, another: BodySettings): boolean {
+  return (one.group & another.mask) !== 0 && (another.group & one.mask) !== 0;
+}
+
 export function isLocked(lock: AxisLock, axis: 'x' | 'y' | 'z'): boolean {
   return typeof lock === 'boolean' ? lock : lock.includes(axis);
 }

@@ -82,12 +82,20 @@ export class ContactTracker {
     for (const pair of body.pairs.values()) this.#part(pair);
   }
 
+  /** Ends those of a body's contacts that the next step does not report for its new colliders. */
+  doubt(body: BodyRecord): void {
+    for (const pair of body.pairs.values()) {
+      pair.colliderPairs = 0;
+      this.#markChanged(pair);
+    }
+  }
+
   add(pair: ContactPair): ContactPair {
     pair.first.pairs.set(pair.second, pair);
     pair.second.pairs.set(pair.first, pair);
     this.pairs.add(pair);
     if (pair.isFelt) this.#felt.add(pair);
-    if (!pair.isAnnounced) this.#markChanged(pair);
+    if (!pair.isAnnounced || pair.colliderPairs === 0) this.#markChanged(pair);
     return pair;
   }
 

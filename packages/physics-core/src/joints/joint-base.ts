@@ -6,6 +6,7 @@ import type { JointRecord } from '../bodies/records.js';
 import { describe, disposedError, requireNumber, requireOneOf } from '../checks.js';
 import { angleOfTurn, Pose, pointToWorld } from '../nodes/pose.js';
 import type { Simulation } from '../world/simulation.js';
+import { angleWithin, isWide } from './hinge-range.js';
 import { readLimits, readMotor } from './joint-description.js';
 import type { JointLimits, JointMotor } from './joint-options.js';
 
@@ -33,7 +34,10 @@ export function changeLimits(
 ): void {
   const call = 'joint.setLimits';
   const index = requireAxis(call, simulation, joint, axis);
-  joint.description.limits[index] = limits === null ? null : readLimits(call, joint.description.type, limits);
+  const { description } = joint;
+  const range = limits === null ? null : readLimits(call, description.type, limits);
+  if (description.steering && !(range && isWide(range))) description.steering[index].side = 0;
+  description.limits[index] = range;
   simulation.joints.rebuild(joint);
 }
 
@@ -82,7 +86,7 @@ export abstract class JointBase<Body, Type extends string> {
     const fromOtherAxes = quat.conjugate([], quat.multiply([], otherPose.rotation, description.otherAxes));
     if (this.type === 'revolute') {
       const turn = quat.multiply([], fromOtherAxes, quat.multiply([], pose.rotation, description.axes));
-      return angleOfTurn(turn[this.#simulation.space.dimensions === 2 ? 2 : 0], turn[3]);
+      return angleWithin(description, 0, angleOfTurn(turn[this.#simulation.space.dimensions === 2 ? 2 : 0], turn[3]));
     }
     pointToWorld(pose.position, pose, description.anchor);
     const gap = [0, 0, 0];

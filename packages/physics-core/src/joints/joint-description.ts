@@ -31,6 +31,8 @@ export interface JointDescription {
   /** One entry for each axis that can have them. */
   limits: (JointLimits | null)[];
   motors: (Required<JointMotor> | null)[];
+  /** For each axis of a joint that turns far: the half of its range that it is in, and whether its goal is far off. */
+  steering?: { side: number; isOnLeg: boolean }[];
 }
 
 /** The options that only some types of joint take, for the types that are the same in 2D and 3D. */

@@ -7,7 +7,7 @@ export type JointLimits = readonly [least: number, most: number];
 export interface JointMotor {
   /** The speed to keep. Default 0, which brakes. */
   velocity?: number;
-  /** The angle or distance to reach; an angle by the shorter way round. Default none. */
+  /** The angle or distance to reach; an angle by the shorter way round that the limits allow. Default none. */
   position?: number;
   /** How hard it pulls towards `position`. Default 400 with one, else 0. */
   stiffness?: number;

@@ -20,6 +20,12 @@ export function pointToLocal(out: NumberArray, pose: Pose, point: NumberArray): 
   vec3.transformQuat(out, vec3.subtract(out, point, pose.position), quat.conjugate(inverse, pose.rotation));
 }
 
+/** Writes the pose of something that has the pose `local` relative to `parent`. */
+export function combinePoses(out: Pose, parent: Pose, local: Pose): void {
+  pointToWorld(out.position, parent, local.position);
+  quat.multiply(out.rotation, parent.rotation, local.rotation);
+}
+
 /** A few roundings of a 32-bit float: a difference this small comes from arithmetic, not from a move. */
 const ROUNDING = 3e-7;
 

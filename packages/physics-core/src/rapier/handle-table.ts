@@ -1,6 +1,12 @@
 const handleAsFloat = /* @__PURE__ */ new Float64Array(1);
 const handleAsWords = /* @__PURE__ */ new Uint32Array(handleAsFloat.buffer);
 
+/** A handle's place in the solver's list. */
+export function slotOf(handle: number): number {
+  handleAsFloat[0] = handle;
+  return handleAsWords[0];
+}
+
 /**
  * Finds the owners of Rapier's handles. A handle is a double whose halves are a slot and a generation. Slots are used
  * again at once, and events still come for what was removed, so both halves must match.

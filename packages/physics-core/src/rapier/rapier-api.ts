@@ -47,6 +47,7 @@ export interface RapierCollider {
 export interface RapierManifold {
   normal(): RapierVector;
   numContacts(): number;
+  contactDist(index: number): number;
   contactImpulse(index: number): number;
   numSolverContacts(): number;
   solverContactPoint(index: number): RapierVector | null;
@@ -73,6 +74,7 @@ interface RawBodies
     Setters<'rbSetEnabled' | 'rbEnableCcd' | 'rbResetForces' | 'rbResetTorques', boolean>,
     Setters<'rbSetLinearDamping' | 'rbSetAngularDamping', number> {
   rbMass(handle: number): number;
+  rbTranslation(handle: number, out: Float32Array): void;
   rbSetBodyType(handle: number, type: number, wakes: boolean): void;
   rbSetGravityScale(handle: number, scale: number, wakes: boolean): void;
   rbRecomputeMassPropertiesFromColliders(handle: number, colliders: unknown): void;
@@ -80,10 +82,17 @@ interface RawBodies
 
 interface RawColliders
   extends Setters<
-    'coSetFriction' | 'coSetRestitution' | 'coSetCollisionGroups' | 'coSetDensity' | 'coSetMass',
+    | 'coSetFriction'
+    | 'coSetRestitution'
+    | 'coSetCollisionGroups'
+    | 'coSetDensity'
+    | 'coSetMass'
+    | 'coSetActiveHooks'
+    | 'coSetContactSkin',
     number
   > {
   contains(handle: number): boolean;
+  coContactSkin(handle: number): number;
   coVolume(handle: number): number;
   coSetShape(handle: number, shape: unknown): void;
 }
@@ -106,7 +115,7 @@ interface RawJoints {
 export interface RapierWorld {
   timestep: number;
   gravity: RapierVector;
-  readonly integrationParameters: { contact_natural_frequency: number };
+  readonly integrationParameters: { contact_natural_frequency: number; readonly raw: object };
   readonly islands: { forEachActiveRigidBodyHandle(visit: (handle: number) => void): void };
   readonly bodies: { readonly raw: RawBodies };
   readonly colliders: {
@@ -115,6 +124,7 @@ export interface RapierWorld {
   };
   readonly impulseJoints: { readonly raw: RawJoints; remove(handle: number, wakes: boolean): void };
   readonly narrowPhase: {
+    contactPairsWith(collider: number, visit: (other: number) => void): void;
     contactPair(
       first: number,
       second: number,
@@ -151,6 +161,9 @@ export interface RapierWorld {
     ): Found<RapierSweepHit>;
     intersectionsWithShape(
       ...args: [...RapierSets, position: RapierVector, rotation: unknown, shape: unknown, Collect, ...RapierFilter]
+    ): void;
+    collidersWithAabbIntersectingAabb(
+      ...args: [...RapierSets, middle: RapierVector, halves: RapierVector, Collect]
     ): void;
     intersectionsWithPoint(...args: [...RapierSets, point: RapierVector, Collect, ...RapierFilter]): void;
   };
@@ -199,7 +212,7 @@ export interface RapierModule {
   RigidBodyDesc: typeof BodyDescription;
   ColliderDesc: typeof ColliderDescription;
   EventQueue: new (drainsItself: boolean) => RapierEvents;
-  World: { fromRaw(parts: unknown): RapierWorld };
+  World: { new (gravity: never): RapierWorld; fromRaw(parts: unknown): RapierWorld };
   VectorOps: { intoRaw(vector: RapierVector): { free(): void } };
   RigidBodyType: Record<'Dynamic' | 'Fixed' | 'KinematicPositionBased' | 'KinematicVelocityBased', number>;
   ActiveEvents: { COLLISION_EVENTS: number };

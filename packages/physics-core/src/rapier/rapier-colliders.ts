@@ -1,14 +1,20 @@
-import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { packGroups } from '../bodies/body-settings.js';
 import type { BodyRecord } from '../bodies/records.js';
+import { type Convex, toConvex } from '../colliders/convex.js';
 import { scalePart } from '../colliders/scale-part.js';
-import { isHull, type Part, type Solid } from '../colliders/shape-rules.js';
-import { Pose, pointToWorld } from '../nodes/pose.js';
+import { type AnyShape, isHull, type Part, type Solid } from '../colliders/shape-rules.js';
+import { combinePoses, Pose } from '../nodes/pose.js';
 import type { Space } from '../space.js';
 import { canBuild } from './can-build.js';
 import { HandleTable } from './handle-table.js';
 import type { RapierModule, RapierShape, RapierWorld } from './rapier-api.js';
+
+/** A collider at its body's scale. A sphere of `radius` about its own origin holds it. */
+export interface ConvexPart extends Solid<RapierShape> {
+  convex: Convex;
+  radius: number;
+}
 
 const local = /* @__PURE__ */ new Pose();
 const placed = /* @__PURE__ */ new Pose();
@@ -16,6 +22,7 @@ const placed = /* @__PURE__ */ new Pose();
 /** The colliders of one Rapier world, and whose they are. */
 export abstract class RapierColliders {
   readonly owners: HandleTable<BodyRecord> = new HandleTable();
+  readonly #convexParts = new WeakMap<BodyRecord, ConvexPart[]>();
   readonly #space: Space;
   readonly #rapier: RapierModule;
   readonly #world: RapierWorld;
@@ -28,7 +35,6 @@ export abstract class RapierColliders {
 
   protected abstract removeCollider(handle: number, wakes: boolean): void;
   protected abstract readLocalPose(handle: number, out: Pose): void;
-  protected abstract writeLocalPose(handle: number, pose: Pose): void;
   protected abstract writeWorldPose(handle: number, pose: Pose): void;
 
   create(body: BodyRecord, pose: Pose): void {
@@ -44,24 +50,8 @@ export abstract class RapierColliders {
   }
 
   setOwner(body: BodyRecord, owner: BodyRecord | null): void {
+    this.#convexParts.delete(body);
     for (const handle of body.state.colliders) this.owners.set(handle, owner);
-  }
-
-  resize(body: BodyRecord, pose: Pose): void {
-    const { raw } = this.#world.colliders;
-    this.#scaleParts(body).forEach((solid, index) => {
-      const handle = body.state.colliders[index];
-      const rawShape = solid.shape.intoRaw();
-      raw.coSetShape(handle, rawShape);
-      rawShape.free();
-      this.writeLocalPose(handle, solid.pose);
-      // Rapier notes how thin a body is, and so when to sweep it, only as a collider is added.
-      if (body.state.settings.type === 'dynamic') {
-        this.removeCollider(this.#createCollider(body, solid), false);
-      }
-    });
-    this.applySettings(body);
-    this.place(body, pose);
   }
 
   applySettings({ state }: BodyRecord): void {
@@ -85,10 +75,24 @@ export abstract class RapierColliders {
   place({ state }: BodyRecord, pose: Pose): void {
     for (const handle of state.colliders) {
       this.readLocalPose(handle, local);
-      pointToWorld(placed.position, pose, local.position);
-      quat.multiply(placed.rotation, pose.rotation, local.rotation);
+      combinePoses(placed, pose, local);
       this.writeWorldPose(handle, placed);
     }
+  }
+
+  /** One for each of a body's colliders, or none unless they are all convex. */
+  convexPartsOf(body: BodyRecord): ConvexPart[] {
+    const known = this.#convexParts.get(body);
+    if (known) return known;
+    const { shapes, dimensions } = this.#space;
+    const { geometry, scale } = body.state;
+    const isConvex = geometry.parts.every(({ shape }) => shapes.convexTypes.includes(shape.type));
+    const parts = (isConvex ? geometry.parts : []).map((part) => {
+      const { shape, pose, sizes } = this.#scalePart(part, scale);
+      return { shape, pose, convex: toConvex(sizes, dimensions), radius: shapes.reachOf(sizes) };
+    });
+    this.#convexParts.set(body, parts);
+    return parts;
   }
 
   /** Also measures the body's reach. */
@@ -99,7 +103,7 @@ export abstract class RapierColliders {
   }
 
   /** One part at a body's scale, with the radius of a sphere about the body's origin that holds it. */
-  #scalePart(part: Part, scale: number[]): Solid<RapierShape> & { reach: number } {
+  #scalePart(part: Part, scale: number[]): Solid<RapierShape> & { reach: number; sizes: AnyShape } {
     const space = this.#space;
     let { shape, pose } = scalePart(space, part, scale);
     if (isHull(shape) && !canBuild(space.toShape(this.#rapier, shape))) {
@@ -109,7 +113,7 @@ export abstract class RapierColliders {
       shape = box.shape;
     }
     const reach = Math.sqrt(vec3.squaredLength(pose.position)) + space.shapes.reachOf(shape);
-    return { shape: space.toShape(this.#rapier, shape), pose, reach };
+    return { shape: space.toShape(this.#rapier, shape), pose, reach, sizes: shape };
   }
 
   #createCollider({ state }: BodyRecord, { shape, pose }: Solid<RapierShape>): number {

@@ -7,12 +7,15 @@ import type { JointDescription } from '../joints/joint-description.js';
 import { Pose } from '../nodes/pose.js';
 import type { Space } from '../space.js';
 import { type Contact, POSE_LENGTH, type Push, type Solver } from '../world/solver.js';
+import { ContinuousSweeps } from './continuous-sweeps.js';
+import { FastSpin } from './fast-spin.js';
 import { HandleTable } from './handle-table.js';
-import type { RapierEvents, RapierManifold, RapierModule, RapierWorld } from './rapier-api.js';
+import type { RapierEvents, RapierModule, RapierWorld } from './rapier-api.js';
 import type { RapierColliders } from './rapier-colliders.js';
-
-/** The first body of every world has no colliders, and holds the joints that go to the world itself. */
-const ANCHOR_HANDLE = 0;
+import { describeContact, forEachManifold } from './rapier-contacts.js';
+import { RapierJoints } from './rapier-joints.js';
+import { RapierTuning } from './rapier-tuning.js';
+import { SeamFilter } from './seam-filter.js';
 
 /**
  * How stiff contacts are, in hertz. Rapier's usual softness lets a small, fast ball sink through a thin moving wall in
@@ -21,9 +24,11 @@ const ANCHOR_HANDLE = 0;
 const CONTACT_FREQUENCY = { usual: 30, forBullets: 60 };
 const BULLET_SPEED = 20;
 
+/** A body that keeps less than this share of its mass has become much lighter. */
+const LIGHTER = 0.5;
+
 const velocity = /* @__PURE__ */ new Float64Array(6);
 const currentPose = /* @__PURE__ */ new Pose();
-const contactVector = /* @__PURE__ */ new Float64Array(3);
 
 /** All of a solver that is the same in 2D and 3D. */
 export abstract class RapierSolver implements Solver {
@@ -35,8 +40,16 @@ export abstract class RapierSolver implements Solver {
   readonly #raw: RapierWorld['bodies']['raw'];
   readonly #events: RapierEvents;
   readonly #gravity: { free(): void };
+  readonly #tuning: RapierTuning;
+  readonly #joints: RapierJoints = new RapierJoints(this);
+  readonly #seams: SeamFilter = new SeamFilter(this);
+  readonly #sweeps: ContinuousSweeps = new ContinuousSweeps(this);
+  readonly #spin: FastSpin;
+  readonly #stirred = new Set<BodyRecord>();
+  readonly #position: Float32Array;
   #mayHaveBullets = false;
   #hasBullet = false;
+  #deltaTime = 0;
   #report: Parameters<Solver['step']>[1] | null = null;
 
   constructor(
@@ -48,6 +61,9 @@ export abstract class RapierSolver implements Solver {
     this.#raw = world.bodies.raw;
     this.#events = new rapier.EventQueue(true);
     this.#gravity = rapier.VectorOps.intoRaw(world.gravity);
+    this.#tuning = new RapierTuning(space, rapier, world);
+    this.#spin = new FastSpin(this, this.#tuning);
+    this.#position = new Float32Array(space.dimensions);
   }
 
   abstract readPose(body: BodyRecord, out: Pose): void;
@@ -57,32 +73,55 @@ export abstract class RapierSolver implements Solver {
 
   /** A solver like this one for another of Rapier's worlds. */
   protected abstract wrap(world: RapierWorld): Solver;
-  protected abstract runPipeline(gravity: unknown, events: RapierEvents): void;
+  protected abstract runPipeline(gravity: unknown, events: RapierEvents, filter: SeamFilter['filter']): void;
   /** Writes a body's pose to `movedPoses`, from `at` on. */
   protected abstract readMovedPose(handle: number, at: number): void;
   protected abstract writePose(handle: number, position: Float64Array | null, rotation: Float64Array | null): void;
   protected abstract removeRigidBody(handle: number): void;
   protected abstract applyLocks(handle: number, settings: BodySettings): void;
   /** A spin or a torque as Rapier takes it. */
-  protected abstract toSpin(values: ArrayLike<number>): unknown;
+  abstract toSpin(values: ArrayLike<number>): unknown;
   /** Joins two bodies, and returns the handle. Limits and motors measure `body` relative to `other`. */
-  protected abstract createJoint(description: JointDescription, body: number, other: number): number;
+  abstract createJoint(description: JointDescription, body: number, other: number): number;
   /** Rapier's number for one of a joint's free axes. */
-  protected abstract axisOf(description: JointDescription, axis: number): number;
+  abstract axisOf(description: JointDescription, axis: number): number;
 
   step(deltaTime: number, report: Parameters<Solver['step']>[1]): void {
     const { world } = this;
-    world.timestep = deltaTime;
-    this.runPipeline(this.#gravity, this.#events);
+    world.timestep = this.#deltaTime = deltaTime;
+    this.#joints.beforeStep();
+    if (this.#seams.isNeeded || this.#sweeps.isNeeded || this.#spin.isNeeded) {
+      const awake = this.#listAwake();
+      this.#seams.beforeStep(awake, deltaTime);
+      if (this.#sweeps.isNeeded) this.#sweeps.beforeStep(awake);
+      if (this.#spin.isNeeded) this.#spin.beforeStep(awake, deltaTime);
+    }
+    if (this.#stirred.size > 0) this.#stirred.clear();
+    this.runPipeline(this.#gravity, this.#events, this.#seams.filter);
+    this.#seams.afterStep();
+    this.#tuning.setWarmStart(true);
     this.#report = report;
     this.#events.drainCollisionEvents(this.#onCollision);
-    const previousCount = this.movedCount;
-    this.movedCount = 0;
-    this.#hasBullet = false;
-    world.islands.forEachActiveRigidBodyHandle(this.#onActive);
+    this.#readMoved();
+    if (this.putBack.length > 0) this.putBack.length = 0;
+    if (this.#sweeps.isNeeded) this.#sweepContinuous(report);
     world.integrationParameters.contact_natural_frequency = CONTACT_FREQUENCY[this.#hasBullet ? 'forBullets' : 'usual'];
-    // Stale entries would keep removed bodies from the garbage collector.
-    if (this.movedCount < previousCount) this.moved.length = this.movedCount;
+  }
+
+  get putBack(): BodyRecord[] {
+    return this.#sweeps.putBack;
+  }
+
+  /** Quicker than a whole pose. */
+  readPosition({ state }: BodyRecord, out: Float64Array): Float64Array {
+    const position = this.#position;
+    this.#raw.rbTranslation(state.handle, position);
+    return vec3.set(out, position[0], position[1], position.length > 2 ? position[2] : 0) as Float64Array;
+  }
+
+  /** Notes that a call may have woken a body, which Rapier lists as active only from the next step on. */
+  protected stir(body: BodyRecord): void {
+    this.#stirred.add(body);
   }
 
   setGravity(gravity: readonly number[]): void {
@@ -101,30 +140,12 @@ export abstract class RapierSolver implements Solver {
   countManifolds(first: BodyRecord, second: BodyRecord): number {
     if (this.#isOneConvexShape(first) && this.#isOneConvexShape(second)) return 1;
     let count = 0;
-    this.#forEachManifold(first, second, () => count++);
+    forEachManifold(this, first, second, () => count++);
     return count;
   }
 
   describeContact(first: BodyRecord, second: BodyRecord, out: Contact): boolean {
-    const { point, normal } = out;
-    let pointCount = 0;
-    point.fill(0);
-    normal.fill(0);
-    out.impulse = 0;
-    this.#forEachManifold(first, second, (manifold, flipped) => {
-      vec3.scaleAndAdd(normal, normal, this.space.fromVector(contactVector, manifold.normal()), flipped ? 1 : -1);
-      for (let index = 0; index < manifold.numContacts(); index++) out.impulse += manifold.contactImpulse(index);
-      for (let index = 0; index < manifold.numSolverContacts(); index++) {
-        const contactPoint = manifold.solverContactPoint(index);
-        if (!contactPoint) continue;
-        vec3.add(point, point, this.space.fromVector(contactVector, contactPoint));
-        pointCount++;
-      }
-    });
-    if (pointCount === 0) return false;
-    vec3.scale(point, point, 1 / pointCount);
-    vec3.normalize(normal, normal);
-    return true;
+    return describeContact(this, first, second, out);
   }
 
   addBody(body: BodyRecord, pose: Pose): void {
@@ -135,8 +156,10 @@ export abstract class RapierSolver implements Solver {
     description.rotation = this.space.toRotation(pose.rotation);
     state.handle = this.world.createRigidBody(description).handle;
     this.#bodies.set(state.handle, body);
+    this.#spin.release(body);
     this.#applyBodySettings(state);
     this.colliders.create(body, pose);
+    this.#noteColliders(body, true);
     if (state.launch.some((speed) => speed !== 0)) this.writeVelocity(body, state.launch);
   }
 
@@ -145,23 +168,23 @@ export abstract class RapierSolver implements Solver {
     this.removeRigidBody(handle);
     this.#bodies.set(handle, null);
     this.colliders.setOwner(body, null);
+    this.#noteColliders(body, false);
   }
 
   applySettings(body: BodyRecord): void {
     this.#applyBodySettings(body.state);
-    this.colliders.applySettings(body);
-  }
-
-  resizeColliders(body: BodyRecord): void {
-    this.readPose(body, currentPose);
-    this.colliders.resize(body, currentPose);
-    this.#raw.rbWakeUp(body.state.handle);
+    this.#reweigh(body, () => this.colliders.applySettings(body));
+    this.#sweeps.update(body, true);
+    this.stir(body);
   }
 
   replaceColliders(body: BodyRecord): void {
     this.colliders.remove(body);
     this.readPose(body, currentPose);
     this.colliders.create(body, currentPose);
+    this.#raw.rbWakeUp(body.state.handle);
+    this.#spin.release(body);
+    this.#noteColliders(body, true);
   }
 
   teleport(body: BodyRecord, position: Float64Array | null, rotation: Float64Array | null): void {
@@ -171,9 +194,14 @@ export abstract class RapierSolver implements Solver {
     this.writePose(handle, position, rotation);
     this.readPose(body, currentPose);
     this.colliders.place(body, currentPose);
+    this.#seams.move(body);
+    this.#sweeps.update(body, true);
+    this.stir(body);
   }
 
-  writeVelocity({ state }: BodyRecord, speeds: ArrayLike<number>): void {
+  writeVelocity(body: BodyRecord, speeds: ArrayLike<number>): void {
+    const { state } = body;
+    this.stir(body);
     const { lockPosition, lockRotation, type } = state.settings;
     velocity.set(speeds);
     // Rapier's locks only stop forces, so a speed along a locked axis would last for ever.
@@ -183,12 +211,15 @@ export abstract class RapierSolver implements Solver {
     }
     const rigidBody = this.world.getRigidBody(state.handle);
     rigidBody.setLinvel(this.space.toVector(velocity), true);
+    this.#spin.release(body);
     rigidBody.setAngvel(this.toSpin(velocity.subarray(3)), true);
   }
 
-  push({ state }: BodyRecord, kind: Push, amount: ArrayLike<number>, point: ArrayLike<number> | null): void {
+  push(body: BodyRecord, kind: Push, amount: ArrayLike<number>, point: ArrayLike<number> | null): void {
     const { space } = this;
-    const rigidBody = this.world.getRigidBody(state.handle);
+    const rigidBody = this.world.getRigidBody(body.state.handle);
+    this.stir(body);
+    this.#spin.release(body);
     if (kind === 'torque' || kind === 'angularImpulse') {
       rigidBody[kind === 'torque' ? 'addTorque' : 'applyTorqueImpulse'](this.toSpin(amount), true);
     } else if (point) {
@@ -212,20 +243,16 @@ export abstract class RapierSolver implements Solver {
     return this.#raw.rbIsSleeping(state.handle);
   }
 
-  setSleeping({ state }: BodyRecord, sleeping: boolean): void {
+  setSleeping(body: BodyRecord, sleeping: boolean): void {
+    const { state } = body;
+    this.stir(body);
     if (sleeping) this.#raw.rbSleep(state.handle);
     else this.#raw.rbWakeUp(state.handle);
   }
 
   addJoint(joint: JointRecord): void {
-    const { raw } = this.world.impulseJoints;
-    const { description } = joint;
-    joint.handle = this.createJoint(description, joint.body.state.handle, joint.other?.state.handle ?? ANCHOR_HANDLE);
-    raw.jointSetContactsEnabled(joint.handle, description.collide);
-    description.limits.forEach((limits, axis) => {
-      if (limits) raw.jointSetLimits(joint.handle, this.axisOf(description, axis), limits[0], limits[1]);
-      if (description.motors[axis]) this.#applyMotor(joint, axis);
-    });
+    this.#joints.add(joint);
+    for (const end of [joint.body, joint.other]) if (end) this.#spin.release(end);
   }
 
   removeJoint(joint: JointRecord): void {
@@ -233,7 +260,7 @@ export abstract class RapierSolver implements Solver {
   }
 
   updateMotor(joint: JointRecord, axis: number): void {
-    this.#applyMotor(joint, axis);
+    this.#joints.applyMotor(joint, axis);
     for (const end of [joint.body, joint.other]) if (end) this.setSleeping(end, false);
   }
 
@@ -268,6 +295,10 @@ export abstract class RapierSolver implements Solver {
     this.#mayHaveBullets ||= body.state.settings.continuous;
     this.#bodies.set(body.state.handle, body);
     this.colliders.setOwner(body, body);
+    this.#noteColliders(body, true);
+    this.#joints.adopt(body);
+    // Stored snapshots may ask for Rapier's own sweep against moving bodies, which stops a body at one that follows it.
+    if (this.#raw.rbIsCcdEnabled(body.state.handle)) this.#raw.rbEnableCcd(body.state.handle, false);
   }
 
   free(): void {
@@ -287,7 +318,7 @@ export abstract class RapierSolver implements Solver {
     }
     this.moved[this.movedCount++] = body;
     this.readMovedPose(handle, at);
-    if (this.#mayHaveBullets && !this.#hasBullet && this.#raw.rbIsCcdEnabled(handle)) {
+    if (this.#mayHaveBullets && !this.#hasBullet && body.state.settings.continuous) {
       const least = BULLET_SPEED * this.space.unit;
       this.readVelocity(body, velocity);
       this.#hasBullet = vec3.squaredLength(velocity) > least * least;
@@ -297,35 +328,60 @@ export abstract class RapierSolver implements Solver {
   readonly #onCollision = (firstHandle: number, secondHandle: number, began: boolean): void => {
     const first = this.colliders.owners.get(firstHandle);
     const second = this.colliders.owners.get(secondHandle);
-    if (first !== null && second !== null && first !== second) this.#report?.(first, second, began);
+    if (first === null || second === null || first === second) return;
+    this.#report?.(first, second, began);
+    if (!began || first.state.settings.sensor || second.state.settings.sensor) return;
+    this.#spin.onHit(first, this.#deltaTime);
+    this.#spin.onHit(second, this.#deltaTime);
   };
-
-  #forEachManifold(
-    first: BodyRecord,
-    second: BodyRecord,
-    visit: (manifold: RapierManifold, flipped: boolean) => void,
-  ): void {
-    const { narrowPhase, bodies } = this.world;
-    for (const own of first.state.colliders) {
-      for (const other of second.state.colliders) {
-        narrowPhase.contactPair(own, other, bodies, (manifold, flipped) => {
-          if (manifold.numSolverContacts() > 0) visit(manifold, flipped);
-        });
-      }
-    }
-  }
 
   #isOneConvexShape({ state }: BodyRecord): boolean {
     const { parts } = state.geometry;
     return parts.length === 1 && this.space.shapes.convexTypes.includes(parts[0].shape.type);
   }
 
-  #applyMotor({ handle, description }: JointRecord, axis: number): void {
-    const { raw } = this.world.impulseJoints;
-    const rawAxis = this.axisOf(description, axis);
-    const { position = 0, velocity = 0, stiffness = 0, damping = 0, maxForce = 0 } = description.motors[axis] ?? {};
-    raw.jointConfigureMotor(handle, rawAxis, position, velocity, stiffness, damping);
-    raw.jointSetMotorMaxForce(handle, rawAxis, maxForce);
+  /** The bodies that the next step will move, in an order that must not matter. */
+  #listAwake(): BodyRecord[] {
+    const awake: BodyRecord[] = [];
+    const stirred = this.#stirred;
+    this.world.islands.forEachActiveRigidBodyHandle((handle) => {
+      const body = this.#bodies.get(handle);
+      if (body !== null && (stirred.size === 0 || !stirred.has(body))) awake.push(body);
+    });
+    for (const body of stirred) if (body.state.settings.type !== 'fixed' && !this.isSleeping(body)) awake.push(body);
+    return awake;
+  }
+
+  #readMoved(): void {
+    this.movedCount = 0;
+    this.#hasBullet = false;
+    this.world.islands.forEachActiveRigidBodyHandle(this.#onActive);
+    // Stale entries would keep removed bodies from the garbage collector.
+    if (this.movedCount < this.moved.length) this.moved.length = this.movedCount;
+  }
+
+  #sweepContinuous(report: Parameters<Solver['step']>[1]): void {
+    this.#sweeps.afterStep(this.moved, report);
+    if (this.putBack.length === 0) return;
+    this.#readMoved();
+    const moved = new Set(this.moved);
+    for (const body of this.putBack) if (!moved.has(body)) this.#onActive(body.state.handle);
+  }
+
+  #noteColliders(body: BodyRecord, isThere: boolean): void {
+    this.#seams.reshape(body, isThere);
+    this.#spin.reshape(body, isThere);
+    this.#sweeps.update(body, isThere);
+    if (isThere) this.stir(body);
+    else this.#stirred.delete(body);
+  }
+
+  /** A step starts from the last one's impulses, and those that held a heavy body would fling a light one. */
+  #reweigh(body: BodyRecord, change: () => void): void {
+    const before = this.readMass(body);
+    change();
+    const isLighter = this.readMass(body) < before * LIGHTER;
+    if (isLighter && body.state.settings.type === 'dynamic' && body.pairs.size > 0) this.#tuning.setWarmStart(false);
   }
 
   #typeOf({ settings, isDriven }: BodyState): number {
@@ -342,7 +398,6 @@ export abstract class RapierSolver implements Solver {
     raw.rbSetAngularDamping(handle, settings.angularDamping);
     raw.rbSetGravityScale(handle, settings.gravity ? settings.gravityScale : 0, true);
     this.applyLocks(handle, settings);
-    raw.rbEnableCcd(handle, settings.continuous);
     this.#mayHaveBullets ||= settings.continuous;
     raw.rbWakeUp(handle);
   }

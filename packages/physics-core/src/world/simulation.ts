@@ -109,6 +109,7 @@ export abstract class Simulation extends BodyLifecycle {
     this.glides.afterStep(solver);
     this.firstNewSerial = this.nextSerial;
     if (this.displaced.size > 0) this.displaced.clear();
+    for (const body of solver.putBack) this.markDisplaced(body);
     if (this.forced.size > 0) {
       for (const body of this.forced) solver.clearForces(body);
       this.forced.clear();

@@ -23,6 +23,8 @@ export interface Solver {
   readonly movedCount: number;
   /** Their poses, seven numbers each: position, then rotation. */
   readonly movedPoses: Float32Array;
+  /** Those of them that were put back to where they hit something, which the search tree does not know yet. */
+  readonly putBack: readonly BodyRecord[];
 
   /** Advances, then reports each pair of colliders that began or ceased to touch. */
   step(deltaTime: number, report: (first: BodyRecord, second: BodyRecord, began: boolean) => void): void;
@@ -37,8 +39,6 @@ export interface Solver {
   /** Removes a body with its colliders and joints. */
   removeBody(body: BodyRecord): void;
   applySettings(body: BodyRecord): void;
-  /** Fits the existing colliders to a new scale, keeping their contacts. */
-  resizeColliders(body: BodyRecord): void;
   replaceColliders(body: BodyRecord): void;
 
   readPose(body: BodyRecord, out: Pose): void;

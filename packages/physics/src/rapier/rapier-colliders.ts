@@ -26,12 +26,6 @@ export class RapierColliders3D extends RapierColliders {
     out.rotation.set(turn);
   }
 
-  protected writeLocalPose(handle: number, { position, rotation }: Pose): void {
-    const { raw } = this.world.colliders;
-    raw.coSetTranslationWrtParent(handle, position[0], position[1], position[2]);
-    raw.coSetRotationWrtParent(handle, rotation[0], rotation[1], rotation[2], rotation[3]);
-  }
-
   protected writeWorldPose(handle: number, { position, rotation }: Pose): void {
     const { raw } = this.world.colliders;
     raw.coSetTranslation(handle, position[0], position[1], position[2]);

@@ -57,7 +57,9 @@ export class RapierSolver3D extends RapierSolver {
     copyBuffers(out);
   }
 
-  aim({ state }: BodyRecord, { position, rotation }: Pose): void {
+  aim(body: BodyRecord, { position, rotation }: Pose): void {
+    const { state } = body;
+    this.stir(body);
     this.#raw.rbSetNextKinematicTranslation(state.handle, position[0], position[1], position[2]);
     this.#raw.rbSetNextKinematicRotation(state.handle, rotation[0], rotation[1], rotation[2], rotation[3]);
   }
@@ -73,7 +75,11 @@ export class RapierSolver3D extends RapierSolver {
     return new RapierSolver3D(this.rapier, world);
   }
 
-  protected runPipeline(gravity: ReturnType<Rapier['VectorOps']['intoRaw']>, events: EventQueue): void {
+  protected runPipeline(
+    gravity: ReturnType<Rapier['VectorOps']['intoRaw']>,
+    events: EventQueue,
+    filter: (first: number, second: number) => number | null,
+  ): void {
     const { world } = this;
     const noHook = null as never;
     world.physicsPipeline.raw.stepWithEvents(
@@ -90,7 +96,7 @@ export class RapierSolver3D extends RapierSolver {
       world.ccdSolver.raw,
       events.raw,
       noHook,
-      noHook,
+      filter,
       noHook,
     );
   }
@@ -117,11 +123,11 @@ export class RapierSolver3D extends RapierSolver {
     this.#raw.rbSetEnabledRotations(handle, ...freeAxes(lockRotation), true);
   }
 
-  protected toSpin(values: ArrayLike<number>): Vector {
+  toSpin(values: ArrayLike<number>): Vector {
     return toVector(values);
   }
 
-  protected createJoint(description: JointDescription, body: number, other: number): number {
+  createJoint(description: JointDescription, body: number, other: number): number {
     const { impulseJoints, bodies } = this.world;
     const joint = impulseJoints.createJoint(bodies, createJointData(this.rapier, description), other, body, true);
     joint.setFrameX1(toRotation(description.otherAxes));
@@ -129,7 +135,7 @@ export class RapierSolver3D extends RapierSolver {
     return joint.handle;
   }
 
-  protected axisOf({ type }: JointDescription, axis: number): number {
+  axisOf({ type }: JointDescription, axis: number): number {
     return (type === 'prismatic' ? this.rapier.JointAxis.LinX : this.rapier.JointAxis.AngX) + axis;
   }
 }

@@ -1,0 +1,150 @@
+import * as vec3 from 'gl-matrix/esm/vec3.js';
+import type { BodyRecord } from '../bodies/records.js';
+import type { Sizes } from '../colliders/convex.js';
+import { Pose } from '../nodes/pose.js';
+import type { RapierManifold } from './rapier-api.js';
+import type { RapierSolver } from './rapier-solver.js';
+import type { RapierTuning } from './rapier-tuning.js';
+
+/** Turns in a step, in radians: from which a wheel sinks enough to be seen, and an uneven body's contacts go wild. */
+const SINKING_TURN = 0.5;
+const WILD_TURN = Math.PI / 2;
+
+/** The fastest that a body flies after it has whirled into something: in metres, or its own reaches, a second. */
+const WILD_SPEED = 400;
+
+/** The share of a wheel's depth that its skin gains in a step. */
+const SKIN_GAIN = 0.25;
+
+const UP = [0, 1, 0];
+const velocity = /* @__PURE__ */ new Float64Array(6);
+const spin = /* @__PURE__ */ velocity.subarray(3);
+const axle = /* @__PURE__ */ new Float64Array(3);
+const pose = /* @__PURE__ */ new Pose();
+
+/**
+ * Makes fast spin safe. Rapier finds contacts once in a step and then turns their points with the body. So a wheel seems
+ * to leave the ground and falls into it, which slows it too; and an uneven body gains energy from each hit.
+ */
+export class FastSpin {
+  readonly #solver: RapierSolver;
+  readonly #tuning: RapierTuning;
+  /** Dynamic bodies that are round about their origins. */
+  readonly #wheels = new Set<BodyRecord>();
+  /** Bodies that have whirled into something since the game last moved them. */
+  readonly #limited = new Set<BodyRecord>();
+
+  constructor(solver: RapierSolver, tuning: RapierTuning) {
+    this.#solver = solver;
+    this.#tuning = tuning;
+  }
+
+  get isNeeded(): boolean {
+    return this.#wheels.size > 0 || this.#limited.size > 0;
+  }
+
+  /** Notes a body's new colliders, or that it has gone. */
+  reshape(body: BodyRecord, isThere: boolean): void {
+    const { settings, geometry } = body.state;
+    const isRound = geometry.parts.every(
+      ({ shape, matrix }) => (shape as Sizes).radius && !matrix[12] && !matrix[13] && !matrix[14],
+    );
+    if (isThere && isRound && settings.type === 'dynamic') this.#wheels.add(body);
+    else this.#wheels.delete(body);
+    if (isThere && !this.#tuning.allowsFastSpin(body.state.handle)) this.#limited.add(body);
+    else this.#limited.delete(body);
+  }
+
+  /** Lets a body go as fast as the game tells it to. */
+  release(body: BodyRecord): void {
+    this.#tuning.allowFastSpin(body.state.handle, true);
+    this.#limited.delete(body);
+  }
+
+  /** Puts limits on a loose body that whirls into something. */
+  onHit(body: BodyRecord, deltaTime: number): void {
+    if (body.state.settings.type !== 'dynamic' || this.#measureTurn(body, deltaTime) <= WILD_TURN) return;
+    if (body.joints.length > 0 || this.#rolls(body)) return;
+    this.#tuning.allowFastSpin(body.state.handle, false);
+    this.#limited.add(body);
+  }
+
+  beforeStep(awake: readonly BodyRecord[], deltaTime: number): void {
+    const { raw } = this.#solver.world.colliders;
+    const changes: [body: BodyRecord, change: () => void][] = [];
+    for (const body of awake) {
+      if (this.#limited.size > 0 && this.#limited.has(body)) {
+        this.#solver.readVelocity(body, velocity);
+        const most = WILD_SPEED * Math.max(this.#solver.space.unit, body.state.reach);
+        const share = most / Math.sqrt(vec3.squaredLength(velocity));
+        const slower = share < 1 && this.#solver.space.toVector(vec3.scale(axle, velocity, share));
+        if (slower)
+          changes.push([body, () => this.#solver.world.getRigidBody(body.state.handle).setLinvel(slower, false)]);
+      }
+      if (!this.#wheels.has(body)) continue;
+      const turn = this.#measureTurn(body, deltaTime);
+      const isFast = turn >= SINKING_TURN && this.#rolls(body);
+      const { colliders } = body.state;
+      for (let index = 0; index < colliders.length; index++) {
+        const old = raw.coContactSkin(colliders[index]);
+        const skin = isFast ? this.#findSkin(body, index, old, deltaTime) : 0;
+        if (skin !== old) changes.push([body, () => this.#setSkin(body, index, old, skin)]);
+      }
+    }
+    for (const [, change] of changes.sort(([one], [another]) => one.state.serial - another.state.serial)) change();
+  }
+
+  /** Also fills `spin`. */
+  #measureTurn(body: BodyRecord, deltaTime: number): number {
+    this.#solver.readVelocity(body, velocity);
+    return Math.sqrt(vec3.squaredLength(spin)) * deltaTime;
+  }
+
+  /** Whether `spin` leaves a body's outline as it is. */
+  #rolls(body: BodyRecord): boolean {
+    if (!this.#wheels.has(body)) return false;
+    this.#solver.readPose(body, pose);
+    return this.#solver.colliders.convexPartsOf(body).every(({ convex, pose: local }) => {
+      if (convex.ball > 0 && convex.points.every((value) => value === 0)) return true;
+      vec3.transformQuat(axle, vec3.transformQuat(axle, UP, local.rotation), pose.rotation);
+      const along = vec3.dot(axle, spin);
+      return convex.ball + convex.disc > 0 && along * along > 0.98 * vec3.squaredLength(spin);
+    });
+  }
+
+  /** A wheel rolls on the middle of its skin, so a loose one must spin faster to keep its speed. */
+  #setSkin(body: BodyRecord, index: number, old: number, skin: number): void {
+    const solver = this.#solver;
+    const { colliders, handle } = body.state;
+    solver.world.colliders.raw.coSetContactSkin(colliders[index], skin);
+    if (index > 0 || body.joints.length > 0) return;
+    const { ball, disc } = solver.colliders.convexPartsOf(body)[0].convex;
+    solver.readVelocity(body, velocity);
+    vec3.scale(spin, spin, (ball + disc - old / 2) / (ball + disc - skin / 2));
+    solver.world.getRigidBody(handle).setAngvel(solver.toSpin(spin), false);
+  }
+
+  /** A skin as thick as a wheel sinks keeps it on the ground, with its grip. It is tuned by the last step's contacts. */
+  #findSkin(body: BodyRecord, index: number, old: number, deltaTime: number): number {
+    const { world, colliders, space } = this.#solver;
+    const own = body.state.colliders[index];
+    const { ball, disc } = colliders.convexPartsOf(body)[index].convex;
+    let gap = Infinity;
+    const measure = (manifold: RapierManifold): void => {
+      for (let at = 0; at < manifold.numContacts(); at++) {
+        if (manifold.contactDist(at) >= gap) continue;
+        gap = manifold.contactDist(at);
+        space.fromVector(axle, manifold.normal());
+      }
+    };
+    const others: number[] = [];
+    world.narrowPhase.contactPairsWith(own, (other) => others.push(other));
+    for (const other of others) world.narrowPhase.contactPair(own, other, world.bodies, measure);
+    const radius = ball + disc;
+    // A top does not sink.
+    const turn = Math.sqrt(vec3.squaredLength(vec3.cross(axle, axle, spin))) * deltaTime;
+    if (gap === Infinity || turn < SINKING_TURN) return 0;
+    const skin = old === 0 && gap < radius / 10 ? radius * Math.min((turn * turn) / 50, 0.4) : old - gap * SKIN_GAIN;
+    return Math.min(Math.max(skin, 0), radius * Math.min((turn * turn) / 8, 1));
+  }
+}

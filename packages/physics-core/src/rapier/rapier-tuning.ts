@@ -1,0 +1,113 @@
+// Rapier has settings that its JavaScript bindings leave out, and whose defaults give wrong results. They are written
+// straight into its memory, at the places where the pinned builds keep them. Snapshots carry them like any other state.
+
+import { TickworkError } from '@tickwork/core';
+import { LARGEST } from '../checks.js';
+import type { Space } from '../space.js';
+import { slotOf } from './handle-table.js';
+import type { RapierModule, RapierWorld } from './rapier-api.js';
+
+/** Offsets in bytes into `IntegrationParameters`. */
+const PARAMETERS = { warmStart: 28, recoverySpeed: 40, speedLimit: 48 };
+
+/** Where a `RigidBodySet` points to its bodies, how long one is, and where one has `soft_ccd_prediction`. */
+type BodyLayout = [list: number, stride: number, prediction: number];
+
+/** The 3D deterministic, 3D SIMD and 2D builds. */
+const BODY_LAYOUTS: BodyLayout[] = [
+  [472, 448, 412],
+  [488, 464, 432],
+  [296, 272, 236],
+];
+
+/** How far `allow_fast_rotation` lies behind `soft_ccd_prediction`. */
+const FAST_ROTATION = 6;
+
+/** How fast overlapping bodies part, in metres a second. */
+const RECOVERY_SPEED = 3;
+
+/** What a game on the screen that names no `unitsPerMeter` is taken to have, for that speed alone. */
+const USUAL_PIXELS_PER_METRE = 50;
+
+const addressOf = (raw: object): number => (raw as { __wbg_ptr: number }).__wbg_ptr;
+
+const layouts = /* @__PURE__ */ new WeakMap<RapierModule, BodyLayout>();
+
+/** The settings of one Rapier world that have no setter. */
+export class RapierTuning {
+  readonly #world: RapierWorld;
+  readonly #layout: BodyLayout;
+  #view: DataView | null = null;
+
+  constructor({ up, unit }: Space, rapier: RapierModule, world: RapierWorld) {
+    this.#world = world;
+    this.#layout = layouts.get(rapier) ?? this.#findLayout(rapier);
+    layouts.set(rapier, this.#layout);
+    this.#setParameter('speedLimit', (2 * LARGEST) / unit);
+    this.#setParameter('recoverySpeed', RECOVERY_SPEED * (up === -1 && unit === 1 ? USUAL_PIXELS_PER_METRE : 1));
+  }
+
+  /** Lifts the limit of an eighth of a turn in a step, which brakes whatever rolls. */
+  allowFastSpin(handle: number, isAllowed: boolean): void {
+    this.#memory().setUint8(this.#locate(this.#world, this.#layout, handle) + FAST_ROTATION, Number(isAllowed));
+  }
+
+  allowsFastSpin(handle: number): boolean {
+    return this.#memory().getUint8(this.#locate(this.#world, this.#layout, handle) + FAST_ROTATION) !== 0;
+  }
+
+  /** Whether the next step starts from the contact impulses of the last. */
+  setWarmStart(isWarm: boolean): void {
+    this.#setParameter('warmStart', Number(isWarm));
+  }
+
+  #setParameter(name: keyof typeof PARAMETERS, value: number): void {
+    this.#memory().setFloat32(addressOf(this.#world.integrationParameters.raw) + PARAMETERS[name], value, true);
+  }
+
+  #locate(world: RapierWorld, [list, stride, prediction]: BodyLayout, handle: number): number {
+    return this.#memory().getUint32(addressOf(world.bodies.raw) + list, true) + slotOf(handle) * stride + prediction;
+  }
+
+  /** Picks the layout under which two marked bodies are found, so that a different build is never written to. */
+  #findLayout(rapier: RapierModule): BodyLayout {
+    const world = new rapier.World(this.#world.gravity as never);
+    const marks = [1234.5, 6789.5];
+    const handles = marks.map((softCcdPrediction) => {
+      const description = new rapier.RigidBodyDesc(rapier.RigidBodyType.Dynamic);
+      return world.createRigidBody(Object.assign(description, { softCcdPrediction })).handle;
+    });
+    const memory = this.#memory();
+    const found = BODY_LAYOUTS.find((layout) =>
+      handles.every((handle, index) => {
+        const at = this.#locate(world, layout, handle);
+        return at + 4 <= memory.byteLength && memory.getFloat32(at, true) === marks[index];
+      }),
+    );
+    world.free();
+    if (found) return found;
+    throw new TickworkError(
+      'SOLVER_UNAVAILABLE',
+      'initialize: this Rapier is not the pinned one. Install that version.',
+    );
+  }
+
+  /** The bindings hide their memory, but copy bytes into it with `set`. A view lasts until the memory grows. */
+  #memory(): DataView {
+    while (!this.#view?.buffer.byteLength) {
+      const keep = (target: Uint8Array): void => {
+        this.#view = new DataView(target.buffer);
+      };
+      Uint8Array.prototype.set = function () {
+        keep(this);
+      };
+      try {
+        this.#world.serializationPipeline.raw.deserializeAll(new Uint8Array(1));
+      } finally {
+        // The real one is inherited.
+        Reflect.deleteProperty(Uint8Array.prototype, 'set');
+      }
+    }
+    return this.#view;
+  }
+}
