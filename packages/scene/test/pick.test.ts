@@ -200,3 +200,12 @@ describe('what is drawn on top is picked', () => {
     scene.dispose();
   });
 });
+
+test('a mesh of an absurd size takes no hits from others', () => {
+  const scene = new Scene();
+  const view = createFullscreenViewport(scene.add(new PerspectiveCamera()).setPosition(0, 0, 5), { scene });
+  const pane = scene.add(new Mesh(createPlane(), new UnlitMaterial()));
+  scene.add(pane.clone()).setPosition(0, 0, 1).setScale(1e30);
+  expect(pick(view, 400, 300, SURFACE).node === pane).toBe(true);
+  scene.dispose();
+});

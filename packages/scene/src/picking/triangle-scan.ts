@@ -3,6 +3,7 @@ import { cornerOffset } from '../geometry/topology.js';
 import { readAttribute } from '../geometry/vertex-attribute.js';
 import { isMirroring } from '../math/trs.js';
 import type { Mesh } from '../nodes/mesh.js';
+import { ABSURD_SIZE } from '../spatial/world-sphere.js';
 import type { RayHit } from './ray.js';
 import type { RaySpace } from './ray-space.js';
 import { TreeSearch } from './tree-search.js';
@@ -85,7 +86,7 @@ export class TriangleScan {
       const distance = corners[2] + (second * (corners[5] - corners[2]) + third * (corners[8] - corners[2])) / area;
       if (!(distance >= this.space.near && distance <= this.space.far)) continue;
       this.frontFacing = area < 0 !== isMirroring(meshMatrix);
-      if (!this.frontFacing && !backFaces) continue;
+      if ((!this.frontFacing && !backFaces) || isAbsurd(corners)) continue;
 
       this.triangle = triangle;
       this.distance = distance;
@@ -131,4 +132,10 @@ export class TriangleScan {
     }
     return out as RayHit;
   }
+}
+
+/** Such a triangle is not drawn, and must not take the hits of those that are. */
+function isAbsurd(corners: Float64Array): boolean {
+  for (let index = 0; index < corners.length; index++) if (Math.abs(corners[index]) >= ABSURD_SIZE) return true;
+  return false;
 }
