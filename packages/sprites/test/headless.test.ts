@@ -76,6 +76,7 @@ test('bounds and picking follow the space of the layer', () => {
   const view = createFullscreenViewport(new ScreenCamera({ width: 8, height: 8 }));
   expect(pickSprite(view, 1, 0.5, { width: 8, height: 8, scene: app.scene })).toEqual({
     node: sprite,
+    stacking: expect.objectContaining({ isBlended: true, depthTest: true }),
     x: 2,
     y: -1,
     point: [1, 0.5, 0],
