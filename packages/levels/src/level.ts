@@ -7,6 +7,7 @@ import {
 } from '@tickwork/core';
 import { type IDisposable, release, retain } from '@tickwork/lifetime';
 import { type Environment, type Fog, type Scene, SceneNode, type Shadows, type ViewFeature } from '@tickwork/scene';
+import { $begin, $changesKindsOfFeature } from './keys.js';
 
 /** Where a current level's systems run, and its features show. */
 export interface Stage {
@@ -99,12 +100,12 @@ export class Level extends SceneNode {
   }
 
   /** @internal Whether it brings a feature that the scene lacks, or takes one away. */
-  changesKindsOfFeature(scene: Scene): boolean {
+  [$changesKindsOfFeature](scene: Scene): boolean {
     return [...this.#features].some(([name, feature]) => (feature === null) !== (scene.getFeature(name) === null));
   }
 
   /** @internal */
-  begin(stage: Stage): void {
+  [$begin](stage: Stage): void {
     this.#stage = stage;
     try {
       for (const name of this.#features.keys()) this.#show(stage.scene, name);

@@ -9,6 +9,7 @@ import {
   TickworkError,
 } from '@tickwork/core';
 import { SCENE, type SceneNode, VIEWS, type Viewport } from '@tickwork/scene';
+import { $begin, $changesKindsOfFeature } from './keys.js';
 import type { Level, Stage } from './level.js';
 import { LevelLoad } from './level-load.js';
 
@@ -188,7 +189,7 @@ export class Levels<Name extends string = string> implements Plugin {
         if (failures.push(error) > 1) log.error(`Another listener threw as the level "${name}" began.`, error);
       }
     };
-    attempt(() => load.level.begin(host));
+    attempt(() => load.level[$begin](host));
     const level = this.#isDestroyed ? null : load.level;
     attempt(() => host.replay?.markStart());
     attempt(() => this.onChange.dispatch(load.level, name));
@@ -215,7 +216,7 @@ function endQuietly(load: LevelLoad): void {
 
 async function prepare(level: Level, { renderer, scene, views }: Host): Promise<void> {
   // Pipelines are compiled for the scene's present features, and would be thrown away.
-  if (level.changesKindsOfFeature(scene)) return;
+  if (level[$changesKindsOfFeature](scene)) return;
   const ownViews = views.filter((view) => (view.scene ?? scene) === scene && !view.camera.disposed);
   // It only saves time later. A game goes on without a GPU, and drawing reports what else is wrong.
   await renderer?.prepare(level, ownViews).catch(() => {});

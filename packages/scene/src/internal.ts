@@ -5,6 +5,7 @@ export { surfaceSizes } from './controls/surface-sizes.js';
 export { standingFeatures } from './features/standing-features.js';
 export { countTriangles } from './geometry/topology.js';
 export { ATTRIBUTE_NAMES } from './geometry/vertex-attribute.js';
+export * from './keys.js';
 export {
   LIGHT_COLOR,
   LIGHT_DIRECTION,

@@ -1,10 +1,12 @@
 // Random edits are made both to real nodes and to a naive model that works everything out from the start each time.
+
 import { DRef, flushPendingDisposals, referenceCount } from '@tickwork/lifetime';
 import { createBox, Mesh, PoseStore, Scene, UnlitMaterial } from '@tickwork/scene';
 import { hasBit } from '@tickwork/scene/internal';
 import fc from 'fast-check';
 import { Object3D } from 'three';
 import { expect, test } from 'vitest';
+import { $slot, $transforms } from '../src/keys.js';
 import {
   captureLog,
   createTexture,
@@ -205,9 +207,9 @@ test('a resolve reports only what moved, and a closed feed hears nothing', () =>
   const child = parent.add(still.clone());
   const [open, closed] = [new Consumer(scene), new Consumer(scene)];
   for (const consumer of [open, closed]) consumer.catchUp(null);
-  scene.transforms.closeFeed(closed.feed);
+  scene[$transforms].closeFeed(closed.feed);
   parent.x = 1;
-  scene.transforms.resolve(null);
-  const movedIn = ({ feed }) => [scene, parent, child, still].map((node) => hasBit(feed.moved, node.slot));
+  scene[$transforms].resolve(null);
+  const movedIn = ({ feed }) => [scene, parent, child, still].map((node) => hasBit(feed.moved, node[$slot]));
   expect([movedIn(open), movedIn(closed)]).toEqual([[false, true, true, false], Array(4).fill(false)]);
 });

@@ -1,6 +1,7 @@
 import { flushPendingDisposals } from '@tickwork/lifetime';
 import { createBounds, isEmptyBounds, Mesh, PointLight, raycast, Scene, SceneNode } from '@tickwork/scene';
 import { describe, expect, test, vi } from 'vitest';
+import { $transforms } from '../src/keys.js';
 import { createCube, errorWith, expectClose, resolvedMatrix, settledMemory } from './support.js';
 
 const named = (name) => new SceneNode({ name });
@@ -182,9 +183,9 @@ test('a hierarchy 100,000 deep can be built, drawn, searched, picked, copied, hi
   let end = top;
   for (let depth = 0; depth < 100_000; depth++) end = end.add(new SceneNode()).setPosition(1, 0, 0);
   const cube = end.add(createCube({ name: 'cube' }));
-  scene.transforms.resolve(null);
+  scene[$transforms].resolve(null);
   top.y = 2;
-  scene.transforms.resolve(null);
+  scene[$transforms].resolve(null);
   expect([resolvedMatrix(cube).slice(12, 15), cube.getWorldPosition()]).toEqual(Array(2).fill([100_000, 2, 0]));
   expect(scene.getWorldBounds(createBounds()).max).toEqual([100_000.5, 2.5, 0.5]);
   expect(raycast(scene, { origin: [100_000, 2, 5], direction: [0, 0, -1] }).node === cube).toBe(true);

@@ -1,6 +1,7 @@
 import { flushPendingDisposals } from '@tickwork/lifetime';
 import { raycast, Scene, SceneNode } from '@tickwork/scene';
 import { expect, test } from 'vitest';
+import { $transforms } from '../src/keys.js';
 import { createCube } from './support.js';
 
 const fill = (parent, count) => Array.from({ length: count }, () => parent.add(new SceneNode()));
@@ -65,9 +66,9 @@ test('a scene gives back the memory of a peak, and goes on working', () => {
     fill(crowd, 17_000);
     const last = crowd.add(cube.clone()).setPosition(9, 0, 0);
     for (let cast = 0; cast < 12; cast++) expect(hitAt(9) === last).toBe(true);
-    const peak = scene.transforms.world.length;
+    const peak = scene[$transforms].world.length;
     scene.remove(crowd);
-    expect(scene.transforms.world.length).toBeLessThan(peak / 50);
+    expect(scene[$transforms].world.length).toBeLessThan(peak / 50);
     expect([hitAt(5) === cube, hitAt(9), cube.x]).toEqual([true, undefined, 5]);
   }
   scene.dispose();

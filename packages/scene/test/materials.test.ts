@@ -1,6 +1,7 @@
 import { Material, PbrMaterial, parseColor, SpecularGlossinessMaterial, UnlitMaterial } from '@tickwork/scene';
 import { Color } from 'three';
 import { describe, expect, test, vi } from 'vitest';
+import { $structureVersion, $values } from '../src/keys.js';
 import { captureLog, createTexture, errorWith, expectClose } from './support.js';
 
 describe('a colour', () => {
@@ -79,17 +80,17 @@ test('every change is signalled, and only those beyond numbers ask for a new pip
   material.onChange.add(listener);
   Object.assign(material, { color: 'red', opacity: 0.5, roughness: 1, alphaCutoff: 0.1, toneMapped: false });
   material.setMapTransform('colorMap', { offset: [1, 0] });
-  expect([listener.mock.calls.length, material.structureVersion]).toEqual([6, 0]);
+  expect([listener.mock.calls.length, material[$structureVersion]]).toEqual([6, 0]);
   Object.assign(material, { doubleSided: true, alphaMode: 'mask', normalMap: createTexture(), depthTest: true });
   material.setMapTransform('colorMap', { uvSet: 1 });
-  expect([listener.mock.calls.length, material.structureVersion]).toEqual([10, 4]);
+  expect([listener.mock.calls.length, material[$structureVersion]]).toEqual([10, 4]);
 });
 
 test.each([PbrMaterial, UnlitMaterial, SpecularGlossinessMaterial])('a clone of a %o shares only textures', (Kind) => {
   const original = new Kind({ name: 'paint', color: '#c84', doubleSided: true, colorMap: createTexture() });
   original.setMapTransform('colorMap', { scale: [2, 3], uvSet: 1 });
   const copy = original.clone();
-  expect([copy.constructor, copy.name, copy.values]).toEqual([Kind, 'paint', original.values]);
+  expect([copy.constructor, copy.name, copy[$values]]).toEqual([Kind, 'paint', original[$values]]);
   expect(copy.colorMap).toBe(original.colorMap);
   Object.assign(original, { color: 'black', doubleSided: false }).setMapTransform('colorMap', { scale: [1, 1] });
   expect([copy.color, copy.doubleSided]).toEqual([parseColor('#c84'), true]);

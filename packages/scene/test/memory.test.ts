@@ -11,6 +11,7 @@ import {
   SceneNode,
 } from '@tickwork/scene';
 import { expect, test } from 'vitest';
+import { $transforms } from '../src/keys.js';
 import { createCube } from './support.js';
 
 function usedBytes() {
@@ -26,10 +27,10 @@ test('a mesh in a scene takes at most 420 bytes, even just after the scene’s t
   new SceneNode().layers = 0xffff_ffff;
   const before = usedBytes();
   const scene = new Scene();
-  scene.transforms.openFeed();
+  scene[$transforms].openFeed();
   let count = 0;
   for (; count < 100_000; count++) scene.add(new Mesh(primitive, material));
-  for (const { capacity } = scene.transforms; scene.transforms.capacity === capacity; count++) {
+  for (const { capacity } = scene[$transforms]; scene[$transforms].capacity === capacity; count++) {
     scene.add(new Mesh(primitive, material));
   }
   expect((usedBytes() - before) / count).toBeLessThanOrEqual(420);
@@ -48,7 +49,7 @@ test('nodes that are made and dropped, or spawned and removed, leave nothing beh
   };
   const warm = churn();
   expect((churn() - warm) / 100_000).toBeLessThan(2);
-  expect(scene.transforms.page.end).toBe(2);
+  expect(scene[$transforms].page.end).toBe(2);
 });
 
 test('nothing keeps a dropped scene from being collected, after it was posed, measured and picked', async () => {
@@ -69,7 +70,7 @@ test('nothing keeps a dropped scene from being collected, after it was posed, me
 function createRig() {
   const scene = new Scene();
   const poses = Object.assign(new PoseStore(), { alpha: 0.3 });
-  scene.transforms.openFeed();
+  scene[$transforms].openFeed();
   const node = poses.track(scene.add(new SceneNode()).setEuler(0.1, 0.2, 0.3).add(createCube()));
   const controls = new OrbitControls(new PerspectiveCamera(), null);
   return { scene, poses, node, controls, material: new PbrMaterial(), out: new Float64Array(16), turn: 0, time: 0.1 };

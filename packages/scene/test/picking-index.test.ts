@@ -1,7 +1,9 @@
 // Rays that keep coming are answered from trees. They must hit just what a walk of the scene does.
+
 import { flushPendingDisposals } from '@tickwork/lifetime';
 import { createBox, createSphere, Mesh, raycast, raycastAll, Scene, SceneNode, UnlitMaterial } from '@tickwork/scene';
 import { expect, test, vi } from 'vitest';
+import { $slot } from '../src/keys.js';
 import { RaySpace } from '../src/picking/ray-space.js';
 import { TreeSearch } from '../src/picking/tree-search.js';
 
@@ -56,7 +58,7 @@ test('after any edits, a large scene gives the hits of a walk, ties included', (
       const [ray, options] = [down(number(-40, 40), number(-40, 40)), { includeHidden: cast % 3 === 0 }];
       const expected = brief(raycastAll(world, ray, options));
       expect(brief(raycastAll(scene, ray, options))).toEqual(expected);
-      expect(raycast(scene, ray, options)?.node.slot).toBe(expected[0]?.[0]);
+      expect(raycast(scene, ray, options)?.node[$slot]).toBe(expected[0]?.[0]);
       hitCount += expected.length;
     }
   }

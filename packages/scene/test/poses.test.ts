@@ -3,6 +3,7 @@ import { PerspectiveCamera, PoseStore, Scene, SceneNode } from '@tickwork/scene'
 import fc from 'fast-check';
 import { Euler, Quaternion } from 'three';
 import { expect, test } from 'vitest';
+import { $transforms } from '../src/keys.js';
 import {
   between,
   errorWith,
@@ -23,7 +24,7 @@ function createMover() {
   fixedStep(poses, () => node.setPosition(8, 0, 0));
   /** Checks that a renderer and the getters agree. */
   const drawnX = (subject = node) => {
-    scene.transforms.resolve(poses);
+    scene[$transforms].resolve(poses);
     expectClose(resolvedMatrix(subject), poses.getDrawnMatrix(subject), 1e-6);
     return poses.getDrawnPosition(subject)[0];
   };

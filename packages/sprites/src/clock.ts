@@ -1,9 +1,10 @@
 import { log, type Plugin, PRIORITY_ANIMATION, type System, type TimeState } from '@tickwork/core';
 import { SCENE, type Scene } from '@tickwork/scene';
+import { $advanceFrames } from './keys.js';
 
 /** What a scene's clock advances. */
 export interface Ticking {
-  advanceFrames(time: TimeState, isFixedStep: boolean): void;
+  [$advanceFrames](time: TimeState, isFixedStep: boolean): void;
 }
 
 /** Advances the flip-books and animated tiles of one scene. */
@@ -34,7 +35,7 @@ class SpriteClock implements System {
       const member = due[index] as Ticking;
       due[index] = null;
       try {
-        if (this.members.has(member)) member.advanceFrames(time, isFixedStep);
+        if (this.members.has(member)) member[$advanceFrames](time, isFixedStep);
       } catch (error) {
         if (failure === null) failure = { error };
         else log.error("A sprite's listener threw.", error);

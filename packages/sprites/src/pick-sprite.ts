@@ -15,6 +15,7 @@ import { extendClips, type Look } from './drawing/look.js';
 import { faceEye, findSeenPoint } from './drawing/plane.js';
 import type { Sheet, SheetStyle } from './drawing/sheet.js';
 import { findStage } from './drawing/stage.js';
+import { $measureArea } from './keys.js';
 import type { Node2D } from './nodes/node-2d.js';
 
 /** What lies under a point of a viewport. */
@@ -100,11 +101,11 @@ export function pickSprite(
     one.style.renderOrder - other.style.renderOrder || nearness(one) - nearness(other);
   for (const sheet of [...stage.sheets].sort(backToFront)) {
     sheet.walk((node, inherited) => {
-      if (!node.measureArea || (sheet.layersOf(node) & (view.layers ?? -1)) === 0 || filter?.(node) === false) return;
+      if (!node[$measureArea] || (sheet.layersOf(node) & (view.layers ?? -1)) === 0 || filter?.(node) === false) return;
       const hit = locate(node, sheet);
       const isUnclipped = (clipper: Node2D): boolean =>
         covers(clipper.clipRectangle as Rectangle, locate(clipper, sheet));
-      if (covers(node.measureArea(area), hit) && extendClips(inherited, node).every(isUnclipped))
+      if (covers(node[$measureArea](area), hit) && extendClips(inherited, node).every(isUnclipped))
         hits.push(describeHit(hit, inherited, sheet.style));
     });
   }

@@ -9,7 +9,7 @@ import {
   type SceneNode,
   type ShaderSource,
 } from '@tickwork/scene';
-import { describe, requireAlive, requireInstance, WORLD_LENGTH, withLength } from '@tickwork/scene/internal';
+import { $slot, describe, requireAlive, requireInstance, WORLD_LENGTH, withLength } from '@tickwork/scene/internal';
 import { requireOptions } from '../checks.js';
 import { copyOnce } from './copy-once.js';
 import { copyPositions, morphPositions, placePositions, skinPositions } from './deformed-positions.js';
@@ -78,7 +78,7 @@ export class MeshDeformer extends Disposable implements Deformer {
     const { skeleton, morphWeights } = this;
     const morphRow = morphWeights === null ? -1 : appendMorphRows(frame, mesh.primitive, morphWeights);
     if (skeleton === null) {
-      this.#writeSphere(frame.sphere, mesh, frame.world, mesh.slot * WORLD_LENGTH);
+      this.#writeSphere(frame.sphere, mesh, frame.world, mesh[$slot] * WORLD_LENGTH);
       return morphRow;
     }
     const jointRow = skeleton.appendRows(mesh, frame);

@@ -1,6 +1,6 @@
 import { TickworkError } from '@tickwork/core';
 import { type DeformFrame, type PoseStore, SceneNode } from '@tickwork/scene';
-import { describe, requireInstance, WORLD_LENGTH } from '@tickwork/scene/internal';
+import { $page, $slot, describe, requireInstance, WORLD_LENGTH } from '@tickwork/scene/internal';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { copyOnce, type NodeCopies } from './copy-once.js';
 import { ROW_LENGTH } from './morph-table.js';
@@ -57,12 +57,12 @@ export class Skeleton {
     this.#firstRow = frame.rows.append(joints.length * ROWS_PER_JOINT);
     const { data } = frame.rows;
     const { world } = frame;
-    const { page } = mesh;
+    const { [$page]: page } = mesh;
     for (let index = 0, at = this.#firstRow * ROW_LENGTH; index < joints.length; index++, at += WORLD_LENGTH) {
       const joint = joints[index];
       // A joint outside the mesh's scene has no drawn matrix there.
-      if (joint.page !== page) this.writeMatrix(data, at, index, null);
-      else multiplyRows(data, at, world, joint.slot * WORLD_LENGTH, this.#inverseBinds, index * WORLD_LENGTH);
+      if (joint[$page] !== page) this.writeMatrix(data, at, index, null);
+      else multiplyRows(data, at, world, joint[$slot] * WORLD_LENGTH, this.#inverseBinds, index * WORLD_LENGTH);
     }
     return this.#firstRow;
   }

@@ -1,4 +1,5 @@
 import type { SceneNode } from '@tickwork/scene';
+import { $markMoved, $page, $slot } from '@tickwork/scene/internal';
 import { MorphWeights } from '../deformers/morph-weights.js';
 import { copy, normalizeRotation } from '../math/blend.js';
 import { PART_OFFSETS, TRANSFORM_LENGTH, type TransformPart } from '../math/transform-layout.js';
@@ -70,7 +71,7 @@ export class Pose {
   takeOver(formerPoses: readonly Pose[]): void {
     const { rest, nodes } = this;
     for (let index = 0; index < nodes.length; index++) {
-      const { page, slot } = nodes[index];
+      const { [$page]: page, [$slot]: slot } = nodes[index];
       copy(rest, index * TRANSFORM_LENGTH, page.local, slot * TRANSFORM_LENGTH, TRANSFORM_LENGTH);
     }
     for (let index = 0; index < this.#morphs.length; index++) {
@@ -93,8 +94,8 @@ export class Pose {
     const parts = this.#parts;
     for (let index = 0; index < nodes.length; index++) {
       const node = nodes[index];
-      const at = node.slot * TRANSFORM_LENGTH;
-      if (copyParts(node.page.local, at, values, index * TRANSFORM_LENGTH, parts[index])) node.markMoved();
+      const at = node[$slot] * TRANSFORM_LENGTH;
+      if (copyParts(node[$page].local, at, values, index * TRANSFORM_LENGTH, parts[index])) node[$markMoved]();
     }
   }
 
@@ -111,7 +112,7 @@ export class Pose {
       if (twin instanceof MorphWeights) {
         copy(twin.values, 0, this.rest, at, twin.length);
       } else if (twin) {
-        copyParts(twin.page.local, twin.slot * TRANSFORM_LENGTH, this.rest, at, this.#parts[at / TRANSFORM_LENGTH]);
+        copyParts(twin[$page].local, twin[$slot] * TRANSFORM_LENGTH, this.rest, at, this.#parts[at / TRANSFORM_LENGTH]);
       }
     }
   }

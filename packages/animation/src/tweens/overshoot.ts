@@ -1,6 +1,8 @@
 // Keeps an easing that overshoots within what its target accepts. Ranges are not declared anywhere: a setter, or the
 // target's own check, refuses a value with a RangeError, and the furthest one that it takes is found by halving.
+
 import { SceneNode } from '@tickwork/scene';
+import { $checkRanges } from '@tickwork/scene/internal';
 import type { TweenedProperty } from './tweened-property.js';
 
 /** Throws a RangeError if a target's fields are such that it would be refused when it is next used. */
@@ -10,8 +12,8 @@ const HALVINGS = 10;
 
 /** Null for a target that leaves all checks to its setters. */
 export function rangeCheckOf(target: object): RangeCheck | null {
-  const fields = target as { checkRanges?: RangeCheck; camera?: unknown; normalized?: unknown; exposure?: number };
-  if (typeof fields.checkRanges === 'function') return () => fields.checkRanges?.();
+  const fields = target as { [$checkRanges]?: RangeCheck; camera?: unknown; normalized?: unknown; exposure?: number };
+  if (typeof fields[$checkRanges] === 'function') return () => fields[$checkRanges]?.();
   // A viewport is a plain record, which can have no method.
   if (!(fields.camera instanceof SceneNode) || typeof fields.normalized !== 'boolean') return null;
   return () => {

@@ -1,5 +1,6 @@
 import { TickworkError } from '@tickwork/core';
 import { type ColorInput, type NumberArray, parseColor, SceneNode } from '@tickwork/scene';
+import { $markMoved, $page, $slot } from '@tickwork/scene/internal';
 import { MorphWeights } from '../deformers/morph-weights.js';
 import { blendAmount, copy, lerp, normalizeRotation, slerp } from '../math/blend.js';
 import { PART_OFFSETS, TRANSFORM_LENGTH, type TransformPart } from '../math/transform-layout.js';
@@ -120,18 +121,18 @@ class TransformProperty extends TweenedProperty {
 
   protected read(): void {
     const node = this.#node;
-    copy(this.current, 0, node.page.local, node.slot * TRANSFORM_LENGTH + this.#offset, this.current.length);
+    copy(this.current, 0, node[$page].local, node[$slot] * TRANSFORM_LENGTH + this.#offset, this.current.length);
   }
 
   protected write(): void {
     const node = this.#node;
     const { current } = this;
-    const { local } = node.page;
-    const start = node.slot * TRANSFORM_LENGTH;
+    const { local } = node[$page];
+    const start = node[$slot] * TRANSFORM_LENGTH;
     for (let index = 0, place = this.#offset; index < current.length; index++, place++) {
       if ((this.#written & (1 << place)) !== 0) local[start + place] = current[index];
     }
-    node.markMoved(this.#part);
+    node[$markMoved](this.#part);
   }
 }
 

@@ -1,4 +1,4 @@
-import { withLength } from '@tickwork/scene/internal';
+import { $detailLevels, withLength } from '@tickwork/scene/internal';
 import type { ShaderChunk } from '../device/descriptors.js';
 import type { ResidentGeometry } from '../residency/geometry-residency.js';
 import type { MaterialGroup } from '../residency/material-residency.js';
@@ -89,7 +89,7 @@ export class Batch implements BatchKey {
   }
 
   get takesShortcuts(): boolean {
-    return this.count >= LARGE_BATCH || this.large !== null || this.geometry.primitive.detailLevels !== null;
+    return this.count >= LARGE_BATCH || this.large !== null || this.geometry.primitive[$detailLevels] !== null;
   }
 
   /** Returns whether its geometry or materials changed in a way that makes its meshes need another look. */

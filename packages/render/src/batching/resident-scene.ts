@@ -1,5 +1,6 @@
 // One scene as one device draws it. It follows the scene's change feed, so nothing here walks the hierarchy and a
 // frame's work is in proportion to what changed.
+
 import {
   type Deformer,
   type DeformFrame,
@@ -10,6 +11,8 @@ import {
   type Scene,
 } from '@tickwork/scene';
 import {
+  $transforms,
+  $values,
   type ChangeFeed,
   clearBit,
   hasBit,
@@ -74,7 +77,7 @@ export class ResidentScene {
     resources: GpuResources,
     rows: FrameRows,
   ) {
-    this.store = scene.transforms;
+    this.store = scene[$transforms];
     this.#resources = resources;
     this.#feed = this.store.openFeed();
     this.#deformFrame = { id: 0, world: this.store.world, rows, sphere: new Float32Array(SPHERE_LENGTH) };
@@ -190,7 +193,7 @@ export class ResidentScene {
     setBit(this.staleSlots, slot);
     writeBit(this.lightSlots, slot, isShown && node instanceof Light);
     writeBit(this.#deformedSlots, slot, mesh !== null && mesh.deformer !== null);
-    this.#storeValues(slot, mesh?.values ?? null);
+    this.#storeValues(slot, mesh?.[$values] ?? null);
     if (mesh === null) {
       this.#moveToBatch(slot, null);
       return;

@@ -1,5 +1,7 @@
 import type { FrameRows, Light } from '@tickwork/scene';
 import {
+  $isAmbient,
+  $writeRows,
   ABSURD_SIZE,
   LIGHT_DIRECTION,
   LIGHT_KIND,
@@ -32,17 +34,17 @@ export function appendLights(
       const slot = lowestSlot(word, bits);
       const light = nodes[slot] as Light;
       if ((light.layers & camera.layers) === 0) continue;
-      light.writeRows(own.fill(0), 0);
+      light[$writeRows](own.fill(0), 0);
       const kind = own[LIGHT_KIND];
       const at = slot * WORLD_LENGTH;
       const backLength = Math.sqrt(world[at + 2] ** 2 + world[at + 6] ** 2 + world[at + 10] ** 2);
-      for (let axis = 0; axis < 3 && !light.isAmbient; axis++) {
+      for (let axis = 0; axis < 3 && !light[$isAmbient]; axis++) {
         if (kind !== LightKind.directional) own[LIGHT_POSITION + axis] = world[at + axis * 4 + 3] - camera.origin[axis];
         if (kind !== LightKind.point) own[LIGHT_DIRECTION + axis] = -world[at + axis * 4 + 2] / backLength;
       }
       if (!isSane(own)) continue;
-      if (light.isAmbient) {
-        light.writeRows(rows.data, headerRow * ROW_LENGTH);
+      if (light[$isAmbient]) {
+        light[$writeRows](rows.data, headerRow * ROW_LENGTH);
         continue;
       }
       slots[count++] = slot;

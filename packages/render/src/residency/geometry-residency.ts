@@ -1,6 +1,6 @@
 import { TickworkError } from '@tickwork/core';
 import type { AttributeName, DataBuffer, Primitive, VertexAttribute } from '@tickwork/scene';
-import { ATTRIBUTE_NAMES, countTriangles, describe } from '@tickwork/scene/internal';
+import { $detailLevels, $layoutVersion, ATTRIBUTE_NAMES, countTriangles, describe } from '@tickwork/scene/internal';
 import type { BindGroupLayout, IndexFormat, VertexFormat, VertexStreamLayout } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
 import type { BindGroupHandle, BufferHandle, GeometryHandle } from '../device/handles.js';
@@ -79,15 +79,15 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
   }
 
   protected override refresh(primitive: Primitive, geometry: ResidentGeometry): void {
-    if (geometry.layoutVersion !== primitive.layoutVersion) {
+    if (geometry.layoutVersion !== primitive[$layoutVersion]) {
       this.free(geometry);
       this.#bind(primitive, geometry);
-      geometry.layoutVersion = primitive.layoutVersion;
+      geometry.layoutVersion = primitive[$layoutVersion];
     }
     geometry.first = primitive.drawFirst;
     geometry.count = primitive.drawCount;
     geometry.triangles = countTriangles(primitive.topology, geometry.count);
-    if (updateSphere(geometry.sphere, primitive) || primitive.detailLevels !== null) geometry.version++;
+    if (updateSphere(geometry.sphere, primitive) || primitive[$detailLevels] !== null) geometry.version++;
   }
 
   protected override free(geometry: ResidentGeometry): void {

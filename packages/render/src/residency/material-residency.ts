@@ -1,8 +1,16 @@
 // A material is split three ways, so that as many meshes as possible share a draw: its numbers are rows of one table,
 // its textures are a group that equal materials share, and the rest is a variant that owns the pipelines.
+
 import { log } from '@tickwork/core';
 import type { AlphaMode, Material, Mesh } from '@tickwork/scene';
-import { describe } from '@tickwork/scene/internal';
+import {
+  $alphaModeUnder,
+  $depthWriteUnder,
+  $structureVersion,
+  $tintAlpha,
+  $values,
+  describe,
+} from '@tickwork/scene/internal';
 import { RowHeap } from '../buffers/row-heap.js';
 import { ROW_LENGTH } from '../buffers/table.js';
 import type { BindGroupHandle, TextureHandle } from '../device/handles.js';
@@ -71,9 +79,9 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
   }
 
   /** The group that draws a mesh, given the entry of its material. */
-  groupOf({ material, tintAlpha }: Mesh, entry: ResidentMaterial): MaterialGroup {
+  groupOf({ material, [$tintAlpha]: tintAlpha }: Mesh, entry: ResidentMaterial): MaterialGroup {
     const group = entry.group as MaterialGroup;
-    if (tintAlpha >= 1 || material.alphaModeUnder(tintAlpha) === group.variant.state.alphaMode) return group;
+    if (tintAlpha >= 1 || material[$alphaModeUnder](tintAlpha) === group.variant.state.alphaMode) return group;
     entry.fadedGroup ??= this.#joinGroup(material, entry, tintAlpha);
     return entry.fadedGroup;
   }
@@ -91,7 +99,7 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
   }
 
   protected override create(material: Material): ResidentMaterial {
-    const rowCount = material.values.length / ROW_LENGTH;
+    const rowCount = material[$values].length / ROW_LENGTH;
     const row = this.rows.allocate(rowCount);
     const entry = {
       row,
@@ -107,11 +115,11 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
   }
 
   protected override refresh(material: Material, entry: ResidentMaterial): void {
-    this.rows.write(entry.row, material.values);
-    const isInGroup = entry.structureVersion === material.structureVersion;
+    this.rows.write(entry.row, material[$values]);
+    const isInGroup = entry.structureVersion === material[$structureVersion];
     if (isInGroup && entry.group?.variant.state.alphaMode === material.alphaMode) return;
     this.#leaveGroups(entry);
-    entry.structureVersion = material.structureVersion;
+    entry.structureVersion = material[$structureVersion];
     entry.group = this.#joinGroup(material, entry, 1);
   }
 
@@ -133,7 +141,7 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
 
   #joinGroup(material: Material, entry: ResidentMaterial, tintAlpha: number): MaterialGroup {
     const { device, samplers } = this.#resources;
-    const maps = this.#bindMaps(material, entry, material.alphaModeUnder(tintAlpha));
+    const maps = this.#bindMaps(material, entry, material[$alphaModeUnder](tintAlpha));
     const variant = this.#variantOf(material, entry, maps, tintAlpha);
     const textures = maps.map((map) => map.texture);
     const samplerKeys = maps.map((map) => map.samplerKey);
@@ -185,8 +193,8 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
 
   #variantOf(material: Material, entry: ResidentMaterial, maps: BoundMap[], tintAlpha: number): MaterialVariant {
     const { definition, blendMode, doubleSided, depthTest } = material;
-    const alphaMode = material.alphaModeUnder(tintAlpha);
-    const depthWrite = material.depthWriteUnder(tintAlpha);
+    const alphaMode = material[$alphaModeUnder](tintAlpha);
+    const depthWrite = material[$depthWriteUnder](tintAlpha);
     const state = { alphaMode, blendMode, doubleSided, depthTest, depthWrite, maps: maps.map((map) => map.use) };
     const key = `${identityOf(definition)} ${JSON.stringify(state)}`;
     const variant =

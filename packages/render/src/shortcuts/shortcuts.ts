@@ -1,6 +1,8 @@
 // What makes large scenes cheap to cull and draw. It is loaded when a scene first needs it; until then the plain culler
 // tests each mesh and draws it in full detail.
+
 import { log } from '@tickwork/core';
+import { $detailLevels } from '@tickwork/scene/internal';
 import { type Batch, LARGE_BATCH } from '../batching/batch.js';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import type { FrameStream } from '../buffers/frame-stream.js';
@@ -104,7 +106,7 @@ export class Shortcuts {
   }
 
   #detailsOf(batch: Batch): DetailBatches | null {
-    const levels = batch.geometry.primitive.detailLevels;
+    const levels = batch.geometry.primitive[$detailLevels];
     if (levels === null) batch.details = null;
     else if (levels !== batch.details?.levels)
       batch.details = new DetailBatches(batch, levels, this.#resources.geometries);

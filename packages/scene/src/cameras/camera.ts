@@ -1,5 +1,6 @@
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { describe, requireOneOf } from '../checks.js';
+import { $checkRanges, $page, $requireBelow, $slot } from '../keys.js';
 import { orthonormalize } from '../math/basis.js';
 import { invertMatrix } from '../math/matrix.js';
 import { copyNumbers, readNumbers, TRS_LENGTH, TRS_SCALE } from '../math/trs.js';
@@ -22,7 +23,7 @@ export abstract class Camera extends SceneNode {
   #depthRange: DepthRange = 'zero-to-one';
   #isStale = true;
 
-  /** @internal Tells a `PerspectiveCamera` without importing the class, which a 2D bundle has no use for. */
+  /** Whether far things look smaller. */
   get isPerspective(): boolean {
     return false;
   }
@@ -58,7 +59,7 @@ export abstract class Camera extends SceneNode {
   }
 
   /** @internal Limits are compared on use; a tween asks here how far it may overshoot. */
-  checkRanges(): void {
+  [$checkRanges](): void {
     if (this.#isStale) this.updateProjectionMatrix();
   }
 
@@ -78,7 +79,7 @@ export abstract class Camera extends SceneNode {
   }
 
   /** @internal Checked when the projection is built, not in setters, so that two limits can be moved in either order. */
-  protected requireBelow(lowName: string, low: number, highName: string, high: number): void {
+  protected [$requireBelow](lowName: string, low: number, highName: string, high: number): void {
     if (low < high) return;
     throw new RangeError(
       `${describe(this)}: ${lowName} is ${low} and ${highName} is ${high}. Make ${lowName} the lower.`,
@@ -89,7 +90,7 @@ export abstract class Camera extends SceneNode {
     const world = computeWorldMatrix(this, poses);
     // What the scale does is undone: its signs here, and stretch and shear by squaring the axes up around the view.
     for (let axis = 0; axis < 3; axis++) {
-      const sign = this.page.local[this.slot * TRS_LENGTH + TRS_SCALE + axis] < 0 ? -1 : 1;
+      const sign = this[$page].local[this[$slot] * TRS_LENGTH + TRS_SCALE + axis] < 0 ? -1 : 1;
       for (let row = 0; row < 3; row++) basis[axis * 3 + row] = world[axis * 4 + row] * sign;
     }
     if (!(basis[3] || basis[4] || basis[5]) || !(basis[6] || basis[7] || basis[8])) {

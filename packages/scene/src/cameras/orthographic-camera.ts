@@ -1,5 +1,6 @@
 import { requireFinite, requirePositive } from '@tickwork/core';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { $requireBelow } from '../keys.js';
 import type { NumberArray } from '../math/types.js';
 import type { SceneNodeOptions } from '../nodes/scene-node.js';
 import { Camera, type DepthRange } from './camera.js';
@@ -106,10 +107,10 @@ export class OrthographicCamera extends Camera {
 
   protected override buildProjection(out: NumberArray, depthRange: DepthRange): void {
     const { left, right, bottom, top, near, far } = this.#limits;
-    this.requireBelow('near', near, 'far', far);
+    this[$requireBelow]('near', near, 'far', far);
     // Swapped limits mirror the view, which is allowed; equal ones would divide by zero.
-    if (left === right) this.requireBelow('left', left, 'right', right);
-    if (bottom === top) this.requireBelow('bottom', bottom, 'top', top);
+    if (left === right) this[$requireBelow]('left', left, 'right', right);
+    if (bottom === top) this[$requireBelow]('bottom', bottom, 'top', top);
     const build = depthRange === 'zero-to-one' ? mat4.orthoZO : mat4.orthoNO;
     build(out, left, right, bottom, top, near, far);
     out[0] *= this.#zoom;

@@ -1,5 +1,6 @@
 import { requirePositive } from '@tickwork/core';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { $requireBelow } from '../keys.js';
 import type { NumberArray } from '../math/types.js';
 import type { SceneNodeOptions } from '../nodes/scene-node.js';
 import { Camera, type DepthRange } from './camera.js';
@@ -32,7 +33,6 @@ export class PerspectiveCamera extends Camera {
     this.updateProjectionMatrix();
   }
 
-  /** @internal */
   override get isPerspective(): boolean {
     return true;
   }
@@ -77,7 +77,7 @@ export class PerspectiveCamera extends Camera {
   }
 
   protected override buildProjection(out: NumberArray, depthRange: DepthRange): void {
-    this.requireBelow('near', this.#near, 'far', this.#far);
+    this[$requireBelow]('near', this.#near, 'far', this.#far);
     const build = depthRange === 'zero-to-one' ? mat4.perspectiveZO : mat4.perspectiveNO;
     build(out, this.#fov, this.#aspect, this.#near, this.#far);
   }

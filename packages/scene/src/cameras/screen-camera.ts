@@ -1,5 +1,6 @@
 import { requireAtLeast, requireFinite, requirePositive } from '@tickwork/core';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { $requireBelow } from '../keys.js';
 import type { NumberArray } from '../math/types.js';
 import type { SceneNode, SceneNodeOptions } from '../nodes/scene-node.js';
 import { Camera, type DepthRange } from './camera.js';
@@ -37,7 +38,7 @@ export class ScreenCamera extends Camera implements SurfaceSizedCamera {
     super(options);
     this.near = requireFinite('new ScreenCamera', 'near', options.near ?? -1000);
     this.far = requireFinite('new ScreenCamera', 'far', options.far ?? 1000);
-    this.requireBelow('near', this.near, 'far', this.far);
+    this[$requireBelow]('near', this.near, 'far', this.far);
     this.setSurfaceSize(options.width ?? 0, options.height ?? 0, 1);
   }
 

@@ -1,5 +1,6 @@
 import type { Viewport } from '../cameras/viewport.js';
 import { requireOptions } from '../checks.js';
+import { $checkRanges } from '../keys.js';
 
 /** How orbit controls behave. Each setting is an option, and a property that may be changed at any time. */
 export class OrbitSettings {
@@ -45,7 +46,7 @@ export class OrbitSettings {
   maxAzimuthAngle = Infinity;
 
   /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
-  checkRanges(): void {
+  [$checkRanges](): void {
     checkSettings(this);
   }
 }

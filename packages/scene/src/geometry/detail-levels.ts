@@ -1,6 +1,7 @@
 import { TickworkError } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import { describe, describeValue, refuseArgument, requireAlive, requireInstance } from '../checks.js';
+import { $detailLevels } from '../keys.js';
 import type { Resource } from '../resource.js';
 import { Primitive } from './primitive.js';
 
@@ -17,7 +18,7 @@ const NONE: readonly DetailLevel[] = [];
 /** A primitive's levels of detail, from the finest to the coarsest. */
 export function getDetailLevels(primitive: Primitive): readonly DetailLevel[] {
   requireInstance('getDetailLevels', primitive, Primitive);
-  return primitive.detailLevels ?? NONE;
+  return primitive[$detailLevels] ?? NONE;
 }
 
 /**
@@ -33,7 +34,7 @@ export function setDetailLevels(primitive: Primitive, levels: readonly DetailLev
     .sort((one, other) => other.screenSize - one.screenSize);
   for (const level of sorted) if (level.primitive !== null) retain(level.primitive);
   releaseLevels(primitive);
-  primitive.detailLevels = sorted.length > 0 ? Object.freeze(sorted) : null;
+  primitive[$detailLevels] = sorted.length > 0 ? Object.freeze(sorted) : null;
   primitive.onDisposed.add(releaseLevels);
   primitive.onChange.dispatch(primitive);
   return primitive;
@@ -50,7 +51,7 @@ function checkLevel(owner: Primitive, level: DetailLevel): DetailLevel {
     requireInstance('setDetailLevels', primitive, Primitive);
     requireAlive('setDetailLevels', primitive);
     // This also rules out cycles, which would hold each other for ever.
-    if (primitive === owner || primitive.detailLevels !== null) {
+    if (primitive === owner || primitive[$detailLevels] !== null) {
       throw new TickworkError(
         'INVALID_GEOMETRY',
         `setDetailLevels: ${describe(primitive)} has levels of its own, so it cannot be one. List all levels in one call.`,
@@ -62,6 +63,6 @@ function checkLevel(owner: Primitive, level: DetailLevel): DetailLevel {
 
 function releaseLevels(resource: Resource): void {
   const owner = resource as Primitive;
-  for (const { primitive } of owner.detailLevels ?? NONE) if (primitive !== null) release(primitive);
-  owner.detailLevels = null;
+  for (const { primitive } of owner[$detailLevels] ?? NONE) if (primitive !== null) release(primitive);
+  owner[$detailLevels] = null;
 }

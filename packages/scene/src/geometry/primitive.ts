@@ -1,5 +1,6 @@
 import { release, retain } from '@tickwork/lifetime';
 import { requireAlive, requireCount, requireOneOf, requireOptions } from '../checks.js';
+import { $detailLevels, $layoutVersion } from '../keys.js';
 import { type Bounds, createBounds, emptyBounds } from '../math/bounds.js';
 import { Resource } from '../resource.js';
 import { type BufferArray, DataBuffer, requireRange } from './data-buffer.js';
@@ -57,7 +58,7 @@ export class Primitive extends Resource {
   /** How vertices are joined. */
   readonly topology: PrimitiveTopology;
   /** @internal */
-  detailLevels: readonly DetailLevel[] | null = null;
+  [$detailLevels]: readonly DetailLevel[] | null = null;
 
   #attributes: Partial<Record<AttributeName, VertexAttribute>> = {};
   #indices: IndexBuffer | null = null;
@@ -129,7 +130,7 @@ export class Primitive extends Resource {
   }
 
   /** @internal Rises whenever the set of buffers changes. */
-  get layoutVersion(): number {
+  get [$layoutVersion](): number {
     return this.#layoutVersion;
   }
 

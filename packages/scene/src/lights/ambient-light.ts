@@ -1,3 +1,4 @@
+import { $isAmbient, $writeRows } from '../keys.js';
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import * as property from '../schema/property-makers.js';
@@ -32,13 +33,13 @@ export class AmbientLight extends Light {
   }
 
   /** @internal */
-  override get isAmbient(): boolean {
+  override get [$isAmbient](): boolean {
     return true;
   }
 
   /** @internal */
-  override writeRows(table: Float32Array, at: number): void {
-    super.writeRows(table, at);
+  override [$writeRows](table: Float32Array, at: number): void {
+    super[$writeRows](table, at);
 
     const ground = this.#groundColor ?? this.color;
     for (let channel = 0; channel < 3; channel++) table[at + LIGHT_EXTRA + channel] += ground[channel] * this.intensity;

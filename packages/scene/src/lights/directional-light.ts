@@ -1,3 +1,4 @@
+import { $writeRows } from '../keys.js';
 import * as property from '../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../schema/schema.js';
 import { LIGHT_KIND, Light, LightKind, type LightOptions } from './light.js';
@@ -14,8 +15,8 @@ export class DirectionalLight extends Light {
   }
 
   /** @internal */
-  override writeRows(table: Float32Array, at: number): void {
-    super.writeRows(table, at);
+  override [$writeRows](table: Float32Array, at: number): void {
+    super[$writeRows](table, at);
     table[at + LIGHT_KIND] = LightKind.directional;
   }
 }

@@ -1,4 +1,5 @@
 import type { ViewPlanner } from '../features/view-planner.js';
+import { $isAmbient, $writeRows } from '../keys.js';
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode, type SceneNodeOptions } from '../nodes/scene-node.js';
@@ -75,12 +76,12 @@ export abstract class Light extends SceneNode {
   }
 
   /** @internal Whether it adds to the view's header rows instead of having its own. */
-  get isAmbient(): boolean {
+  get [$isAmbient](): boolean {
     return false;
   }
 
   /** @internal Adds itself to rows that start as zeros, less the position and direction. */
-  writeRows(table: Float32Array, at: number): void {
+  [$writeRows](table: Float32Array, at: number): void {
     for (let channel = 0; channel < 3; channel++) {
       table[at + LIGHT_COLOR + channel] += this.#color[channel] * this.#intensity;
     }

@@ -1,4 +1,5 @@
 import { standingFeatures } from '../features/standing-features.js';
+import { $writeRows } from '../keys.js';
 import * as property from '../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../schema/schema.js';
 import { LIGHT_INVERSE_RANGE, LIGHT_KIND, Light, LightKind, type LightOptions } from './light.js';
@@ -36,8 +37,8 @@ export class PointLight extends Light {
   }
 
   /** @internal */
-  override writeRows(table: Float32Array, at: number): void {
-    super.writeRows(table, at);
+  override [$writeRows](table: Float32Array, at: number): void {
+    super[$writeRows](table, at);
     table[at + LIGHT_KIND] = LightKind.point;
     table[at + LIGHT_INVERSE_RANGE] = 1 / this.#range;
   }

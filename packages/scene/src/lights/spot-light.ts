@@ -1,3 +1,4 @@
+import { $writeRows } from '../keys.js';
 import * as property from '../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../schema/schema.js';
 import { LIGHT_EXTRA, LIGHT_KIND, LightKind } from './light.js';
@@ -44,8 +45,8 @@ export class SpotLight extends PointLight {
   }
 
   /** @internal */
-  override writeRows(table: Float32Array, at: number): void {
-    super.writeRows(table, at);
+  override [$writeRows](table: Float32Array, at: number): void {
+    super[$writeRows](table, at);
     table[at + LIGHT_KIND] = LightKind.spot;
     const outerCosine = Math.cos(this.#outerConeAngle);
     const scale = 1 / Math.max(0.001, Math.cos(this.#innerConeAngle) - outerCosine);

@@ -1,3 +1,4 @@
+import { $isTranslucent } from '../keys.js';
 import type { ColorInput } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import type { Texture } from '../textures/texture.js';
@@ -40,7 +41,7 @@ export abstract class ColoredMaterial extends Material {
   }
 
   /** @internal */
-  protected override get isTranslucent(): boolean {
+  protected override get [$isTranslucent](): boolean {
     return this.opacity < 1;
   }
 }

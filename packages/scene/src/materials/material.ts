@@ -1,6 +1,15 @@
 import { requireAtLeast, requireFinite } from '@tickwork/core';
 import { release } from '@tickwork/lifetime';
 import { refuseArgument, requireAlive, requireInstance, requireOneOf, requireOptions } from '../checks.js';
+import {
+  $alphaModeUnder,
+  $depthWriteUnder,
+  $isTranslucent,
+  $layout,
+  $redefine,
+  $structureVersion,
+  $values,
+} from '../keys.js';
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { Resource, swapCount } from '../resource.js';
@@ -59,11 +68,11 @@ const colorScratch = [0, 0, 0, 1];
  */
 export class Material extends Resource {
   /** @internal */
-  readonly layout: MaterialLayout;
+  readonly [$layout]: MaterialLayout;
   /** @internal The rows that shaders read. */
-  readonly values: Float64Array;
+  readonly [$values]: Float64Array;
   /** @internal Rises with each change that is more than a change of `values`. */
-  structureVersion = 0;
+  [$structureVersion] = 0;
 
   #definition: MaterialDefinition;
   readonly #maps = new Map<string, Texture>();
@@ -82,8 +91,8 @@ export class Material extends Resource {
     super();
     if (!definition?.shader) refuseArgument(`new ${new.target.name}`, 'a MaterialDefinition', definition);
     this.#definition = definition;
-    this.layout = layoutOf(definition);
-    this.values = this.layout.defaults.slice();
+    this[$layout] = layoutOf(definition);
+    this[$values] = this[$layout].defaults.slice();
     this.applyOptions(options);
   }
 
@@ -94,7 +103,7 @@ export class Material extends Resource {
 
   /** What alpha does. Until it is set, the material blends while it has an opacity below 1 or a blend mode. */
   get alphaMode(): AlphaMode {
-    return this.alphaModeUnder(1);
+    return this[$alphaModeUnder](1);
   }
   set alphaMode(mode: AlphaMode) {
     this.#setState('alphaMode', requireOneOf('alphaMode', mode, ['opaque', 'mask', 'blend']));
@@ -102,13 +111,13 @@ export class Material extends Resource {
 
   /** The alpha below which a `mask` material has a hole. */
   get alphaCutoff(): number {
-    return this.values[ALPHA_CUTOFF_OFFSET];
+    return this[$values][ALPHA_CUTOFF_OFFSET];
   }
   set alphaCutoff(cutoff: number) {
     requireFinite('Material', 'alphaCutoff', cutoff);
     // A mask that cuts nothing shows the colour of invisible texels, so its maps are read in another way.
-    if (cutoff > 0 !== this.alphaCutoff > 0) this.structureVersion++;
-    this.values[ALPHA_CUTOFF_OFFSET] = cutoff;
+    if (cutoff > 0 !== this.alphaCutoff > 0) this[$structureVersion]++;
+    this[$values][ALPHA_CUTOFF_OFFSET] = cutoff;
     this.notifyChange();
   }
 
@@ -138,7 +147,7 @@ export class Material extends Resource {
 
   /** Whether this surface hides farther ones that are drawn later. */
   get depthWrite(): boolean {
-    return this.depthWriteUnder(1);
+    return this[$depthWriteUnder](1);
   }
   set depthWrite(depthWrite: boolean) {
     this.#setState('depthWrite', Boolean(depthWrite));
@@ -154,38 +163,38 @@ export class Material extends Resource {
 
   /** Whether the viewport's exposure and tone mapping apply. */
   get toneMapped(): boolean {
-    return this.values[TONE_MAPPED_OFFSET] === 1;
+    return this[$values][TONE_MAPPED_OFFSET] === 1;
   }
   set toneMapped(toneMapped: boolean) {
-    this.values[TONE_MAPPED_OFFSET] = toneMapped ? 1 : 0;
+    this[$values][TONE_MAPPED_OFFSET] = toneMapped ? 1 : 0;
     this.notifyChange();
   }
 
   /** @internal The alpha mode of a mesh whose tint has this alpha. */
-  alphaModeUnder(tintAlpha: number): AlphaMode {
+  [$alphaModeUnder](tintAlpha: number): AlphaMode {
     const { alphaMode, blendMode } = this.#state;
-    return alphaMode ?? (tintAlpha < 1 || this.isTranslucent || blendMode !== 'normal' ? 'blend' : 'opaque');
+    return alphaMode ?? (tintAlpha < 1 || this[$isTranslucent] || blendMode !== 'normal' ? 'blend' : 'opaque');
   }
 
   /** @internal Whether a mesh whose tint has this alpha writes depth. */
-  depthWriteUnder(tintAlpha: number): boolean {
-    return this.#state.depthWrite ?? this.alphaModeUnder(tintAlpha) !== 'blend';
+  [$depthWriteUnder](tintAlpha: number): boolean {
+    return this.#state.depthWrite ?? this[$alphaModeUnder](tintAlpha) !== 'blend';
   }
 
   /** @internal Whether it has an opacity below 1. */
-  protected get isTranslucent(): boolean {
+  protected get [$isTranslucent](): boolean {
     return false;
   }
 
   /** One of the definition's parameters that is a number, or one component of a vector. */
   getNumber(name: string, component = 0): number {
-    return this.values[this.#componentOffset(name, component)];
+    return this[$values][this.#componentOffset(name, component)];
   }
 
   /** A copy of one of the definition's parameters that is a vector. */
   getVector(name: string): readonly number[] {
     const { offset, size } = this.#parameter(name);
-    return Object.freeze([...this.values.subarray(offset, offset + size)]);
+    return Object.freeze([...this[$values].subarray(offset, offset + size)]);
   }
 
   /** Sets one of the definition's parameters. */
@@ -198,15 +207,15 @@ export class Material extends Resource {
     for (let index = 0; index < size; index++) {
       requireFinite(this.definition.name, name, isNumber ? value : value[index]);
     }
-    if (isNumber) this.values[offset] = value;
-    else this.values.set(value, offset);
+    if (isNumber) this[$values][offset] = value;
+    else this[$values].set(value, offset);
     this.notifyChange();
     return this;
   }
 
   /** Sets one component of a parameter. */
   setNumber(name: string, component: number, value: number): this {
-    this.values[this.#componentOffset(name, component)] = requireFinite(this.definition.name, name, value);
+    this[$values][this.#componentOffset(name, component)] = requireFinite(this.definition.name, name, value);
     this.notifyChange();
     return this;
   }
@@ -216,9 +225,9 @@ export class Material extends Resource {
     const { offset, size } = this.#parameter(name);
     if (size < 3)
       throw new RangeError(`${this.definition.name}: ${name} has ${size} numbers. Use setParameter for it.`);
-    colorScratch[3] = this.values[offset + size - 1];
+    colorScratch[3] = this[$values][offset + size - 1];
     parseColor(color, colorScratch);
-    for (let index = 0; index < size; index++) this.values[offset + index] = colorScratch[index];
+    for (let index = 0; index < size; index++) this[$values][offset + index] = colorScratch[index];
     this.notifyChange();
     return this;
   }
@@ -254,8 +263,8 @@ export class Material extends Resource {
   setMapTransform(name: string, changes: Partial<MapTransform>): this {
     const transform = this.getMapTransform(name);
     const { uvSet } = transform;
-    updateMapTransform(transform, changes, this.values, this.#mapOffset(name));
-    if (transform.uvSet !== uvSet) this.structureVersion++;
+    updateMapTransform(transform, changes, this[$values], this.#mapOffset(name));
+    if (transform.uvSet !== uvSet) this[$structureVersion]++;
     this.notifyChange();
     return this;
   }
@@ -267,8 +276,8 @@ export class Material extends Resource {
     copy.name = this.name;
     copy.#state = { ...this.#state };
     for (const name in this.#mapTransforms) copy.setMapTransform(name, this.getMapTransform(name));
-    copy.values.set(this.values);
-    for (const name of this.layout.maps.keys()) copy.setMap(name, this.getMap(name));
+    copy[$values].set(this[$values]);
+    for (const name of this[$layout].maps.keys()) copy.setMap(name, this.getMap(name));
     copy.notifyChange();
     return copy as this;
   }
@@ -280,8 +289,8 @@ export class Material extends Resource {
   }
 
   /** @internal Changes to a definition with the same layout. The caller notifies. */
-  protected redefine(definition: MaterialDefinition): void {
-    if (definition !== this.#definition) this.structureVersion++;
+  protected [$redefine](definition: MaterialDefinition): void {
+    if (definition !== this.#definition) this[$structureVersion]++;
     this.#definition = definition;
   }
 
@@ -296,7 +305,7 @@ export class Material extends Resource {
     ]) {
       if (value === undefined) continue;
       if (!(name in this)) requireOneOf(call, name, this.#optionNames());
-      if (value === null || !this.layout.maps.has(name)) {
+      if (value === null || !this[$layout].maps.has(name)) {
         Object.assign(this, { [name]: value });
         continue;
       }
@@ -307,7 +316,7 @@ export class Material extends Resource {
     // Only now: a texture that was held and let go again would be freed under its maker.
     Object.assign(this, textures);
     // A picture that is made translucent keeps its own holes when it has faded in.
-    if (options.blendMode || (this.isTranslucent && textures.colorMap)) this.#state.alphaMode ??= 'blend';
+    if (options.blendMode || (this[$isTranslucent] && textures.colorMap)) this.#state.alphaMode ??= 'blend';
   }
 
   protected override onDispose(): void {
@@ -318,8 +327,8 @@ export class Material extends Resource {
 
   #optionNames(): string[] {
     const names = [
-      ...this.layout.parameters.keys(),
-      ...this.layout.maps.keys(),
+      ...this[$layout].parameters.keys(),
+      ...this[$layout].maps.keys(),
       'opacity',
       ...Object.keys(this.#state),
     ];
@@ -327,7 +336,7 @@ export class Material extends Resource {
   }
 
   #parameter(name: string): { offset: number; size: number } {
-    const { parameters } = this.layout;
+    const { parameters } = this[$layout];
     if (!parameters.has(name)) requireOneOf(`${this.definition.name} parameter`, name, [...parameters.keys()]);
     return parameters.get(name) as { offset: number; size: number };
   }
@@ -339,7 +348,7 @@ export class Material extends Resource {
   }
 
   #mapOffset(name: string): number {
-    const { maps } = this.layout;
+    const { maps } = this[$layout];
     if (!maps.has(name)) requireOneOf(`${this.definition.name} map`, name, [...maps.keys()]);
     return maps.get(name) as number;
   }
@@ -351,7 +360,7 @@ export class Material extends Resource {
   }
 
   #restructure(): void {
-    this.structureVersion++;
+    this[$structureVersion]++;
     this.notifyChange();
   }
 }

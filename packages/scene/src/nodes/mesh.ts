@@ -2,6 +2,7 @@ import { requireFinite } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import { requireAlive, requireInstance } from '../checks.js';
 import { Primitive } from '../geometry/primitive.js';
+import { $markChanged, $tintAlpha, $values } from '../keys.js';
 import { Material } from '../materials/material.js';
 import type { Bounds } from '../math/bounds.js';
 import { type ColorInput, parseColor } from '../math/color.js';
@@ -66,7 +67,7 @@ export class Mesh<M extends Material = Material> extends SceneNode {
     requireInstance('mesh.primitive', primitive, Primitive);
     swapCount(this.#primitive, primitive);
     this.#primitive = primitive;
-    this.markChanged();
+    this[$markChanged]();
   }
 
   /** How the geometry looks. */
@@ -78,7 +79,7 @@ export class Mesh<M extends Material = Material> extends SceneNode {
     requireInstance('mesh.material', material, Material);
     swapCount(this.#material, material);
     this.#material = material;
-    this.markChanged();
+    this[$markChanged]();
   }
 
   /** Lower orders are drawn first: among opaque meshes, and then, ahead of distance, among blended ones. */
@@ -87,7 +88,7 @@ export class Mesh<M extends Material = Material> extends SceneNode {
   }
   set renderOrder(order: number) {
     this.#renderOrder = PROPERTIES.renderOrder.check(order);
-    this.markChanged();
+    this[$markChanged]();
   }
 
   /** Whether it throws shadows, in a scene that has them. Default true. */
@@ -134,12 +135,12 @@ export class Mesh<M extends Material = Material> extends SceneNode {
   }
 
   /** @internal */
-  get tintAlpha(): number {
+  get [$tintAlpha](): number {
     return this.#values === null ? 1 : this.#values[3];
   }
 
   /** @internal The tint and custom values; null while both are the defaults. */
-  get values(): Float32Array | null {
+  get [$values](): Float32Array | null {
     return this.#values;
   }
 
@@ -151,7 +152,7 @@ export class Mesh<M extends Material = Material> extends SceneNode {
     requireAlive('mesh.deformer', this);
     swapCount(this.#deformer, deformer);
     this.#deformer = deformer;
-    this.markChanged();
+    this[$markChanged]();
   }
 
   override get localBounds(): Readonly<Bounds> {
@@ -171,12 +172,12 @@ export class Mesh<M extends Material = Material> extends SceneNode {
 
   #setShadowFlag(flag: number, isSet: boolean): void {
     this.#shadowFlags = isSet ? this.#shadowFlags | flag : this.#shadowFlags & ~flag;
-    this.markChanged();
+    this[$markChanged]();
   }
 
   #editValues(): Float32Array {
     this.#values ??= Float32Array.from(DEFAULT_VALUES);
-    this.markChanged();
+    this[$markChanged]();
     return this.#values;
   }
 }

@@ -2,6 +2,7 @@ import { DestroyScope, Signal, TickworkError } from '@tickwork/core';
 import { hold, type IDisposable, release, retain } from '@tickwork/lifetime';
 import { describe, requireAlive, requireInstance, requireOptions } from '../checks.js';
 import { DisposalSignal } from '../disposal-signal.js';
+import { $ensureHooks, $hooks, $markChanged, $page, $relocate, $setScene, $slot, $transforms } from '../keys.js';
 import { type Bounds, createBounds } from '../math/bounds.js';
 import { copyNumbers, TRS_LENGTH } from '../math/trs.js';
 import * as property from '../schema/property-makers.js';
@@ -39,7 +40,7 @@ const PROPERTIES = {
   userData: property.data(
     {},
     {
-      get: (node: SceneNode) => node.hooks?.userData ?? {},
+      get: (node: SceneNode) => node[$hooks]?.userData ?? {},
       set({ userData }: SceneNode, values): void {
         for (const key of Object.keys(userData)) delete userData[key];
         Object.defineProperties(userData, Object.getOwnPropertyDescriptors({ ...(values as Values) }));
@@ -82,12 +83,12 @@ export class SceneNode extends TransformNode {
 
   /** The children in order of adding. It is a snapshot, so a loop over it may add and remove. */
   get children(): readonly SceneNode[] {
-    this.#children ??= this.hooks?.childList?.view(this) ?? null;
+    this.#children ??= this[$hooks]?.childList?.view(this) ?? null;
     if (this.#children === null) {
       const children: SceneNode[] = [];
       for (let child = this.#firstChild; child !== null; child = child.#nextSibling) children.push(child);
       this.#children = children;
-      if (children.length >= MANY_CHILDREN) this.ensureHooks().childList ??= new ChildList();
+      if (children.length >= MANY_CHILDREN) this[$ensureHooks]().childList ??= new ChildList();
     }
     return this.#children;
   }
@@ -133,7 +134,7 @@ export class SceneNode extends TransformNode {
   }
   set layers(layers: number) {
     this.#layers = PROPERTIES.layers.check(layers) >>> 0;
-    this.markChanged();
+    this[$markChanged]();
     this.onPlaced?.();
   }
 
@@ -142,7 +143,7 @@ export class SceneNode extends TransformNode {
    * scene. Blended meshes of equal order and distance are drawn from the lowest index up.
    */
   get transformIndex(): number {
-    return this.#scene === null ? -1 : this.slot;
+    return this.#scene === null ? -1 : this[$slot];
   }
 
   /** The box around what this node itself draws, in its own space; null if it draws nothing. */
@@ -152,14 +153,14 @@ export class SceneNode extends TransformNode {
 
   /** Yours to use. A clone gets a shallow copy. */
   get userData(): Record<string, unknown> {
-    const hooks = this.ensureHooks();
+    const hooks = this[$ensureHooks]();
     hooks.userData ??= {};
     return hooks.userData;
   }
 
   /** Destroyed with the node. */
   get scope(): DestroyScope {
-    const hooks = this.ensureHooks();
+    const hooks = this[$ensureHooks]();
     hooks.scope ??= new DestroyScope();
     if (this.disposed) hooks.scope.destroy();
     return hooks.scope;
@@ -182,7 +183,7 @@ export class SceneNode extends TransformNode {
 
   /** Sent once, when the node is disposed. */
   get onDisposed(): Signal<[node: SceneNode]> {
-    const hooks = this.ensureHooks();
+    const hooks = this[$ensureHooks]();
     hooks.onDisposed ??= new DisposalSignal();
     return hooks.onDisposed;
   }
@@ -200,23 +201,23 @@ export class SceneNode extends TransformNode {
     else this.#lastChild.#nextSibling = child;
     this.#lastChild = child;
     this.#children = null;
-    this.hooks?.childList?.add(child);
+    this[$hooks]?.childList?.add(child);
     if (formerParent === this) {
       child.#announcePlacement();
       return child;
     }
 
-    child.hooks?.pose?.store.teleport(child);
+    child[$hooks]?.pose?.store.teleport(child);
     try {
       if (child.#scene !== this.#scene) {
-        child.setScene(this.#scene);
+        child[$setScene](this.#scene);
       } else if (this.#scene !== null) {
-        this.#scene.transforms.setParent(child.slot, this.slot);
+        this.#scene[$transforms].setParent(child[$slot], this[$slot]);
         child.#refreshShown();
         child.#announcePlacement();
       }
     } finally {
-      child.hooks?.onTransform?.dispatchToAll(child);
+      child[$hooks]?.onTransform?.dispatchToAll(child);
     }
     return child;
   }
@@ -240,8 +241,8 @@ export class SceneNode extends TransformNode {
     if (child.#parent !== this) return false;
     child.#unlink();
     release(child);
-    if (child.#scene !== null) child.setScene(null);
-    else child.hooks?.pose?.store.teleport(child);
+    if (child.#scene !== null) child[$setScene](null);
+    else child[$hooks]?.pose?.store.teleport(child);
     return true;
   }
 
@@ -312,8 +313,14 @@ export class SceneNode extends TransformNode {
         copy.name = node.name;
         copy.visible = node.#visible;
         copy.#layers = node.#layers;
-        copyNumbers(copy.page.local, copy.slot * TRS_LENGTH, node.page.local, node.slot * TRS_LENGTH, TRS_LENGTH);
-        if (node.hooks?.userData) Object.assign(copy.userData, node.hooks.userData);
+        copyNumbers(
+          copy[$page].local,
+          copy[$slot] * TRS_LENGTH,
+          node[$page].local,
+          node[$slot] * TRS_LENGTH,
+          TRS_LENGTH,
+        );
+        if (node[$hooks]?.userData) Object.assign(copy.userData, node[$hooks].userData);
         if (node !== this) copies.get(node.#parent as SceneNode)?.add(copy);
         copies.set(node, copy);
       }
@@ -347,47 +354,47 @@ export class SceneNode extends TransformNode {
 
   /** A subclass that overrides this calls it last. */
   protected override onDispose(): void {
-    if (this.hooks === null && this.#firstChild === null) {
+    if (this[$hooks] === null && this.#firstChild === null) {
       this.#leaveForGood();
       return;
     }
     // Listeners may throw; a scope runs every part regardless, last first.
     const teardown = new DestroyScope();
     teardown.track(() => {
-      this.hooks?.pose?.store.untrack(this);
-      this.hooks?.onDisposed?.finish(this);
+      this[$hooks]?.pose?.store.untrack(this);
+      this[$hooks]?.onDisposed?.finish(this);
     });
     teardown.track(() => this.removeChildren());
-    teardown.track(() => this.hooks?.scope?.destroy());
+    teardown.track(() => this[$hooks]?.scope?.destroy());
     teardown.track(() => this.#leaveForGood());
     teardown.destroy();
   }
 
   /** @internal */
-  ensureHooks(): NodeHooks {
-    this.hooks ??= new NodeHooks(this);
-    return this.hooks;
+  [$ensureHooks](): NodeHooks {
+    this[$hooks] ??= new NodeHooks(this);
+    return this[$hooks];
   }
 
   /** @internal Tells renderers to look at this node again. */
-  markChanged(): void {
-    this.#scene?.transforms.markChanged(this.slot);
+  [$markChanged](): void {
+    this.#scene?.[$transforms].markChanged(this[$slot]);
   }
 
   /** @internal Moves this subtree's transforms to another scene's store, or to none, and then tells listeners. */
-  protected setScene(scene: Scene | null): void {
-    const formerStore = this.#scene?.transforms;
+  protected [$setScene](scene: Scene | null): void {
+    const formerStore = this.#scene?.[$transforms];
     let listening: NodeHooks[] | null = null;
     for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
-      node.#scene?.transforms.free(node.slot);
-      const page = scene === null ? openDetachedPage() : scene.transforms.page;
-      node.relocate(page, scene === null ? page.end++ : scene.transforms.allocate(node));
+      node.#scene?.[$transforms].free(node[$slot]);
+      const page = scene === null ? openDetachedPage() : scene[$transforms].page;
+      node[$relocate](page, scene === null ? page.end++ : scene[$transforms].allocate(node));
       node.#scene = scene;
       node.#shown = node.#deservesShowing();
       node.onPlaced?.();
-      if (!node.hooks?.noteScene()) continue;
+      if (!node[$hooks]?.noteScene()) continue;
       listening ??= [];
-      listening.push(node.hooks);
+      listening.push(node[$hooks]);
     }
     formerStore?.trim();
     if (listening !== null) announceMembership(listening);
@@ -419,15 +426,15 @@ export class SceneNode extends TransformNode {
     if (this.#nextSibling === null) parent.#lastChild = this.#previousSibling;
     else this.#nextSibling.#previousSibling = this.#previousSibling;
     parent.#children = null;
-    if (parent.hooks?.childList?.remove(this)) parent.hooks.childList = null;
+    if (parent[$hooks]?.childList?.remove(this)) parent[$hooks].childList = null;
     this.#parent = this.#nextSibling = this.#previousSibling = null;
   }
 
   #leaveForGood(): void {
     if (this.#parent !== null) this.#unlink();
-    if (this.#scene !== null) this.setScene(null);
+    if (this.#scene !== null) this[$setScene](null);
     // An ancestor's `onExit` listener may be disposing this node before its own turn has come.
-    else if (this.hooks !== null) announceMembership([this.hooks]);
+    else if (this[$hooks] !== null) announceMembership([this[$hooks]]);
   }
 
   #deservesShowing(): boolean {
@@ -438,7 +445,7 @@ export class SceneNode extends TransformNode {
     if (this.#shown === this.#deservesShowing()) return;
     for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
       node.#shown = node.#deservesShowing();
-      node.markChanged();
+      node[$markChanged]();
       node.onPlaced?.();
     }
   }
@@ -457,7 +464,7 @@ export class SceneNode extends TransformNode {
   }
 
   #signal(name: 'onEnter' | 'onExit' | 'onTransform'): Signal<[node: SceneNode]> {
-    const hooks = this.ensureHooks();
+    const hooks = this[$ensureHooks]();
     hooks[name] ??= new Signal();
     return hooks[name];
   }

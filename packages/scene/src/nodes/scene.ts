@@ -5,6 +5,7 @@ import type { Environment } from '../features/environment/environment.js';
 import type { Fog } from '../features/fog/fog.js';
 import type { Shadows } from '../features/shadows/shadows.js';
 import type { ViewFeature } from '../features/view-planner.js';
+import { $markMoved, $setScene, $slot, $transforms } from '../keys.js';
 import { swapCount } from '../resource.js';
 import type { PoseStore } from '../transforms/pose-store.js';
 import { TransformStore } from '../transforms/transform-store.js';
@@ -20,7 +21,7 @@ export class Scene extends SceneNode {
   poses: PoseStore | null = null;
 
   /** @internal */
-  readonly transforms: TransformStore = new TransformStore();
+  readonly [$transforms]: TransformStore = new TransformStore();
 
   readonly #featuresByName = new Map<string, ViewFeature>();
   #features: readonly ViewFeature[] = [];
@@ -29,7 +30,7 @@ export class Scene extends SceneNode {
 
   constructor(options?: SceneNodeOptions) {
     super(options);
-    this.setScene(this);
+    this[$setScene](this);
   }
 
   /** Sent whenever a renderer starts or prepares a frame: the last moment to change meshes, buffers and textures for it. */
@@ -108,9 +109,9 @@ export class Scene extends SceneNode {
 class Backstage extends SceneNode {
   constructor(scene: Scene) {
     super();
-    this.setScene(scene);
-    scene.transforms.setParent(this.slot, scene.slot);
-    scene.onTransform.add(() => this.markMoved());
+    this[$setScene](scene);
+    scene[$transforms].setParent(this[$slot], scene[$slot]);
+    scene.onTransform.add(() => this[$markMoved]());
   }
 }
 

@@ -1,3 +1,4 @@
+import { $markMoved, $page, $slot } from '../keys.js';
 import { TRS_LENGTH, TRS_POSITION, TRS_ROTATION } from '../math/trs.js';
 import type { SceneNode } from './scene-node.js';
 
@@ -9,9 +10,9 @@ export function setPose(node: SceneNode, position: Float64Array, rotation: Float
     node.setPosition(position[0], position[1], position[2]);
     node.setRotation(rotation[0], rotation[1], rotation[2], rotation[3]);
   }
-  const { local } = node.page;
-  const at = node.slot * TRS_LENGTH;
+  const { local } = node[$page];
+  const at = node[$slot] * TRS_LENGTH;
   for (let axis = 0; axis < 3; axis++) local[at + TRS_POSITION + axis] = position[axis];
   for (let part = 0; part < 4; part++) local[at + TRS_ROTATION + part] = rotation[part];
-  node.markMoved(TRS_POSITION);
+  node[$markMoved](TRS_POSITION);
 }

@@ -3,6 +3,7 @@ import * as mat4 from 'gl-matrix/esm/mat4.js';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { describe, describeValue } from '../checks.js';
+import { $hooks, $markMoved, $page, $relocate, $slot } from '../keys.js';
 import { orthonormalize, writeBasisRotation } from '../math/basis.js';
 import { invertMatrix } from '../math/matrix.js';
 import {
@@ -48,16 +49,16 @@ export abstract class TransformNode extends Disposable {
   /** For `find`, and for messages. */
   name = '';
   /** @internal Where the local transform is kept. */
-  page: TransformPage = openDetachedPage();
+  [$page]: TransformPage = openDetachedPage();
   /** @internal */
-  slot: number = this.page.end++;
+  [$slot]: number = this[$page].end++;
   /** @internal */
-  hooks: NodeHooks | null = null;
+  [$hooks]: NodeHooks | null = null;
 
   constructor() {
     super();
-    const at = this.slot * TRS_LENGTH;
-    const local = this.page.local;
+    const at = this[$slot] * TRS_LENGTH;
+    const local = this[$page].local;
     local[at + TRS_ROTATION + 3] = local[at + TRS_SCALE] = local[at + TRS_SCALE + 1] = local[at + TRS_SCALE + 2] = 1;
   }
 
@@ -66,7 +67,7 @@ export abstract class TransformNode extends Disposable {
 
   /** The position along the parent's X axis. */
   get x(): number {
-    return this.page.local[this.slot * TRS_LENGTH];
+    return this[$page].local[this[$slot] * TRS_LENGTH];
   }
   set x(x: number) {
     this.setPosition(x, this.y, this.z);
@@ -74,7 +75,7 @@ export abstract class TransformNode extends Disposable {
 
   /** The position along the parent's Y axis. */
   get y(): number {
-    return this.page.local[this.slot * TRS_LENGTH + 1];
+    return this[$page].local[this[$slot] * TRS_LENGTH + 1];
   }
   set y(y: number) {
     this.setPosition(this.x, y, this.z);
@@ -82,7 +83,7 @@ export abstract class TransformNode extends Disposable {
 
   /** The position along the parent's Z axis. */
   get z(): number {
-    return this.page.local[this.slot * TRS_LENGTH + 2];
+    return this[$page].local[this[$slot] * TRS_LENGTH + 2];
   }
   set z(z: number) {
     this.setPosition(this.x, this.y, z);
@@ -91,12 +92,12 @@ export abstract class TransformNode extends Disposable {
   /** Sets the position in the parent's space. */
   setPosition(x: number, y: number, z: number): this {
     if (!Number.isFinite(x + y + z)) refuse(this, 'setPosition', x, y, z);
-    const local = this.page.local;
-    const at = this.slot * TRS_LENGTH + TRS_POSITION;
+    const local = this[$page].local;
+    const at = this[$slot] * TRS_LENGTH + TRS_POSITION;
     local[at] = x;
     local[at + 1] = y;
     local[at + 2] = z;
-    return this.markMoved(TRS_POSITION);
+    return this[$markMoved](TRS_POSITION);
   }
 
   /** Sets the rotation in the parent's space, as a quaternion. */
@@ -105,13 +106,13 @@ export abstract class TransformNode extends Disposable {
     if (!Number.isFinite(lengthSquared + 1 / lengthSquared + x + y + z + w)) {
       refuse(this, 'setRotation', x, y, z, w);
     }
-    const local = this.page.local;
-    const at = this.slot * TRS_LENGTH + TRS_ROTATION;
+    const local = this[$page].local;
+    const at = this[$slot] * TRS_LENGTH + TRS_ROTATION;
     local[at] = x;
     local[at + 1] = y;
     local[at + 2] = z;
     local[at + 3] = w;
-    return this.markMoved(TRS_ROTATION);
+    return this[$markMoved](TRS_ROTATION);
   }
 
   /** Sets the rotation from angles about the X, Y and Z axes, in radians. */
@@ -120,19 +121,19 @@ export abstract class TransformNode extends Disposable {
     vector[0] = x;
     vector[1] = y;
     vector[2] = z;
-    writeEulerRotation(this.page.local, this.slot * TRS_LENGTH + TRS_ROTATION, vector, order);
-    return this.markMoved(TRS_ROTATION);
+    writeEulerRotation(this[$page].local, this[$slot] * TRS_LENGTH + TRS_ROTATION, vector, order);
+    return this[$markMoved](TRS_ROTATION);
   }
 
   /** Sets the scale; one number scales evenly. A negative one mirrors. */
   setScale(x: number, y: number = x, z: number = x): this {
     if (!Number.isFinite(x + y + z)) refuse(this, 'setScale', x, y, z);
-    const local = this.page.local;
-    const at = this.slot * TRS_LENGTH + TRS_SCALE;
+    const local = this[$page].local;
+    const at = this[$slot] * TRS_LENGTH + TRS_SCALE;
     local[at] = x;
     local[at + 1] = y;
     local[at + 2] = z;
-    return this.markMoved(TRS_SCALE);
+    return this[$markMoved](TRS_SCALE);
   }
 
   /** Sets position, rotation and scale from a 4x4 matrix. Shear is lost. */
@@ -141,8 +142,8 @@ export abstract class TransformNode extends Disposable {
       if (!Number.isFinite(local?.[index])) refuse(this, 'setMatrix', ...(local ?? []));
       matrix[index] = local[index];
     }
-    decomposeMatrix(this.page.local, this.slot * TRS_LENGTH, matrix);
-    return this.markMoved();
+    decomposeMatrix(this[$page].local, this[$slot] * TRS_LENGTH, matrix);
+    return this[$markMoved]();
   }
 
   /** Moves along the node's own axes: `translate(0, 0, -1)` is one unit forward. */
@@ -198,22 +199,22 @@ export abstract class TransformNode extends Disposable {
 
   /** Fills `out` with the position in the parent's space. */
   getPosition<T extends NumberArray = number[]>(out?: T): T {
-    return readNumbers(out, this.page.local, this.slot * TRS_LENGTH + TRS_POSITION, 3);
+    return readNumbers(out, this[$page].local, this[$slot] * TRS_LENGTH + TRS_POSITION, 3);
   }
 
   /** Fills `out` with the rotation quaternion in the parent's space. */
   getRotation<T extends NumberArray = number[]>(out?: T): T {
-    return readNumbers(out, this.page.local, this.slot * TRS_LENGTH + TRS_ROTATION, 4);
+    return readNumbers(out, this[$page].local, this[$slot] * TRS_LENGTH + TRS_ROTATION, 4);
   }
 
   /** Fills `out` with the scale. */
   getScale<T extends NumberArray = number[]>(out?: T): T {
-    return readNumbers(out, this.page.local, this.slot * TRS_LENGTH + TRS_SCALE, 3);
+    return readNumbers(out, this[$page].local, this[$slot] * TRS_LENGTH + TRS_SCALE, 3);
   }
 
   /** Fills `out` with the 4x4 matrix from the node's space to its parent's. */
   getMatrix<T extends NumberArray = number[]>(out?: T): T {
-    composeMatrix(matrix, this.page.local, this.slot * TRS_LENGTH);
+    composeMatrix(matrix, this[$page].local, this[$slot] * TRS_LENGTH);
     return readNumbers(out, matrix, 0, 16);
   }
 
@@ -238,23 +239,24 @@ export abstract class TransformNode extends Disposable {
   }
 
   /** @internal Follows every write to the local transform. `part` is where the one part that was written starts. */
-  markMoved(part: number = ANY_PART): this {
-    this.page.dirty[this.slot >> 5] |= 1 << this.slot;
-    if (this.hooks !== null) this.hooks.noteWrite(part);
+  [$markMoved](part: number = ANY_PART): this {
+    this[$page].dirty[this[$slot] >> 5] |= 1 << this[$slot];
+    if (this[$hooks] !== null) this[$hooks].noteWrite(part);
     return this;
   }
 
   /** @internal Takes the local transform along to another slot. */
-  protected relocate(page: TransformPage, slot: number): void {
-    copyNumbers(page.local, slot * TRS_LENGTH, this.page.local, this.slot * TRS_LENGTH, TRS_LENGTH);
-    this.page = page;
-    this.slot = slot;
+  protected [$relocate](page: TransformPage, slot: number): void {
+    copyNumbers(page.local, slot * TRS_LENGTH, this[$page].local, this[$slot] * TRS_LENGTH, TRS_LENGTH);
+    this[$page] = page;
+    this[$slot] = slot;
   }
 
   #translateByVector(): this {
     quat.normalize(rotation, this.getRotation(rotation));
     vec3.transformQuat(vector, vector, rotation);
-    for (let axis = 0; axis < 3; axis++) vector[axis] += this.page.local[this.slot * TRS_LENGTH + TRS_POSITION + axis];
+    for (let axis = 0; axis < 3; axis++)
+      vector[axis] += this[$page].local[this[$slot] * TRS_LENGTH + TRS_POSITION + axis];
     return this.#write(TRS_POSITION, vector);
   }
 
@@ -290,8 +292,8 @@ export abstract class TransformNode extends Disposable {
   }
 
   #write(part: number, values: Float64Array): this {
-    copyNumbers(this.page.local, this.slot * TRS_LENGTH + part, values, 0, values.length);
-    return this.markMoved(part);
+    copyNumbers(this[$page].local, this[$slot] * TRS_LENGTH + part, values, 0, values.length);
+    return this[$markMoved](part);
   }
 }
 

@@ -1,4 +1,5 @@
 import { requireInstance, requireOptions } from '../checks.js';
+import { $hooks, $transforms } from '../keys.js';
 import { Mesh } from '../nodes/mesh.js';
 import type { Scene } from '../nodes/scene.js';
 import { SceneNode } from '../nodes/scene-node.js';
@@ -99,13 +100,13 @@ export class Caster {
     const search = this.#search;
     if (!searchScene(scene, this.#poses, search)) return;
     // Each mesh that was found is placed from the root, which in a deep hierarchy costs more than the walk.
-    const { nodes, page } = scene.transforms;
+    const { nodes, page } = scene[$transforms];
     let steps = 0;
     for (let slot = search.next(0, page.end); slot < page.end; slot = search.next(slot + 1, page.end)) {
       steps += depthOf(nodes[slot] ?? scene);
       if (steps > page.end) return;
     }
-    this.#searched = scene.transforms;
+    this.#searched = scene[$transforms];
     this.#nextSlot = 0;
   }
 
@@ -176,7 +177,7 @@ export class Caster {
       return true;
     }
     const box = node.localBounds;
-    const isBlended = this.#poses !== null && node.hooks?.pose?.isMoving;
+    const isBlended = this.#poses !== null && node[$hooks]?.pose?.isMoving;
     if (!isBlended && this.#space.missesBall(node, box, this.#cursor.parentMatrix)) return false;
     this.#matrix = this.#cursor.place(node);
     return !this.#space.missesBox(box, this.#matrix) && !node.primitive.disposed && !node.material.disposed;

@@ -1,4 +1,5 @@
 // A tree over the meshes of a large scene that rays keep being cast into. It follows the scene's change feed.
+import { $transforms } from '../keys.js';
 import { Mesh } from '../nodes/mesh.js';
 import type { Scene } from '../nodes/scene.js';
 import type { Resource } from '../resource.js';
@@ -30,8 +31,8 @@ function noteRestless(primitive: Resource): void {
 
 /** Finds the slots of the meshes that a ray may meet. Returns false if the scene is to be walked instead. */
 export function searchScene(scene: Scene, poses: PoseStore | null, search: TreeSearch): boolean {
-  if (scene.transforms.page.end < FEWEST_NODES) return false;
-  if (!indexes.has(scene)) indexes.set(scene, new MeshIndex(scene.transforms));
+  if (scene[$transforms].page.end < FEWEST_NODES) return false;
+  if (!indexes.has(scene)) indexes.set(scene, new MeshIndex(scene[$transforms]));
   return (indexes.get(scene) as MeshIndex).search(poses, search);
 }
 

@@ -1,5 +1,6 @@
 import type { Viewport } from '../cameras/viewport.js';
 import { refuseArgument } from '../checks.js';
+import { $depthWriteUnder, $tintAlpha } from '../keys.js';
 import { ALL_LAYERS, Caster, NO_OPTIONS } from './caster.js';
 import { createRay, type RaycastOptions, type RayHit } from './ray.js';
 import { raiseTopmost } from './topmost.js';
@@ -23,8 +24,8 @@ export function pick(
   const caster = castAt('pick', view, x, y, surface, options);
   const nearest = caster?.nearest(out) ?? null;
   if (caster === null || nearest === null) return null;
-  const { material, tintAlpha } = nearest.node;
-  if (!caster.metOverlay && material.depthWriteUnder(tintAlpha)) return nearest;
+  const { material, [$tintAlpha]: tintAlpha } = nearest.node;
+  if (!caster.metOverlay && material[$depthWriteUnder](tintAlpha)) return nearest;
   return Object.assign(nearest, pickAll(view, x, y, surface, options)[0]);
 }
 

@@ -1,7 +1,9 @@
 // In ray space the ray is the Z axis: it meets what covers (0, 0), at the distance z. Meshes are brought to the ray, so
 // no matrix is inverted, and a mesh that is scaled flat is hit like any other.
+
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { refuseArgument } from '../checks.js';
+import { $page, $slot } from '../keys.js';
 import type { Bounds } from '../math/bounds.js';
 import { TRS_LENGTH, TRS_SCALE } from '../math/trs.js';
 import type { NumberArray } from '../math/types.js';
@@ -65,8 +67,8 @@ export class RaySpace {
 
   /** Tests the ball about a node's origin that holds its box however it is turned, which needs no matrix of its own. */
   missesBall(node: SceneNode, { min, max }: Readonly<Bounds>, parentMatrix: Float64Array): boolean {
-    const trs = node.page.local;
-    const at = node.slot * TRS_LENGTH;
+    const trs = node[$page].local;
+    const at = node[$slot] * TRS_LENGTH;
     let radiusSquared = 0;
     for (let axis = 0; axis < 3; axis++) {
       const reach = Math.max(-min[axis], max[axis]) * trs[at + TRS_SCALE + axis];

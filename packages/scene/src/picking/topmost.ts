@@ -1,4 +1,5 @@
 // Which of the things that a ray meets is seen. That is the nearest, unless one is drawn without the depth buffer.
+import { $alphaModeUnder, $depthWriteUnder, $slot, $tintAlpha } from '../keys.js';
 import { Mesh } from '../nodes/mesh.js';
 import type { SceneNode } from '../nodes/scene-node.js';
 import type { RayHit } from './ray.js';
@@ -20,13 +21,13 @@ export interface Stacking {
 }
 
 function stackingOf({ node, distance }: Pick<RayHit, 'node' | 'distance'>): Stacking {
-  const { material, tintAlpha, renderOrder, slot } = node;
-  const isBlended = material.alphaModeUnder(tintAlpha) === 'blend';
+  const { material, [$tintAlpha]: tintAlpha, renderOrder, [$slot]: slot } = node;
+  const isBlended = material[$alphaModeUnder](tintAlpha) === 'blend';
   return {
     isBlended,
     renderOrder,
     depthTest: material.depthTest,
-    depthWrite: material.depthWriteUnder(tintAlpha),
+    depthWrite: material[$depthWriteUnder](tintAlpha),
     distance: Math.fround(distance),
     slot,
   };
@@ -57,7 +58,8 @@ export function findTopmost(stack: readonly Stacking[]): number {
 
 /** Moves the hit that is seen to the front of hits that are nearest first. */
 export function raiseTopmost(hits: RayHit[]): RayHit[] {
-  if (hits.every(({ node }) => node.material.depthTest && node.material.depthWriteUnder(node.tintAlpha))) return hits;
+  if (hits.every(({ node }) => node.material.depthTest && node.material[$depthWriteUnder](node[$tintAlpha])))
+    return hits;
   const backToFront = hits.toReversed();
   const topmost = backToFront[findTopmost(backToFront.map(stackingOf))];
   hits.copyWithin(1, 0, hits.indexOf(topmost))[0] = topmost;

@@ -1,4 +1,5 @@
 import { requireAlive, requireInstance } from '../checks.js';
+import { $ensureHooks, $hooks } from '../keys.js';
 import { ANY_PART, readNumbers } from '../math/trs.js';
 import type { NumberArray } from '../math/types.js';
 import { SceneNode } from '../nodes/scene-node.js';
@@ -44,7 +45,7 @@ export class PoseStore {
     requireInstance('poses.track', node, SceneNode);
     requireAlive('poses.track', node);
     if (this.has(node)) return node;
-    const hooks = node.ensureHooks();
+    const hooks = node[$ensureHooks]();
     hooks.pose?.store.untrack(node);
     hooks.pose = new TrackedPose(this, node);
     this.#size++;
@@ -54,7 +55,7 @@ export class PoseStore {
 
   /** Stops tracking a node. Returns whether it was tracked. */
   untrack(node: SceneNode): boolean {
-    const hooks = node.hooks;
+    const hooks = node[$hooks];
     if (hooks?.pose?.store !== this) return false;
     this.#rest(hooks.pose);
     hooks.pose = null;
@@ -65,12 +66,12 @@ export class PoseStore {
 
   /** Whether a node is tracked. */
   has(node: SceneNode): boolean {
-    return node.hooks?.pose?.store === this;
+    return node[$hooks]?.pose?.store === this;
   }
 
   /** Draws a node where it is instead of on its way there. Inside a fixed step this covers all of that step's writes. */
   teleport(node: SceneNode): void {
-    const pose = node.hooks?.pose;
+    const pose = node[$hooks]?.pose;
     if (pose?.store !== this) return;
     pose.snap();
     pose.skipsBlend = this.#inStep;

@@ -1,3 +1,4 @@
+import { $page, $slot } from '../keys.js';
 import { copyNumbers, TRS_LENGTH, TRS_POSITION, TRS_ROTATION, TRS_SCALE } from '../math/trs.js';
 import type { SceneNode } from '../nodes/scene-node.js';
 import type { PoseStore } from './pose-store.js';
@@ -44,7 +45,7 @@ export class TrackedPose {
     this.skipsBlend = false;
     if (moved) {
       this.values.copyWithin(PREVIOUS, CURRENT);
-      copyNumbers(this.values, CURRENT, this.node.page.local, this.node.slot * TRS_LENGTH, TRS_LENGTH);
+      copyNumbers(this.values, CURRENT, this.node[$page].local, this.node[$slot] * TRS_LENGTH, TRS_LENGTH);
     } else {
       this.snap();
     }
@@ -85,8 +86,8 @@ export class TrackedPose {
   }
 
   #differs(first: number, count: number): boolean {
-    const local = this.node.page.local;
-    const at = this.node.slot * TRS_LENGTH;
+    const local = this.node[$page].local;
+    const at = this.node[$slot] * TRS_LENGTH;
     for (let index = first; index < first + count; index++) {
       if (local[at + index] !== this.values[CURRENT + index]) return true;
     }
@@ -94,8 +95,8 @@ export class TrackedPose {
   }
 
   #snapPart(first: number, count: number): void {
-    const at = this.node.slot * TRS_LENGTH + first;
-    copyNumbers(this.values, PREVIOUS + first, this.node.page.local, at, count);
-    copyNumbers(this.values, CURRENT + first, this.node.page.local, at, count);
+    const at = this.node[$slot] * TRS_LENGTH + first;
+    copyNumbers(this.values, PREVIOUS + first, this.node[$page].local, at, count);
+    copyNumbers(this.values, CURRENT + first, this.node[$page].local, at, count);
   }
 }

@@ -1,6 +1,7 @@
 // One scene's transforms in typed arrays. Setters mark bits, and `resolve` recomputes only what they marked, so a frame
 // costs what changed. The world matrices here are the drawn ones, in float32; a node's own getters work from the local
 // transforms in float64 and never wait for a resolve.
+import { $hooks, $page, $slot } from '../keys.js';
 import { TRS_LENGTH } from '../math/trs.js';
 import type { SceneNode } from '../nodes/scene-node.js';
 import type { PoseStore } from './pose-store.js';
@@ -75,7 +76,7 @@ export class TransformStore {
     slot ??= this.page.end++;
     if (slot === this.#parents.length) this.#grow();
     this.nodes[slot] = node;
-    this.setParent(slot, node.parent === null ? NO_PARENT : node.parent.slot);
+    this.setParent(slot, node.parent === null ? NO_PARENT : node.parent[$slot]);
     this.markChanged(slot);
     return slot;
   }
@@ -152,7 +153,7 @@ export class TransformStore {
   #resolveSlot(slot: number): void {
     const { world } = this;
     const parent = this.#parents[slot];
-    const pose = hasBit(this.#blended, slot) ? this.nodes[slot]?.hooks?.pose : null;
+    const pose = hasBit(this.#blended, slot) ? this.nodes[slot]?.[$hooks]?.pose : null;
     let isMirrored = composeRows(world, slot, pose ? pose.values : this.page.local, pose ? 0 : slot * TRS_LENGTH);
     if (parent > ROOT_SLOT || (parent === ROOT_SLOT && !this.#isRootIdentity)) {
       applyParent(world, slot, parent);
@@ -184,10 +185,10 @@ export class TransformStore {
     if (poses === null) return;
     for (let index = 0; index < poses.movingCount; index++) {
       const pose = poses.movingPose(index);
-      if (pose.node.page !== this.page) continue;
+      if (pose.node[$page] !== this.page) continue;
       pose.blend();
-      setBit(blended, pose.node.slot);
-      setBit(dirty, pose.node.slot);
+      setBit(blended, pose.node[$slot]);
+      setBit(dirty, pose.node[$slot]);
     }
   }
 
@@ -203,9 +204,9 @@ export class TransformStore {
           const parent = this.nodes[stack[--depth]] as SceneNode;
           for (let child = parent.firstChild; child !== null; child = child.nextSibling) {
             // A child that is dirty already has its own turn in the outer loop.
-            if (hasBit(dirty, child.slot)) continue;
-            setBit(dirty, child.slot);
-            if (hasBit(branches, child.slot)) stack[depth++] = child.slot;
+            if (hasBit(dirty, child[$slot])) continue;
+            setBit(dirty, child[$slot]);
+            if (hasBit(branches, child[$slot])) stack[depth++] = child[$slot];
           }
         }
       }

@@ -1,5 +1,7 @@
 // World transforms on demand, in float64, at the cost of a walk to the root. They work outside a scene too.
+
 import * as quat from 'gl-matrix/esm/quat.js';
+import { $hooks, $page, $slot } from '../keys.js';
 import { invertMatrix, multiplyMatrices } from '../math/matrix.js';
 import { composeMatrix, copyNumbers, decomposeMatrix, TRS_LENGTH, TRS_ROTATION, TRS_SCALE } from '../math/trs.js';
 import type { TransformNode } from '../nodes/transform-node.js';
@@ -16,7 +18,7 @@ const signs = /* @__PURE__ */ new Float64Array(3);
 
 /** The transform between a node's two poses; null if it is drawn where it is. */
 function blendedPose(node: TransformNode, poses: PoseStore | null): Float64Array | null {
-  const pose = node.hooks?.pose;
+  const pose = node[$hooks]?.pose;
   if (pose?.store !== poses || !pose.isMoving) return null;
   pose.blend();
   return pose.values;
@@ -25,7 +27,7 @@ function blendedPose(node: TransformNode, poses: PoseStore | null): Float64Array
 /** Writes a node's local matrix, as drawn with `poses` if given. */
 export function composeLocal(out: Float64Array, node: TransformNode, poses: PoseStore | null): void {
   const blended = blendedPose(node, poses);
-  composeMatrix(out, blended ?? node.page.local, blended ? 0 : node.slot * TRS_LENGTH);
+  composeMatrix(out, blended ?? node[$page].local, blended ? 0 : node[$slot] * TRS_LENGTH);
 }
 
 /** A node's world matrix, as drawn with `poses` if given. It is valid until the next call. */
@@ -47,8 +49,8 @@ export function computeWorldRotation(node: TransformNode, poses: PoseStore | nul
   signs.fill(1);
   for (let link: TransformNode | null = node; link !== null; link = link.parent) {
     const blended = blendedPose(link, poses);
-    const trs = blended ?? link.page.local;
-    const at = blended ? 0 : link.slot * TRS_LENGTH;
+    const trs = blended ?? link[$page].local;
+    const at = blended ? 0 : link[$slot] * TRS_LENGTH;
     for (let axis = 0; axis < 3; axis++) {
       if (trs[at + TRS_SCALE + axis] >= 0) continue;
       signs[axis] = -signs[axis];
@@ -82,7 +84,7 @@ export function rotationToLocal(rotation: Float64Array, parent: TransformNode): 
 export function rebaseTransform(node: TransformNode, parent: TransformNode): boolean {
   if (!invertMatrix(rebased, computeWorldMatrix(parent, null))) return false;
   multiplyMatrices(rebased, rebased, computeWorldMatrix(node, null));
-  decomposeMatrix(node.page.local, node.slot * TRS_LENGTH, rebased);
+  decomposeMatrix(node[$page].local, node[$slot] * TRS_LENGTH, rebased);
   return true;
 }
 

@@ -1,5 +1,6 @@
 import { log } from '@tickwork/core';
 import type { BlendMode } from '@tickwork/scene';
+import { $tintValues } from '../keys.js';
 import type { Node2D } from '../nodes/node-2d.js';
 
 /** As many as the shader tests. */
@@ -19,7 +20,7 @@ let hasWarnedOfClips = false;
 
 /** The look that `node` passes on, which is `inherited` itself if it adds nothing. */
 export function extendLook(inherited: Look, node: Node2D): Look {
-  const { tintValues: color, opacity, blendMode, clipRectangle } = node;
+  const { [$tintValues]: color, opacity, blendMode, clipRectangle } = node;
   if (color === null && opacity === 1 && blendMode === null && clipRectangle === null) return inherited;
   return {
     color: inherited.color.map((value, channel) => value * (color?.[channel] ?? 1) * (channel === 3 ? opacity : 1)),

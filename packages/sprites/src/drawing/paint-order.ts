@@ -1,8 +1,9 @@
 import type { SceneNode } from '@tickwork/scene';
+import type { $paintSheet } from '../keys.js';
 import type { Node2D } from '../nodes/node-2d.js';
 
 /** Any node, with what only 2D nodes have. Importing Node2D to test for it would be a cycle. */
-export type AnyNode = SceneNode & Partial<Pick<Node2D, 'paintSheet' | 'zIndex' | 'sortByY'>>;
+export type AnyNode = SceneNode & Partial<Pick<Node2D, typeof $paintSheet | 'zIndex' | 'sortByY'>>;
 
 /**
  * The children of a node from back to front; null if that is simply their own order.

@@ -1,5 +1,14 @@
 import type { BlendMode, Texture } from '@tickwork/scene';
 import type { SpriteFrame } from '../frames/sprite-frame.js';
+import {
+  $firstQuad,
+  $hasStaleQuads,
+  $inheritedLook,
+  $paintQuads,
+  $quadBatch,
+  $quadCount,
+  $tintValues,
+} from '../keys.js';
 import type { Node2D } from '../nodes/node-2d.js';
 import { extendClips, type Look, PLAIN_LOOK } from './look.js';
 import { flagsOf, IS_SNAPPED, IS_TRANSPOSED, QUAD_LENGTH, QuadBatch } from './quad-batch.js';
@@ -72,10 +81,10 @@ export class Painter {
     this.#layers = layers;
     this.#paint(node, inherited);
     const batch = this.#batch;
-    node.inheritedLook = inherited;
-    node.quadCount = this.#painted;
-    node.firstQuad = (batch?.count ?? 0) - this.#painted;
-    node.quadBatch = this.#painted > 0 && node.firstQuad >= 0 ? batch : null;
+    node[$inheritedLook] = inherited;
+    node[$quadCount] = this.#painted;
+    node[$firstQuad] = (batch?.count ?? 0) - this.#painted;
+    node[$quadBatch] = this.#painted > 0 && node[$firstQuad] >= 0 ? batch : null;
   }
 
   end(): void {
@@ -86,16 +95,16 @@ export class Painter {
 
   /** Overwrites a node's quads where they are. Returns false if they no longer fit, and all must be painted again. */
   patch(node: Node2D): boolean {
-    if (node.quadBatch === null) return false;
+    if (node[$quadBatch] === null) return false;
     this.#patched = node;
     this.#patchFits = true;
     try {
-      this.#paint(node, node.inheritedLook as Look);
+      this.#paint(node, node[$inheritedLook] as Look);
     } finally {
       this.#patched = null;
     }
-    node.quadBatch.noteWritten(node.firstQuad, node.firstQuad + node.quadCount);
-    return this.#patchFits && this.#painted === node.quadCount;
+    node[$quadBatch].noteWritten(node[$firstQuad], node[$firstQuad] + node[$quadCount]);
+    return this.#patchFits && this.#painted === node[$quadCount];
   }
 
   /** Adds {@link quad}, covered with all of a texture or with plain colour. */
@@ -160,7 +169,7 @@ export class Painter {
 
   #paint(node: Node2D, inherited: Look): void {
     const { quad } = this;
-    const own = node.tintValues;
+    const own = node[$tintValues];
     const color = this.#color;
     for (let channel = 0; channel < 4; channel++) {
       color[channel] = own === null ? inherited.color[channel] : inherited.color[channel] * own[channel];
@@ -172,20 +181,20 @@ export class Painter {
     quad.isSnapped = this.#isSnapped;
     this.#transformIndex = node.transformIndex;
     this.#painted = 0;
-    node.hasStaleQuads = false;
-    node.paintQuads?.(this);
+    node[$hasStaleQuads] = false;
+    node[$paintQuads]?.(this);
   }
 
   #write(texture: Texture | null, isTransposed: boolean): void {
     if (texture?.disposed) return;
     const patched = this.#patched;
-    const batch = patched === null ? this.#batchFor(texture) : (patched.quadBatch as QuadBatch);
+    const batch = patched === null ? this.#batchFor(texture) : (patched[$quadBatch] as QuadBatch);
     const slot = texture === null ? 0 : batch.slotOf(texture);
-    if (patched !== null && (slot < 0 || this.#painted === patched.quadCount)) {
+    if (patched !== null && (slot < 0 || this.#painted === patched[$quadCount])) {
       this.#patchFits = false;
       return;
     }
-    const at = (patched === null ? batch.append() : patched.firstQuad + this.#painted) * QUAD_LENGTH;
+    const at = (patched === null ? batch.append() : patched[$firstQuad] + this.#painted) * QUAD_LENGTH;
     this.#painted++;
     const { data } = batch;
     const { quad } = this;

@@ -1,4 +1,5 @@
 import type { SceneNode, Texture } from '@tickwork/scene';
+import { $adaptToSight, $hasStaleQuads, $paintSheet } from '../keys.js';
 import type { Node2D } from '../nodes/node-2d.js';
 import { extendLook, type Look, PLAIN_LOOK } from './look.js';
 import { type AnyNode, compareSiblings, sortChildren } from './paint-order.js';
@@ -69,8 +70,8 @@ export class Sheet {
   }
 
   noteStale(node: Node2D): void {
-    if (node.hasStaleQuads || this.#isInvalid || !node.shown) return;
-    node.hasStaleQuads = true;
+    if (node[$hasStaleQuads] || this.#isInvalid || !node.shown) return;
+    node[$hasStaleQuads] = true;
     this.#stale[this.#staleCount++] = node;
   }
 
@@ -82,7 +83,7 @@ export class Sheet {
   /** Brings the batches up to date. Returns whether any changed. */
   update(sight: Sight, blank: Texture): boolean {
     const { painter } = this;
-    if (this.adapting.size > 0) for (const node of this.adapting) node.adaptToSight?.(sight.lookAt(node, this));
+    if (this.adapting.size > 0) for (const node of this.adapting) node[$adaptToSight]?.(sight.lookAt(node, this));
     if (!this.#isInvalid && (!this.#isStillSorted() || painter.batches.some(isOutdated))) this.invalidate();
     const hasChanged = this.#isInvalid || this.#staleCount > 0;
     while (this.#staleCount > 0) {
@@ -112,8 +113,8 @@ export class Sheet {
         continue;
       }
       level.next = node.nextSibling;
-      const is2D = node.paintSheet === this;
-      if (!node.shown || (node.paintSheet && !is2D)) continue;
+      const is2D = node[$paintSheet] === this;
+      if (!node.shown || (node[$paintSheet] && !is2D)) continue;
       if (is2D) visit(node as Node2D, level.look);
       if (node.firstChild === null) continue;
       const sorted = sortChildren(node, this.#down);

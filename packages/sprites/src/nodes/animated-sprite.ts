@@ -4,6 +4,7 @@ import type { Scene, SceneNode } from '@tickwork/scene';
 import { applyOptions, refuse, requireAlive, requireOneOf } from '../checks.js';
 import { switchClock } from '../clock.js';
 import { FlipBook, TIME_TOLERANCE } from '../frames/flip-book.js';
+import { $advanceFrames } from '../keys.js';
 import { Sprite, type SpriteOptions } from './sprite.js';
 
 /**
@@ -127,7 +128,7 @@ export class AnimatedSprite extends Sprite {
   }
 
   /** @internal It does not call {@link advance}, since V8 allocates for a double argument. */
-  advanceFrames(time: TimeState, isFixedStep: boolean): void {
+  [$advanceFrames](time: TimeState, isFixedStep: boolean): void {
     const clock = this.#clock;
     if (this.paused || !this.playing || clock === 'manual' || isFixedStep !== (clock === 'fixed')) return;
     const seconds = isFixedStep ? time.fixedDeltaTime : clock === 'real' ? time.unscaledDeltaTime : time.deltaTime;

@@ -15,6 +15,20 @@ import type { QuadBatch } from '../drawing/quad-batch.js';
 import type { Sheet } from '../drawing/sheet.js';
 import type { Sight } from '../drawing/sight.js';
 import { stageOf } from '../drawing/stage.js';
+import {
+  $adaptToSight,
+  $findSheet,
+  $firstQuad,
+  $hasStaleQuads,
+  $inheritedLook,
+  $measureArea,
+  $paintQuads,
+  $paintSheet,
+  $quadBatch,
+  $quadCount,
+  $repaintQuads,
+  $tintValues,
+} from '../keys.js';
 
 /** What every 2D node can be made with. Each is also a property. */
 export interface Node2DOptions extends SceneNodeOptions {
@@ -49,19 +63,19 @@ const BLEND_MODES = ['normal', 'additive', 'multiply', null] as const;
  */
 export class Node2D extends SceneNode {
   /** @internal What draws it; null outside a scene. */
-  paintSheet: Sheet | null = null;
+  [$paintSheet]: Sheet | null = null;
   /** @internal The one batch that has all its quads, if there is one. */
-  quadBatch: QuadBatch | null = null;
+  [$quadBatch]: QuadBatch | null = null;
   /** @internal */
-  firstQuad = 0;
+  [$firstQuad] = 0;
   /** @internal */
-  quadCount = 0;
+  [$quadCount] = 0;
   /** @internal What its ancestors pass down to it, as of the last full painting. */
-  inheritedLook: Look | null = null;
+  [$inheritedLook]: Look | null = null;
   /** @internal Whether its sheet has it listed for repainting. */
-  hasStaleQuads = false;
+  [$hasStaleQuads] = false;
   /** @internal Linear RGBA; null while it is white. */
-  tintValues: Float32Array | null = null;
+  [$tintValues]: Float32Array | null = null;
 
   #opacity = 1;
   #blendMode: BlendMode | null = null;
@@ -76,10 +90,10 @@ export class Node2D extends SceneNode {
 
   /** Multiplies the colour. One that states no alpha leaves the alpha as it is. It reads back as linear RGBA. */
   get tint(): ReadonlyNumberArray {
-    return Object.freeze([...(this.tintValues ?? WHITE)]);
+    return Object.freeze([...(this[$tintValues] ?? WHITE)]);
   }
   set tint(tint: ColorInput) {
-    this.tintValues = parseColor(tint, this.tintValues ?? Float32Array.from(WHITE)) as Float32Array;
+    this[$tintValues] = parseColor(tint, this[$tintValues] ?? Float32Array.from(WHITE)) as Float32Array;
     this.#repaintSubtree();
   }
 
@@ -100,7 +114,7 @@ export class Node2D extends SceneNode {
   set blendMode(mode: BlendMode | null) {
     if (mode === this.#blendMode) return;
     this.#blendMode = requireOneOf('blendMode', mode, BLEND_MODES);
-    this.paintSheet?.invalidate();
+    this[$paintSheet]?.invalidate();
   }
 
   /** Among siblings, a higher one is drawn over a lower, with all its descendants. Equal ones keep their order. */
@@ -110,7 +124,7 @@ export class Node2D extends SceneNode {
   set zIndex(zIndex: number) {
     if (zIndex === this.#zIndex) return;
     this.#zIndex = requireFinite('Node2D', 'zIndex', zIndex);
-    this.paintSheet?.invalidate();
+    this[$paintSheet]?.invalidate();
   }
 
   /** Whether, of children with equal `zIndex`, those lower in the picture are drawn over the others. */
@@ -119,7 +133,7 @@ export class Node2D extends SceneNode {
   }
   set sortByY(sortByY: boolean) {
     this.#sortByY = Boolean(sortByY);
-    this.paintSheet?.invalidate();
+    this[$paintSheet]?.invalidate();
   }
 
   /** A rectangle in its own pixels, outside which it and its descendants are not drawn. Clips nest four deep. */
@@ -135,46 +149,46 @@ export class Node2D extends SceneNode {
         width: requireAtLeast('clipRectangle', 'width', clipRectangle.width, 0),
         height: requireAtLeast('clipRectangle', 'height', clipRectangle.height, 0),
       });
-    this.paintSheet?.invalidate();
+    this[$paintSheet]?.invalidate();
   }
 
   /** @internal Adds its own quads. */
-  paintQuads?(painter: Painter): void;
+  [$paintQuads]?(painter: Painter): void;
 
   /** @internal Runs before each frame in which it is shown, for a node whose quads depend on how it is seen. */
-  adaptToSight?(sight: Sight): void;
+  [$adaptToSight]?(sight: Sight): void;
 
   /** @internal Fills `out` with the rectangle that it covers, in its own pixels. */
-  measureArea?(out: Rectangle): Rectangle;
+  [$measureArea]?(out: Rectangle): Rectangle;
 
   /** @internal Has its own quads painted again before the next frame. */
-  repaintQuads(): void {
-    this.paintSheet?.noteStale(this);
+  [$repaintQuads](): void {
+    this[$paintSheet]?.noteStale(this);
   }
 
   /** @internal */
-  findSheet(): Sheet | null {
+  [$findSheet](): Sheet | null {
     const { scene } = this;
     if (scene === null || scene.disposed) return null;
     let ancestor = this.parent;
     while (ancestor !== null && !(ancestor instanceof Node2D)) ancestor = ancestor.parent;
-    return ancestor?.paintSheet ?? stageOf(scene).looseSheet;
+    return ancestor?.[$paintSheet] ?? stageOf(scene).looseSheet;
   }
 
   protected override onPlaced(): void {
-    const previous = this.paintSheet;
+    const previous = this[$paintSheet];
     previous?.invalidate();
-    this.paintSheet = this.findSheet();
-    this.paintSheet?.invalidate();
-    this.quadBatch = null;
-    this.hasStaleQuads = false;
-    if (this.adaptToSight === undefined) return;
+    this[$paintSheet] = this[$findSheet]();
+    this[$paintSheet]?.invalidate();
+    this[$quadBatch] = null;
+    this[$hasStaleQuads] = false;
+    if (this[$adaptToSight] === undefined) return;
     previous?.adapting.delete(this);
-    if (this.shown) this.paintSheet?.adapting.add(this);
+    if (this.shown) this[$paintSheet]?.adapting.add(this);
   }
 
   protected override finishCopy(original: SceneNode, _copies: ReadonlyMap<SceneNode, SceneNode>): void {
-    const { tintValues, opacity, blendMode, zIndex, sortByY, clipRectangle } = original as Node2D;
+    const { [$tintValues]: tintValues, opacity, blendMode, zIndex, sortByY, clipRectangle } = original as Node2D;
     Object.assign(this, {
       tintValues: tintValues?.slice() ?? null,
       opacity,
@@ -186,7 +200,7 @@ export class Node2D extends SceneNode {
   }
 
   #repaintSubtree(): void {
-    if (this.firstChild === null) this.repaintQuads();
-    else this.paintSheet?.invalidate();
+    if (this.firstChild === null) this[$repaintQuads]();
+    else this[$paintSheet]?.invalidate();
   }
 }

@@ -3,6 +3,7 @@ import type { SceneNode } from '@tickwork/scene';
 import { requireOneOf } from '../checks.js';
 import { Sheet, type SheetStyle } from '../drawing/sheet.js';
 import { stageOf } from '../drawing/stage.js';
+import { $findSheet, $paintSheet } from '../keys.js';
 import { Node2D, type Node2DOptions } from './node-2d.js';
 
 /** What a {@link SpriteLayer} is made with. Those of its own cannot be changed later. */
@@ -59,8 +60,8 @@ export class SpriteLayer extends Node2D {
   }
 
   /** @internal */
-  override findSheet(): Sheet | null {
-    const { scene, paintSheet: sheet } = this;
+  override [$findSheet](): Sheet | null {
+    const { scene, [$paintSheet]: sheet } = this;
     if (sheet !== null && sheet.stage.scene === scene) return sheet;
     sheet?.stage.close(sheet);
     return scene === null || scene.disposed ? null : stageOf(scene).open(new Sheet(stageOf(scene), this, this.#style));

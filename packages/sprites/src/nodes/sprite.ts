@@ -13,6 +13,7 @@ import {
   SpriteFrame,
   wholeFrameOf,
 } from '../frames/sprite-frame.js';
+import { $measureArea, $paintQuads, $paintSheet, $repaintQuads } from '../keys.js';
 import { boundsOf } from './bounds.js';
 import { Node2D, type Node2DOptions } from './node-2d.js';
 
@@ -66,10 +67,10 @@ export class Sprite extends Node2D {
       if (frame !== null) retain(frame.texture);
       if (this.#frame !== null) release(this.#frame.texture);
       // Its batch must let go of the old texture too.
-      this.paintSheet?.invalidate();
+      this[$paintSheet]?.invalidate();
     }
     this.#frame = frame;
-    this.repaintQuads();
+    this[$repaintQuads]();
   }
 
   /** In pixels, before the node's scale. Null follows the frame. */
@@ -79,7 +80,7 @@ export class Sprite extends Node2D {
   set width(width: number | null) {
     if (width === this.#width) return;
     this.#width = width === null ? null : requireAtLeast('Sprite', 'width', width, 0);
-    this.repaintQuads();
+    this[$repaintQuads]();
   }
 
   /** In pixels, before the node's scale. Null follows the frame. */
@@ -89,7 +90,7 @@ export class Sprite extends Node2D {
   set height(height: number | null) {
     if (height === this.#height) return;
     this.#height = height === null ? null : requireAtLeast('Sprite', 'height', height, 0);
-    this.repaintQuads();
+    this[$repaintQuads]();
   }
 
   /** The point of the picture that lies at the node's position, and about which it turns. Null follows the frame. */
@@ -98,7 +99,7 @@ export class Sprite extends Node2D {
   }
   set pivot(pivot: Pivot | null) {
     this.#pivot = pivot === null ? null : readPivot('Sprite', pivot);
-    this.repaintQuads();
+    this[$repaintQuads]();
   }
 
   /** Mirrors the picture about its pivot, and leaves the children alone. */
@@ -108,7 +109,7 @@ export class Sprite extends Node2D {
   set flipX(flipX: boolean) {
     if (flipX === this.#flipX) return;
     this.#flipX = Boolean(flipX);
-    this.repaintQuads();
+    this[$repaintQuads]();
   }
 
   /** Like {@link flipX}, upside down. */
@@ -118,7 +119,7 @@ export class Sprite extends Node2D {
   set flipY(flipY: boolean) {
     if (flipY === this.#flipY) return;
     this.#flipY = Boolean(flipY);
-    this.repaintQuads();
+    this[$repaintQuads]();
   }
 
   /** The edges that keep their size whatever `width` and `height` are. Null follows the frame. */
@@ -127,7 +128,7 @@ export class Sprite extends Node2D {
   }
   set borders(borders: Borders | number | null) {
     this.#borders = readBorders('Sprite', borders);
-    this.repaintQuads();
+    this[$repaintQuads]();
   }
 
   /** How the picture, or what lies between its borders, covers `width` and `height`. */
@@ -136,15 +137,15 @@ export class Sprite extends Node2D {
   }
   set fill(fill: 'stretch' | 'repeat') {
     this.#repeats = requireOneOf('fill', fill, ['stretch', 'repeat']) === 'repeat';
-    this.repaintQuads();
+    this[$repaintQuads]();
   }
 
   override get localBounds(): Readonly<Bounds> {
-    return boundsOf(this, this.measureArea(area));
+    return boundsOf(this, this[$measureArea](area));
   }
 
   /** @internal */
-  override measureArea(out: Rectangle): Rectangle {
+  override [$measureArea](out: Rectangle): Rectangle {
     const { pivot, width, height } = this;
     out.x = (this.#flipX ? pivot[0] - 1 : -pivot[0]) * width;
     out.y = (this.#flipY ? pivot[1] - 1 : -pivot[1]) * height;
@@ -154,7 +155,7 @@ export class Sprite extends Node2D {
   }
 
   /** @internal */
-  override paintQuads(painter: Painter): void {
+  override [$paintQuads](painter: Painter): void {
     const { pivot, width, height, borders } = this;
     const { quad } = painter;
     const frame = this.#frame;

@@ -13,6 +13,7 @@ import { applyOptions, refuse, requireAlive, requireOneOf } from '../checks.js';
 import type { Painter } from '../drawing/painter.js';
 import type { Sight } from '../drawing/sight.js';
 import { type Pivot, readPivot } from '../frames/sprite-frame.js';
+import { $adaptToSight, $measureArea, $paintQuads, $quadBatch, $repaintQuads } from '../keys.js';
 import { boundsOf } from '../nodes/bounds.js';
 import { Node2D, type Node2DOptions } from '../nodes/node-2d.js';
 import { type Edges, isCropOutdated } from './crop.js';
@@ -212,7 +213,7 @@ export class Text extends Node2D {
   }
   set pivot(pivot: Pivot) {
     this.#pivot = readPivot('Text', pivot);
-    this.repaintQuads();
+    this[$repaintQuads]();
   }
 
   /** In pixels: `wrapWidth`, or else that of the longest line. */
@@ -231,22 +232,22 @@ export class Text extends Node2D {
   }
 
   override get localBounds(): Readonly<Bounds> {
-    return boundsOf(this, this.measureArea({} as Rectangle));
+    return boundsOf(this, this[$measureArea]({} as Rectangle));
   }
 
   /** @internal */
-  override measureArea(out: Rectangle): Rectangle {
+  override [$measureArea](out: Rectangle): Rectangle {
     const { width, height } = this.#laidOut();
     return Object.assign(out, { x: -this.#pivot[0] * width, y: -this.#pivot[1] * height, width, height });
   }
 
   /** @internal */
-  override adaptToSight(sight: Sight): void {
+  override [$adaptToSight](sight: Sight): void {
     if (sight.scale === 0) return;
     const { width, height, ink } = this.#laidOut();
     const { isExact, value } = this.#scale;
     this.#scale.follow(sight, this.#isImageStale);
-    if (this.#scale.isExact !== isExact) this.repaintQuads();
+    if (this.#scale.isExact !== isExact) this[$repaintQuads]();
     seen.left = sight.left + this.#pivot[0] * width;
     seen.right = sight.right + this.#pivot[0] * width;
     seen.top = sight.top + this.#pivot[1] * height;
@@ -258,7 +259,7 @@ export class Text extends Node2D {
   }
 
   /** @internal */
-  override paintQuads(painter: Painter): void {
+  override [$paintQuads](painter: Painter): void {
     const image = this.#image;
     if (image === null) return;
     const { quad } = painter;
@@ -334,7 +335,7 @@ export class Text extends Node2D {
       this.#texture.update(image);
     }
     // Its one quad is all that shows the texture, so a new size need not cost its layer a full painting.
-    if (this.#texture !== null) this.quadBatch?.noteSizeOf(this.#texture);
-    this.repaintQuads();
+    if (this.#texture !== null) this[$quadBatch]?.noteSizeOf(this.#texture);
+    this[$repaintQuads]();
   }
 }

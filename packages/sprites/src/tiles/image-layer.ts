@@ -1,6 +1,7 @@
 import type { SceneNode, Texture } from '@tickwork/scene';
 import type { Painter } from '../drawing/painter.js';
 import type { Sight } from '../drawing/sight.js';
+import { $adaptToSight, $paintQuads, $repaintQuads, $shift } from '../keys.js';
 import { MapLayer } from './map-layer.js';
 
 /** Along each axis, so that a view of the horizon or a tiny image asks for no endless number. */
@@ -19,23 +20,24 @@ export class ImageLayer extends MapLayer {
     this.#repeats = repeats;
   }
 
-  override adaptToSight(sight: Sight): void {
-    super.adaptToSight(sight);
+  override [$adaptToSight](sight: Sight): void {
+    super[$adaptToSight](sight);
     if (sight.left > sight.right) return;
     const { width, height } = this.#texture;
-    if (this.#repeats[0]) this.#cover(0, (sight.left - this.shift.x) / width, (sight.right - this.shift.x) / width);
-    if (this.#repeats[1]) this.#cover(1, (sight.top - this.shift.y) / height, (sight.bottom - this.shift.y) / height);
+    if (this.#repeats[0]) this.#cover(0, (sight.left - this[$shift].x) / width, (sight.right - this[$shift].x) / width);
+    if (this.#repeats[1])
+      this.#cover(1, (sight.top - this[$shift].y) / height, (sight.bottom - this[$shift].y) / height);
   }
 
-  override paintQuads(painter: Painter): void {
+  override [$paintQuads](painter: Painter): void {
     const { quad } = painter;
     const [left, top, right, bottom] = this.#range;
     quad.width = this.#texture.width;
     quad.height = this.#texture.height;
     for (let row = top; row < bottom; row++) {
       for (let column = left; column < right; column++) {
-        quad.x = this.shift.x + column * quad.width;
-        quad.y = this.shift.y + row * quad.height;
+        quad.x = this[$shift].x + column * quad.width;
+        quad.y = this[$shift].y + row * quad.height;
         painter.addWhole(this.#texture);
       }
     }
@@ -52,6 +54,6 @@ export class ImageLayer extends MapLayer {
     if (first === this.#range[axis] && end === this.#range[axis + 2]) return;
     this.#range[axis] = first;
     this.#range[axis + 2] = end;
-    this.repaintQuads();
+    this[$repaintQuads]();
   }
 }

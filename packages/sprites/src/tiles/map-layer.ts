@@ -5,6 +5,17 @@ import { switchClock } from '../clock.js';
 import type { Sight } from '../drawing/sight.js';
 import type { FlipBook } from '../frames/flip-book.js';
 import type { SpriteFrame } from '../frames/sprite-frame.js';
+import {
+  $adaptToSight,
+  $adopt,
+  $advanceFrames,
+  $offset,
+  $parallax,
+  $repaintQuads,
+  $requireTextures,
+  $shift,
+  $shownFrameOf,
+} from '../keys.js';
 import { Node2D } from '../nodes/node-2d.js';
 import type { MapFields, MapPoint, MapProperties, Tile } from './tile.js';
 
@@ -18,11 +29,11 @@ export class MapLayer extends Node2D {
   fields: MapFields = {};
 
   /** @internal Tiled's offset in pixels, with those of its groups. The node's own position is left to the user. */
-  readonly offset: MapPoint = { x: 0, y: 0 };
+  readonly [$offset]: MapPoint = { x: 0, y: 0 };
   /** @internal How fast it scrolls, with the factors of its groups; and the point of the map at which all layers agree. */
-  readonly parallax = { x: 1, y: 1, originX: 0, originY: 0 };
+  readonly [$parallax] = { x: 1, y: 1, originX: 0, originY: 0 };
   /** @internal The offset, and what parallax adds to it in this frame. */
-  readonly shift: MapPoint = { x: 0, y: 0 };
+  readonly [$shift]: MapPoint = { x: 0, y: 0 };
 
   readonly #textures = new Set<Texture>();
   readonly #shownFrames = new Map<FlipBook, SpriteFrame>();
@@ -30,8 +41,8 @@ export class MapLayer extends Node2D {
   #tickingIn: Scene | null = null;
 
   /** @internal */
-  override adaptToSight(sight: Sight): void {
-    const { offset, parallax, shift } = this;
+  override [$adaptToSight](sight: Sight): void {
+    const { [$offset]: offset, [$parallax]: parallax, [$shift]: shift } = this;
     const middleX = (sight.left + sight.right) / 2;
     const middleY = (sight.top + sight.bottom) / 2;
     if (sight.left > sight.right) return;
@@ -43,29 +54,29 @@ export class MapLayer extends Node2D {
     if (coarseX === shift.x && coarseY === shift.y) return;
     shift.x = coarseX;
     shift.y = coarseY;
-    this.repaintQuads();
+    this[$repaintQuads]();
   }
 
   /** @internal */
-  advanceFrames(time: TimeState, isFixedStep: boolean): void {
+  [$advanceFrames](time: TimeState, isFixedStep: boolean): void {
     if (isFixedStep || this.#shownFrames.size === 0) return;
     this.#time += time.deltaTime;
     for (const book of this.#shownFrames.keys()) {
       const frame = book.frames[book.indexAt(this.#time % book.duration)];
       if (frame === this.#shownFrames.get(book)) continue;
       this.#shownFrames.set(book, frame);
-      this.repaintQuads();
+      this[$repaintQuads]();
     }
   }
 
   /** @internal Comes before {@link adopt}, so that a refused call holds nothing. */
-  requireTextures(call: string, { frame, flipBook }: Tile): void {
+  [$requireTextures](call: string, { frame, flipBook }: Tile): void {
     if (flipBook === null) requireAlive(call, frame.texture);
     else for (const { texture } of flipBook.frames) requireAlive(call, texture);
   }
 
   /** @internal Holds a tile's textures from now on, and animates it. */
-  adopt({ frame, flipBook }: Tile): void {
+  [$adopt]({ frame, flipBook }: Tile): void {
     for (const { texture } of flipBook?.frames ?? [frame]) {
       if (!this.#textures.has(texture)) this.#textures.add(this.keep(texture));
     }
@@ -73,7 +84,7 @@ export class MapLayer extends Node2D {
   }
 
   /** @internal */
-  shownFrameOf(tile: Tile): SpriteFrame {
+  [$shownFrameOf](tile: Tile): SpriteFrame {
     return tile.flipBook === null ? tile.frame : (this.#shownFrames.get(tile.flipBook) as SpriteFrame);
   }
 
@@ -83,10 +94,10 @@ export class MapLayer extends Node2D {
   }
 
   protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
-    const { type, properties, fields, offset, parallax } = original as MapLayer;
+    const { type, properties, fields, [$offset]: offset, [$parallax]: parallax } = original as MapLayer;
     super.finishCopy(original, copies);
     Object.assign(this, { type, properties, fields });
-    Object.assign(this.offset, offset);
-    Object.assign(this.parallax, parallax);
+    Object.assign(this[$offset], offset);
+    Object.assign(this[$parallax], parallax);
   }
 }

@@ -1,6 +1,16 @@
 import type { SceneNode } from '@tickwork/scene';
 import { requireAlive } from '../checks.js';
 import type { Painter } from '../drawing/painter.js';
+import {
+  $adopt,
+  $isTopDown,
+  $offset,
+  $paintQuads,
+  $repaintQuads,
+  $requireTextures,
+  $shift,
+  $shownFrameOf,
+} from '../keys.js';
 import { MapLayer } from './map-layer.js';
 import type { MapObject, MapPoint, Tile } from './tile.js';
 
@@ -15,7 +25,7 @@ const heightOf = (object: MapObject): number => anchorHeights.get(object) ?? obj
 /** Shapes and markers for the game to read. Of these, it draws the visible tile objects. */
 export class ObjectLayer extends MapLayer {
   /** @internal Whether lower objects are drawn over higher ones, rather than later over earlier. */
-  isTopDown = true;
+  [$isTopDown] = true;
 
   #objects: readonly MapObject[] = [];
   #drawn: readonly MapObject[] = [];
@@ -28,20 +38,20 @@ export class ObjectLayer extends MapLayer {
     requireAlive('layer.objects', this);
     const drawn = objects.filter(({ tile, visible }) => tile !== null && visible);
     const tiles = new Set(drawn.map(({ tile }) => tile as Tile));
-    for (const tile of tiles) this.requireTextures('layer.objects', tile);
-    for (const tile of tiles) this.adopt(tile);
+    for (const tile of tiles) this[$requireTextures]('layer.objects', tile);
+    for (const tile of tiles) this[$adopt](tile);
     this.#objects = Object.freeze([...objects]);
-    this.#drawn = this.isTopDown ? drawn.sort((one, other) => heightOf(one) - heightOf(other)) : drawn;
-    this.repaintQuads();
+    this.#drawn = this[$isTopDown] ? drawn.sort((one, other) => heightOf(one) - heightOf(other)) : drawn;
+    this[$repaintQuads]();
   }
 
   /** @internal */
-  override paintQuads(painter: Painter): void {
+  override [$paintQuads](painter: Painter): void {
     const { quad } = painter;
     for (const { tile, x, y, width, height, rotation, flipX, flipY, opacity = 1 } of this.#drawn) {
       if (tile === null) continue;
-      const left = x + this.shift.x - this.offset.x;
-      const top = y + this.shift.y - this.offset.y;
+      const left = x + this[$shift].x - this[$offset].x;
+      const top = y + this[$shift].y - this[$offset].y;
       fitPicture(quad, tile, width, height);
       quad.x += left + (flipX ? quad.width : 0);
       quad.y += top + (flipY ? quad.height : 0);
@@ -49,13 +59,13 @@ export class ObjectLayer extends MapLayer {
       if (flipY) quad.height *= -1;
       quad.opacity = opacity;
       quad.turnAbout(left, top, rotation);
-      painter.addFrame(this.shownFrameOf(tile));
+      painter.addFrame(this[$shownFrameOf](tile));
     }
   }
 
   protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
     super.finishCopy(original, copies);
-    this.isTopDown = (original as ObjectLayer).isTopDown;
+    this[$isTopDown] = (original as ObjectLayer)[$isTopDown];
     this.objects = (original as ObjectLayer).objects;
   }
 }

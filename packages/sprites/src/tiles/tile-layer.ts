@@ -2,6 +2,18 @@ import type { Rectangle, SceneNode } from '@tickwork/scene';
 import { applyOptions, refuse, requireAlive } from '../checks.js';
 import type { Painter } from '../drawing/painter.js';
 import type { Sight } from '../drawing/sight.js';
+import {
+  $adaptToSight,
+  $adopt,
+  $cells,
+  $offset,
+  $paintQuads,
+  $paletteIndexOf,
+  $repaintQuads,
+  $requireTextures,
+  $shift,
+  $shownFrameOf,
+} from '../keys.js';
 import type { Node2DOptions } from '../nodes/node-2d.js';
 import { findCell, isShifted, isStaggered, placeCell, requireGrid, type TileCell, type TileGrid } from './grid.js';
 import { MapLayer } from './map-layer.js';
@@ -58,7 +70,7 @@ export class TileLayer extends MapLayer {
   /** Not 0 only in an infinite map. */
   readonly firstRow: number;
   /** @internal Row by row. */
-  readonly cells: Int32Array;
+  readonly [$cells]: Int32Array;
 
   readonly #palette: (Tile | null)[] = [null];
   readonly #indices = new Map<Tile, number>();
@@ -81,18 +93,18 @@ export class TileLayer extends MapLayer {
     this.rows = rows;
     this.firstColumn = firstColumn;
     this.firstRow = firstRow;
-    this.cells = new Int32Array(columns * rows);
+    this[$cells] = new Int32Array(columns * rows);
     applyOptions(this, others);
   }
 
   /** The tile in a cell; null if it is empty or outside the layer. */
   getTile(column: number, row: number): Tile | null {
-    return this.#palette[(this.cells[this.#indexOf(column, row)] ?? 0) & INDEX_BITS];
+    return this.#palette[(this[$cells][this.#indexOf(column, row)] ?? 0) & INDEX_BITS];
   }
 
   /** How the tile in a cell is turned. */
   getFlips(column: number, row: number): TileFlips {
-    const cell = this.cells[this.#indexOf(column, row)] ?? 0;
+    const cell = this[$cells][this.#indexOf(column, row)] ?? 0;
     return { flipX: (cell & FLIP_X) !== 0, flipY: (cell & FLIP_Y) !== 0, flipDiagonal: (cell & FLIP_DIAGONAL) !== 0 };
   }
 
@@ -105,16 +117,16 @@ export class TileLayer extends MapLayer {
     }
     if (tile !== null && !(tile instanceof Tile)) refuse('setTile', tile, 'a Tile or null');
     requireAlive('setTile', this);
-    if (tile !== null && !this.#indices.has(tile)) this.requireTextures('setTile', tile);
+    if (tile !== null && !this.#indices.has(tile)) this[$requireTextures]('setTile', tile);
     const flags = (flips?.flipX ? FLIP_X : 0) | (flips?.flipY ? FLIP_Y : 0) | (flips?.flipDiagonal ? FLIP_DIAGONAL : 0);
-    this.cells[index] = tile === null ? 0 : this.paletteIndexOf(tile) | flags;
-    this.repaintQuads();
+    this[$cells][index] = tile === null ? 0 : this[$paletteIndexOf](tile) | flags;
+    this[$repaintQuads]();
     return this;
   }
 
   /** Calls `visit` for each cell that is not empty, row by row. */
   forEachTile(visit: (tile: Tile, column: number, row: number) => void): void {
-    const { cells, columns } = this;
+    const { [$cells]: cells, columns } = this;
     for (let index = 0; index < cells.length; index++) {
       const tile = this.#palette[cells[index] & INDEX_BITS];
       if (tile !== null) visit(tile, this.firstColumn + (index % columns), this.firstRow + Math.floor(index / columns));
@@ -130,11 +142,11 @@ export class TileLayer extends MapLayer {
     const { columns, firstColumn, firstRow, grid } = this;
     const { orientation = 'orthogonal', tileWidth, tileHeight } = grid;
     if (orientation !== 'orthogonal') refuse('getCollider', orientation, 'a layer whose grid is orthogonal');
-    const cells = new Uint8Array(this.cells.length);
+    const cells = new Uint8Array(this[$cells].length);
     // Each kind of tile is asked about once: -1 until then.
     const answers = new Int8Array(this.#palette.length).fill(-1, 1);
     for (let at = 0; at < cells.length; at++) {
-      const index = this.cells[at] & INDEX_BITS;
+      const index = this[$cells][at] & INDEX_BITS;
       if (answers[index] < 0) answers[index] = isSolid(this.#palette[index] as Tile) ? 1 : 0;
       cells[at] = answers[index];
     }
@@ -144,24 +156,24 @@ export class TileLayer extends MapLayer {
 
   /** The cell at a point in the map's pixels. It may lie outside the layer. */
   getCellAt(x: number, y: number, out: TileCell = { column: 0, row: 0 }): TileCell {
-    return findCell(this.grid, x - this.offset.x, y - this.offset.y, out);
+    return findCell(this.grid, x - this[$offset].x, y - this[$offset].y, out);
   }
 
   /** The box around a cell, in the map's pixels. */
   getCellRectangle(column: number, row: number, out: Rectangle = { x: 0, y: 0, width: 0, height: 0 }): Rectangle {
     placeCell(this.grid, column, row, out);
-    out.x += this.offset.x;
-    out.y += this.offset.y;
+    out.x += this[$offset].x;
+    out.y += this[$offset].y;
     out.width = this.grid.tileWidth;
     out.height = this.grid.tileHeight;
     return out;
   }
 
   /** @internal */
-  paletteIndexOf(tile: Tile): number {
+  [$paletteIndexOf](tile: Tile): number {
     let index = this.#indices.get(tile);
     if (index === undefined) {
-      this.adopt(tile);
+      this[$adopt](tile);
       index = this.#palette.push(tile) - 1;
       this.#indices.set(tile, index);
       const reach = Math.max(tile.width, tile.height) + Math.abs(tile.offsetX) + Math.abs(tile.offsetY);
@@ -171,8 +183,8 @@ export class TileLayer extends MapLayer {
   }
 
   /** @internal */
-  override adaptToSight(sight: Sight): void {
-    super.adaptToSight(sight);
+  override [$adaptToSight](sight: Sight): void {
+    super[$adaptToSight](sight);
     if (sight.left > sight.right) return;
     const isEndless = !Number.isFinite(sight.right - sight.left + sight.bottom - sight.top);
     let left = isEndless ? -Infinity : Infinity;
@@ -182,7 +194,7 @@ export class TileLayer extends MapLayer {
     for (let index = 0; index < 4 && !isEndless; index++) {
       const x = index & 1 ? sight.right + this.#overhang : sight.left - this.#overhang;
       const y = index & 2 ? sight.bottom + this.#overhang : sight.top - this.#overhang;
-      const { column, row } = findCell(this.grid, x - this.shift.x, y - this.shift.y, found);
+      const { column, row } = findCell(this.grid, x - this[$shift].x, y - this[$shift].y, found);
       left = Math.min(left, column - this.firstColumn);
       right = Math.max(right, column - this.firstColumn + 1);
       top = Math.min(top, row - this.firstRow);
@@ -195,7 +207,7 @@ export class TileLayer extends MapLayer {
   }
 
   /** @internal */
-  override paintQuads(painter: Painter): void {
+  override [$paintQuads](painter: Painter): void {
     const { grid } = this;
     const [left, top, right, bottom] = this.#range;
     if (grid.orientation === 'isometric') {
@@ -226,13 +238,13 @@ export class TileLayer extends MapLayer {
   protected override createCopy(): SceneNode {
     const { grid, columns, rows, firstColumn, firstRow } = this;
     const copy = new (this.constructor as typeof TileLayer)({ grid, columns, rows, firstColumn, firstRow });
-    for (const tile of this.#indices.keys()) copy.paletteIndexOf(tile);
-    copy.cells.set(this.cells);
+    for (const tile of this.#indices.keys()) copy[$paletteIndexOf](tile);
+    copy[$cells].set(this[$cells]);
     return copy;
   }
 
   #paintCell(painter: Painter, column: number, row: number): void {
-    const cell = this.cells[row * this.columns + column];
+    const cell = this[$cells][row * this.columns + column];
     const tile = this.#palette[cell & INDEX_BITS];
     if (tile === null) return;
     const { grid } = this;
@@ -243,8 +255,8 @@ export class TileLayer extends MapLayer {
     const width = quad.isTransposed ? tile.height : tile.width;
     const height = quad.isTransposed ? tile.width : tile.height;
     const slide = quad.isTransposed ? tile.transposedOffset : 0;
-    const left = corner.x + this.shift.x + tile.offsetX + slide;
-    const top = corner.y + this.shift.y + tile.offsetY + slide + grid.tileHeight - height;
+    const left = corner.x + this[$shift].x + tile.offsetX + slide;
+    const top = corner.y + this[$shift].y + tile.offsetY + slide + grid.tileHeight - height;
     quad.x = cell & FLIP_X ? left + width : left;
     quad.y = cell & FLIP_Y ? top + height : top;
     quad.width = cell & FLIP_X ? -width : width;
@@ -257,14 +269,14 @@ export class TileLayer extends MapLayer {
         ((cell & FLIP_DIAGONAL ? 1 : 0) + (cell & TURN_THIRD ? 2 : 0)) * (Math.PI / 3),
       );
     }
-    painter.addFrame(this.shownFrameOf(tile));
+    painter.addFrame(this[$shownFrameOf](tile));
   }
 
   #setEdge(edge: number, value: number, limit: number): void {
     const within = Math.min(Math.max(value, 0), limit);
     if (within === this.#range[edge]) return;
     this.#range[edge] = within;
-    this.repaintQuads();
+    this[$repaintQuads]();
   }
 
   /** -1 if there is no such cell. */

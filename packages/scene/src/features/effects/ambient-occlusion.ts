@@ -1,5 +1,6 @@
 import { requireAtLeast, requirePositive } from '@tickwork/core';
 import { requireOptions } from '../../checks.js';
+import { $checkRanges } from '../../keys.js';
 import type {
   PassImage,
   PassImageKind,
@@ -63,12 +64,12 @@ export class AmbientOcclusion implements ViewEffect {
     this.enabled = options.enabled ?? true;
     this.radius = options.radius ?? 0.5;
     this.strength = options.strength ?? 2;
-    this.checkRanges();
+    this[$checkRanges]();
   }
 
   /** @internal */
   plan(planner: ViewPlanner): void {
-    this.checkRanges();
+    this[$checkRanges]();
     this.depthImage = this.enabled ? drawViewDepth(planner) : null;
     if (this.depthImage === null) return;
     const { width, height } = planner.output;
@@ -93,7 +94,7 @@ export class AmbientOcclusion implements ViewEffect {
   }
 
   /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
-  checkRanges(): void {
+  [$checkRanges](): void {
     requirePositive('AmbientOcclusion', 'radius', this.radius);
     requireAtLeast('AmbientOcclusion', 'strength', this.strength, 0);
   }

@@ -1,5 +1,6 @@
 import { requireAtLeast } from '@tickwork/core';
 import { requireOptions } from '../../checks.js';
+import { $checkRanges } from '../../keys.js';
 import type { PassImage, PassImageKind, ScreenShader, ViewEffect, ViewPlanner } from '../view-planner.js';
 import code from './bloom.wgsl';
 import { CHAIN, type Chain, type EffectStage } from './chain.js';
@@ -63,11 +64,11 @@ export class Bloom implements ViewEffect {
 
   /** @internal Before the scene is drawn there are only the settings to check. */
   plan(): void {
-    this.checkRanges();
+    this[$checkRanges]();
   }
 
   /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
-  checkRanges(): void {
+  [$checkRanges](): void {
     requireShare('strength', this.strength);
     requireShare('radius', this.radius);
     requireAtLeast('Bloom', 'threshold', this.threshold, 0);

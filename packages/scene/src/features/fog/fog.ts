@@ -1,5 +1,6 @@
 import { requireAtLeast, requireFinite, TickworkError } from '@tickwork/core';
 import { requireOptions } from '../../checks.js';
+import { $checkRanges } from '../../keys.js';
 import { type ColorInput, parseColor } from '../../math/color.js';
 import type { ReadonlyNumberArray } from '../../math/types.js';
 import type { ShadingFeature, ViewFeature, ViewPlanner } from '../view-planner.js';
@@ -59,7 +60,7 @@ export class Fog implements ViewFeature {
         `new Fog: got both far (${this.far}) and density (${this.density}). Pass one of them.`,
       );
     }
-    this.checkRanges();
+    this[$checkRanges]();
   }
 
   /** What far things fade to. It reads back as linear RGBA. */
@@ -72,7 +73,7 @@ export class Fog implements ViewFeature {
 
   /** @internal */
   plan(planner: ViewPlanner): void {
-    this.checkRanges();
+    this[$checkRanges]();
     if (((planner.view.layers ?? -1) & this.layers) === 0) return;
     // The rows are laid out in fog.wgsl.
     const row = planner.rows.append(2);
@@ -90,7 +91,7 @@ export class Fog implements ViewFeature {
   }
 
   /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
-  checkRanges(): void {
+  [$checkRanges](): void {
     requireAtLeast('Fog', 'near', this.near, 0);
     requireAtLeast('Fog', 'heightFalloff', this.heightFalloff, 0);
     requireFinite('Fog', 'height', this.height);

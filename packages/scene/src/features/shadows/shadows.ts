@@ -1,5 +1,6 @@
 import { requireAtLeast, requirePositive } from '@tickwork/core';
 import { requireOptions } from '../../checks.js';
+import { $checkRanges } from '../../keys.js';
 import {
   LIGHT_DIRECTION,
   LIGHT_KIND,
@@ -74,12 +75,12 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
   constructor(options: ShadowsOptions = {}) {
     requireOptions('new Shadows', options, Object.keys(DEFAULTS));
     for (const name of Object.keys(DEFAULTS) as (keyof ShadowsOptions)[]) this[name] = options[name] ?? DEFAULTS[name];
-    this.checkRanges();
+    this[$checkRanges]();
   }
 
   /** @internal */
   plan(planner: ViewPlanner): void {
-    this.checkRanges();
+    this[$checkRanges]();
     const atlas = this.#atlas;
     const lampTiles = this.#listLights(planner);
     atlas.layOut(this.#sunCount * this.cascades, this.mapSize, lampTiles, this.lampMapSize, planner.maxImageSize);
@@ -159,7 +160,7 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
   }
 
   /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
-  checkRanges(): void {
+  [$checkRanges](): void {
     requirePositive('Shadows', 'distance', this.distance);
     requireAtLeast('Shadows', 'bias', this.bias, 0);
     requireWhole('cascades', this.cascades, 1, 4);

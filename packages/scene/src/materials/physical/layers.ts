@@ -1,5 +1,7 @@
 // The definitions of PhysicalMaterial: one for each set of layers, all with the same rows.
+
 import { TRANSMISSION_FEATURE, TRANSMISSION_SHADER } from '../../features/transmission/transmission.js';
+import { $layout, $values } from '../../keys.js';
 import type { Material } from '../material.js';
 import { type MaterialDefinition, shareLayout } from '../material-definition.js';
 import { PBR } from '../pbr-material.js';
@@ -98,7 +100,7 @@ export function definitionWith(layerBits: number): MaterialDefinition {
 }
 
 /** The definition with the layers that a material's values call for. */
-export function definitionFor({ layout, values }: Material): MaterialDefinition {
+export function definitionFor({ [$layout]: layout, [$values]: values }: Material): MaterialDefinition {
   let layerBits = 0;
   for (let index = 0; index < LAYERS.length; index++) {
     const { offset, size } = layout.parameters.get(LAYERS[index].factor) as { offset: number; size: number };

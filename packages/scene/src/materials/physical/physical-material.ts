@@ -1,4 +1,5 @@
 import { requireAtLeast } from '@tickwork/core';
+import { $redefine } from '../../keys.js';
 import type { ColorInput } from '../../math/color.js';
 import type { ReadonlyNumberArray } from '../../math/types.js';
 import type { Texture } from '../../textures/texture.js';
@@ -279,7 +280,7 @@ export class PhysicalMaterial extends PbrMaterial {
 
   /** Every change passes through here, so the layers follow `setParameter` and animations too. */
   protected override notifyChange(): void {
-    this.redefine(definitionFor(this));
+    this[$redefine](definitionFor(this));
     super.notifyChange();
   }
 }

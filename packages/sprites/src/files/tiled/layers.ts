@@ -1,5 +1,6 @@
 import type { JsonValue } from '@tickwork/assets';
 import type { SceneNode } from '@tickwork/scene';
+import { $cells, $isTopDown, $offset, $paletteIndexOf, $parallax } from '../../keys.js';
 import { ImageLayer } from '../../tiles/image-layer.js';
 import { MapLayer } from '../../tiles/map-layer.js';
 import { ObjectLayer } from '../../tiles/object-layer.js';
@@ -13,7 +14,7 @@ import { readObject, readOpacity, type TileFinder } from './objects.js';
 import { readColor, readFields, readProperties } from './properties.js';
 import { LAYER_KINDS, measureLayer } from './survey.js';
 
-type Placement = Pick<MapLayer, 'offset' | 'parallax'>;
+type Placement = Pick<MapLayer, typeof $offset | typeof $parallax>;
 type Kind = (typeof LAYER_KINDS)[keyof typeof LAYER_KINDS];
 
 const BLEND_MODES: Record<string, MapLayer['blendMode']> = { add: 'additive', multiply: 'multiply' };
@@ -36,12 +37,12 @@ export class LayerReader {
       const number = (key: string, fallback: number): number => readNumber(json.get(key), fallback);
       // Before layers had offsets, an image's was its x and y.
       const shift = (axis: string): number => number(`offset${axis}`, kind === 'image' ? number(axis, 0) : 0);
-      const offset = { x: outer.offset.x + shift('x'), y: outer.offset.y + shift('y') };
+      const offset = { x: outer[$offset].x + shift('x'), y: outer[$offset].y + shift('y') };
       const layer = parent.add(await this.#readLayer(kind, json, offset));
-      Object.assign(layer.offset, offset);
-      Object.assign(layer.parallax, outer.parallax);
-      layer.parallax.x *= number('parallaxx', 1);
-      layer.parallax.y *= number('parallaxy', 1);
+      Object.assign(layer[$offset], offset);
+      Object.assign(layer[$parallax], outer[$parallax]);
+      layer[$parallax].x *= number('parallaxx', 1);
+      layer[$parallax].y *= number('parallaxy', 1);
       layer.name = json.name;
       layer.type = readString(json.get('class'));
       layer.properties = readProperties(json, this.#origin);
@@ -69,12 +70,12 @@ export class LayerReader {
     const { columns, firstColumn, firstRow } = extent;
     budget.spend('chunk', sizeOf(json.get('chunks').value), json);
     const layer = context.own(new TileLayer({ grid, ...extent }));
-    const { cells } = layer;
+    const { [$cells]: cells } = layer;
     const indices = new Map<number, number>();
     const indexOf = (id: number, place: JsonValue): number => {
       const { tile } = this.findTile(id, place);
       this.#spendOn(tile, place);
-      const index = tile === null ? 0 : layer.paletteIndexOf(tile);
+      const index = tile === null ? 0 : layer[$paletteIndexOf](tile);
       indices.set(id, index);
       return index;
     };
@@ -102,7 +103,7 @@ export class LayerReader {
     const objects = list.map((object) => readObject(object, around));
     for (const tile of new Set(objects.map((object) => object.tile))) this.#spendOn(tile, json);
     const layer = files.context.own(new ObjectLayer());
-    layer.isTopDown = json.get('draworder').value !== 'index';
+    layer[$isTopDown] = json.get('draworder').value !== 'index';
     layer.objects = objects;
     return layer;
   }

@@ -1,5 +1,6 @@
 import { type AssetType, defineAssetType, type JsonValue, type LoadContext } from '@tickwork/assets';
 import type { Rectangle } from '@tickwork/scene';
+import { $offset, $parallax } from '../../keys.js';
 import { GRID_CHOICES, isStaggered, placeCell, type TileGrid } from '../../tiles/grid.js';
 import { TileLayer } from '../../tiles/tile-layer.js';
 import { TileMap } from '../../tiles/tile-map.js';
@@ -42,7 +43,7 @@ async function loadTileMap(context: LoadContext, sampling: SheetSampling): Promi
     }),
   );
   const [originX, originY] = ['parallaxoriginx', 'parallaxoriginy'].map((key) => readNumber(json.get(key), 0));
-  const placement = { offset: { x: 0, y: 0 }, parallax: { x: 1, y: 1, originX, originY } };
+  const placement = { [$offset]: { x: 0, y: 0 }, [$parallax]: { x: 1, y: 1, originX, originY } };
   await new LayerReader(files, findTile).readInto(map, json.get('layers'), placement);
   for (const tileset of files.tilesets) map.keep(tileset);
   if (readFlag(json.get('infinite'))) {
