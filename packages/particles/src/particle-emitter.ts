@@ -1,5 +1,12 @@
 import { requireAtLeast, Signal, TickworkError, type TimeState } from '@tickwork/core';
-import { type ColoredMaterial, Mesh, type ReadonlyNumberArray, type SceneNode } from '@tickwork/scene';
+import {
+  type ColoredMaterial,
+  defineSchema,
+  Mesh,
+  type ReadonlyNumberArray,
+  type SceneNode,
+  type Schema,
+} from '@tickwork/scene';
 import { BirthTable } from './births/birth-table.js';
 import { Emission } from './births/emission.js';
 import { ParticleDeformer } from './drawing/particle-deformer.js';
@@ -16,6 +23,13 @@ let nextSeed = 0;
  * particles go when it leaves.
  */
 export class ParticleEmitter extends Mesh<ColoredMaterial> {
+  static override readonly schema: Schema = defineSchema(
+    this,
+    'ParticleEmitter',
+    {},
+    { omit: ['primitive', 'customValues'] },
+  );
+
   /** Sent when the last particle has gone and no more are to come. */
   readonly onFinished: Signal<[emitter: ParticleEmitter]> = new Signal();
 

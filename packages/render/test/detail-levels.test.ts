@@ -35,7 +35,7 @@ async function createRoad(distances, materialOptions) {
     renderer.render(scene, views);
     const bySlot = new Map(device.drawn.map(({ slot, geometry }) => [slot, geometry]));
     expect(bySlot.size).toBe(device.drawn.length);
-    return meshes.map(({ slot }) => bySlot.get(slot) ?? null);
+    return meshes.map((mesh) => bySlot.get(mesh.transformIndex) ?? null);
   };
   return { scene, fine, meshes, camera, views, renderer, device, drawn };
 }

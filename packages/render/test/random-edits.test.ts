@@ -1,4 +1,5 @@
 // However a scene came to be, its culled and batched frame must equal what a naive walk of it would draw.
+
 import { flushPendingDisposals } from '@tickwork/lifetime';
 import {
   createBox,
@@ -10,6 +11,7 @@ import {
   Texture,
   UnlitMaterial,
 } from '@tickwork/scene';
+import { $slot } from '@tickwork/scene/internal';
 import fc from 'fast-check';
 import { mat4, vec3, vec4 } from 'gl-matrix';
 import { expect, test } from 'vitest';
@@ -78,7 +80,7 @@ function seesAVertex(mesh, toClip) {
 
 function checkFrame({ scene, view }, drawn) {
   const eligible = scene.findAll((node) => node instanceof Mesh && node.shown && node.layers & (view.layers ?? -1));
-  const bySlot = new Map(eligible.map((mesh) => [mesh.slot, mesh]));
+  const bySlot = new Map(eligible.map((mesh) => [mesh[$slot], mesh]));
   const viewMatrix = view.camera.getViewMatrix([]);
   let previousRank = [-1];
   for (const { slot, rows, color, geometry, texture, pipeline } of drawn) {

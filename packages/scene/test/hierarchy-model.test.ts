@@ -27,11 +27,11 @@ class Consumer {
   matrices = new Map();
 
   constructor(readonly scene) {
-    this.feed = scene.transforms.openFeed();
+    this.feed = scene[$transforms].openFeed();
   }
 
   catchUp(poses) {
-    const store = this.scene.transforms;
+    const store = this.scene[$transforms];
     store.resolve(poses);
     for (let slot = 0; slot < store.page.end; slot++) {
       const node = store.nodes[slot];

@@ -99,7 +99,7 @@ test.each([
       poses.beginStep();
       node.setPosition(rig.turn, 0.5, 0).setEuler(rig.turn, 0, 0);
       poses.capture();
-      scene.transforms.resolve(poses);
+      scene[$transforms].resolve(poses);
       poses.getDrawnRotation(node, poses.getDrawnPosition(node, out));
     },
   ],

@@ -16,7 +16,7 @@ function createRandom(seed) {
 }
 
 const down = (x, z) => ({ origin: [x, 50, z], direction: [0, -1, 0] });
-const brief = (hits) => hits.map(({ node, triangle, distance }) => [node.slot, triangle, distance.toFixed(6)]);
+const brief = (hits) => hits.map(({ node, triangle, distance }) => [node[$slot], triangle, distance.toFixed(6)]);
 
 function warmUp(root) {
   for (let cast = 0; cast < 12; cast++) raycast(root, down(0, 0));

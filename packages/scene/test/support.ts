@@ -1,6 +1,7 @@
 import { setLogSink } from '@tickwork/core';
 import { flushPendingDisposals, liveMemory } from '@tickwork/lifetime';
 import { createBox, Mesh, Texture, UnlitMaterial } from '@tickwork/scene';
+import { $slot, $transforms } from '@tickwork/scene/internal';
 import fc from 'fast-check';
 import { expect, onTestFinished, vi } from 'vitest';
 
@@ -101,6 +102,6 @@ export function fixedStep(poses, work = () => {}) {
 
 /** The 4x4 matrix with which a renderer would draw a node after the last resolve. */
 export function resolvedMatrix(node) {
-  const rows = node.scene.transforms.world.subarray(node.slot * 12);
+  const rows = node.scene[$transforms].world.subarray(node[$slot] * 12);
   return [0, 1, 2, 3].flatMap((column) => [rows[column], rows[4 + column], rows[8 + column], Number(column === 3)]);
 }

@@ -1,6 +1,7 @@
 import { deflateSync, gzipSync } from 'node:zlib';
 import { TILE_MAP } from '@tickwork/sprites';
 import { expect, test } from 'vitest';
+import { $offset } from '../src/keys.js';
 import { png, useFiles } from './support/files.js';
 import { ground, SHEET, useMaps } from './support/maps.js';
 
@@ -41,7 +42,7 @@ test('reads the properties, tiles and terrains of version 1.0', async () => {
     { kind: 'corner', colors: [{ name: 'grass', tileId: 1 }, { properties: { slow: true } }] },
   ]);
   expect([set.wangSets[0].tiles.get(1), set.getTile(1).probability]).toEqual([[0, 2, 0, 1, 0, 0, 0, 1], 0.5]);
-  expect([map.getLayer('sky').offset, idsOf(map.getTileLayer('ground'))]).toEqual([{ x: 5, y: 6 }, '3,1:0']);
+  expect([map.getLayer('sky')[$offset], idsOf(map.getTileLayer('ground'))]).toEqual([{ x: 5, y: 6 }, '3,1:0']);
 });
 
 test('reads Wang sets from before and after version 1.5', async () => {

@@ -1,5 +1,6 @@
 import { createMorphTable, deformMesh, MorphWeights, Skeleton } from '@tickwork/animation';
 import { Mesh, Primitive, UnlitMaterial } from '@tickwork/scene';
+import { $transforms } from '@tickwork/scene/internal';
 import { BONES, createCharacter } from './rig.js';
 
 /** A character with two meshes of random vertices, which share its skeleton and three morph targets' weights. */
@@ -38,8 +39,8 @@ export function createDeformFrame() {
   };
   const frame = { id: 0, world: new Float32Array(0), rows, sphere: new Float32Array(4) };
   const begin = (scene) => {
-    scene.transforms.resolve(null);
-    frame.world = scene.transforms.world;
+    scene[$transforms].resolve(null);
+    frame.world = scene[$transforms].world;
     frame.id++;
     rows.count = 0;
   };

@@ -1,5 +1,5 @@
 import { PRIORITY_OVERLAY, type System } from '@tickwork/core';
-import { Mesh, Primitive, type Scene, type SceneNode, UnlitMaterial } from '@tickwork/scene';
+import { defineSchema, Mesh, Primitive, type Scene, type SceneNode, type Schema, UnlitMaterial } from '@tickwork/scene';
 import { refuse } from '../checks.js';
 import type { WorldBase } from './world-base.js';
 
@@ -14,6 +14,13 @@ const emptyLines = (vertices: number): { position: Float32Array; color: Float32A
 
 /** Draws the outlines of a world of any dimension. */
 export abstract class DebugMeshBase extends Mesh<UnlitMaterial> {
+  static override readonly schema: Schema = defineSchema(
+    this,
+    'PhysicsDebugMesh',
+    {},
+    { omit: ['primitive', 'material'] },
+  );
+
   readonly #world: Outlined;
 
   /** @internal */

@@ -53,7 +53,7 @@ export class OrbitSettings {
 
 /** Copies the options that are given, and refuses unknown ones. */
 export function applySettings(settings: OrbitSettings, options: Partial<OrbitSettings>, otherNames: string[]): void {
-  const names = Object.keys(new OrbitSettings()) as (keyof OrbitSettings)[];
+  const names = Object.keys(new OrbitSettings()) as (keyof OrbitSettings & string)[];
   requireOptions('new OrbitControls', options, [...otherNames, ...names]);
   for (const name of names) if (options[name] !== undefined) Object.assign(settings, { [name]: options[name] });
   checkSettings(settings);
@@ -81,7 +81,7 @@ export function checkSettings(settings: OrbitSettings): void {
   }
 }
 
-function refuse(settings: OrbitSettings, names: (keyof OrbitSettings)[], expected: string): never {
+function refuse(settings: OrbitSettings, names: (keyof OrbitSettings & string)[], expected: string): never {
   const values = names.map((name) => `${name} is ${settings[name]}`).join(' and ');
   throw new RangeError(`OrbitControls: ${values}. Pass ${expected}.`);
 }

@@ -8,6 +8,8 @@ export type Values = Record<string, unknown>;
 export interface SchemaOptions {
   /** Makes an instance of `type`, which may be a subclass, from all its values. Default: `new type()`. */
   create?(type: never, values: never): object;
+  /** Properties of the base class that this one works out for itself, and so does not have. */
+  omit?: readonly string[];
   /** Raise it when stored values need {@link migrate}. Default 1. */
   version?: number;
   /** Turns values that an earlier `version` stored into today's. */
@@ -36,7 +38,8 @@ export class Schema {
     this.type = type;
     this.base = (Object.getPrototypeOf(type) as Partial<DescribedClass>).schema ?? null;
     this.options = { create: this.base?.options.create, ...options };
-    this.properties = new Map([...(this.base?.properties ?? []), ...Object.entries(properties)]);
+    const inherited = [...(this.base?.properties ?? [])].filter(([key]) => !options.omit?.includes(key));
+    this.properties = new Map([...inherited, ...Object.entries(properties)]);
     for (const [key, each] of Object.entries(properties)) each.label = `${name}: ${key}`;
   }
 

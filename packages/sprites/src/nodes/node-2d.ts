@@ -190,7 +190,7 @@ export class Node2D extends SceneNode {
   protected override finishCopy(original: SceneNode, _copies: ReadonlyMap<SceneNode, SceneNode>): void {
     const { [$tintValues]: tintValues, opacity, blendMode, zIndex, sortByY, clipRectangle } = original as Node2D;
     Object.assign(this, {
-      tintValues: tintValues?.slice() ?? null,
+      [$tintValues]: tintValues?.slice() ?? null,
       opacity,
       blendMode,
       zIndex,
