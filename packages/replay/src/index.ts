@@ -10,4 +10,4 @@ export { REPLAY, ReplayRegistry, type Spawner } from './registry.js';
 export { Replay, type ReplayOptions } from './replay.js';
 export type { ReplayPoolOptions } from './state/saved-pool.js';
 export { Snapshot } from './state/snapshot.js';
-export type { StatePart } from './state/state-part.js';
+export type { LoadContext, PartCapture, StatePart } from './state/state-part.js';

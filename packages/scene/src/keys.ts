@@ -1,6 +1,7 @@
 // The keys of internal members of classes that users extend. As symbols, they cannot collide with a subclass's own.
 
 export const $alphaModeUnder: unique symbol = /* @__PURE__ */ Symbol('alphaModeUnder');
+export const $arrival: unique symbol = /* @__PURE__ */ Symbol('arrival');
 export const $checkRanges: unique symbol = /* @__PURE__ */ Symbol('checkRanges');
 export const $depthWriteUnder: unique symbol = /* @__PURE__ */ Symbol('depthWriteUnder');
 export const $detailLevels: unique symbol = /* @__PURE__ */ Symbol('detailLevels');
@@ -10,9 +11,12 @@ export const $isAmbient: unique symbol = /* @__PURE__ */ Symbol('isAmbient');
 export const $isTranslucent: unique symbol = /* @__PURE__ */ Symbol('isTranslucent');
 export const $layout: unique symbol = /* @__PURE__ */ Symbol('layout');
 export const $layoutVersion: unique symbol = /* @__PURE__ */ Symbol('layoutVersion');
+export const $lend: unique symbol = /* @__PURE__ */ Symbol('lend');
+export const $make: unique symbol = /* @__PURE__ */ Symbol('make');
 export const $markChanged: unique symbol = /* @__PURE__ */ Symbol('markChanged');
 export const $markMoved: unique symbol = /* @__PURE__ */ Symbol('markMoved');
 export const $page: unique symbol = /* @__PURE__ */ Symbol('page');
+export const $rank: unique symbol = /* @__PURE__ */ Symbol('rank');
 export const $redefine: unique symbol = /* @__PURE__ */ Symbol('redefine');
 export const $relocate: unique symbol = /* @__PURE__ */ Symbol('relocate');
 export const $requireBelow: unique symbol = /* @__PURE__ */ Symbol('requireBelow');

@@ -227,7 +227,7 @@ export class SimulationState {
 /** A part trusts what it saved, so one that trips over what a file gave it is reported as that file's fault. */
 function loadPart(call: string, name: string, part: StatePart, saved: unknown, isFromFile: boolean): void {
   try {
-    part.load(saved);
+    part.load(saved, { isNew: () => false });
   } catch (cause) {
     if (!isFromFile) throw cause;
     const reason = cause instanceof Error ? cause.message : String(cause);

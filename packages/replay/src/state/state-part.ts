@@ -2,22 +2,51 @@ import { SceneNode } from '@tickwork/scene';
 import { refuse } from '../checks.js';
 import type { Checksum } from '../data/checksum.js';
 
+/** A part's state at one moment, in a form of its own that is cheap to take and to go back to. */
+export interface PartCapture<Saved = unknown> {
+  /** The nodes whose places and lives the snapshot must keep: the same array again while they are the same. */
+  readonly nodes: readonly SceneNode[];
+  /** Nodes that are put back if they still live, but are not held. */
+  readonly weakNodes?: readonly SceneNode[];
+  /** Goes back to that moment, once the nodes are back. It can run many times. */
+  restore(): void;
+  /** What the part's `save` would have given then. It is called only when bytes are wanted. */
+  save(): Saved;
+  /** Adds what the part's `hash` would have added then. Without it, every snapshot has to run the part's `hash`. */
+  hash?(checksum: Checksum): void;
+  /** Recycles its buffers. Nothing else is called afterwards. */
+  dispose(): void;
+}
+
+/** What a part's `load` is told beside what it saved. */
+export interface LoadContext {
+  /** Whether a node is part of this game's set-up, but was not in that of the older game that wrote the file. */
+  isNew(node: SceneNode): boolean;
+}
+
 /**
  * One named piece of a simulation's state.
  *
- * In what it saves, numbers, strings, arrays, typed arrays, maps, sets and plain objects are copied. Functions and class
- * instances are kept by identity; a node among them also gets its parent, transform and visibility back. A `WeakRef`
- * is kept likewise, but does not hold its node, and comes back as null if its target cannot be found.
+ * In what it saves, numbers, strings, arrays, typed arrays, maps, sets and plain objects are copied, with their sharing
+ * and cycles; a frozen array or plain object is taken to be constant, and to hold no references. Functions, nodes and
+ * class instances are kept by identity, and get their fields back in place. A `WeakRef` is kept likewise, but does not
+ * hold its node, and comes back as null if its target cannot be found.
  */
 export interface StatePart<Saved = unknown> {
-  /** Names the layout of what it saves, or the solver behind it. A snapshot of another version is refused. */
+  /** Names the layout of what it saves, or the solver behind it. Another version needs {@link migrate}. */
   readonly version?: string;
+  /** Whether all that is below its nodes is state too, as it is below bodies. */
+  readonly includesDescendants?: boolean;
   /** The state. It is copied at once, so it may be the live data. */
   save(): Saved;
   /** Takes over a copy of what was saved, once nodes are back in their places. */
-  load(saved: Saved): void;
+  load(saved: Saved, context: LoadContext): void;
   /** Adds the state to a checksum. Without it, all that `save` returns is added. */
   hash?(checksum: Checksum): void;
+  /** Turns what another `version` saved into what `load` takes, or throws to refuse. It must change nothing else. */
+  migrate?(saved: never, version: string | null): Saved;
+  /** A faster form of {@link save} and {@link load}, for snapshots that stay in the process. */
+  capture?(): PartCapture<Saved>;
 }
 
 /** An object's own enumerable properties, or the contents of an array, a map or a set, as a part. */

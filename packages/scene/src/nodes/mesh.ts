@@ -19,6 +19,11 @@ const RECEIVES_SHADOW = 2;
 /** A white tint, and then the custom values. */
 const DEFAULT_VALUES: readonly number[] = [1, 1, 1, 1, 0, 0, 0, 0];
 const CUSTOM_VALUES = 4;
+const WHITE = /* @__PURE__ */ Object.freeze([1, 1, 1, 1]);
+const ZEROS = /* @__PURE__ */ Object.freeze([0, 0, 0, 0]);
+
+const readFour = (values: Float32Array | null, at: number): readonly number[] | null =>
+  values && Object.freeze([values[at], values[at + 1], values[at + 2], values[at + 3]]);
 
 const PROPERTIES = {
   primitive: property.reference(() => Primitive, { nullable: false }),
@@ -112,7 +117,7 @@ export class Mesh<M extends Material = Material> extends SceneNode {
    * mesh blends, unless its material's `alphaMode` was set.
    */
   get tint(): ReadonlyNumberArray {
-    return Object.freeze([...(this.#values ?? DEFAULT_VALUES).slice(0, CUSTOM_VALUES)]);
+    return readFour(this.#values, 0) ?? WHITE;
   }
   set tint(color: ColorInput) {
     parseColor(color, this.#editValues());
@@ -120,7 +125,7 @@ export class Mesh<M extends Material = Material> extends SceneNode {
 
   /** The four numbers that a shader of your own reads as `custom`. Default zeros. */
   get customValues(): ReadonlyNumberArray {
-    return Object.freeze([...(this.#values ?? DEFAULT_VALUES).slice(CUSTOM_VALUES)]);
+    return readFour(this.#values, CUSTOM_VALUES) ?? ZEROS;
   }
 
   /** Sets {@link customValues}. The mesh stays in its batch. */

@@ -24,6 +24,7 @@ export class NodeHooks {
   userData: Record<string, unknown> | null = null;
   pose: TrackedPose | null = null;
   childList: ChildList | null = null;
+  hasStaleRanks = false;
 
   readonly #node: SceneNode;
   /** The scene that listeners were last told the node is in. */

@@ -1,6 +1,7 @@
 import { TickworkError } from '@tickwork/core';
 import { Disposable, release, retain } from '@tickwork/lifetime';
 import { describe, refuseArgument, requireAlive, requireCount, requireInstance, requireOptions } from '../checks.js';
+import { $lend, $make } from '../keys.js';
 import { SceneNode } from './scene-node.js';
 
 /** What a {@link NodePool} is made with. */
@@ -14,6 +15,11 @@ export interface NodePoolOptions<T extends SceneNode> {
 }
 
 type Standing = 'lent' | 'returning' | 'returned';
+
+const makers = /* @__PURE__ */ new WeakMap<SceneNode, NodePool>();
+
+/** The pool that made a node, if one did. Snapshots find pools through their nodes. */
+export const poolOf = (node: SceneNode): NodePool | undefined => makers.get(node);
 
 /**
  * Keeps nodes that are spawned often for their next use. It holds the idle ones only: a node that is out is freed like
@@ -57,7 +63,7 @@ export class NodePool<T extends SceneNode = SceneNode> extends Disposable {
       requireInstance('pool.acquire', parent, SceneNode);
       requireAlive('pool.acquire', parent);
     }
-    const node = this.#takeIdle() ?? this.#make('pool.acquire');
+    const node = this.#takeIdle() ?? this[$make]('pool.acquire');
     this.#standings.set(node, 'lent');
     try {
       parent?.add(node);
@@ -100,7 +106,7 @@ export class NodePool<T extends SceneNode = SceneNode> extends Disposable {
       throw new RangeError(`pool.prewarm: count is ${count}. Pass at most the pool's limit, ${this.limit}.`);
     }
     for (let missing = count - this.#idleCount; missing > 0; missing--) {
-      const node = this.#make('pool.prewarm');
+      const node = this[$make]('pool.prewarm');
       this.#standings.set(node, 'lent');
       try {
         this.release(node);
@@ -118,6 +124,26 @@ export class NodePool<T extends SceneNode = SceneNode> extends Disposable {
     return this;
   }
 
+  /** For snapshots: the idle nodes. */
+  saveState(): T[] {
+    return (this.#idle.slice(0, this.#idleCount) as T[]).filter((node) => !node.disposed);
+  }
+
+  /** For snapshots: makes these the idle nodes, without resetting them. Those that were idle count as lent. */
+  loadState(idle: readonly (T | null)[]): void {
+    const next = [...new Set(idle)].filter((node): node is T => node instanceof SceneNode && !node.disposed);
+    if (this.disposed) return;
+    for (const node of this.saveState()) this[$lend](node);
+    for (const node of next) this.#standings.set(retain(node), 'returned');
+    this.clear();
+    for (const node of next) this.#idle[this.#idleCount++] = node;
+  }
+
+  /** @internal Lets a node that a restore has put back in use be released again. */
+  [$lend](node: T): void {
+    this.#standings.set(node, 'lent');
+  }
+
   protected override onDispose(): void {
     this.clear();
   }
@@ -132,12 +158,13 @@ export class NodePool<T extends SceneNode = SceneNode> extends Disposable {
     return null;
   }
 
-  /** The caller gets one count. */
-  #make(call: string): T {
+  /** @internal The caller gets one count. */
+  [$make](call: string): T {
     const node = this.#create();
     if (!(node instanceof SceneNode) || this.#standings.has(node)) {
       refuseArgument(`${call}, from its create function`, 'a function that returns a new SceneNode each time', node);
     }
+    makers.set(node, this as unknown as NodePool);
     return retain(node);
   }
 }

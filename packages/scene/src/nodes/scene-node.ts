@@ -2,7 +2,18 @@ import { DestroyScope, Signal, TickworkError } from '@tickwork/core';
 import { hold, type IDisposable, release, retain } from '@tickwork/lifetime';
 import { describe, requireAlive, requireInstance, requireOptions } from '../checks.js';
 import { DisposalSignal } from '../disposal-signal.js';
-import { $ensureHooks, $hooks, $markChanged, $page, $relocate, $setScene, $slot, $transforms } from '../keys.js';
+import {
+  $arrival,
+  $ensureHooks,
+  $hooks,
+  $markChanged,
+  $page,
+  $rank,
+  $relocate,
+  $setScene,
+  $slot,
+  $transforms,
+} from '../keys.js';
 import { type Bounds, createBounds } from '../math/bounds.js';
 import { copyNumbers, TRS_LENGTH } from '../math/trs.js';
 import * as property from '../schema/property-makers.js';
@@ -12,6 +23,7 @@ import { computeWorldBounds } from '../transforms/world-bounds.js';
 import { rebaseTransform } from '../transforms/world-matrix.js';
 import { ChildList, MANY_CHILDREN } from './child-list.js';
 import { announceMembership, NodeHooks } from './node-hooks.js';
+import { arrivals } from './node-state.js';
 import type { Scene } from './scene.js';
 import { TransformNode } from './transform-node.js';
 
@@ -65,6 +77,8 @@ export class SceneNode extends TransformNode {
   #previousSibling: SceneNode | null = null;
   #children: readonly SceneNode[] | null = null;
   #scene: Scene | null = null;
+  #rank = 0;
+  #arrival = 0;
   #visible = true;
   #shown = false;
   // Not started at 1: V8 would then box the field of every node once any mask outgrew a small integer.
@@ -191,17 +205,26 @@ export class SceneNode extends TransformNode {
   /** Makes `child` the last child, taking it from any other parent, and returns it. Its local transform stays. */
   add<T extends SceneNode>(child: T): T {
     this.#checkChild('add', child);
+    return this.#insert(child, null);
+  }
+
+  /** Like {@link add}, but puts `child` just before the child `next`. With null it goes last. */
+  insertBefore<T extends SceneNode>(child: T, next: SceneNode | null): T {
+    this.#checkChild('insertBefore', child);
+    if (next !== null) requireInstance('insertBefore', next, SceneNode);
+    if (next !== null && next.#parent !== this) {
+      const problem = `${describe(next)} is no child of ${describe(this)}`;
+      throw new TickworkError('INVALID_HIERARCHY', `insertBefore: ${problem}. Pass one that is, or null.`);
+    }
+    return this.#insert(child, next === child ? child.#nextSibling : next);
+  }
+
+  #insert<T extends SceneNode>(child: T, next: SceneNode | null): T {
     const formerParent = child.#parent;
     if (formerParent === null) retain(child);
     else child.#unlink();
 
-    child.#parent = this;
-    child.#previousSibling = this.#lastChild;
-    if (this.#lastChild === null) this.#firstChild = child;
-    else this.#lastChild.#nextSibling = child;
-    this.#lastChild = child;
-    this.#children = null;
-    this[$hooks]?.childList?.add(child);
+    child.#link(this, next);
     if (formerParent === this) {
       child.#announcePlacement();
       return child;
@@ -376,6 +399,22 @@ export class SceneNode extends TransformNode {
     return this[$hooks];
   }
 
+  /** @internal A number that rises along the siblings, so that a few can be put in order without passing the rest. */
+  get [$rank](): number {
+    const hooks = this.#parent?.[$hooks];
+    if (hooks?.hasStaleRanks) {
+      hooks.hasStaleRanks = false;
+      let rank = 0;
+      for (let node = (this.#parent as SceneNode).#firstChild; node; node = node.#nextSibling) node.#rank = rank++;
+    }
+    return this.#rank;
+  }
+
+  /** @internal What `arrivals.count` became when the node last entered a scene. */
+  get [$arrival](): number {
+    return this.#arrival;
+  }
+
   /** @internal Tells renderers to look at this node again. */
   [$markChanged](): void {
     this.#scene?.[$transforms].markChanged(this[$slot]);
@@ -385,11 +424,13 @@ export class SceneNode extends TransformNode {
   protected [$setScene](scene: Scene | null): void {
     const formerStore = this.#scene?.[$transforms];
     let listening: NodeHooks[] | null = null;
+    if (scene !== null) arrivals.count++;
     for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
       node.#scene?.[$transforms].free(node[$slot]);
       const page = scene === null ? openDetachedPage() : scene[$transforms].page;
       node[$relocate](page, scene === null ? page.end++ : scene[$transforms].allocate(node));
       node.#scene = scene;
+      node.#arrival = arrivals.count;
       node.#shown = node.#deservesShowing();
       node.onPlaced?.();
       if (!node[$hooks]?.noteScene()) continue;
@@ -417,6 +458,27 @@ export class SceneNode extends TransformNode {
         `${call}: ${describe(this)} cannot hold ${describe(child)}: ${cause}.`,
       );
     }
+  }
+
+  #link(parent: SceneNode, next: SceneNode | null): void {
+    const previous = next === null ? parent.#lastChild : next.#previousSibling;
+    this.#parent = parent;
+    this.#previousSibling = previous;
+    this.#nextSibling = next;
+    if (previous === null) parent.#firstChild = this;
+    else previous.#nextSibling = this;
+    parent.#children = null;
+    if (next === null) {
+      parent.#lastChild = this;
+      this.#rank = previous === null ? 0 : previous.#rank + 1;
+      parent[$hooks]?.childList?.add(this);
+      return;
+    }
+    next.#previousSibling = this;
+    this.#rank = next.#rank - 1;
+    if (previous !== null && previous.#rank >= this.#rank) parent[$ensureHooks]().hasStaleRanks = true;
+    // The index can only be appended to.
+    if (parent[$hooks] !== null) parent[$hooks].childList = null;
   }
 
   #unlink(): void {
