@@ -19,6 +19,8 @@ interface Entry<Item> {
   bounds: Bounds;
   level: Level<Item>;
   cell: number;
+  /** Its place in its level's list. */
+  index: number;
 }
 
 /** The items that are no larger than one size of cell, each filed under the cell of its least corner. */
@@ -26,7 +28,7 @@ interface Level<Item> {
   size: number;
   /** Holds all that it ever held. */
   bounds: Bounds;
-  entries: Set<Entry<Item>>;
+  entries: Entry<Item>[];
   cells: Map<number, Entry<Item>[]>;
 }
 
@@ -56,7 +58,7 @@ export class BoundsGrid<Item> {
     while (size < extent) size *= 2;
     let level = this.#levels.find((candidate) => candidate.size === size);
     if (!level) {
-      level = { size, bounds: bounds.slice(), entries: new Set(), cells: new Map() };
+      level = { size, bounds: bounds.slice(), entries: [], cells: new Map() };
       this.#levels.push(level);
     }
     for (let axis = 0; axis < 3; axis++) {
@@ -64,10 +66,10 @@ export class BoundsGrid<Item> {
       level.bounds[3 + axis] = Math.max(level.bounds[3 + axis], bounds[3 + axis]);
     }
     const cell = keyOf(Math.floor(bounds[0] / size), Math.floor(bounds[1] / size), Math.floor(bounds[2] / size));
-    const entry = { item, bounds: old?.bounds ?? new Float64Array(6), level, cell };
+    const entry = { item, bounds: old?.bounds ?? new Float64Array(6), level, cell, index: level.entries.length };
     entry.bounds.set(bounds);
     this.#entries.set(item, entry);
-    level.entries.add(entry);
+    level.entries.push(entry);
     if (!level.cells.get(cell)?.push(entry)) level.cells.set(cell, [entry]);
   }
 
@@ -85,13 +87,15 @@ export class BoundsGrid<Item> {
   }
 
   #search({ size, bounds: whole, entries, cells }: Level<Item>, bounds: Bounds, out: Item[]): void {
+    // A few are quicker to try one by one.
+    const isFew = entries.length <= 8;
     let count = 1;
-    for (let axis = 0; axis < 3; axis++) {
+    for (let axis = 0; axis < 3 && !isFew; axis++) {
       range[axis] = Math.floor(Math.max(bounds[axis] - size, whole[axis]) / size);
       range[3 + axis] = Math.floor(Math.min(bounds[3 + axis], whole[3 + axis]) / size);
       count *= range[3 + axis] - range[axis] + 1;
     }
-    if (count >= Math.min(entries.size, PERIOD)) {
+    if (isFew || count >= Math.min(entries.length, PERIOD)) {
       for (const entry of entries) if (boundsMeet(entry.bounds, bounds)) out.push(entry.item);
       return;
     }
@@ -110,7 +114,11 @@ export class BoundsGrid<Item> {
     const cell = level.cells.get(entry.cell) as Entry<Item>[];
     cell.splice(cell.indexOf(entry), 1);
     if (cell.length === 0) level.cells.delete(entry.cell);
-    level.entries.delete(entry);
-    if (level.entries.size === 0) this.#levels = this.#levels.filter((other) => other !== level);
+    const last = level.entries.pop() as Entry<Item>;
+    if (last !== entry) {
+      last.index = entry.index;
+      level.entries[last.index] = last;
+    }
+    if (level.entries.length === 0) this.#levels = this.#levels.filter((other) => other !== level);
   }
 }

@@ -28,6 +28,8 @@ const UNIT_AXES = [
   [0, 0, 1],
 ];
 
+/** The faces that have been tried for a shape: a normal and a height along it. */
+const planes: number[][] = [];
 const inverse = [0, 0, 0, 1];
 const [normal, direction, point, across] = [0, 1, 2, 3].map(() => [0, 0, 0]);
 
@@ -58,19 +60,22 @@ function listSpans(shape: Convex, pose: Pose, axes: number[][], dimensions: numb
   return spans;
 }
 
-/** Adds the blocks that are level with a face of `floor` on which the shape is, and that do not carry it. */
+/** Adds the blocks that are level with a face of `floor`, if the shape is on that level, and that do not carry it. */
 function addLevelWith<Piece extends Block>(
   floor: Piece,
   blocks: Piece[],
   shape: Convex,
   pose: Pose,
   { unit, dimensions }: { unit: number; dimensions: number },
+  travel: number,
   out: Set<Piece>,
 ): void {
   const top = topOf(floor);
-  const sunk = top - measureFoot(shape, pose, normal, 0) + shape.ball;
-  if (sunk < -CONTACT_RANGE * unit || sunk > (floor.isExact ? shape.thickness : 2 * CONTACT_RANGE * unit)) return;
   const tolerance = UNEVENNESS * unit + 3e-7 * Math.abs(top);
+  for (const plane of planes) if (Math.abs(plane[3] - top) <= tolerance && vec3.dot(plane, normal) > 0.99999) return;
+  planes.push([normal[0], normal[1], normal[2], top]);
+  const sunk = top - measureFoot(shape, pose, normal, 0) + shape.ball;
+  if (sunk < -CONTACT_RANGE * unit || sunk > Math.max(shape.thickness, 2 * CONTACT_RANGE * unit)) return;
   const level = blocks.filter((block) => Math.abs(topOf(block) - top) <= tolerance);
   if (level.length < 2) return;
 
@@ -84,12 +89,14 @@ function addLevelWith<Piece extends Block>(
     return overlap;
   });
   // Only the block that is most under the shape decides. The solver pushes a corner out by the shortest way.
-  const own = overlaps[level.indexOf(floor)];
+  const own = Math.max(...overlaps);
+  if (!level[overlaps.indexOf(own)].isExact && sunk > 2 * CONTACT_RANGE * unit) return;
   const needed = shape.ball + shape.disc > 0 ? 0 : Math.max(sunk, 0);
-  if (own < needed - 1e-4 * unit || level[overlaps.indexOf(Math.max(...overlaps))] !== floor) return;
+  if (own < needed - 1e-4 * unit) return;
   const firm = 2 * needed + tolerance + FLAT * (shape.thickness + shape.disc);
+  const clear = travel + shape.ball + shape.disc + 2 * CONTACT_RANGE * unit;
   level.forEach((block, index) => {
-    if (overlaps[index] < Math.min(firm, own - 1e-4 * unit)) out.add(block);
+    if (overlaps[index] > -clear && overlaps[index] < Math.min(firm, own - 1e-4 * unit)) out.add(block);
   });
 }
 
@@ -100,17 +107,19 @@ export function findLevelBlocks<Piece extends Block>(
   blocks: Piece[],
   space: { unit: number; dimensions: number },
   reach: number,
+  travel: number,
   out: Set<Piece>,
 ): void {
   quat.conjugate(inverse, pose.rotation);
+  planes.length = 0;
   const farthest = reach + CONTACT_RANGE * space.unit;
   for (const block of blocks) {
     for (let axis = 0; axis < space.dimensions; axis++) {
       const side = vec3.dot(block.axes[axis], pose.position) - vec3.dot(block.axes[axis], block.middle);
       const height = Math.abs(side) - block.halves[axis];
-      if (height < -reach || height > farthest || out.has(block)) continue;
+      if (height < -reach || height > farthest) continue;
       vec3.scale(normal, block.axes[axis], side < 0 ? -1 : 1);
-      addLevelWith(block, blocks, shape, pose, space, out);
+      addLevelWith(block, blocks, shape, pose, space, travel, out);
     }
   }
 }

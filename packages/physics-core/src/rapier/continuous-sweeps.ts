@@ -5,7 +5,9 @@ import type { BodyRecord } from '../bodies/records.js';
 import { type Bounds, BoundsGrid, boundPath, boundsMeet } from '../colliders/bounds-grid.js';
 import { CONTACT_RANGE } from '../colliders/level-faces.js';
 import { combinePoses, Pose, pointToLocal, pointToWorld } from '../nodes/pose.js';
-import type { Solver } from '../world/solver.js';
+import { POSE_LENGTH, type Solver } from '../world/solver.js';
+import type { AwakeBodies } from './awake-bodies.js';
+import { slotOf } from './handle-table.js';
 import type { RapierSolver } from './rapier-solver.js';
 
 /** Where a body should have met a target: its pose in that target's space, and the share of the step until then. */
@@ -19,7 +21,10 @@ interface Hit {
 const STILL = { x: 0, y: 0, z: 0 };
 const [bounds, otherBounds] = [new Float64Array(6), new Float64Array(6)];
 const [path, worldPath, normal, position] = [0, 1, 2, 3].map(() => new Float64Array(3));
-const [bodyEnd, targetEnd, relative, placed, partPose] = [0, 1, 2, 3, 4].map(() => new Pose());
+const [bodyEnd, targetEnd, relative, placed, partPose, anyStart, otherStart] = Array.from(
+  { length: 7 },
+  () => new Pose(),
+);
 const turn = new Float64Array(4);
 
 const isDynamic = ({ state }: BodyRecord): boolean => state.settings.type === 'dynamic';
@@ -48,7 +53,9 @@ export class ContinuousSweeps {
   readonly #solver: RapierSolver;
   /** The continuous bodies, by their last paths. */
   readonly #grid = new BoundsGrid<BodyRecord>();
-  readonly #starts = new WeakMap<BodyRecord, { pose: Pose; step: number }>();
+  /** By slot: a body's pose as a step began, and which step that was. */
+  #starts = new Float32Array(0);
+  readonly #startSteps: number[] = [];
   readonly #near: BodyRecord[] = [];
   #step = 0;
 
@@ -66,24 +73,43 @@ export class ContinuousSweeps {
     else this.#grid.delete(body);
   }
 
-  beforeStep(awake: readonly BodyRecord[]): void {
-    for (const body of awake) {
-      let start = this.#starts.get(body);
-      if (!start) {
-        start = { pose: new Pose(), step: 0 };
-        this.#starts.set(body, start);
+  beforeStep({ bodies, slots, posesAt, reaches }: AwakeBodies): void {
+    const { movedPoses } = this.#solver;
+    if (this.#starts.length < reaches.length * POSE_LENGTH)
+      this.#starts = new Float32Array(2 * reaches.length * POSE_LENGTH);
+    while (this.#startSteps.length < reaches.length) this.#startSteps.push(-1);
+    const starts = this.#starts;
+    for (let index = 0; index < bodies.length; index++) {
+      const from = posesAt[index];
+      const to = slots[index] * POSE_LENGTH;
+      this.#startSteps[slots[index]] = this.#step;
+      if (from >= 0) {
+        for (let part = 0; part < POSE_LENGTH; part++) starts[to + part] = movedPoses[from + part];
+        continue;
       }
-      start.step = this.#step;
-      this.#solver.readPose(body, start.pose);
+      this.#solver.readPose(bodies[index], bodyEnd);
+      starts.set(bodyEnd.position, to);
+      starts.set(bodyEnd.rotation, to + 3);
     }
   }
 
-  afterStep(moved: readonly BodyRecord[], report: Parameters<Solver['step']>[1]): void {
+  afterStep(awake: AwakeBodies, report: Parameters<Solver['step']>[1]): void {
+    const { moved, movedPoses } = this.#solver;
+    const { movedSlots, reaches } = awake;
     const hits: Hit[] = [];
-    for (const body of moved) if (isContinuous(body)) this.update(body, true);
-    for (const body of moved) {
-      const near = this.#grid.find(this.#bound(bounds, body, 0), this.#near);
-      if (isContinuous(body)) this.#addResting(near);
+    for (let index = 0; index < moved.length; index++) {
+      if (awake.isContinuous[movedSlots[index]]) this.update(moved[index], true);
+    }
+    for (let index = 0; index < moved.length; index++) {
+      const body = moved[index];
+      const slot = movedSlots[index];
+      const hasStart = this.#startSteps[slot] === this.#step;
+      for (let axis = 0; axis < 3; axis++) {
+        position[axis] = movedPoses[index * POSE_LENGTH + axis];
+        path[axis] = hasStart ? this.#starts[slot * POSE_LENGTH + axis] : position[axis];
+      }
+      const near = this.#grid.find(boundPath(bounds, path, position, reaches[slot]), this.#near);
+      if (awake.isContinuous[slot]) this.#addResting(near);
       for (const other of near) {
         // A pair of continuous bodies that have both moved comes up twice.
         const isRepeat = isContinuous(body) && this.#startOf(other) && other.state.serial < body.state.serial;
@@ -110,9 +136,12 @@ export class ContinuousSweeps {
   }
 
   /** Null for a body that was at rest when this step began, and between steps. */
-  #startOf(body: BodyRecord): Pose | null {
-    const start = this.#starts.get(body);
-    return start?.step === this.#step ? start.pose : null;
+  #startOf({ state }: BodyRecord, out: Pose = anyStart): Pose | null {
+    const slot = slotOf(state.handle);
+    if (this.#startSteps[slot] !== this.#step) return null;
+    for (let axis = 0; axis < 3; axis++) out.position[axis] = this.#starts[slot * POSE_LENGTH + axis];
+    for (let part = 0; part < 4; part++) out.rotation[part] = this.#starts[slot * POSE_LENGTH + 3 + part];
+    return out;
   }
 
   #bound(out: Bounds, body: BodyRecord, margin: number): Bounds {
@@ -157,7 +186,7 @@ export class ContinuousSweeps {
     this.#solver.readPose(body, bodyEnd);
     this.#solver.readPose(target, targetEnd);
     const bodyStart = this.#startOf(body) ?? bodyEnd;
-    const targetStart = this.#startOf(target) ?? targetEnd;
+    const targetStart = this.#startOf(target, otherStart) ?? targetEnd;
     pointToLocal(relative.position, targetStart, bodyStart.position);
     quat.multiply(relative.rotation, quat.conjugate(turn, targetStart.rotation), bodyStart.rotation);
     pointToLocal(path, targetEnd, bodyEnd.position);

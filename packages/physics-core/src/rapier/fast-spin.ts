@@ -2,6 +2,8 @@ import * as vec3 from 'gl-matrix/esm/vec3.js';
 import type { BodyRecord } from '../bodies/records.js';
 import type { Sizes } from '../colliders/convex.js';
 import { Pose } from '../nodes/pose.js';
+import type { AwakeBodies } from './awake-bodies.js';
+import { slotOf } from './handle-table.js';
 import type { RapierManifold } from './rapier-api.js';
 import type { RapierSolver } from './rapier-solver.js';
 import type { RapierTuning } from './rapier-tuning.js';
@@ -33,6 +35,8 @@ export class FastSpin {
   readonly #wheels = new Set<BodyRecord>();
   /** Bodies that have whirled into something since the game last moved them. */
   readonly #limited = new Set<BodyRecord>();
+  /** By slot: whether a body may be in either set. */
+  readonly #isWatched: boolean[] = [];
 
   constructor(solver: RapierSolver, tuning: RapierTuning) {
     this.#solver = solver;
@@ -53,6 +57,9 @@ export class FastSpin {
     else this.#wheels.delete(body);
     if (isThere && !this.#tuning.allowsFastSpin(body.state.handle)) this.#limited.add(body);
     else this.#limited.delete(body);
+    const slot = slotOf(body.state.handle);
+    while (this.#isWatched.length <= slot) this.#isWatched.push(false);
+    this.#isWatched[slot] = this.#wheels.has(body) || this.#limited.has(body);
   }
 
   /** Lets a body go as fast as the game tells it to. */
@@ -67,12 +74,15 @@ export class FastSpin {
     if (body.joints.length > 0 || this.#rolls(body)) return;
     this.#tuning.allowFastSpin(body.state.handle, false);
     this.#limited.add(body);
+    this.#isWatched[slotOf(body.state.handle)] = true;
   }
 
-  beforeStep(awake: readonly BodyRecord[], deltaTime: number): void {
+  beforeStep({ bodies, slots }: AwakeBodies, deltaTime: number): void {
     const { raw } = this.#solver.world.colliders;
     const changes: [body: BodyRecord, change: () => void][] = [];
-    for (const body of awake) {
+    for (let at = 0; at < bodies.length; at++) {
+      if (!this.#isWatched[slots[at]]) continue;
+      const body = bodies[at];
       if (this.#limited.size > 0 && this.#limited.has(body)) {
         this.#solver.readVelocity(body, velocity);
         const most = WILD_SPEED * Math.max(this.#solver.space.unit, body.state.reach);

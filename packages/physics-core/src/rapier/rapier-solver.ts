@@ -7,9 +7,10 @@ import type { JointDescription } from '../joints/joint-description.js';
 import { Pose } from '../nodes/pose.js';
 import type { Space } from '../space.js';
 import { type Contact, POSE_LENGTH, type Push, type Solver } from '../world/solver.js';
+import { AwakeBodies } from './awake-bodies.js';
 import { ContinuousSweeps } from './continuous-sweeps.js';
 import { FastSpin } from './fast-spin.js';
-import { HandleTable } from './handle-table.js';
+import { HandleTable, slotOf } from './handle-table.js';
 import type { RapierEvents, RapierModule, RapierWorld } from './rapier-api.js';
 import type { RapierColliders } from './rapier-colliders.js';
 import { describeContact, forEachManifold } from './rapier-contacts.js';
@@ -45,9 +46,8 @@ export abstract class RapierSolver implements Solver {
   readonly #seams: SeamFilter = new SeamFilter(this);
   readonly #sweeps: ContinuousSweeps = new ContinuousSweeps(this);
   readonly #spin: FastSpin;
-  readonly #stirred = new Set<BodyRecord>();
+  readonly #awake: AwakeBodies = new AwakeBodies(this, this.#bodies);
   readonly #position: Float32Array;
-  #mayHaveBullets = false;
   #hasBullet = false;
   #deltaTime = 0;
   #report: Parameters<Solver['step']>[1] | null = null;
@@ -90,13 +90,15 @@ export abstract class RapierSolver implements Solver {
     const { world } = this;
     world.timestep = this.#deltaTime = deltaTime;
     this.#joints.beforeStep();
-    if (this.#seams.isNeeded || this.#sweeps.isNeeded || this.#spin.isNeeded) {
-      const awake = this.#listAwake();
+    const awake = this.#awake;
+    const isWatched = this.#seams.isNeeded || this.#sweeps.isNeeded || this.#spin.isNeeded;
+    if (isWatched) {
+      awake.collect();
+      if (this.#spin.isNeeded) this.#spin.beforeStep(awake, deltaTime);
       this.#seams.beforeStep(awake, deltaTime);
       if (this.#sweeps.isNeeded) this.#sweeps.beforeStep(awake);
-      if (this.#spin.isNeeded) this.#spin.beforeStep(awake, deltaTime);
     }
-    if (this.#stirred.size > 0) this.#stirred.clear();
+    awake.settle(isWatched);
     this.runPipeline(this.#gravity, this.#events, this.#seams.filter);
     this.#seams.afterStep();
     this.#tuning.setWarmStart(true);
@@ -119,9 +121,9 @@ export abstract class RapierSolver implements Solver {
     return vec3.set(out, position[0], position[1], position.length > 2 ? position[2] : 0) as Float64Array;
   }
 
-  /** Notes that a call may have woken a body, which Rapier lists as active only from the next step on. */
+  /** Notes that a call may have woken or moved a body. */
   protected stir(body: BodyRecord): void {
-    this.#stirred.add(body);
+    this.#awake.stir(body);
   }
 
   setGravity(gravity: readonly number[]): void {
@@ -175,7 +177,7 @@ export abstract class RapierSolver implements Solver {
     this.#applyBodySettings(body.state);
     this.#reweigh(body, () => this.colliders.applySettings(body));
     this.#sweeps.update(body, true);
-    this.stir(body);
+    this.#awake.describe(body, true);
   }
 
   replaceColliders(body: BodyRecord): void {
@@ -292,7 +294,6 @@ export abstract class RapierSolver implements Solver {
   }
 
   adopt(body: BodyRecord): void {
-    this.#mayHaveBullets ||= body.state.settings.continuous;
     this.#bodies.set(body.state.handle, body);
     this.colliders.setOwner(body, body);
     this.#noteColliders(body, true);
@@ -316,9 +317,11 @@ export abstract class RapierSolver implements Solver {
       grown.set(this.movedPoses);
       this.movedPoses = grown;
     }
+    const slot = slotOf(handle);
+    this.#awake.movedSlots[this.movedCount] = slot;
     this.moved[this.movedCount++] = body;
     this.readMovedPose(handle, at);
-    if (this.#mayHaveBullets && !this.#hasBullet && body.state.settings.continuous) {
+    if (!this.#hasBullet && this.#awake.isContinuous[slot]) {
       const least = BULLET_SPEED * this.space.unit;
       this.readVelocity(body, velocity);
       this.#hasBullet = vec3.squaredLength(velocity) > least * least;
@@ -340,18 +343,6 @@ export abstract class RapierSolver implements Solver {
     return parts.length === 1 && this.space.shapes.convexTypes.includes(parts[0].shape.type);
   }
 
-  /** The bodies that the next step will move, in an order that must not matter. */
-  #listAwake(): BodyRecord[] {
-    const awake: BodyRecord[] = [];
-    const stirred = this.#stirred;
-    this.world.islands.forEachActiveRigidBodyHandle((handle) => {
-      const body = this.#bodies.get(handle);
-      if (body !== null && (stirred.size === 0 || !stirred.has(body))) awake.push(body);
-    });
-    for (const body of stirred) if (body.state.settings.type !== 'fixed' && !this.isSleeping(body)) awake.push(body);
-    return awake;
-  }
-
   #readMoved(): void {
     this.movedCount = 0;
     this.#hasBullet = false;
@@ -361,7 +352,7 @@ export abstract class RapierSolver implements Solver {
   }
 
   #sweepContinuous(report: Parameters<Solver['step']>[1]): void {
-    this.#sweeps.afterStep(this.moved, report);
+    this.#sweeps.afterStep(this.#awake, report);
     if (this.putBack.length === 0) return;
     this.#readMoved();
     const moved = new Set(this.moved);
@@ -372,8 +363,7 @@ export abstract class RapierSolver implements Solver {
     this.#seams.reshape(body, isThere);
     this.#spin.reshape(body, isThere);
     this.#sweeps.update(body, isThere);
-    if (isThere) this.stir(body);
-    else this.#stirred.delete(body);
+    this.#awake.describe(body, isThere);
   }
 
   /** A step starts from the last one's impulses, and those that held a heavy body would fling a light one. */
@@ -398,7 +388,6 @@ export abstract class RapierSolver implements Solver {
     raw.rbSetAngularDamping(handle, settings.angularDamping);
     raw.rbSetGravityScale(handle, settings.gravity ? settings.gravityScale : 0, true);
     this.applyLocks(handle, settings);
-    this.#mayHaveBullets ||= settings.continuous;
     raw.rbWakeUp(handle);
   }
 }

@@ -7,6 +7,7 @@ import type { Sizes } from '../colliders/convex.js';
 import { type Block, boundBlock, CONTACT_RANGE, findLevelBlocks, turnBlock } from '../colliders/level-faces.js';
 import { scalePart } from '../colliders/scale-part.js';
 import { combinePoses, Pose } from '../nodes/pose.js';
+import type { AwakeBodies } from './awake-bodies.js';
 import type { RapierSolver } from './rapier-solver.js';
 
 interface SceneryBlock extends Block {
@@ -23,6 +24,7 @@ const IS_SOLVED = 1;
 
 const bounds = /* @__PURE__ */ new Float64Array(6);
 const velocity = /* @__PURE__ */ new Float64Array(6);
+const spin = /* @__PURE__ */ velocity.subarray(3);
 const end = /* @__PURE__ */ new Float64Array(3);
 const bodyPose = /* @__PURE__ */ new Pose();
 const pose = /* @__PURE__ */ new Pose();
@@ -72,16 +74,26 @@ export class SeamFilter {
   readonly filter = (first: number, second: number): number | null =>
     this.#passed.get(first)?.includes(second) || this.#passed.get(second)?.includes(first) ? null : IS_SOLVED;
 
-  beforeStep(awake: readonly BodyRecord[], deltaTime: number): void {
+  beforeStep(awake: AwakeBodies, deltaTime: number): void {
     // A lone block is not followed.
     if (this.#grid.size === 1) for (const [body, blocks] of this.#blocks) if (blocks.length > 0) this.#stale.add(body);
     for (const body of this.#stale) this.#place(body);
     this.#stale.clear();
     if (this.#grid.size < 2) return;
-    for (const body of awake) {
-      const { type, sensor } = body.state.settings;
-      if (type !== 'dynamic') this.move(body);
-      else if (!sensor) this.#findPassed(body, deltaTime);
+    const { bodies, slots, posesAt, reaches, isSolid } = awake;
+    const { movedPoses, space } = this.#solver;
+    const start = bodyPose.position;
+    for (let index = 0; index < bodies.length; index++) {
+      if (!isSolid[slots[index]]) {
+        this.move(bodies[index]);
+        continue;
+      }
+      const at = posesAt[index];
+      if (at < 0) this.#solver.readPosition(bodies[index], start);
+      else for (let axis = 0; axis < 3; axis++) start[axis] = movedPoses[at + axis];
+      const radius = reaches[slots[index]] + CONTACT_RANGE * space.unit;
+      if (this.#grid.find(boundPath(bounds, start, start, radius), this.#near).length === 0) continue;
+      this.#findPassed(bodies[index], radius, deltaTime);
     }
     this.#setHooks(FILTERS_CONTACTS);
   }
@@ -97,21 +109,21 @@ export class SeamFilter {
     for (const collider of [...this.#passed.keys()].sort((a, b) => a - b)) raw.coSetActiveHooks(collider, hooks);
   }
 
-  #findPassed(body: BodyRecord, deltaTime: number): void {
+  /** The body's position is in `bodyPose`. */
+  #findPassed(body: BodyRecord, radius: number, deltaTime: number): void {
     const solver = this.#solver;
-    const { settings, reach, colliders } = body.state;
-    const radius = reach + CONTACT_RANGE * solver.space.unit;
-    const start = solver.readPosition(body, bodyPose.position);
-    if (this.#grid.find(boundPath(bounds, start, start, radius), this.#near).length === 0) return;
+    const start = bodyPose.position;
     solver.readVelocity(body, velocity);
     vec3.scaleAndAdd(end, start, velocity, deltaTime);
     if (this.#grid.find(boundPath(bounds, start, end, radius), this.#near).length < 2) return;
+    const { settings, colliders } = body.state;
+    const speed = Math.sqrt(vec3.squaredLength(velocity)) + Math.sqrt(vec3.squaredLength(spin)) * radius;
     const blocks = this.#near.filter((block) => canMeet(settings, block.body.state.settings)).sort(inOrder);
     this.#near.length = 0;
     solver.readPose(body, bodyPose);
     solver.colliders.convexPartsOf(body).forEach((part, index) => {
       combinePoses(pose, bodyPose, part.pose);
-      findLevelBlocks(part.convex, pose, blocks, solver.space, part.radius, this.#level);
+      findLevelBlocks(part.convex, pose, blocks, solver.space, part.radius, speed * deltaTime, this.#level);
       if (this.#level.size === 0) return;
       this.#passed.set(
         colliders[index],
