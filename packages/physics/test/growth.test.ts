@@ -1,6 +1,6 @@
 // Ten times the work takes about ten times the calls.
 
-import { BroadPhase, Collider } from '@dimforge/rapier3d-deterministic-compat';
+import { BroadPhase, Collider, NarrowPhase } from '@dimforge/rapier3d-deterministic-compat';
 import { SceneNode } from '@tickwork/scene';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createStage } from './support/stage.js';
@@ -72,4 +72,17 @@ test('a character on a level of many colliders measures only those that are near
   const measures = spy(Collider.prototype, 'contactShape');
   run(1);
   expect([hero.touching.length, measures.length < 10]).toEqual([1, true]);
+});
+
+test('each contact with a level of many colliders is described in a call or two', async () => {
+  const { world, scene, box, run } = await createStage();
+  const shapes = Array.from({ length: 100 }, (_, at) => ({ ...CUBE, position: [3 * at, -0.5, 0] }));
+  const level = world.addBody(scene.add(new SceneNode()), { type: 'fixed', collider: { type: 'compound', shapes } });
+  for (const { position } of shapes) box([position[0], 0.5, 0]);
+  const contacts = [];
+  level.onContactBegin.add((_, { point, normal }) => contacts.push([Math.round(point[0]) + 0, Math.round(normal[1])]));
+  const calls = spy(NarrowPhase.prototype, 'contactPair');
+  run(1);
+  expect(contacts).toEqual(shapes.map(({ position }) => [position[0], -1]));
+  expect(calls.length).toBeLessThanOrEqual(200);
 });

@@ -94,3 +94,16 @@ test('a small ball lands on a height field of large cells where rays do', async 
     expectNear([...ball.point, ...ball.normal], [...ray.point, ...ray.normal], 0.02);
   }
 });
+
+test.each(['hull', 'cylinder'])('rays meet a tilted %s of 5 km on its face, and know its inside', async (type) => {
+  const { world, scene, run } = await createStage();
+  world.addBody(scene.add(new SceneNode()).setEuler(0, 0, 0.2), { type: 'fixed', collider: FLOORS[type](5000) });
+  for (let shot = 0; shot < 40; shot++) {
+    const [x, z] = [5 * Math.sin(shot), 5 * Math.cos(3 * shot)];
+    const { point, normal } = world.raycast([x, 9, z], [0, -1, 0]);
+    expectNear([...point, ...normal], [x, x * Math.tan(0.2), z, -Math.sin(0.2), Math.cos(0.2), 0]);
+    run(1);
+  }
+  expect(world.raycastAll([0, -0.5, 0], [0, 1, 0]).map(({ distance }) => distance)).toEqual([0]);
+  expect(world.raycast([0, 9, 0], [0, -1, 0], { maxDistance: 8.99 })).toBe(null);
+});

@@ -130,3 +130,14 @@ test('a snapshot holds its way to its node', async () => {
   other.run(0.1);
   expectNear(other.edge(), 1);
 });
+
+test.each([30, 144])('at %d Hz a turntable keeps its load where it stands', async (rate) => {
+  const { app, raft, crate, hero, run } = await createRaft();
+  let time = 0;
+  app.on('update', ({ deltaTime }) => {
+    time += deltaTime;
+    raft.setEuler(0, (Math.PI / 2) * ease(time), 0);
+  });
+  run(3.2, () => 1 / rate);
+  expectNear([crate.node.x, crate.node.z, hero.node.x, hero.node.z], [0, -1, 0, 1], 0.02);
+});

@@ -1,7 +1,8 @@
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import type { BodyRecord } from '../bodies/records.js';
 import { Pose } from '../nodes/pose.js';
-import { Finding, type RapierQueries } from '../rapier/rapier-queries.js';
+import type { RapierQueries } from '../rapier/rapier-queries.js';
+import { Finding } from '../rapier/search-types.js';
 import { characterOf } from './character-base.js';
 
 /** The share of the radius that sweeps leave out. So they never begin in touch, where a sweep's answer is unsure. */

@@ -19,6 +19,10 @@ const LARGEST_FACET = 16;
 /** A sweep ends this near, in least radii. */
 const TOUCH = 1e-7;
 const MOST_ADVANCES = 64;
+/** In metres: a ray is held to the accuracy of a shape of this radius. */
+const RAY_RADIUS = 0.4;
+const SWEPT_BY_RAYS = ['hull', 'cylinder', 'capsule'];
+const POINT = { type: 'point' };
 
 /** A convex shape in world space. */
 export interface Placed {
@@ -41,6 +45,7 @@ const NO_DIRECTION = [0, 0, 0];
 const start = /* @__PURE__ */ new Pose();
 const moved = /* @__PURE__ */ new Pose();
 const inverse = /* @__PURE__ */ new Float64Array(4);
+const earlierNormal = [0.5, 0.5, 0.5];
 const gap: Gap = { distance: 0.5, point: [0.5, 0.5, 0.5], normal: [0.5, 0.5, 0.5] };
 
 function leastRadius({ sizes, reach }: Placed): number {
@@ -54,7 +59,10 @@ function sweepPiece(piece: Convex, convex: Convex, direction: number[], length: 
   let travel = 0;
   for (let round = 0; round < MOST_ADVANCES; round++) {
     vec3.scaleAndAdd(moved.position, start.position, direction, travel);
+    vec3.copy(earlierNormal, gap.normal);
     if (!findGap(piece, convex, moved, gap)) return round === 0 ? Number.NaN : travel;
+    // Between sharp shapes that all but touch, the direction of the gap is mostly rounding.
+    if (round > 0 && gap.distance <= touch && piece.ball + convex.ball === 0) vec3.copy(gap.normal, earlierNormal);
     const closing = -vec3.dot(direction, gap.normal);
     if (gap.distance <= touch) return round > 0 || stopsInside || closing > 0 ? travel : Infinity;
     travel += (gap.distance - touch / 2) / closing;
@@ -96,6 +104,27 @@ export class LargeColliders {
     if (isHull(shape) && !this.#canBuild(shape)) shape = space.shapes.boxAround(shape.points).shape;
     part.pieces = isSolid ? keepWhole(shape, space.dimensions) : splitSurface(shape);
     return part.pieces;
+  }
+
+  /** Like {@link find}, for a ray. Rapier meets boxes, balls and triangles by formula, and only the rest by a sweep. */
+  findForRay(state: BodyState, handle: number): Pieces | null {
+    const reach = RAY_RADIUS * this.#space.unit;
+    if (state.reach <= LARGEST_SOLID * reach) return null;
+    const { type } = state.geometry.parts[this.indexOf(state, handle)].shape;
+    return SWEPT_BY_RAYS.includes(type) ? this.find(state, handle, { sizes: POINT, pose: start, reach }) : null;
+  }
+
+  /** Like {@link search}, for a ray. */
+  castRay(
+    pieces: Pieces,
+    pose: Pose,
+    origin: Float64Array,
+    direction: Float64Array,
+    length: number,
+  ): Gap | null | undefined {
+    const from = new Pose();
+    from.position.set(origin);
+    return this.search(pieces, pose, { sizes: POINT, pose: from, reach: 0 }, direction, length, true);
   }
 
   /**

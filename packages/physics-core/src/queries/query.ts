@@ -5,7 +5,7 @@ import { LARGEST, refuse, requireInteger, requireNumber, requireOptions } from '
 import { invalidCollider, readShape } from '../colliders/read-shape.js';
 import type { AnyShape } from '../colliders/shape-rules.js';
 import { Pose } from '../nodes/pose.js';
-import { type Accept, Finding } from '../rapier/rapier-queries.js';
+import { type Accept, Finding } from '../rapier/search-types.js';
 import { copyVector, readDirection } from '../space.js';
 import type { WorldCore } from '../world/world-core.js';
 import type { HitBase, OverlapOptionsFor, QueryFilterFor, RayOptionsFor } from './query-types.js';

@@ -1,6 +1,7 @@
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import type { BodyRecord } from '../bodies/records.js';
 import type { Contact } from '../world/solver.js';
+import { listColliderPairs } from './collider-pairs.js';
 import type { RapierManifold } from './rapier-api.js';
 import type { RapierSolver } from './rapier-solver.js';
 
@@ -14,12 +15,10 @@ export function forEachManifold(
   visit: (manifold: RapierManifold, flipped: boolean) => void,
 ): void {
   const { narrowPhase, bodies } = solver.world;
-  for (const own of first.state.colliders) {
-    for (const other of second.state.colliders) {
-      narrowPhase.contactPair(own, other, bodies, (manifold, flipped) => {
-        if (manifold.numSolverContacts() > 0) visit(manifold, flipped);
-      });
-    }
+  for (const [own, other] of listColliderPairs(solver.world, solver.colliders.owners, first, second)) {
+    narrowPhase.contactPair(own, other, bodies, (manifold, flipped) => {
+      if (manifold.numSolverContacts() > 0) visit(manifold, flipped);
+    });
   }
 }
 

@@ -3,7 +3,7 @@ import type { BodyRecord } from '../bodies/records.js';
 import { type AnyShape, isHull } from '../colliders/shape-rules.js';
 import { isSameVector, Pose, pointToWorld } from '../nodes/pose.js';
 import type { Gap } from '../queries/gap.js';
-import { LargeColliders, type Placed } from '../queries/large-colliders.js';
+import { LargeColliders } from '../queries/large-colliders.js';
 import type { Simulation } from '../world/simulation.js';
 import { canBuild } from './can-build.js';
 import type {
@@ -15,20 +15,15 @@ import type {
   RapierVector,
 } from './rapier-api.js';
 import type { RapierSolver } from './rapier-solver.js';
-
-/** What a search found. The normal points out of the body. */
-export class Finding {
-  body: BodyRecord | null = null;
-  distance = 0;
-  readonly point: Float64Array = new Float64Array(3);
-  readonly normal: Float64Array = new Float64Array(3);
-}
-
-/** Decides which bodies a search sees. It is called from inside WebAssembly, so it must be the engine's own code. */
-export type Accept = (body: BodyRecord) => boolean;
+import { type Accept, Finding, type Probe, type Sweep } from './search-types.js';
 
 /** Where a cast writes: the nearest hit of all, or that of each body. */
 type Target = Finding | Map<BodyRecord, Finding>;
+
+/** Decides which colliders a search of the tree leaves to be asked one by one. */
+type SetsAside = (body: BodyRecord, handle: number) => boolean;
+const ALWAYS: SetsAside = () => true;
+const NEVER: SetsAside = () => false;
 
 /** So many are quicker to ask than to search for. */
 const FEW_COLLIDERS = 8;
@@ -38,22 +33,6 @@ const NO_DIRECTION = [0, 0, 0];
 const colliderPose = /* @__PURE__ */ new Pose();
 const offset = /* @__PURE__ */ new Float64Array(3);
 
-/** A shape at a pose, in Rapier's terms. */
-export interface Probe extends Placed {
-  shape: unknown;
-  position: RapierVector;
-  rotation: unknown;
-}
-
-/** A probe on its way. */
-export interface Sweep extends Probe {
-  /** Of length 1. */
-  direction: RapierVector;
-  length: number;
-  /** Whether a body that the shape starts in counts even if the shape is on its way out. */
-  stopsInside: boolean;
-}
-
 /**
  * Searches that never change the solver, so that one made in each frame cannot disturb a replay. Rapier's tree learns
  * of new and teleported bodies only in a step; until then they are looked for apart.
@@ -62,8 +41,7 @@ export abstract class RapierQueries {
   readonly #simulation: Simulation;
   readonly #large: LargeColliders;
   #accept: Accept = () => true;
-  #probe: Probe | null = null;
-  #setsAllAside = false;
+  #setsAside: SetsAside = NEVER;
   #aside: RapierCollider[] = [];
 
   constructor(simulation: Simulation) {
@@ -120,7 +98,7 @@ export abstract class RapierQueries {
       else overlaps = probe ? this.overlaps(collider, probe) : collider.containsPoint(position);
       if (overlaps) collect(collider.handle);
     };
-    const aside = this.#begin(accept, probe);
+    const aside = this.#begin(accept, probe ? this.#isUnsoundFor(probe) : NEVER);
     if (probe) {
       world.broadPhase.intersectionsWithShape(
         ...this.#sets(),
@@ -233,7 +211,14 @@ export abstract class RapierQueries {
       space.fromVector(offset, surface.point);
       if (!isSameVector(offset, origin) || vec3.dot(out.normal, direction) > 0) out.normal.fill(0);
     };
-    this.#begin(accept, null);
+    const castAgainst = (collider: RapierCollider): void => {
+      const pieces = this.#large.findForRay(this.ownerOf(collider).state, collider.handle);
+      const gap = pieces && this.#large.castRay(pieces, this.poseOf(collider), origin, direction, length);
+      if (!pieces) take(collider, collider.castRayAndGetNormal(ray, length, true));
+      else if (gap === undefined) take(collider, { timeOfImpact: 0, normal: STILL });
+      else if (gap) take(collider, { timeOfImpact: gap.distance, normal: space.toVector(gap.normal) });
+    };
+    const aside = this.#begin(accept, ({ state }, handle) => this.#large.findForRay(state, handle) !== null);
     if (target instanceof Map) {
       const hits: (RapierRayHit & { collider: RapierCollider })[] = [];
       world.broadPhase.intersectionsWithRay(
@@ -249,9 +234,8 @@ export abstract class RapierQueries {
       const hit = world.broadPhase.castRayAndGetNormal(...this.#sets(), ray, length, true, ...this.#filter());
       if (hit) take(hit.collider, hit);
     }
-    this.#forEachDisplaced(origin, direction, length, 0, (collider) =>
-      take(collider, collider.castRayAndGetNormal(ray, length, true)),
-    );
+    this.#forEachDisplaced(origin, direction, length, 0, castAgainst);
+    aside.forEach(castAgainst);
   }
 
   #castShape(
@@ -276,7 +260,7 @@ export abstract class RapierQueries {
       // Unlike the tree, a single collider answers in its own space.
       if (hit && take(collider, hit)) this.moveToWorld(collider, this.#findingFor(collider, target));
     };
-    const aside = this.#begin(accept, probe, target instanceof Map);
+    const aside = this.#begin(accept, target instanceof Map ? ALWAYS : this.#isUnsoundFor(probe));
     const sweep = [probe.position, probe.rotation, velocity, probe.shape, 0, length, stopsInside] as const;
     const hit = world.broadPhase.castShape(...this.#sets(), ...sweep, ...this.#filter());
     if (hit) take(hit.collider, hit);
@@ -317,7 +301,7 @@ export abstract class RapierQueries {
     if (state.colliders.length <= FEW_COLLIDERS || this.#simulation.displaced.has(body)) {
       return state.colliders.map((handle) => world.getCollider(handle));
     }
-    const near = this.#begin((other) => other === body, null, true);
+    const near = this.#begin((other) => other === body, ALWAYS);
     const ball = space.toShape(rapier, { type: space.dimensions === 2 ? 'circle' : 'sphere', radius } as AnyShape);
     const placement = [position, space.toRotation(UNTURNED), ball] as const;
     world.broadPhase.intersectionsWithShape(...this.#sets(), ...placement, () => true, ...this.#filter());
@@ -336,11 +320,15 @@ export abstract class RapierQueries {
     };
   }
 
+  #isUnsoundFor(probe: Probe): SetsAside {
+    return ({ state }, handle) =>
+      this.isSetAside(this.#solver.world.getCollider(handle)) || this.#large.find(state, handle, probe) !== null;
+  }
+
   /** Readies a search of the tree. Returns the list that gets the colliders which must be asked one by one. */
-  #begin(accept: Accept, probe: Probe | null, setsAllAside = false): RapierCollider[] {
+  #begin(accept: Accept, setsAside: SetsAside): RapierCollider[] {
     this.#accept = accept;
-    this.#probe = probe;
-    this.#setsAllAside = setsAllAside;
+    this.#setsAside = setsAside;
     this.#aside = [];
     return this.#aside;
   }
@@ -358,11 +346,8 @@ export abstract class RapierQueries {
     const { colliders, world } = this.#solver;
     const body = colliders.owners.get(handle);
     if (!body?.isPresent || !this.#accept(body)) return false;
-    const collider = world.getCollider(handle);
-    const probe = this.#probe;
-    const isUnsound = probe !== null && (this.isSetAside(collider) || this.#large.find(body.state, handle, probe));
-    if (!isUnsound && !this.#setsAllAside) return true;
-    this.#aside.push(collider);
+    if (!this.#setsAside(body, handle)) return true;
+    this.#aside.push(world.getCollider(handle));
     return false;
   };
 

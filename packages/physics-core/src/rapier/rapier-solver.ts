@@ -16,7 +16,7 @@ import type { RapierColliders } from './rapier-colliders.js';
 import { describeContact, forEachManifold } from './rapier-contacts.js';
 import { RapierJoints } from './rapier-joints.js';
 import { RapierTuning } from './rapier-tuning.js';
-import { SeamFilter } from './seam-filter.js';
+import { FILTERS_CONTACTS, SeamFilter } from './seam-filter.js';
 
 /**
  * How stiff contacts are, in hertz. Rapier's usual softness lets a small, fast ball sink through a thin moving wall in
@@ -27,6 +27,9 @@ const BULLET_SPEED = 20;
 
 /** A body that keeps less than this share of its mass has become much lighter. */
 const LIGHTER = 0.5;
+
+/** In radians a second. Less is rounding. */
+const LEAST_SPIN = 1e-3;
 
 const velocity = /* @__PURE__ */ new Float64Array(6);
 const currentPose = /* @__PURE__ */ new Pose();
@@ -199,6 +202,16 @@ export abstract class RapierSolver implements Solver {
     this.#seams.move(body);
     this.#sweeps.update(body, true);
     this.stir(body);
+  }
+
+  /**
+   * Rapier reuses a contact while two bodies keep their places relative to each other, with lever arms that do not
+   * turn, so a load creeps off a turntable. It reuses none that a hook filters.
+   */
+  watchTurning(body: BodyRecord): void {
+    this.readVelocity(body, velocity);
+    if (Math.abs(velocity[3]) + Math.abs(velocity[4]) + Math.abs(velocity[5]) < LEAST_SPIN) return;
+    for (const handle of body.state.colliders) this.world.colliders.raw.coSetActiveHooks(handle, FILTERS_CONTACTS);
   }
 
   writeVelocity(body: BodyRecord, speeds: ArrayLike<number>): void {

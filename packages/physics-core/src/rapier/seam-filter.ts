@@ -19,7 +19,7 @@ interface SceneryBlock extends Block {
 }
 
 /** Rapier's `ActiveHooks.FILTER_CONTACT_PAIRS` and `SolverFlags.COMPUTE_IMPULSE`. */
-const FILTERS_CONTACTS = 1;
+export const FILTERS_CONTACTS = 1;
 const IS_SOLVED = 1;
 
 const bounds = /* @__PURE__ */ new Float64Array(6);

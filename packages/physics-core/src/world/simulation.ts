@@ -158,7 +158,9 @@ export abstract class Simulation extends BodyLifecycle {
   }
 
   #writeCarefully(body: BodyRecord): void {
-    if (!body.isPresent || !body.movesItself || body.state.character !== null) return;
+    if (!body.isPresent || body.state.character !== null) return;
+    if (body.state.settings.type === 'kinematic') this.solver.watchTurning(body);
+    if (!body.movesItself) return;
     // The solver would put a slow platform to sleep, which stops it.
     if (body.state.isDriven) this.solver.setSleeping(body, false);
     this.writeBack(body);

@@ -48,6 +48,8 @@ export interface Solver {
   teleport(body: BodyRecord, position: Float64Array | null, rotation: Float64Array | null): void;
   /** Sends a kinematic body to a pose in the course of the next step. */
   aim(body: BodyRecord, pose: Pose): void;
+  /** Has a kinematic body that turned in the last step measure its contacts anew in every step. */
+  watchTurning(body: BodyRecord): void;
   /** Three linear, then three angular numbers. */
   readVelocity(body: BodyRecord, out: Float64Array): void;
   writeVelocity(body: BodyRecord, velocity: ArrayLike<number>): void;
