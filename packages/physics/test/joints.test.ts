@@ -3,6 +3,18 @@ import { createStage, expectNear, GRAVITY, withCode } from './support/stage.js';
 
 const SPACE = { gravity: [0, 0, 0] };
 
+test.each(['x', 'y', 'z'])("a spherical joint's motor takes the way that its limits allow about %s", async (axis) => {
+  const { world, box, run } = await createStage({ gravity: [0, 0, 0] });
+  const body = box([0, 0, 0]);
+  const joint = world.addJoint(body, null, { type: 'spherical' }).setLimits([-2.2, 2.2], axis);
+  for (const position of [2, -2]) {
+    joint.setMotor({ position }, axis);
+    run(120);
+    const rotation = body.node.getRotation();
+    expectNear(2 * Math.atan(rotation['xyz'.indexOf(axis)] / rotation[3]), position, 0.02);
+  }
+});
+
 test('a fixed joint keeps the poses that the bodies had', async () => {
   const { world, mesh, cube, run } = await createStage();
   const post = world.addBody(mesh(cube).setEuler(0.3, 1, 0), { type: 'fixed' });

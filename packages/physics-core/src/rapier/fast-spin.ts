@@ -18,6 +18,10 @@ const WILD_SPEED = 400;
 /** The share of a wheel's depth that its skin gains in a step. */
 const SKIN_GAIN = 0.25;
 
+/** In metres, how deep a fast body may go into scenery before Rapier stops it. In a long step a wheel dips further. */
+const SLOP = { usual: 0.005, forWheels: 0.015 };
+const LONG_STEP = 1 / 50;
+
 const UP = [0, 1, 0];
 const velocity = /* @__PURE__ */ new Float64Array(6);
 const spin = /* @__PURE__ */ velocity.subarray(3);
@@ -37,6 +41,7 @@ export class FastSpin {
   readonly #limited = new Set<BodyRecord>();
   /** By slot: whether a body may be in either set. */
   readonly #isWatched: boolean[] = [];
+  #isSlack = false;
 
   constructor(solver: RapierSolver, tuning: RapierTuning) {
     this.#solver = solver;
@@ -98,10 +103,17 @@ export class FastSpin {
       for (let index = 0; index < colliders.length; index++) {
         const old = raw.coContactSkin(colliders[index]);
         const skin = isFast ? this.#findSkin(body, index, old, deltaTime) : 0;
+        this.#isSlack ||= skin > 0 && deltaTime > LONG_STEP;
         if (skin !== old) changes.push([body, () => this.#setSkin(body, index, old, skin)]);
       }
     }
     for (const [, change] of changes.sort(([one], [another]) => one.state.serial - another.state.serial)) change();
+    if (this.#isSlack) this.#solver.world.integrationParameters.normalizedAllowedLinearError = SLOP.forWheels;
+  }
+
+  afterStep(): void {
+    if (this.#isSlack) this.#solver.world.integrationParameters.normalizedAllowedLinearError = SLOP.usual;
+    this.#isSlack = false;
   }
 
   /** Also fills `spin`. */

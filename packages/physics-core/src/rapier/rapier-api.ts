@@ -115,7 +115,11 @@ interface RawJoints {
 export interface RapierWorld {
   timestep: number;
   gravity: RapierVector;
-  readonly integrationParameters: { contact_natural_frequency: number; readonly raw: object };
+  readonly integrationParameters: {
+    contact_natural_frequency: number;
+    normalizedAllowedLinearError: number;
+    readonly raw: object;
+  };
   readonly islands: { forEachActiveRigidBodyHandle(visit: (handle: number) => void): void };
   readonly bodies: { readonly raw: RawBodies };
   readonly colliders: {

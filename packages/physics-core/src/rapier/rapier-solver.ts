@@ -104,6 +104,7 @@ export abstract class RapierSolver implements Solver {
     awake.settle(isWatched);
     this.runPipeline(this.#gravity, this.#events, this.#seams.filter);
     this.#seams.afterStep();
+    this.#spin.afterStep();
     this.#tuning.setWarmStart(true);
     this.#report = report;
     this.#events.drainCollisionEvents(this.#onCollision);

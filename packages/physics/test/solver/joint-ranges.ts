@@ -64,6 +64,18 @@ export function testJointRanges(open) {
     expectNear(Math.abs(spinOf(arm)), 4, 0.1);
   });
 
+  test('a driven wheel of a cart keeps its grip, and 90% of its rim speed', async () => {
+    const { add, ball, box, floor, hinge, vector, run, velocityOf, where, up } = await open();
+    floor({ friction: 1 });
+    const cart = add(-150, 0.3, box(2, 0.2, 1), { mass: 40, lockRotation: true });
+    const wheels = [-150.8, -149.2].map((x) => add(x, 0.2, ball(0.2), { mass: 5, friction: 1 }));
+    for (const wheel of wheels) {
+      hinge(wheel, cart, { anchor: vector(where(wheel)[0], 0.2), motor: { velocity: -100 * up } });
+    }
+    run(6);
+    expectNear([velocityOf(cart)[0] / 20, where(cart)[1] / 0.3], [1, 1], 0.1);
+  });
+
   test('a slider keeps to its limits, against any motor', async () => {
     const { world, add, box, run, vector, unit } = await open();
     const joint = world.addJoint(add(0, 0, box(1)), null, {

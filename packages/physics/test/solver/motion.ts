@@ -13,7 +13,7 @@ export function testMotion(open) {
     floor();
     const body = add(-150, radius, ball(radius), { velocity: [speed, 0], spin: -speed / radius });
     run(3);
-    expectNear(where(body)[1], radius, 0.002 + radius / 30);
+    expectNear(where(body)[1], radius, 0.004 + radius / 30);
     expectNear([velocityOf(body)[0] / speed, (where(body)[0] + 150) / (3 * speed)], [1, 1], 0.03);
   });
 
