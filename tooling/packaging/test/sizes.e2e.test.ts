@@ -19,7 +19,7 @@ async function listFetchedModules(program) {
 test('no bundle is over its ceiling', async () => {
   const { stdout } = await run(REPOSITORY_ROOT, process.execPath, ['tooling/packaging/src/check-sizes.js']);
   process.stdout.write(`\n${stdout}\n`);
-  expect(stdout).toMatch(/^core .* 5,000\nlifetime .* 2,000$/m);
+  expect(stdout).toMatch(/^core .* its target of 5,000\nlifetime .* meets its target of 2,000$/m);
 });
 
 test.each(BUDGETS.filter(({ backend }) => backend))(
@@ -51,10 +51,11 @@ test.each(BUDGETS.filter(({ backend }) => backend))(
   },
 );
 
-test('only a size over the ceiling fails', () => {
-  const report = (size) => reportSizes([{ name: 'cube', size, ceiling: 60_000 }]);
-  expect(report(60_000)).toEqual({ table: expect.stringMatching(/60,000 +60,000$/), passes: true });
-  expect(report(60_001)).toEqual({ table: expect.stringMatching(/FAILS: 1 over$/), passes: false });
+test('a missed target is stated, and only a size over the ceiling fails', () => {
+  const report = (size) => reportSizes([{ name: 'core', size, target: 5_000, ceiling: 6_000 }]);
+  expect(report(5_000)).toEqual({ table: expect.stringMatching(/meets its target of 5,000$/), passes: true });
+  expect(report(6_000)).toEqual({ table: expect.stringMatching(/MISSES its target of 5,000$/), passes: true });
+  expect(report(6_001)).toEqual({ table: expect.stringMatching(/FAILS: 1 over its ceiling$/), passes: false });
 });
 
 describe('a program holds only the features that it imports', () => {

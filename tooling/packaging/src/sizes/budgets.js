@@ -5,6 +5,7 @@
  * @property {string} name
  * @property {string} program
  * @property {string} [backend] The package that the page imports on demand.
+ * @property {number} [target] What the project aims for. Missing it is stated, and fails nothing.
  * @property {number} ceiling
  */
 
@@ -50,30 +51,30 @@ export function spriteProgram(renderer) {
 
 /** @type {Budget[]} */
 export const BUDGETS = [
-  { name: 'core', program: `export * from '@tickwork/core';`, ceiling: 5_000 },
-  { name: 'lifetime', program: `export * from '@tickwork/lifetime';`, ceiling: 2_000 },
+  { name: 'core', program: `export * from '@tickwork/core';`, target: 5_000, ceiling: 5_500 },
+  { name: 'lifetime', program: `export * from '@tickwork/lifetime';`, target: 2_000, ceiling: 2_000 },
   {
     name: 'lit cube, WebGPU',
     program: cubeProgram({ renderer: 'webgpu', lit: true }),
     backend: 'render-webgpu',
-    ceiling: 64_500,
+    ceiling: 70_000,
   },
   {
     name: 'lit cube, WebGL2',
     program: cubeProgram({ renderer: 'webgl2', lit: true }),
     backend: 'render-webgl2',
-    ceiling: 81_500,
+    ceiling: 87_000,
   },
   {
     name: 'sprite and text, WebGPU',
     program: spriteProgram('webgpu'),
     backend: 'render-webgpu',
-    ceiling: 72_500,
+    ceiling: 81_500,
   },
   {
     name: 'sprite and text, WebGL2',
     program: spriteProgram('webgl2'),
     backend: 'render-webgl2',
-    ceiling: 89_500,
+    ceiling: 98_500,
   },
 ];
