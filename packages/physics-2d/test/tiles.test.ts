@@ -83,3 +83,12 @@ test('setTile refuses a cell outside the map, and a body without tiles', async (
   expect(() => map.setTile(0, 0)).toThrow(/solid/);
   expect(() => box(0, 5).setTile(0, 0, true)).toThrow(withCode('INVALID_COLLIDER'));
 });
+
+test('tiles that spin keep their mass and their axle when one is dug', async () => {
+  const { tiles, where, run } = await createStage();
+  const [dug, whole] = [0, 1].map(() => tiles(0, 0, ['####', '##..'], { type: 'kinematic', angularVelocity: 1 }));
+  run(5);
+  dug.setTile(3, 0, false);
+  run(60);
+  expectNear([dug.mass, ...where(dug)], [6, ...where(whole)]);
+});

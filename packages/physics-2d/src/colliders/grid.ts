@@ -61,12 +61,14 @@ export function cornerOf({ columns, signX, signY }: Grid, at: number): [x: numbe
 }
 
 /** The lower corner of each solid cell, in tiles. */
-export function listSolidCells(grid: Grid): Int32Array {
-  const corners: number[] = [];
-  grid.cells.forEach((cell, at) => {
-    if (cell) corners.push(...cornerOf(grid, at));
-  });
-  return Int32Array.from(corners);
+export function listSolidCells({ cells, columns, signX, signY }: Grid): Int32Array {
+  const corners = new Int32Array(2 * cells.reduce((count, cell) => count + cell, 0));
+  for (let at = 0, next = 0; next < corners.length; at++) {
+    if (cells[at] === 0) continue;
+    corners[next++] = mirror(at % columns, signX);
+    corners[next++] = mirror(Math.floor(at / columns), signY);
+  }
+  return corners;
 }
 
 /** Visits the solid cells that come within `range` of a point, along each axis. */

@@ -37,11 +37,12 @@ export class RapierColliders2D extends RapierColliders {
     const { raw } = this.world.colliders;
     this.world.bodies.raw.rbLocalCom(state.handle, offset);
     const centre = [offset[0], offset[1], 0];
+    const share = this.world.bodies.raw.rbMass(state.handle) / state.colliders.length;
     for (const handle of state.colliders) {
       this.readLocalPose(handle, local);
       pointToLocal(localCentre, local, centre);
       const rawCentre = this.#rapier.VectorOps.intoRaw(toVector(localCentre));
-      raw.coSetMassProperties(handle, raw.coMass(handle), rawCentre, 0);
+      raw.coSetMassProperties(handle, share, rawCentre, 0);
       rawCentre.free();
     }
   }
