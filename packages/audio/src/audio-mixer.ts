@@ -4,8 +4,8 @@ import {
   defineCapability,
   type Plugin,
   type PluginContext,
-  type PluginDependency,
   PRIORITY_OVERLAY,
+  running,
   SCHEDULER,
   type Scheduler,
   Signal,
@@ -28,9 +28,6 @@ import { type SpatialOptions, toPannerOptions } from './spatial/spatial-options.
 /** For plugins: the application's mixer. Declare a dependency on the plugin `audio`. */
 export const AUDIO: Capability<AudioMixer> = /* @__PURE__ */ defineCapability('audio');
 
-/** All that is needed of `@tickwork/replay`, whose token has this name. */
-const REPLAY = /* @__PURE__ */ defineCapability<{ readonly seeking: boolean }>('replay');
-
 /** What an {@link AudioMixer} is made with. */
 export interface AudioMixerOptions {
   /** A context to play in, which stays yours; null for silence. Default: its own, where there is Web Audio. */
@@ -47,8 +44,6 @@ export interface AudioMixerOptions {
 export class AudioMixer implements Plugin {
   /** The plugin's name. */
   readonly name = 'audio';
-  /** It comes after replay, if that is there, so as to keep quiet during a seek. */
-  readonly dependencies: readonly PluginDependency[] = [{ name: 'replay', optional: true }];
   /** The bus that all others play into. */
   readonly master: AudioBus;
   /** The default bus of clips. It pauses with the application. */
@@ -65,7 +60,6 @@ export class AudioMixer implements Plugin {
   readonly #options: AudioMixerOptions;
   #stage: 'new' | 'installed' | 'disposed' = 'new';
   #scheduler: Scheduler | undefined;
-  #replay: { readonly seeking: boolean } | undefined;
   #lastState: AudioOutputState = 'silent';
   #piece: { source: AudioClip | string; sound: Sound } | null = null;
 
@@ -174,7 +168,6 @@ export class AudioMixer implements Plugin {
     context.scope.track(() => this.#close());
     const { output, listener, sounds } = this.#mix;
     this.#scheduler = context.get(SCHEDULER);
-    this.#replay = context.get(REPLAY);
     listener.views = context.get(VIEWS) ?? [];
     listener.poses = context.get(POSES) ?? null;
 
@@ -217,7 +210,11 @@ export class AudioMixer implements Plugin {
 
   #begin(sound: Sound, maxInstances = Infinity): Sound {
     this.#mix.isPaused = this.#scheduler?.paused ?? false;
-    return sound.begin(this.#stage === 'installed' && (sound.isLasting || !this.#replay?.seeking), maxInstances);
+    // A step that runs again must not start its loop a second time.
+    const twin = running.resimulating ? this.#mix.sounds.find((other) => other.isSameLoop(sound)) : undefined;
+    const isWanted = this.#stage === 'installed' && !twin && (sound.isLasting || !running.resimulating);
+    sound.begin(isWanted, maxInstances);
+    return twin ?? sound;
   }
 
   #refresh(): void {

@@ -163,6 +163,13 @@ export class Sound {
     }
   }
 
+  /** @internal Whether both loop the same clip at the same place, and this one is here to stay. */
+  isSameLoop(other: Sound): boolean {
+    const isAlike = this.clip === other.clip && this.bus === other.bus && this.#scope === other.#scope;
+    const isLoop = this.clip !== null && this.#loops && other.#loops && !this.isFadingOut;
+    return isLoop && isAlike && this.#placement?.node === other.#placement?.node;
+  }
+
   /** @internal Joins the mix, or ends at once if there is no place for it. */
   begin(isWanted: boolean, maxInstances: number): this {
     if (isWanted && !this.#scope?.destroyed && this.bus.mix.admit(this, this.clip, maxInstances)) {

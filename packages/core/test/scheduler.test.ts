@@ -173,3 +173,27 @@ test('all scaled time is simulated, dropped or in the fraction, which stays in [
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
+
+test('steps run on request, between their signals, and leave the frame alone', () => {
+  const scheduler = new Scheduler({ fixedTimeStep: 0.5 });
+  const seen = [];
+  scheduler.paused = true;
+  scheduler.onStepStart.add((time) => seen.push(['start', time.simulationTime, scheduler.inStep]));
+  scheduler.onFixedStep = () => seen.push(['step', scheduler.resimulating]);
+  scheduler.onStepEnd.add(() => seen.push(['end', scheduler.inStep]));
+  scheduler.setStep(7);
+  scheduler.resimulate(() => scheduler.runSteps(1));
+  expect(seen.flat()).toEqual(['start', 4, true, 'step', true, 'end', false]);
+  expect([scheduler.time.frame, scheduler.time.fixedSteps, scheduler.resimulating]).toEqual([0, 0, false]);
+  expect(() => scheduler.runSteps(0.5)).toThrow(RangeError);
+  scheduler.onFixedStep = () => scheduler.runSteps(1);
+  expect(() => scheduler.runSteps(1)).toThrow(/a step is running/);
+  expect([seen.length, scheduler.inStep]).toEqual([4, false]);
+});
+
+test('a scheduler that is waiting drops its steps from the very next one', () => {
+  const scheduler = new Scheduler({ fixedTimeStep: 0.5 });
+  scheduler.onFixedStep = () => (scheduler.waiting = true);
+  scheduler.step(2);
+  expect([scheduler.time.simulationStep, scheduler.time.droppedTime]).toEqual([1, 1.5]);
+});

@@ -4,6 +4,7 @@ import {
   type Plugin,
   type PluginContext,
   type PluginDependency,
+  running,
   Signal,
   SYSTEMS,
   TickworkError,
@@ -20,10 +21,17 @@ interface Renderer {
   prepare(root: SceneNode, views: readonly Viewport[]): Promise<void>;
 }
 
+interface Swaps {
+  readonly upcoming: string | null | undefined;
+  note(name: string): void;
+  whenDue(): Promise<void>;
+  dispose(): void;
+}
+
 interface Replay {
-  readonly recording: boolean;
+  readonly playing: boolean;
   markStart(): void;
-  stopPlaying(): void;
+  addTransition(name: string, swaps: { current(): string | null; perform(name: string | null): Promise<void> }): Swaps;
 }
 
 interface Host extends Stage {
@@ -49,7 +57,7 @@ const REPLAY = /* @__PURE__ */ defineCapability<Replay>('replay');
 export class Levels<Name extends string = string> implements Plugin {
   /** Names it as a plugin. */
   readonly name: string = 'levels';
-  /** It tells replay, if that is there, where each level starts. */
+  /** It tells replay, if that is there, of each swap. */
   readonly dependencies: readonly PluginDependency[] = [{ name: 'replay', optional: true }];
   /** Sent after each swap, before any step of the new level: the place to start a recording. */
   readonly onChange: Signal<[level: Level, name: Name]> = new Signal();
@@ -60,6 +68,9 @@ export class Levels<Name extends string = string> implements Plugin {
   #current: LevelLoad | null = null;
   #opening: Opening<Name> | null = null;
   #host: Host | null = null;
+  #swaps: Swaps | undefined;
+  /** A level that playback opened before the game asked for it, as when the game first waits for a fade. */
+  #unasked: Name | null = null;
   #isDestroyed = false;
 
   /** @param builders For each level's name, the function that builds it. */
@@ -93,6 +104,10 @@ export class Levels<Name extends string = string> implements Plugin {
       renderer: context.get(RENDERER),
       replay: context.get(REPLAY),
     };
+    this.#swaps = this.#host.replay?.addTransition('levels', {
+      current: () => this.current?.name ?? null,
+      perform: (name) => this.#openForPlayback(name as Name | null),
+    });
     context.scope.track(() => this.#destroy());
   }
 
@@ -113,15 +128,27 @@ export class Levels<Name extends string = string> implements Plugin {
    * throws, it rejects and the old level runs on.
    */
   open(name: Name): Promise<Level | null> {
+    if (name === this.#unasked && this.#host?.replay?.playing && this.#swaps?.upcoming !== name) {
+      this.#unasked = null;
+      return Promise.resolve(this.current);
+    }
     const load = this.#load('levels.open', name);
     if (load === null) return Promise.resolve(null);
     const earlier = this.#opening;
     if (earlier?.load === load) return earlier.opened;
+    const isFromStep = running.fixedStep !== null;
     let giveUp = (): void => {};
     const opened: Promise<Level | null> = new Promise((resolve, reject) => {
       giveUp = () => resolve(null);
+      const swapWhenDue = (): Level | null | Promise<Level | null> => {
+        if (this.#opening?.opened !== opened) return null;
+        // In playback, the game's own swap waits for the step after which it was recorded.
+        const swaps = this.#swaps;
+        const isEarly = swaps?.upcoming !== undefined && (isFromStep || swaps.upcoming === name);
+        return isEarly ? swaps.whenDue().then(swapWhenDue) : this.#swap(name, load);
+      };
       // A frame is synchronous, so what follows a promise is never inside one.
-      load.ready.then(() => (this.#opening?.opened === opened ? this.#swap(name, load) : null)).then(resolve, reject);
+      load.ready.then(swapWhenDue).then(resolve, reject);
     });
     this.#opening = { name, load, opened, giveUp };
     earlier?.giveUp();
@@ -134,6 +161,23 @@ export class Levels<Name extends string = string> implements Plugin {
     const load = this.#loads.get(name);
     load?.end();
     return load !== undefined;
+  }
+
+  /** @param name Null to go back to before the first level. */
+  async #openForPlayback(name: Name | null): Promise<void> {
+    const isAsked = this.opening === name;
+    this.#unasked = null;
+    if (name === null) {
+      if (this.#current) endQuietly(this.#current);
+      this.#host?.replay?.markStart();
+    } else if ((await this.open(name)) === null && !this.#isDestroyed) {
+      throw new TickworkError(
+        'LEVEL_CALLED_OFF',
+        `replay.play: opening the level "${name}" was called off. Play it again.`,
+      );
+    } else if (!isAsked) {
+      this.#unasked = name;
+    }
   }
 
   #load(call: string, name: Name): LevelLoad | null {
@@ -173,13 +217,11 @@ export class Levels<Name extends string = string> implements Plugin {
     const previous = this.#current;
     this.#forget(name, load);
     this.#current = load;
-    host.replay?.stopPlaying();
+    this.#unasked = null;
+    this.#swaps?.note(name);
     // The old level goes first, which frees the names that it has registered with other plugins.
     if (previous) endQuietly(previous);
     if (this.#isDestroyed) return null;
-    if (host.replay?.recording) {
-      log.warn(`The level "${name}" was opened during a recording, which cannot repeat that. Record each level apart.`);
-    }
     // The old level is gone, so the swap is finished whatever listeners throw.
     const failures: unknown[] = [];
     const attempt = (step: () => void): void => {
@@ -200,6 +242,7 @@ export class Levels<Name extends string = string> implements Plugin {
   #destroy(): void {
     this.#isDestroyed = true;
     this.onChange.destroy();
+    this.#swaps?.dispose();
     for (const load of [...this.#loads.values(), this.#current]) if (load) endQuietly(load);
     this.#current = null;
   }

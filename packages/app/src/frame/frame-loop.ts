@@ -58,7 +58,7 @@ export class FrameLoop {
       systems.add({ name: 'poses', order: PRIORITY_SNAPSHOT, fixedUpdate: () => this.#capturePoses() });
     }
     scheduler.onPreFrame = (time) => this.#runPreFrame(time);
-    scheduler.onFixedStep = (time) => this.#runFixedStep(time);
+    scheduler.onFixedStep = (time) => (this.#isStepping ? this.#runFixedStep(time) : this.#runAsFrame(null));
     scheduler.onUpdate = (time) => this.#runUpdate(time);
     scheduler.onRender = (time) => this.#runDraw(time);
   }
@@ -72,20 +72,9 @@ export class FrameLoop {
   }
 
   step(elapsed: number): void {
-    const app = this.#app;
     this.#meter?.beginFrame();
-    this.#isStepping = true;
-    try {
-      flushPendingDisposals();
-      // A disposer may have disposed the application.
-      if (!app.disposed) this.#runInsideFrame(elapsed);
-    } finally {
-      this.#isStepping = false;
-    }
-    const failures = this.#failures;
-    this.#failures = null;
-    failures?.throwFirst();
-    if (!app.disposed) this.#meter?.publish(app.renderer);
+    this.#runAsFrame(elapsed);
+    if (!this.#app.disposed) this.#meter?.publish(this.#app.renderer);
   }
 
   /** Draws the views as they are now. It runs no system and no time passes. */
@@ -100,16 +89,34 @@ export class FrameLoop {
   destroy(): void {
     const { scheduler } = this.#app;
     scheduler.onPreFrame = scheduler.onFixedStep = scheduler.onUpdate = scheduler.onRender = null;
+    scheduler.onStepStart.clear();
+    scheduler.onStepEnd.clear();
     this.#meter?.destroy();
   }
 
-  #runInsideFrame(elapsed: number): void {
+  /** @param elapsed Null for a lone fixed step between frames, which frees memory and admits systems as a frame does. */
+  #runAsFrame(elapsed: number | null): void {
+    this.#isStepping = true;
+    try {
+      flushPendingDisposals();
+      // A disposer may have disposed the application.
+      if (!this.#app.disposed) this.#runInsideFrame(elapsed);
+    } finally {
+      this.#isStepping = false;
+    }
+    const failures = this.#failures;
+    this.#failures = null;
+    failures?.throwFirst();
+  }
+
+  #runInsideFrame(elapsed: number | null): void {
     const { scene, systems, scheduler } = this.#app;
     enterFrame();
     try {
       systems.beginFrame();
       scene.systems.beginFrame();
-      scheduler.step(elapsed);
+      if (elapsed === null) this.#runFixedStep(scheduler.time);
+      else scheduler.step(elapsed);
     } catch (error) {
       this.#noteFailure(error);
     }

@@ -6,10 +6,12 @@ export interface Running {
   frame: boolean;
   /** The clocks of the fixed step that is running, or null. */
   fixedStep: TimeState | null;
+  /** Whether a scheduler is resimulating. Whatever is heard, felt or only for show should then hold back. */
+  resimulating: boolean;
 }
 
-/** Schedulers and registries keep this up to date. */
-export const runningNow: Running = { frame: false, fixedStep: null };
+/** Schedulers keep this up to date. */
+export const runningNow: Running = { frame: false, fixedStep: null, resimulating: false };
 
 /** What is running at this moment. Physics tells by it whether a platform was moved for a step or for a frame. */
 export const running: Readonly<Running> = runningNow;

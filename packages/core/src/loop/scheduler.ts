@@ -1,5 +1,6 @@
 import { refuseNumber, requireAtLeast, requirePositive } from '../checks.js';
 import { TickworkError } from '../errors.js';
+import { Signal } from '../events/signal.js';
 import { runningNow } from './running.js';
 import type { TimeState } from './time-state.js';
 
@@ -17,6 +18,10 @@ export type TimeCallback = (time: TimeState) => void;
 // A step that is short of due by rounding alone runs now. The shortfall stays on the books, so no time is gained.
 const ROUNDING_IN_STEPS = 1e-9;
 
+function requireWhole(call: string, name: string, value: number, least: number): void {
+  if (!Number.isInteger(value) || value < least) refuseNumber(call, name, value, `a whole number of at least ${least}`);
+}
+
 /** Turns elapsed time into fixed steps and one update per frame. It reads no clock: the caller passes time in. */
 export class Scheduler {
   /** The length of a fixed step in seconds. */
@@ -27,6 +32,12 @@ export class Scheduler {
   readonly time: TimeState;
   /** While true, frames run as with a time scale of 0. A change applies from the next frame. */
   paused = false;
+  /** While true, frames drop their fixed steps, from the very next one: for a simulation that lacks an input or a file. */
+  waiting = false;
+  /** Sent before each fixed step, when the step's number has advanced. */
+  readonly onStepStart: Signal<[time: TimeState]> = new Signal();
+  /** Sent after each fixed step that did not throw. */
+  readonly onStepEnd: Signal<[time: TimeState]> = new Signal();
 
   /** Called first in each frame, when the frame's clocks have advanced and no fixed step has run. */
   onPreFrame: TimeCallback | null = null;
@@ -40,11 +51,11 @@ export class Scheduler {
   #timeScale = 1;
   #stepFraction = 0;
   #stepping = false;
+  #inStep = false;
+  #resimulating = false;
 
   constructor({ fixedTimeStep = 1 / 60, maximumSubSteps = 5 }: SchedulerOptions = {}) {
-    if (!Number.isInteger(maximumSubSteps) || maximumSubSteps < 1) {
-      refuseNumber('new Scheduler', 'maximumSubSteps', maximumSubSteps, 'a whole number of at least 1');
-    }
+    requireWhole('new Scheduler', 'maximumSubSteps', maximumSubSteps, 1);
     this.fixedTimeStep = requirePositive('new Scheduler', 'fixedTimeStep', fixedTimeStep);
     this.maximumSubSteps = maximumSubSteps;
     this.time = {
@@ -73,6 +84,48 @@ export class Scheduler {
     this.#timeScale = requireAtLeast('Scheduler.timeScale', 'timeScale', timeScale, 0);
   }
 
+  /** Whether a fixed step is half done. */
+  get inStep(): boolean {
+    return this.#inStep;
+  }
+
+  /** Whether {@link resimulate} is running. */
+  get resimulating(): boolean {
+    return this.#resimulating;
+  }
+
+  /** Sets the number of fixed steps so far, and with it `simulationTime`. */
+  setStep(step: number): void {
+    this.#requireBetweenSteps('Scheduler.setStep', 'step', step);
+    this.time.simulationStep = step;
+    this.time.simulationTime = step * this.fixedTimeStep;
+  }
+
+  /** Runs fixed steps now, also while paused or from `update`. No other phase runs, and the frame's clocks stand still. */
+  runSteps(count: number): void {
+    this.#requireBetweenSteps('Scheduler.runSteps', 'count', count);
+    const stepping = this.#stepping;
+    this.#stepping = true;
+    try {
+      for (let done = 0; done < count; done++) this.#runStep();
+    } finally {
+      this.#stepping = stepping;
+    }
+  }
+
+  /** Calls `work`, which goes back in time or runs steps again. Meanwhile sounds, effects and live input hold back. */
+  resimulate(work: () => void): void {
+    const own = this.#resimulating;
+    const any = runningNow.resimulating;
+    this.#resimulating = runningNow.resimulating = true;
+    try {
+      work();
+    } finally {
+      this.#resimulating = own;
+      runningNow.resimulating = any;
+    }
+  }
+
   /** Runs one frame, `elapsed` seconds after the last. If a callback throws, fixed steps still due count as dropped. */
   step(elapsed: number): void {
     requireAtLeast('Scheduler.step', 'elapsed', elapsed, 0);
@@ -97,24 +150,41 @@ export class Scheduler {
     time.interpolationAlpha = Math.max(0, this.#stepFraction);
     time.droppedTime += (stepsDue - stepsToRun) * fixedTimeStep;
 
-    const { frame, fixedStep } = runningNow;
+    const { frame } = runningNow;
     this.#stepping = runningNow.frame = true;
     try {
       this.onPreFrame?.(time);
-      while (time.fixedSteps < stepsToRun) {
+      while (time.fixedSteps < stepsToRun && !this.waiting) {
         time.fixedSteps++;
-        time.simulationTime = ++time.simulationStep * fixedTimeStep;
-        runningNow.fixedStep = time;
-        this.onFixedStep?.(time);
-        runningNow.fixedStep = fixedStep;
+        this.#runStep();
       }
       this.onUpdate?.(time);
       this.onRender?.(time);
     } finally {
       this.#stepping = false;
       runningNow.frame = frame;
-      runningNow.fixedStep = fixedStep;
       time.droppedTime += (stepsToRun - time.fixedSteps) * fixedTimeStep;
     }
+  }
+
+  #runStep(): void {
+    const { time } = this;
+    const { fixedStep } = runningNow;
+    time.simulationTime = ++time.simulationStep * this.fixedTimeStep;
+    runningNow.fixedStep = time;
+    this.#inStep = true;
+    try {
+      this.onStepStart.dispatch(time);
+      this.onFixedStep?.(time);
+    } finally {
+      runningNow.fixedStep = fixedStep;
+      this.#inStep = false;
+    }
+    this.onStepEnd.dispatch(time);
+  }
+
+  #requireBetweenSteps(call: string, name: string, value: number): void {
+    requireWhole(call, name, value, 0);
+    if (this.#inStep) throw new TickworkError('REENTRANT_STEP', `${call}: a step is running. Call it after that step.`);
   }
 }

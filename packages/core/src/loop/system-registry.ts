@@ -4,7 +4,6 @@ import { destructorOf } from '../destroy-scope.js';
 import { TickworkError } from '../errors.js';
 import { Signal } from '../events/signal.js';
 import { log } from '../log.js';
-import { runningNow } from './running.js';
 import type { Phase, System, SystemRegistrationOptions } from './system.js';
 import type { TimeState } from './time-state.js';
 
@@ -119,16 +118,9 @@ export class SystemRegistry {
   /** Runs one phase. A system's throw propagates. */
   run(phase: Phase, time: TimeState): void {
     const sorted = this.#sortedByPhase.get(phase) ?? this.#sort(phase);
-    // A replay that seeks runs fixed steps without the scheduler.
-    const { fixedStep } = runningNow;
-    if (phase === 'fixedUpdate') runningNow.fixedStep = time;
-    try {
-      for (let index = 0; index < sorted.length; index++) {
-        const { system, stage } = sorted[index];
-        if (stage === ACTIVE) system[phase]?.(time);
-      }
-    } finally {
-      runningNow.fixedStep = fixedStep;
+    for (let index = 0; index < sorted.length; index++) {
+      const { system, stage } = sorted[index];
+      if (stage === ACTIVE) system[phase]?.(time);
     }
   }
 

@@ -1,4 +1,4 @@
-import { requireAtLeast, requireFinite } from '@tickwork/core';
+import { requireAtLeast, requireFinite, running } from '@tickwork/core';
 import { refuse } from '../checks.js';
 import type { Control } from '../devices/control.js';
 import { type AxisControl, type ButtonControl, deviceOf, kindOf } from '../devices/control-names.js';
@@ -123,7 +123,7 @@ export class InputPlayer<Buttons extends string = never, Axes extends string = n
   rumble(strength: number, seconds: number): void {
     requireAtLeast('input.rumble', 'strength', strength, 0);
     requireAtLeast('input.rumble', 'seconds', seconds, 0);
-    this.#devices.gamepads.rumble(this.#seat, Math.min(strength, 1), seconds);
+    if (!running.resimulating) this.#devices.gamepads.rumble(this.#seat, Math.min(strength, 1), seconds);
   }
 
   readonly #controlOf = (name: string): Control =>

@@ -1,4 +1,4 @@
-import { defineCapability, type PluginContext, type System } from '@tickwork/core';
+import { defineCapability, type PluginContext, running, type System } from '@tickwork/core';
 import { type Devices, isStill } from '../devices/devices.js';
 import type { Action } from './action.js';
 import type { Sampler } from './samplers.js';
@@ -53,7 +53,7 @@ export function createSamplingSystem(
       for (let index = 0; index < actions.length; index++) {
         const track = tracks[index];
         if (track) actions[index].step.publish(track.value);
-        else refresh(actions[index].step);
+        else if (!running.resimulating) refresh(actions[index].step);
       }
     },
   };

@@ -1,3 +1,4 @@
+import { running } from '@tickwork/core';
 import { register, requireFunction } from '../checks.js';
 import { copyData, isSameData } from '../data/packing.js';
 import { indexAtStep, type RecordedInputs } from './recording.js';
@@ -26,14 +27,28 @@ export interface Channel {
   revision: number;
   /** Which recorded value `value` is a copy of, or -1. */
   playedIndex: number;
+  /** Its values in the latest steps, at their places in the ring of steps. */
+  readonly history: unknown[];
 }
 
-const NOTHING: unknown[] = [];
+/** The value of a command in a step in which none was sent. */
+export const NOTHING: unknown[] = [];
 
 export class Inputs {
   readonly channels: Map<string, Channel> = new Map();
+  /** Whether steps are being run again, so that what comes from outside must wait for the next live one. */
+  isHeldBack = false;
+  /** Which step each place in the channels' histories is of; 0 for none. */
+  #ring = new Float64Array(1);
+  /** Steps after this one are of a future that was abandoned. */
+  #newestStep = 0;
   #played: RecordedInputs | null = null;
   #step = 0;
+
+  /** Call it before any step. */
+  keepHistory(steps: number): void {
+    this.#ring = new Float64Array(steps);
+  }
 
   addInput<Value>(name: string, sample: () => Value): ReplayInput<Value> {
     requireFunction('replay.addInput', 'sample', sample);
@@ -57,7 +72,8 @@ export class Inputs {
     const { channel, dispose } = this.#add('replay.addCommand', name, takeQueue, handle as Channel['handle']);
     const send = (data: Data): void => {
       const copy = copyData(channel.call, data, false);
-      if (this.channels.get(name) !== channel) return;
+      // One that a step sends was queued when that step first ran.
+      if (this.channels.get(name) !== channel || (this.isHeldBack && running.resimulating && running.fixedStep)) return;
       if (queue === NOTHING) queue = [];
       queue.push(copy);
     };
@@ -70,7 +86,24 @@ export class Inputs {
     this.#played = played;
     this.#step = step;
     if (isNewSource) for (const channel of this.channels.values()) channel.playedIndex = -1;
+    this.#ring[step % this.#ring.length] = step;
+    this.#newestStep = this.isHeldBack ? Math.max(step, this.#newestStep) : step;
     this.channels.forEach(this.#sampleChannel);
+  }
+
+  /** Whether a step ran here, and so long ago that its inputs are no longer kept. */
+  hasForgotten(step: number): boolean {
+    return step <= this.#newestStep && this.#ring[step % this.#ring.length] > step;
+  }
+
+  knows(step: number): boolean {
+    return step > 0 && step <= this.#newestStep && this.#ring[step % this.#ring.length] === step;
+  }
+
+  /** What a channel had in a step, if that is known. */
+  recall({ history }: Channel, step: number): { value: unknown } | null {
+    const place = step % this.#ring.length;
+    return this.knows(step) && place in history ? { value: history[place] } : null;
   }
 
   deliverCommands(): void {
@@ -79,15 +112,17 @@ export class Inputs {
 
   readonly #sampleChannel = (channel: Channel, name: string): void => {
     // In playback too, so that presses do not pile up until it ends.
-    let value = channel.sample();
+    let value = this.isHeldBack ? channel.value : channel.sample();
     const track = this.#played?.tracks.get(name);
     const index = track ? indexAtStep(track, this.#step) : -1;
     if (track && index >= 0) value = track.values[index];
-    else if (this.#played && channel.handle) value = NOTHING;
-    if (index >= 0 ? index === channel.playedIndex : isSameData(value, channel.value)) return;
-    channel.value = copyData(channel.call, value, false);
-    channel.playedIndex = index;
-    channel.revision++;
+    else if ((this.#played || this.isHeldBack) && channel.handle) value = NOTHING;
+    if (index >= 0 ? index !== channel.playedIndex : !isSameData(value, channel.value)) {
+      channel.value = copyData(channel.call, value, false);
+      channel.playedIndex = index;
+      channel.revision++;
+    }
+    channel.history[this.#step % this.#ring.length] = channel.value;
   };
 
   #add(
@@ -103,6 +138,7 @@ export class Inputs {
       handle,
       revision: 0,
       playedIndex: -1,
+      history: new Array(this.#ring.length),
     };
     channel.value = copyData(channel.call, sample(), false);
     return { channel, dispose: register(call, this.channels, name, channel) };

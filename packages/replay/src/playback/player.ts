@@ -1,6 +1,7 @@
 import type { SimulationState } from '../state/simulation-state.js';
 import type { Snapshot } from '../state/snapshot.js';
 import type { RecordedInputs, Recording } from './recording.js';
+import type { Cue } from './transitions.js';
 
 /** Where a playback first differed from its recording. */
 export interface Divergence {
@@ -21,7 +22,12 @@ export class Player {
   /** Whether the state is one that playing has led to, so that seeking may go on from it. */
   isOnTrack = true;
 
-  /** By step. The first is the start. */
+  /** How many of the cues have been performed. */
+  cuesDone = 0;
+  /** Settles when the transition that is under way is over. */
+  transition: Promise<void> | null = null;
+
+  /** By step. The first is the start, or the state just after the last transition. */
   #keyframes: Snapshot[];
   #interval: number;
 
@@ -29,11 +35,33 @@ export class Player {
   constructor(
     readonly inputs: RecordedInputs,
     readonly recording: Recording | null,
-    start: Snapshot,
+    readonly start: Snapshot,
     interval: number,
+    readonly cues: readonly Cue[],
+    readonly wayBack: Cue,
   ) {
     this.#keyframes = [start];
     this.#interval = interval;
+  }
+
+  get nextCue(): Cue | undefined {
+    return this.cues[this.cuesDone];
+  }
+
+  /** The earliest step that needs no transition to reach. */
+  get earliestStep(): number {
+    return this.#keyframes[0].step;
+  }
+
+  /** The latest such step. */
+  get latestStep(): number {
+    return this.nextCue?.step ?? this.inputs.lastStep;
+  }
+
+  /** Follows a transition, after which earlier keyframes are of no use. */
+  beginAgain(keyframe: Snapshot): void {
+    this.#keyframes = [keyframe];
+    this.isOnTrack = true;
   }
 
   /** Compares the state with the recording. Returns the divergence if this is the first. */
@@ -49,7 +77,9 @@ export class Player {
     }
     // A step that threw while it was recorded has no hashes.
     if (!expectsAny) return null;
-    for (const [name, part] of state.parts) if (hashes.get(name)?.[index] !== state.hashPart(part)) parts.push(name);
+    for (const [name, part] of state.parts) {
+      if (hashes.has(name) && hashes.get(name)?.[index] !== state.hashPart(part)) parts.push(name);
+    }
     if (parts.length > 0) this.divergence = { step, part: parts.sort()[0], parts };
     return this.divergence;
   }

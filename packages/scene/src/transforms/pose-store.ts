@@ -75,7 +75,7 @@ export class PoseStore {
     if (pose?.store !== this) return;
     pose.snap();
     pose.skipsBlend = this.#inStep;
-    if (this.#inStep) this.#wake(pose);
+    if (this.#inStep) this.wake(pose);
   }
 
   /** Fills `out` with the world position at which any node, tracked or not, is drawn. */
@@ -109,11 +109,12 @@ export class PoseStore {
 
   /** @internal Called by a tracked node after each write to its transform. */
   noteWrite(pose: TrackedPose, part: number = ANY_PART): void {
-    if (this.#inStep) this.#wake(pose);
+    if (this.#inStep) this.wake(pose);
     else pose.snapWrittenParts(part);
   }
 
-  #wake(pose: TrackedPose): void {
+  /** @internal */
+  wake(pose: TrackedPose): void {
     if (pose.isMoving) return;
     pose.movingIndex = this.#movingCount;
     this.#moving[this.#movingCount++] = pose;

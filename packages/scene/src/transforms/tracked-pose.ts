@@ -3,8 +3,8 @@ import { copyNumbers, TRS_LENGTH, TRS_POSITION, TRS_ROTATION, TRS_SCALE } from '
 import type { SceneNode } from '../nodes/scene-node.js';
 import type { PoseStore } from './pose-store.js';
 
-const PREVIOUS = TRS_LENGTH;
-const CURRENT = 2 * TRS_LENGTH;
+export const PREVIOUS = TRS_LENGTH;
+export const CURRENT = 2 * TRS_LENGTH;
 
 /** Closer than this, a straight line between two quaternions is as good as the arc, which would divide by nearly 0. */
 const NEARLY_PARALLEL = 0.9999;

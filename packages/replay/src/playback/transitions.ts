@@ -1,0 +1,87 @@
+// A transition is kept among a recording's inputs, as a track that lists at step n + 1 what took place after step n.
+import { TickworkError } from '@tickwork/core';
+import { register, requireFunction } from '../checks.js';
+import { copyData } from '../data/packing.js';
+import type { RecordedInputs } from './recording.js';
+
+/** A change between two steps that takes time to prepare, as a level swap does. Its data is plain data. */
+export interface Transition<Data> {
+  /** What to pass to {@link perform} to set the present surroundings up afresh. */
+  current(): Data;
+  /** Makes the change for a playback, whose steps wait meanwhile. */
+  perform(data: Data): Promise<unknown>;
+}
+
+/** What `replay.addTransition` returns. */
+export interface TransitionHandle<Data> {
+  /** Call it just before each change. A recording keeps it, and a playback that did not ask for it ends. */
+  note(data: Data): void;
+  /** The next change of this kind in the playback; undefined if there is none, or one is being performed. */
+  readonly upcoming: Data | undefined;
+  /** Resolves when playback performs a transition, or is stopped. */
+  whenDue(): Promise<void>;
+  /** Frees its name. */
+  dispose(): void;
+}
+
+/** All that took place after one step. */
+export interface Cue {
+  readonly step: number;
+  readonly changes: readonly (readonly [track: string, data: unknown])[];
+}
+
+const PREFIX = 'transition ';
+
+export const isTransitionTrack = (name: string): boolean => name.startsWith(PREFIX);
+
+export class Transitions {
+  readonly #kinds = new Map<string, Transition<unknown>>();
+  #waiting: (() => void)[] = [];
+
+  add(call: string, name: string, transition: Transition<unknown>): { track: string; dispose: () => void } {
+    requireFunction(call, "the transition's current", transition?.current);
+    requireFunction(call, "the transition's perform", transition.perform);
+    return { track: PREFIX + name, dispose: register(call, this.#kinds, PREFIX + name, transition) };
+  }
+
+  /** Those of a recording in order of time. It refuses any that could not be performed here. */
+  cuesOf(call: string, { tracks, firstStep, lastStep }: RecordedInputs): Cue[] {
+    const byStep = new Map<number, [string, unknown][]>();
+    for (const [track, { steps, values }] of tracks) {
+      if (!isTransitionTrack(track)) continue;
+      if (!this.#kinds.has(track) || !values.every(Array.isArray)) {
+        throw new TickworkError(
+          'MISSING_INPUT',
+          `${call}: the ${track} cannot be performed here. Add its plugin first.`,
+        );
+      }
+      steps.forEach((step, index) => {
+        if (step <= firstStep || step > lastStep) return;
+        const changes = (values[index] as unknown[]).map((data): [string, unknown] => [track, data]);
+        byStep.set(step - 1, (byStep.get(step - 1) ?? []).concat(changes));
+      });
+    }
+    return [...byStep].map(([step, changes]) => ({ step, changes })).sort((one, other) => one.step - other.step);
+  }
+
+  /** What leads back to the present surroundings, once some cues have been performed. */
+  wayBack(step: number, cues: readonly Cue[]): Cue {
+    const tracks = new Set(cues.flatMap(({ changes }) => changes.map(([track]) => track)));
+    return { step, changes: [...tracks].map((track) => [track, this.#kinds.get(track)?.current()]) };
+  }
+
+  async perform({ changes }: Cue, isWanted: () => boolean): Promise<void> {
+    this.release();
+    for (const [track, data] of changes) {
+      if (isWanted()) await this.#kinds.get(track)?.perform(copyData(track, data));
+    }
+  }
+
+  whenDue(): Promise<void> {
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  release(): void {
+    for (const resolve of this.#waiting.splice(0)) resolve();
+  }
+}
