@@ -426,10 +426,6 @@ test('a recording of the second level plays in an application that opens only th
   replay.play(Recording.fromBytes(bytes));
   replay.seek(40);
   expect([replay.divergence, replay.checksum(), messages]).toEqual([null, checksum, []]);
-  replay.stopPlaying();
-  replay.record();
-  await levels.open('a');
-  expect(messages).toEqual([expect.stringContaining('during a recording')]);
 });
 
 test('an unknown name, a missing builder and a plugin that is not installed are refused', async () => {

@@ -110,4 +110,5 @@ export type {
   TextureSource,
   TranscodedImage,
 } from './textures/texture-source.js';
+export { type PoseBlends, restoreBlends, saveBlends } from './transforms/pose-blends.js';
 export * from './transforms/pose-store.js';

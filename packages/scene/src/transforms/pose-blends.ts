@@ -1,4 +1,5 @@
 // Takes interpolation through a restore: each node goes on being drawn between the two poses that it had back then.
+import { $hooks } from '../keys.js';
 import { copyNumbers, TRS_LENGTH } from '../math/trs.js';
 import type { PoseStore } from './pose-store.js';
 import { CURRENT, PREVIOUS, type TrackedPose } from './tracked-pose.js';
@@ -28,9 +29,11 @@ export function saveBlends(store: PoseStore): PoseBlends | null {
 /** Draws nodes as they were drawn, once a restore has put them back. One that is not where it was is left alone. */
 export function restoreBlends({ poses, values }: PoseBlends): void {
   for (let index = 0; index < poses.length; index++) {
-    const pose = poses[index];
+    // A restore may have tracked the node anew.
+    const pose = poses[index].node[$hooks]?.pose;
+    if (!pose) continue;
     const at = index * LENGTH;
-    let isBack = pose.node.hooks?.pose === pose;
+    let isBack = true;
     for (let place = 0; isBack && place < TRS_LENGTH; place++) {
       isBack = pose.values[CURRENT + place] === values[at + TRS_LENGTH + place];
     }
