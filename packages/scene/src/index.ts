@@ -71,6 +71,7 @@ export { Resource } from './resource.js';
 export {
   ColorProperty,
   DataProperty,
+  DictionaryProperty,
   ListProperty,
   type Properties,
   RecordProperty,

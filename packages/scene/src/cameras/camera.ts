@@ -1,24 +1,34 @@
 import * as mat4 from 'gl-matrix/esm/mat4.js';
-import { describe, requireOneOf } from '../checks.js';
+import { describe } from '../checks.js';
 import { $checkRanges, $page, $requireBelow, $slot } from '../keys.js';
 import { orthonormalize } from '../math/basis.js';
 import { invertMatrix } from '../math/matrix.js';
 import { copyNumbers, readNumbers, TRS_LENGTH, TRS_SCALE } from '../math/trs.js';
 import type { NumberArray, ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode } from '../nodes/scene-node.js';
+import * as property from '../schema/property-makers.js';
+import { createFromOptions, defineSchema, type Schema } from '../schema/schema.js';
 import type { PoseStore } from '../transforms/pose-store.js';
 import { computeWorldMatrix, computeWorldRotation } from '../transforms/world-matrix.js';
 
 /** The clip depths of the near and far planes in a projection matrix. The picture is the same with either. */
 export type DepthRange = 'zero-to-one' | 'negative-one-to-one';
 
-const DEPTH_RANGES: readonly DepthRange[] = ['zero-to-one', 'negative-one-to-one'];
 const basis = /* @__PURE__ */ new Float64Array(9);
 const eye = /* @__PURE__ */ new Float64Array(16);
 const view = /* @__PURE__ */ new Float64Array(16);
 
+const PROPERTIES = {
+  depthRange: property.choice(['zero-to-one', 'negative-one-to-one'], {
+    transient: true,
+    set: (camera: Camera, range): void => camera.updateProjectionMatrix(range),
+  }),
+};
+
 /** A node that looks along its -Z axis. Its scale does not affect the picture, and it need not be in a scene. */
 export abstract class Camera extends SceneNode {
+  static override readonly schema: Schema = defineSchema(this, 'Camera', PROPERTIES, { create: createFromOptions });
+
   readonly #projection = new Float64Array(16);
   #depthRange: DepthRange = 'zero-to-one';
   #isStale = true;
@@ -41,7 +51,7 @@ export abstract class Camera extends SceneNode {
 
   /** Rebuilds the projection, for the given depth range or else the last one. */
   updateProjectionMatrix(depthRange: DepthRange = this.#depthRange): void {
-    this.#depthRange = requireOneOf('updateProjectionMatrix', depthRange, DEPTH_RANGES);
+    this.#depthRange = PROPERTIES.depthRange.check(depthRange);
     this.#isStale = true;
     this.buildProjection(this.#projection, depthRange);
     this.#isStale = false;
@@ -65,13 +75,6 @@ export abstract class Camera extends SceneNode {
 
   /** Writes the projection matrix. This is all that a new kind of camera must do. */
   protected abstract buildProjection(out: NumberArray, depthRange: DepthRange): void;
-
-  /** A camera's properties are also its options. */
-  protected override createCopy(): SceneNode {
-    const copy = new (this.constructor as new (options: Camera) => Camera)(this);
-    copy.updateProjectionMatrix(this.#depthRange);
-    return copy;
-  }
 
   /** Call after changing anything that {@link buildProjection} reads. */
   protected invalidateProjection(): void {

@@ -1,8 +1,10 @@
-import { requireFinite, requirePositive } from '@tickwork/core';
+import { requirePositive } from '@tickwork/core';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { $requireBelow } from '../keys.js';
 import type { NumberArray } from '../math/types.js';
 import type { SceneNodeOptions } from '../nodes/scene-node.js';
+import * as property from '../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../schema/schema.js';
 import { Camera, type DepthRange } from './camera.js';
 
 /** What an {@link OrthographicCamera} is made with. The limits are in the camera's own space. */
@@ -25,15 +27,26 @@ export interface OrthographicCameraOptions extends SceneNodeOptions {
 
 type Limit = 'left' | 'right' | 'bottom' | 'top' | 'near' | 'far';
 
+const PROPERTIES = {
+  left: property.number(-1),
+  right: property.number(1),
+  bottom: property.number(-1),
+  top: property.number(1),
+  near: property.number(0),
+  far: property.number(1000),
+  zoom: property.number(1, { above: 0 }),
+};
+
 /** A camera that shows a box of the world, in which size does not depend on distance. */
 export class OrthographicCamera extends Camera {
-  readonly #limits: Record<Limit, number> = { left: -1, right: 1, bottom: -1, top: 1, near: 0, far: 1000 };
+  static override readonly schema: Schema = defineSchema(this, 'OrthographicCamera', PROPERTIES);
+
+  readonly #limits: Record<Limit, number> = { left: 0, right: 0, bottom: 0, top: 0, near: 0, far: 0 };
   #zoom = 1;
 
   constructor(options: OrthographicCameraOptions = {}) {
     super(options);
-    for (const limit of Object.keys(this.#limits) as Limit[]) this.#set(limit, options[limit] ?? this.#limits[limit]);
-    this.zoom = options.zoom ?? 1;
+    assignOptions(this, PROPERTIES, options);
     this.updateProjectionMatrix();
   }
 
@@ -90,7 +103,7 @@ export class OrthographicCamera extends Camera {
     return this.#zoom;
   }
   set zoom(zoom: number) {
-    this.#zoom = requirePositive('OrthographicCamera', 'zoom', zoom);
+    this.#zoom = PROPERTIES.zoom.check(zoom);
     this.invalidateProjection();
   }
 
@@ -120,7 +133,7 @@ export class OrthographicCamera extends Camera {
   }
 
   #set(limit: Limit, value: number): void {
-    this.#limits[limit] = requireFinite('OrthographicCamera', limit, value);
+    this.#limits[limit] = PROPERTIES[limit].check(value);
     this.invalidateProjection();
   }
 }

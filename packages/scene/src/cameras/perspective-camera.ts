@@ -1,8 +1,9 @@
-import { requirePositive } from '@tickwork/core';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { $requireBelow } from '../keys.js';
 import type { NumberArray } from '../math/types.js';
 import type { SceneNodeOptions } from '../nodes/scene-node.js';
+import * as property from '../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../schema/schema.js';
 import { Camera, type DepthRange } from './camera.js';
 
 /** What a {@link PerspectiveCamera} is made with. */
@@ -17,8 +18,17 @@ export interface PerspectiveCameraOptions extends SceneNodeOptions {
   far?: number;
 }
 
+const PROPERTIES = {
+  fov: property.number(Math.PI / 4, { above: 0, below: Math.PI, unit: 'in radians, not degrees' }),
+  aspect: property.number(1, { above: 0, transient: true }),
+  near: property.number(0.1, { above: 0 }),
+  far: property.number(1000, { above: 0, max: Infinity }),
+};
+
 /** A camera in which far things look smaller. */
 export class PerspectiveCamera extends Camera {
+  static override readonly schema: Schema = defineSchema(this, 'PerspectiveCamera', PROPERTIES);
+
   #fov = 1;
   #aspect = 1;
   #near = 1;
@@ -26,10 +36,7 @@ export class PerspectiveCamera extends Camera {
 
   constructor(options: PerspectiveCameraOptions = {}) {
     super(options);
-    this.fov = options.fov ?? Math.PI / 4;
-    this.aspect = options.aspect ?? 1;
-    this.near = options.near ?? 0.1;
-    this.far = options.far ?? 1000;
+    assignOptions(this, PROPERTIES, options);
     this.updateProjectionMatrix();
   }
 
@@ -42,10 +49,7 @@ export class PerspectiveCamera extends Camera {
     return this.#fov;
   }
   set fov(fov: number) {
-    if (!(fov > 0 && fov < Math.PI)) {
-      throw new RangeError(`PerspectiveCamera: fov is ${fov}. Pass radians between 0 and Math.PI, not degrees.`);
-    }
-    this.#fov = fov;
+    this.#fov = PROPERTIES.fov.check(fov);
     this.invalidateProjection();
   }
 
@@ -54,7 +58,7 @@ export class PerspectiveCamera extends Camera {
     return this.#aspect;
   }
   set aspect(aspect: number) {
-    this.#aspect = requirePositive('PerspectiveCamera', 'aspect', aspect);
+    this.#aspect = PROPERTIES.aspect.check(aspect);
     this.invalidateProjection();
   }
 
@@ -63,7 +67,7 @@ export class PerspectiveCamera extends Camera {
     return this.#near;
   }
   set near(near: number) {
-    this.#near = requirePositive('PerspectiveCamera', 'near', near);
+    this.#near = PROPERTIES.near.check(near);
     this.invalidateProjection();
   }
 
@@ -72,7 +76,7 @@ export class PerspectiveCamera extends Camera {
     return this.#far;
   }
   set far(far: number) {
-    this.#far = far === Infinity ? far : requirePositive('PerspectiveCamera', 'far', far);
+    this.#far = PROPERTIES.far.check(far);
     this.invalidateProjection();
   }
 

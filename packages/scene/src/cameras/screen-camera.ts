@@ -1,8 +1,9 @@
-import { requireAtLeast, requireFinite, requirePositive } from '@tickwork/core';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { $requireBelow } from '../keys.js';
 import type { NumberArray } from '../math/types.js';
-import type { SceneNode, SceneNodeOptions } from '../nodes/scene-node.js';
+import type { SceneNodeOptions } from '../nodes/scene-node.js';
+import * as property from '../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../schema/schema.js';
 import { Camera, type DepthRange } from './camera.js';
 
 /** A camera whose projection depends on the size of what it draws to. An application keeps it told. */
@@ -23,12 +24,34 @@ export interface ScreenCameraOptions extends SceneNodeOptions {
   far?: number;
 }
 
+const PROPERTIES = {
+  near: property.number(-1000, { readOnly: true }),
+  far: property.number(1000, { readOnly: true }),
+  width: property.number(0, {
+    min: 0,
+    transient: true,
+    set: (camera: ScreenCamera, width): void => camera.setSurfaceSize(width, camera.height),
+  }),
+  height: property.number(0, {
+    min: 0,
+    transient: true,
+    set: (camera: ScreenCamera, height): void => camera.setSurfaceSize(camera.width, height),
+  }),
+  resolution: property.number(1, {
+    above: 0,
+    transient: true,
+    set: (camera: ScreenCamera, resolution): void => camera.setSurfaceSize(camera.width, camera.height, resolution),
+  }),
+};
+
 /** A camera for HUDs and 2D: one unit is one CSS pixel, the origin is the top left, and Y points down. */
 export class ScreenCamera extends Camera implements SurfaceSizedCamera {
+  static override readonly schema: Schema = defineSchema(this, 'ScreenCamera', PROPERTIES);
+
   /** The distance of the nearest visible point. */
-  readonly near: number;
+  readonly near!: number;
   /** The distance of the farthest visible point. */
-  readonly far: number;
+  readonly far!: number;
 
   #width = 0;
   #height = 0;
@@ -36,10 +59,8 @@ export class ScreenCamera extends Camera implements SurfaceSizedCamera {
 
   constructor(options: ScreenCameraOptions = {}) {
     super(options);
-    this.near = requireFinite('new ScreenCamera', 'near', options.near ?? -1000);
-    this.far = requireFinite('new ScreenCamera', 'far', options.far ?? 1000);
+    assignOptions(this, PROPERTIES, options);
     this[$requireBelow]('near', this.near, 'far', this.far);
-    this.setSurfaceSize(options.width ?? 0, options.height ?? 0, 1);
   }
 
   /** The width of the view in CSS pixels. */
@@ -59,9 +80,9 @@ export class ScreenCamera extends Camera implements SurfaceSizedCamera {
 
   /** Takes the size of the view. An application calls it for a full-surface viewport, or one with `fitCamera`. */
   setSurfaceSize(width: number, height: number, resolution: number = this.#resolution): void {
-    requireAtLeast('setSurfaceSize', 'width', width, 0);
-    requireAtLeast('setSurfaceSize', 'height', height, 0);
-    this.#resolution = requirePositive('setSurfaceSize', 'resolution', resolution);
+    PROPERTIES.width.check(width);
+    PROPERTIES.height.check(height);
+    this.#resolution = PROPERTIES.resolution.check(resolution);
     this.#width = width;
     this.#height = height;
     this.invalidateProjection();
@@ -70,11 +91,5 @@ export class ScreenCamera extends Camera implements SurfaceSizedCamera {
   protected override buildProjection(out: NumberArray, depthRange: DepthRange): void {
     const build = depthRange === 'zero-to-one' ? mat4.orthoZO : mat4.orthoNO;
     build(out, 0, this.#width || 1, this.#height || 1, 0, this.near, this.far);
-  }
-
-  protected override createCopy(): SceneNode {
-    const copy = super.createCopy() as ScreenCamera;
-    copy.#resolution = this.#resolution;
-    return copy;
   }
 }

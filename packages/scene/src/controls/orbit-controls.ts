@@ -1,14 +1,17 @@
 import { PRIORITY_CAMERA, requireFinite, requirePositive, Signal, type System, type TimeState } from '@tickwork/core';
+import { Camera } from '../cameras/camera.js';
 import { type FramingOptions, frameBounds } from '../cameras/frame-bounds.js';
 import { OrthographicCamera } from '../cameras/orthographic-camera.js';
 import { PerspectiveCamera } from '../cameras/perspective-camera.js';
-import { refuseArgument } from '../checks.js';
+import { refuseArgument, requireOptions } from '../checks.js';
 import type { Bounds } from '../math/bounds.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode } from '../nodes/scene-node.js';
+import * as property from '../schema/property-makers.js';
+import { defineSchema, type Schema } from '../schema/schema.js';
 import { Orbit } from './orbit.js';
 import { OrbitInput } from './orbit-input.js';
-import { applySettings, checkSettings, OrbitSettings } from './orbit-settings.js';
+import { checkSettings, OrbitSettings, SETTING_NAMES } from './orbit-settings.js';
 
 /** What {@link OrbitControls} are made with. */
 export interface OrbitControlsOptions extends Partial<OrbitSettings> {
@@ -31,11 +34,21 @@ const NEGLIGIBLE_MOVE = 1e-5;
 /** Keeps endless zooming within what float32 can draw. */
 const LARGEST_SCALE = 1e18;
 
+const PROPERTIES = {
+  camera: property.reference(() => Camera, { nullable: false, readOnly: true }),
+  target: property.vector([0, 0, 0]),
+  enabled: property.boolean(true),
+};
+
 /**
  * Orbits, zooms and pans a camera about a target with mouse, wheel, touch and keys. Add it to `app.systems`. It runs on
  * real time, so it works while the application is paused. The camera may also be moved directly.
  */
 export class OrbitControls extends OrbitSettings implements System {
+  static override readonly schema: Schema = defineSchema(this, 'OrbitControls', PROPERTIES, {
+    create: (type: typeof OrbitControls, { camera }: OrbitControls) => new type(camera, null),
+  });
+
   /** Names the system in messages. */
   readonly name: string = 'OrbitControls';
   /** It runs after what it looks at has moved. */
@@ -61,13 +74,12 @@ export class OrbitControls extends OrbitSettings implements System {
     element: HTMLElement | null,
     options: OrbitControlsOptions = {},
   ) {
-    super();
     const call = 'new OrbitControls';
+    super(requireOptions(call, options, ['target', 'enabled', ...SETTING_NAMES]));
     if (!(camera instanceof PerspectiveCamera || camera instanceof OrthographicCamera)) {
       refuseArgument(call, 'a PerspectiveCamera or an OrthographicCamera', camera);
     }
     if (element !== null && !element?.style) refuseArgument(call, 'an element of the page, or null', element);
-    applySettings(this, options, ['target', 'enabled']);
     this.camera = camera;
     this.#element = element;
     if (options.target) this.target = options.target;

@@ -1,49 +1,80 @@
 import type { Viewport } from '../cameras/viewport.js';
-import { requireOptions } from '../checks.js';
 import { $checkRanges } from '../keys.js';
+import * as property from '../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../schema/schema.js';
+
+const PROPERTIES = {
+  damping: property.number(0.08, { min: 0, unit: 'in seconds' }),
+  autoRotate: property.boolean(false),
+  autoRotateSpeed: property.number(0.3),
+  enableRotate: property.boolean(true),
+  enableZoom: property.boolean(true),
+  enablePan: property.boolean(true),
+  enableKeys: property.boolean(true),
+  rotateSpeed: property.number(1),
+  zoomSpeed: property.number(1),
+  panSpeed: property.number(1),
+  minDistance: property.number(0, { min: 0 }),
+  maxDistance: property.number(Infinity, { above: 0, max: Infinity }),
+  minZoom: property.number(0, { min: 0 }),
+  maxZoom: property.number(Infinity, { above: 0, max: Infinity }),
+  minPolarAngle: property.number(0, { min: 0, max: Math.PI, unit: 'in radians' }),
+  maxPolarAngle: property.number(Math.PI, { min: 0, max: Math.PI, unit: 'in radians' }),
+  minAzimuthAngle: property.number(-Infinity, { min: -Infinity }),
+  maxAzimuthAngle: property.number(Infinity, { max: Infinity }),
+};
 
 /** How orbit controls behave. Each setting is an option, and a property that may be changed at any time. */
 export class OrbitSettings {
+  /** The class's properties. */
+  static readonly schema: Schema = defineSchema(this, 'OrbitSettings', PROPERTIES);
+
   /** The seconds in which about two thirds of a move is made, at any frame rate. Default 0.08; 0 moves at once. */
-  damping = 0.08;
+  damping!: number;
   /** Whether the camera circles the target while nobody drags it. Default false. */
-  autoRotate = false;
+  autoRotate!: boolean;
   /** In radians a second; negative goes the other way. Default 0.3. */
-  autoRotateSpeed = 0.3;
+  autoRotateSpeed!: number;
 
   /** Whether dragging orbits. Default true. */
-  enableRotate = true;
+  enableRotate!: boolean;
   /** Whether the wheel, the middle button and a pinch zoom. Default true. */
-  enableZoom = true;
+  enableZoom!: boolean;
   /** Whether the right button, a drag with Shift and two fingers move the target. Default true. */
-  enablePan = true;
+  enablePan!: boolean;
   /** Whether arrows orbit, arrows with Shift pan, and plus and minus zoom, while the element has the focus. Default true. */
-  enableKeys = true;
+  enableKeys!: boolean;
   /** At 1, the default, a drag over the view's height is a full turn. */
-  rotateSpeed = 1;
+  rotateSpeed!: number;
   /** At 1, the default, the picture grows as a pinch does. */
-  zoomSpeed = 1;
+  zoomSpeed!: number;
   /** At 1, the default, the target stays under the pointer. */
-  panSpeed = 1;
+  panSpeed!: number;
   /** The part of the element that takes input, for a split screen. Default: all of it. */
-  viewport: Viewport | null = null;
+  viewport: Viewport | null;
 
   /** The least distance to the target. Default 0. */
-  minDistance = 0;
+  minDistance!: number;
   /** The greatest distance to the target. Default `Infinity`. */
-  maxDistance = Infinity;
+  maxDistance!: number;
   /** The least `zoom` of an orthographic camera. Default 0. */
-  minZoom = 0;
+  minZoom!: number;
   /** The greatest `zoom` of an orthographic camera. Default `Infinity`. */
-  maxZoom = Infinity;
+  maxZoom!: number;
   /** The least angle from straight above. Default 0. */
-  minPolarAngle = 0;
+  minPolarAngle!: number;
   /** The greatest angle from straight above. Default `Math.PI`; half of that keeps the camera above the ground. */
-  maxPolarAngle: number = Math.PI;
+  maxPolarAngle!: number;
   /** The least angle about Y, which is 0 on the target's +Z side. Default `-Infinity`. */
-  minAzimuthAngle: number = -Infinity;
+  minAzimuthAngle!: number;
   /** The greatest angle about Y. Default `Infinity`. */
-  maxAzimuthAngle = Infinity;
+  maxAzimuthAngle!: number;
+
+  constructor(options: Partial<OrbitSettings> = {}) {
+    assignOptions(this, PROPERTIES, options);
+    this.viewport = options.viewport ?? null;
+    checkSettings(this);
+  }
 
   /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
   [$checkRanges](): void {
@@ -51,13 +82,7 @@ export class OrbitSettings {
   }
 }
 
-/** Copies the options that are given, and refuses unknown ones. */
-export function applySettings(settings: OrbitSettings, options: Partial<OrbitSettings>, otherNames: string[]): void {
-  const names = Object.keys(new OrbitSettings()) as (keyof OrbitSettings & string)[];
-  requireOptions('new OrbitControls', options, [...otherNames, ...names]);
-  for (const name of names) if (options[name] !== undefined) Object.assign(settings, { [name]: options[name] });
-  checkSettings(settings);
-}
+export const SETTING_NAMES: readonly string[] = [...Object.keys(PROPERTIES), 'viewport'];
 
 /** Checked on use, so that two limits can be moved in either order. Only names are passed, as doubles would allocate. */
 export function checkSettings(settings: OrbitSettings): void {

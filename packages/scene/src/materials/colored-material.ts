@@ -1,7 +1,9 @@
 import { $isTranslucent } from '../keys.js';
 import type { ColorInput } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
-import type { Texture } from '../textures/texture.js';
+import * as property from '../schema/property-makers.js';
+import { defineSchema, type Schema } from '../schema/schema.js';
+import { Texture } from '../textures/texture.js';
 import { Material, type MaterialOptions } from './material.js';
 
 /** What a material with a base colour is made with. */
@@ -14,8 +16,18 @@ export interface ColoredMaterialOptions extends MaterialOptions {
   colorMap?: Texture | null;
 }
 
+const PROPERTIES = {
+  color: property.color('#fff', {
+    get: (material: ColoredMaterial): number[] => material.getVector('color').slice(0, 3),
+  }),
+  opacity: property.fraction(1),
+  colorMap: property.reference(() => Texture),
+};
+
 /** A material whose base colour is the product of a colour, a map and the primitive's vertex colours. */
 export abstract class ColoredMaterial extends Material {
+  static override readonly schema: Schema = defineSchema(this, 'ColoredMaterial', PROPERTIES);
+
   /** The base colour. It reads back as linear RGBA, and keeps the opacity unless it states an alpha. */
   get color(): ReadonlyNumberArray {
     return this.getVector('color');
@@ -29,7 +41,7 @@ export abstract class ColoredMaterial extends Material {
     return this.getNumber('color', 3);
   }
   set opacity(opacity: number) {
-    this.setNumber('color', 3, requireFraction('opacity', opacity));
+    this.setNumber('color', 3, PROPERTIES.opacity.check(opacity));
   }
 
   /** Multiplies colour and opacity. */
@@ -44,9 +56,4 @@ export abstract class ColoredMaterial extends Material {
   protected override get [$isTranslucent](): boolean {
     return this.opacity < 1;
   }
-}
-
-export function requireFraction(name: string, value: number): number {
-  if (typeof value === 'number' && value >= 0 && value <= 1) return value;
-  throw new RangeError(`Material: ${name} is ${value}. Pass a number from 0 to 1.`);
 }

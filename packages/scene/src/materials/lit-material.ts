@@ -1,10 +1,11 @@
-import { requireAtLeast } from '@tickwork/core';
 import directionalLights from '../lights/directional-lights.wgsl';
 import lights from '../lights/lights.wgsl';
 import type { ColorInput } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
-import type { Texture } from '../textures/texture.js';
-import { ColoredMaterial, type ColoredMaterialOptions, requireFraction } from './colored-material.js';
+import * as property from '../schema/property-makers.js';
+import { defineSchema, type Schema } from '../schema/schema.js';
+import { Texture } from '../textures/texture.js';
+import { ColoredMaterial, type ColoredMaterialOptions } from './colored-material.js';
 import type { MaterialDefinition, ShaderSource } from './material-definition.js';
 import lighting from './shaders/lighting.wgsl';
 import litMaterial from './shaders/lit-material.wgsl';
@@ -67,8 +68,20 @@ export function defineLitMaterial(own: MaterialDefinition): MaterialDefinition {
   };
 }
 
+const PROPERTIES = {
+  emissive: property.color('#000'),
+  emissiveIntensity: property.number(1, { min: 0 }),
+  emissiveMap: property.reference(() => Texture),
+  normalMap: property.reference(() => Texture),
+  normalScale: property.number(1),
+  occlusionMap: property.reference(() => Texture),
+  occlusionStrength: property.fraction(1),
+};
+
 /** A material that takes light, with glTF's emissive, normal and occlusion maps. */
 export abstract class LitMaterial extends ColoredMaterial {
+  static override readonly schema: Schema = defineSchema(this, 'LitMaterial', PROPERTIES);
+
   constructor(definition: MaterialDefinition, options: LitMaterialOptions) {
     super(definition);
     // Times the default black, a map would show nothing.
@@ -89,7 +102,7 @@ export abstract class LitMaterial extends ColoredMaterial {
     return this.getNumber('emissiveIntensity');
   }
   set emissiveIntensity(intensity: number) {
-    this.setParameter('emissiveIntensity', requireAtLeast('Material', 'emissiveIntensity', intensity, 0));
+    this.setParameter('emissiveIntensity', PROPERTIES.emissiveIntensity.check(intensity));
   }
 
   /** Multiplies the emissive colour. */
@@ -129,6 +142,6 @@ export abstract class LitMaterial extends ColoredMaterial {
     return this.getNumber('occlusionStrength');
   }
   set occlusionStrength(strength: number) {
-    this.setParameter('occlusionStrength', requireFraction('occlusionStrength', strength));
+    this.setParameter('occlusionStrength', PROPERTIES.occlusionStrength.check(strength));
   }
 }

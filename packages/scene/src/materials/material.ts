@@ -1,4 +1,4 @@
-import { requireAtLeast, requireFinite } from '@tickwork/core';
+import { requireFinite } from '@tickwork/core';
 import { release } from '@tickwork/lifetime';
 import { refuseArgument, requireAlive, requireInstance, requireOneOf, requireOptions } from '../checks.js';
 import {
@@ -13,7 +13,10 @@ import {
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { Resource, swapCount } from '../resource.js';
+import * as property from '../schema/property-makers.js';
+import { defineSchema, type Schema } from '../schema/schema.js';
 import { Texture } from '../textures/texture.js';
+import { DEFINITION_PROPERTIES } from './definition-properties.js';
 import { createMapTransform, type MapTransform, updateMapTransform } from './map-transform.js';
 import {
   ALPHA_CUTOFF_OFFSET,
@@ -60,13 +63,33 @@ interface DrawState {
   boundsMargin: number;
 }
 
+const ALPHA_MODES = ['opaque', 'mask', 'blend'] as const;
 const colorScratch = [0, 0, 0, 1];
+
+const PROPERTIES = {
+  alphaCutoff: property.number(0.5),
+  blendMode: property.choice(['normal', 'additive', 'multiply']),
+  doubleSided: property.boolean(false),
+  depthTest: property.boolean(true),
+  toneMapped: property.boolean(true),
+  boundsMargin: property.number(0, { min: 0 }),
+};
 
 /**
  * How a surface looks: a {@link MaterialDefinition} with values and textures, which it holds. Changing a number or
  * colour uploads a few bytes; changing anything else may need a new pipeline.
  */
 export class Material extends Resource {
+  /** The class's properties. */
+  static readonly schema: Schema = defineSchema(this, 'Material', {
+    name: property.string(''),
+    // Null while they follow the other properties.
+    alphaMode: property.choice(ALPHA_MODES, { nullable: true, get: (material: Material) => material.#state.alphaMode }),
+    depthWrite: property.boolean(null, { get: (material: Material) => material.#state.depthWrite }),
+    ...PROPERTIES,
+    ...DEFINITION_PROPERTIES,
+  });
+
   /** @internal */
   readonly [$layout]: MaterialLayout;
   /** @internal The rows that shaders read. */
@@ -101,12 +124,12 @@ export class Material extends Resource {
     return this.#definition;
   }
 
-  /** What alpha does. Until it is set, the material blends while it has an opacity below 1 or a blend mode. */
+  /** What alpha does. Until it is set, or after null, the material blends while it has an opacity below 1 or a blend mode. */
   get alphaMode(): AlphaMode {
     return this[$alphaModeUnder](1);
   }
-  set alphaMode(mode: AlphaMode) {
-    this.#setState('alphaMode', requireOneOf('alphaMode', mode, ['opaque', 'mask', 'blend']));
+  set alphaMode(mode: AlphaMode | null) {
+    this.#setState('alphaMode', mode === null ? null : requireOneOf('alphaMode', mode, ALPHA_MODES));
   }
 
   /** The alpha below which a `mask` material has a hole. */
@@ -114,7 +137,7 @@ export class Material extends Resource {
     return this[$values][ALPHA_CUTOFF_OFFSET];
   }
   set alphaCutoff(cutoff: number) {
-    requireFinite('Material', 'alphaCutoff', cutoff);
+    PROPERTIES.alphaCutoff.check(cutoff);
     // A mask that cuts nothing shows the colour of invisible texels, so its maps are read in another way.
     if (cutoff > 0 !== this.alphaCutoff > 0) this[$structureVersion]++;
     this[$values][ALPHA_CUTOFF_OFFSET] = cutoff;
@@ -126,7 +149,7 @@ export class Material extends Resource {
     return this.#state.blendMode;
   }
   set blendMode(mode: BlendMode) {
-    this.#setState('blendMode', requireOneOf('blendMode', mode, ['normal', 'additive', 'multiply']));
+    this.#setState('blendMode', PROPERTIES.blendMode.check(mode));
   }
 
   /** Whether back faces are drawn, and lit from their own side. */
@@ -145,12 +168,12 @@ export class Material extends Resource {
     this.#setState('depthTest', Boolean(depthTest));
   }
 
-  /** Whether this surface hides farther ones that are drawn later. */
+  /** Whether this surface hides farther ones that are drawn later. Null follows `alphaMode`. */
   get depthWrite(): boolean {
     return this[$depthWriteUnder](1);
   }
-  set depthWrite(depthWrite: boolean) {
-    this.#setState('depthWrite', Boolean(depthWrite));
+  set depthWrite(depthWrite: boolean | null) {
+    this.#setState('depthWrite', depthWrite === null ? null : Boolean(depthWrite));
   }
 
   /** How far its shader can move a vertex, in the mesh's own space, so that culling allows for it. */
@@ -158,7 +181,7 @@ export class Material extends Resource {
     return this.#state.boundsMargin;
   }
   set boundsMargin(margin: number) {
-    this.#setState('boundsMargin', requireAtLeast('Material', 'boundsMargin', margin, 0));
+    this.#setState('boundsMargin', PROPERTIES.boundsMargin.check(margin));
   }
 
   /** Whether the viewport's exposure and tone mapping apply. */
@@ -273,19 +296,28 @@ export class Material extends Resource {
   clone(): this {
     requireAlive('clone', this);
     const copy = this.createCopy();
+    // What every material has is copied as it is stored, which is many times faster than property by property.
     copy.name = this.name;
     copy.#state = { ...this.#state };
     for (const name in this.#mapTransforms) copy.setMapTransform(name, this.getMapTransform(name));
     copy[$values].set(this[$values]);
     for (const name of this[$layout].maps.keys()) copy.setMap(name, this.getMap(name));
+    const { schema } = this.constructor as typeof Material;
+    const { parameters, maps } = this[$layout];
+    for (const [name, each] of schema.properties) {
+      if (each.options.readOnly || parameters.has(name) || maps.has(name) || Material.schema.properties.has(name))
+        continue;
+      const value = schema.get(this, name);
+      if (!each.equals(schema.get(copy, name), value)) schema.set(copy, name, each.copy(value));
+    }
     copy.notifyChange();
     return copy as this;
   }
 
-  /** Makes a material of the same kind for {@link clone}. Override it if your constructor needs arguments. */
+  /** Makes a material of the same kind for {@link clone}. By default the schema says how. */
   protected createCopy(): Material {
     if (this.constructor === Material) return new Material(this.definition);
-    return new (this.constructor as new () => Material)();
+    return (this.constructor as typeof Material).schema.constructLike(this, Material.schema) as Material;
   }
 
   /** @internal Changes to a definition with the same layout. The caller notifies. */
@@ -326,13 +358,13 @@ export class Material extends Resource {
   }
 
   #optionNames(): string[] {
+    const { parameters, maps } = this[$layout];
     const names = [
-      ...this[$layout].parameters.keys(),
-      ...this[$layout].maps.keys(),
-      'opacity',
-      ...Object.keys(this.#state),
+      ...(this.constructor as typeof Material).schema.properties.keys(),
+      ...parameters.keys(),
+      ...maps.keys(),
     ];
-    return [...names, 'alphaCutoff', 'toneMapped', 'name'].filter((name) => name in this);
+    return [...new Set(names)].filter((name) => name in this);
   }
 
   #parameter(name: string): { offset: number; size: number } {

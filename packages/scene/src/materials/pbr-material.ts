@@ -1,5 +1,6 @@
-import type { Texture } from '../textures/texture.js';
-import { requireFraction } from './colored-material.js';
+import * as property from '../schema/property-makers.js';
+import { defineSchema, type Schema } from '../schema/schema.js';
+import { Texture } from '../textures/texture.js';
 import { defineLitMaterial, LitMaterial, type LitMaterialOptions } from './lit-material.js';
 import type { MaterialDefinition } from './material-definition.js';
 import code from './shaders/metallic-roughness.wgsl';
@@ -21,8 +22,16 @@ export const PBR: MaterialDefinition = /* @__PURE__ */ defineLitMaterial({
   shader: [{ name: 'metallic-roughness.wgsl', code }],
 });
 
+const PROPERTIES = {
+  metallic: property.fraction(0),
+  roughness: property.fraction(0.5),
+  metallicRoughnessMap: property.reference(() => Texture),
+};
+
 /** glTF's metallic-roughness material. */
 export class PbrMaterial extends LitMaterial {
+  static override readonly schema: Schema = defineSchema(this, 'PbrMaterial', PROPERTIES);
+
   /** @param definition For subclasses: one that has at least this material's parameters and maps. */
   constructor(options: PbrMaterialOptions = {}, definition: MaterialDefinition = PBR) {
     super(definition, options);
@@ -36,7 +45,7 @@ export class PbrMaterial extends LitMaterial {
     return this.getNumber('metallic');
   }
   set metallic(metallic: number) {
-    this.setParameter('metallic', requireFraction('metallic', metallic));
+    this.setParameter('metallic', PROPERTIES.metallic.check(metallic));
   }
 
   /** From 0 for a mirror to 1 for chalk. */
@@ -44,7 +53,7 @@ export class PbrMaterial extends LitMaterial {
     return this.getNumber('roughness');
   }
   set roughness(roughness: number) {
-    this.setParameter('roughness', requireFraction('roughness', roughness));
+    this.setParameter('roughness', PROPERTIES.roughness.check(roughness));
   }
 
   /** Green multiplies roughness, and blue metallic. */

@@ -1,7 +1,8 @@
 import type { ColorInput } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
-import type { Texture } from '../textures/texture.js';
-import { requireFraction } from './colored-material.js';
+import * as property from '../schema/property-makers.js';
+import { defineSchema, type Schema } from '../schema/schema.js';
+import { Texture } from '../textures/texture.js';
 import { defineLitMaterial, LitMaterial, type LitMaterialOptions } from './lit-material.js';
 import code from './shaders/specular-glossiness.wgsl';
 
@@ -22,8 +23,16 @@ const SPECULAR_GLOSSINESS = /* @__PURE__ */ defineLitMaterial({
   shader: [{ name: 'specular-glossiness.wgsl', code }],
 });
 
+const PROPERTIES = {
+  specular: property.color('#fff'),
+  glossiness: property.fraction(1),
+  specularGlossinessMap: property.reference(() => Texture),
+};
+
 /** The material of KHR_materials_pbrSpecularGlossiness, which older glTF files use. `color` is its diffuse colour. */
 export class SpecularGlossinessMaterial extends LitMaterial {
+  static override readonly schema: Schema = defineSchema(this, 'SpecularGlossinessMaterial', PROPERTIES);
+
   constructor(options: SpecularGlossinessMaterialOptions = {}) {
     super(SPECULAR_GLOSSINESS, options);
   }
@@ -41,7 +50,7 @@ export class SpecularGlossinessMaterial extends LitMaterial {
     return this.getNumber('glossiness');
   }
   set glossiness(glossiness: number) {
-    this.setParameter('glossiness', requireFraction('glossiness', glossiness));
+    this.setParameter('glossiness', PROPERTIES.glossiness.check(glossiness));
   }
 
   /** Its colour multiplies specular, and its alpha glossiness. */

@@ -1,3 +1,5 @@
+import * as property from '../schema/property-makers.js';
+import { defineSchema, type Schema } from '../schema/schema.js';
 import { ColoredMaterial, type ColoredMaterialOptions } from './colored-material.js';
 import type { MaterialDefinition } from './material-definition.js';
 import code from './shaders/unlit.wgsl';
@@ -9,8 +11,14 @@ const UNLIT: MaterialDefinition = {
   shader: [{ name: 'unlit.wgsl', code }],
 };
 
+const PROPERTIES = {
+  toneMapped: property.boolean(false),
+};
+
 /** A surface that shows its base colour exactly, whatever the lights. */
 export class UnlitMaterial extends ColoredMaterial {
+  static override readonly schema: Schema = defineSchema(this, 'UnlitMaterial', PROPERTIES);
+
   constructor(options: ColoredMaterialOptions = {}) {
     super(UNLIT, { toneMapped: false });
     this.applyOptions(options);

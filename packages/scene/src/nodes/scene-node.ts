@@ -48,7 +48,7 @@ const PROPERTIES = {
     set: (node: SceneNode, values) => node.setScale(values[0], values[1], values[2]),
   }),
   visible: property.boolean(true),
-  layers: property.number(1, { integer: true, min: -(2 ** 31), max: 2 ** 32 - 1, unit: 'as a mask such as 1 << 3' }),
+  layers: property.mask(),
   userData: property.data(
     {},
     {
@@ -362,11 +362,10 @@ export class SceneNode extends TransformNode {
 
   /** Makes a childless node of the same kind for {@link clone}, which then writes its properties. */
   protected createCopy(): SceneNode {
-    const type = this.constructor as typeof SceneNode;
-    return type.schema.construct(type.schema.read(this, SceneNode.schema), type) as SceneNode;
+    return (this.constructor as typeof SceneNode).schema.constructLike(this, SceneNode.schema) as SceneNode;
   }
 
-  /** Runs on each copy once {@link clone} has made them all. Override it to point references at their copies. */
+  /** Runs on each copy once {@link clone} has made them all. Override it for state that is no property. */
   protected finishCopy(_original: SceneNode, _copies: ReadonlyMap<SceneNode, SceneNode>): void {}
 
   /**

@@ -7,13 +7,26 @@ import type { Shadows } from '../features/shadows/shadows.js';
 import type { ViewFeature } from '../features/view-planner.js';
 import { $markMoved, $setScene, $slot, $transforms } from '../keys.js';
 import { swapCount } from '../resource.js';
+import type { Property } from '../schema/property.js';
+import * as property from '../schema/property-makers.js';
+import { defineSchema, type Schema } from '../schema/schema.js';
 import type { PoseStore } from '../transforms/pose-store.js';
 import { TransformStore } from '../transforms/transform-store.js';
 import { sendBeforeEachDraw, type UpcomingFrame } from './before-draw.js';
 import { SceneNode, type SceneNodeOptions } from './scene-node.js';
 
+/** It names no class, so that a program carries only the features that it imports. The setter checks it. */
+const feature = (): Property => property.reference(() => Object);
+const PROPERTIES = {
+  shadows: feature(),
+  environment: feature(),
+  fog: feature(),
+};
+
 /** The root of a hierarchy that can be drawn. */
 export class Scene extends SceneNode {
+  static override readonly schema: Schema = defineSchema(this, 'Scene', PROPERTIES);
+
   /** Behaviour that belongs to this scene and is destroyed with it. An application runs those of its own scene. */
   readonly systems: SystemRegistry = new SystemRegistry();
 

@@ -17,7 +17,9 @@ function areListsEqual<Item>(
   isSame: (first: Item, second: Item) => boolean,
 ): boolean {
   if (!one || !another) return one === another;
-  return one.length === another.length && Array.from(one).every((item, index) => isSame(item, another[index]));
+  if (one.length !== another.length) return false;
+  for (let index = 0; index < one.length; index++) if (!isSame(one[index], another[index])) return false;
+  return true;
 }
 
 /** As many finite numbers as its default has. */
@@ -34,7 +36,7 @@ export class VectorProperty extends Property<ReadonlyNumberArray> {
   }
 
   override copy(value: ReadonlyNumberArray): ReadonlyNumberArray {
-    return value && Array.from(value);
+    return value && [...(value as number[])];
   }
 
   override equals(one: ReadonlyNumberArray, another: ReadonlyNumberArray): boolean {
@@ -55,10 +57,11 @@ export class ColorProperty extends Property<ColorInput | null> {
   }
 
   override copy(value: ColorInput | null): ColorInput | null {
-    return isList(value) ? Array.from(value as ReadonlyNumberArray) : value;
+    return isList(value) ? [...(value as number[])] : value;
   }
 
   override equals(one: ColorInput | null, another: ColorInput | null): boolean {
+    if (isList(one) && isList(another) && one.length === another.length) return areListsEqual(one, another, Object.is);
     const [first, second] = [one, another].map((color) => (color === null ? null : parseColor(color)));
     return areListsEqual(first, second, Object.is);
   }
@@ -153,6 +156,37 @@ export class RecordProperty extends Property<Record<string, unknown>> {
       field.check(givenOrDefault((value as Record<string, unknown>)[name], field), `${label}.${name}`);
     }
     return super.refuse(value, label);
+  }
+}
+
+/** A plain object with any keys, whose values are of one kind. */
+export class DictionaryProperty<Item> extends Property<Record<string, Item>> {
+  readonly type = 'dictionary';
+  /** What each value is. */
+  readonly item: Property<Item>;
+
+  constructor(item: Property<Item>, options?: PropertyOptions<Record<string, Item>>) {
+    super({}, options);
+    this.item = item;
+  }
+
+  get expected(): string {
+    return `an object in which each value is ${this.item.expected}`;
+  }
+
+  override copy(value: Record<string, Item>, map?: ReferenceMap): Record<string, Item> {
+    return value && Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.item.copy(item, map)]));
+  }
+
+  override equals(one: Record<string, Item>, another: Record<string, Item>): boolean {
+    if (!one || !another) return one === another;
+    const keys = Object.keys(one);
+    const isSame = (key: string): boolean => Object.hasOwn(another, key) && this.item.equals(one[key], another[key]);
+    return keys.length === Object.keys(another).length && keys.every(isSame);
+  }
+
+  protected isValid(value: unknown): boolean {
+    return isRecord(value) && Object.values(value).every((item) => this.item.accepts(item));
   }
 }
 

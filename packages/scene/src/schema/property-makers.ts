@@ -4,6 +4,7 @@ import type { ReadonlyNumberArray } from '../math/types.js';
 import {
   ColorProperty,
   DataProperty,
+  DictionaryProperty,
   ListProperty,
   type Properties,
   RecordProperty,
@@ -19,14 +20,14 @@ import {
   StringProperty,
 } from './scalar-properties.js';
 
-/** A number within a range. With no default it must be given. */
-export function number(defaultValue?: number, options?: NumberRange & PropertyOptions<number>): NumberProperty {
-  return new NumberProperty(defaultValue, options);
+/** A number within a range. With no default it must be given, and a default of null makes it nullable. */
+export function number(defaultValue?: number | null, options?: NumberRange & PropertyOptions<number>): NumberProperty {
+  return new NumberProperty(defaultValue as number, { nullable: defaultValue === null, ...options });
 }
 
-/** True or false. */
-export function boolean(defaultValue: boolean, options?: PropertyOptions<boolean>): BooleanProperty {
-  return new BooleanProperty(defaultValue, options);
+/** True or false. A default of null makes it nullable. */
+export function boolean(defaultValue: boolean | null, options?: PropertyOptions<boolean>): BooleanProperty {
+  return new BooleanProperty(defaultValue as boolean, { nullable: defaultValue === null, ...options });
 }
 
 /** Any text. With no default it must be given. */
@@ -34,12 +35,12 @@ export function string(defaultValue?: string, options?: PropertyOptions<string>)
   return new StringProperty(defaultValue, options);
 }
 
-/** One of some strings or numbers. The first is the default. */
+/** One of some strings or numbers. The first is the default, or null if it is nullable. */
 export function choice<const Choice extends string | number>(
   choices: readonly Choice[],
   options?: PropertyOptions<Choice>,
 ): ChoiceProperty<Choice> {
-  return new ChoiceProperty(choices, choices[0], options);
+  return new ChoiceProperty(choices, options?.nullable ? (null as never) : choices[0], options);
 }
 
 /** A colour. A default of null makes it nullable. */
@@ -53,6 +54,16 @@ export function vector(
   options?: PropertyOptions<ReadonlyNumberArray>,
 ): VectorProperty {
   return new VectorProperty(defaultValue, options);
+}
+
+/** A mask of 32 layers. By default the first. */
+export function mask(): NumberProperty {
+  return number(1, { integer: true, min: -(2 ** 31), max: 2 ** 32 - 1, unit: 'as a mask such as 1 << 3' });
+}
+
+/** A number from 0 to 1. */
+export function fraction(defaultValue: number): NumberProperty {
+  return number(defaultValue, { min: 0, max: 1 });
 }
 
 /** An instance of the class that `target` returns, which may be one that is defined later. By default null. */
@@ -71,6 +82,14 @@ export function list<Item>(item: Property<Item>, options?: PropertyOptions<reado
 /** A plain object with known fields. */
 export function record(fields: Properties, options?: PropertyOptions<Record<string, unknown>>): RecordProperty {
   return new RecordProperty(fields, options);
+}
+
+/** A plain object with any keys, whose values are of one kind. By default empty. */
+export function dictionary<Item>(
+  item: Property<Item>,
+  options?: PropertyOptions<Record<string, Item>>,
+): DictionaryProperty<Item> {
+  return new DictionaryProperty(item, options);
 }
 
 /** Any value, unchecked. */

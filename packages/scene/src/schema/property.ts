@@ -13,7 +13,7 @@ export interface PropertyOptions<Value = unknown> {
   /** It follows from where the object is used, as a camera's aspect does. Clones copy it; files and snapshots do not. */
   transient?: boolean;
   /** Reads it, where the object has no property of this name. */
-  get?(owner: never): Value;
+  get?(owner: never): Value | null;
   /** Writes it, where the object has no property of this name. */
   set?(owner: never, value: Value): void;
 }

@@ -23,12 +23,19 @@ export class NumberProperty extends Property<number> {
   readonly range: Readonly<NumberRange>;
   readonly #min: number;
   readonly #max: number;
+  readonly #above: number;
+  readonly #below: number;
+  readonly #isInteger: boolean;
 
   constructor(defaultValue: number | undefined, options: NumberRange & PropertyOptions<number> = {}) {
     super(defaultValue, options);
     this.range = options;
     this.#min = options.min ?? -Number.MAX_VALUE;
     this.#max = options.max ?? Number.MAX_VALUE;
+    // No number is at most NaN, or at least it.
+    this.#above = options.above ?? NaN;
+    this.#below = options.below ?? NaN;
+    this.#isInteger = options.integer === true;
   }
 
   get expected(): string {
@@ -57,9 +64,8 @@ export class NumberProperty extends Property<number> {
   }
 
   #isWithin(value: number): boolean {
-    const { above, below, integer } = this.range;
-    if (value <= (above as number) || value >= (below as number)) return false;
-    return value >= this.#min && value <= this.#max && (!integer || Math.floor(value) === value);
+    if (value <= this.#above || value >= this.#below) return false;
+    return value >= this.#min && value <= this.#max && (!this.#isInteger || Math.floor(value) === value);
   }
 }
 

@@ -32,6 +32,10 @@ export class Schema {
   /** What it was defined with, and its base's `create` if it has none. */
   readonly options: Readonly<SchemaOptions>;
 
+  /** The same properties. Every clone walks them, and V8 allocates for each entry of a map's. */
+  readonly #entries: { name: string; each: Property }[];
+  #rest: { base: Schema; entries: { name: string; each: Property }[] } | null = null;
+
   /** Use {@link defineSchema}. */
   constructor(type: ClassOf, name: string, properties: Properties, options: SchemaOptions) {
     this.name = name;
@@ -40,13 +44,14 @@ export class Schema {
     this.options = { create: this.base?.options.create, ...options };
     const inherited = [...(this.base?.properties ?? [])].filter(([key]) => !options.omit?.includes(key));
     this.properties = new Map([...inherited, ...Object.entries(properties)]);
+    this.#entries = Array.from(this.properties, ([key, each]) => ({ name: key, each }));
     for (const [key, each] of Object.entries(properties)) each.label = `${name}: ${key}`;
   }
 
   /** One property's value. It may be the object's live data. */
   get(owner: object, name: string): unknown {
-    const get = this.properties.get(name)?.options.get;
-    return get ? get(owner as never) : (owner as Values)[name];
+    const each = this.properties.get(name);
+    return each ? read(owner, name, each) : (owner as Values)[name];
   }
 
   /** Checks and writes one property. */
@@ -62,18 +67,20 @@ export class Schema {
   /** Copies of an object's values, but for those that `base` has too. */
   read(owner: object, base?: Schema): Values {
     const values: Values = {};
-    for (const [name, each] of this.properties) {
-      if (!base?.properties.has(name)) values[name] = each.copy(this.get(owner, name));
-    }
+    for (const { name, each } of this.#beyond(base)) values[name] = each.copy(read(owner, name, each));
     return values;
   }
 
   /** Gives `copy` the values of `original`, but for those that `base` has too. References pass through `map`. */
   copy(original: object, copy: object, map?: ReferenceMap, base?: Schema): void {
-    for (const [name, each] of this.properties) {
-      if (each.options.readOnly || base?.properties.has(name)) continue;
-      const value = each.copy(this.get(original, name), map);
-      if (!each.equals(this.get(copy, name), value)) write(copy, name, each, value);
+    for (const { name, each } of this.#beyond(base)) {
+      if (each.options.readOnly) continue;
+      const given = read(original, name, each);
+      const present = read(copy, name, each);
+      // A reference may still have to be mapped, and a list that both hold be parted.
+      if (given === present && Object.isFrozen(given)) continue;
+      const value = each.copy(given, map);
+      if (!each.equals(present, value) || (given === present && value !== given)) write(copy, name, each, value);
     }
   }
 
@@ -89,7 +96,10 @@ export class Schema {
   /** Makes an instance with the given values, and defaults for the rest. `type` may be a subclass with no schema. */
   create(given: Values, type: ClassOf = this.type): object {
     const values: Values = {};
-    for (const [name, each] of this.properties) values[name] = each.copy(each.check(givenOrDefault(given[name], each)));
+    for (const [name, each] of this.properties) {
+      if (each.options.transient && given[name] === undefined) continue;
+      values[name] = each.copy(each.check(givenOrDefault(given[name], each)));
+    }
     const instance = this.construct(values, type);
     try {
       this.write(instance, values);
@@ -104,6 +114,23 @@ export class Schema {
   construct(values: Values, type: ClassOf = this.type): object {
     return this.options.create?.(type as never, values as never) ?? new (type as new () => object)();
   }
+
+  /** Calls the constructor of `original`'s class with its values, but for those that `base` has too. */
+  constructLike(original: object, base?: Schema): object {
+    return this.construct(this.options.create ? this.read(original, base) : {}, original.constructor as ClassOf);
+  }
+
+  #beyond(base: Schema | undefined): readonly { name: string; each: Property }[] {
+    if (base === undefined) return this.#entries;
+    if (this.#rest?.base !== base) {
+      this.#rest = { base, entries: this.#entries.filter(({ name, each }) => base.properties.get(name) !== each) };
+    }
+    return this.#rest.entries;
+  }
+}
+
+function read(owner: object, name: string, { options }: Property): unknown {
+  return options.get ? options.get(owner as never) : (owner as Values)[name];
 }
 
 function write(owner: object, name: string, { options }: Property, value: unknown): void {

@@ -1,7 +1,10 @@
-import { requireAtLeast, TickworkError } from '@tickwork/core';
+import { TickworkError } from '@tickwork/core';
 import { referenceCount, release, retain } from '@tickwork/lifetime';
-import { describe, requireAlive, requireOneOf, requireOptions } from '../checks.js';
+import { describe, requireAlive, requireOptions } from '../checks.js';
 import { Resource, swapCount } from '../resource.js';
+import type { Property, PropertyOptions } from '../schema/property.js';
+import * as property from '../schema/property-makers.js';
+import { defineSchema, type Schema } from '../schema/schema.js';
 import { TextureImage } from './texture-image.js';
 import type { TextureSource } from './texture-source.js';
 
@@ -37,28 +40,46 @@ export interface TextureOptions extends Partial<TextureSampling> {
   mipmaps?: boolean;
 }
 
-const DEFAULT_SAMPLING: TextureSampling = {
-  wrapU: 'repeat',
-  wrapV: 'repeat',
-  magFilter: 'linear',
-  minFilter: 'linear',
-  mipmapFilter: 'linear',
-  anisotropy: 1,
-  colorSpace: 'auto',
+/** Where the schema finds one part of a texture's sampling. */
+const inSampling = <Value>(key: keyof TextureSampling): PropertyOptions<Value> => ({
+  get: (texture: Texture) => texture.sampling[key] as Value,
+  set: (texture: Texture, value) => texture.setSampling({ [key]: value }),
+});
+const WRAPS = ['repeat', 'mirror-repeat', 'clamp-to-edge'];
+const FILTERS = ['linear', 'nearest'];
+const SAMPLING: Record<keyof TextureSampling, Property> = {
+  wrapU: property.choice(WRAPS, inSampling('wrapU')),
+  wrapV: property.choice(WRAPS, inSampling('wrapV')),
+  magFilter: property.choice(FILTERS, inSampling('magFilter')),
+  minFilter: property.choice(FILTERS, inSampling('minFilter')),
+  mipmapFilter: property.choice([...FILTERS, 'none'], inSampling('mipmapFilter')),
+  anisotropy: property.number(1, { min: 1, ...inSampling('anisotropy') }),
+  colorSpace: property.choice(['auto', 'srgb', 'linear'], inSampling('colorSpace')),
 };
-const WRAPS: TextureWrap[] = ['repeat', 'mirror-repeat', 'clamp-to-edge'];
-const FILTERS: TextureFilter[] = ['nearest', 'linear'];
+const SAMPLING_NAMES = Object.keys(SAMPLING) as (keyof TextureSampling)[];
 
 /** An image, which it holds, and how to read it. Coordinates start at the image's top left. */
 export class Texture extends Resource {
+  /** The class's properties. */
+  static readonly schema: Schema = defineSchema(
+    this,
+    'Texture',
+    {
+      name: property.string(''),
+      image: property.reference(() => TextureImage, { nullable: false, readOnly: true }),
+      ...SAMPLING,
+    },
+    { create: (type: typeof Texture, { image }: Texture) => new type(image) },
+  );
+
   #image: TextureImage;
   #sampling: Readonly<TextureSampling>;
 
   constructor(source: TextureSource | TextureImage, options: TextureOptions = {}) {
     super();
-    requireOptions('new Texture', options, ['name', 'mipmaps', ...Object.keys(DEFAULT_SAMPLING)]);
+    requireOptions('new Texture', options, ['name', 'mipmaps', ...SAMPLING_NAMES]);
     this.name = options.name ?? '';
-    this.#sampling = mergeSampling(DEFAULT_SAMPLING, options);
+    this.#sampling = mergeSampling({}, options);
     this.#image = retain(source instanceof TextureImage ? source : new TextureImage(source, options));
   }
 
@@ -84,10 +105,9 @@ export class Texture extends Resource {
 
   /** Changes the given parts of {@link sampling}. */
   setSampling(changes: Partial<TextureSampling>): this {
-    requireOptions('setSampling', changes, Object.keys(DEFAULT_SAMPLING));
+    requireOptions('setSampling', changes, SAMPLING_NAMES);
     const sampling = mergeSampling(this.#sampling, changes);
-    const keys = Object.keys(sampling) as (keyof TextureSampling)[];
-    if (keys.every((key) => sampling[key] === this.#sampling[key])) return this;
+    if (SAMPLING_NAMES.every((key) => sampling[key] === this.#sampling[key])) return this;
     this.#sampling = sampling;
     this.notifyChange();
     return this;
@@ -125,16 +145,10 @@ export class Texture extends Resource {
   }
 }
 
-function mergeSampling(base: TextureSampling, changes: Partial<TextureSampling>): Readonly<TextureSampling> {
-  const choose = <Key extends keyof TextureSampling>(key: Key, choices: TextureSampling[Key][]): TextureSampling[Key] =>
-    requireOneOf(`Texture ${key}`, changes[key] ?? base[key], choices);
-  return Object.freeze({
-    wrapU: choose('wrapU', WRAPS),
-    wrapV: choose('wrapV', WRAPS),
-    magFilter: choose('magFilter', FILTERS),
-    minFilter: choose('minFilter', FILTERS),
-    mipmapFilter: choose('mipmapFilter', [...FILTERS, 'none']),
-    anisotropy: requireAtLeast('Texture', 'anisotropy', changes.anisotropy ?? base.anisotropy, 1),
-    colorSpace: choose('colorSpace', ['auto', 'srgb', 'linear']),
-  });
+function mergeSampling(base: Partial<TextureSampling>, changes: Partial<TextureSampling>): Readonly<TextureSampling> {
+  const entries = SAMPLING_NAMES.map((key) => [
+    key,
+    SAMPLING[key].check(changes[key] ?? base[key] ?? SAMPLING[key].default),
+  ]);
+  return Object.freeze(Object.fromEntries(entries));
 }

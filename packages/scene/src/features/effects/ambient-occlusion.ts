@@ -1,6 +1,7 @@
-import { requireAtLeast, requirePositive } from '@tickwork/core';
 import { requireOptions } from '../../checks.js';
-import { $checkRanges } from '../../keys.js';
+import { $checkRanges, $depthImage } from '../../keys.js';
+import * as property from '../../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
 import type {
   PassImage,
   PassImageKind,
@@ -46,32 +47,37 @@ const SHADING: ShadingFeature = {
   inputs: { screenOcclusionImage: 'linear' },
 };
 
+const PROPERTIES = {
+  enabled: property.boolean(true),
+  radius: property.number(0.5, { above: 0 }),
+  strength: property.number(2, { min: 0 }),
+};
+
 /** Darkens ambient and environment light in creases and where things touch. Direct and emitted light stay as they are. */
 export class AmbientOcclusion implements ViewEffect {
+  /** The class's properties. */
+  static readonly schema: Schema = defineSchema(this, 'AmbientOcclusion', PROPERTIES);
+
   /** Whether it is applied. Lit materials have one pipeline with it and one without. */
-  enabled: boolean;
+  enabled!: boolean;
   /** How far away, in metres, a surface still darkens another. */
-  radius: number;
+  radius!: number;
   /** The power to which the share of open sky is raised. More is darker. */
-  strength: number;
+  strength!: number;
   /** @internal For later effects of the view that was planned last. */
-  depthImage: PassImage | null = null;
+  [$depthImage]: PassImage | null = null;
 
   readonly #inputs: PassImage[] = [];
 
   constructor(options: AmbientOcclusionOptions = {}) {
-    requireOptions('new AmbientOcclusion', options, ['enabled', 'radius', 'strength']);
-    this.enabled = options.enabled ?? true;
-    this.radius = options.radius ?? 0.5;
-    this.strength = options.strength ?? 2;
-    this[$checkRanges]();
+    assignOptions(this, PROPERTIES, requireOptions('new AmbientOcclusion', options, Object.keys(PROPERTIES)));
   }
 
-  /** @internal */
+  /** The renderer calls it for each view. */
   plan(planner: ViewPlanner): void {
     this[$checkRanges]();
-    this.depthImage = this.enabled ? drawViewDepth(planner) : null;
-    if (this.depthImage === null) return;
+    this[$depthImage] = this.enabled ? drawViewDepth(planner) : null;
+    if (this[$depthImage] === null) return;
     const { width, height } = planner.output;
     const row = planner.rows.append(1);
     const { data } = planner.rows;
@@ -82,7 +88,7 @@ export class AmbientOcclusion implements ViewEffect {
     const inputs = this.#inputs;
     const image = planner.createImage(OCCLUSION, (width + 1) >> 1, (height + 1) >> 1);
     const between = planner.createImage(OCCLUSION, image.width, image.height);
-    inputs[0] = this.depthImage;
+    inputs[0] = this[$depthImage];
     planner.drawScreen(SEARCH, image, row, inputs);
     // One blur takes out the pattern, and a second the faint copies of outlines that single samples leave.
     inputs[0] = image;
@@ -95,7 +101,7 @@ export class AmbientOcclusion implements ViewEffect {
 
   /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
   [$checkRanges](): void {
-    requirePositive('AmbientOcclusion', 'radius', this.radius);
-    requireAtLeast('AmbientOcclusion', 'strength', this.strength, 0);
+    PROPERTIES.radius.check(this.radius);
+    PROPERTIES.strength.check(this.strength);
   }
 }

@@ -1,6 +1,7 @@
-import { requireAtLeast } from '@tickwork/core';
 import { requireOptions } from '../../checks.js';
-import { $checkRanges } from '../../keys.js';
+import { $activeStage, $applyEffect, $checkRanges } from '../../keys.js';
+import * as property from '../../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
 import type { PassImage, PassImageKind, ScreenShader, ViewEffect, ViewPlanner } from '../view-planner.js';
 import code from './bloom.wgsl';
 import { CHAIN, type Chain, type EffectStage } from './chain.js';
@@ -37,50 +38,55 @@ function definePass(entry: string, blend?: 'normal'): ScreenShader {
   return { name: `bloom: ${entry}`, shader: [SHARED, paint], inputs: { source: 'linear' }, blend };
 }
 
+const PROPERTIES = {
+  enabled: property.boolean(true),
+  strength: property.fraction(0.25),
+  threshold: property.number(1, { min: 0 }),
+  radius: property.fraction(0.2),
+};
+
 /** A glow around bright things. It moves light and adds none, so the picture is no brighter in sum. */
 export class Bloom implements ViewEffect {
+  /** The class's properties. */
+  static readonly schema: Schema = defineSchema(this, 'Bloom', PROPERTIES);
+
   /** Whether it is applied. */
-  enabled: boolean;
+  enabled!: boolean;
   /** The share of the light above the threshold that is spread out, from 0 to 1. */
-  strength: number;
+  strength!: number;
   /** The brightness, after exposure, up to which nothing glows. */
-  threshold: number;
+  threshold!: number;
   /** How far a glow reaches, as a share of the view's height from 0 to 1. */
-  radius: number;
+  radius!: number;
 
   constructor(options: BloomOptions = {}) {
-    requireOptions('new Bloom', options, ['enabled', 'strength', 'threshold', 'radius']);
-    this.enabled = options.enabled ?? true;
-    this.strength = options.strength ?? 0.25;
-    this.threshold = options.threshold ?? 1;
-    this.radius = options.radius ?? 0.2;
-    this.plan();
+    assignOptions(this, PROPERTIES, requireOptions('new Bloom', options, Object.keys(PROPERTIES)));
   }
 
   /** @internal */
-  get activeStage(): EffectStage | null {
+  get [$activeStage](): EffectStage | null {
     return this.enabled ? 'light' : null;
   }
 
-  /** @internal Before the scene is drawn there are only the settings to check. */
+  /** Before the scene is drawn there are only the settings to check. */
   plan(): void {
     this[$checkRanges]();
   }
 
   /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
   [$checkRanges](): void {
-    requireShare('strength', this.strength);
-    requireShare('radius', this.radius);
-    requireAtLeast('Bloom', 'threshold', this.threshold, 0);
+    PROPERTIES.strength.check(this.strength);
+    PROPERTIES.threshold.check(this.threshold);
+    PROPERTIES.radius.check(this.radius);
   }
 
-  /** @internal */
+  /** The renderer calls it to draw a view through its effects. */
   compose(planner: ViewPlanner, effects: readonly ViewEffect[]): void {
     CHAIN.run(planner, effects);
   }
 
   /** @internal */
-  apply(chain: Chain, planner: ViewPlanner): void {
+  [$applyEffect](chain: Chain, planner: ViewPlanner): void {
     const row = planner.rows.append(1);
     planner.rows.data[row * 4] = this.threshold;
     planner.rows.data[row * 4 + 1] = this.strength;
@@ -104,8 +110,4 @@ export class Bloom implements ViewEffect {
     planner.drawScreen(ENLARGE, image, row, inputs);
     return image;
   }
-}
-
-function requireShare(name: string, value: number): void {
-  if (!(value >= 0 && value <= 1)) throw new RangeError(`Bloom: ${name} is ${value}. Pass 0 to 1.`);
 }

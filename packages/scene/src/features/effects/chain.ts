@@ -1,4 +1,5 @@
 // The one route from a scene to a view's output: scene, effects on light, tone mapping, effects on the display.
+import { $activeStage, $applyEffect, $depthImage } from '../../keys.js';
 import type { PassImage, PassImageKind, PassInput, ViewEffect, ViewPlanner } from '../view-planner.js';
 import { defineFilter, type Filter } from './filter.js';
 
@@ -8,11 +9,11 @@ export type EffectStage = 'light' | 'display';
 /** What the chain looks for in a view's effects. */
 export interface ChainEffect extends ViewEffect {
   /** Null while it is to be left out. */
-  readonly activeStage?: EffectStage | null;
+  readonly [$activeStage]?: EffectStage | null;
   /** The view's depth, if its `plan` drew that. */
-  readonly depthImage?: PassImage | null;
+  readonly [$depthImage]?: PassImage | null;
   /** Plans its passes, and ends with one call of `chain.filter`. */
-  apply?(chain: Chain, planner: ViewPlanner): void;
+  [$applyEffect]?(chain: Chain, planner: ViewPlanner): void;
 }
 
 const STAGES: readonly EffectStage[] = ['light', 'display'];
@@ -82,7 +83,7 @@ export class Chain {
   #survey(effects: readonly ChainEffect[]): void {
     this.#remaining = this.#remainingOnLight = 0;
     for (let index = 0; index < effects.length; index++) {
-      const { activeStage, depthImage } = effects[index];
+      const { [$activeStage]: activeStage, [$depthImage]: depthImage } = effects[index];
       if (activeStage) this.#remaining++;
       if (activeStage === 'light') this.#remainingOnLight++;
       this.#depth ??= depthImage ?? null;
@@ -95,7 +96,7 @@ export class Chain {
     planner.drawScene(this.#scene, this.#remainingOnLight === 0);
     for (let stage = 0; stage < STAGES.length; stage++) {
       for (let index = 0; index < effects.length; index++) {
-        if (effects[index].activeStage === STAGES[stage]) effects[index].apply?.(this, planner);
+        if (effects[index][$activeStage] === STAGES[stage]) effects[index][$applyEffect]?.(this, planner);
       }
     }
   }

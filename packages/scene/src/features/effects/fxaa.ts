@@ -1,4 +1,7 @@
 import { requireOptions } from '../../checks.js';
+import { $activeStage, $applyEffect } from '../../keys.js';
+import * as property from '../../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
 import type { ViewEffect, ViewPlanner } from '../view-planner.js';
 import { CHAIN, type Chain, type EffectStage } from './chain.js';
 import { defineFilter } from './filter.js';
@@ -12,30 +15,37 @@ export interface FxaaOptions {
 
 const FILTER = /* @__PURE__ */ defineFilter('FXAA', [{ name: 'fxaa.wgsl', code }]);
 
+const PROPERTIES = {
+  enabled: property.boolean(true),
+};
+
 /** Smooths jagged edges in the finished picture: also those of masked materials and highlights, which multisampling misses. */
 export class Fxaa implements ViewEffect {
+  /** The class's properties. */
+  static readonly schema: Schema = defineSchema(this, 'Fxaa', PROPERTIES);
+
   /** Whether it is applied. */
-  enabled: boolean;
+  enabled!: boolean;
 
   constructor(options: FxaaOptions = {}) {
-    this.enabled = requireOptions('new Fxaa', options, ['enabled']).enabled ?? true;
+    assignOptions(this, PROPERTIES, requireOptions('new Fxaa', options, Object.keys(PROPERTIES)));
   }
 
   /** @internal */
-  get activeStage(): EffectStage | null {
+  get [$activeStage](): EffectStage | null {
     return this.enabled ? 'display' : null;
   }
 
-  /** @internal */
+  /** The renderer calls it for each view. */
   plan(): void {}
 
-  /** @internal */
+  /** The renderer calls it to draw a view through its effects. */
   compose(planner: ViewPlanner, effects: readonly ViewEffect[]): void {
     CHAIN.run(planner, effects);
   }
 
   /** @internal */
-  apply(chain: Chain, planner: ViewPlanner): void {
+  [$applyEffect](chain: Chain, planner: ViewPlanner): void {
     chain.filter(planner, FILTER, 0);
   }
 }

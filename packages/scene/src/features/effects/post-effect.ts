@@ -1,10 +1,14 @@
 import { requireFinite } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import { refuseArgument, requireAlive, requireInstance, requireOneOf, requireOptions } from '../../checks.js';
+import { refuseArgument, requireAlive, requireInstance, requireOptions } from '../../checks.js';
+import { $activeStage, $applyEffect } from '../../keys.js';
+import { declareParameters, describeShaderInputs, listColors } from '../../materials/custom/shader-inputs.js';
 import type { ShaderParameter, ShaderParameterValue } from '../../materials/custom/shader-material.js';
 import type { ShaderSource } from '../../materials/material-definition.js';
 import { parseColor } from '../../math/color.js';
 import { Resource, swapCount } from '../../resource.js';
+import * as property from '../../schema/property-makers.js';
+import { defineSchema, type Schema } from '../../schema/schema.js';
 import { Texture } from '../../textures/texture.js';
 import type { ViewEffect, ViewPlanner } from '../view-planner.js';
 import { CHAIN, type Chain, type EffectStage } from './chain.js';
@@ -32,6 +36,7 @@ export interface PostEffectOptions<
   name?: string;
 }
 
+const STAGE = property.choice(['display', 'light'], { readOnly: true });
 const OPTION_NAMES = ['effect', 'parameters', 'textures', 'depth', 'stage', 'enabled', 'name'];
 /** A stage is promised 16 textures. The picture, the depth and a table take some of the rest. */
 const MOST_TEXTURES = 12;
@@ -47,6 +52,27 @@ export class PostEffect<
   extends Resource
   implements ViewEffect
 {
+  /** The class's properties. */
+  static readonly schema: Schema = defineSchema(
+    this,
+    'PostEffect',
+    {
+      name: property.string(''),
+      enabled: property.boolean(true),
+      effect: property.data(null, { readOnly: true, get: (effect: PostEffect) => effect.#source }),
+      stage: STAGE,
+      depth: property.boolean(false, { readOnly: true, get: (effect: PostEffect) => effect.#readsDepth }),
+      colors: property.list(property.string(), { readOnly: true, get: (effect: PostEffect) => effect.#colors }),
+      ...describeShaderInputs(),
+    },
+    {
+      create: (
+        type: typeof PostEffect,
+        { effect, stage, depth, colors, parameters, textures }: Required<PostEffectOptions> & { colors: string[] },
+      ) => new type({ effect, stage, depth, parameters: declareParameters(parameters, colors), textures }),
+    },
+  );
+
   /** Whether it is applied. */
   enabled: boolean;
   /** Whether it runs before tone mapping or after it. */
@@ -56,6 +82,8 @@ export class PostEffect<
   /** The textures, to read and assign. */
   readonly textures: Record<TextureName, Texture>;
 
+  readonly #source: string | ShaderSource;
+  readonly #colors: string[];
   readonly #filter: Filter;
   readonly #readsDepth: boolean;
   /** A row for each parameter. */
@@ -68,10 +96,12 @@ export class PostEffect<
     const { parameters = {}, textures = {} } = requireOptions(call, options, OPTION_NAMES);
     this.name = options.name ?? '';
     this.enabled = options.enabled ?? true;
-    this.stage = requireOneOf(`${call} stage`, options.stage ?? 'display', ['light', 'display']);
+    this.stage = STAGE.check(options.stage ?? 'display');
+    this.#source = options.effect;
+    this.#colors = listColors(requireOptions(`${call} parameters`, parameters));
     this.#readsDepth = options.depth ?? false;
 
-    const firstValues = Object.entries<ShaderParameter>(requireOptions(`${call} parameters`, parameters));
+    const firstValues = Object.entries<ShaderParameter>(parameters);
     this.#values = new Float64Array(4 * firstValues.length);
     this.parameters = {} as this['parameters'];
     const fields = firstValues.map(([name, first], row) => ({ name, size: this.#addParameter(name, first, 4 * row) }));
@@ -90,20 +120,20 @@ export class PostEffect<
   }
 
   /** @internal */
-  get activeStage(): EffectStage | null {
+  get [$activeStage](): EffectStage | null {
     return this.enabled && !this.disposed ? this.stage : null;
   }
 
-  /** @internal */
+  /** The renderer calls it for each view. */
   plan(): void {}
 
-  /** @internal */
+  /** The renderer calls it to draw a view through its effects. */
   compose(planner: ViewPlanner, effects: readonly ViewEffect[]): void {
     CHAIN.run(planner, effects);
   }
 
   /** @internal */
-  apply(chain: Chain, planner: ViewPlanner): void {
+  [$applyEffect](chain: Chain, planner: ViewPlanner): void {
     const textures = this.#textures;
     const row = planner.rows.append(this.#values.length / 4);
     planner.rows.data.set(this.#values, row * 4);

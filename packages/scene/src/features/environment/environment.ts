@@ -1,7 +1,8 @@
-import { requireAtLeast, requireFinite } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import { requireAlive, requireInstance, requireOptions } from '../../checks.js';
 import { Resource } from '../../resource.js';
+import * as property from '../../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
 import { Texture } from '../../textures/texture.js';
 import type { PassInput, ShadingFeature, ViewFeature, ViewPlanner } from '../view-planner.js';
 import atlasCode from './atlas.wgsl';
@@ -25,7 +26,6 @@ export interface EnvironmentOptions {
   skyLayers?: number;
 }
 
-const OPTION_NAMES = ['name', 'intensity', 'rotation', 'sky', 'skyBlur', 'skyLayers'];
 const SHADING: ShadingFeature = {
   name: 'environment',
   shader: [
@@ -35,17 +35,37 @@ const SHADING: ShadingFeature = {
   inputs: { environmentAtlas: 'linear' },
 };
 
+const PROPERTIES = {
+  intensity: property.number(1, { min: 0 }),
+  rotation: property.number(0),
+  sky: property.boolean(false),
+  skyBlur: property.fraction(0),
+  skyLayers: property.mask(),
+};
+
 /**
  * Light from all around, out of a panorama: `scene.environment = new Environment(texture)`. The texture is
  * equirectangular, with +Y along its top edge and +X in its middle. The environment holds it, and follows its changes.
  */
 export class Environment extends Resource implements ViewFeature {
+  /** The class's properties. */
+  static readonly schema: Schema = defineSchema(
+    this,
+    'Environment',
+    {
+      name: property.string(''),
+      texture: property.reference(() => Texture, { nullable: false, readOnly: true }),
+      ...PROPERTIES,
+    },
+    { create: (type: typeof Environment, { texture }: Environment) => new type(texture) },
+  );
+
   /** The panorama. */
   readonly texture: Texture;
   /** Whether it is also shown behind the scene. */
-  sky: boolean;
+  sky!: boolean;
   /** The sky shows in viewports that share a layer with this mask. */
-  skyLayers: number;
+  skyLayers!: number;
 
   #intensity = 1;
   #rotation = 0;
@@ -58,13 +78,9 @@ export class Environment extends Resource implements ViewFeature {
     super();
     requireInstance('new Environment', texture, Texture);
     requireAlive('new Environment', texture);
-    requireOptions('new Environment', options, OPTION_NAMES);
+    requireOptions('new Environment', options, ['name', ...Object.keys(PROPERTIES)]);
     this.name = options.name ?? texture.name;
-    this.intensity = options.intensity ?? 1;
-    this.rotation = options.rotation ?? 0;
-    this.sky = options.sky ?? false;
-    this.skyBlur = options.skyBlur ?? 0;
-    this.skyLayers = options.skyLayers ?? 1;
+    assignOptions(this, PROPERTIES, options);
     this.texture = retain(texture);
     texture.onChange.add(this.#followTexture);
     this.#followTexture();
@@ -75,7 +91,7 @@ export class Environment extends Resource implements ViewFeature {
     return this.#intensity;
   }
   set intensity(intensity: number) {
-    this.#intensity = requireAtLeast('Environment', 'intensity', intensity, 0);
+    this.#intensity = PROPERTIES.intensity.check(intensity);
   }
 
   /** Turns it about the Y axis, in radians, the way a node turns. */
@@ -83,7 +99,7 @@ export class Environment extends Resource implements ViewFeature {
     return this.#rotation;
   }
   set rotation(rotation: number) {
-    this.#rotation = requireFinite('Environment', 'rotation', rotation);
+    this.#rotation = PROPERTIES.rotation.check(rotation);
   }
 
   /** Blurs the sky as that roughness blurs a reflection, from 0 to 1. */
@@ -91,10 +107,7 @@ export class Environment extends Resource implements ViewFeature {
     return this.#skyBlur;
   }
   set skyBlur(blur: number) {
-    if (!(requireFinite('Environment', 'skyBlur', blur) >= 0 && blur <= 1)) {
-      throw new RangeError(`Environment: skyBlur is ${blur}. Pass 0 to 1.`);
-    }
-    this.#skyBlur = blur;
+    this.#skyBlur = PROPERTIES.skyBlur.check(blur);
   }
 
   /** Filters the panorama again. Only a frame buffer's texture needs this, after it was drawn into. */
@@ -103,7 +116,7 @@ export class Environment extends Resource implements ViewFeature {
     this.notifyChange();
   }
 
-  /** @internal */
+  /** The renderer calls it for each view. */
   plan(planner: ViewPlanner): void {
     if (this.disposed) return;
     this.#atlas ??= new EnvironmentAtlas(this.texture.width);

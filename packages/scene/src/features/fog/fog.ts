@@ -1,8 +1,10 @@
-import { requireAtLeast, requireFinite, TickworkError } from '@tickwork/core';
+import { TickworkError } from '@tickwork/core';
 import { requireOptions } from '../../checks.js';
 import { $checkRanges } from '../../keys.js';
 import { type ColorInput, parseColor } from '../../math/color.js';
 import type { ReadonlyNumberArray } from '../../math/types.js';
+import * as property from '../../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
 import type { ShadingFeature, ViewFeature, ViewPlanner } from '../view-planner.js';
 import code from './fog.wgsl';
 
@@ -24,36 +26,41 @@ export interface FogOptions {
   layers?: number;
 }
 
-const OPTION_NAMES = ['color', 'near', 'far', 'density', 'heightFalloff', 'height', 'layers'];
 const SHADING: ShadingFeature = { name: 'fog', shader: [{ name: 'fog.wgsl', code }], inputs: {} };
 const NO_INPUTS: readonly never[] = [];
 
+const PROPERTIES = {
+  color: property.color('#fff'),
+  near: property.number(0, { min: 0 }),
+  far: property.number(100, { max: Infinity }),
+  density: property.number(null, { min: 0 }),
+  heightFalloff: property.number(0, { min: 0 }),
+  height: property.number(0),
+  layers: property.mask(),
+};
+
 /** Fades every material with distance: `scene.fog = new Fog({ color, near, far })`, or `{ color, density }`. */
 export class Fog implements ViewFeature {
+  /** The class's properties. */
+  static readonly schema: Schema = defineSchema(this, 'Fog', PROPERTIES);
+
   /** The distance from the eye at which it starts. */
-  near: number;
+  near!: number;
   /** The distance at which it hides everything, unless it has a density. */
-  far: number;
+  far!: number;
   /** The share of light that each metre takes; null to use {@link far}. */
-  density: number | null;
+  density!: number | null;
   /** It thins by a factor of e in every `1 / heightFalloff` metres upwards. */
-  heightFalloff: number;
+  heightFalloff!: number;
   /** The height at which it is as thick as stated. */
-  height: number;
+  height!: number;
   /** It applies in viewports that share a layer with this mask. */
-  layers: number;
+  layers!: number;
 
   readonly #color = [1, 1, 1, 1];
 
   constructor(options: FogOptions = {}) {
-    requireOptions('new Fog', options, OPTION_NAMES);
-    if (options.color !== undefined) this.color = options.color;
-    this.near = options.near ?? 0;
-    this.far = options.far ?? 100;
-    this.density = options.density ?? null;
-    this.heightFalloff = options.heightFalloff ?? 0;
-    this.height = options.height ?? 0;
-    this.layers = options.layers ?? 1;
+    assignOptions(this, PROPERTIES, requireOptions('new Fog', options, Object.keys(PROPERTIES)));
     if (this.density !== null && options.far !== undefined) {
       throw new TickworkError(
         'INVALID_ARGUMENT',
@@ -71,7 +78,7 @@ export class Fog implements ViewFeature {
     parseColor(color, this.#color);
   }
 
-  /** @internal */
+  /** The renderer calls it for each view. */
   plan(planner: ViewPlanner): void {
     this[$checkRanges]();
     if (((planner.view.layers ?? -1) & this.layers) === 0) return;
@@ -92,10 +99,10 @@ export class Fog implements ViewFeature {
 
   /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
   [$checkRanges](): void {
-    requireAtLeast('Fog', 'near', this.near, 0);
-    requireAtLeast('Fog', 'heightFalloff', this.heightFalloff, 0);
-    requireFinite('Fog', 'height', this.height);
-    if (this.density !== null) requireAtLeast('Fog', 'density', this.density, 0);
+    PROPERTIES.near.check(this.near);
+    PROPERTIES.heightFalloff.check(this.heightFalloff);
+    PROPERTIES.height.check(this.height);
+    if (this.density !== null) PROPERTIES.density.check(this.density);
     else if (!(this.far > this.near)) {
       throw new RangeError(`Fog: far is ${this.far}. Pass more than near, which is ${this.near}.`);
     }

@@ -1,4 +1,3 @@
-import { requireAtLeast, requirePositive } from '@tickwork/core';
 import { requireOptions } from '../../checks.js';
 import { $checkRanges } from '../../keys.js';
 import {
@@ -9,6 +8,8 @@ import {
   LightKind,
   lightOffset,
 } from '../../lights/light.js';
+import * as property from '../../schema/property-makers.js';
+import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
 import type { PassImage, PassImageKind, ShadingFeature, ViewFeature, ViewPlanner } from '../view-planner.js';
 import { fitCascade } from './cascades.js';
 import { countLampTiles, fitLampTile, isLampInView } from './lamps.js';
@@ -34,15 +35,6 @@ export interface ShadowsOptions {
   bias?: number;
 }
 
-const DEFAULTS: Required<ShadowsOptions> = {
-  distance: 60,
-  cascades: 3,
-  mapSize: 2048,
-  lampMapSize: 512,
-  maxLamps: 8,
-  softness: 1,
-  bias: 1,
-};
 const ATLAS: PassImageKind = { name: 'shadows', format: 'depth' };
 const SHADING: ShadingFeature = {
   name: 'shadows',
@@ -50,18 +42,31 @@ const SHADING: ShadingFeature = {
   inputs: { shadowAtlas: 'depth' },
 };
 
+const PROPERTIES = {
+  distance: property.number(60, { above: 0 }),
+  cascades: property.number(3, { integer: true, min: 1, max: 4 }),
+  mapSize: property.number(2048, { integer: true, min: 16, max: 16_384 }),
+  lampMapSize: property.number(512, { integer: true, min: 16, max: 16_384 }),
+  maxLamps: property.number(8, { integer: true, min: 0, max: 256 }),
+  softness: property.number(1, { min: 0, max: 4 }),
+  bias: property.number(1, { min: 0 }),
+};
+
 /**
  * Soft shadows for a scene: `scene.shadows = new Shadows()`. Meshes cast and receive them unless told not to, and so do
  * directional lights; a point or spot light needs `castShadow`.
  */
 export class Shadows implements ViewFeature, Required<ShadowsOptions> {
-  distance: number = DEFAULTS.distance;
-  cascades: number = DEFAULTS.cascades;
-  mapSize: number = DEFAULTS.mapSize;
-  lampMapSize: number = DEFAULTS.lampMapSize;
-  maxLamps: number = DEFAULTS.maxLamps;
-  softness: number = DEFAULTS.softness;
-  bias: number = DEFAULTS.bias;
+  /** The class's properties. */
+  static readonly schema: Schema = defineSchema(this, 'Shadows', PROPERTIES);
+
+  distance!: number;
+  cascades!: number;
+  mapSize!: number;
+  lampMapSize!: number;
+  maxLamps!: number;
+  softness!: number;
+  bias!: number;
 
   readonly #atlas = new ShadowAtlas();
   readonly #tile = new ShadowTile();
@@ -73,12 +78,10 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
   #lampCount = 0;
 
   constructor(options: ShadowsOptions = {}) {
-    requireOptions('new Shadows', options, Object.keys(DEFAULTS));
-    for (const name of Object.keys(DEFAULTS) as (keyof ShadowsOptions)[]) this[name] = options[name] ?? DEFAULTS[name];
-    this[$checkRanges]();
+    assignOptions(this, PROPERTIES, requireOptions('new Shadows', options, Object.keys(PROPERTIES)));
   }
 
-  /** @internal */
+  /** The renderer calls it for each view. */
   plan(planner: ViewPlanner): void {
     this[$checkRanges]();
     const atlas = this.#atlas;
@@ -161,18 +164,12 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
 
   /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
   [$checkRanges](): void {
-    requirePositive('Shadows', 'distance', this.distance);
-    requireAtLeast('Shadows', 'bias', this.bias, 0);
-    requireWhole('cascades', this.cascades, 1, 4);
-    requireWhole('mapSize', this.mapSize, 16, 16_384);
-    requireWhole('lampMapSize', this.lampMapSize, 16, 16_384);
-    requireWhole('maxLamps', this.maxLamps, 0, 256);
-    if (!(this.softness >= 0 && this.softness <= 4))
-      throw new RangeError(`Shadows: softness is ${this.softness}. Pass 0 to 4.`);
+    PROPERTIES.distance.check(this.distance);
+    PROPERTIES.cascades.check(this.cascades);
+    PROPERTIES.mapSize.check(this.mapSize);
+    PROPERTIES.lampMapSize.check(this.lampMapSize);
+    PROPERTIES.maxLamps.check(this.maxLamps);
+    PROPERTIES.softness.check(this.softness);
+    PROPERTIES.bias.check(this.bias);
   }
-}
-
-function requireWhole(name: string, value: number, lowest: number, highest: number): void {
-  if (Number.isInteger(value) && value >= lowest && value <= highest) return;
-  throw new RangeError(`Shadows: ${name} is ${value}. Pass a whole number from ${lowest} to ${highest}.`);
 }

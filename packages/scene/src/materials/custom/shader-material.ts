@@ -1,10 +1,13 @@
 import { refuseArgument, requireAlive, requireInstance, requireOptions } from '../../checks.js';
 import { type ColorInput, parseColor } from '../../math/color.js';
 import type { ReadonlyNumberArray } from '../../math/types.js';
+import * as property from '../../schema/property-makers.js';
+import { defineSchema, type Schema } from '../../schema/schema.js';
 import { Texture } from '../../textures/texture.js';
 import { Material, type MaterialOptions } from '../material.js';
 import type { ShaderSource } from '../material-definition.js';
 import { definitionOf } from './shader-definitions.js';
+import { declareParameters, describeShaderInputs, listColors } from './shader-inputs.js';
 
 /** A parameter's first value, which gives its type: a number is an `f32`, 2 to 4 numbers a vector, a colour string a `vec3f`. */
 export type ShaderParameter =
@@ -41,6 +44,8 @@ export interface ShaderMaterialOptions<
   lit?: boolean;
 }
 
+type Kind = Pick<ShaderMaterialOptions, 'surface' | 'vertex'> & { lit: boolean; colors: string[] };
+
 /**
  * A material from WGSL functions of your own, with the engine's lights, shadows, skinning and instancing. Materials with
  * the same code and the same kinds of parameters share pipelines, and a draw if their textures are the same too.
@@ -49,13 +54,41 @@ export class ShaderMaterial<
   Parameters extends Record<string, ShaderParameter> = Record<never, never>,
   TextureName extends string = never,
 > extends Material {
+  static override readonly schema: Schema = defineSchema(
+    this,
+    'ShaderMaterial',
+    {
+      surface: property.data(null, { readOnly: true, get: (material: ShaderMaterial) => material.#kind.surface }),
+      vertex: property.data(null, { readOnly: true, get: (material: ShaderMaterial) => material.#kind.vertex ?? null }),
+      lit: property.boolean(true, { readOnly: true, get: (material: ShaderMaterial) => material.#kind.lit }),
+      colors: property.list(property.string(), {
+        readOnly: true,
+        get: (material: ShaderMaterial) => material.#kind.colors,
+      }),
+      ...describeShaderInputs(),
+    },
+    {
+      create: (
+        type: typeof ShaderMaterial,
+        { surface, vertex, lit, colors, parameters, textures }: Required<ShaderMaterialOptions> & Kind,
+      ) =>
+        new type({
+          surface,
+          vertex: vertex ?? undefined,
+          lit,
+          parameters: declareParameters(parameters, colors),
+          textures,
+        }),
+    },
+  );
+
   /** The parameters, to read and assign. Vectors and colours read back as frozen copies, colours in linear RGB. */
   readonly parameters: { -readonly [Name in keyof Parameters]: ShaderParameterValue<Parameters[Name]> };
   /** The textures, to read and assign. An empty one samples as white. */
   readonly textures: Record<TextureName, Texture | null>;
 
   /** What makes another of the same kind. */
-  readonly #kind: ShaderMaterialOptions;
+  readonly #kind: Kind;
 
   constructor(options: ShaderMaterialOptions<Parameters, TextureName>) {
     const call = 'new ShaderMaterial';
@@ -79,18 +112,7 @@ export class ShaderMaterial<
     // Textures go last, so that none is left held if a value is refused.
     Object.assign(this.parameters, parameters);
     Object.assign(this.textures, textures);
-    const noTextures = Object.fromEntries(names.map((name) => [name, null]));
-    this.#kind = {
-      surface,
-      vertex,
-      lit,
-      parameters: structuredClone(Object.fromEntries(values)),
-      textures: noTextures,
-    };
-  }
-
-  protected override createCopy(): Material {
-    return new (this.constructor as new (options: ShaderMaterialOptions) => Material)(this.#kind);
+    this.#kind = { surface, vertex, lit: Boolean(lit), colors: listColors(parameters) };
   }
 
   #exposeParameters(firstValues: readonly [string, ShaderParameter][]): object {

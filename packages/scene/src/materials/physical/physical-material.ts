@@ -2,8 +2,9 @@ import { requireAtLeast } from '@tickwork/core';
 import { $redefine } from '../../keys.js';
 import type { ColorInput } from '../../math/color.js';
 import type { ReadonlyNumberArray } from '../../math/types.js';
-import type { Texture } from '../../textures/texture.js';
-import { requireFraction } from '../colored-material.js';
+import * as property from '../../schema/property-makers.js';
+import { defineSchema, type Schema } from '../../schema/schema.js';
+import { Texture } from '../../textures/texture.js';
 import { PbrMaterial } from '../pbr-material.js';
 import { definitionFor, definitionWith } from './layers.js';
 import type { PhysicalMaterialOptions } from './physical-options.js';
@@ -19,11 +20,46 @@ const ZERO_FACTORS = [
   'iridescence',
 ] as const;
 
+const PROPERTIES = {
+  ior: property.number(1.5, { min: 0 }),
+  specular: property.fraction(1),
+  specularMap: property.reference(() => Texture),
+  specularColor: property.color('#fff'),
+  specularColorMap: property.reference(() => Texture),
+  clearcoat: property.fraction(0),
+  clearcoatMap: property.reference(() => Texture),
+  clearcoatRoughness: property.fraction(0),
+  clearcoatRoughnessMap: property.reference(() => Texture),
+  clearcoatNormalMap: property.reference(() => Texture),
+  clearcoatNormalScale: property.number(1),
+  sheenColor: property.color('#000'),
+  sheenColorMap: property.reference(() => Texture),
+  sheenRoughness: property.fraction(0),
+  sheenRoughnessMap: property.reference(() => Texture),
+  transmission: property.fraction(0),
+  transmissionMap: property.reference(() => Texture),
+  thickness: property.number(0, { min: 0 }),
+  thicknessMap: property.reference(() => Texture),
+  attenuationColor: property.color('#fff'),
+  attenuationDistance: property.number(Infinity, { above: 0, max: Infinity }),
+  anisotropy: property.fraction(0),
+  anisotropyRotation: property.number(0),
+  anisotropyMap: property.reference(() => Texture),
+  iridescence: property.fraction(0),
+  iridescenceMap: property.reference(() => Texture),
+  iridescenceIor: property.number(1.3, { min: 1 }),
+  iridescenceThicknessMinimum: property.number(100, { min: 0 }),
+  iridescenceThicknessMaximum: property.number(400, { min: 0 }),
+  iridescenceThicknessMap: property.reference(() => Texture),
+};
+
 /**
  * A {@link PbrMaterial} with glTF's extra layers: clearcoat, sheen, transmission, volume, anisotropy and iridescence.
  * Its shader holds only the layers whose factor is above 0, so the first use of another one compiles a pipeline.
  */
 export class PhysicalMaterial extends PbrMaterial {
+  static override readonly schema: Schema = defineSchema(this, 'PhysicalMaterial', PROPERTIES);
+
   constructor(options: PhysicalMaterialOptions = {}) {
     super(options, definitionWith(0));
     for (const name of ZERO_FACTORS) if (options[`${name}Map`] && options[name] === undefined) this[name] = 1;
@@ -43,7 +79,7 @@ export class PhysicalMaterial extends PbrMaterial {
     return this.getNumber('specular');
   }
   set specular(value: number) {
-    this.setParameter('specular', requireFraction('specular', value));
+    this.setParameter('specular', PROPERTIES.specular.check(value));
   }
 
   /** Its alpha multiplies `specular`. */
@@ -75,7 +111,7 @@ export class PhysicalMaterial extends PbrMaterial {
     return this.getNumber('clearcoat');
   }
   set clearcoat(value: number) {
-    this.setParameter('clearcoat', requireFraction('clearcoat', value));
+    this.setParameter('clearcoat', PROPERTIES.clearcoat.check(value));
   }
 
   /** Its red channel multiplies `clearcoat`. */
@@ -91,7 +127,7 @@ export class PhysicalMaterial extends PbrMaterial {
     return this.getNumber('clearcoatRoughness');
   }
   set clearcoatRoughness(value: number) {
-    this.setParameter('clearcoatRoughness', requireFraction('clearcoatRoughness', value));
+    this.setParameter('clearcoatRoughness', PROPERTIES.clearcoatRoughness.check(value));
   }
 
   /** Its green channel multiplies `clearcoatRoughness`. */
@@ -139,7 +175,7 @@ export class PhysicalMaterial extends PbrMaterial {
     return this.getNumber('sheenRoughness');
   }
   set sheenRoughness(value: number) {
-    this.setParameter('sheenRoughness', requireFraction('sheenRoughness', value));
+    this.setParameter('sheenRoughness', PROPERTIES.sheenRoughness.check(value));
   }
 
   /** Its alpha multiplies `sheenRoughness`. */
@@ -155,7 +191,7 @@ export class PhysicalMaterial extends PbrMaterial {
     return this.getNumber('transmission');
   }
   set transmission(value: number) {
-    this.setParameter('transmission', requireFraction('transmission', value));
+    this.setParameter('transmission', PROPERTIES.transmission.check(value));
   }
 
   /** Its red channel multiplies `transmission`. */
@@ -171,7 +207,7 @@ export class PhysicalMaterial extends PbrMaterial {
     return this.getNumber('thickness');
   }
   set thickness(value: number) {
-    this.setParameter('thickness', requireAtLeast('Material', 'thickness', value, 0));
+    this.setParameter('thickness', PROPERTIES.thickness.check(value));
   }
 
   /** Its green channel multiplies `thickness`. */
@@ -195,7 +231,7 @@ export class PhysicalMaterial extends PbrMaterial {
     return this.getNumber('attenuationDistance') || Number.POSITIVE_INFINITY;
   }
   set attenuationDistance(value: number) {
-    if (!(value > 0)) throw new RangeError(`Material: attenuationDistance is ${value}. Pass a number above 0.`);
+    PROPERTIES.attenuationDistance.check(value);
     // Rows hold finite numbers only.
     this.setParameter('attenuationDistance', value === Number.POSITIVE_INFINITY ? 0 : value);
   }
@@ -205,7 +241,7 @@ export class PhysicalMaterial extends PbrMaterial {
     return this.getNumber('anisotropy');
   }
   set anisotropy(value: number) {
-    this.setParameter('anisotropy', requireFraction('anisotropy', value));
+    this.setParameter('anisotropy', PROPERTIES.anisotropy.check(value));
   }
 
   /** Turns that direction counter-clockwise, in radians. */
@@ -229,7 +265,7 @@ export class PhysicalMaterial extends PbrMaterial {
     return this.getNumber('iridescence');
   }
   set iridescence(value: number) {
-    this.setParameter('iridescence', requireFraction('iridescence', value));
+    this.setParameter('iridescence', PROPERTIES.iridescence.check(value));
   }
 
   /** Its red channel multiplies `iridescence`. */
@@ -245,7 +281,7 @@ export class PhysicalMaterial extends PbrMaterial {
     return this.getNumber('iridescenceIor');
   }
   set iridescenceIor(value: number) {
-    this.setParameter('iridescenceIor', requireAtLeast('Material', 'iridescenceIor', value, 1));
+    this.setParameter('iridescenceIor', PROPERTIES.iridescenceIor.check(value));
   }
 
   /** The film's thickness where its map is 0, in nanometres. */
@@ -253,10 +289,7 @@ export class PhysicalMaterial extends PbrMaterial {
     return this.getNumber('iridescenceThicknessMinimum');
   }
   set iridescenceThicknessMinimum(value: number) {
-    this.setParameter(
-      'iridescenceThicknessMinimum',
-      requireAtLeast('Material', 'iridescenceThicknessMinimum', value, 0),
-    );
+    this.setParameter('iridescenceThicknessMinimum', PROPERTIES.iridescenceThicknessMinimum.check(value));
   }
 
   /** The film's thickness where its map is 1, or everywhere without one, in nanometres. */
@@ -264,10 +297,7 @@ export class PhysicalMaterial extends PbrMaterial {
     return this.getNumber('iridescenceThicknessMaximum');
   }
   set iridescenceThicknessMaximum(value: number) {
-    this.setParameter(
-      'iridescenceThicknessMaximum',
-      requireAtLeast('Material', 'iridescenceThicknessMaximum', value, 0),
-    );
+    this.setParameter('iridescenceThicknessMaximum', PROPERTIES.iridescenceThicknessMaximum.check(value));
   }
 
   /** Its green channel chooses between the two thicknesses. */
