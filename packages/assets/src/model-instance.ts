@@ -1,6 +1,6 @@
 import type { AnimationPlayer, AnimationSet } from '@tickwork/animation';
 import { TickworkError } from '@tickwork/core';
-import { SceneNode, type SceneNodeOptions } from '@tickwork/scene';
+import { defineSchema, property, SceneNode, type SceneNodeOptions, type Schema } from '@tickwork/scene';
 import { describe, requireAlive } from '@tickwork/scene/internal';
 import { quote } from './asset-error.js';
 
@@ -23,10 +23,12 @@ export interface InstanceMaker {
   fill(root: ModelInstance, originals: readonly SceneNode[]): void;
 }
 
+export const $showVariant: unique symbol = /* @__PURE__ */ Symbol('showVariant');
+
 /** A mesh whose material depends on the variant. It goes by shape, so that a plain model carries no such class. */
 export interface VariantNode {
   /** Does nothing unless `variants` is the very list of its own model, as it is not for a model that was attached. */
-  showVariant(variants: readonly string[], name: string | null): void;
+  [$showVariant](variants: readonly string[], name: string | null): void;
 }
 
 type Variants = Pick<ModelInstance, 'variants' | 'variant'>;
@@ -38,6 +40,8 @@ export function withVariants<Root extends SceneNode, Options extends SceneNodeOp
   options?: Options,
 ) => Root & Variants {
   class ModelInstance extends (Base as new (options?: Options) => SceneNode) implements Variants {
+    static readonly schema: Schema = defineSchema(this, 'ModelInstance', { variant: property.string(null) });
+
     variants: readonly string[] = [];
     #variant: string | null = null;
 
@@ -53,13 +57,11 @@ export function withVariants<Root extends SceneNode, Options extends SceneNodeOp
         throw new TickworkError('UNKNOWN_VARIANT', `instance.variant: ${problem}. Pass ${choices}.`);
       }
       this.#variant = name;
-      this.traverse((node) => (node as Partial<VariantNode>).showVariant?.(variants, name));
+      this.traverse((node) => (node as Partial<VariantNode>)[$showVariant]?.(variants, name));
     }
 
-    protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
-      super.finishCopy(original, copies);
-      this.variants = (original as ModelInstance).variants;
-      this.#variant = (original as ModelInstance).#variant;
+    protected override createCopy(): SceneNode {
+      return Object.assign(super.createCopy(), { variants: this.variants });
     }
   }
   return ModelInstance as unknown as new (

@@ -6,7 +6,17 @@ import {
   TickworkError,
 } from '@tickwork/core';
 import { type IDisposable, release, retain } from '@tickwork/lifetime';
-import { type Environment, type Fog, type Scene, SceneNode, type Shadows, type ViewFeature } from '@tickwork/scene';
+import {
+  defineSchema,
+  type Environment,
+  type Fog,
+  property,
+  type Scene,
+  SceneNode,
+  type Schema,
+  type Shadows,
+  type ViewFeature,
+} from '@tickwork/scene';
 import { $begin, $changesKindsOfFeature } from './keys.js';
 
 /** Where a current level's systems run, and its features show. */
@@ -15,11 +25,20 @@ export interface Stage {
   readonly systems: SystemRegistry;
 }
 
+const PROPERTIES = {
+  // They name no class, so that a program carries only the features that it imports.
+  shadows: property.reference(() => Object),
+  environment: property.reference(() => Object),
+  fog: property.reference(() => Object),
+};
+
 /**
  * A node that holds one level, with its systems and its look. `onEnter` is sent when it becomes current and `onExit`
  * when it is replaced. Its `scope` is destroyed right after that, or when its loading fails or is called off.
  */
 export class Level extends SceneNode {
+  static override readonly schema: Schema = defineSchema(this, 'Level', PROPERTIES);
+
   readonly #systems = new Map<System, SystemRegistrationOptions | undefined>();
   readonly #features = new Map<string, ViewFeature | null>();
   /** The scene's own features, while this level's stand in for them. */
@@ -113,10 +132,6 @@ export class Level extends SceneNode {
     } finally {
       stage.scene.add(this);
     }
-  }
-
-  protected override createCopy(): SceneNode {
-    return new Level();
   }
 
   #show(scene: Scene, name: string): void {

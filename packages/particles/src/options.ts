@@ -1,7 +1,8 @@
 import type { BlendMode, SceneNodeOptions, Texture } from '@tickwork/scene';
-import { readChoice, readCount, readFlag, requireKnownKeys } from './settings/checks.js';
+import { assignOptions, type Property, type PropertyOptions, property } from '@tickwork/scene';
+import { readFlag, requireKnownKeys } from './settings/checks.js';
 import { createEffect, type Effect } from './settings/effect.js';
-import { DEFAULT_SETTINGS, type ParticleSettings } from './settings/settings.js';
+import { DEFAULT_SETTINGS, type ParticleSettings, SETTINGS } from './settings/settings.js';
 
 /** What a {@link ParticleEmitter} is made with: any of its settings, and these. */
 export interface ParticleEmitterOptions extends Partial<ParticleSettings>, SceneNodeOptions {
@@ -31,34 +32,41 @@ export interface ParticleEmitterOptions extends Partial<ParticleSettings>, Scene
 }
 
 /** The options that are not settings, with their defaults filled in. */
-export type Setup = Required<Omit<ParticleEmitterOptions, keyof ParticleSettings | 'reducedMotion' | 'seed'>> &
-  Pick<ParticleEmitterOptions, 'reducedMotion' | 'seed'>;
+export type Setup = Required<
+  Pick<ParticleEmitterOptions, 'space' | 'maxParticles' | 'playing' | 'prewarm' | 'removeWhenFinished' | 'clock'>
+> &
+  Pick<ParticleEmitterOptions, 'reducedMotion'> & { seed: number | null };
 
-const DEFAULT_SETUP: Setup = {
-  name: '',
-  space: 'world',
-  maxParticles: 10_000,
-  seed: undefined,
-  playing: true,
-  prewarm: false,
-  removeWhenFinished: false,
-  clock: 'scaled',
-  reducedMotion: undefined,
-  colorMap: null,
-  blendMode: 'normal',
+export const $setup: unique symbol = /* @__PURE__ */ Symbol('setup');
+
+export const SETUP: Readonly<Record<string, Property>> = {
+  space: property.choice(['world', 'local'], inSetup('space')),
+  maxParticles: property.number(10_000, { integer: true, min: 1, max: 1_000_000, ...inSetup('maxParticles') }),
+  seed: property.number(null, { integer: true, min: 0, max: 2 ** 32 - 1, ...inSetup('seed') }),
+  playing: property.boolean(true, inSetup('playing')),
+  prewarm: property.boolean(false, inSetup('prewarm')),
+  removeWhenFinished: property.boolean(false, inSetup('removeWhenFinished')),
+  clock: property.choice(['scaled', 'real', 'manual'], inSetup('clock')),
 };
+const OPTION_NAMES: readonly string[] = [
+  ...Object.keys({ ...SETTINGS, ...SETUP }),
+  'name',
+  'reducedMotion',
+  'colorMap',
+  'blendMode',
+];
 
-const MOST_PARTICLES = 1_000_000;
+/** Where the schema finds what an emitter was made with. */
+function inSetup<Value>(key: keyof Setup): PropertyOptions<Value> {
+  return { readOnly: true, get: (emitter: { [$setup]: Setup }) => emitter[$setup][key] as Value };
+}
 
 export function readOptions(options: ParticleEmitterOptions): { setup: Setup; effect: Effect } {
-  requireKnownKeys('the options', options, Object.keys({ ...DEFAULT_SETTINGS, ...DEFAULT_SETUP }));
-  const setup = override(DEFAULT_SETUP, options);
-  readChoice('space', setup.space, ['world', 'local']);
-  readChoice('clock', setup.clock, ['scaled', 'real', 'manual']);
-  readCount('maxParticles', setup.maxParticles, 1, MOST_PARTICLES);
-  readCount('seed', setup.seed ?? 0, 0, 2 ** 32 - 1);
-  for (const name of ['playing', 'prewarm', 'removeWhenFinished'] as const) readFlag(name, setup[name]);
-  if (typeof setup.reducedMotion !== 'function') readFlag('reducedMotion', setup.reducedMotion ?? false);
+  requireKnownKeys('the options', options, OPTION_NAMES);
+  const { reducedMotion } = options;
+  if (typeof reducedMotion !== 'function') readFlag('reducedMotion', reducedMotion ?? false);
+  const setup = { reducedMotion } as Setup;
+  assignOptions(setup, SETUP, options);
   return { setup, effect: createEffect(override(DEFAULT_SETTINGS, options)) };
 }
 

@@ -2,19 +2,24 @@ import { requireAtLeast, Signal, TickworkError, type TimeState } from '@tickwork
 import {
   type ColoredMaterial,
   defineSchema,
+  Material,
   Mesh,
+  property,
   type ReadonlyNumberArray,
   type SceneNode,
   type Schema,
+  Texture,
+  type Values,
 } from '@tickwork/scene';
 import { BirthTable } from './births/birth-table.js';
 import { Emission } from './births/emission.js';
 import { ParticleDeformer } from './drawing/particle-deformer.js';
 import { ParticleMaterial } from './drawing/particle-material.js';
-import { changeEffect, type ParticleEmitterOptions, readOptions, type Setup } from './options.js';
+import { $setup, changeEffect, type ParticleEmitterOptions, readOptions, SETUP, type Setup } from './options.js';
 import { type Member, type ParticleSystem, particleSystemOf } from './particle-system.js';
-import { readAmount, readCount, readVector } from './settings/checks.js';
+import { readCount, readVector } from './settings/checks.js';
 import type { ParticleSettings } from './settings/settings.js';
+import { DEFAULT_SETTINGS, isDefaultSetting, SETTINGS } from './settings/settings.js';
 
 let nextSeed = 0;
 
@@ -26,14 +31,50 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
   static override readonly schema: Schema = defineSchema(
     this,
     'ParticleEmitter',
-    {},
-    { omit: ['primitive', 'customValues'] },
+    {
+      ...SETUP,
+      // One property, since a setting can limit another. It has those that are not the defaults.
+      settings: property.record(SETTINGS, {
+        get: ({ settings }: ParticleEmitter) =>
+          Object.fromEntries(Object.entries(settings).filter(([name, value]) => !isDefaultSetting(name, value))),
+        set: (emitter: ParticleEmitter, settings) => emitter.set({ ...DEFAULT_SETTINGS, ...settings }),
+      }),
+      // A function is no value, so only a clone gets one.
+      reducedMotion: property.boolean(null, {
+        readOnly: true,
+        get: ({ [$setup]: { reducedMotion } }: ParticleEmitter) =>
+          typeof reducedMotion === 'boolean' ? reducedMotion : null,
+      }),
+      // It makes its own material, which a clone shares.
+      material: property.reference(() => Material, { nullable: false, transient: true }),
+      colorMap: property.reference(() => Texture, {
+        get: ({ material }: ParticleEmitter) => material.colorMap ?? null,
+        set: ({ material }: ParticleEmitter, colorMap) => Object.assign(material, { colorMap }),
+      }),
+      blendMode: property.choice(['normal', 'additive', 'multiply'], {
+        get: ({ material }: ParticleEmitter) => material.blendMode,
+        set: ({ material }: ParticleEmitter, blendMode) => Object.assign(material, { blendMode }),
+      }),
+      castShadow: property.boolean(false),
+    },
+    {
+      omit: ['primitive', 'customValues'],
+      create: (type: typeof ParticleEmitter, values: Values) =>
+        new type({
+          ...Object.fromEntries(
+            [...Object.keys(SETUP), 'reducedMotion', 'colorMap', 'blendMode'].map((name) => [name, values[name]]),
+          ),
+          ...(values.settings as Values),
+        }),
+    },
   );
 
   /** Sent when the last particle has gone and no more are to come. */
   readonly onFinished: Signal<[emitter: ParticleEmitter]> = new Signal();
 
-  readonly #setup: Setup;
+  /** @internal */
+  readonly [$setup]: Setup;
+
   readonly #table: BirthTable;
   readonly #emission: Emission;
   readonly #member: Member = { listIndex: -1, tick: (time) => this.#tick(time) };
@@ -44,12 +85,15 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
   constructor(options: ParticleEmitterOptions = {}) {
     const { setup, effect } = readOptions(options);
     // The material can still refuse, so it comes before anything that would have to be freed.
-    const material = new ParticleMaterial({ colorMap: setup.colorMap, blendMode: setup.blendMode });
+    const material = new ParticleMaterial({
+      colorMap: options.colorMap ?? null,
+      blendMode: options.blendMode ?? 'normal',
+    });
     const table = new BirthTable(effect, setup.maxParticles);
-    super(table.primitive, material, { name: setup.name });
+    super(table.primitive, material, { name: options.name });
 
     const isInWorld = setup.space === 'world';
-    this.#setup = { ...setup, colorMap: null };
+    this[$setup] = setup;
     this.#table = table;
     this.#emission = new Emission(this, table, isInWorld);
     this.deformer = new ParticleDeformer(table, this.#emission.span, setup.seed ?? nextSeed++, isInWorld);
@@ -70,7 +114,7 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
     return this.#emission.schedule.rate;
   }
   set rate(rate: number) {
-    this.#emission.schedule.rate = readAmount('rate', rate);
+    this.#emission.schedule.rate = SETTINGS.rate.check(rate);
   }
 
   /** True from {@link play} until {@link stop} or the end of its `duration`. */
@@ -95,7 +139,7 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
   play(): this {
     const { schedule, span } = this.#emission;
     schedule.restart(span);
-    this.#needsPrewarm = this.#setup.prewarm && this.#table.count === 0;
+    this.#needsPrewarm = this[$setup].prewarm && this.#table.count === 0;
     this.#isUnderWay ||= schedule.hasMore;
     return this;
   }
@@ -149,11 +193,8 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
 
   /** A copy starts afresh, with no particles. Like any mesh's, it shares the material. */
   protected override createCopy(): SceneNode {
-    const copy = new (this.constructor as typeof ParticleEmitter)({ ...this.#setup, ...this.settings });
-    copy.material = this.material;
-    copy.renderOrder = this.renderOrder;
-    copy.castShadow = this.castShadow;
-    copy.tint = this.tint;
+    const copy = super.createCopy() as ParticleEmitter;
+    copy[$setup].reducedMotion = this[$setup].reducedMotion;
     return copy;
   }
 
@@ -172,7 +213,7 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
   }
 
   #tick(time: TimeState): void {
-    this.#emission.seconds = this.#setup.clock === 'real' ? time.unscaledDeltaTime : time.deltaTime;
+    this.#emission.seconds = this[$setup].clock === 'real' ? time.unscaledDeltaTime : time.deltaTime;
     this.#advance();
   }
 
@@ -199,19 +240,19 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
       this.onFinished.dispatch(this);
     } finally {
       // A listener may have started it again.
-      if (this.#setup.removeWhenFinished && !this.#isUnderWay) this.removeFromParent();
+      if (this[$setup].removeWhenFinished && !this.#isUnderWay) this.removeFromParent();
     }
   }
 
   #applyReducedMotion(): void {
-    const policy = this.#setup.reducedMotion ?? this.#system?.reducedMotion ?? false;
+    const policy = this[$setup].reducedMotion ?? this.#system?.reducedMotion ?? false;
     this.#emission.schedule.isMuted = typeof policy === 'function' ? policy() : policy;
   }
 
   readonly #changeSystem = (): void => {
     const system = this.scene === null || this.scene.disposed ? null : particleSystemOf(this.scene);
     if (system === this.#system) return;
-    if (this.#setup.clock !== 'manual') {
+    if (this[$setup].clock !== 'manual') {
       this.#system?.remove(this.#member);
       system?.add(this.#member);
     }
@@ -221,7 +262,7 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
     this.#applyReducedMotion();
     // A burst that came before it entered could not know the scene's policy.
     if (hasLeft || this.#emission.schedule.isMuted) this.clear();
-    if (hasLeft) this.#needsPrewarm = this.#setup.prewarm && this.playing;
+    if (hasLeft) this.#needsPrewarm = this[$setup].prewarm && this.playing;
   };
 
   #requireAlive(call: string): void {

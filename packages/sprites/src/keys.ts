@@ -21,4 +21,5 @@ export const $repaintQuads: unique symbol = /* @__PURE__ */ Symbol('repaintQuads
 export const $requireTextures: unique symbol = /* @__PURE__ */ Symbol('requireTextures');
 export const $shift: unique symbol = /* @__PURE__ */ Symbol('shift');
 export const $shownFrameOf: unique symbol = /* @__PURE__ */ Symbol('shownFrameOf');
+export const $style: unique symbol = /* @__PURE__ */ Symbol('style');
 export const $tintValues: unique symbol = /* @__PURE__ */ Symbol('tintValues');

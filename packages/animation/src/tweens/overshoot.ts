@@ -1,5 +1,6 @@
-// Keeps an easing that overshoots within what its target accepts. Ranges are not declared anywhere: a setter, or the
-// target's own check, refuses a value with a RangeError, and the furthest one that it takes is found by halving.
+// Keeps an easing that overshoots within limits that no schema states, such as a fog's `far` beyond its `near`, or those
+// of a class without a schema. A setter, or the target's own check, refuses a value with a RangeError, and the furthest
+// one that it takes is found by halving.
 
 import { SceneNode } from '@tickwork/scene';
 import { $checkRanges } from '@tickwork/scene/internal';

@@ -1,11 +1,13 @@
 import { TickworkError } from '@tickwork/core';
-import { type ColorInput, type NumberArray, parseColor, SceneNode } from '@tickwork/scene';
+import { type ColorInput, type NumberArray, type NumberRange, parseColor, SceneNode, schemaOf } from '@tickwork/scene';
 import { $markMoved, $page, $slot } from '@tickwork/scene/internal';
 import { MorphWeights } from '../deformers/morph-weights.js';
 import { blendAmount, copy, lerp, normalizeRotation, slerp } from '../math/blend.js';
 import { PART_OFFSETS, TRANSFORM_LENGTH, type TransformPart } from '../math/transform-layout.js';
 
 const AXES = ['x', 'y', 'z'];
+/** How much of the way from its end to a bound that is itself refused an overshoot leaves. */
+const NEAREST_SHARE = 2 ** -10;
 
 /** One property on its way between two values. Subclasses know where it is kept. */
 export abstract class TweenedProperty {
@@ -20,6 +22,8 @@ export abstract class TweenedProperty {
 
   protected readonly current: Float64Array;
   protected isRotation = false;
+  /** What its target's schema lets it be, if it is one number. */
+  protected range: Readonly<NumberRange> | undefined;
   /** How many of the numbers were given at either end. */
   protected givenLength = 0;
   readonly #from: Float64Array;
@@ -62,7 +66,17 @@ export abstract class TweenedProperty {
     if (blendAmount[0] === 1) copy(current, 0, this.#to, 0, current.length);
     else if (this.isRotation) slerp(current, 0, this.#from, 0, this.#to, 0);
     else lerp(current, 0, this.#from, 0, this.#to, 0, current.length);
+    if (this.range !== undefined && (blendAmount[0] < 0 || blendAmount[0] > 1)) this.#limitOvershoot(this.range);
     this.write();
+  }
+
+  /** An end that is itself out of range is left for its target to refuse. A bound that is refused is only approached. */
+  #limitOvershoot({ min, max, above, below }: NumberRange): void {
+    const { current } = this;
+    const end = blendAmount[0] < 0 ? this.#from[0] : this.#to[0];
+    const least = above === undefined ? (min ?? -Infinity) : above + (end - above) * NEAREST_SHARE;
+    const most = below === undefined ? (max ?? Infinity) : below + (end - below) * NEAREST_SHARE;
+    current[0] = Math.min(Math.max(current[0], Math.min(least, end)), Math.max(most, end));
   }
 
   /** Gives up the numbers that another property with the same key writes. Returns whether it has any left. */
@@ -146,6 +160,7 @@ class NumberProperty extends TweenedProperty {
     super(name, 1, key);
     this.#holder = holder as Record<string | number, number>;
     this.#key = key;
+    this.range = (schemaOf(holder)?.properties.get(name) as { range?: NumberRange } | undefined)?.range;
   }
 
   protected override toList(value: unknown): unknown {

@@ -1,7 +1,6 @@
 // Checks settings, and turns them into the rows that the shader reads and the few numbers that the CPU needs.
-import { requireFinite, requirePositive } from '@tickwork/core';
+import type { ChoiceProperty } from '@tickwork/scene';
 import {
-  CALL,
   readAmount,
   readBetween,
   readChoice,
@@ -14,6 +13,7 @@ import {
 } from './checks.js';
 import { CURVE_ROWS, readColor, sampleCurves } from './curves.js';
 import type { EmitterShape, ParticleBurst, ParticleFlipBook, ParticleSettings } from './settings.js';
+import { SETTINGS } from './settings.js';
 
 const SETTING_ROWS = 10;
 const PALETTE_ROWS = 16;
@@ -48,15 +48,13 @@ export interface Effect {
 }
 
 export function createEffect(settings: ParticleSettings): Effect {
-  readAmount('rate', settings.rate);
-  readAmount('ratePerDistance', settings.ratePerDistance);
-  readBetween('duration', settings.duration, readFlag('loop', settings.loop) ? SHORTEST_TIME : 0, Infinity);
-  requireFinite(CALL, 'inheritVelocity', settings.inheritVelocity);
+  for (const [name, each] of Object.entries(SETTINGS)) each.check(settings[name as keyof ParticleSettings]);
+  if (settings.loop) readBetween('duration', settings.duration, SHORTEST_TIME, Infinity);
   const shape = readShape(settings.shape);
   const speed = readRange('speed', settings.speed);
   const lifetime = readRange('lifetime', settings.lifetime, SHORTEST_TIME, LONGEST_LIFETIME);
   const size = readRange('size', settings.size, 0);
-  const drag = readAmount('drag', settings.drag);
+  const { drag } = settings;
   const wind = readVector('wind', settings.wind);
   const acceleration = readVector('gravity', settings.gravity).map((pull, axis) => pull + wind[axis] * drag);
   const curves = sampleCurves(settings);
@@ -64,19 +62,14 @@ export function createEffect(settings: ParticleSettings): Effect {
 
   const rows = new Float32Array(EFFECT_ROWS * 4);
   const settingRows = [
-    [shape.type, shape.radius, shape.innerRadius, readFlag('flat', settings.flat)],
-    [...shape.size, readBetween('spread', settings.spread, 0, Math.PI)],
-    [...readDirection(settings), requireFinite(CALL, 'swirl', settings.swirl)],
+    [shape.type, shape.radius, shape.innerRadius, Number(settings.flat)],
+    [...shape.size, settings.spread],
+    [...readDirection(settings), settings.swirl],
     [...speed, ...lifetime],
-    [...size, requirePositive(CALL, 'aspect', settings.aspect), readAmount('stretch', settings.stretch)],
+    [...size, settings.aspect, settings.stretch],
     [...readRange('angle', settings.angle), ...readRange('spin', settings.spin)],
     [...acceleration, drag],
-    [
-      readAmount('turbulence', settings.turbulence),
-      readAmount('turbulenceFrequency', settings.turbulenceFrequency),
-      readChoice('facing', settings.facing, ['camera', 'motion', 'ground']),
-      readAmount('pixelSize', settings.pixelSize),
-    ],
+    [settings.turbulence, settings.turbulenceFrequency, placeOf('facing', settings), settings.pixelSize],
     readFlipBook(settings.flipBook ?? { columns: 1 }),
     [readFlag('flipBook.randomStart', settings.flipBook?.randomStart ?? false), palette.length, 0, 0],
   ];
@@ -101,12 +94,17 @@ export function createEffect(settings: ParticleSettings): Effect {
     inheritVelocity: settings.inheritVelocity,
     rows,
     bursts: readBursts(settings),
-    form: readChoice('form', settings.form, ['glow', 'disc', 'square']),
+    form: placeOf('form', settings),
     longestLife,
     reach: path + wander + corner + (topSpeed * settings.stretch) / 2 + settings.pixelSize * 2,
     drift: Float64Array.from(acceleration, (pull) => pull * fall),
     coasting: travel + settings.stretch / 2,
   };
+}
+
+/** The shader's number for a choice is its place in the schema's list. */
+function placeOf(name: 'facing' | 'form', settings: ParticleSettings): number {
+  return (SETTINGS[name] as ChoiceProperty<string>).choices.indexOf(settings[name]);
 }
 
 /** A frozen copy of plain data. The next change reads it again, when the caller may have reused its vectors. */

@@ -1,4 +1,5 @@
 import type { ColorInput, ReadonlyNumberArray } from '@tickwork/scene';
+import { type Property, property } from '@tickwork/scene';
 
 /** A number, or the least and greatest from which each particle draws its own. */
 export type RandomRange = number | readonly [min: number, max: number];
@@ -115,38 +116,49 @@ export interface ParticleSettings {
   flipBook: ParticleFlipBook | null;
 }
 
-export const DEFAULT_SETTINGS: Readonly<ParticleSettings> = {
-  rate: 0,
-  ratePerDistance: 0,
-  bursts: [],
-  duration: Infinity,
-  loop: false,
-  lifetime: 1,
-  shape: { type: 'point' },
-  flat: false,
-  direction: [0, 1, 0],
-  spread: 0,
-  speed: 1,
-  inheritVelocity: 0,
-  gravity: [0, 0, 0],
-  drag: 0,
-  wind: [0, 0, 0],
-  swirl: 0,
-  turbulence: 0,
-  turbulenceFrequency: 0.5,
-  size: 0.1,
-  sizeOverLife: [1],
-  aspect: 1,
-  angle: 0,
-  spin: 0,
-  spinOverLife: [1],
-  facing: 'camera',
-  stretch: 0,
-  pixelSize: 0,
-  color: '#fff',
-  palette: ['#fff'],
-  colorOverLife: ['#fff'],
-  opacityOverLife: [1],
-  form: 'glow',
-  flipBook: null,
+/** Those that can take several forms are data here, and are checked as the effect is made. */
+export const SETTINGS: Readonly<Record<keyof ParticleSettings, Property>> = {
+  rate: property.number(0, { min: 0 }),
+  ratePerDistance: property.number(0, { min: 0 }),
+  bursts: property.data([]),
+  duration: property.number(Infinity, { min: 0, max: Infinity }),
+  loop: property.boolean(false),
+  lifetime: property.data(1),
+  shape: property.data({ type: 'point' }),
+  flat: property.boolean(false),
+  direction: property.data([0, 1, 0]),
+  spread: property.number(0, { min: 0, max: Math.PI, unit: 'in radians' }),
+  speed: property.data(1),
+  inheritVelocity: property.number(0),
+  gravity: property.data([0, 0, 0]),
+  drag: property.number(0, { min: 0 }),
+  wind: property.data([0, 0, 0]),
+  swirl: property.number(0),
+  turbulence: property.number(0, { min: 0 }),
+  turbulenceFrequency: property.number(0.5, { min: 0 }),
+  size: property.data(0.1),
+  sizeOverLife: property.data([1]),
+  aspect: property.number(1, { above: 0 }),
+  angle: property.data(0),
+  spin: property.data(0),
+  spinOverLife: property.data([1]),
+  facing: property.choice(['camera', 'motion', 'ground']),
+  stretch: property.number(0, { min: 0 }),
+  pixelSize: property.number(0, { min: 0 }),
+  color: property.data('#fff'),
+  palette: property.data(['#fff']),
+  colorOverLife: property.data(['#fff']),
+  opacityOverLife: property.data([1]),
+  form: property.choice(['glow', 'disc', 'square']),
+  flipBook: property.data(null),
 };
+for (const [name, each] of Object.entries(SETTINGS)) each.label = `ParticleEmitter: ${name}`;
+
+export const DEFAULT_SETTINGS = Object.fromEntries(
+  Object.entries(SETTINGS).map(([name, each]) => [name, each.default]),
+) as unknown as Readonly<ParticleSettings>;
+
+export function isDefaultSetting(name: string, value: unknown): boolean {
+  const setting = SETTINGS[name as keyof ParticleSettings];
+  return setting.equals(value, setting.default);
+}

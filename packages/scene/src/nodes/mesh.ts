@@ -19,8 +19,6 @@ const RECEIVES_SHADOW = 2;
 /** A white tint, and then the custom values. */
 const DEFAULT_VALUES: readonly number[] = [1, 1, 1, 1, 0, 0, 0, 0];
 const CUSTOM_VALUES = 4;
-const WHITE = Object.freeze([1, 1, 1, 1]);
-const ZEROS = Object.freeze([0, 0, 0, 0]);
 const WHITE = /* @__PURE__ */ Object.freeze([1, 1, 1, 1]);
 const ZEROS = /* @__PURE__ */ Object.freeze([0, 0, 0, 0]);
 

@@ -27,8 +27,11 @@ export class VectorProperty extends Property<ReadonlyNumberArray> {
   readonly type = 'vector';
 
   /** How many numbers it has. */
-  get length(): number {
-    return (this.default as ReadonlyNumberArray).length;
+  readonly length: number;
+
+  constructor(defaultValue: ReadonlyNumberArray, options?: PropertyOptions<ReadonlyNumberArray>) {
+    super(options?.nullable ? (null as never) : defaultValue, options);
+    this.length = defaultValue.length;
   }
 
   get expected(): string {

@@ -30,9 +30,9 @@ export function boolean(defaultValue: boolean | null, options?: PropertyOptions<
   return new BooleanProperty(defaultValue as boolean, { nullable: defaultValue === null, ...options });
 }
 
-/** Any text. With no default it must be given. */
-export function string(defaultValue?: string, options?: PropertyOptions<string>): StringProperty {
-  return new StringProperty(defaultValue, options);
+/** Any text. With no default it must be given, and a default of null makes it nullable. */
+export function string(defaultValue?: string | null, options?: PropertyOptions<string>): StringProperty {
+  return new StringProperty(defaultValue as string, { nullable: defaultValue === null, ...options });
 }
 
 /** One of some strings or numbers. The first is the default, or null if it is nullable. */
@@ -48,7 +48,7 @@ export function color(defaultValue: ColorInput | null, options?: PropertyOptions
   return new ColorProperty(defaultValue, { nullable: defaultValue === null, ...options });
 }
 
-/** As many numbers as its default has. */
+/** As many numbers as its default has. One that is nullable has that many too, and is null by default. */
 export function vector(
   defaultValue: ReadonlyNumberArray,
   options?: PropertyOptions<ReadonlyNumberArray>,

@@ -1,5 +1,6 @@
 import { requirePositive } from '@tickwork/core';
-import { refuse, requireOneOf } from '../checks.js';
+import { defineSchema, property, type Schema } from '@tickwork/scene';
+import { refuse } from '../checks.js';
 import { SpriteFrame } from './sprite-frame.js';
 
 /** What a {@link FlipBook} is made with. */
@@ -17,8 +18,24 @@ export interface FlipBookOptions {
 /** Without it, six steps of 1/60 s would fall short of a frame of 0.1 s by rounding. */
 export const TIME_TOLERANCE = 1e-9;
 
+const PROPERTIES = {
+  name: property.string('', { readOnly: true }),
+  frames: property.list(
+    property.reference(() => SpriteFrame, { nullable: false }),
+    { readOnly: true },
+  ),
+  durations: property.list(property.number(undefined, { above: 0 }), { readOnly: true }),
+  loop: property.boolean(true, { readOnly: true }),
+};
+
 /** Frames to be shown one after another by an `AnimatedSprite`. It never changes, and holds nothing. */
 export class FlipBook {
+  /** The class's properties. */
+  static readonly schema: Schema = defineSchema(this, 'FlipBook', PROPERTIES, {
+    create: (type: typeof FlipBook, { frames, durations, ...options }: FlipBook) =>
+      new type(frames, durations.length > 0 ? { ...options, durations } : options),
+  });
+
   /** For people. */
   readonly name: string;
   /** In order. */
@@ -42,7 +59,7 @@ export class FlipBook {
       requirePositive(call, `durations[${index}]`, options.durations ? options.durations[index] : 1 / framesPerSecond),
     );
     this.duration = this.durations.reduce((sum, seconds) => sum + seconds);
-    this.loop = requireOneOf(`${call} loop`, options.loop ?? true, [true, false]);
+    this.loop = PROPERTIES.loop.check(options.loop ?? true);
   }
 
   /** The index of the frame that is shown after so many seconds of one pass. */

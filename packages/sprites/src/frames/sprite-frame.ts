@@ -1,6 +1,7 @@
 import { requireAtLeast, requireFinite, requirePositive } from '@tickwork/core';
-import { type Rectangle, Texture } from '@tickwork/scene';
+import { defineSchema, property, type Rectangle, type Schema, Texture } from '@tickwork/scene';
 import { refuse } from '../checks.js';
+import { bordersProperty, rectangleProperty } from './frame-properties.js';
 
 /** A point as fractions of a width and a height, from the top left. */
 export type Pivot = readonly [x: number, y: number];
@@ -28,6 +29,26 @@ export const MIDDLE: Pivot = [0.5, 0.5];
 
 /** A picture in a texture. It never changes, and holds nothing: a sprite that shows it holds the texture. */
 export class SpriteFrame {
+  /** The class's properties. */
+  static readonly schema: Schema = defineSchema(
+    this,
+    'SpriteFrame',
+    {
+      name: property.string('', { readOnly: true }),
+      texture: property.reference(() => Texture, { nullable: false, readOnly: true }),
+      region: rectangleProperty({ readOnly: true }),
+      rotated: property.boolean(false, { readOnly: true }),
+      trim: rectangleProperty({ readOnly: true, get: (frame: SpriteFrame) => frame.#trim }),
+      resolution: property.number(1, { above: 0, readOnly: true }),
+      pivot: property.vector(MIDDLE, { readOnly: true }),
+      borders: bordersProperty({ readOnly: true }),
+    },
+    {
+      create: (type: typeof SpriteFrame, { texture, region, ...options }: SpriteFrame) =>
+        new type(texture, { ...options, ...region }),
+    },
+  );
+
   /** For people. */
   readonly name: string;
   /** What it is a part of. */
@@ -53,6 +74,8 @@ export class SpriteFrame {
   /** @internal The size that `region` is measured in, should the texture be given another. */
   readonly textureSize: Readonly<Record<'width' | 'height', number>>;
 
+  readonly #trim: Readonly<Record<keyof Rectangle, number>> | null;
+
   constructor(texture: Texture, options: SpriteFrameOptions = {}) {
     const call = 'new SpriteFrame';
     if (!(texture instanceof Texture)) refuse(call, texture, 'a Texture');
@@ -68,6 +91,7 @@ export class SpriteFrame {
     this.textureSize = { width: texture.width, height: texture.height };
     this.region = Object.freeze({ x, y, width, height });
     this.rotated = rotated;
+    this.#trim = trim ? { x: trim.x, y: trim.y, width: trim.width, height: trim.height } : null;
     const resolution = requirePositive(call, 'resolution', options.resolution ?? 1);
     this.resolution = resolution;
     this.offsetX = requireFinite(call, 'trim.x', trim ? trim.x : 0) / resolution;

@@ -1,6 +1,7 @@
 import { requireAtLeast, Signal, type TimeState } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import type { Scene, SceneNode } from '@tickwork/scene';
+import type { Scene } from '@tickwork/scene';
+import { defineSchema, property, type Schema } from '@tickwork/scene';
 import { applyOptions, refuse, requireAlive, requireOneOf } from '../checks.js';
 import { switchClock } from '../clock.js';
 import { FlipBook, TIME_TOLERANCE } from '../frames/flip-book.js';
@@ -31,8 +32,38 @@ export interface FlipBookPlayOptions {
   restart?: boolean;
 }
 
+const PROPERTIES = {
+  time: property.number(0, { min: 0 }),
+  speed: property.number(1, { min: 0 }),
+  clock: property.choice(['scaled', 'real', 'fixed', 'manual']),
+  paused: property.boolean(false),
+};
+
 /** A sprite that plays flip-books while it is in a scene whose systems run. It holds the present one's textures. */
 export class AnimatedSprite extends Sprite {
+  static override readonly schema: Schema = defineSchema(this, 'AnimatedSprite', {
+    flipBook: property.reference(() => FlipBook, {
+      set(sprite: AnimatedSprite, book): void {
+        if (book !== null) sprite.play(book);
+        else sprite.#dropBook();
+      },
+    }),
+    loop: property.boolean(null, {
+      // Null while it is as the flip-book says.
+      get: (sprite: AnimatedSprite) => (sprite.#loops === (sprite.#book?.loop ?? false) ? null : sprite.#loops),
+      set(sprite: AnimatedSprite, loops): void {
+        sprite.#loops = loops ?? sprite.#book?.loop ?? false;
+      },
+    }),
+    ...PROPERTIES,
+    finished: property.boolean(false, {
+      get: (sprite: AnimatedSprite) => sprite.#isFinished,
+      set(sprite: AnimatedSprite, isFinished): void {
+        sprite.#isFinished = isFinished;
+      },
+    }),
+  });
+
   /** Stops its time. */
   paused = false;
 
@@ -77,7 +108,7 @@ export class AnimatedSprite extends Sprite {
     return this.#time;
   }
   set time(time: number) {
-    this.#time = requireAtLeast('AnimatedSprite', 'time', time, 0);
+    this.#time = PROPERTIES.time.check(time);
     this.#isFinished = false;
     this.#show();
   }
@@ -87,7 +118,7 @@ export class AnimatedSprite extends Sprite {
     return this.#speed;
   }
   set speed(speed: number) {
-    this.#speed = requireAtLeast('AnimatedSprite', 'speed', speed, 0);
+    this.#speed = PROPERTIES.speed.check(speed);
   }
 
   /** Which time it follows. */
@@ -95,7 +126,7 @@ export class AnimatedSprite extends Sprite {
     return this.#clock;
   }
   set clock(clock: FlipBookClock) {
-    this.#clock = requireOneOf('clock', clock, ['scaled', 'real', 'fixed', 'manual']);
+    this.#clock = PROPERTIES.clock.check(clock);
   }
 
   /** Shows a flip-book from its first frame, unless it is the present one. */
@@ -141,15 +172,6 @@ export class AnimatedSprite extends Sprite {
     this.#tickingIn = switchClock(this, this.#tickingIn, this.scene);
   }
 
-  protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
-    const source = original as AnimatedSprite;
-    super.finishCopy(source, copies);
-    const { paused, speed, clock, time } = source;
-    if (source.#book !== null) this.play(source.#book, { loop: source.#loops });
-    Object.assign(this, { paused, speed, clock, time });
-    this.#isFinished = source.#isFinished;
-  }
-
   protected override onDispose(): void {
     this.#releaseBook();
     this.#onFinished?.destroy();
@@ -169,6 +191,11 @@ export class AnimatedSprite extends Sprite {
     if (this.#loops) this.#time -= Math.floor((this.#time + TIME_TOLERANCE) / book.duration) * book.duration;
     this.#time = Math.min(Math.max(this.#time, 0), book.duration);
     this.frame = book.frames[book.indexAt(this.#time)];
+  }
+
+  #dropBook(): void {
+    if (!this.disposed) this.#releaseBook();
+    this.#book = null;
   }
 
   #releaseBook(): void {

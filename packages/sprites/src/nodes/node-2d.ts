@@ -2,19 +2,23 @@ import { requireAtLeast, requireFinite } from '@tickwork/core';
 import {
   type BlendMode,
   type ColorInput,
+  defineSchema,
   parseColor,
+  property,
   type ReadonlyNumberArray,
   type Rectangle,
   SceneNode,
   type SceneNodeOptions,
+  type Schema,
 } from '@tickwork/scene';
-import { applyOptions, requireOneOf } from '../checks.js';
+import { applyOptions } from '../checks.js';
 import type { Look } from '../drawing/look.js';
 import type { Painter } from '../drawing/painter.js';
 import type { QuadBatch } from '../drawing/quad-batch.js';
 import type { Sheet } from '../drawing/sheet.js';
 import type { Sight } from '../drawing/sight.js';
 import { stageOf } from '../drawing/stage.js';
+import { rectangleProperty } from '../frames/frame-properties.js';
 import {
   $adaptToSight,
   $findSheet,
@@ -54,14 +58,24 @@ export interface Node2DOptions extends SceneNodeOptions {
   clipRectangle?: Rectangle | null;
 }
 
-const WHITE: readonly number[] = [1, 1, 1, 1];
-const BLEND_MODES = ['normal', 'additive', 'multiply', null] as const;
+const WHITE: readonly number[] = Object.freeze([1, 1, 1, 1]);
+
+const PROPERTIES = {
+  tint: property.color('#fff'),
+  opacity: property.fraction(1),
+  blendMode: property.choice(['normal', 'additive', 'multiply'], { nullable: true }),
+  zIndex: property.number(0),
+  sortByY: property.boolean(false),
+  clipRectangle: rectangleProperty(),
+};
 
 /**
  * A group of 2D nodes, and the base of each kind. Children are drawn over their parent and later siblings over earlier
  * ones. Tint, opacity, blend mode and clipping pass down to descendants.
  */
 export class Node2D extends SceneNode {
+  static override readonly schema: Schema = defineSchema(this, 'Node2D', PROPERTIES);
+
   /** @internal What draws it; null outside a scene. */
   [$paintSheet]: Sheet | null = null;
   /** @internal The one batch that has all its quads, if there is one. */
@@ -90,7 +104,7 @@ export class Node2D extends SceneNode {
 
   /** Multiplies the colour. One that states no alpha leaves the alpha as it is. It reads back as linear RGBA. */
   get tint(): ReadonlyNumberArray {
-    return Object.freeze([...(this[$tintValues] ?? WHITE)]);
+    return this[$tintValues] === null ? WHITE : Object.freeze([...this[$tintValues]]);
   }
   set tint(tint: ColorInput) {
     this[$tintValues] = parseColor(tint, this[$tintValues] ?? Float32Array.from(WHITE)) as Float32Array;
@@ -113,7 +127,7 @@ export class Node2D extends SceneNode {
   }
   set blendMode(mode: BlendMode | null) {
     if (mode === this.#blendMode) return;
-    this.#blendMode = requireOneOf('blendMode', mode, BLEND_MODES);
+    this.#blendMode = PROPERTIES.blendMode.check(mode);
     this[$paintSheet]?.invalidate();
   }
 
@@ -123,7 +137,7 @@ export class Node2D extends SceneNode {
   }
   set zIndex(zIndex: number) {
     if (zIndex === this.#zIndex) return;
-    this.#zIndex = requireFinite('Node2D', 'zIndex', zIndex);
+    this.#zIndex = PROPERTIES.zIndex.check(zIndex);
     this[$paintSheet]?.invalidate();
   }
 
@@ -185,18 +199,6 @@ export class Node2D extends SceneNode {
     if (this[$adaptToSight] === undefined) return;
     previous?.adapting.delete(this);
     if (this.shown) this[$paintSheet]?.adapting.add(this);
-  }
-
-  protected override finishCopy(original: SceneNode, _copies: ReadonlyMap<SceneNode, SceneNode>): void {
-    const { [$tintValues]: tintValues, opacity, blendMode, zIndex, sortByY, clipRectangle } = original as Node2D;
-    Object.assign(this, {
-      [$tintValues]: tintValues?.slice() ?? null,
-      opacity,
-      blendMode,
-      zIndex,
-      sortByY,
-      clipRectangle,
-    });
   }
 
   #repaintSubtree(): void {

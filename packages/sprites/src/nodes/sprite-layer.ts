@@ -1,9 +1,8 @@
-import { requireAtLeast, requirePositive } from '@tickwork/core';
-import type { SceneNode } from '@tickwork/scene';
-import { requireOneOf } from '../checks.js';
+import type { PropertyOptions } from '@tickwork/scene';
+import { assignOptions, defineSchema, property, type Schema, type Values } from '@tickwork/scene';
 import { Sheet, type SheetStyle } from '../drawing/sheet.js';
 import { stageOf } from '../drawing/stage.js';
-import { $findSheet, $paintSheet } from '../keys.js';
+import { $findSheet, $paintSheet, $style } from '../keys.js';
 import { Node2D, type Node2DOptions } from './node-2d.js';
 
 /** What a {@link SpriteLayer} is made with. Those of its own cannot be changed later. */
@@ -24,39 +23,55 @@ export interface SpriteLayerOptions extends Node2DOptions {
   renderOrder?: number;
 }
 
+/** Where the schema finds one part of a layer's style. */
+const inStyle = <Key extends keyof SheetStyle>(key: Key): PropertyOptions<SheetStyle[Key]> => ({
+  readOnly: true,
+  get: (layer: SpriteLayer) => layer[$style][key],
+});
+
+const PROPERTIES = {
+  space: property.choice(['screen', 'world'], inStyle('space')),
+  pixelsPerUnit: property.number(1, { above: 0, ...inStyle('pixelsPerUnit') }),
+  snapToPixels: property.boolean(false, inStyle('snapToPixels')),
+  billboard: property.boolean(false, inStyle('billboard')),
+  // Null while it follows the space.
+  depthTest: property.boolean(null, {
+    readOnly: true,
+    get: ({ [$style]: { depthTest, space } }: SpriteLayer): boolean | null =>
+      depthTest === (space === 'world') ? null : depthTest,
+  }),
+  alphaCutoff: property.number(0, { min: 0, ...inStyle('alphaCutoff') }),
+  renderOrder: property.number(0, { integer: true, min: -(2 ** 31), max: 2 ** 31 - 1, ...inStyle('renderOrder') }),
+};
+
 /**
  * Says how the 2D nodes under it are drawn, and draws them as one sheet: its `layers` counts for them all, and it is
  * sorted among blended meshes by its `renderOrder` and its own distance. Nothing passes down into it from above.
  */
 export class SpriteLayer extends Node2D {
-  readonly #style: SheetStyle;
+  static override readonly schema: Schema = defineSchema(this, 'SpriteLayer', PROPERTIES, {
+    create: (type: typeof SpriteLayer, values: Values) =>
+      new type(Object.fromEntries(Object.keys(PROPERTIES).map((name) => [name, values[name]]))),
+  });
+
+  /** @internal */
+  readonly [$style] = {} as { -readonly [Key in keyof SheetStyle]: SheetStyle[Key] };
 
   constructor(options: SpriteLayerOptions = {}) {
-    const call = 'new SpriteLayer';
-    const { space = 'screen', pixelsPerUnit = 1, snapToPixels, billboard, ...others } = options;
-    const { depthTest = space === 'world', alphaCutoff = 0, renderOrder = 0, ...nodeOptions } = others;
-    super(nodeOptions);
-    if ((renderOrder | 0) !== renderOrder)
-      throw new RangeError(`${call}: renderOrder is ${renderOrder}. Pass an integer.`);
-    this.#style = {
-      space: requireOneOf(`${call} space`, space, ['screen', 'world']),
-      pixelsPerUnit: requirePositive(call, 'pixelsPerUnit', pixelsPerUnit),
-      snapToPixels: Boolean(snapToPixels),
-      billboard: Boolean(billboard),
-      depthTest,
-      alphaCutoff: requireAtLeast(call, 'alphaCutoff', alphaCutoff, 0),
-      renderOrder,
-    };
+    const { space, pixelsPerUnit, snapToPixels, billboard, depthTest, alphaCutoff, renderOrder, ...others } = options;
+    super(others);
+    assignOptions(this[$style], PROPERTIES, options);
+    this[$style].depthTest ??= space === 'world';
   }
 
   /** Whether Y points down (`screen`) or up (`world`). */
   get space(): 'screen' | 'world' {
-    return this.#style.space;
+    return this[$style].space;
   }
 
   /** How many pixels of a picture or of text make one unit. */
   get pixelsPerUnit(): number {
-    return this.#style.pixelsPerUnit;
+    return this[$style].pixelsPerUnit;
   }
 
   /** @internal */
@@ -64,10 +79,6 @@ export class SpriteLayer extends Node2D {
     const { scene, [$paintSheet]: sheet } = this;
     if (sheet !== null && sheet.stage.scene === scene) return sheet;
     sheet?.stage.close(sheet);
-    return scene === null || scene.disposed ? null : stageOf(scene).open(new Sheet(stageOf(scene), this, this.#style));
-  }
-
-  protected override createCopy(): SceneNode {
-    return new (this.constructor as typeof SpriteLayer)(this.#style);
+    return scene === null || scene.disposed ? null : stageOf(scene).open(new Sheet(stageOf(scene), this, this[$style]));
   }
 }

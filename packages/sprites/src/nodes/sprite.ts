@@ -1,9 +1,9 @@
-import { requireAtLeast } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import { type Bounds, type Rectangle, type SceneNode, Texture } from '@tickwork/scene';
-import { applyOptions, refuse, requireAlive, requireOneOf } from '../checks.js';
+import { type Bounds, defineSchema, property, type Rectangle, type Schema, Texture } from '@tickwork/scene';
+import { applyOptions, refuse, requireAlive } from '../checks.js';
 import type { Painter } from '../drawing/painter.js';
 import { paintSlices } from '../drawing/slices.js';
+import { bordersProperty } from '../frames/frame-properties.js';
 import {
   type Borders,
   MIDDLE,
@@ -39,6 +39,19 @@ const area: Rectangle = { x: 0, y: 0, width: 0, height: 0 };
 
 /** A picture, or with none a rectangle of its tint. It holds the picture's texture. With `borders` it is a nine-slice. */
 export class Sprite extends Node2D {
+  static readonly #properties = {
+    frame: property.reference(() => SpriteFrame),
+    // Null while they follow the frame.
+    width: property.number(null, { min: 0, get: (sprite: Sprite) => sprite.#width }),
+    height: property.number(null, { min: 0, get: (sprite: Sprite) => sprite.#height }),
+    pivot: property.vector(MIDDLE, { nullable: true, get: (sprite: Sprite) => sprite.#pivot }),
+    borders: bordersProperty({ get: (sprite: Sprite) => sprite.#borders }),
+    flipX: property.boolean(false),
+    flipY: property.boolean(false),
+    fill: property.choice(['stretch', 'repeat']),
+  };
+  static override readonly schema: Schema = defineSchema(this, 'Sprite', this.#properties);
+
   #frame: SpriteFrame | null = null;
   #width: number | null = null;
   #height: number | null = null;
@@ -79,7 +92,7 @@ export class Sprite extends Node2D {
   }
   set width(width: number | null) {
     if (width === this.#width) return;
-    this.#width = width === null ? null : requireAtLeast('Sprite', 'width', width, 0);
+    this.#width = Sprite.#properties.width.check(width);
     this[$repaintQuads]();
   }
 
@@ -89,7 +102,7 @@ export class Sprite extends Node2D {
   }
   set height(height: number | null) {
     if (height === this.#height) return;
-    this.#height = height === null ? null : requireAtLeast('Sprite', 'height', height, 0);
+    this.#height = Sprite.#properties.height.check(height);
     this[$repaintQuads]();
   }
 
@@ -136,7 +149,7 @@ export class Sprite extends Node2D {
     return this.#repeats ? 'repeat' : 'stretch';
   }
   set fill(fill: 'stretch' | 'repeat') {
-    this.#repeats = requireOneOf('fill', fill, ['stretch', 'repeat']) === 'repeat';
+    this.#repeats = Sprite.#properties.fill.check(fill) === 'repeat';
     this[$repaintQuads]();
   }
 
@@ -167,19 +180,6 @@ export class Sprite extends Node2D {
     if (frame === null) painter.addWhole(null);
     else if (borders === null && !this.#repeats) painter.addFrame(frame);
     else paintSlices(painter, frame, borders, this.#repeats);
-  }
-
-  protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
-    const source = original as Sprite;
-    super.finishCopy(source, copies);
-    this.frame = source.#frame;
-    this.#width = source.#width;
-    this.#height = source.#height;
-    this.#pivot = source.#pivot;
-    this.#borders = source.#borders;
-    this.#flipX = source.#flipX;
-    this.#flipY = source.#flipY;
-    this.#repeats = source.#repeats;
   }
 
   protected override onDispose(): void {

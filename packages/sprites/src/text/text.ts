@@ -1,12 +1,14 @@
-import { log, requireAtLeast, requireFinite, requirePositive } from '@tickwork/core';
+import { log, requireAtLeast } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import {
   type Bounds,
   type ColorInput,
+  defineSchema,
   parseColor,
+  property,
   type ReadonlyNumberArray,
   type Rectangle,
-  type SceneNode,
+  type Schema,
   Texture,
 } from '@tickwork/scene';
 import { applyOptions, refuse, requireAlive, requireOneOf } from '../checks.js';
@@ -56,11 +58,30 @@ export interface TextOptions extends Node2DOptions {
 /** What the views see of the text that is being looked at, from the top left of its box. */
 const seen: Edges = { left: 0.5, top: 0.5, right: 0.5, bottom: 0.5 };
 
+const PROPERTIES = {
+  text: property.string(''),
+  font: property.data('sans-serif'),
+  fontSize: property.number(16, { above: 0 }),
+  fontWeight: property.data('normal'),
+  fontStyle: property.choice(['normal', 'italic']),
+  color: property.color('#fff'),
+  outlineColor: property.color('#000'),
+  outlineWidth: property.number(0, { min: 0 }),
+  letterSpacing: property.number(0),
+  lineHeight: property.number(1.2, { above: 0 }),
+  align: property.choice(['left', 'center', 'right']),
+  direction: property.choice(['ltr', 'rtl']),
+  wrapWidth: property.number(null, { min: 0 }),
+  pivot: property.vector([0, 0]),
+};
+
 /**
  * Lines of text in any script. It is drawn at the size that it has on the screen, so it stays sharp under any camera and
  * pixel ratio. Its measurements depend on the platform's fonts, and in Node are estimates: keep them out of a simulation.
  */
 export class Text extends Node2D {
+  static override readonly schema: Schema = defineSchema(this, 'Text', PROPERTIES);
+
   #lettering: Lettering = {
     text: '',
     font: 'sans-serif',
@@ -119,7 +140,7 @@ export class Text extends Node2D {
     return this.#lettering.fontSize;
   }
   set fontSize(fontSize: number) {
-    this.#set('fontSize', requirePositive('Text', 'fontSize', fontSize));
+    this.#set('fontSize', PROPERTIES.fontSize.check(fontSize));
   }
 
   /** As in CSS. */
@@ -140,7 +161,7 @@ export class Text extends Node2D {
     return this.#lettering.fontStyle;
   }
   set fontStyle(fontStyle: 'normal' | 'italic') {
-    this.#set('fontStyle', requireOneOf('fontStyle', fontStyle, ['normal', 'italic']));
+    this.#set('fontStyle', PROPERTIES.fontStyle.check(fontStyle));
   }
 
   /** Of the letters; emoji keep their own. It reads back as linear RGBA. Changing `tint` instead is cheaper. */
@@ -164,7 +185,7 @@ export class Text extends Node2D {
     return this.#lettering.outlineWidth;
   }
   set outlineWidth(outlineWidth: number) {
-    this.#set('outlineWidth', requireAtLeast('Text', 'outlineWidth', outlineWidth, 0));
+    this.#set('outlineWidth', PROPERTIES.outlineWidth.check(outlineWidth));
   }
 
   /** Pixels added after each character. */
@@ -172,7 +193,7 @@ export class Text extends Node2D {
     return this.#lettering.letterSpacing;
   }
   set letterSpacing(letterSpacing: number) {
-    this.#set('letterSpacing', requireFinite('Text', 'letterSpacing', letterSpacing));
+    this.#set('letterSpacing', PROPERTIES.letterSpacing.check(letterSpacing));
   }
 
   /** The distance between lines, as a multiple of `fontSize`. */
@@ -180,7 +201,7 @@ export class Text extends Node2D {
     return this.#lettering.lineHeight;
   }
   set lineHeight(lineHeight: number) {
-    this.#set('lineHeight', requirePositive('Text', 'lineHeight', lineHeight));
+    this.#set('lineHeight', PROPERTIES.lineHeight.check(lineHeight));
   }
 
   /** Where each line lies within the text's `width`. */
@@ -188,7 +209,7 @@ export class Text extends Node2D {
     return this.#lettering.align;
   }
   set align(align: 'left' | 'center' | 'right') {
-    this.#set('align', requireOneOf('align', align, ['left', 'center', 'right']));
+    this.#set('align', PROPERTIES.align.check(align));
   }
 
   /** The order of runs of mixed direction, and the side of closing punctuation. */
@@ -196,7 +217,7 @@ export class Text extends Node2D {
     return this.#lettering.direction;
   }
   set direction(direction: 'ltr' | 'rtl') {
-    this.#set('direction', requireOneOf('direction', direction, ['ltr', 'rtl']));
+    this.#set('direction', PROPERTIES.direction.check(direction));
   }
 
   /** The width in pixels at which lines are broken; null for none. */
@@ -204,7 +225,7 @@ export class Text extends Node2D {
     return this.#lettering.wrapWidth;
   }
   set wrapWidth(wrapWidth: number | null) {
-    this.#set('wrapWidth', wrapWidth === null ? null : requireAtLeast('Text', 'wrapWidth', wrapWidth, 0));
+    this.#set('wrapWidth', PROPERTIES.wrapWidth.check(wrapWidth));
   }
 
   /** The point of its box that lies at the node's position. */
@@ -270,14 +291,6 @@ export class Text extends Node2D {
     quad.height = image.height / image.scale;
     quad.isSnapped = this.#scale.isExact && image.scale === this.#scale.value;
     painter.addWhole(this.#texture);
-  }
-
-  protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
-    const source = original as Text;
-    super.finishCopy(source, copies);
-    this.font = source.font;
-    this.#lettering = { ...source.#lettering };
-    this.#pivot = source.#pivot;
   }
 
   protected override onDispose(): void {

@@ -1,4 +1,4 @@
-import type { SceneNode, Texture } from '@tickwork/scene';
+import { defineSchema, property, type Schema, Texture } from '@tickwork/scene';
 import type { Painter } from '../drawing/painter.js';
 import type { Sight } from '../drawing/sight.js';
 import { $adaptToSight, $paintQuads, $repaintQuads, $shift } from '../keys.js';
@@ -9,6 +9,24 @@ const MOST_REPEATS = 256;
 
 /** One picture, which may repeat without end. */
 export class ImageLayer extends MapLayer {
+  static override readonly schema: Schema = defineSchema(
+    this,
+    'ImageLayer',
+    {
+      texture: property.reference(() => Texture, {
+        nullable: false,
+        readOnly: true,
+        get: (layer: ImageLayer) => layer.#texture,
+      }),
+      repeatX: property.boolean(false, { readOnly: true, get: (layer: ImageLayer) => layer.#repeats[0] }),
+      repeatY: property.boolean(false, { readOnly: true, get: (layer: ImageLayer) => layer.#repeats[1] }),
+    },
+    {
+      create: (type: typeof ImageLayer, values: { texture: Texture; repeatX: boolean; repeatY: boolean }) =>
+        new type(values.texture, [values.repeatX, values.repeatY]),
+    },
+  );
+
   readonly #texture: Texture;
   readonly #repeats: readonly [x: boolean, y: boolean];
   /** The copies that are painted: the first across and down, and those after the last. */
@@ -41,10 +59,6 @@ export class ImageLayer extends MapLayer {
         painter.addWhole(this.#texture);
       }
     }
-  }
-
-  protected override createCopy(): SceneNode {
-    return new ImageLayer(this.#texture, this.#repeats);
   }
 
   #cover(axis: number, from: number, to: number): void {

@@ -1,5 +1,6 @@
 import type { TimeState } from '@tickwork/core';
 import type { Scene, SceneNode, Texture } from '@tickwork/scene';
+import { defineSchema, property, type Schema } from '@tickwork/scene';
 import { requireAlive } from '../checks.js';
 import { switchClock } from '../clock.js';
 import type { Sight } from '../drawing/sight.js';
@@ -19,8 +20,16 @@ import {
 import { Node2D } from '../nodes/node-2d.js';
 import type { MapFields, MapPoint, MapProperties, Tile } from './tile.js';
 
+const PROPERTIES = {
+  type: property.string(''),
+  properties: property.data({}),
+  fields: property.data({}),
+};
+
 /** A group layer of a map, and the base of the other kinds. */
 export class MapLayer extends Node2D {
+  static override readonly schema: Schema = defineSchema(this, 'MapLayer', PROPERTIES);
+
   /** Its class in Tiled. */
   type = '';
   /** Its custom properties. */
@@ -94,9 +103,8 @@ export class MapLayer extends Node2D {
   }
 
   protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
-    const { type, properties, fields, [$offset]: offset, [$parallax]: parallax } = original as MapLayer;
+    const { [$offset]: offset, [$parallax]: parallax } = original as MapLayer;
     super.finishCopy(original, copies);
-    Object.assign(this, { type, properties, fields });
     Object.assign(this[$offset], offset);
     Object.assign(this[$parallax], parallax);
   }

@@ -1,4 +1,5 @@
 import type { SceneNode } from '@tickwork/scene';
+import { defineSchema, type Schema } from '@tickwork/scene';
 import { requireAlive } from '../checks.js';
 import type { Painter } from '../drawing/painter.js';
 import {
@@ -24,6 +25,8 @@ const heightOf = (object: MapObject): number => anchorHeights.get(object) ?? obj
 
 /** Shapes and markers for the game to read. Of these, it draws the visible tile objects. */
 export class ObjectLayer extends MapLayer {
+  static override readonly schema: Schema = defineSchema(this, 'ObjectLayer', {});
+
   /** @internal Whether lower objects are drawn over higher ones, rather than later over earlier. */
   [$isTopDown] = true;
 

@@ -1,4 +1,5 @@
 import type { Rectangle, SceneNode } from '@tickwork/scene';
+import { defineSchema, property, type Schema } from '@tickwork/scene';
 import { applyOptions, refuse, requireAlive } from '../checks.js';
 import type { Painter } from '../drawing/painter.js';
 import type { Sight } from '../drawing/sight.js';
@@ -57,8 +58,22 @@ const BLOCK = 8;
 const corner: MapPoint = { x: 0.5, y: 0.5 };
 const found: TileCell = { column: 0, row: 0 };
 
+const WHOLE = { integer: true, min: -(2 ** 31), max: 2 ** 31 - 1, readOnly: true };
+const PROPERTIES = {
+  grid: property.data(null, { readOnly: true }),
+  columns: property.number(undefined, { ...WHOLE, min: 0 }),
+  rows: property.number(undefined, { ...WHOLE, min: 0 }),
+  firstColumn: property.number(0, WHOLE),
+  firstRow: property.number(0, WHOLE),
+};
+
 /** A grid of tiles, of which only those in view are drawn. It holds the textures of every tile that was put in it. */
 export class TileLayer extends MapLayer {
+  static override readonly schema: Schema = defineSchema(this, 'TileLayer', PROPERTIES, {
+    create: (type: typeof TileLayer, { grid, columns, rows, firstColumn, firstRow }: TileLayer) =>
+      new type({ grid, columns, rows, firstColumn, firstRow }),
+  });
+
   /** The size of a cell, and how the cells lie. */
   readonly grid: TileGrid;
   /** How many cells it has across. */
@@ -85,14 +100,11 @@ export class TileLayer extends MapLayer {
     if (!options?.grid) refuse(call, options, '{ grid: { tileWidth, tileHeight }, columns, rows }');
     const { grid, columns, rows, firstColumn = 0, firstRow = 0, ...others } = options;
     requireGrid(call, grid);
-    if ([columns, rows, firstColumn, firstRow].some((value) => (value | 0) !== value) || columns < 0 || rows < 0) {
-      throw new RangeError(`${call}: ${columns} x ${rows} cells from ${firstColumn}, ${firstRow}. Pass whole numbers.`);
-    }
     this.grid = Object.freeze({ ...grid });
-    this.columns = columns;
-    this.rows = rows;
-    this.firstColumn = firstColumn;
-    this.firstRow = firstRow;
+    this.columns = PROPERTIES.columns.check(columns);
+    this.rows = PROPERTIES.rows.check(rows);
+    this.firstColumn = PROPERTIES.firstColumn.check(firstColumn);
+    this.firstRow = PROPERTIES.firstRow.check(firstRow);
     this[$cells] = new Int32Array(columns * rows);
     applyOptions(this, others);
   }
@@ -236,8 +248,7 @@ export class TileLayer extends MapLayer {
   }
 
   protected override createCopy(): SceneNode {
-    const { grid, columns, rows, firstColumn, firstRow } = this;
-    const copy = new (this.constructor as typeof TileLayer)({ grid, columns, rows, firstColumn, firstRow });
+    const copy = super.createCopy() as TileLayer;
     for (const tile of this.#indices.keys()) copy[$paletteIndexOf](tile);
     copy[$cells].set(this[$cells]);
     return copy;

@@ -1,4 +1,5 @@
-import type { Bounds, Rectangle, SceneNode } from '@tickwork/scene';
+import type { Bounds, Rectangle } from '@tickwork/scene';
+import { createFromOptions, defineSchema, property, type Schema } from '@tickwork/scene';
 import { requireNamed } from '../checks.js';
 import { boundsOf } from '../nodes/bounds.js';
 import { Node2D } from '../nodes/node-2d.js';
@@ -7,10 +8,25 @@ import { MapLayer } from './map-layer.js';
 import { ObjectLayer } from './object-layer.js';
 import type { MapFields, MapObject, MapProperties } from './tile.js';
 import { TileLayer } from './tile-layer.js';
-import type { Tileset } from './tileset.js';
+import { Tileset } from './tileset.js';
+
+const PROPERTIES = {
+  grid: property.data(null, { readOnly: true }),
+  area: property.data(null, { readOnly: true }),
+  tilesets: property.list(
+    property.reference(() => Tileset, { nullable: false }),
+    { readOnly: true },
+  ),
+  type: property.string('', { readOnly: true }),
+  properties: property.data({}, { readOnly: true }),
+  fields: property.data({}, { readOnly: true }),
+  backgroundColor: property.color(null, { readOnly: true }),
+};
 
 /** A map from Tiled, with its top left at the node's position. Its layers are its descendants, and it holds its tilesets. */
 export class TileMap extends Node2D {
+  static override readonly schema: Schema = defineSchema(this, 'TileMap', PROPERTIES, { create: createFromOptions });
+
   /** The size of a cell, and how the cells lie. */
   readonly grid: TileGrid;
   /** What its cells cover, in pixels. Only in an infinite map does it start elsewhere than at 0. */
@@ -62,10 +78,6 @@ export class TileMap extends Node2D {
   /** Like {@link getLayer}, among object layers. */
   getObjectLayer(name: string): ObjectLayer {
     return this.#getLayer('getObjectLayer', ObjectLayer, name);
-  }
-
-  protected override createCopy(): SceneNode {
-    return new TileMap(this);
   }
 
   #getLayer<Layer extends MapLayer>(call: string, kind: new (...args: never[]) => Layer, name: string): Layer {

@@ -1,7 +1,7 @@
 import { Disposable, release, retain } from '@tickwork/lifetime';
 import { Mesh, type Primitive, type SceneNode } from '@tickwork/scene';
 import type { JsonValue } from '../../files/json-value.js';
-import type { VariantNode } from '../../model-instance.js';
+import { $showVariant, type VariantNode } from '../../model-instance.js';
 import type { GltfExtension, GltfLook, GltfReader } from '../extension.js';
 import { followPart } from '../slips.js';
 
@@ -38,7 +38,7 @@ class VariantMesh extends Mesh implements VariantNode {
     return this;
   }
 
-  showVariant(variants: readonly string[], name: string | null): void {
+  [$showVariant](variants: readonly string[], name: string | null): void {
     if (this.#looks?.variants !== variants) return;
     const { byName } = this.#looks;
     Object.assign(this, byName.get(name) ?? byName.get(null));
