@@ -14,6 +14,7 @@ export const SECTIONS = {
   },
   Features: {
     scene: 'Scenes',
+    schemas: 'Schemas and ids',
     assets: 'Assets',
     materials: 'Materials',
     lighting: 'Lighting',
