@@ -33,7 +33,7 @@ export class SpotLight extends PointLight {
     return this.#innerConeAngle;
   }
   set innerConeAngle(angle: number) {
-    this.#innerConeAngle = PROPERTIES.innerConeAngle.check(angle);
+    this.#innerConeAngle = Math.min(PROPERTIES.innerConeAngle.check(angle), Math.PI / 2);
   }
 
   /** The angle from the axis at which the light ends, at most a quarter turn. */
@@ -41,7 +41,7 @@ export class SpotLight extends PointLight {
     return this.#outerConeAngle;
   }
   set outerConeAngle(angle: number) {
-    this.#outerConeAngle = PROPERTIES.outerConeAngle.check(angle);
+    this.#outerConeAngle = Math.min(PROPERTIES.outerConeAngle.check(angle), Math.PI / 2);
   }
 
   /** @internal */

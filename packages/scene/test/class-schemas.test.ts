@@ -1,0 +1,95 @@
+import * as engine from '@tickwork/scene';
+import { expect, onTestFinished, test } from 'vitest';
+
+const { defineSchema, Material, PbrMaterial, PostEffect, property, ShaderMaterial, schemaOf, Texture } = engine;
+
+function own(object) {
+  onTestFinished(() => object.dispose?.());
+  return object;
+}
+const createTexture = () => new Texture({ width: 1, height: 1, data: new Uint8Array(4) });
+const valuesOf = (object) => schemaOf(object).read(object);
+const remake = (object) => own(schemaOf(object).create(valuesOf(object), object.constructor));
+
+const PLAIN = `PerspectiveCamera OrthographicCamera ScreenCamera UnlitMaterial PbrMaterial PhysicalMaterial
+  SpecularGlossinessMaterial Scene Fog Shadows Bloom AmbientOcclusion Fxaa`.split(/\s+/);
+
+/** A value that a property takes and that is not its default; undefined for kinds that need more than that. */
+function otherValue(each) {
+  if (each.type === 'boolean') return !each.default;
+  if (each.type === 'choice') return each.choices.at(-1);
+  if (each.type === 'color') return [0.25, 0.5, 0.75];
+  if (each.type !== 'number') return undefined;
+  const start = Number.isFinite(each.default) ? each.default : 2;
+  return [start + 1, start + 0.25, start - 0.25].find((value) => each.accepts(value));
+}
+
+test.each(PLAIN)('a new %s has the defaults of its schema', (name) => {
+  const values = valuesOf(own(new engine[name]()));
+  const { properties, name: schemaName } = engine[name].schema;
+  expect(schemaName).toBe(name);
+  expect([...properties].filter(([key, each]) => !each.equals(values[key], each.default)).map(([key]) => key)).toEqual(
+    [],
+  );
+});
+
+test.each(PLAIN)('a %s keeps every value through create, read and clone', (name) => {
+  const { schema } = engine[name];
+  const given = Object.fromEntries([...schema.properties].map(([key, each]) => [key, otherValue(each)]));
+  const object = own(schema.create(given));
+  for (const copy of [object, remake(object), ...(object.clone ? [own(object.clone())] : [])]) {
+    const lost = [...schema.properties].filter(
+      ([key, each]) => given[key] !== undefined && !each.equals(schema.get(copy, key), given[key]),
+    );
+    expect(lost.map(([key]) => key)).toEqual([]);
+  }
+});
+
+test('a material that blends for its opacity stops when that is gone, also once made from its values', () => {
+  const material = remake(own(new PbrMaterial({ opacity: 0.5 })));
+  expect([material.alphaMode, material.depthWrite]).toEqual(['blend', false]);
+  material.opacity = 1;
+  expect([material.alphaMode, material.depthWrite]).toEqual(['opaque', true]);
+});
+
+test("a material of one's own keeps its parameters, maps and properties, and is put back to its defaults", () => {
+  const definition = { name: 'Rust', parameters: { age: 1 }, maps: { mask: 'linear' }, shader: [] };
+  class Rust extends Material {
+    static schema = defineSchema(this, 'Rust', { tags: property.list(property.string()) });
+    tags = [];
+    constructor() {
+      super(definition);
+    }
+  }
+  const texture = createTexture();
+  const rust = own(new Rust());
+  const fresh = valuesOf(rust);
+  rust.setParameter('age', 3).setMap('mask', texture).setMapTransform('mask', { rotation: 1 }).tags.push('old');
+  for (const copy of [remake(rust), own(rust.clone())]) {
+    expect([copy.getNumber('age'), copy.getMapTransform('mask').rotation, copy.tags]).toEqual([3, 1, ['old']]);
+    expect(copy.getMap('mask')).toBe(texture);
+  }
+  Rust.schema.write(rust, fresh);
+  expect([rust.getNumber('age'), rust.getMap('mask'), rust.getMapTransform('mask').rotation]).toEqual([1, null, 0]);
+});
+
+test.each([
+  [ShaderMaterial, { surface: 'fn surface(fragment: Fragment, material: Material) -> Surface { return Surface(); }' }],
+  [PostEffect, { effect: 'fn effect(pixel: Pixel, parameters: Parameters) -> vec4f { return vec4f(); }' }],
+])("%o keeps its user's parameters, and which of them are colours", (type, code) => {
+  const noise = createTexture();
+  const original = own(new type({ ...code, parameters: { glow: '#f00', speed: 1 }, textures: { noise } }));
+  original.parameters.speed = 4;
+  const copy = remake(original);
+  expect({ ...copy.parameters }).toEqual({ glow: [1, 0, 0], speed: 4 });
+  expect(copy.textures.noise).toBe(noise);
+  copy.parameters.glow = '#00f';
+  expect(copy.parameters.glow).toEqual([0, 0, 1]);
+});
+
+test('a texture and an environment are made again around what they hold', () => {
+  const texture = createTexture().setSampling({ wrapU: 'clamp-to-edge', anisotropy: 4 });
+  const environment = own(new engine.Environment(texture, { sky: true, rotation: 2 }));
+  expect(remake(texture).sampling).toEqual(texture.sampling);
+  expect(remake(environment)).toMatchObject({ sky: true, rotation: 2, texture });
+});
