@@ -8,6 +8,7 @@ export type { GltfExtension, GltfLook, GltfMapPlacement, GltfReader } from './gl
 export type { ImageDecoder, ImageFormat } from './images/load-image.js';
 export type { AssetLimits } from './limits.js';
 export { type AssetLoader, type AssetType, defineAssetType, type LoadContext } from './loading/loader.js';
+export { type AssetWithParts, keysOf, partsOf } from './loading/origins.js';
 export type { LoadProgress } from './loading/progress.js';
 export { Model, type ModelInfo, type ModelScene } from './model.js';
 export type { ModelInstance } from './model-instance.js';

@@ -1,9 +1,10 @@
 import type { AnimationClip } from '@tickwork/animation';
 import { TickworkError } from '@tickwork/core';
 import { type IDisposable, release, retain } from '@tickwork/lifetime';
-import { Material, Primitive, Resource, type SceneNode, Texture } from '@tickwork/scene';
+import { Material, Mesh, originOf, Primitive, Resource, type SceneNode, setOrigin, Texture } from '@tickwork/scene';
 import { requireAlive } from '@tickwork/scene/internal';
 import { quote } from './asset-error.js';
+import type { AssetWithParts } from './loading/origins.js';
 import type { InstanceMaker, ModelInstance } from './model-instance.js';
 
 /** One of a model's scenes. */
@@ -91,6 +92,23 @@ export class Model extends Resource {
     for (const object of this.#held) retain(object);
   }
 
+  /** What a scene file can name. They are in order of use, since their own lists follow the order of downloads. */
+  get parts(): AssetWithParts['parts'] {
+    const meshes = this.scenes.flatMap(({ nodes }) =>
+      nodes.flatMap((root) => root.findAll((node) => node instanceof Mesh)),
+    );
+    const materials = new Set([...meshes.map(({ material }) => material), ...this.materials]);
+    const maps = [...materials].flatMap((material) =>
+      Object.keys(material.definition.maps).map((name) => material.getMap(name)),
+    );
+    const textures = new Set(maps.filter((texture) => texture !== null));
+    return {
+      primitives: new Set([...meshes.map(({ primitive }) => primitive), ...this.primitives]),
+      materials,
+      textures,
+    };
+  }
+
   /** The `extras` of one of the model's primitives, materials or textures. */
   getUserData(resource: Primitive | Material | Texture): Record<string, unknown> {
     return this.#resourceUserData.get(resource) ?? {};
@@ -115,6 +133,9 @@ export class Model extends Resource {
       Object.assign(root.userData, chosen.userData);
       root.keep(this.#file);
       this.#instanceMaker.fill(root, chosen.nodes);
+      const owner = originOf(this);
+      if (owner)
+        setOrigin(root, { owner, part: `scenes/${this.scenes.indexOf(chosen)}`, nodes: root.findAll(() => true) });
     } catch (error) {
       root.dispose();
       throw error;

@@ -78,6 +78,14 @@ export {
   VectorProperty,
 } from './schema/compound-properties.js';
 export { idOf, setId, stableIdOf } from './schema/identity.js';
+export {
+  type AssetOrigin,
+  type MadeOrigin,
+  type Origin,
+  originOf,
+  type PartOrigin,
+  setOrigin,
+} from './schema/origin.js';
 export { type ClassOf, Property, type PropertyOptions, type ReferenceMap } from './schema/property.js';
 /** Makes the properties of a {@link Schema}. */
 export * as property from './schema/property-makers.js';

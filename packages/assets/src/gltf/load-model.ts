@@ -1,8 +1,10 @@
 // The only part of the glTF reader that the manager imports statically. A program that loads no model never fetches the
 // rest, or the materials that it brings.
+
 import { type FileSource, readFile, type SizeHint } from '../files/file-source.js';
 import { parseJson, refuseByFormat } from '../files/text.js';
 import type { LoadTask } from '../loading/load-task.js';
+import { noteOrigin } from '../loading/origins.js';
 import type { Services } from '../loading/services.js';
 import type { Model } from '../model.js';
 import type { ModelLoadOptions } from '../options.js';
@@ -43,5 +45,5 @@ export async function loadModel(
     return new GltfFile({ url: source.url, origin, json: parsed, binary }, services);
   });
   const [file, { readModel }] = await Promise.all([opening, reader]);
-  return readModel(services, task, file, options);
+  return noteOrigin(await readModel(services, task, file, options), { name: 'model' }, source, options);
 }

@@ -1,6 +1,7 @@
 import type { Environment } from '@tickwork/scene';
 import type { FileSource } from '../files/file-source.js';
 import type { LoadTask } from '../loading/load-task.js';
+import { noteOrigin } from '../loading/origins.js';
 import type { Services } from '../loading/services.js';
 import type { EnvironmentLoadOptions } from '../options.js';
 import { loadTexture } from './load-image.js';
@@ -16,5 +17,6 @@ export async function loadEnvironment(
     import('./create-environment.js'),
   ]);
   task.signal.throwIfAborted();
-  return task.own(createEnvironment(texture, { name, intensity, rotation, sky, skyBlur, skyLayers }));
+  const environment = task.own(createEnvironment(texture, { name, intensity, rotation, sky, skyBlur, skyLayers }));
+  return noteOrigin(environment, { name: 'environment' }, source, {});
 }

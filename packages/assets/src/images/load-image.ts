@@ -1,9 +1,10 @@
-import { type EncodedImage, Texture, TextureImage, type TextureSource } from '@tickwork/scene';
+import { type EncodedImage, originOf, Texture, TextureImage, type TextureSource } from '@tickwork/scene';
 import { AssetError, reasonOf } from '../asset-error.js';
 import { type FileSource, readFile } from '../files/file-source.js';
 import { describeStart, refuseByFormat } from '../files/text.js';
 import { type AssetLimits, requireWithin } from '../limits.js';
 import type { LoadTask } from '../loading/load-task.js';
+import { noteOrigin } from '../loading/origins.js';
 import type { Services } from '../loading/services.js';
 import type { TextureLoadOptions } from '../options.js';
 import { readImageHeader, requireRoomForPixels } from './image-header.js';
@@ -118,5 +119,7 @@ export async function loadTexture(
 ): Promise<Texture> {
   const image = await loadImage(services, task, source, (size) => budget?.(source.key, size, source));
   task.signal.throwIfAborted();
-  return task.own(new Texture(image, { ...sampling, name: name ?? source.url }));
+  if (!originOf(image)) noteOrigin(image, { name: 'image' }, source, {});
+  const texture = task.own(new Texture(image, { ...sampling, name: name ?? source.url }));
+  return noteOrigin(texture, { name: 'texture' }, source, {});
 }

@@ -1,6 +1,6 @@
 import { Signal, TickworkError } from '@tickwork/core';
 import { retain } from '@tickwork/lifetime';
-import { Resource } from '@tickwork/scene';
+import { originOf, Resource } from '@tickwork/scene';
 import { quote, refuseArgument } from '../asset-error.js';
 import { type FileContent, type FileSource, readFile } from '../files/file-source.js';
 import { decodeText, parseJson, refuseByFormat } from '../files/text.js';
@@ -9,6 +9,7 @@ import { loadEnvironment } from '../images/load-environment.js';
 import { createImageBudget, type ImageBudget, loadTexture } from '../images/load-image.js';
 import { type LoadTask, letGo } from './load-task.js';
 import type { AssetLoader, AssetType, LoadContext } from './loader.js';
+import { noteOrigin } from './origins.js';
 import type { Services } from './services.js';
 
 /** How the pointer starts that Git LFS leaves in place of a file which it has not fetched. */
@@ -73,7 +74,8 @@ export class LoaderRegistry {
         onDisposed.once(() => letGo(file));
       }
     }
-    return result as Result;
+    // A loader may hand on what another load made.
+    return (originOf(result as object) ? result : noteOrigin(result, type, source, options)) as Result;
   }
 
   #createContext(

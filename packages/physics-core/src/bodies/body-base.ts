@@ -7,6 +7,7 @@ import type { Simulation } from '../world/simulation.js';
 import type { Contact } from '../world/solver.js';
 import { readVelocity, requireLiveBody, requireSimulated } from './body-actions.js';
 import { type BodySettings, type BodyType, mergeSettings, SETTING_NAMES } from './body-settings.js';
+import { describeBody } from './describe-body.js';
 import type { BodyRecord } from './records.js';
 
 const CHANGEABLE = /* @__PURE__ */ SETTING_NAMES.filter((name) => name !== 'canSleep');
@@ -113,6 +114,12 @@ export abstract class BodyBase<Other, JointType, Settings extends BodySettings, 
   /** Changes some of its settings. A change of `type` or `sensor` ends its contacts, and they begin again. */
   configure(changes: Partial<Omit<Settings, 'canSleep'>>): this {
     return this.#configure(changes as Partial<BodySettings>);
+  }
+
+  /** The options with which `addBody`, or for a character `addCharacter`, makes it again as it is now. No defaults. */
+  getOptions(): Record<string, unknown> {
+    requireLiveBody('body.getOptions', this.#record);
+    return describeBody(this.#simulation, this.#record);
   }
 
   /** Fills `out` with the velocity of its centre of mass. */

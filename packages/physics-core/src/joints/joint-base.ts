@@ -7,7 +7,7 @@ import { describe, disposedError, requireNumber, requireOneOf } from '../checks.
 import { angleOfTurn, Pose, pointToWorld } from '../nodes/pose.js';
 import type { Simulation } from '../world/simulation.js';
 import { angleWithin, isWide } from './hinge-range.js';
-import { readLimits, readMotor } from './joint-description.js';
+import { optionsOfJoint, readLimits, readMotor } from './joint-description.js';
 import type { JointLimits, JointMotor } from './joint-options.js';
 
 function requireLiveJoint(call: string, joint: JointRecord): JointRecord {
@@ -117,6 +117,14 @@ export abstract class JointBase<Body, Type extends string> {
     description.length = requireNumber(call, 'length', length, 0);
     this.#simulation.joints.rebuild(this.#record);
     return this;
+  }
+
+  /**
+   * The options with which `addJoint` makes it again. Where the axes of a spherical joint differ, `drives` has the
+   * `limits` and `motor` of each instead, for {@link setLimits} and {@link setMotor}.
+   */
+  getOptions(): Record<string, unknown> {
+    return optionsOfJoint(requireLiveJoint('joint.getOptions', this.#record).description);
   }
 
   /** Lets the bodies go. Later calls do nothing. */

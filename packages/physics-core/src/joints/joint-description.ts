@@ -2,10 +2,11 @@ import { TickworkError } from '@tickwork/core';
 import type { ReadonlyNumberArray } from '@tickwork/scene';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import { LARGEST, readVector, requireBoolean, requireNumber, requireOneOf, requireOptions } from '../checks.js';
+import { withoutDefaults } from '../bodies/describe-body.js';
+import { LARGEST, readVector, refuse, requireBoolean, requireNumber, requireOneOf, requireOptions } from '../checks.js';
 import { type Pose, pointToLocal } from '../nodes/pose.js';
 import { readDirection, type Space } from '../space.js';
-import type { JointLimits, JointMotor, SpringJointOptions } from './joint-options.js';
+import type { JointFrame, JointLimits, JointMotor, SpringJointOptions } from './joint-options.js';
 
 export type AnyJointType = 'fixed' | 'revolute' | 'prismatic' | 'spherical' | 'rope' | 'spring';
 
@@ -83,12 +84,13 @@ export function describeJoint(
 ): JointDescription {
   const type = requireOneOf(call, 'type', options?.type, Object.keys(space.jointOptions) as AnyJointType[]);
   const ownNames = space.jointOptions[type];
-  requireOptions(call, options, ['type', 'anchor', 'collide', ...ownNames]);
+  requireOptions(call, options, ['type', 'anchor', 'collide', 'frames', ...ownNames]);
+  const frames = options.frames && readFrames(call, options.frames);
   const hasTwoAnchors = type === 'rope' || type === 'spring';
   const freeAxes = FREE_AXES[type] ?? 0;
 
   const anchor = space.readPoint(call, 'anchor', options.anchor ?? pose.position);
-  const otherPoint = hasTwoAnchors ? (options.otherAnchor ?? otherPose?.position) : anchor;
+  const otherPoint = hasTwoAnchors ? (options.otherAnchor ?? otherPose?.position ?? frames?.otherAnchor) : anchor;
   if (!otherPoint) {
     throw new TickworkError('INVALID_ARGUMENT', `${call}: a ${type} to the world has no otherAnchor. Pass that point.`);
   }
@@ -99,7 +101,7 @@ export function describeJoint(
     options.length ?? Math.sqrt(vec3.squaredDistance(anchor, otherAnchor)),
     0,
   );
-  const axis = options.axis ?? (freeAxes === 1 && ownNames.includes('axis') ? undefined : [1, 0, 0]);
+  const axis = options.axis ?? (freeAxes === 1 && ownNames.includes('axis') && !frames ? undefined : [1, 0, 0]);
   const axes = turnFromX(readDirection(call, 'axis', axis as ReadonlyNumberArray, space), space);
   const axesIn = ({ rotation }: Pose): number[] => quat.multiply([], quat.conjugate([], rotation), axes) as number[];
   pointToLocal(anchor, pose, anchor);
@@ -111,11 +113,57 @@ export function describeJoint(
     otherAnchor,
     axes: axesIn(pose),
     otherAxes: otherPose ? axesIn(otherPose) : axes,
+    ...frames,
     collide: requireBoolean(call, 'collide', options.collide ?? hasTwoAnchors),
     length,
     stiffness: type === 'spring' ? requireNumber(call, 'stiffness', options.stiffness, 0) : 0,
     damping: requireNumber(call, 'damping', options.damping ?? 0, 0),
     limits: Array.from({ length: freeAxes }, () => (options.limits ? readLimits(call, type, options.limits) : null)),
     motors: Array.from({ length: freeAxes }, () => (options.motor ? readMotor(call, options.motor) : null)),
+  };
+}
+
+function readFrames(
+  call: string,
+  frames: readonly JointFrame[],
+): Pick<JointDescription, 'anchor' | 'otherAnchor' | 'axes' | 'otherAxes'> {
+  if (!Array.isArray(frames) || frames.length !== 2)
+    refuse(call, 'frames', frames, 'one frame for each of the two ends');
+  const [[anchor, axes], [otherAnchor, otherAxes]] = frames.map((frame) => {
+    const { position = [0, 0, 0], rotation = [0, 0, 0, 1] } = requireOptions(call, frame, ['position', 'rotation']);
+    const turn = readVector(call, "a frame's rotation", rotation, [0, 0, 0, 1]);
+    if (Math.abs(quat.squaredLength(turn) - 1) > 0.01)
+      refuse(call, "a frame's rotation", rotation, 'a quaternion of length 1');
+    return [readVector(call, "a frame's position", position, [0, 0, 0]), turn];
+  });
+  return { anchor, axes, otherAnchor, otherAxes };
+}
+
+/** The options that make a joint again, and for a spherical one what `setLimits` and `setMotor` must add. */
+export function optionsOfJoint(description: JointDescription): Record<string, unknown> {
+  const { type, anchor, axes, otherAnchor, otherAxes, collide, length, stiffness, damping, limits, motors } =
+    description;
+  const hasTwoAnchors = type === 'rope' || type === 'spring';
+  const frame = (position: number[], rotation: number[]): object =>
+    withoutDefaults(
+      { position: [...position], rotation: [...rotation] },
+      { position: [0, 0, 0], rotation: [0, 0, 0, 1] },
+    );
+  const drives = limits.map((range, axis) => {
+    const motor = motors[axis];
+    const usual = { velocity: 0, position: 0, maxForce: LARGEST };
+    return withoutDefaults(
+      { limits: range && [...range], motor: motor && withoutDefaults(motor, usual) },
+      { limits: null, motor: null },
+    );
+  });
+  const areAlike = drives.every((drive) => JSON.stringify(drive) === JSON.stringify(drives[0]));
+  return {
+    type,
+    frames: [frame(anchor, axes), frame(otherAnchor, otherAxes)],
+    ...withoutDefaults({ collide, damping }, { collide: hasTwoAnchors, damping: 0 }),
+    ...(hasTwoAnchors && { length }),
+    ...(type === 'spring' && { stiffness }),
+    ...(areAlike ? drives[0] : { drives }),
   };
 }

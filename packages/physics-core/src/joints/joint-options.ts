@@ -17,10 +17,20 @@ export interface JointMotor {
   maxForce?: number;
 }
 
+/** Where a joint is on one of its bodies, in that body's own space but unscaled; on the world, in world space. */
+export interface JointFrame {
+  /** The anchor. Default: the origin. */
+  position?: ReadonlyNumberArray;
+  /** A quaternion that turns X to the joint's axis. Default: no turn. */
+  rotation?: ReadonlyNumberArray;
+}
+
 /** What every joint can be made with. Points and axes are in world space, with the bodies where they are now. */
 export interface CommonJointOptions {
   /** Where the joint is. Default: the origin of the first body. */
   anchor?: ReadonlyNumberArray;
+  /** The joint's place on each of its two bodies, whatever their poses are now. It stands in for anchors and axis. */
+  frames?: readonly [JointFrame, JointFrame];
   /** Whether the two bodies collide. Default true for ropes and springs, and false for the rest. */
   collide?: boolean;
 }

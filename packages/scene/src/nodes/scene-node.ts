@@ -16,6 +16,7 @@ import {
 } from '../keys.js';
 import { type Bounds, createBounds } from '../math/bounds.js';
 import { copyNumbers, TRS_LENGTH } from '../math/trs.js';
+import { copyOrigins } from '../schema/origin.js';
 import * as property from '../schema/property-makers.js';
 import { defineSchema, type Schema, type Values } from '../schema/schema.js';
 import { openDetachedPage } from '../transforms/transform-page.js';
@@ -353,6 +354,7 @@ export class SceneNode extends TransformNode {
         if (schema !== SceneNode.schema) schema.copy(node, copy, toCopy, SceneNode.schema);
       }
       for (const [node, copy] of copies) copy.finishCopy(node, copies);
+      copyOrigins(copies);
     } catch (error) {
       copies.get(this)?.dispose();
       throw error;

@@ -1,3 +1,4 @@
+import type { AssetWithParts } from '@tickwork/assets';
 import { TickworkError } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import { Resource, type Texture } from '@tickwork/scene';
@@ -25,6 +26,11 @@ export class SpriteAtlas extends Resource {
     this.textures = [...new Set([...allFrames, ...inBooks].map((frame) => frame.texture))];
     for (const texture of this.textures) requireAlive('new SpriteAtlas', texture);
     for (const texture of this.textures) retain(texture);
+  }
+
+  /** What a scene file can name. */
+  get parts(): AssetWithParts['parts'] {
+    return { frames: this.frames.values(), flipBooks: this.flipBooks.values() };
   }
 
   /** The frame of a name, whose `.png` may be left off. Throws if there is none. */

@@ -1,5 +1,7 @@
 // A photographer's studio, painted into a panorama: a grey room with a darker floor, and soft boxes in it.
+
 import { requireOptions } from '../../checks.js';
+import { setOrigin } from '../../schema/origin.js';
 import { Texture } from '../../textures/texture.js';
 import { Environment, type EnvironmentOptions } from './environment.js';
 
@@ -29,7 +31,8 @@ export function createStudioEnvironment(options: EnvironmentOptions = {}): Envir
     { name: 'studio', mipmaps: false },
   );
   try {
-    return new Environment(texture, options);
+    const origin = { maker: 'createStudioEnvironment', make: createStudioEnvironment, options: {} };
+    return setOrigin(new Environment(texture, options), origin);
   } catch (error) {
     texture.dispose();
     throw error;

@@ -52,7 +52,7 @@ export function createBox(options: BoxOptions = {}): Primitive {
   const height = requirePositive(call, 'height', options.height ?? width);
   const depth = requirePositive(call, 'depth', options.depth ?? width);
   const patches = Object.values(FACES).map((face) => facePatch(face, [width, height, depth], 1, 1));
-  return createFromPatches(call, patches, options.name, { type: 'box', width, height, depth });
+  return createFromPatches(call, patches, createBox, options, { type: 'box', width, height, depth });
 }
 
 /** Makes a rectangle around the origin that is seen from one side. */
@@ -65,7 +65,7 @@ export function createPlane(options: PlaneOptions = {}): Primitive {
   const rows = requireCount(call, 'heightSegments', options.heightSegments ?? columns, 1);
   const facing = requireOneOf(`${call} facing`, options.facing ?? '+z', ['+z', '+y'] as const);
   const size = facing === '+z' ? [width, height, 0] : [width, 0, height];
-  return createFromPatches(call, [facePatch(FACES[facing], size, columns, rows)], options.name, null);
+  return createFromPatches(call, [facePatch(FACES[facing], size, columns, rows)], createPlane, options, null);
 }
 
 function facePatch([right, down, normal]: Face, size: number[], columns: number, rows: number): Patch {

@@ -1,4 +1,5 @@
 // Every shape is a few patches: grids of vertices, bent into place.
+import { setOrigin } from '../../schema/origin.js';
 import { Primitive } from '../primitive.js';
 import type { PrimitiveShape } from '../primitive-shape.js';
 
@@ -19,7 +20,8 @@ const MOST_VERTICES = 2 ** 24;
 export function createFromPatches(
   call: string,
   patches: readonly Patch[],
-  name: string | undefined,
+  make: (options: never) => Primitive,
+  { name, ...options }: { name?: string },
   shape: PrimitiveShape | null,
 ): Primitive {
   const vertexCount = patches.reduce((sum, { columns, rows }) => sum + (columns + 1) * (rows + 1), 0);
@@ -54,5 +56,5 @@ export function createFromPatches(
       }
     }
   }
-  return new Primitive({ name, position, normal, uv, indices, shape });
+  return setOrigin(new Primitive({ name, position, normal, uv, indices, shape }), { maker: call, make, options });
 }

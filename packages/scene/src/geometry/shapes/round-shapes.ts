@@ -55,7 +55,7 @@ export function createSphere(options: SphereOptions = {}): Primitive {
     const [sine, cosine] = sineCosineOfTurns(row / rings / 2);
     return [radius * sine, radius * cosine, sine, cosine, row / rings];
   });
-  return createFromPatches(call, [surface], options.name, { type: 'sphere', radius });
+  return createFromPatches(call, [surface], createSphere, options, { type: 'sphere', radius });
 }
 
 /** Makes a cylinder or a cone around the origin, along Y. Each cap shows the circle inside the image. */
@@ -80,7 +80,13 @@ export function createCylinder(options: CylinderOptions = {}): Primitive {
   if (hasCaps && top > 0) patches.push(capPatch(segments, top, height / 2));
   if (hasCaps && bottom > 0) patches.push(capPatch(segments, bottom, -height / 2));
   const isExact = hasCaps && top === bottom;
-  return createFromPatches(call, patches, options.name, isExact ? { type: 'cylinder', radius: top, height } : null);
+  return createFromPatches(
+    call,
+    patches,
+    createCylinder,
+    options,
+    isExact ? { type: 'cylinder', radius: top, height } : null,
+  );
 }
 
 /** Makes a cylinder with round ends around the origin, along Y. */
@@ -100,7 +106,7 @@ export function createCapsule(options: CapsuleOptions = {}): Primitive {
     const v = (arcShare * arc + (isLower ? straight : 0)) / (arc + straight);
     return [radius * sine, radius * cosine + (isLower ? -straight : straight) / 2, sine, cosine, v];
   });
-  return createFromPatches(call, [surface], options.name, { type: 'capsule', radius, height });
+  return createFromPatches(call, [surface], createCapsule, options, { type: 'capsule', radius, height });
 }
 
 function readRoundOptions(
