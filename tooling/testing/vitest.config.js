@@ -59,8 +59,8 @@ export default defineConfig({
           hookTimeout: 120_000,
           // One page for all files: fetching the engine's modules takes longer than most files' tests.
           isolate: false,
-          fileParallelism: false,
-          browser: { enabled: true, screenshotFailures: false, ...chooseBrowser() },
+          // Set for the project instead, `fileParallelism` would put it in a group of its own.
+          browser: { enabled: true, fileParallelism: false, screenshotFailures: false, ...chooseBrowser() },
         },
       },
       {
