@@ -273,6 +273,9 @@ importers:
       '@tickwork/scene':
         specifier: workspace:^
         version: link:../scene
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1
       meshoptimizer:
         specifier: ^1.3.0
         version: 1.3.0

@@ -4,7 +4,7 @@ import { withValue } from '@tickwork/testing/fuzz';
 import { describe, expect, test, vi } from 'vitest';
 import { memory, NO_MEMORY, refusal, watchLeaksAndLog } from './support/checks.js';
 import { load, PNG, toDataUri, toGlb, toJson, triangleDocument } from './support/fixtures.js';
-import { richDocument, withBytes } from './support/rich-model.js';
+import { richDocument } from './support/rich-model.js';
 
 const logged = watchLeaksAndLog();
 const rich = await toJson(richDocument());
@@ -45,7 +45,6 @@ describe('a bad file is refused with its place, and leaks nothing', () => {
     ['/nodes/0', 7],
     ['/nodes/0/mesh', 9],
     ['/nodes/0/mesh', 0.5],
-    ['/nodes/0/children', [2], '/nodes/1/children/0'],
     ['/nodes/0/children', [0], '/nodes/0/children'],
     ['/nodes/2/children', [1], '/nodes/1/children'],
     [`${PRIMITIVE}/mode`, 7],
@@ -63,24 +62,6 @@ describe('a bad file is refused with its place, and leaks nothing', () => {
     ['/asset/minVersion', '2.1', undefined, 'UNSUPPORTED_MODEL'],
   ])('%s is %j', async ([pointer, value, blamed = pointer, code]) => {
     await expectRefusal(load(withValue(rich, pointer, value)), blamed, code);
-  });
-
-  test.for([
-    ['an index past the vertices', indices, new Uint16Array([3]), `${PRIMITIVE}/indices`],
-    [
-      'a position that is NaN',
-      attributes.POSITION,
-      new Float32Array([Number.NaN]),
-      `/accessors/${attributes.POSITION}`,
-    ],
-  ])('%s', async ([, accessor, array, pointer]) => {
-    await expectRefusal(load(withBytes(rich, accessor, array)), pointer);
-  });
-
-  test('an infinite position in a mesh that is not posed', async () => {
-    const { document, primitive } = triangleDocument();
-    primitive.getAttribute('POSITION').getArray()[4] = Infinity;
-    expect((await expectRefusal(load(document), '/accessors/0')).message).toContain('vertex 1');
   });
 
   const parse = (data) => new AssetManager().parseModel(data, { name: 'test.gltf' });

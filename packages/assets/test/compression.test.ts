@@ -157,6 +157,33 @@ describe('KTX2', async () => {
     expectClose(levels[2].subarray(0, 4), [200, 100, 50, alpha], 6);
   });
 
+  test.for([
+    [43, Uint8Array.of(1, 2, 3, 4, 5, 6, 7, 8), Uint8Array.of(1, 2, 3, 4, 5, 6, 7, 8)],
+    [16, Uint8Array.of(1, 2, 3, 4), Uint8Array.of(1, 2, 0, 255, 3, 4, 0, 255)],
+    [76, Uint16Array.of(0x4000, 0x3800), Uint16Array.of(0x4000, 0, 0, 0x3c00, 0x3800, 0, 0, 0x3c00)],
+    [103, Float32Array.of(2, -2, 0.5, 0), Uint16Array.of(0x4000, 0xc000, 0, 0x3c00, 0x3800, 0, 0, 0x3c00)],
+  ])('plain pixels of vkFormat %i become RGBA, with Zstandard or without', async ([vkFormat, values, data]) => {
+    const raw = new Uint8Array(values.buffer);
+    // One frame of one block that is stored as it is.
+    const packed = Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd, 0x20, raw.length, raw.length * 8 + 1, 0, 0, ...raw);
+    for (const [supercompressionScheme, levelData] of [
+      [0, raw],
+      [2, packed],
+    ]) {
+      const levels = [{ levelData, uncompressedByteLength: raw.length }];
+      const file = {
+        ...read(good),
+        vkFormat,
+        pixelWidth: 2,
+        pixelHeight: 1,
+        levelCount: 1,
+        levels,
+        supercompressionScheme,
+      };
+      expect(await sourceOf(write(file))).toEqual({ data, width: 2, height: 1 });
+    }
+  });
+
   test('a size that is no whole blocks becomes RGBA', async () => {
     expect((await sourceOf(await encode(10, 255))).transcode(['bc7-rgba-unorm'], 1).format).toBe('rgba8unorm');
   });
@@ -164,7 +191,8 @@ describe('KTX2', async () => {
   test.for([
     ['header ends at byte 80', good.slice(0, 40)],
     ['level 0 ends at byte', good.slice(0, -4)],
-    ['vkFormat 37', write({ ...read(good), vkFormat: 37 })],
+    ['vkFormat 145', write({ ...read(good), vkFormat: 145 })],
+    ['but its pixels take 1024', write({ ...read(good), vkFormat: 37 })],
     ['6 faces', write({ ...read(good), faceCount: 6 })],
     ['level 3 states 721420304 bytes, but its 1 x 1 blocks take 16', good.with(171, 43)],
     ['level 0 states 256 bytes', write({ ...read(good), pixelWidth: 16_000 })],

@@ -4,7 +4,17 @@ import { Camera, Light } from '@tickwork/scene';
 import { withValue } from '@tickwork/testing/fuzz';
 import { describe, expect, test } from 'vitest';
 import { keep, refusal, watchLeaksAndLog } from './support/checks.js';
-import { load, meshesOf, PNG, TRIANGLE, toDataUri, toJson, valuesOf, worldPositionsOf } from './support/fixtures.js';
+import {
+  load,
+  meshesOf,
+  PNG,
+  TRIANGLE,
+  toDataUri,
+  toJson,
+  triangleDocument,
+  valuesOf,
+  worldPositionsOf,
+} from './support/fixtures.js';
 import { richDocument, withBytes } from './support/rich-model.js';
 
 const logged = watchLeaksAndLog();
@@ -72,6 +82,9 @@ describe('a slip costs its part and one warning', () => {
     ['/cameras/0/perspective/yfov', 60, { cameras: 1 }],
     ['/cameras/0/perspective/zfar', 1e-9, { cameras: 1 }],
     ['/cameras/0/type', 'fisheye', { cameras: 1 }],
+    ['/cameras/0', 'wide', { cameras: 1 }],
+    ['/skins/0', [7], { joints: 0 }],
+    ['/animations/0/channels/0/target', 'hip', { tracks: [] }],
     ['/cameras/1/orthographic/xmag', 0, { cameras: 1 }],
     [`${LIGHT}/type`, 'laser', { lights: 0 }],
     [`${LIGHT}/color`, [1, 1, 1, 1], {}],
@@ -117,6 +130,43 @@ describe('a slip costs its part and one warning', () => {
   ])('%s', async ([, accessor, array, changes]) => {
     expect(await partsOf(withBytes(rich, accessor, array))).toEqual({ ...WHOLE, ...changes });
     expect(logged.splice(0)).toHaveLength(1);
+  });
+
+  // Vertex n is at x = n. Number 9 is past the end, and number 3 is not finite.
+  test.for([
+    [4, [0, 1, 2, 0, 1, 9, 2, 4, 5], 'triangle-list', [0, 1, 2, 2, 4, 5]],
+    [4, null, 'triangle-list', [0, 1, 2]],
+    [5, [9, 0, 1, 2, 4], 'triangle-list', [2, 1, 0, 1, 2, 4]],
+    [6, null, 'triangle-list', [0, 1, 2, 0, 4, 5]],
+    [2, [0, 1, 3, 4], 'line-list', [0, 1, 4, 0]],
+    [0, null, 'point-list', [0, 1, 2, 4, 5]],
+    [4, [0, 1, 3], undefined, undefined],
+  ])('in mode %i with indices %j, only what touches a stray vertex is lost', async ([mode, indices, topology, xs]) => {
+    const { document, accessor, primitive } = triangleDocument();
+    const points = [0, 1, 2, Number.NaN, 4, 5].flatMap((x) => [x, 0, 0]);
+    primitive.setMode(mode).getAttribute('POSITION').setArray(new Float32Array(points));
+    primitive.setAttribute('COLOR_0', accessor('VEC3', new Float32Array(points)));
+    if (indices) primitive.setIndices(accessor('SCALAR', new Uint16Array(indices)));
+    const [read] = (await load(document)).primitives;
+    const drawn = (name) => read && [...read.indices.data].map((index) => valuesOf(read, name)[3 * index]);
+    expect([read?.topology, drawn('position'), drawn('color')]).toEqual([topology, xs, xs]);
+    expect(logged.splice(0)).toEqual([expect.stringContaining(`${PRIMITIVE}: a vertex is not finite`)]);
+  });
+
+  test('an index past the vertices of a posed mesh costs its triangle', async () => {
+    const model = await load(withBytes(rich, rich.meshes[0].primitives[0].indices, new Uint16Array([3])));
+    expect(meshesOf(keep(model.instantiate()))).toHaveLength(WHOLE.meshes - 1);
+    expect(logged.splice(0)).toHaveLength(1);
+  });
+
+  test.for([
+    [[[3], [], [3]], [0, 2], 'c'],
+    [[[1, 3], [3], []], [0], 'a'],
+  ])('a node with two parents is shown once: %j', async ([lists, roots, parent]) => {
+    const nodes = [...lists, []].map((children, index) => ({ name: 'abcd'[index], children }));
+    const root = keep((await load({ asset: rich.asset, nodes, scenes: [{ nodes: roots }] })).instantiate());
+    expect(root.findAll(({ name }) => name === 'd').map((node) => node.parent.name)).toEqual([parent]);
+    expect(logged.splice(0)).toEqual([expect.stringContaining('another parent')]);
   });
 
   test('the same slip in many objects is one warning', async () => {

@@ -32,6 +32,13 @@ describe('tickwork render', () => {
     return () => spy.mockRestore();
   });
 
+  test('a texture that cannot be decoded fails its model, and stays', async () => {
+    enterFolder({ 'a.gltf': squareModel({ image: 'map.png' }), 'map.png': 'damaged' });
+    const before = listFolder();
+    expect(await render('a.gltf')).toMatchObject({ code: 1, stderr: expect.stringContaining('map.png') });
+    expect(listFolder()).toEqual(before);
+  });
+
   test('it leaves alone whatever has the name of a picture, and goes on', async () => {
     const names = ['file', 'empty', 'link', 'broken', 'hard', 'folder'];
     const models = Object.fromEntries([...names, 'free'].map((name) => [`${name}.gltf`, RED]));

@@ -67,7 +67,8 @@ test.each(['{frame}', '{frame001}', '{tag}{tagframe}', '{frame}_{title}', '{titl
       const spell = await open([HERO], { pattern, splitTags, isHash: true });
       expect(['attack', 'attack2', 'hit'].map(spell)).toEqual(['hero: 3,4,5,6,7,8', 'hero: 5,6', 'hero: 10']);
     }
-    expect(warnings).toBe('');
+    // HERO's last frame has no tag, so it might as well have lost its first.
+    expect(warnings).toMatch(pattern === '{frame001}' ? /either they count from 1/ : /^$/);
   },
 );
 
@@ -113,4 +114,68 @@ test('a hash whose keys a formatter has sorted plays in the order of its numbers
   const atlas = await load(SPRITE_ATLAS, { 'sheet.json': json, 'sheet.png': png(16, 1) });
   const places = (name) => atlas.getFlipBook(name).frames.map(({ region }) => region.x);
   expect([places('idle'), places('default')]).toEqual([[0, 1, 2], [...Array(12).keys()]]);
+});
+
+// biome-ignore format: a table
+const [FOX, OWL] = [
+  { title: 'fox', frames: 5, tags: [['run', 0, 2], ['sit', 3, 4]], empty: [0] },
+  { title: 'owl', frames: 9, tags: [['fly', 4, 5], ['run', 6, 8]], empty: [8] },
+];
+
+test.each(['{tag}{tagframe}', '{tag}_{frame1}'])(
+  'sprites that share tags are told apart by order: %s',
+  async (pattern) => {
+    const spell = await open([FOX, OWL], { pattern, ignoreEmpty: true });
+    expect(['run', 'sit', 'fly', '3/run'].map(spell)).toEqual(['fox: 1,2', 'fox: 3,4', 'owl: 4,5', 'owl: 6,7']);
+    expect(warnings).toBe('');
+  },
+);
+
+test("a tag does not take the cels of the next sprite's, which seems to lie within it", async () => {
+  const first = { ...FOX, tags: [['run', 0, 4]], empty: [1] };
+  const second = { ...OWL, tags: [['fly', 0, 2]] };
+  const spell = await open([first, second], { pattern: '{tag}{tagframe}', ignoreEmpty: true, splitTags: true });
+  expect(['run', 'fly'].map(spell)).toEqual(['fox: 0,2,3,4', 'owl: 0,1,2']);
+});
+
+test('a tag whose frames were all empty gets no others', async () => {
+  const spell = await open([{ ...FOX, frames: 7, empty: [0, 1, 2] }], { pattern: '{title}_{tag}', ignoreEmpty: true });
+  expect(spell('sit')).toBe('fox: 3,4');
+  expect(() => spell('run')).toThrow(/none of its frames/);
+});
+
+test.each([
+  [[FOX], { pattern: '{title}_{frame1}', ignoreEmpty: true }, 'fox: 3,4', /start at 2.*count from 1\./],
+  [[{ ...FOX, empty: [4] }], { pattern: '{frame1}', ignoreEmpty: true, onlyTag: 'sit' }, null, /start at 1/],
+  [[{ ...FOX, frames: 8 }], { pattern: '{title}', ignoreEmpty: true }, null, /no numbers/],
+  [
+    [
+      {
+        ...FOX,
+        tags: [
+          ['run', 0, 3],
+          ['sit', 1, 2],
+        ],
+      },
+    ],
+    { pattern: '{title}', splitTags: true },
+    'fox: 1,2',
+    /no numbers/,
+  ],
+  [[{ ...CAT, title: 'cat' }, DOG], { pattern: '{title}' }, 'dog: 4,5,6', /no numbers/],
+  [[CAT, DOG], { pattern: '{frame}' }, 'dog: 4,5,6', /numbers start over/],
+  [[CAT, DOG], { pattern: '{tag}{tagframe}', splitLayers: true }, 'dog body: 4,5,6', /share a name/],
+])('a reading that the sheet does not prove comes with its cause: %#', async (sprites, options, frames, cause) => {
+  const spell = await open(sprites, options);
+  if (frames) expect(spell('sit')).toBe(frames);
+  expect(warnings).toMatch(cause);
+});
+
+test('versions that took empty frames out of the tags are read so', async () => {
+  const json = JSON.parse(exportSheet([FOX], { ignoreEmpty: true, version: '1.2.30-x64' }).text);
+  Object.assign(json.meta.frameTags[0], { to: 1 });
+  Object.assign(json.meta.frameTags[1], { from: 2, to: 3 });
+  const atlas = await load(SPRITE_ATLAS, { 'sheet.json': json, 'sheet.png': png(16, 1) });
+  expect(atlas.getFlipBook('sit').frames.map(({ name }) => name)).toEqual(['fox 3.aseprite', 'fox 4.aseprite']);
+  expect(warnings).toBe('');
 });

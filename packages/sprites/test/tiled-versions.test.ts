@@ -207,3 +207,27 @@ test.each([
 ])('names a file that is no map: %o', async (file, message) => {
   await expect(load(TILE_MAP, { 'a.json': file })).rejects.toThrow(message);
 });
+
+test("a class's colours are CSS colours, and a layer may screen", async () => {
+  const properties = [{ name: 'lamp', type: 'class', value: { glow: '#80ff0000', label: '#1', id: '80ff0000' } }];
+  const map = await open({ properties, layers: [ground(1, 1, { mode: 'screen' })] });
+  expect(map.properties.lamp).toEqual({ glow: '#ff000080', label: '#1', id: '80ff0000' });
+  expect(map.getLayer('ground').blendMode).toBe('screen');
+});
+
+test('chunks that lie far apart cost only what they hold', async () => {
+  const chunks = [
+    { x: 1e6, y: 2e6, width: 2, height: 1, data: [2, 2 ** 31 + 3] },
+    { x: -1e6, y: -16, width: 2, height: 1, data: [0, 1] },
+  ];
+  const layer = (await open({ infinite: true, layers: [ground(0, 0, { chunks })] })).getTileLayer('ground');
+  const copy = layer.clone();
+  layer.setTile(7, 8, layer.getTile(1e6, 2e6)).setTile(1e6, 2e6, null);
+  expect([idsOf(layer), idsOf(copy)]).toEqual([
+    '-999999,-16:0 7,8:1 1000001,2000000:2',
+    '-999999,-16:0 1000000,2000000:1 1000001,2000000:2',
+  ]);
+  expect([layer.getTile(0, 0), layer.getFlips(1e6 + 1, 2e6).flipX]).toEqual([null, true]);
+  expect(() => layer.getCollider()).toThrow(/spread over 2000002 x 2000017 cells/);
+  copy.dispose();
+});

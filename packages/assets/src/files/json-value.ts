@@ -107,9 +107,7 @@ export class JsonValue {
 
   /** The item that this index refers to, in `list` or in the file's top-level list of that name. */
   follow(list: string | JsonValue): JsonValue {
-    let root: JsonValue = this;
-    while (root.#parent) root = root.#parent;
-    const items = typeof list === 'string' ? root.get(list) : list;
+    const items = typeof list === 'string' ? this.#root().get(list) : list;
     const item = items.at(this.integer());
     if (item.index >= items.length) this.fail(`there is no ${item.pointer}: that list has ${items.length} items.`);
     return item.exists ? item : item.expected('an object');
@@ -179,7 +177,14 @@ export class JsonValue {
 
   /** @internal Logs `message`, unless the file has had a slip at the like place of another object. */
   warnOfSlip(pointer: string, message: string): void {
-    this.#file.warnOnce(this.url + pointer.replace(/\d+/g, ''), message);
+    // All that is missing below a value of the wrong kind is that one slip.
+    let [topic, value] = [this.url, this.#root().value];
+    for (const key of pointer.split('/').slice(1)) {
+      if (typeof value !== 'object' || value === null || Array.isArray(value) !== /^\d+$/.test(key)) break;
+      topic += `/${key.replace(/\d+/g, '')}`;
+      value = (value as Record<string, unknown>)[key];
+    }
+    this.#file.warnOnce(topic, message);
   }
 
   /** Refuses the file with `LIMIT_EXCEEDED` if what this value asks for is over one of the manager's limits. */
@@ -212,6 +217,10 @@ export class JsonValue {
     } catch (cause) {
       return this.blame(cause);
     }
+  }
+
+  #root(): JsonValue {
+    return this.#parent ? this.#parent.#root() : this;
   }
 
   #describeMismatch(description: string): string {

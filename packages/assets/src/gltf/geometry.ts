@@ -89,12 +89,13 @@ export function readIndices(
   vertices: Vertices,
   rejoining?: Rejoining,
 ): IndexBuffer | null {
-  if (!reference.exists && !rejoining) return null;
+  const hasIndices = reference.exists || vertices.isNarrowed;
+  if (!hasIndices && !rejoining) return null;
   const vertexCount = vertices.count;
   const isLong = vertexCount > MOST_SHORT_INDEXED_VERTICES;
-  const source = reference.exists ? `${reference.integer()} ${isLong} ${vertices.key}` : `of ${vertexCount}`;
+  const source = hasIndices ? `${reference.value} ${isLong} ${vertices.key}` : `of ${vertexCount}`;
   const { buffer } = share(reader, `indices ${rejoining} ${source}`, () => {
-    const accessor = reference.exists ? vertices.readIndices(reference) : undefined;
+    const accessor = hasIndices ? vertices.readIndices(reference) : undefined;
     // Long indices from the file stay so, since shortening one that is too large would hide the fault.
     const type = isLong || (accessor?.data instanceof Uint32Array && !vertices.isNarrowed) ? Uint32Array : Uint16Array;
     const given =

@@ -44,7 +44,8 @@ export class Hierarchy {
     const scenes = json.lenient.get('scenes').items();
     const lists = scenes.map((scene) => this.#readList(scene.get('nodes')));
     const reached = new Set(scenes.length > 0 ? lists.flat() : this.parents.keys());
-    for (const index of reached) this.#claimChildren(index, reached);
+    const depths = new Int32Array(nodes.length);
+    for (const index of reached) this.#claimChildren(index, reached, depths);
 
     const roots = [...reached].filter((index) => this.parents[index] === NO_PARENT);
     this.used = this.#orderFrom(roots);
@@ -57,18 +58,17 @@ export class Hierarchy {
     return [...new Set(list.items().map((reference) => reference.follow(this.#nodes).index))];
   }
 
-  #claimChildren(index: number, reached: Set<number>): void {
+  /** As in three.js, a node that has two parents is shown once: under the higher, or the later of two that are as high. */
+  #claimChildren(index: number, reached: Set<number>, depths: Int32Array): void {
     const list = this.#nodes.at(index).get('children');
     if (!list.exists) return;
     const children = this.#readList(list.lenient);
     for (const child of children) {
-      const parent = this.parents[child];
-      if (parent !== NO_PARENT) {
-        list
-          .at((list.value as unknown[]).findIndex((item) => Number(item) === child))
-          .fail(`node ${child} is already a child of node ${parent}, so its place is ambiguous.`);
-      }
+      const rival = this.parents[child];
+      if (rival !== NO_PARENT) list.warn('a node here has another parent too, and is shown under only one of them.');
+      if (rival !== NO_PARENT && depths[rival] < depths[index]) continue;
       this.parents[child] = index;
+      if (!reached.has(child)) depths[child] = depths[index] + 1;
       reached.add(child);
     }
     this.#children.set(index, children);
@@ -80,7 +80,8 @@ export class Hierarchy {
     for (let index = pending.pop(); index !== undefined; index = pending.pop()) {
       order.push(index);
       const children = this.#children.get(index) ?? [];
-      for (let at = children.length - 1; at >= 0; at--) pending.push(children[at]);
+      for (let at = children.length - 1; at >= 0; at--)
+        if (this.parents[children[at]] === index) pending.push(children[at]);
     }
     return order;
   }

@@ -4,7 +4,8 @@ import type { Deformation } from './animation/rig.js';
 import { BYTES_PER_PRIMITIVE } from './costs.js';
 import { type GltfAttribute, type Rejoining, readAttribute, readIndices } from './geometry.js';
 import type { ModelReader } from './model-reader.js';
-import { isGiven, spare } from './slips.js';
+import { isGiven, isSlip, spare } from './slips.js';
+import { dropStrayVertices } from './stray-vertices.js';
 import { Vertices } from './vertices.js';
 
 const TRIANGLES = 4;
@@ -45,7 +46,7 @@ function findSemantics(attributes: JsonValue, texCoords: PrimitiveUse['texCoords
 export function readPrimitive(reader: ModelReader, json: JsonValue, use: PrimitiveUse): Primitive | null {
   const attributes = json.get('attributes');
   if (!attributes.exists) attributes.expected('an object');
-  const [topology, rejoining] = json.get('mode').choice(MODES, TRIANGLES);
+  const mode = json.get('mode').choice(MODES, TRIANGLES);
   if (!attributes.get('POSITION').exists) return null;
   // Compressed primitives may share an accessor, which then only describes the numbers that each has of its own.
   let origin = '';
@@ -56,9 +57,33 @@ export function readPrimitive(reader: ModelReader, json: JsonValue, use: Primiti
   const vertexCount = reader.accessors.countOf(attributes.get('POSITION'));
   const indexReference = isGiven(json.get('indices')) ? json.get('indices') : json.get('indices').blank;
   const drawCount = indexReference.exists ? reader.accessors.countOf(indexReference) : vertexCount;
-  if (vertexCount === 0 || drawCount < (rejoining === 'fan' ? 3 : 1)) return null;
+  if (vertexCount === 0 || drawCount < (mode[1] === 'fan' ? 3 : 1)) return null;
 
-  const vertices = new Vertices(reader, vertexCount, indexReference, origin);
+  try {
+    const vertices = new Vertices(reader, vertexCount, indexReference, origin);
+    return assemble(reader, json, use, vertices, indexReference, mode);
+  } catch (error) {
+    const position = attributes.get('POSITION');
+    const mayBeStray =
+      isSlip(error) && [`/accessors/${position.value}`, indexReference.pointer].includes(error.pointer);
+    const part = mayBeStray && dropStrayVertices(reader, position, indexReference, mode);
+    if (!part) throw error;
+    json.warn('a vertex is not finite or an index is past the vertices, so what touches it is left out.');
+    if (part.indices.length === 0) return null;
+    const vertices = new Vertices(reader, vertexCount, indexReference, `${origin} ${position.value} ${mode}`, part);
+    return assemble(reader, json, use, vertices, indexReference, [part.topology]);
+  }
+}
+
+function assemble(
+  reader: ModelReader,
+  json: JsonValue,
+  use: PrimitiveUse,
+  vertices: Vertices,
+  indexReference: JsonValue,
+  [topology, rejoining]: (typeof MODES)[number],
+): Primitive {
+  const attributes = json.get('attributes');
   const semantics = findSemantics(attributes, use.texCoords);
   const values = {} as Record<GltfAttribute, VertexAttribute>;
   for (const [name, semantic] of Object.entries(semantics) as [GltfAttribute, string][]) {

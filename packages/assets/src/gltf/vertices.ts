@@ -5,7 +5,7 @@ import type { ModelReader } from './model-reader.js';
 /** Below this, measuring and uploading vertices that are not drawn costs less than copying those that are. */
 const FEWEST_VERTICES_TO_NARROW = 256;
 
-interface Selection {
+export interface Selection {
   /** The file's number of each vertex that is kept. */
   readonly vertices: Uint32Array;
   /** The indices, counting through `vertices`. */
@@ -20,7 +20,7 @@ function selectUsed(indices: ArrayLike<number>, total: number): Selection | null
     if (indices[at] < lowest) lowest = indices[at];
     if (indices[at] > highest) highest = indices[at];
   }
-  // An index past the end is reported when the primitive is made.
+  // An index past the end is found when the primitive is made.
   if (highest >= total) return null;
   const vertices = new Uint32Array(Math.min(indices.length, total >>> 1));
   const renumbered = new Uint32Array(indices.length);
@@ -52,15 +52,24 @@ export class Vertices {
 
   readonly #reader: ModelReader;
   readonly #total: number;
-  readonly #selection: Selection | null = null;
+  readonly #selection: Selection | null;
 
-  /** @param origin Tells apart the sources that extensions supply accessors from. */
-  constructor(reader: ModelReader, total: number, indices: JsonValue, origin: string) {
+  /**
+   * @param origin Tells apart the sources that extensions supply accessors from, and any given `selection`.
+   */
+  constructor(
+    reader: ModelReader,
+    total: number,
+    indices: JsonValue,
+    origin: string,
+    selection: Selection | null = null,
+  ) {
     const { accessors, file } = reader;
     this.#reader = reader;
     this.#total = total;
+    this.#selection = selection;
     const use = indices.exists ? `${indices.integer()} of ${total}` : '';
-    if (use && total >= FEWEST_VERTICES_TO_NARROW && !file.wideIndices.has(use)) {
+    if (!selection && use && total >= FEWEST_VERTICES_TO_NARROW && !file.wideIndices.has(use)) {
       const accessor = accessors.readIndices(indices, 'SCALAR');
       reader.spend(accessor.count, indices);
       const values = accessor.stride === 1 ? accessor.data : accessors.pack(accessor, indices);
@@ -90,7 +99,8 @@ export class Vertices {
 
   /** The primitive's indices, counting through these vertices. */
   readIndices(reference: JsonValue): AccessorData {
-    const accessor = this.#reader.accessors.readIndices(reference, 'SCALAR');
-    return this.#selection ? { ...accessor, data: this.#selection.indices, offset: 0, stride: 1 } : accessor;
+    const data = this.#selection?.indices;
+    if (!data) return this.#reader.accessors.readIndices(reference, 'SCALAR');
+    return { data, count: data.length, components: 1, offset: 0, stride: 1, normalized: false };
   }
 }

@@ -1,9 +1,10 @@
-// KTX2 files that hold Basis Universal, which becomes whichever compressed format a GPU has.
-import type { CompressedFormat, CompressedImage, EncodedImage, TranscodedImage } from '@tickwork/scene';
+// KTX2 files: Basis Universal, which becomes whichever compressed format a GPU has, or plain pixels.
+import type { CompressedFormat, CompressedImage, EncodedImage, PixelData, TranscodedImage } from '@tickwork/scene';
 import type { Basis, Ktx2File } from '../../decoders/basis.js';
 import { AssetError, reasonOf } from '../asset-error.js';
 import { type AssetLimits, requireWithin } from '../limits.js';
 import { loadOnce, startEmbeddedWasm } from '../loading/embedded-wasm.js';
+import { PLAIN_FORMATS, type PlainLevel, toRgba } from './ktx2-plain.js';
 import type { ImageFormat } from './load-image.js';
 
 type Target = readonly [format: CompressedFormat | 'rgba8unorm', basisNumber: number];
@@ -32,6 +33,8 @@ interface Header extends EncodedImage {
   readonly levelCount: number;
   /** What the levels take as blocks, once their supercompression is undone. */
   readonly inflatedBytes: number;
+  /** The largest level, if it is not in Basis Universal. */
+  readonly plain?: PlainLevel;
 }
 
 const loadBasis = /* @__PURE__ */ loadOnce(async () => {
@@ -53,22 +56,33 @@ function readHeader(encoded: Uint8Array): Header {
   );
   requireBytes('the format descriptor', descriptorAt + 16);
   const model = encoded[descriptorAt + 12];
-  if (vkFormat !== 0 || (model !== ETC1S_MODEL && model !== UASTC_MODEL)) {
-    throw new Error(`it has vkFormat ${vkFormat} and colour model ${model}; encode it as ETC1S or UASTC`);
+  const layout = PLAIN_FORMATS[vkFormat];
+  if (!layout && (vkFormat !== 0 || (model !== ETC1S_MODEL && model !== UASTC_MODEL))) {
+    throw new Error(`it has vkFormat ${vkFormat} and colour model ${model}; encode it as ETC1S, UASTC or plain RGBA`);
   }
   if (width === 0 || height === 0 || depth > 0 || layers > 1 || faces !== 1) {
     throw new Error(
       `it is ${width} x ${height} x ${depth}, with ${layers} layers and ${faces} faces; give one flat image`,
     );
   }
-  if (model === UASTC_MODEL ? scheme !== 0 && scheme !== ZSTANDARD : scheme !== BASIS_LZ) {
-    throw new Error(`it has supercompression scheme ${scheme}; use Zstandard or none for UASTC, and BasisLZ for ETC1S`);
+  if (layout || model === UASTC_MODEL ? scheme !== 0 && scheme !== ZSTANDARD : scheme !== BASIS_LZ) {
+    throw new Error(`it has supercompression scheme ${scheme}; use BasisLZ for ETC1S, and otherwise Zstandard or none`);
   }
   const levelCount = Math.max(1, levels);
   if (levelCount > 32 - Math.clz32(Math.max(width, height))) {
     throw new Error(`${width} x ${height} pixels cannot have ${levelCount} levels`);
   }
   requireBytes('the list of levels', HEADER_BYTES + levelCount * LEVEL_ENTRY_BYTES);
+  const size = { encoded, mimeType: 'image/ktx2', width, height, levelCount };
+  if (layout) {
+    const [start, length, inflated] = [0, 8, 16].map((field) => longAt(HEADER_BYTES + field));
+    requireBytes('level 0', start + length);
+    const needed = width * height * layout.channels * layout.channelBytes;
+    const stated = scheme === ZSTANDARD ? inflated : length;
+    if (stated !== needed) throw new Error(`level 0 states ${stated} bytes, but its pixels take ${needed}`);
+    const plain = { ...layout, bytes: encoded.subarray(start, start + length), isPacked: scheme === ZSTANDARD };
+    return { ...size, plain, inflatedBytes: width * height * 4 * layout.channelBytes };
+  }
   let inflatedBytes = 0;
   for (let level = 0, at = HEADER_BYTES; level < levelCount; level++, at += LEVEL_ENTRY_BYTES) {
     requireBytes(`level ${level}`, longAt(at) + longAt(at + 8));
@@ -80,7 +94,7 @@ function readHeader(encoded: Uint8Array): Header {
     }
     inflatedBytes += needed;
   }
-  return { encoded, mimeType: 'image/ktx2', width, height, levelCount, inflatedBytes };
+  return { ...size, inflatedBytes };
 }
 
 /** It keeps only the file's bytes, so it takes no memory of the transcoder's between uploads. */
@@ -138,16 +152,20 @@ class BasisImage implements CompressedImage {
 export function ktx2Format(limits: AssetLimits, url: string): ImageFormat {
   return {
     readHeader,
-    async decode(header): Promise<CompressedImage> {
+    async decode(header): Promise<CompressedImage | PixelData> {
       requireWithin(limits, 'decodedBytes', (header as Header).inflatedBytes, { url });
-      const { width, height, encoded } = header;
+      const { width, height, encoded, plain } = header as Header;
       if (width * height > Math.max(PIXELS_ON_TRUST, encoded.length * MOST_PIXELS_A_BYTE)) {
         throw new Error(`${encoded.length} bytes are too few for ${width} x ${height} pixels`);
       }
-      const basis = await loadBasis().catch((cause) => {
+      const failToLoad = (cause: unknown): never => {
         throw new AssetError('READ_FAILED', url, `the KTX2 decoder did not load (${reasonOf(cause)}).`, { cause });
-      });
-      return new BasisImage(basis, header as Header);
+      };
+      if (!plain) return new BasisImage(await loadBasis().catch(failToLoad), header as Header);
+      const bytes = new Uint8Array(width * height * plain.channels * plain.channelBytes);
+      if (plain.isPacked) (await import('fzstd').catch(failToLoad)).decompress(plain.bytes, bytes);
+      else bytes.set(plain.bytes);
+      return { data: toRgba(bytes, plain), width, height };
     },
   };
 }

@@ -3,6 +3,7 @@
 import type { EncodedImage, PixelData } from '@tickwork/scene';
 import { quote } from '../asset-error.js';
 import { type AssetLimits, requireWithin } from '../limits.js';
+import { HALF_ONE, toHalf } from './half-floats.js';
 import type { ImageFormat } from './load-image.js';
 
 interface Header extends EncodedImage {
@@ -23,22 +24,8 @@ const LONGEST_HEADER = 65_536;
 const PIXEL_BYTES = 4;
 const DECODED_PIXEL_BYTES = 8;
 const EXPONENT_BIAS = 136;
-const LARGEST_HALF = 65_504;
-const SMALLEST_NORMAL_HALF = 2 ** -14;
-const HALF_ONE = 0x3c00;
 /** Rows, for sRGB's primaries and white. */
 const XYZ_TO_RGB = [3.2406, -1.5372, -0.4986, -0.9689, 1.8758, 0.0415, 0.0557, -0.204, 1.057];
-
-const float = /* @__PURE__ */ new Float32Array(1);
-const floatBits = /* @__PURE__ */ new Uint32Array(float.buffer);
-
-/** The bits of the nearest half float that is finite and not negative. */
-function toHalf(value: number): number {
-  if (!(value >= SMALLEST_NORMAL_HALF)) return value > 0 ? Math.round(value * 2 ** 24) : 0;
-  float[0] = Math.min(value, LARGEST_HALF);
-  // Moves the exponent to a half's bias, and rounds away the 13 bits that do not fit.
-  return (floatBits[0] - (112 << 23) + (1 << 12)) >>> 13;
-}
 
 function readVariables(lines: string[]): Pick<Header, 'gains' | 'isXyz'> {
   let gains = [1, 1, 1];

@@ -87,7 +87,8 @@ async function failOnLoggedError(work: () => Promise<PixelData>): Promise<PixelD
 }
 
 async function renderFile(input: string, output: string, batch: Batch): Promise<void> {
-  const model = await batch.assets.fetchModel(input);
+  // A picture without its textures would pass for a good one.
+  const model = await batch.assets.fetchModel(input, { textures: true });
   try {
     await batch.sources.add(input, model);
     const png = await encodePng(await failOnLoggedError(() => batch.thumbnails.render(model, batch.options)));

@@ -73,7 +73,7 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
       isBlended: variant.alphaMode === 'blend',
       testsAlpha,
       mayDiscard: /\bdiscard\b/.test(code),
-      isAdditive: variant.blendMode === 'additive',
+      isAdditive: variant.blendMode === 'additive' || variant.blendMode === 'screen',
       isMultiplied: variant.blendMode === 'multiply',
     }),
     ...declareVertices(variant.attributes),

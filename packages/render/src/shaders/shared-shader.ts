@@ -18,6 +18,7 @@ export const BLEND_STATES = {
   normal: { color: ['one', 'one-minus-src-alpha'], alpha: ['one', 'one-minus-src-alpha'] },
   additive: { color: ['one', 'one'], alpha: ['zero', 'one'] },
   multiply: { color: ['dst', 'one-minus-src-alpha'], alpha: ['zero', 'one'] },
+  screen: { color: ['one', 'one-minus-src'], alpha: ['zero', 'one'] },
 } as const satisfies Record<string, BlendState>;
 
 /** Each input is a texture and then its sampler. */

@@ -18,7 +18,7 @@ import {
 export type AlphaMode = 'opaque' | 'mask' | 'blend';
 
 /** How a blended surface combines with what is behind it. */
-export type BlendMode = 'normal' | 'additive' | 'multiply';
+export type BlendMode = 'normal' | 'additive' | 'multiply' | 'screen';
 
 /** What every material can be made with. Each is also a property. */
 export interface MaterialOptions {
@@ -117,7 +117,7 @@ export class Material extends Resource {
     return this.#state.blendMode;
   }
   set blendMode(mode: BlendMode) {
-    this.#setState('blendMode', requireOneOf('blendMode', mode, ['normal', 'additive', 'multiply']));
+    this.#setState('blendMode', requireOneOf('blendMode', mode, ['normal', 'additive', 'multiply', 'screen']));
   }
 
   /** Whether back faces are drawn, and lit from their own side. */

@@ -41,7 +41,7 @@ export interface Node2DOptions extends SceneNodeOptions {
 }
 
 const WHITE: readonly number[] = [1, 1, 1, 1];
-const BLEND_MODES = ['normal', 'additive', 'multiply', null] as const;
+const BLEND_MODES = ['normal', 'additive', 'multiply', 'screen', null] as const;
 
 /**
  * A group of 2D nodes, and the base of each kind. Children are drawn over their parent and later siblings over earlier

@@ -38,11 +38,13 @@ export class ObjectLayer extends MapLayer {
   /** @internal */
   override paintQuads(painter: Painter): void {
     const { quad } = painter;
-    for (const { tile, x, y, width, height, rotation, flipX, flipY, opacity = 1 } of this.#drawn) {
+    for (const { tile, x, y, width, height, rotation, flipX, flipY, flipDiagonal, opacity = 1 } of this.#drawn) {
       if (tile === null) continue;
       const left = x + this.shift.x - this.offset.x;
       const top = y + this.shift.y - this.offset.y;
       fitPicture(quad, tile, width, height);
+      quad.isTransposed = Boolean(flipDiagonal);
+      if (flipDiagonal) transpose(quad);
       quad.x += left + (flipX ? quad.width : 0);
       quad.y += top + (flipY ? quad.height : 0);
       if (flipX) quad.width *= -1;
@@ -58,6 +60,14 @@ export class ObjectLayer extends MapLayer {
     this.isTopDown = (original as ObjectLayer).isTopDown;
     this.objects = (original as ObjectLayer).objects;
   }
+}
+
+/** As in a cell, the picture keeps its bottom left corner. */
+function transpose(quad: Painter['quad']): void {
+  const { width, height } = quad;
+  quad.y += height - width;
+  quad.width = height;
+  quad.height = width;
 }
 
 /** Sets where a tile's picture lies in an object of a size, from the object's top left. */

@@ -3,6 +3,7 @@ import { applyOptions, refuse, requireAlive } from '../checks.js';
 import type { Painter } from '../drawing/painter.js';
 import type { Sight } from '../drawing/sight.js';
 import type { Node2DOptions } from '../nodes/node-2d.js';
+import { type Cells, DenseCells, SparseCells } from './cells.js';
 import { findCell, isShifted, isStaggered, placeCell, requireGrid, type TileCell, type TileGrid } from './grid.js';
 import { MapLayer } from './map-layer.js';
 import { type MapPoint, Tile, type TileFlips } from './tile.js';
@@ -19,6 +20,8 @@ export interface TileLayerOptions extends Node2DOptions {
   firstColumn?: number;
   /** Default 0. */
   firstRow?: number;
+  /** @internal Whether to store only the cells that are not empty. */
+  isSparse?: boolean;
 }
 
 /** A layer's solid cells, as `@tickwork/physics-2d` takes them. */
@@ -35,12 +38,15 @@ export interface TileCollider extends Pick<TileGrid, 'tileWidth' | 'tileHeight'>
 // A cell is an index into the palette, under Tiled's own flags. In a hexagonal grid the last two turn by 60 and 120 degrees.
 export const FLIP_X = 1 << 31;
 export const FLIP_Y = 1 << 30;
-const FLIP_DIAGONAL = 1 << 29;
+export const FLIP_DIAGONAL = 1 << 29;
 const TURN_THIRD = 1 << 28;
 export const INDEX_BITS = TURN_THIRD - 1;
 
 /** What is painted grows and shrinks by this many cells, so that scrolling seldom changes it. */
 const BLOCK = 8;
+/** Sorting a cell into its turn costs about as much as looking at so many. */
+const SORTING_COST = 32;
+const MOST_COLLIDER_CELLS = 2 ** 28;
 
 const corner: MapPoint = { x: 0.5, y: 0.5 };
 const found: TileCell = { column: 0, row: 0 };
@@ -57,8 +63,8 @@ export class TileLayer extends MapLayer {
   readonly firstColumn: number;
   /** Not 0 only in an infinite map. */
   readonly firstRow: number;
-  /** @internal Row by row. */
-  readonly cells: Int32Array;
+  /** @internal */
+  readonly cells: Cells;
 
   readonly #palette: (Tile | null)[] = [null];
   readonly #indices = new Map<Tile, number>();
@@ -71,7 +77,7 @@ export class TileLayer extends MapLayer {
     super();
     const call = 'new TileLayer';
     if (!options?.grid) refuse(call, options, '{ grid: { tileWidth, tileHeight }, columns, rows }');
-    const { grid, columns, rows, firstColumn = 0, firstRow = 0, ...others } = options;
+    const { grid, columns, rows, firstColumn = 0, firstRow = 0, isSparse, ...others } = options;
     requireGrid(call, grid);
     if ([columns, rows, firstColumn, firstRow].some((value) => (value | 0) !== value) || columns < 0 || rows < 0) {
       throw new RangeError(`${call}: ${columns} x ${rows} cells from ${firstColumn}, ${firstRow}. Pass whole numbers.`);
@@ -81,25 +87,24 @@ export class TileLayer extends MapLayer {
     this.rows = rows;
     this.firstColumn = firstColumn;
     this.firstRow = firstRow;
-    this.cells = new Int32Array(columns * rows);
+    this.cells = isSparse ? new SparseCells() : new DenseCells(columns, rows);
     applyOptions(this, others);
   }
 
   /** The tile in a cell; null if it is empty or outside the layer. */
   getTile(column: number, row: number): Tile | null {
-    return this.#palette[(this.cells[this.#indexOf(column, row)] ?? 0) & INDEX_BITS];
+    return this.#palette[this.#cellAt(column, row) & INDEX_BITS];
   }
 
   /** How the tile in a cell is turned. */
   getFlips(column: number, row: number): TileFlips {
-    const cell = this.cells[this.#indexOf(column, row)] ?? 0;
+    const cell = this.#cellAt(column, row);
     return { flipX: (cell & FLIP_X) !== 0, flipY: (cell & FLIP_Y) !== 0, flipDiagonal: (cell & FLIP_DIAGONAL) !== 0 };
   }
 
   /** Puts a tile in a cell, or with null empties it. */
   setTile(column: number, row: number, tile: Tile | null, flips?: Partial<TileFlips>): this {
-    const index = this.#indexOf(column, row);
-    if (index < 0) {
+    if (!this.#has(column, row)) {
       const extent = `${this.columns} x ${this.rows} cells from ${this.firstColumn}, ${this.firstRow}`;
       throw new RangeError(`setTile: there is no cell ${column}, ${row}. Pass one of the layer's ${extent}.`);
     }
@@ -107,18 +112,20 @@ export class TileLayer extends MapLayer {
     requireAlive('setTile', this);
     if (tile !== null && !this.#indices.has(tile)) this.requireTextures('setTile', tile);
     const flags = (flips?.flipX ? FLIP_X : 0) | (flips?.flipY ? FLIP_Y : 0) | (flips?.flipDiagonal ? FLIP_DIAGONAL : 0);
-    this.cells[index] = tile === null ? 0 : this.paletteIndexOf(tile) | flags;
+    this.cells.set(
+      column - this.firstColumn,
+      row - this.firstRow,
+      tile === null ? 0 : this.paletteIndexOf(tile) | flags,
+    );
     this.repaintQuads();
     return this;
   }
 
   /** Calls `visit` for each cell that is not empty, row by row. */
   forEachTile(visit: (tile: Tile, column: number, row: number) => void): void {
-    const { cells, columns } = this;
-    for (let index = 0; index < cells.length; index++) {
-      const tile = this.#palette[cells[index] & INDEX_BITS];
-      if (tile !== null) visit(tile, this.firstColumn + (index % columns), this.firstRow + Math.floor(index / columns));
-    }
+    this.cells.forEach((cell, column, row) => {
+      visit(this.#palette[cell & INDEX_BITS] as Tile, this.firstColumn + column, this.firstRow + row);
+    });
   }
 
   /**
@@ -127,17 +134,22 @@ export class TileLayer extends MapLayer {
    * @param isSolid Default: every tile is.
    */
   getCollider(isSolid: (tile: Tile) => boolean = () => true): TileCollider {
-    const { columns, firstColumn, firstRow, grid } = this;
+    const { columns, rows, firstColumn, firstRow, grid } = this;
     const { orientation = 'orthogonal', tileWidth, tileHeight } = grid;
     if (orientation !== 'orthogonal') refuse('getCollider', orientation, 'a layer whose grid is orthogonal');
-    const cells = new Uint8Array(this.cells.length);
+    if (columns * rows > MOST_COLLIDER_CELLS) {
+      throw new RangeError(
+        `getCollider: the layer's tiles are spread over ${columns} x ${rows} cells. Put parts that lie far apart on layers of their own.`,
+      );
+    }
+    const cells = new Uint8Array(columns * rows);
     // Each kind of tile is asked about once: -1 until then.
     const answers = new Int8Array(this.#palette.length).fill(-1, 1);
-    for (let at = 0; at < cells.length; at++) {
-      const index = this.cells[at] & INDEX_BITS;
+    this.cells.forEach((cell, column, row) => {
+      const index = cell & INDEX_BITS;
       if (answers[index] < 0) answers[index] = isSolid(this.#palette[index] as Tile) ? 1 : 0;
-      cells[at] = answers[index];
-    }
+      cells[row * columns + column] = answers[index];
+    });
     const { x, y } = this.getCellRectangle(firstColumn, firstRow);
     return { type: 'tiles', cells, columns, tileWidth, tileHeight, position: [x, y] };
   }
@@ -198,6 +210,10 @@ export class TileLayer extends MapLayer {
   override paintQuads(painter: Painter): void {
     const { grid } = this;
     const [left, top, right, bottom] = this.#range;
+    if (this.cells instanceof SparseCells && (right - left) * (bottom - top) > SORTING_COST * this.cells.count) {
+      this.#paintScattered(painter);
+      return;
+    }
     if (grid.orientation === 'isometric') {
       // Line by line down the picture, which decides where wide tiles overlap.
       for (let line = left + top; line < right + bottom - 1; line++) {
@@ -225,14 +241,35 @@ export class TileLayer extends MapLayer {
 
   protected override createCopy(): SceneNode {
     const { grid, columns, rows, firstColumn, firstRow } = this;
-    const copy = new (this.constructor as typeof TileLayer)({ grid, columns, rows, firstColumn, firstRow });
+    const isSparse = this.cells instanceof SparseCells;
+    const copy = new (this.constructor as typeof TileLayer)({ grid, columns, rows, firstColumn, firstRow, isSparse });
     for (const tile of this.#indices.keys()) copy.paletteIndexOf(tile);
-    copy.cells.set(this.cells);
+    this.cells.forEach((cell, column, row) => {
+      copy.cells.set(column, row, cell);
+    });
     return copy;
   }
 
+  /** In the order of {@link paintQuads}, without walking through all the empty cells in view. */
+  #paintScattered(painter: Painter): void {
+    const { grid, firstColumn } = this;
+    const [left, top, right, bottom] = this.#range;
+    const isIsometric = grid.orientation === 'isometric';
+    const order = isIsometric || isStaggered(grid) ? undefined : grid.drawOrder;
+    const hasPasses = isStaggered(grid) && grid.staggerAxis === 'x';
+    const turns: { line: number; column: number; row: number }[] = [];
+    this.cells.forEach((_, column, row) => {
+      if (column < left || column >= right || row < top || row >= bottom) return;
+      const lag = isIsometric ? column : Number(hasPasses && isShifted(grid, column + firstColumn)) / 2;
+      turns.push({ line: order?.endsWith('up') ? -row : row + lag, column, row });
+    });
+    const way = order?.startsWith('left') ? -1 : 1;
+    turns.sort((one, other) => one.line - other.line || way * (one.column - other.column));
+    for (const { column, row } of turns) this.#paintCell(painter, column, row);
+  }
+
   #paintCell(painter: Painter, column: number, row: number): void {
-    const cell = this.cells[row * this.columns + column];
+    const cell = this.cells.get(column, row);
     const tile = this.#palette[cell & INDEX_BITS];
     if (tile === null) return;
     const { grid } = this;
@@ -267,11 +304,13 @@ export class TileLayer extends MapLayer {
     this.repaintQuads();
   }
 
-  /** -1 if there is no such cell. */
-  #indexOf(column: number, row: number): number {
+  #has(column: number, row: number): boolean {
     const across = column - this.firstColumn;
     const down = row - this.firstRow;
-    const isInside = across >>> 0 === across && down >>> 0 === down && across < this.columns && down < this.rows;
-    return isInside ? down * this.columns + across : -1;
+    return across >>> 0 === across && down >>> 0 === down && across < this.columns && down < this.rows;
+  }
+
+  #cellAt(column: number, row: number): number {
+    return this.#has(column, row) ? this.cells.get(column - this.firstColumn, row - this.firstRow) : 0;
   }
 }

@@ -79,6 +79,8 @@ export interface MapObject {
   readonly flipX: boolean;
   /** Whether its tile is upside down. */
   readonly flipY: boolean;
+  /** Whether its tile's rows and columns change places, before the other flips. */
+  readonly flipDiagonal: boolean;
   /** What a text object says. */
   readonly text: string;
   /** Set for a text object. */

@@ -34,7 +34,12 @@ export function exportSheet(sprites, options = {}) {
   const frameTags = sprites.flatMap(({ title, tags }) =>
     tags.map(([tag, from, to]) => ({ name: fill(tagPattern, { title, tag }), from, to })),
   );
-  const meta = { image: 'sheet.png', frameTags, layers: [{ name: 'body' }, { name: 'Layer 2' }] };
+  const meta = {
+    image: 'sheet.png',
+    version: options.version,
+    frameTags,
+    layers: [{ name: 'body' }, { name: 'Layer 2' }],
+  };
   const frames = isHash ? `{${entries}}` : `[${entries}]`;
   return { text: `{"frames": ${frames}, "meta": ${JSON.stringify(meta)}}`, cels };
 }

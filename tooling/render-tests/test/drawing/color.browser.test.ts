@@ -39,6 +39,7 @@ onEachBackend('colour', (rig) => {
     ['normal', 0.5 * 0.8 + 0.5 * 0.2],
     ['additive', 0.5 * 0.8 + 0.2],
     ['multiply', 0.2 * (0.5 * 0.8 + 0.5)],
+    ['screen', 1 - (1 - 0.5 * 0.8) * (1 - 0.2)],
   ])('a 50%% %s blend is computed in linear light', async (blendMode, light) => {
     rig.stage.view.clearColor = [0.2, 0.2, 0.2];
     rig.stage.addPane(new UnlitMaterial({ color: [0.8, 0.8, 0.8], opacity: 0.5, blendMode }));

@@ -32,6 +32,35 @@ onEachBackend('Maps and atlases', (rig) => {
     expect(await see(4, 4)).toEqual(['.rr.', '.rr.', '.gg.', '.gg.']);
   });
 
+  test('turn a tile object that is flipped diagonally about its bottom left, and no other', async () => {
+    lookAtScreen(rig.stage);
+    const tiles = [{ id: 0, image: imageUri(['rgb', 'www']) }];
+    const objects = [2 ** 29 + 1, 1].map((gid, index) => ({ gid, x: 2 * index, y: 3 }));
+    rig.stage.add(await loadMap(1, [{ type: 'objectgroup', objects }], { tilesets: [{ firstgid: 1, tiles }] }));
+    expect(await see(5, 3)).toEqual(['rw...', 'gwrgb', 'bwwww']);
+  });
+
+  test.each([
+    { renderorder: 'right-down' },
+    { renderorder: 'left-up' },
+    { orientation: 'isometric' },
+    { orientation: 'staggered', staggeraxis: 'x' },
+  ])('overlap the tiles of a sparse layer as those of a full one: %o', async (grid) => {
+    lookAtScreen(rig.stage);
+    const tiles = [...'rgbw'].map((letter, id) => ({ id, image: imageUri(Array(4).fill(letter.repeat(4))) }));
+    const near = { x: 0, y: 0, width: 3, height: 2, data: [1, 2, 3, 4, 0, 2] };
+    const far = [-1e6, 1e6].map((at) => ({ x: at, y: at, width: 1, height: 1, data: [1] }));
+    const pictures = [];
+    for (const chunks of [[near], [near, ...far]]) {
+      const layers = [{ type: 'tilelayer', chunks, offsetx: 2, offsety: 2 }];
+      const map = rig.stage.add(await loadMap(3, layers, { ...grid, tilesets: [{ firstgid: 1, tiles }] }));
+      pictures.push(await see(10, 8));
+      map.visible = false;
+    }
+    expect(pictures[0].join()).toMatch(/(?=.*g)(?=.*w)/);
+    expect(pictures[1]).toEqual(pictures[0]);
+  });
+
   test('show a turned and trimmed frame at 2x half as large', async () => {
     lookAtScreen(rig.stage);
     const texture = textureOf(['bbrr', 'bbrr', 'wwgg', 'wwgg'], {

@@ -1,12 +1,12 @@
 import type { JsonValue, LoadContext } from '@tickwork/assets';
 import { FlipBook } from '../../frames/flip-book.js';
 import type { Pivot, SpriteFrame } from '../../frames/sprite-frame.js';
-import { readInteger, readList, readName, readNumber, sizeOf } from '../lenient.js';
+import { readInteger, readList, readName, readNumber, readString, sizeOf } from '../lenient.js';
 import { inspectFile } from '../reading.js';
 import { dropDurations, LONGEST_NAME, splitLayers, splitNumbers } from './cel-names.js';
 import { bordersAround, type Cel, readRectangle, type Spend } from './cels.js';
 import { placeTags } from './place-tags.js';
-import { cutStrips, type Strip, seek, type Tag } from './strips.js';
+import { cutStrips, type Strip, seek, type Tag, type TaggedSheet } from './strips.js';
 
 /** What Aseprite adds to a sheet. */
 export interface AsepriteParts {
@@ -70,7 +70,8 @@ export function readAseprite(meta: JsonValue, cels: Cel[], spend: Spend): Asepri
   );
   const layers = readList(meta.get('layers')).filter(({ value }) => typeof value === 'object');
   const layerNames = layers.map((layer) => layer.name);
-  readTags(meta.get('frameTags'), cels, { celNames, layerNames }, spend, parts);
+  const version = readString(meta.get('version'));
+  readTags(meta.get('frameTags'), cels, { celNames, layerNames, version }, spend, parts);
   if (sizeOf(meta.get('slices').value) === 0) return parts;
 
   // A key's frame is a number in its sprite. Only gaps in one rising row of numbers say more than the order does.
@@ -94,7 +95,7 @@ export function readAseprite(meta: JsonValue, cels: Cel[], spend: Spend): Asepri
 function readTags(
   list: JsonValue,
   cels: Cel[],
-  names: { celNames: string[]; layerNames: string[] },
+  names: Pick<TaggedSheet, 'celNames' | 'layerNames' | 'version'>,
   spend: Spend,
   { books, absences }: AsepriteParts,
 ): void {

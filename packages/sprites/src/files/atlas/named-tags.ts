@@ -1,15 +1,14 @@
 // Sheets whose cels are named after their tags: by Split Tags, by exporting one tag, or by {tag} in the pattern.
-import { type CelName, createFinder, LONGEST_NAME, splitNumbers } from './cel-names.js';
-import { append, cutStrips, lastOf, type Placement, type Strip, seek, type Tag } from './strips.js';
+import { type CelName, createFinder, LONGEST_NAME, splitNumbers, tidy } from './cel-names.js';
+import { append, cutStrips, lastOf, type Placement, type Strip, seek, type Tag, type TaggedSheet } from './strips.js';
 
+const NAMESAKES =
+  'several tags share a name, and the frames do not say which are whose, so they are taken in turn. Export with {title} and {layer} in the item filename, and with --tagname-format "{title}_{tag}".';
 const SEPARATOR = /[\s_./:-]+/g;
 
 /** Null unless all the names bear this reading out. */
-export function placeByName(
-  tags: readonly Tag[],
-  layered: readonly CelName[],
-  spend: (count: number) => void,
-): Placement[] | null {
+export function placeByName(sheet: TaggedSheet, layered: readonly CelName[]): Placement[] | null {
+  const { tags } = sheet;
   // The list may name a tag "{title}_{tag}" or "{tag}_{title}" while its cels have only the tag.
   const cutsOf = (text: string): RegExpExecArray[] => [...text.slice(0, LONGEST_NAME).matchAll(SEPARATOR)].slice(0, 8);
   const titles = new Set<string>();
@@ -23,7 +22,8 @@ export function placeByName(
   const beforeTitle = (name: string): string => name.slice(0, cutsOf(name).at(-1)?.index ?? 0);
   for (const shorten of [String, afterTitle, beforeTitle]) {
     const short = tags.map((tag) => ({ ...tag, name: shorten(tag.name) }));
-    const placements = short.every(({ name }) => name) || shorten === String ? matchNames(short, layered, spend) : null;
+    const isUsable = shorten === String || short.every(({ name }) => name);
+    const placements = isUsable ? matchNames(short, layered, sheet) : null;
     // What is left of "{title}_{tag}" here is the title, which all cels have.
     const isOfTitles =
       shorten === beforeTitle &&
@@ -37,10 +37,10 @@ export function placeByName(
 function matchNames(
   tags: readonly Tag[],
   layered: readonly CelName[],
-  spend: (count: number) => void,
+  { spend, warn }: TaggedSheet,
 ): Placement[] | null {
   const byName = new Map<string, Tag[]>();
-  for (const tag of tags) append(byName, tag.name, tag);
+  for (const tag of tags) if (tag.name) append(byName, tag.name, tag);
   const findTag = createFinder(byName.keys());
   const found = layered.map(({ title }) => {
     const [, sprite, name, number = ''] = /^(.*?) #(.*?)( \d+)?$/.exec(title) ?? [];
@@ -49,17 +49,9 @@ function matchNames(
   if (!found.some(({ name }) => name)) return null;
   const names = splitNumbers(layered.map((name, index) => ({ ...name, title: found[index].rest })));
 
-  // Of tags with one name, the first belongs to the first sprite that has such cels, and so on.
-  const titlesByName = new Map<string, Map<string, number>>();
-  const runs = cutStrips(names, (index) => found[index].name).flatMap((strip) => {
-    const { name } = found[strip.cels[0]];
-    const namesakes = name ? byName.get(name) : undefined;
-    if (!namesakes) return [];
-    const titles = titlesByName.get(name) ?? new Map<string, number>();
-    const turn = titles.get(strip.title) ?? titles.size;
-    titlesByName.set(name, titles.set(strip.title, turn));
-    return { strip, tag: namesakes[Math.min(turn, namesakes.length - 1)] };
-  });
+  const nests = findNests(tags);
+  const strips = cutStrips(names, (index) => found[index].name);
+  const { runs, isSure } = dealRuns(strips, (strip) => byName.get(found[strip.cels[0]].name), nests);
 
   // Numbers count from the tag's start or the sprite's, and from 0 or 1.
   const readings = [0, 1].flatMap((base) => [(tag: Tag) => tag.from - base, () => -base]);
@@ -68,31 +60,85 @@ function matchNames(
   );
   if (!shiftOf) return null;
 
-  // A cel is named after its innermost tag, so an outer one finds the rest of its frames in the whole strip.
-  const wholes = new Map<string, { strip: Strip; cels: Map<number, number> }>();
+  // A cel is named after its innermost tag, so an outer one finds the rest of its frames among those of its nest.
+  const wholes = new Map<Strip, Map<number, number>>();
+  const latest = new Map<string, Strip>();
   const ofTag = new Map<Tag, Strip[]>();
-  const ofSprite = new Map<number, Strip[]>();
+  const ofNest = new Map<Nest | undefined, Strip[]>();
   for (const { strip, tag } of runs) {
-    const key = JSON.stringify([tag.sprite, strip.title, strip.layer]);
-    const whole = wholes.get(key) ?? { strip: { ...strip, cels: [], numbers: [] }, cels: new Map() };
-    if (!wholes.has(key)) append(ofSprite, tag.sprite, whole.strip);
-    wholes.set(key, whole);
-    for (const [index, cel] of strip.cels.entries()) whole.cels.set(strip.numbers[index] + shiftOf(tag), cel);
+    const key = JSON.stringify([nests.get(tag)?.id, strip.title, strip.layer]);
+    const numbers = strip.numbers.map((number) => number + shiftOf(tag));
+    const last = latest.get(key);
+    // A frame that comes again is another export of it by Split Tags, or is another sprite's.
+    const goesOn = last && !numbers.some((number) => wholes.get(last)?.has(number));
+    const whole = goesOn ? last : { ...strip, cels: [], numbers: [] };
+    if (!goesOn) append(ofNest, nests.get(tag), whole);
+    const cels = wholes.get(whole) ?? new Map<number, number>();
+    for (const [index, cel] of strip.cels.entries()) cels.set(numbers[index], cel);
+    wholes.set(whole, cels);
+    latest.set(key, whole);
     const isOwn = strip.cels.length === tag.to - tag.from + 1;
-    const own = isOwn ? { ...strip, numbers: strip.cels.map((_, index) => tag.from + index) } : whole.strip;
-    append(ofTag, tag, own);
+    append(ofTag, tag, isOwn ? { ...strip, numbers: strip.cels.map((_, index) => tag.from + index) } : whole);
   }
-  for (const { strip, cels } of wholes.values()) {
+  for (const [strip, cels] of wholes) {
     strip.numbers = [...cels.keys()].sort((one, other) => one - other);
     for (const number of strip.numbers) strip.cels.push(cels.get(number) as number);
   }
   const placements = tags.map((tag) => {
     if (ofTag.has(tag)) return { strips: [...new Set(ofTag.get(tag))] };
-    const strips = ofSprite.get(tag.sprite) ?? [];
-    spend(strips.length);
-    return { strips: strips.filter((strip) => seek(strip, tag.to + 1) - seek(strip, tag.from) > tag.to - tag.from) };
+    const around = ofNest.get(nests.get(tag)) ?? [];
+    spend(around.length);
+    return { strips: around.filter((strip) => seek(strip, tag.to + 1) - seek(strip, tag.from) > tag.to - tag.from) };
   });
-  // Cels that no tag claims beside a tag with no cels: a sprite merely has the name of a tag.
-  const isDoubtful = found.some(({ name }) => !name) && placements.some(({ strips }) => strips.length === 0);
-  return isDoubtful ? null : placements;
+  // Another sprite's cels that no tag claims, beside a tag with no cels: a sprite merely has the name of a tag.
+  const claimed = new Set(runs.map(({ strip }) => strip.title));
+  const hasStranger = names.some(({ title }) => !claimed.has(tidy(title)));
+  if (hasStranger && placements.some(({ strips }) => strips.length === 0)) return null;
+  if (!isSure) warn(NAMESAKES);
+  return placements;
+}
+
+/** Tags of one sprite that overlap, and so may share cels. */
+interface Nest {
+  readonly id: number;
+  size: number;
+  end: number;
+}
+
+function findNests(tags: readonly Tag[]): Map<Tag, Nest> {
+  const nests = new Map<Tag, Nest>();
+  for (const [id, tag] of tags.entries()) {
+    const last = tag.sprite === tags[id - 1]?.sprite ? nests.get(tags[id - 1]) : undefined;
+    const nest = last && tag.from <= last.end ? last : { id, size: 0, end: tag.to };
+    nest.size++;
+    nest.end = Math.max(nest.end, tag.to);
+    nests.set(tag, nest);
+  }
+  return nests;
+}
+
+/** Of tags with one name, the first gets the first sprite's cels of that name, and so on. */
+function dealRuns(
+  strips: readonly Strip[],
+  namesakesOf: (strip: Strip) => Tag[] | undefined,
+  nests: ReadonlyMap<Tag, Nest>,
+): { runs: { strip: Strip; tag: Tag }[]; isSure: boolean } {
+  const deals = new Map<Tag[], { turn: number; title: string; ends: Map<string, number> }>();
+  const runs = strips.flatMap((strip) => {
+    const namesakes = namesakesOf(strip);
+    if (!namesakes) return [];
+    const deal = deals.get(namesakes) ?? { turn: 0, title: strip.title, ends: new Map<string, number>() };
+    deals.set(namesakes, deal);
+    const end = deal.ends.get(strip.layer);
+    // Only a tag with others inside it comes in several runs.
+    const goesOn = end === undefined || (nests.get(namesakes[deal.turn])?.size !== 1 && strip.numbers[0] > end);
+    if (strip.title !== deal.title || !goesOn) {
+      deal.turn++;
+      deal.title = strip.title;
+      deal.ends.clear();
+    }
+    deal.ends.set(strip.layer, lastOf(strip));
+    return { strip, tag: namesakes[Math.min(deal.turn, namesakes.length - 1)] };
+  });
+  return { runs, isSure: [...deals].every(([{ length }, { turn }]) => length === 1 || length === turn + 1) };
 }

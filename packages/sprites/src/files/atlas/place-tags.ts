@@ -1,26 +1,34 @@
 // Works out which cels of a sheet each of Aseprite's tags stands for.
 import { type CelName, createFinder, splitLayers, splitNumbers } from './cel-names.js';
 import { placeByName } from './named-tags.js';
-import { cutStrips, greatest, groupLayers, lastOf, type Placement, type Strip, shifted, type Tag } from './strips.js';
-
-/** An export, as far as the placing of its tags needs it. */
-export interface TaggedSheet {
-  readonly celNames: readonly string[];
-  readonly layerNames: readonly string[];
-  readonly tags: readonly Tag[];
-  warn(problem: string): void;
-  spend(count: number): void;
-}
+import {
+  cutStrips,
+  greatest,
+  groupLayers,
+  lastOf,
+  type Placement,
+  type Strip,
+  shifted,
+  type Tag,
+  type TaggedSheet,
+} from './strips.js';
 
 const NO_NUMBERS =
   "the tags count more frames than the sheet has, as after Ignore Empty or the export of a range, and the frames' names do not say which are left. Export with {frame} in the item filename";
 const SOME_SPRITE =
   'the sheet holds several sprites, and does not say which has this tag. Export with --tagname-format "{title}_{tag}"';
 
+const UNNUMBERED =
+  "the frames' names have no numbers, so nothing says whether Ignore Empty or Split Tags has moved them. They are taken in their order. Export with {frame} in the item filename to be sure.";
+const NAMES_REPEAT =
+  "the frames' numbers start over, and their names do not say for which sprite, layer or tag. Export with {title}, {layer} and {tag} in the item filename to be sure.";
+/** These versions take the frames that Ignore Empty drops out of the tags' numbers too. */
+const SHIFTS_TAGS = /^1\.(2\.(1[4-9]|2\d|3[0-4])|3-beta(\d|1[0-4]))\b/;
+
 export function placeTags(sheet: TaggedSheet): Placement[] {
   const { tags, celNames } = sheet;
   const layered = splitLayers(celNames, sheet.layerNames);
-  const byName = placeByName(tags, layered, sheet.spend);
+  const byName = placeByName(sheet, layered);
   if (byName) return byName;
 
   const names = splitNumbers(layered);
@@ -30,18 +38,30 @@ export function placeTags(sheet: TaggedSheet): Placement[] {
   const cut = cutStrips(
     isOneStrip(names, isUsual) ? names.map(({ number }) => ({ title: '', layer: '', number })) : names,
   );
-  const inTurn = placeInTurn(tags, groupLayers(cut));
+  const inTurn = placeInTurn(sheet, groupLayers(cut));
   if (inTurn) return inTurn;
-  const base = findBase(cut, sheet, isUsual);
+  if (SHIFTS_TAGS.test(sheet.version) && cut.length === 1 && !names[0].layer && lastTagged < names.length)
+    return placeByCount(sheet, lastTagged);
+  if (!isNumbered && (cut.length === 1 || (!isUsual && cut.length === names.length))) {
+    const isSplit = countTagged(tags) === names.length;
+    const isPlain = lastTagged === names.length - 1 && (!isSplit || tags.every(followsOn));
+    if (!isPlain && (isSplit || lastTagged < names.length)) sheet.warn(UNNUMBERED);
+    return placeByCount(sheet, lastTagged, isSplit);
+  }
+  if (!isNumbered && !isUsual) sheet.warn(UNNUMBERED);
+  else if (!isUsual && new Set(cut.map(({ title }) => title)).size < cut.length) sheet.warn(NAMES_REPEAT);
+  const { base, doubt } = findBase(cut, tags, isUsual);
   const sprites = groupLayers(cut.map((strip) => shifted(strip, -base)));
 
   // Names that were made by hand or by another tool need not mean anything.
   const ends = sprites.map((layers) => greatest(layers, lastOf));
-  const isBorneOut = isNumbered && base <= 1 && lastTagged <= greatest(ends, Number) && sprites.length < names.length;
+  const isBorneOut = base <= 1 && lastTagged <= greatest(ends, Number) && sprites.length < names.length;
   const isSingle = sprites.length === 1 && cut.length === 1;
-  if (!isNumbered && (isSingle || !isUsual)) return placeByCount(sheet, lastTagged);
-  if (!isUsual && !isBorneOut && !(isSingle && base <= 1) && lastTagged < names.length)
+  if (!isUsual && !isBorneOut && !(isSingle && base <= 1) && lastTagged < names.length) {
+    if (cut.length < names.length / 2 && !isSingle) sheet.warn(NAMES_REPEAT);
     return placeByCount(sheet, lastTagged);
+  }
+  if (doubt) sheet.warn(doubt);
 
   const spriteCount = tags[tags.length - 1].sprite + 1;
   // What looked like a layer was a part of a title, as in "hero (2)".
@@ -51,7 +71,7 @@ export function placeTags(sheet: TaggedSheet): Placement[] {
       sprites[0].map((strip) => [strip]),
       isUsual,
     );
-  return sprites.length > 1 ? placeAmongSprites(sheet, sprites, isUsual) : placeInSprite(sheet, sprites[0]);
+  return sprites.length > 1 ? placeAmongSprites(sheet, sprites, isUsual) : placeInSprite(sheet, sprites[0], isUsual);
 }
 
 /** Whether the numbers only rise, whatever else changes in the names, as a tag or a duration does. */
@@ -63,40 +83,45 @@ function isOneStrip(names: readonly CelName[], isUsual: boolean): boolean {
 }
 
 /** What the first frame is called: {frame1} counts from 1, but Ignore Empty may also have dropped frame 0. */
-function findBase(strips: readonly Strip[], { tags, warn }: TaggedSheet, isUsual: boolean): number {
+function findBase(strips: readonly Strip[], tags: readonly Tag[], isUsual: boolean): { base: number; doubt?: string } {
   const least = -greatest(strips, ({ numbers }) => -numbers[0]);
   const most = greatest(strips, lastOf);
   const lastTagged = greatest(tags, ({ to }) => to);
-  if (least === 0 || lastTagged >= most) return 0;
-  if (!isUsual) return least > lastTagged ? least : Number(least === 1);
-  if (least > 1) return 0;
-  const isFromZero = tags.some(({ from }) => from === 0);
-  const base = Number(
-    isFromZero && (lastTagged === most - 1 || strips.every((strip) => strip.cels.length === lastOf(strip))),
-  );
-  warn(
-    `the frames' names start at 1: either they count from 1, or Ignore Empty dropped the first. They are taken to count from ${base}. Export with {frame} and without Ignore Empty to be sure.`,
-  );
-  return base;
+  const endsAsTags = most === lastTagged + 1;
+  const isWhole = strips.every((strip) => strip.cels.length === lastOf(strip));
+  // Aseprite's own pattern counts from 0.
+  if (least === 0 || (isUsual && (most <= lastTagged || (least > 1 && !endsAsTags)))) return { base: 0 };
+  if (!isUsual && isWhole && endsAsTags) return { base: 1 };
+  if (!isUsual && least > Math.max(lastTagged, 1)) return { base: least };
+  // A whole row from 1 that ends with the tags has lost frame 0, unless it is one tag.
+  const isRow = isWhole && (most !== lastTagged || tags.some(({ from, to }) => from > 0 && to - from + 1 === most));
+  const base = Number((endsAsTags || isRow) && (!isUsual || (least === 1 && tags.some(({ from }) => from === 0))));
+  const doubt = `the frames' names start at ${least}: either they count from 1, or Ignore Empty dropped the first. They are taken to count from ${base}. Export with {frame} and without Ignore Empty to be sure.`;
+  return { base, doubt };
 }
 
 /** With Split Tags each tag has a strip of its own, in the order of the list. */
-function placeInTurn(tags: readonly Tag[], sprites: readonly Strip[][]): Placement[] | null {
+function placeInTurn({ tags, warn }: TaggedSheet, sprites: readonly Strip[][]): Placement[] | null {
   if (tags.length < 2 || sprites.length !== tags.length) return null;
   // Without a sign of it in the names, only the exact lengths tell such strips from sprites.
   const isSplit = sprites.some(([{ title }], index) => title.includes(' #') || title === sprites[index + 1]?.[0].title);
   const spare = tags.map(({ from, to }, index) => to - from - greatest(sprites[index], lastOf));
   const base = sprites.flat().some(({ numbers }) => numbers[0] === 0) || !spare.includes(-1) ? 0 : 1;
   if (!spare.every((count) => (isSplit ? count + base >= 0 : count + base === 0))) return null;
+  if (spare.some((count) => count + base > 0) && !sprites[0][0].title.includes(' #')) warn(NAMES_REPEAT);
   return tags.map(({ from }, index) => ({ strips: sprites[index].map((strip) => shifted(strip, from - base)) }));
 }
 
+const countTagged = (tags: readonly Tag[]): number => tags.reduce((sum, { from, to }) => sum + to - from + 1, 0);
+const followsOn = ({ from }: Tag, index: number, tags: readonly Tag[]): boolean =>
+  from === (tags[index - 1]?.to ?? -1) + 1;
+
 /** With only the cels' order to go by. */
-function placeByCount({ tags, celNames, warn }: TaggedSheet, lastTagged: number): Placement[] {
+function placeByCount({ tags, celNames, warn }: TaggedSheet, lastTagged: number, isSplit = false): Placement[] {
   const cels = [...celNames.keys()];
   const whole = { title: '', layer: '', cels, numbers: cels };
-  if (lastTagged < cels.length) return tags.map(() => ({ strips: [whole] }));
-  if (tags.reduce((sum, { from, to }) => sum + to - from + 1, 0) !== cels.length) {
+  if (lastTagged < cels.length && !isSplit) return tags.map(() => ({ strips: [whole] }));
+  if (countTagged(tags) !== cels.length) {
     warn(`${NO_NUMBERS}.`);
     return tags.map(() => ({ strips: [], absence: NO_NUMBERS }));
   }
@@ -108,10 +133,10 @@ function placeByCount({ tags, celNames, warn }: TaggedSheet, lastTagged: number)
   });
 }
 
-function placeInSprite({ tags, warn }: TaggedSheet, strips: Strip[]): Placement[] {
+function placeInSprite({ tags, warn }: TaggedSheet, strips: Strip[], isUsual: boolean): Placement[] {
   const count = greatest(strips, lastOf) + 1;
   const hasGaps = strips.some(({ cels }) => cels.length < count);
-  if (tags.some(({ from, to }) => (hasGaps ? from : to) >= count)) {
+  if (tags.some(({ from, to }) => (hasGaps && isUsual ? from : to) >= count)) {
     // A range is numbered from 0 wherever it starts, so only a tag of just its length can be told.
     const asLong = tags.some(({ from }) => from >= count) ? tags.filter(({ from, to }) => to - from + 1 === count) : [];
     const [only] = asLong.length === 1 ? asLong : [];

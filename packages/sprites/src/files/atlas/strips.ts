@@ -9,6 +9,17 @@ export interface Tag {
   readonly sprite: number;
 }
 
+/** An export, as far as the placing of its tags needs it. */
+export interface TaggedSheet {
+  /** Of Aseprite. */
+  readonly version: string;
+  readonly celNames: readonly string[];
+  readonly layerNames: readonly string[];
+  readonly tags: readonly Tag[];
+  warn(problem: string): void;
+  spend(count: number): void;
+}
+
 /** The cels of one sprite, or of one of its layers. */
 export interface Strip {
   readonly title: string;

@@ -16,7 +16,7 @@ import { LAYER_KINDS, measureLayer } from './survey.js';
 type Placement = Pick<MapLayer, 'offset' | 'parallax'>;
 type Kind = (typeof LAYER_KINDS)[keyof typeof LAYER_KINDS];
 
-const BLEND_MODES: Record<string, MapLayer['blendMode']> = { add: 'additive', multiply: 'multiply' };
+const BLEND_MODES: Record<string, MapLayer['blendMode']> = { add: 'additive', multiply: 'multiply', screen: 'screen' };
 
 /** Reads the layers of one map. */
 export class LayerReader {
@@ -65,10 +65,9 @@ export class LayerReader {
 
   async #readTiles(json: JsonValue): Promise<TileLayer> {
     const { context, grid, budget } = this.files;
-    const { parts, ...extent } = measureLayer(json);
-    const { columns, firstColumn, firstRow } = extent;
+    const { parts, isSparse, cellBytes: _, ...extent } = measureLayer(json);
     budget.spend('chunk', sizeOf(json.get('chunks').value), json);
-    const layer = context.own(new TileLayer({ grid, ...extent }));
+    const layer = context.own(new TileLayer({ grid, ...extent, isSparse }));
     const { cells } = layer;
     const indices = new Map<number, number>();
     const indexOf = (id: number, place: JsonValue): number => {
@@ -82,12 +81,12 @@ export class LayerReader {
       if (!part.data.exists) continue;
       const ids = await readCellData(json, part.data, part.columns * part.rows);
       context.signal.throwIfAborted();
+      const [left, top] = [part.firstColumn - extent.firstColumn, part.firstRow - extent.firstRow];
       for (let row = 0, at = 0; at < ids.length; row++) {
-        const start = (part.firstRow - firstRow + row) * columns + part.firstColumn - firstColumn;
         for (let column = 0; column < part.columns; column++, at++) {
           const id = ids[at] & INDEX_BITS;
           const index = id === 0 ? 0 : (indices.get(id) ?? indexOf(id, part.data));
-          if (index !== 0) cells[start + column] = index | (ids[at] & ~INDEX_BITS);
+          if (index !== 0) cells.set(left + column, top + row, index | (ids[at] & ~INDEX_BITS));
         }
       }
     }

@@ -2,7 +2,7 @@ import type { JsonValue } from '@tickwork/assets';
 import type { TileGrid } from '../../tiles/grid.js';
 import { anchorHeights } from '../../tiles/object-layer.js';
 import type { MapFields, MapObject, MapPoint, MapProperties, MapTextStyle, Tile } from '../../tiles/tile.js';
-import { FLIP_X, FLIP_Y } from '../../tiles/tile-layer.js';
+import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from '../../tiles/tile-layer.js';
 import type { Tileset } from '../../tiles/tileset.js';
 import { readFlag, readInteger, readName, readNumber, readString } from '../lenient.js';
 import type { Origin } from './budget.js';
@@ -79,6 +79,7 @@ export function readObject(json: JsonValue, around: Surroundings): MapObject {
     tile,
     flipX: (id & FLIP_X) !== 0,
     flipY: (id & FLIP_Y) !== 0,
+    flipDiagonal: (id & FLIP_DIAGONAL) !== 0,
     text: shape === 'text' ? readString(field('text').get('text')) : '',
     textStyle: shape === 'text' ? readTextStyle(field('text')) : null,
     properties: mergeProperties([...inherited, readProperties(json, around)], around, json),

@@ -7,6 +7,9 @@ import type { Origin } from './budget.js';
 
 export const NOTHING: MapProperties = /* @__PURE__ */ Object.freeze({});
 
+/** A class does not say the types of its members, but this is just how Tiled writes a colour. */
+const MEMBER_COLOR = /^#[\da-f]{8}$/;
+
 export function readProperties(owner: JsonValue, origin: Origin): MapProperties {
   return readPropertyList(owner.get('properties'), owner.get('propertytypes'), origin);
 }
@@ -27,13 +30,12 @@ function readValue(place: JsonValue, type: unknown, origin: Origin, depth: numbe
   if (type === 'int' || type === 'object') return readInteger(place, 0);
   if (type === 'float') return typeof place.value === 'number' ? place.value : readNumber(place, 0);
   if (type === 'bool') return readFlag(place);
-  if (type === 'color') return readColor(place);
+  if (type === 'color' || (type === null && MEMBER_COLOR.test(readString(place)))) return readColor(place);
   if (type === 'file') return rebasePath(readString(place), origin.folderUri);
   const value = place.value ?? (type === 'list' ? [] : type === 'class' ? {} : '');
   if (typeof value !== 'object') return type === 'string' ? String(value) : value;
   place.requireWithin('nesting', depth);
   origin.budget.spend('value', sizeOf(value), place);
-  // A class does not say the types of its members, but a list does those of its items.
   if (!Array.isArray(value))
     return Object.fromEntries(place.keys().map((name) => [name, readValue(place.get(name), null, origin, depth + 1)]));
   return value.map((item, index) =>

@@ -6,6 +6,10 @@ import type { Budget } from './budget.js';
 
 export const LAYER_KINDS = { tilelayer: 'tiles', objectgroup: 'objects', imagelayer: 'image', group: 'group' } as const;
 
+/** What a sparse layer counts. It is on the heap, so these are over twice what it takes. */
+const SPARSE_CELL_BYTES = 160;
+const SPARSE_ROW_BYTES = 640;
+
 export type Extent = Pick<TileLayer, 'firstColumn' | 'firstRow' | 'columns' | 'rows'>;
 
 /** A block of cells: a whole layer, or a chunk of an infinite one. */
@@ -23,8 +27,7 @@ export function surveyLayers(list: JsonValue, budget: Budget, depth = 0): void {
     if (kind === 'objects') surveyObjects(json.get('objects'), budget);
     if (kind !== 'tiles') continue;
     budget.spend('chunk', sizeOf(json.get('chunks').value), json.get('chunks'));
-    const { parts, columns, rows } = measureLayer(json);
-    budget.spendBytes(4 * parts.reduce((sum, part) => sum + part.columns * part.rows, columns * rows), json);
+    budget.spendBytes(measureLayer(json).cellBytes, json);
   }
 }
 
@@ -36,7 +39,7 @@ function surveyObjects(list: JsonValue, budget: Budget): void {
   budget.spend('value', values, list);
 }
 
-export function measureLayer(json: JsonValue): Extent & { parts: Part[] } {
+export function measureLayer(json: JsonValue): Extent & { parts: Part[]; isSparse: boolean; cellBytes: number } {
   const [x, y] = ['x', 'y'].map((key) => readCoordinate(json.get(key)));
   const measure = (block: JsonValue, left: string, top: string): Part => ({
     data: block.get('data'),
@@ -52,7 +55,13 @@ export function measureLayer(json: JsonValue): Extent & { parts: Part[] } {
   const firstRow = parts.reduce((least, part) => Math.min(least, part.firstRow), parts[0]?.firstRow ?? 0);
   const columns = parts.reduce((most, part) => Math.max(most, part.firstColumn + part.columns - firstColumn), 0);
   const rows = parts.reduce((most, part) => Math.max(most, part.firstRow + part.rows - firstRow), 0);
-  return { parts, firstColumn, firstRow, columns, rows };
+  if ([firstColumn, firstRow, columns, rows].some((value) => Math.abs(value) > 2 * LARGEST_COORDINATE))
+    json.fail(`its cells reach over ${columns} x ${rows}, which is more than can be numbered.`);
+  const stored = parts.reduce((sum, part) => sum + part.columns * part.rows, 0);
+  const sparseBytes = SPARSE_CELL_BYTES * stored + parts.reduce((sum, part) => sum + SPARSE_ROW_BYTES * part.rows, 0);
+  const isSparse = sparseBytes < 4 * columns * rows;
+  const cellBytes = 4 * stored + (isSparse ? sparseBytes : 4 * columns * rows);
+  return { parts, firstColumn, firstRow, columns, rows, isSparse, cellBytes };
 }
 
 const LARGEST_COORDINATE = 2 ** 29;
