@@ -1,4 +1,13 @@
-import { linkSync, lstatSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  linkSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { planOutputPaths } from '../src/commands/output-paths.js';
@@ -37,6 +46,13 @@ describe('tickwork render', () => {
     const before = listFolder();
     expect(await render('a.gltf')).toMatchObject({ code: 1, stderr: expect.stringContaining('map.png') });
     expect(listFolder()).toEqual(before);
+  });
+
+  test('a private picture stays private when it is replaced', async () => {
+    enterFolder({ 'a.gltf': RED, 'a.png': MINE });
+    chmodSync('a.png', 0o600);
+    await render('a.gltf -o a.png');
+    expect([await hueOf('a.png'), lstatSync('a.png').mode & 0o777]).toEqual(['red', 0o600]);
   });
 
   test('it leaves alone whatever has the name of a picture, and goes on', async () => {

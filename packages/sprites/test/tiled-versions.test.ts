@@ -231,3 +231,9 @@ test('chunks that lie far apart cost only what they hold', async () => {
   expect(() => layer.getCollider()).toThrow(/spread over 2000002 x 2000017 cells/);
   copy.dispose();
 });
+
+test("a tile's animation ends on a frame that has no duration", async () => {
+  const animation = [100, 0, 100].map((duration, tileid) => ({ tileid, duration }));
+  const { flipBook } = (await open({ tilesets: [{ ...SHEET, tiles: [{ id: 0, animation }] }] })).tilesets[0].getTile(0);
+  expect([flipBook.frames.length, flipBook.indexAt(3600)]).toEqual([2, 1]);
+});
