@@ -14,5 +14,6 @@ ignoredBuiltDependencies:
 publicHoistPattern:
   - "@biomejs/biome"
   - "@changesets/cli"
+  - "@typescript/native-preview"
   - turbo
   - vitest

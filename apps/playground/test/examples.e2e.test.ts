@@ -1,14 +1,18 @@
-import { IS_LONG } from '@tickwork/testing/long';
+import { byLength, IS_LONG } from '@tickwork/testing/long';
 import { readVitals } from '@tickwork/testing/vitals';
 import { describe, expect, test } from 'vitest';
 import { BACKENDS, EXAMPLES, useSite } from './harness.js';
 
 const site = useSite();
+/** The examples that no other test opens, and the one whose controls are tested below. */
+const UNPLAYED = EXAMPLES.filter(
+  (name) => !/^(crowd|glimmerwood|interpolation|platformer|replay|tower|viewer)$/.test(name),
+);
 
 describe.each(BACKENDS)('on %s', (backend) => {
-  const examples = EXAMPLES.filter((_, index) => IS_LONG || BACKENDS[index % 2] === backend);
+  const examples = byLength(UNPLAYED, EXAMPLES).filter((_, index) => IS_LONG || BACKENDS[index % 2] === backend);
 
-  test.each(examples)('%s runs, shows the same pixels after a lost GPU, and leaves nothing behind', async (example) => {
+  test.each(examples)('%s runs, and leaves nothing behind', async (example) => {
     const visit = await site.prepare({ deviceScaleFactor: 0.5 });
     const { page } = visit;
     await page.goto(`${site.url}?example=${example}&backend=${backend}&stats&robots=50&meshes=3000`);
@@ -27,10 +31,12 @@ describe.each(BACKENDS)('on %s', (backend) => {
     expect(await visit.gpuObjects()).not.toEqual({});
     await visit.expectNoErrors();
 
-    // The application is stopped, so what the canvas shows next is the renderer's own doing.
-    await visit.loseGpu();
-    expect((await visit.look()).differenceFrom(before, 0)).toBe(0);
-    expect(await visit.messages()).toEqual([expect.stringContaining('The GPU was lost')]);
+    // No frame runs, so what the canvas shows next is the renderer's own doing. Each feature has a test of loss too.
+    if (IS_LONG || example === 'swarm') {
+      await visit.loseGpu();
+      expect((await visit.look()).differenceFrom(before, 0)).toBe(0);
+      expect(await visit.messages()).toEqual([expect.stringContaining('The GPU was lost')]);
+    }
 
     const isDisposed = await page.evaluate(() => {
       const { app } = playground;
@@ -47,26 +53,29 @@ describe.each(BACKENDS)('on %s', (backend) => {
     expect(await page.locator('canvas, .bar, .overlay, .tickwork-stats').count()).toBe(0);
   });
 
-  test('switching away at any moment of a start leaks nothing and shows no error', async () => {
-    const visit = await site.open(`example=swarm&meshes=1000&backend=${backend}`);
-    const reference = await visit.step();
-    await visit.page.evaluate(async () => {
-      for (const milliseconds of [0, 5, 20, 60, 150, 400]) {
-        for (const example of ['viewer', 'swarm']) {
-          playground.open(example);
-          await new Promise((resolve) => setTimeout(resolve, milliseconds));
-          playground.app?.stop();
+  test.runIf(IS_LONG || backend === 'webgpu')(
+    'switching away at any moment of a start leaks nothing and shows no error',
+    async () => {
+      const visit = await site.open(`example=swarm&meshes=1000&backend=${backend}`);
+      const reference = await visit.step();
+      await visit.page.evaluate(async () => {
+        for (const milliseconds of [0, 5, 20, 60, 150, 400]) {
+          for (const example of ['viewer', 'swarm']) {
+            playground.open(example);
+            await new Promise((resolve) => setTimeout(resolve, milliseconds));
+            playground.app?.stop();
+          }
         }
-      }
-    });
-    await visit.settle();
-    const { textureMemory, bufferMemory } = reference;
-    expect(await visit.step()).toMatchObject({ textureMemory, bufferMemory });
-    expect(await visit.messages()).toEqual([]);
-    await visit.page.evaluate(() => playground.close());
-    await expect.poll(() => visit.gpuObjects(), { timeout: 30_000 }).toEqual({});
-    await visit.expectNoErrors();
-  });
+      });
+      await visit.settle();
+      const { textureMemory, bufferMemory } = reference;
+      expect(await visit.step()).toMatchObject({ textureMemory, bufferMemory });
+      expect(await visit.messages()).toEqual([]);
+      await visit.page.evaluate(() => playground.close());
+      await expect.poll(() => visit.gpuObjects(), { timeout: 30_000 }).toEqual({});
+      await visit.expectNoErrors();
+    },
+  );
 });
 
 test("the swarm's slider adds and removes meshes, up to 200,000, in a few draws", async () => {
@@ -90,14 +99,17 @@ test("the swarm's slider adds and removes meshes, up to 200,000, in a few draws"
   await visit.expectNoErrors();
 });
 
-test.each(['viewer', 'swarm'])('%s stands still for reduced motion, until the user turns it on', async (example) => {
-  const visit = await site.open(`example=${example}&meshes=2000`, { reducedMotion: 'reduce' });
-  await visit.step();
-  const first = await visit.look();
-  await visit.step(2);
-  expect((await visit.look()).differenceFrom(first)).toBe(0);
+test.each(byLength(['swarm'], ['viewer', 'swarm']))(
+  '%s stands still for reduced motion, until the user turns it on',
+  async (example) => {
+    const visit = await site.open(`example=${example}&meshes=2000`, { reducedMotion: 'reduce' });
+    await visit.step();
+    const first = await visit.look();
+    await visit.step(2);
+    expect((await visit.look()).differenceFrom(first)).toBe(0);
 
-  await visit.page.getByRole('switch', { name: 'Motion' }).check();
-  await visit.step(2);
-  expect((await visit.look()).differenceFrom(first)).toBeGreaterThan(0.01);
-});
+    await visit.page.getByRole('switch', { name: 'Motion' }).check();
+    await visit.step(2);
+    expect((await visit.look()).differenceFrom(first)).toBeGreaterThan(0.01);
+  },
+);

@@ -1,4 +1,4 @@
-import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { getHeapCodeStatistics, getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { liveMemory } from '@tickwork/lifetime';
 import { Recording } from '@tickwork/replay';
@@ -30,15 +30,14 @@ async function openInPage(backend, options = {}) {
   });
   const { page } = visit;
   await page.evaluate(() => void Object.assign(globalThis, playground.app.scene.userData));
+  await visit.step();
   const run = (frames) =>
     page.evaluate(async (count) => {
       const { app, levels } = game;
       while (levels.opening !== null) await new Promise((resolve) => setTimeout(resolve, 10));
       const draw = app.renderer.render;
       app.renderer.render = () => {};
-      app.start();
       for (let frame = 0; frame < count; frame++) app.step(1 / 60);
-      app.stop();
       app.renderer.render = draw;
       const { x, y } = levels.current.find('fox');
       return { ...game.trip.state, x, y, level: levels.current.name, menu: flow.menu.title };
@@ -159,9 +158,7 @@ test('fingers, keys and a gamepad play and work the menus, and level changes lea
       const { app, levels } = game;
       for (let change = count; change > 0; change--) {
         await levels.open(change % 2 ? 'marsh' : 'glade');
-        app.start();
         for (let frame = 0; frame < (change === 1 ? 3 : 1); frame++) app.step(1 / 60);
-        app.stop();
       }
       return [app.stats.textureMemory, app.stats.bufferMemory];
     }, changes);
@@ -189,7 +186,8 @@ test('fifty level changes in Node leave the heap flat, and no level, body or sys
     await new Promise((resolve) => setTimeout(resolve));
     runInNewContext('gc')();
     return [
-      getHeapStatistics().used_heap_size,
+      // The heap also holds compiled code, which grows as more of it gets hot.
+      getHeapStatistics().used_heap_size - getHeapCodeStatistics().code_and_metadata_size,
       liveMemory('texture'),
       liveMemory('buffer'),
       app.systems.size,

@@ -45,7 +45,10 @@ export function useSite() {
     site.folder = mkdtempSync(join(tmpdir(), 'tickwork-playground-'));
     const outDir = join(site.folder, 'site');
     const env = { ...process.env, NODE_ENV: 'production' };
-    await promisify(execFile)(process.execPath, [VITE, 'build', '--outDir', outDir], { cwd: ROOT, env });
+    await promisify(execFile)(process.execPath, [VITE, 'build', '--bypass-lock', '--outDir', outDir], {
+      cwd: ROOT,
+      env,
+    });
     server = await preview({
       configFile: false,
       root: site.folder,
@@ -65,7 +68,7 @@ export function useSite() {
   return site;
 }
 
-/** One page. Its application is kept stopped between steps, since a software GPU makes every frame dear. */
+/** One page. Its application moves only when stepped, since a software GPU makes every frame dear. */
 export class Visit {
   readonly page;
   readonly consoleErrors: string[] = [];
@@ -91,8 +94,8 @@ export class Visit {
     return this.page.evaluate((elapsed) => {
       const { app } = playground;
       app.start();
+      // This takes over from the frame driver. Stopped, the application would ignore keys.
       app.step(elapsed);
-      app.stop();
       return { ...app.stats };
     }, seconds);
   }
@@ -109,7 +112,7 @@ export class Visit {
 
   /** What the canvas shows the user, without what lies over it. */
   async look() {
-    const style = '.overlay, .tickwork-stats, #backend-note { visibility: hidden } canvas { outline: none }';
+    const style = '.overlay, .tickwork-stats, #backend-note { visibility: hidden !important } canvas { outline: none }';
     const clip = await this.page.locator('canvas').boundingBox();
     return new Picture(await this.page.screenshot({ clip, style, animations: 'disabled' }));
   }

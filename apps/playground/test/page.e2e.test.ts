@@ -11,7 +11,7 @@ const PATIENCE = { timeout: 30_000 };
 
 test('the development server prints its URL, and opens on the viewer with statistics', async () => {
   const env = { ...process.env, NODE_ENV: 'development', NO_COLOR: '1' };
-  const server = spawn(process.execPath, [VITE, '--port', '0'], { cwd: ROOT, env });
+  const server = spawn(process.execPath, [VITE, '--bypass-lock', '--port', '0'], { cwd: ROOT, env });
   onTestFinished(() => void server.kill());
   let output = '';
   server.stdout.on('data', (text) => {

@@ -38,12 +38,12 @@ async function startInPage(backend, options = {}) {
     Object.assign(globalThis, app.scene.userData);
     globalThis.undrawn = (work) => {
       app.renderer.render = () => {};
-      app.start();
       const result = work();
-      app.stop();
       delete app.renderer.render;
       return result;
     };
+    app.start();
+    undrawn(() => app.step(0));
   });
   const run = (frames) =>
     page.evaluate((count) => {

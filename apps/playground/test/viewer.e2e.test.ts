@@ -1,6 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document, NodeIO } from '@gltf-transform/core';
+import { byLength } from '@tickwork/testing/long';
 import { samplesFolder } from '@tickwork/testing/samples';
 import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
@@ -42,12 +43,14 @@ async function expectFramed(visit) {
   return picture;
 }
 
-describe.skipIf(!samplesFolder).each(BACKENDS)("others' files on %s", (backend) => {
+const countModels = (folder) => readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('.glb')).length;
+
+describe.skipIf(!samplesFolder).each(byLength(['webgl2'], BACKENDS))("others' files on %s", (backend) => {
   test('a dropped folder lists its models, which find their shared texture; a picked .glb replaces them', async () => {
     const visit = await site.open(`backend=${backend}`);
     await visit.drop(join(samplesFolder, 'kenney'));
     const list = visit.page.getByRole('combobox', { name: 'Model' });
-    expect(await list.locator('option').count()).toBe(15 + 2);
+    expect(await list.locator('option').count()).toBe(countModels(join(samplesFolder, 'kenney')) + 2);
     for (const name of ['coin', 'platform-grass-large-round', 'flag']) {
       await list.selectOption(`kenney/models/${name}.glb`);
       await visit.settle();

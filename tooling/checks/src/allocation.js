@@ -1,7 +1,7 @@
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 
-const CALLS_PER_ROUND = 20_000;
-const MOST_ROUNDS = 200;
+const CALLS_PER_ROUND = 5000;
+const MOST_ROUNDS = 800;
 
 /**
  * The bytes that one call of `work` allocates once the engine has optimised it, rounded. The smallest object takes

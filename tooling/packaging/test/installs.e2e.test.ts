@@ -1,4 +1,5 @@
 // All in one file, so that the tests share one pack and one install of each kind. The packages must be built.
+
 import {
   cpSync,
   existsSync,
@@ -14,6 +15,7 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { checkPackage, createPackageFromTarballData } from '@arethetypeswrong/core';
 import { launchChromium } from '@tickwork/testing/chromium';
+import { byLength, IS_LONG } from '@tickwork/testing/long';
 import { publint } from 'publint';
 import { formatMessage } from 'publint/utils';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -81,7 +83,9 @@ function expectSourceMaps(project, folder) {
 
 describe('the tarballs', () => {
   test.each(PACKAGES)('$name passes publint and attw, and has a README, the licence and maps', async ({ name }) => {
-    expect(await lintTarball(tarball(name))).toEqual([]);
+    // All have one layout. These have a second entry, decoders and a command.
+    if (IS_LONG || ['lifetime', 'assets', 'headless'].includes(name))
+      expect(await lintTarball(tarball(name))).toEqual([]);
     const folder = `node_modules/@tickwork/${name}`;
     expect(projects.tarballs.listFiles(folder)).toEqual(expect.arrayContaining(['README.md', 'LICENSE']));
     expectSourceMaps(projects.tarballs, `${folder}/dist`);
@@ -108,6 +112,8 @@ describe.each(['tarballs', 'git'])('installed from %s', (source) => {
   const [example] = readExamples('README.md');
   // Paused before its first frame, so that the test sees the crate where it starts.
   const program = `${example}\napp.pause();\nObject.assign(globalThis, { app, crate });`;
+  // Both forms hold the same modules.
+  const triesEverything = IS_LONG || source === 'tarballs';
   let project = null;
   let site = null;
 
@@ -129,7 +135,7 @@ describe.each(['tarballs', 'git'])('installed from %s', (source) => {
     );
   });
 
-  test('the production bundle holds no development-only text', async () => {
+  test.runIf(triesEverything)('the production bundle holds no development-only text', async () => {
     const joinCode = ({ scripts }) => scripts.map(({ code }) => code).join('\n');
     const development = joinCode(await buildSite(project, 'development', program, 'development'));
     const production = joinCode(site);
@@ -137,7 +143,7 @@ describe.each(['tarballs', 'git'])('installed from %s', (source) => {
     expect([...DEVELOPMENT_TEXTS, 'NODE_ENV', '__DEV__'].filter((text) => production.includes(text))).toEqual([]);
   });
 
-  test.each(['webgpu', 'webgl2'])(
+  test.each(byLength([source === 'git' ? 'webgl2' : 'webgpu'], ['webgpu', 'webgl2']))(
     "the README's example draws and simulates on %s, fetching only that",
     async (backend) => {
       const { page, fetchedSources } = await openSite(browsers[backend], site);
@@ -159,35 +165,38 @@ describe.each(['tarballs', 'git'])('installed from %s', (source) => {
     },
   );
 
-  test('`stats: true` gives null in production, and a page with no physics world or model fetches no library for them', async () => {
-    const lean = await buildSite(
-      project,
-      'lean',
-      `import { Application } from '@tickwork/app';
+  test.runIf(triesEverything)(
+    '`stats: true` gives null in production, and a page with no physics world or model fetches no library for them',
+    async () => {
+      const lean = await buildSite(
+        project,
+        'lean',
+        `import { Application } from '@tickwork/app';
        import { AssetManager } from '@tickwork/assets';
        import { PhysicsWorld } from '@tickwork/physics';
        const app = new Application({ stats: true, assets: new AssetManager() });
        await app.initialize();
        Object.assign(globalThis, { app, PhysicsWorld });`,
-    );
-    const { page, fetchedSources } = await openSite(browsers.webgl2, lean);
-    expect(await page.evaluate(() => app.stats)).toBe(null);
-    const built = lean.scripts.flatMap(({ sources }) => sources);
-    for (const onDemand of [
-      /rapier3d-/,
-      /render-web/,
-      /gltf\/read-model/,
-      /pbr-material/,
-      /\/draco-[A-Z\d]+\.js/,
-      /\/basis-[A-Z\d]+\.js/,
-      /meshoptimizer/,
-    ]) {
-      expect(built).toContainEqual(expect.stringMatching(onDemand));
-      expect(fetchedSources().filter((path) => onDemand.test(path))).toEqual([]);
-    }
-  });
+      );
+      const { page, fetchedSources } = await openSite(browsers.webgl2, lean);
+      expect(await page.evaluate(() => app.stats)).toBe(null);
+      const built = lean.scripts.flatMap(({ sources }) => sources);
+      for (const onDemand of [
+        /rapier3d-/,
+        /render-web/,
+        /gltf\/read-model/,
+        /pbr-material/,
+        /\/draco-[A-Z\d]+\.js/,
+        /\/basis-[A-Z\d]+\.js/,
+        /meshoptimizer/,
+      ]) {
+        expect(built).toContainEqual(expect.stringMatching(onDemand));
+        expect(fetchedSources().filter((path) => onDemand.test(path))).toEqual([]);
+      }
+    },
+  );
 
-  test('every entry imports in bare Node with no error, timer or new global', async () => {
+  test.runIf(triesEverything)('every entry imports in bare Node with no error, timer or new global', async () => {
     project.write('import-entry.js', readFixture('import-entry.js'));
     const specifiers = PACKAGES.flatMap(({ name, entries }) =>
       source === 'tarballs' && entries.includes('internal') ? [name, `${name}/internal`] : [name],
@@ -243,7 +252,7 @@ describe('the `tickwork` package', () => {
     expectSourceMaps(projects.git, 'node_modules/tickwork/dist');
   });
 
-  test('passes publint and attw', async () => {
+  test.runIf(IS_LONG)('passes publint and attw', async () => {
     await run(projects.git.path('node_modules'), 'tar', ['-czf', '../tickwork.tgz', 'tickwork']);
     expect(await lintTarball(projects.git.path('tickwork.tgz'))).toEqual([]);
   });
@@ -306,20 +315,23 @@ describe('the example plugins, built against the tarballs', () => {
     expect(report.bytesWhileShown).toBeGreaterThan(0);
   });
 
-  test.each(['webgpu', 'webgl2'])('draw grass that leans with the wind on %s', async (backend) => {
-    const { page } = await openSite(browsers[backend], site);
-    const findGrass = async (speed) => {
-      await page.evaluate(async (given) => {
-        wind.speed = given;
-        await app.renderer.prepare(app.scene, app.views);
-        app.step(1 / 30);
-      }, speed);
-      return findPixels(page, (red, green, blue) => green > red && green > blue + 10);
-    };
-    const [calm, windy] = [await findGrass(0), await findGrass(10)];
-    expect(await page.evaluate(() => app.renderer.backend)).toBe(backend);
-    expect(calm.count).toBeGreaterThan(3000);
-    expect(Math.abs(calm.x - 160)).toBeLessThan(3);
-    expect(windy.x - calm.x).toBeGreaterThan(8);
-  });
+  test.each(byLength(['webgl2'], ['webgpu', 'webgl2']))(
+    'draw grass that leans with the wind on %s',
+    async (backend) => {
+      const { page } = await openSite(browsers[backend], site);
+      const findGrass = async (speed) => {
+        await page.evaluate(async (given) => {
+          wind.speed = given;
+          await app.renderer.prepare(app.scene, app.views);
+          app.step(1 / 30);
+        }, speed);
+        return findPixels(page, (red, green, blue) => green > red && green > blue + 10);
+      };
+      const [calm, windy] = [await findGrass(0), await findGrass(10)];
+      expect(await page.evaluate(() => app.renderer.backend)).toBe(backend);
+      expect(calm.count).toBeGreaterThan(3000);
+      expect(Math.abs(calm.x - 160)).toBeLessThan(3);
+      expect(windy.x - calm.x).toBeGreaterThan(8);
+    },
+  );
 });

@@ -1,7 +1,9 @@
 // Production bundles of the built packages.
+
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { launchChromium } from '@tickwork/testing/chromium';
+import { IS_LONG } from '@tickwork/testing/long';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { BUDGETS, cubeProgram, spriteProgram } from '../src/sizes/budgets.js';
 import { bundleProgram, findFetchedChunks } from '../src/sizes/bundle.js';
@@ -22,7 +24,7 @@ test('no bundle is over its ceiling', async () => {
   expect(stdout).toMatch(/^core .* its target of 5,000\nlifetime .* meets its target of 2,000$/m);
 });
 
-test.each(BUDGETS.filter(({ backend }) => backend))(
+test.each(BUDGETS.filter(({ backend }) => backend).filter((_, index) => IS_LONG || index % 3 === 0))(
   '$name: the files that are counted are those that a browser fetches to draw it',
   async ({ program, backend }) => {
     const chunks = await bundleProgram(program);

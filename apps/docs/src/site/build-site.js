@@ -29,7 +29,7 @@ export async function buildSite(folder) {
  * @returns {Promise<string | null>} Why it failed, if it did.
  */
 function buildPlayground(folder) {
-  const command = [join(PLAYGROUND, 'node_modules/vite/bin/vite.js'), 'build', '--outDir', folder];
+  const command = [join(PLAYGROUND, 'node_modules/vite/bin/vite.js'), 'build', '--bypass-lock', '--outDir', folder];
   const env = { ...process.env, NODE_ENV: 'production', TICKWORK_SOURCES: '1' };
   return new Promise((resolve) => {
     execFile(process.execPath, command, { cwd: PLAYGROUND, env }, (error) => resolve(error?.message ?? null));

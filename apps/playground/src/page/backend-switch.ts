@@ -3,7 +3,8 @@ import type { Backend } from '../kit/index.js';
 
 const NAMES: Record<string, string | undefined> = { webgpu: 'WebGPU', webgl2: 'WebGL2' };
 /** The note lies over the picture, and over a game's HUD. Afterwards the switch's colour and tooltip say the same. */
-const NOTE_MILLISECONDS = 3000;
+const NOTE_MILLISECONDS = 3500;
+const SHOWING = { visibility: ['visible', 'visible', 'visible'], opacity: [1, 1, 0], offset: [0, 0.85, 1] };
 
 async function whyNoWebGpu(): Promise<string | null> {
   const { gpu } = navigator as { gpu?: { requestAdapter(): Promise<unknown> } };
@@ -16,7 +17,6 @@ export class BackendSwitch {
   readonly #inputs = [...byId('backends').querySelectorAll('input')];
   readonly #note = byId('backend-note');
   readonly #webGpuProblem = whyNoWebGpu();
-  #fading: number | undefined;
 
   constructor(onChoose: (backend: Backend) => void) {
     for (const input of this.#inputs) input.onchange = (): void => onChoose(input.value as Backend);
@@ -41,9 +41,8 @@ export class BackendSwitch {
   #mark(running: string | undefined, note: string): void {
     for (const input of this.#inputs) input.parentElement?.classList.toggle('running', input.value === running);
     this.#note.textContent = byId('backends').title = note;
-    this.#note.classList.remove('faded');
-    clearTimeout(this.#fading);
-    if (note) this.#fading = window.setTimeout(() => this.#note.classList.add('faded'), NOTE_MILLISECONDS);
+    for (const showing of this.#note.getAnimations()) showing.cancel();
+    if (note) this.#note.animate(SHOWING, NOTE_MILLISECONDS);
   }
 
   async #markUnavailable(): Promise<void> {

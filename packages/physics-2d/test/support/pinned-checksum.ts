@@ -2,7 +2,7 @@ import { Application } from '@tickwork/app';
 import { PhysicsWorld2D } from '@tickwork/physics-2d';
 import { Replay, Snapshot, StrictMath } from '@tickwork/replay';
 import { SceneNode } from '@tickwork/scene';
-import { byLength } from '@tickwork/testing/long';
+import { byLength, IS_LONG } from '@tickwork/testing/long';
 import { expect, onTestFinished, test } from 'vitest';
 
 /** The checksum after step 600. It changes only with the solver, or with a deliberate change to the engine's rules. */
@@ -85,6 +85,8 @@ async function openBowl() {
 }
 
 /** The tests that Node and Chromium both run. */
+const isInBrowser = typeof document !== 'undefined';
+
 export function testPinnedChecksum() {
   // The restores below are fed at other rates.
   test.each(byLength([59.94], [30, 59.94, 144]))('step 600 has the pinned checksum when fed at %d Hz', async (rate) => {
@@ -93,15 +95,18 @@ export function testPinnedChecksum() {
     expect([game.hits > 500, game.visits > 10]).toEqual([true, true]);
   });
 
-  test('step 600 has it after a restore in mid pile-up, in place and from bytes', async () => {
-    const { replay, runTo } = await openBowl();
-    runTo(95, 60);
-    const snapshot = replay.snapshot();
-    runTo(180, 144);
-    replay.restore(snapshot);
-    expect(runTo(600, 30)).toBe(PINNED_CHECKSUM);
-    const fresh = await openBowl();
-    fresh.replay.restore(Snapshot.fromBytes(snapshot.toBytes()));
-    expect(fresh.runTo(600, 60)).toBe(PINNED_CHECKSUM);
-  });
+  test.runIf(IS_LONG || !isInBrowser)(
+    'step 600 has it after a restore in mid pile-up, in place and from bytes',
+    async () => {
+      const { replay, runTo } = await openBowl();
+      runTo(95, 60);
+      const snapshot = replay.snapshot();
+      runTo(180, 144);
+      replay.restore(snapshot);
+      expect(runTo(600, 30)).toBe(PINNED_CHECKSUM);
+      const fresh = await openBowl();
+      fresh.replay.restore(Snapshot.fromBytes(snapshot.toBytes()));
+      expect(fresh.runTo(600, 60)).toBe(PINNED_CHECKSUM);
+    },
+  );
 }

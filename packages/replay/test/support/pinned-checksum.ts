@@ -1,5 +1,5 @@
 import { Snapshot } from '@tickwork/replay';
-import { byLength } from '@tickwork/testing/long';
+import { byLength, IS_LONG } from '@tickwork/testing/long';
 import { expect, onTestFinished, test } from 'vitest';
 import { createYard, FEEDS, PINNED_CHECKSUM, runTo } from './yard.js';
 
@@ -12,6 +12,8 @@ async function openYard(options) {
 }
 
 /** The tests that Node and Chromium both run. */
+const isInBrowser = typeof document !== 'undefined';
+
 export function testPinnedChecksum() {
   // The restores below are fed at other rates.
   test.each(byLength(['59.94 Hz'], Object.keys(FEEDS)))(
@@ -27,20 +29,24 @@ export function testPinnedChecksum() {
     },
   );
 
-  test('step 600 has the pinned checksum after a restore in mid-run, in place and from bytes', LONG, async () => {
-    const yard = await openYard();
-    // Step 300 removes a node, which the flush frees before this snapshot is taken.
-    runTo(yard, 300);
-    yard.app.step(0);
-    const snapshot = yard.replay.snapshot();
-    runTo(yard, 423, FEEDS['144 Hz']());
-    yard.replay.restore(snapshot);
-    expect(yard.replay.checksum()).toBe(snapshot.checksum);
-    expect(runTo(yard, 600, FEEDS['30 Hz']())).toBe(PINNED_CHECKSUM);
+  test.runIf(IS_LONG || !isInBrowser)(
+    'step 600 has the pinned checksum after a restore in mid-run, in place and from bytes',
+    LONG,
+    async () => {
+      const yard = await openYard();
+      // Step 300 removes a node, which the flush frees before this snapshot is taken.
+      runTo(yard, 300);
+      yard.app.step(0);
+      const snapshot = yard.replay.snapshot();
+      runTo(yard, 423, FEEDS['144 Hz']());
+      yard.replay.restore(snapshot);
+      expect(yard.replay.checksum()).toBe(snapshot.checksum);
+      expect(runTo(yard, 600, FEEDS['30 Hz']())).toBe(PINNED_CHECKSUM);
 
-    const fresh = await openYard({ seed: 'another' });
-    fresh.replay.restore(Snapshot.fromBytes(snapshot.toBytes()));
-    expect(fresh.replay.checksum()).toBe(snapshot.checksum);
-    expect(runTo(fresh, 600, FEEDS['seeded jitter']())).toBe(PINNED_CHECKSUM);
-  });
+      const fresh = await openYard({ seed: 'another' });
+      fresh.replay.restore(Snapshot.fromBytes(snapshot.toBytes()));
+      expect(fresh.replay.checksum()).toBe(snapshot.checksum);
+      expect(runTo(fresh, 600, FEEDS['seeded jitter']())).toBe(PINNED_CHECKSUM);
+    },
+  );
 }

@@ -11,7 +11,7 @@ import { OrbitInput } from './orbit-input.js';
 import { applySettings, checkSettings, OrbitSettings } from './orbit-settings.js';
 
 /** What {@link OrbitControls} are made with. */
-export interface OrbitControlsOptions extends Partial<OrbitSettings> {
+export interface OrbitControlsOptions extends Partial<Omit<OrbitSettings, 'checkRanges'>> {
   /** The point in world space to orbit. Default: the origin. */
   target?: ReadonlyNumberArray;
   /** Default true. */

@@ -1,10 +1,11 @@
 // Turns an element's pointer, wheel and key events into moves of an orbit. It knows nothing of cameras.
+
+import { surfaceSizes } from '../cameras/surface-sizes.js';
 import { getViewportRectangle, type Rectangle, type Viewport } from '../cameras/viewport.js';
 import { isForChild } from './child-events.js';
 import { claimElement } from './element-claim.js';
 import { pointerClaims } from './pointer-claims.js';
 import { getPointerPosition, measurePicture } from './pointer-position.js';
-import { surfaceSizes } from './surface-sizes.js';
 
 /** What the input reads, and what it moves. */
 export interface OrbitInputTarget {

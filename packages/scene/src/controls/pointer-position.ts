@@ -1,7 +1,8 @@
 // From the page's coordinates to those of the picture in an element, under whatever CSS places that picture.
+
+import { surfaceSizes } from '../cameras/surface-sizes.js';
 import type { Rectangle } from '../cameras/viewport.js';
 import { refuseArgument } from '../checks.js';
-import { surfaceSizes } from './surface-sizes.js';
 
 /** Where an element shows its picture. */
 export interface PictureArea {
@@ -20,7 +21,10 @@ const PROBE = 'tickwork-probe';
  * Where a mouse or pointer event, or a touch, lies in a canvas's picture, in the pixels that `pick` takes. Unlike `offsetX`
  * and `offsetY` it allows for padding, zoom, stretching and `object-fit`, and for an event on another element.
  */
-export function getPointerPosition(event: ClientPoint, canvas: HTMLElement): { x: number; y: number } {
+export function getPointerPosition(
+  event: Pick<MouseEvent, 'clientX' | 'clientY'>,
+  canvas: HTMLElement,
+): { x: number; y: number } {
   const call = 'getPointerPosition';
   if (!Number.isFinite(event?.clientX + event?.clientY))
     refuseArgument(call, 'an event with clientX and clientY', event);

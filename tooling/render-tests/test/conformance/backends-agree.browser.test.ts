@@ -25,11 +25,11 @@ const BACKGROUND = [0x20, 0x30, 0x48];
 const WHOLLY_MASKED = 'Material_AlphaMask_03.gltf';
 const groups = inject('hasSamples') ? await (await fetch(`${FOLDER}/Manifest.json`)).json() : [];
 
-/** The folders that an ordinary run also draws with shadows and effects: normal maps, glows, and masked and skinned casters. */
-const SUBSET = /^(Material|Material_AlphaMask|Animation_SkinType)$/;
+/** The folders that an ordinary run also draws with shadows and effects: masked and skinned casters. */
+const SUBSET = /^(Material_AlphaMask|Animation_SkinType)$/;
 
-/** A folder's models vary one feature, and its last ones combine the most. */
-const isDrawn = (_, index, models) => IS_LONG || (models.length - 1 - index) % 5 === 0;
+/** A folder's models vary one feature, and its last one combines the most. */
+const isDrawn = (_, index, models) => IS_LONG || index === models.length - 1;
 
 /** Draws the models of a folder on both backends, in a scene that `dress` may add to. Returns those that differ. */
 async function findDisagreements(sheet, { folder, models }, dress) {

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { launchChromium } from '@tickwork/testing/chromium';
+import { byLength } from '@tickwork/testing/long';
 import { build, preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { compressedSheets } from '../../../../packages/assets/test/support/compressed-models.js';
@@ -50,7 +51,8 @@ test('the decoders need no configuration to bundle', () => {
   expect(large.filter((name) => !/rapier/.test(name))).toEqual([]);
 });
 
-describe.each(['webgpu', 'webgl2'])('from a production bundle on %s', (backend) => {
+// Each backend's own tests upload every compressed format.
+describe.each(byLength(['webgl2'], ['webgpu', 'webgl2']))('from a production bundle on %s', (backend) => {
   const requests = [];
   const problems = [];
   let page;
