@@ -30,7 +30,7 @@ import {
 export type AlphaMode = 'opaque' | 'mask' | 'blend';
 
 /** How a blended surface combines with what is behind it. */
-export type BlendMode = 'normal' | 'additive' | 'multiply';
+export type BlendMode = 'normal' | 'additive' | 'multiply' | 'screen';
 
 /** What every material can be made with. Each is also a property. */
 export interface MaterialOptions {
@@ -68,7 +68,7 @@ const colorScratch = [0, 0, 0, 1];
 
 const PROPERTIES = {
   alphaCutoff: property.number(0.5),
-  blendMode: property.choice(['normal', 'additive', 'multiply']),
+  blendMode: property.choice(['normal', 'additive', 'multiply', 'screen']),
   doubleSided: property.boolean(false),
   depthTest: property.boolean(true),
   toneMapped: property.boolean(true),

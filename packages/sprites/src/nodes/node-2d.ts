@@ -63,7 +63,7 @@ const WHITE: readonly number[] = Object.freeze([1, 1, 1, 1]);
 const PROPERTIES = {
   tint: property.color('#fff'),
   opacity: property.fraction(1),
-  blendMode: property.choice(['normal', 'additive', 'multiply'], { nullable: true }),
+  blendMode: property.choice(['normal', 'additive', 'multiply', 'screen'], { nullable: true }),
   zIndex: property.number(0),
   sortByY: property.boolean(false),
   clipRectangle: rectangleProperty(),
