@@ -51,7 +51,7 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
         get: ({ material }: ParticleEmitter) => material.colorMap ?? null,
         set: ({ material }: ParticleEmitter, colorMap) => Object.assign(material, { colorMap }),
       }),
-      blendMode: property.choice(['normal', 'additive', 'multiply'], {
+      blendMode: property.choice(['normal', 'additive', 'multiply', 'screen'], {
         get: ({ material }: ParticleEmitter) => material.blendMode,
         set: ({ material }: ParticleEmitter, blendMode) => Object.assign(material, { blendMode }),
       }),

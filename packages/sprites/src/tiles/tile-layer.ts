@@ -80,8 +80,8 @@ const PROPERTIES = {
 /** A grid of tiles, of which only those in view are drawn. It holds the textures of every tile that was put in it. */
 export class TileLayer extends MapLayer {
   static override readonly schema: Schema = defineSchema(this, 'TileLayer', PROPERTIES, {
-    create: (type: typeof TileLayer, { grid, columns, rows, firstColumn, firstRow }: TileLayer) =>
-      new type({ grid, columns, rows, firstColumn, firstRow }),
+    create: (type: typeof TileLayer, { grid, columns, rows, firstColumn, firstRow, isSparse }: TileLayerOptions) =>
+      new type({ grid, columns, rows, firstColumn, firstRow, isSparse }),
   });
 
   /** The size of a cell, and how the cells lie. */
