@@ -683,9 +683,15 @@ importers:
       '@tickwork/checks':
         specifier: workspace:*
         version: link:../../tooling/checks
+      '@tickwork/particles':
+        specifier: workspace:*
+        version: link:../particles
       '@tickwork/physics':
         specifier: workspace:*
         version: link:../physics
+      '@tickwork/sprites':
+        specifier: workspace:*
+        version: link:../sprites
       '@tickwork/testing':
         specifier: workspace:*
         version: link:../../tooling/testing

@@ -1,4 +1,4 @@
-import { requireAtLeast, Signal, TickworkError, type TimeState } from '@tickwork/core';
+import { requireAtLeast, running, Signal, TickworkError, type TimeState } from '@tickwork/core';
 import {
   type ColoredMaterial,
   defineSchema,
@@ -9,6 +9,7 @@ import {
   type SceneNode,
   type Schema,
   Texture,
+  type Tickable,
   type Values,
 } from '@tickwork/scene';
 import { BirthTable } from './births/birth-table.js';
@@ -16,7 +17,7 @@ import { Emission } from './births/emission.js';
 import { ParticleDeformer } from './drawing/particle-deformer.js';
 import { ParticleMaterial } from './drawing/particle-material.js';
 import { $setup, changeEffect, type ParticleEmitterOptions, readOptions, SETUP, type Setup } from './options.js';
-import { type Member, type ParticleSystem, particleSystemOf } from './particle-system.js';
+import { PARTICLES, type ParticleSystem } from './particle-system.js';
 import { readCount, readVector } from './settings/checks.js';
 import type { ParticleSettings } from './settings/settings.js';
 import { DEFAULT_SETTINGS, isDefaultSetting, SETTINGS } from './settings/settings.js';
@@ -77,7 +78,7 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
 
   readonly #table: BirthTable;
   readonly #emission: Emission;
-  readonly #member: Member = { listIndex: -1, tick: (time) => this.#tick(time) };
+  readonly #member: Tickable<TimeState> = { listIndex: -1, tick: (time) => this.#tick(time) };
   #system: ParticleSystem | null = null;
   #isUnderWay = false;
   #needsPrewarm = false;
@@ -138,6 +139,11 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
   /** Starts its rates and bursts from the beginning. Living particles go on. */
   play(): this {
     const { schedule, span } = this.#emission;
+    if (running.resimulating) {
+      // An effect that ends belongs to its moment, which has passed. One that does not end must be on afterwards.
+      if (!schedule.isEndless) return this.#skip();
+      if (this.playing) return this;
+    }
     schedule.restart(span);
     this.#needsPrewarm = this[$setup].prewarm && this.#table.count === 0;
     this.#isUnderWay ||= schedule.hasMore;
@@ -158,6 +164,7 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
     this.#requireAlive('burst');
     readCount('the count of burst()', count, 0);
     if (position !== undefined) readVector('the position of burst()', position);
+    if (running.resimulating) return this.#skip();
     this.#applyReducedMotion();
     // Left to the next frame, the prewarming would age this burst by a lifetime.
     if (this.#needsPrewarm && this.playing) {
@@ -207,6 +214,18 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
     super.onDispose();
   }
 
+  /** Leaves an effect out, and still finishes. */
+  #skip(): this {
+    this.#isUnderWay = true;
+    this.#noteIfOver();
+    return this;
+  }
+
+  #noteIfOver(): void {
+    const isOver = this.#isUnderWay && this.#table.count === 0 && !this.#emission.schedule.hasMore;
+    if (isOver && this[$setup].removeWhenFinished) this.#system?.skipped.add(this.#member);
+  }
+
   #adoptEffect(): void {
     this.#emission.schedule.adoptEffect();
     this.setCustomValues(this.#table.effect.form);
@@ -250,14 +269,16 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
   }
 
   readonly #changeSystem = (): void => {
-    const system = this.scene === null || this.scene.disposed ? null : particleSystemOf(this.scene);
+    const system = this.scene === null || this.scene.disposed ? null : PARTICLES.of(this.scene);
     if (system === this.#system) return;
     if (this[$setup].clock !== 'manual') {
-      this.#system?.remove(this.#member);
-      system?.add(this.#member);
+      this.#system?.emitters.remove(this.#member);
+      this.#system?.skipped.delete(this.#member);
+      system?.emitters.add(this.#member);
     }
     const hasLeft = this.#system !== null;
     this.#system = system;
+    if (running.resimulating) this.#noteIfOver();
     this.teleport();
     this.#applyReducedMotion();
     // A burst that came before it entered could not know the scene's policy.

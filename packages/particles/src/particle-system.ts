@@ -1,68 +1,29 @@
-import { log, PRIORITY_ANIMATION, type System, type TimeState } from '@tickwork/core';
-import type { Scene } from '@tickwork/scene';
-
-/** What a {@link ParticleSystem} advances. */
-export interface Member {
-  /** Its place in the list, which the system keeps. */
-  listIndex: number;
-  tick(time: TimeState): void;
-}
+import { PRIORITY_ANIMATION, running, type System, type TimeState } from '@tickwork/core';
+import { defineService, type ServiceKind, type Tickable, TickList } from '@tickwork/scene';
 
 /** Advances a scene's emitters. It runs in `draw`, when whatever moves them in a frame has done so. */
 export class ParticleSystem implements System {
   readonly name = 'particles';
   readonly order: number = PRIORITY_ANIMATION;
-  readonly entersAtOnce = true;
+  readonly emitters: TickList<TimeState> = new TickList();
+  /** Those whose effect was left out since the last frame, because its step was being run again. */
+  readonly skipped: Set<Tickable<TimeState>> = new Set();
   /** The application's policy, once the plugin has brought it. */
   reducedMotion: (() => boolean) | null = null;
 
-  /** One that leaves during a frame is replaced by null. */
-  readonly #members: (Member | null)[] = [];
-  #isTicking = false;
-
-  add(member: Member): void {
-    member.listIndex = this.#members.push(member) - 1;
+  /** They are over already, and a long seek has no frame in which they could remove themselves. */
+  fixedUpdate(time: TimeState): void {
+    if (!running.resimulating) return;
+    for (const emitter of [...this.skipped]) if (this.skipped.delete(emitter)) emitter.tick(time);
   }
 
-  remove(member: Member): void {
-    this.#members[member.listIndex] = null;
-    if (!this.#isTicking) this.#fillGap(member.listIndex);
-  }
-
-  /** Reaches every emitter whatever a listener throws, and then throws the first failure. */
   draw(time: TimeState): void {
-    const members = this.#members;
-    let failure: { error: unknown } | null = null;
-    this.#isTicking = true;
-    for (let index = 0, end = members.length; index < end; index++) {
-      try {
-        members[index]?.tick(time);
-      } catch (error) {
-        if (failure === null) failure = { error };
-        else log.error("An emitter's listener threw.", error);
-      }
-    }
-    this.#isTicking = false;
-    for (let index = members.length - 1; index >= 0; index--) if (members[index] === null) this.#fillGap(index);
-    if (failure !== null) throw failure.error;
-  }
-
-  #fillGap(index: number): void {
-    const last = this.#members.pop();
-    if (!last) return;
-    this.#members[index] = last;
-    last.listIndex = index;
+    if (this.skipped.size > 0) this.skipped.clear();
+    this.emitters.tick(time);
   }
 }
 
-const systems = /* @__PURE__ */ new WeakMap<Scene, ParticleSystem>();
-
-/** A scene's system, which is added to `scene.systems` on first use. */
-export function particleSystemOf(scene: Scene): ParticleSystem {
-  let system = systems.get(scene);
-  if (!system) {
-    system = scene.systems.add(new ParticleSystem());
-    systems.set(scene, system);
-  }
-  return system;
-}
+export const PARTICLES: ServiceKind<ParticleSystem> = /* @__PURE__ */ defineService(
+  'particles',
+  () => new ParticleSystem(),
+);

@@ -28,6 +28,7 @@ import {
   Transitions,
 } from './playback/transitions.js';
 import { REPLAY, ReplayCore, ReplayRegistry } from './registry.js';
+import { createServicesPart } from './state/services-part.js';
 import { Snapshot } from './state/snapshot.js';
 import type { StatePart } from './state/state-part.js';
 
@@ -126,6 +127,7 @@ export class Replay extends ReplayRegistry implements Plugin {
     const scene = context.get(SCENE) ?? null;
     const worldState = context.get(PHYSICS)?.state;
     if (worldState && !core.state.parts.has('physics')) this.addState('physics', worldState);
+    if (scene) this.addState('services', createServicesPart(scene, scheduler.time));
     this.#scheduler = scheduler;
     core.time = scheduler.time;
     core.state.directory.scene = scene;

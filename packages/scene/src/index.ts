@@ -107,6 +107,8 @@ export {
   schemaOf,
   type Values,
 } from './schema/schema.js';
+export * from './services/service.js';
+export { type Tickable, TickList } from './services/tick-list.js';
 export * from './textures/frame-buffer.js';
 export { FRAME_FILTER_SHADER } from './textures/frame-filter.js';
 export * from './textures/texture.js';

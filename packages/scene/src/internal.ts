@@ -23,6 +23,7 @@ export { announceDraw } from './nodes/before-draw.js';
 export { poolOf } from './nodes/node-pool.js';
 export * from './nodes/node-state.js';
 export { setPose } from './nodes/set-pose.js';
+export { attemptEach } from './services/attempt-each.js';
 export * from './spatial/radix-sort.js';
 export * from './spatial/sphere-tree.js';
 export * from './spatial/world-sphere.js';

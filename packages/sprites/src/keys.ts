@@ -2,7 +2,6 @@
 
 export const $adaptToSight: unique symbol = /* @__PURE__ */ Symbol('adaptToSight');
 export const $adopt: unique symbol = /* @__PURE__ */ Symbol('adopt');
-export const $advanceFrames: unique symbol = /* @__PURE__ */ Symbol('advanceFrames');
 export const $cells: unique symbol = /* @__PURE__ */ Symbol('cells');
 export const $findSheet: unique symbol = /* @__PURE__ */ Symbol('findSheet');
 export const $firstQuad: unique symbol = /* @__PURE__ */ Symbol('firstQuad');

@@ -14,7 +14,7 @@ import { refuse } from './checks.js';
 import { extendClips, type Look } from './drawing/look.js';
 import { faceEye, findSeenPoint } from './drawing/plane.js';
 import type { Sheet, SheetStyle } from './drawing/sheet.js';
-import { findStage } from './drawing/stage.js';
+import { STAGE } from './drawing/stage.js';
 import { $measureArea } from './keys.js';
 import type { Node2D } from './nodes/node-2d.js';
 
@@ -53,7 +53,7 @@ export function pickSprite(
   if (typeof options !== 'object') refuse('pickSprite', options, '{ filter }');
   const { filter } = options;
   const scene = view.scene ?? surface.scene ?? view.camera.scene;
-  const stage = scene && findStage(scene);
+  const stage = scene && STAGE.find(scene);
   if (!stage || !viewportContains(view, x, y, surface)) return null;
   const { poses } = scene;
   const area = getViewportRectangle(view, surface, { x: 0, y: 0, width: 0, height: 0 });

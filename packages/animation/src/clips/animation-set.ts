@@ -88,6 +88,12 @@ export class AnimationSet extends Disposable implements Iterable<AnimationClip> 
     return [...this.#clips].values();
   }
 
+  /** @internal -1 for a clip that is not in it. */
+  indexOf(clip: AnimationClip): number {
+    this.#list ??= [...this.#clips];
+    return this.#list.indexOf(clip);
+  }
+
   /** @internal {@link get}, with errors that name `call`. */
   require(call: string, reference: ClipReference): AnimationClip {
     const clip = this.find(reference);

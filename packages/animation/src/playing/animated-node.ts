@@ -40,6 +40,7 @@ export class AnimatedNode extends SceneNode {
     if (this.#player === null || (this.#player.disposed && !this.disposed)) {
       requireAlive('node.animation', this);
       this.#player = new AnimationPlayer(this, { clips: this.#clips, targets: this.targets });
+      this.#player.isRootsOwn = true;
     }
     return this.#player;
   }

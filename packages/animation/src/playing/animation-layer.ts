@@ -1,4 +1,5 @@
 import { requireAtLeast, TickworkError } from '@tickwork/core';
+import { keptObject } from '@tickwork/scene';
 import { requireAlive } from '@tickwork/scene/internal';
 import { AnimationClip } from '../clips/animation-clip.js';
 import type { ClipReference } from '../clips/animation-set.js';
@@ -10,6 +11,7 @@ import type { MaskWeights, NodeMask } from './node-mask.js';
 import { Playback } from './playback.js';
 import { PlaybackList } from './playback-list.js';
 import { checkPlaybackOptions, countPasses, type PlaybackOptions } from './playback-options.js';
+import { findClip, type SavedLayer } from './saved-player.js';
 
 /** What a layer is made with. */
 export interface AnimationLayerOptions {
@@ -30,6 +32,9 @@ let nextSerial = 0;
 
 /** Clips that blend with each other, and then go over the layers below. A player makes its layers. */
 export class AnimationLayer {
+  /** Snapshots keep it by identity: its scene's service has its state. */
+  static readonly stateless = true;
+
   /** The player that it belongs to. */
   readonly player: AnimationPlayer;
   /** For `player.getLayer`. */
@@ -42,7 +47,7 @@ export class AnimationLayer {
   /** @internal */
   readonly mask: MaskWeights | null;
   /** @internal Higher for one that lies above. */
-  readonly serial: number = nextSerial++;
+  serial: number = nextSerial++;
   /** @internal */
   readonly list: PlaybackList = new PlaybackList();
 
@@ -128,6 +133,35 @@ export class AnimationLayer {
     }
   }
 
+  /** @internal It becomes the top layer. Its player's mixers must be empty. */
+  load(saved: SavedLayer): void {
+    const { player, list } = this;
+    const wanted = saved.playbacks.map((entry) => ({
+      entry,
+      self: keptObject(entry.self),
+      clip: findClip(player, entry.clip),
+      reference: entry.reference && findClip(player, entry.reference),
+    }));
+    this.serial = nextSerial++;
+    this.weightRamp.load([...saved.ramp]);
+    const former = this.playbacks;
+    const spares = new Set(former);
+    for (const { self } of wanted) spares.delete(self as Playback);
+    for (const playback of former) list.remove(playback);
+    for (const { entry, self, clip, reference } of wanted) {
+      const isLike = (other?: Playback): boolean =>
+        other?.layer === this && other.clip === clip && (other.reference?.clip ?? null) === reference;
+      const playback = (isLike(self) ? self : [...spares].find(isLike)) ?? this.#bind(clip, reference);
+      spares.delete(playback);
+      playback.load(entry.numbers, entry.loop);
+      playback.onFinished = keptObject(entry.onFinished);
+      list.add(playback);
+      player.mixers.add(playback);
+    }
+    const loaded = new Set(this.playbacks);
+    for (const playback of former) if (!loaded.has(playback)) playback.leave();
+  }
+
   #start(call: string, wanted: ClipReference, options: PlaybackOptions, isAlone: boolean): Playback {
     const { player } = this;
     requireAlive(call, player);
@@ -185,12 +219,16 @@ export class AnimationLayer {
   }
 
   #create(clip: AnimationClip, reference: AnimationClip | null): Playback {
-    const { nodes, mixers } = this.player;
-    const measure = reference && { clip: reference, binding: bindClip(reference, nodes, this.mask) };
-    const playback = new Playback(this, clip, bindClip(clip, nodes, this.mask), measure);
+    const playback = this.#bind(clip, reference);
     this.list.add(playback);
-    mixers.add(playback);
+    this.player.mixers.add(playback);
     return playback;
+  }
+
+  #bind(clip: AnimationClip, reference: AnimationClip | null): Playback {
+    const { nodes } = this.player;
+    const measure = reference && { clip: reference, binding: bindClip(reference, nodes, this.mask) };
+    return new Playback(this, clip, bindClip(clip, nodes, this.mask), measure);
   }
 
   #resolve(call: string, clip: ClipReference): AnimationClip {

@@ -1,11 +1,12 @@
 import { requireAtLeast, requireFinite, Signal, TickworkError } from '@tickwork/core';
 import { Disposable, release, retain } from '@tickwork/lifetime';
-import { SceneNode } from '@tickwork/scene';
-import { requireAlive, requireInstance } from '@tickwork/scene/internal';
+import { type Keep, keptObject, SceneNode } from '@tickwork/scene';
+import { attemptEach, requireAlive, requireInstance } from '@tickwork/scene/internal';
 import { requireOptions } from '../checks.js';
 import type { AnimationClip, ClipEvent } from '../clips/animation-clip.js';
 import { AnimationSet, type ClipReference } from '../clips/animation-set.js';
 import type { TrackTarget } from '../clips/track.js';
+import { revivers } from '../timing/fixed-state.js';
 import { Step } from '../timing/step.js';
 import { type AnimationClock, requireClock, Ticker } from '../timing/ticker.js';
 import { AnimationLayer, type AnimationLayerOptions } from './animation-layer.js';
@@ -17,6 +18,7 @@ import { readMask } from './node-mask.js';
 import { type Notice, NoticeQueue } from './notice-queue.js';
 import type { Playback } from './playback.js';
 import type { PlaybackOptions } from './playback-options.js';
+import { loadPose, type SavedPlayer, saveLayer, savePose } from './saved-player.js';
 
 /** What an {@link AnimationPlayer} is made with. */
 export interface AnimationPlayerOptions {
@@ -37,6 +39,15 @@ const isFading = (layer: AnimationLayer): boolean => layer.weightRamp.secondsLef
  * What no clip moves any more goes back to how it was.
  */
 export class AnimationPlayer extends Disposable {
+  /** Snapshots keep it by identity: its scene's service has its state. */
+  static readonly stateless = true;
+
+  static {
+    revivers.player = ({ isRootsOwn }: SavedPlayer, root) =>
+      (isRootsOwn && (root as { animation?: AnimationPlayer }).animation) ||
+      new AnimationPlayer(root, { clock: 'fixed' });
+  }
+
   /** The node below which tracks look for theirs. */
   readonly root: SceneNode;
   /** The clips that can be played by name. Copies of a character share the set. */
@@ -58,12 +69,17 @@ export class AnimationPlayer extends Disposable {
   readonly notices: NoticeQueue = new NoticeQueue();
   /** @internal The sign of the last speed that was not 0. */
   direction = 1;
+  /** @internal */
+  readonly ticker: Ticker;
+  /** @internal Whether it is its root's `animation`. */
+  isRootsOwn = false;
 
   #base = new AnimationLayer(this, 'base', false, null);
   #layerSet = new Set([this.#base]);
   #layerList: readonly AnimationLayer[] | null = null;
-  readonly #ticker: Ticker;
   readonly #step = new Step();
+  /** Whether it was made by set-up or a spawner, which another process repeats, and not by a step on a live node. */
+  readonly #isFromSetUp: boolean;
   #speed = 1;
   /** Whether playbacks have reached an end that listeners are yet to hear of, until which they must stay. */
   #isAdvancing = false;
@@ -78,7 +94,8 @@ export class AnimationPlayer extends Disposable {
     this.root = root;
     this.nodes = new NodeFinder(root, targets ?? new Map());
     this.clips = retain(clips instanceof AnimationSet ? clips : new AnimationSet(clips));
-    this.#ticker = new Ticker(root, checkedClock, this.#tick);
+    this.ticker = new Ticker(this, root, checkedClock, this.#tick);
+    this.#isFromSetUp = this.ticker.birthStep === 0 || !root.inScene;
     root.scope.track(this);
   }
 
@@ -89,10 +106,10 @@ export class AnimationPlayer extends Disposable {
 
   /** What moves it on. */
   get clock(): AnimationClock {
-    return this.#ticker.clock;
+    return this.ticker.clock;
   }
   set clock(clock: AnimationClock) {
-    this.#ticker.clock = requireClock('player', clock);
+    this.ticker.clock = requireClock('player', clock);
   }
 
   /** Multiplies the speed of all its clips and fades. A negative one runs clips backwards; fades still go on. */
@@ -185,7 +202,7 @@ export class AnimationPlayer extends Disposable {
 
   /** @internal */
   wake(): void {
-    this.#ticker.setAwake(!this.disposed);
+    this.ticker.setAwake(!this.disposed);
   }
 
   /** @internal Drops what is over in one mixer, and poses its nodes. */
@@ -194,7 +211,7 @@ export class AnimationPlayer extends Disposable {
     dropFrom(mixer, this.#isAdvancing ? isFadedOut : isSpent);
     if (mixer.isChanged) this.mixers.rearrange(mixer);
     if (this.mixers.size === 0) this.#wakeOrSleep();
-    if (this.#ticker.clock === 'fixed' && mixer.smoothedPose !== mixer.pose) this.#smooth(mixer);
+    if (this.ticker.clock === 'fixed' && mixer.smoothedPose !== mixer.pose) this.#smooth(mixer);
     mixer.apply();
   }
 
@@ -225,9 +242,87 @@ export class AnimationPlayer extends Disposable {
     this.#refreshAll();
   }
 
+  /** @internal */
+  saveRun(keep: Keep): Omit<SavedPlayer, 'self' | 'owner'> {
+    const { isRootsOwn, paused, speed, direction } = this;
+    const layers = this.layers.map((layer) => saveLayer(layer, keep, isRootsOwn || this.#isFromSetUp));
+    return { kind: 'player', isRootsOwn, paused, speed, direction, layers, pose: savePose(this.layers) };
+  }
+
+  /** @internal */
+  describeRun(): unknown[] | null {
+    if (this.ticker.listIndex < 0) return null;
+    const layers = this.layers.map(({ weightRamp, playbacks }) => [
+      weightRamp.save(),
+      playbacks.map((playback) => [playback.clip.name, playback.loop, playback.saveNumbers()]),
+    ]);
+    return [this.paused, this.#speed, layers];
+  }
+
+  /** @internal */
+  isLike({ kind, isRootsOwn, layers }: SavedPlayer): boolean {
+    if (kind !== 'player' || this.disposed || isRootsOwn !== this.isRootsOwn) return false;
+    const playbacks = layers.flatMap((layer) => layer.playbacks);
+    return (
+      isRootsOwn || playbacks.every(({ clip }) => clip.index < 0 || keptObject(clip.self) || this.clips.has(clip.name))
+    );
+  }
+
+  /** @internal */
+  unloadRun(): void {
+    for (const mixer of this.mixers.all) mixer.pose?.restore();
+  }
+
+  /** @internal */
+  loadRun(run: SavedPlayer): void {
+    const former = this.layers;
+    const layers: AnimationLayer[] = [];
+    for (const [index, { self, name, additive, mask }] of run.layers.entries()) {
+      const isLike = (layer?: AnimationLayer): boolean =>
+        layer?.player === this && layer.name === name && layer.additive === additive && !layers.includes(layer);
+      const layer = index === 0 ? this.#base : [keptObject(self), ...former.slice(1)].find(isLike);
+      layers.push(layer ?? new AnimationLayer(this, name, additive, mask && new Map(mask)));
+    }
+    this.clock = 'fixed';
+    this.ticker.resume();
+    ({ paused: this.paused, speed: this.#speed, direction: this.direction } = run);
+    this.#layerSet = new Set(layers);
+    this.#layerList = layers;
+    this.mixers.clear();
+    this.nodes.forget();
+    for (const layer of former) if (!this.hasLayer(layer)) for (const playback of layer.playbacks) layer.drop(playback);
+    try {
+      attemptEach(layers.entries(), ([index, layer]) => layer.load(run.layers[index]));
+    } finally {
+      for (const mixer of this.mixers.all) this.mixers.rearrange(mixer);
+      if (!loadPose(layers, run.pose)) this.#refreshAll();
+      for (const mixer of this.mixers.all) this.#smooth(mixer);
+      this.#wakeOrSleep();
+    }
+  }
+
+  /** @internal It is not disposed, since a restore of a later snapshot may want it back with its listeners. */
+  abandonRun(): void {
+    const { entry } = this.ticker;
+    const base = { self: null, name: 'base', additive: false, mask: null, ramp: [1, 1, 0], playbacks: [] };
+    const blank = {
+      self: null,
+      owner: null,
+      kind: 'player',
+      isRootsOwn: false,
+      paused: false,
+      speed: 1,
+      direction: 1,
+      layers: [base],
+    };
+    this.loadRun((entry?.run as SavedPlayer) ?? { ...blank, pose: new Float64Array(0) });
+    this.clock = entry?.clock ?? 'fixed';
+    if (this.ticker.listIndex < 0) this.ticker.unlist();
+  }
+
   /** The nodes stay as they are. */
   protected override onDispose(): void {
-    this.#ticker.dispose();
+    this.ticker.dispose();
     for (const layer of this.layers) for (const playback of layer.playbacks) layer.drop(playback);
     this.mixers.clear();
     this.nodes.forget();
@@ -292,13 +387,13 @@ export class AnimationPlayer extends Disposable {
 
   /** A player with no clip and no fade costs nothing in a frame. */
   #wakeOrSleep(): void {
-    this.#ticker.setAwake(!this.disposed && (this.mixers.size > 0 || this.layers.some(isFading)));
+    this.ticker.setAwake(!this.disposed && (this.mixers.size > 0 || this.layers.some(isFading)));
   }
 
   #smooth(mixer: Mixer): void {
     if (!this.root.inScene) return;
     mixer.smoothedPose = mixer.pose;
-    for (const node of mixer.pose?.nodes ?? []) this.#ticker.smooth(node);
+    for (const node of mixer.pose?.nodes ?? []) this.ticker.smooth(node);
   }
 }
 

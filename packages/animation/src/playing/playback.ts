@@ -16,6 +16,9 @@ let nextSerial = 0;
 
 /** One run of a clip on a player. It holds the clip until it has stopped. */
 export class Playback {
+  /** Snapshots keep it by identity: its scene's service has its state. */
+  static readonly stateless = true;
+
   /** What is played. */
   readonly clip: AnimationClip;
   /** Where it is played. */
@@ -36,7 +39,7 @@ export class Playback {
   /** @internal The weight with all fades. */
   influence = 0;
   /** @internal Higher for a newer one. */
-  readonly serial: number = nextSerial++;
+  serial: number = nextSerial++;
   /** @internal Its neighbours in its layer. */
   older: Playback | null = null;
   /** @internal */
@@ -45,6 +48,8 @@ export class Playback {
   mixer: Mixer | null = null;
   /** @internal Where its latest notice is in the player's queue. */
   lastNotice = 0;
+  /** @internal */
+  onFinished: PlaybackOptions['onFinished'];
 
   readonly #weight = new Ramp();
   readonly #outcome = new Outcome();
@@ -54,7 +59,6 @@ export class Playback {
   #loop: LoopMode = true;
   #repetitions = Infinity;
   #fadeOut = 0;
-  #onFinished: PlaybackOptions['onFinished'];
   #hasLeft = false;
 
   /** @internal */
@@ -163,7 +167,7 @@ export class Playback {
   configure(options: PlaybackOptions, weightFade: number): void {
     if (options.speed !== undefined) this.speed = options.speed;
     if (options.fadeOut !== undefined) this.#fadeOut = options.fadeOut;
-    if (options.onFinished !== undefined) this.#onFinished = options.onFinished;
+    if (options.onFinished !== undefined) this.onFinished = options.onFinished;
     if (options.loop !== undefined) this.loop = options.loop;
     if (options.weight !== undefined && options.weight !== this.#weight.goal) {
       this.#weight.moveTo(options.weight, weightFade);
@@ -177,7 +181,7 @@ export class Playback {
   /** @internal Like {@link configure}, with defaults for the rest, as if it had faded out already and were new. */
   configureAnew(options: PlaybackOptions, weightFade: number): void {
     const { speed = 1, weight = 1, loop = true, fadeOut = 0 } = options;
-    this.#onFinished = undefined;
+    this.onFinished = undefined;
     this.configure({ ...options, speed, weight, loop, fadeOut }, weightFade);
   }
 
@@ -192,6 +196,27 @@ export class Playback {
     this.#repetitions = other.#repetitions;
     this.#fadeOut = other.#fadeOut;
     if (this.playhead.isFinished && !this.isStopping) this.#outcome.settle(true);
+  }
+
+  /** @internal */
+  saveNumbers(): number[] {
+    const own = [this.#speed, this.#pace, this.#repetitions, this.#fadeOut, this.#outcome.save()];
+    return [...own, ...this.playhead.save(), ...this.presence.save(), ...this.#weight.save()];
+  }
+
+  /** @internal It becomes the newest, and comes back if it had left. */
+  load(saved: readonly number[], loop: LoopMode): void {
+    if (this.#hasLeft) {
+      retain(this.clip);
+      if (this.reference !== null) retain(this.reference.clip);
+    }
+    this.#hasLeft = false;
+    this.serial = nextSerial++;
+    this.#loop = loop;
+    const numbers = [...saved];
+    [this.#speed, this.#pace, this.#repetitions, this.#fadeOut] = numbers.splice(0, 4);
+    this.#outcome.load(numbers.shift() as number);
+    for (const part of [this.playhead, this.presence, this.#weight]) part.load(numbers);
   }
 
   /** @internal */
@@ -234,7 +259,7 @@ export class Playback {
   /** @internal */
   announceEnd(): void {
     this.#outcome.settle(true);
-    this.#onFinished?.(this);
+    this.onFinished?.(this);
   }
 
   /** @internal */

@@ -99,6 +99,27 @@ export class Pose {
     }
   }
 
+  lengthOf(sink: Sink): number {
+    return sink instanceof MorphWeights ? sink.length : TRANSFORM_LENGTH;
+  }
+
+  /** Writes a sink's rest values and then its present ones, which a game may have changed. Returns where they end. */
+  saveSink(sink: Sink, out: Float64Array, at: number): number {
+    const length = this.lengthOf(sink);
+    copy(out, at, this.rest, this.#offsets.get(sink) as number, length);
+    if (sink instanceof MorphWeights) copy(out, at + length, sink.values, 0, length);
+    else copy(out, at + length, sink[$page].local, sink[$slot] * TRANSFORM_LENGTH, length);
+    return at + 2 * length;
+  }
+
+  /** Takes what {@link saveSink} wrote, for the next {@link write}. */
+  loadSink(sink: Sink, saved: Float64Array, at: number): number {
+    const length = this.lengthOf(sink);
+    copy(this.rest, this.#offsets.get(sink) as number, saved, at, length);
+    copy(this.values, this.#offsets.get(sink) as number, saved, at + length, length);
+    return at + 2 * length;
+  }
+
   /** Puts back what was there before. */
   restore(): void {
     this.values.set(this.rest);

@@ -12,6 +12,18 @@ export class Outcome {
     return this.#promise;
   }
 
+  /** For a snapshot: NaN while it is open. */
+  save(): number {
+    return this.#result === null ? Number.NaN : Number(this.#result);
+  }
+
+  /** A promise cannot be taken back, so one that is open again gets a new one. */
+  load(saved: number): void {
+    const result = Number.isNaN(saved) ? null : saved === 1;
+    if (this.#result !== null && this.#result !== result) this.#result = this.#promise = this.#resolve = null;
+    if (result !== null) this.settle(result);
+  }
+
   /** Only the first call counts. */
   settle(result: boolean): void {
     this.#result ??= result;

@@ -77,6 +77,18 @@ export class Playhead {
     }
   }
 
+  save(): number[] {
+    const { time, passesLeft, direction, bounces, isFinished, isForward, sweepIncludesStart } = this;
+    return [time, passesLeft, direction, ...[bounces, isFinished, isForward, sweepIncludesStart].map(Number)];
+  }
+
+  /** Takes its numbers off the front of a list. A clip may have become shorter since a file was saved. */
+  load(numbers: number[]): void {
+    [this.time, this.passesLeft, this.direction] = numbers.splice(0, 3);
+    [this.bounces, this.isFinished, this.isForward, this.sweepIncludesStart] = numbers.splice(0, 4).map(Boolean);
+    this.time = Math.min(this.time, this.duration);
+  }
+
   #resume(): void {
     if (!this.isFinished) return;
     this.isFinished = false;

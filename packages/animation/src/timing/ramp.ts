@@ -25,6 +25,15 @@ export class Ramp {
     }
   }
 
+  save(): number[] {
+    return [this.value, this.goal, this.secondsLeft];
+  }
+
+  /** Takes its numbers off the front of a list. */
+  load(numbers: number[]): void {
+    [this.value, this.goal, this.secondsLeft] = numbers.splice(0, 3);
+  }
+
   copyFrom(other: Ramp): void {
     this.value = other.value;
     this.goal = other.goal;

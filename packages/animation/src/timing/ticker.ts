@@ -1,6 +1,8 @@
-import type { SceneNode } from '@tickwork/scene';
+import { running } from '@tickwork/core';
+import type { SceneNode, Tickable, TickList } from '@tickwork/scene';
 import { requireOneOf } from '@tickwork/scene/internal';
-import { type AnimationSystem, animationSystemOf, type Tickable, type TickList } from './animation-system.js';
+import { ANIMATION, type AnimationSystem } from './animation-system.js';
+import { type FixedAnimation, type FixedState, keepInProcess, type SavedRun } from './fixed-state.js';
 import type { Step } from './step.js';
 
 /**
@@ -17,32 +19,61 @@ export function requireClock(call: string, clock: AnimationClock = 'scaled'): An
 }
 
 /** Calls a function from the system of whichever scene a node is in, for as long as there is something to do. */
-export class Ticker implements Tickable {
+export class Ticker implements Tickable<Step> {
   listIndex = -1;
   readonly tick: (step: Step) => void;
   /** That of the node's scene, if it is in one. */
   system: AnimationSystem | null = null;
 
-  readonly #owner: SceneNode;
+  readonly owner: SceneNode;
+  /** The fixed step in which it was made; 0 for none. */
+  readonly birthStep: number = running.fixedStep?.simulationStep ?? 0;
+  /** How it was when it came onto a scene's fixed clock; null if it was made there. */
+  entry: { run: SavedRun; clock: AnimationClock } | null = null;
+  /** The snapshots' list that it is on. */
+  listedIn: FixedState | null = null;
+
+  readonly #animation: FixedAnimation;
+  #isMade = false;
+  #wasListed = false;
   #clock: AnimationClock;
   #isAwake = false;
-  #list: TickList | null = null;
+  #list: TickList<Step> | null = null;
 
-  constructor(owner: SceneNode, clock: AnimationClock, tick: (step: Step) => void) {
-    this.#owner = owner;
+  constructor(animation: FixedAnimation, owner: SceneNode, clock: AnimationClock, tick: (step: Step) => void) {
+    this.owner = owner;
     this.#clock = clock;
     this.tick = tick;
+    this.#animation = animation;
+    this.resume();
+    this.#isMade = true;
+  }
+
+  /** Follows its owner from scene to scene, also again after {@link dispose}. */
+  resume(): void {
+    this.owner.onEnter.add(this.#follow);
+    this.owner.onExit.add(this.#follow);
     this.#changeList();
-    owner.onEnter.add(this.#changeList);
-    owner.onExit.add(this.#changeList);
   }
 
   get clock(): AnimationClock {
     return this.#clock;
   }
   set clock(clock: AnimationClock) {
+    const former = this.#clock;
     this.#clock = clock;
-    this.#changeList();
+    this.#changeList(former);
+  }
+
+  takeLastTurn(): void {
+    this.#list?.remove(this);
+    this.#list?.add(this);
+  }
+
+  /** Takes it out of snapshots until it next wakes or enters a scene. */
+  unlist(): void {
+    this.listedIn?.members.delete(this.#animation);
+    this.listedIn = null;
   }
 
   setAwake(isAwake: boolean): void {
@@ -53,23 +84,39 @@ export class Ticker implements Tickable {
 
   /** Has a node that moves in fixed steps drawn between them. It stays tracked, which costs nothing at rest. */
   smooth(node: SceneNode): void {
-    if (!node.disposed) this.#owner.scene?.poses?.track(node);
+    if (!node.disposed) this.owner.scene?.poses?.track(node);
   }
 
   dispose(): void {
     this.setAwake(false);
-    this.#owner.onEnter.remove(this.#changeList);
-    this.#owner.onExit.remove(this.#changeList);
+    this.unlist();
+    this.owner.onEnter.remove(this.#follow);
+    this.owner.onExit.remove(this.#follow);
   }
 
-  readonly #changeList = (): void => {
-    const scene = this.#owner.scene;
-    const system = scene === null || scene.disposed ? null : animationSystemOf(scene);
+  readonly #follow = (): void => this.#changeList();
+
+  #changeList(formerClock = this.#clock): void {
+    const scene = this.owner.scene;
+    const system = scene === null || scene.disposed ? null : ANIMATION.of(scene);
     const list = system !== null && this.#isAwake && this.#clock !== 'manual' ? system[this.#clock] : null;
     this.system = system;
+    this.#enlist(this.#clock === 'fixed' ? (system?.state ?? this.listedIn) : null, formerClock);
     if (list === this.#list) return;
     this.#list?.remove(this);
     list?.add(this);
     this.#list = list;
-  };
+  }
+
+  #enlist(state: FixedState | null, formerClock: AnimationClock): void {
+    if (state === this.listedIn) return;
+    this.unlist();
+    this.listedIn = state;
+    state?.members.add(this.#animation);
+    // One that a restore brings back has not come anew.
+    const isNew = state !== null && this.#isMade && (!this.#wasListed || formerClock !== 'fixed');
+    this.#wasListed ||= state !== null;
+    if (!isNew) return;
+    this.entry = { run: { ...this.#animation.saveRun(keepInProcess), self: null, owner: null }, clock: formerClock };
+  }
 }

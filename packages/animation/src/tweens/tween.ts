@@ -1,14 +1,17 @@
 import { requireAtLeast, TickworkError } from '@tickwork/core';
-import { SceneNode } from '@tickwork/scene';
+import { type Keep, keptObject, SceneNode } from '@tickwork/scene';
 import { requireAlive, requireInstance } from '@tickwork/scene/internal';
+import { FixedState, keepInProcess, revivers } from '../timing/fixed-state.js';
 import { Outcome } from '../timing/outcome.js';
 import { Playhead } from '../timing/playhead.js';
 import { Step, TIME_TOLERANCE } from '../timing/step.js';
 import { requireClock, Ticker } from '../timing/ticker.js';
 import { createEaser, type Easer } from './easing.js';
 import { applyOvershoot, type RangeCheck, rangeCheckOf } from './overshoot.js';
+import { restoreOptions, type SavedTween, saveOptions } from './saved-tween.js';
 import { checkTweenOptions, type TweenOptions, type TweenValues } from './tween-options.js';
 import { createTweenedProperty, type TweenedProperty } from './tweened-property.js';
+import { TweenedValues } from './tweened-values.js';
 
 const DEFAULT_DURATION = 0.3;
 
@@ -28,6 +31,18 @@ const targets = /* @__PURE__ */ new WeakMap<object, TargetState>();
 
 /** An object's numbers on their way to new values. {@link tween} makes one. */
 export class Tween<Target extends object = object> {
+  /** Snapshots keep it by identity: its scene's service has its state. */
+  static readonly stateless = true;
+
+  static {
+    FixedState.createTweened = () => new TweenedValues();
+    revivers.tween = (run: SavedTween, owner) => {
+      const [target, options] = [keptObject(run.target), restoreOptions(run.options)];
+      const names = run.properties.map(({ name }) => name);
+      return target && options ? new Tween(target, {}, { ...options, owner, clock: 'fixed' }, names) : null;
+    };
+  }
+
   /** What it changes. */
   readonly target: Target;
   /** Holds it where it is. */
@@ -35,7 +50,8 @@ export class Tween<Target extends object = object> {
 
   readonly #options: TweenOptions<Target>;
   readonly #owner: SceneNode | null;
-  readonly #ticker: Ticker | null;
+  /** @internal */
+  readonly ticker: Ticker | null;
   readonly #easer: Easer;
   readonly #playhead = new Playhead();
   readonly #outcome = new Outcome();
@@ -44,7 +60,7 @@ export class Tween<Target extends object = object> {
   readonly #eased = new Float64Array(2);
   /** Whether its last pass is one that goes back. */
   readonly #endsAtStart: boolean;
-  readonly #state: TargetState;
+  #state!: TargetState;
   readonly #rangeCheck: RangeCheck | null;
   readonly #properties: readonly TweenedProperty[];
   /** How many of its properties other tweens have taken. */
@@ -54,9 +70,11 @@ export class Tween<Target extends object = object> {
   #isMade = false;
   #hasStarted = false;
   #isOver = false;
+  /** The state that knows what values its target had before. */
+  #notedIn: FixedState | null = null;
 
-  /** @internal */
-  constructor(target: Target, to: TweenValues<Target>, options: TweenOptions<Target>) {
+  /** @internal With `names`, it is made for a snapshot that is about to be loaded into it. */
+  constructor(target: Target, to: TweenValues<Target>, options: TweenOptions<Target>, names?: readonly string[]) {
     if (Object(target) !== target) requireInstance('tween', target, Object);
     requireInstance('tween: values', to, Object);
     checkTweenOptions(options);
@@ -74,9 +92,10 @@ export class Tween<Target extends object = object> {
     }
     const starts = (options.from ?? {}) as Record<string, unknown>;
     const ends = to as Record<string, unknown>;
-    this.#properties = Object.keys({ ...starts, ...ends })
-      .filter((name) => starts[name] !== undefined || ends[name] !== undefined)
-      .map((name) => createTweenedProperty(target, name).setEnds(starts[name], ends[name]));
+    this.#properties = (
+      names ??
+      Object.keys({ ...starts, ...ends }).filter((name) => starts[name] !== undefined || ends[name] !== undefined)
+    ).map((name) => createTweenedProperty(target, name).setEnds(starts[name], ends[name]));
     this.#easer = createEaser('tween', easing);
     this.target = target;
     this.#options = { ...options };
@@ -87,15 +106,11 @@ export class Tween<Target extends object = object> {
     this.#playhead.passesLeft = loop ? (options.repetitions ?? Infinity) : 1;
     this.#endsAtStart = this.#playhead.bounces && this.#playhead.passesLeft % 2 === 0;
 
-    this.#ticker = owner && new Ticker(owner, clock, this.#tick);
-    this.#ticker?.setAwake(true);
-    owner?.scope.track(this);
+    this.ticker = owner && new Ticker(this, owner, clock, this.#tick);
     this.#rangeCheck = rangeCheckOf(target);
-    this.#state = targets.get(target) ?? { tweens: new Set(), claims: new Map() };
-    this.#state.tweens.add(this as unknown as Tween);
-    targets.set(target, this.#state);
+    this.#join();
     // A value to come from must show in this very frame.
-    if (this.#delayLeft === 0) this.#tick(this.#step);
+    if (this.#delayLeft === 0 && !names) this.#tick(this.#step);
     this.#isMade = true;
   }
 
@@ -135,6 +150,82 @@ export class Tween<Target extends object = object> {
   /** The same as {@link stop}, so that a scope can own it. */
   dispose(): void {
     this.stop();
+  }
+
+  /** @internal */
+  saveRun(keep: Keep): Omit<SavedTween, 'self' | 'owner'> {
+    return {
+      kind: 'tween',
+      target: keep(this.target),
+      options: saveOptions(this.#options as TweenOptions, keep),
+      properties: this.#properties.map((property) => property.save()),
+      numbers: this.#saveNumbers(),
+    };
+  }
+
+  /** @internal */
+  describeRun(): unknown[] {
+    return [this.#playhead.duration, this.#saveNumbers(), this.#properties.map((property) => property.save())];
+  }
+
+  /** @internal */
+  isLike({ kind, target, options, properties }: SavedTween): boolean {
+    if (kind !== 'tween' || keptObject(target) !== this.target) return false;
+    const [saved, own] = [
+      restoreOptions(options),
+      restoreOptions(saveOptions(this.#options as TweenOptions, keepInProcess)),
+    ];
+    const isSame = ([name, value]: [string, unknown]): boolean => saved?.[name as keyof TweenOptions] === value;
+    const namesOf = (list: readonly { name: string }[]): string => list.map(({ name }) => name).join();
+    return Object.entries(own ?? {}).every(isSame) && namesOf(properties) === namesOf(this.#properties);
+  }
+
+  /** @internal */
+  unloadRun(): void {
+    this.#dropClaims();
+  }
+
+  /** @internal */
+  loadRun(run: SavedTween): void {
+    if (this.#isOver) {
+      this.#isOver = false;
+      this.ticker?.resume();
+      this.#join();
+    }
+    this.#dropClaims();
+    this.#notedIn = null;
+    this.#outcome.load(Number.NaN);
+    const [paused, hasStarted, delayLeft, eased, ...rest] = run.numbers;
+    [this.paused, this.#hasStarted, this.#delayLeft, this.#eased[0]] = [
+      paused === 1,
+      hasStarted === 1,
+      delayLeft,
+      eased,
+    ];
+    this.#playhead.load(rest);
+    for (const [index, property] of this.#properties.entries()) property.load(run.properties[index]);
+    this.#lostCount = this.#properties.filter(({ isReleased }) => isReleased).length;
+    if (this.#hasStarted) this.#claim();
+  }
+
+  /** @internal */
+  abandonRun(step: number): void {
+    const { entry, owner, birthStep } = this.ticker as Ticker;
+    // It was waiting outside the scene, as on a pooled node.
+    if (entry && !owner.inScene && birthStep <= step) this.loadRun(entry.run as SavedTween);
+    else this.stop();
+  }
+
+  #saveNumbers(): number[] {
+    return [Number(this.paused), Number(this.#hasStarted), this.#delayLeft, this.#eased[0], ...this.#playhead.save()];
+  }
+
+  #join(): void {
+    this.ticker?.setAwake(true);
+    this.#owner?.scope.track(this);
+    this.#state = targets.get(this.target) ?? { tweens: new Set(), claims: new Map() };
+    this.#state.tweens.add(this as unknown as Tween);
+    targets.set(this.target, this.#state);
   }
 
   readonly #tick = (step: Step): void => {
@@ -188,9 +279,14 @@ export class Tween<Target extends object = object> {
   #start(): void {
     this.#hasStarted = true;
     for (const property of this.#properties) property.start();
+    this.#claim();
+  }
+
+  #claim(): void {
     const { claims } = this.#state;
     const tween = this as unknown as Tween;
     for (const property of this.#properties) {
+      if (property.isReleased) continue;
       const kept: Claim[] = [];
       for (const claim of claims.get(property.key) ?? []) {
         if (claim.tween === tween || claim.property.giveWayTo(property)) kept.push(claim);
@@ -208,13 +304,21 @@ export class Tween<Target extends object = object> {
 
   #write(): void {
     const { time, duration, isFinished } = this.#playhead;
-    if (this.#ticker?.clock === 'fixed' && this.target instanceof SceneNode) this.#ticker.smooth(this.target);
+    if (this.ticker?.clock === 'fixed' && this.target instanceof SceneNode) this.ticker.smooth(this.target);
+    const state = this.ticker?.listedIn ?? null;
+    if (state !== null && state !== this.#notedIn) this.#noteValues(state);
     this.#eased[0] = duration > 0 ? time / duration : Number(isFinished && !this.#endsAtStart);
     this.#easer(this.#eased);
     this.#apply();
     // A limit may depend on what this tween moves, as a fog's `far` does on its `near`.
     if (this.#rangeCheck !== null && this.#state.tweens.size > 1) this.#state.claims.forEach(this.#refitOthers);
     if (this.#isMade && !this.#isOver) this.#options.onUpdate?.(this.target);
+  }
+
+  #noteValues(state: FixedState): void {
+    this.#notedIn = state;
+    state.tweened ??= new TweenedValues();
+    for (const { name } of this.#properties) (state.tweened as TweenedValues).note(this.target, name);
   }
 
   get #isOvershooting(): boolean {
@@ -236,26 +340,30 @@ export class Tween<Target extends object = object> {
   };
 
   #isMotionReduced(): boolean {
-    const policy = this.#options.reducedMotion ?? this.#ticker?.system?.reducedMotion;
+    const policy = this.#options.reducedMotion ?? this.ticker?.system?.reducedMotion;
     return typeof policy === 'function' ? policy() : policy === true;
   }
 
   #end(hasFinished: boolean): void {
     if (this.#isOver) return;
     this.#isOver = true;
-    this.#ticker?.dispose();
+    this.ticker?.dispose();
     this.#owner?.scope.untrack(this);
-    const { tweens, claims } = this.#state;
+    const { tweens } = this.#state;
     tweens.delete(this as unknown as Tween);
     if (tweens.size === 0) targets.delete(this.target);
-    for (const property of this.#properties) {
-      const { key } = property;
-      property.isReleased = true;
+    for (const property of this.#properties) property.isReleased = true;
+    this.#dropClaims();
+    this.#outcome.settle(hasFinished);
+  }
+
+  #dropClaims(): void {
+    const { claims } = this.#state;
+    for (const { key } of this.#properties) {
       const kept = claims.get(key)?.filter(({ tween }) => tween !== (this as unknown));
       if (kept?.length) claims.set(key, kept);
       else claims.delete(key);
     }
-    this.#outcome.settle(hasFinished);
   }
 }
 

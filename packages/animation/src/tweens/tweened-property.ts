@@ -9,6 +9,19 @@ const AXES = ['x', 'y', 'z'];
 /** How much of the way from its end to a bound that is itself refused an overshoot leaves. */
 const NEAREST_SHARE = 2 ** -10;
 
+/** A property as a snapshot has it. */
+export interface SavedProperty {
+  name: string;
+  leastProgress: number;
+  mostProgress: number;
+  isReleased: boolean;
+  written: number;
+  givenFrom: number[] | null;
+  givenTo: number[] | null;
+  from: number[];
+  to: number[];
+}
+
 /** One property on its way between two values. Subclasses know where it is kept. */
 export abstract class TweenedProperty {
   readonly name: string;
@@ -24,6 +37,8 @@ export abstract class TweenedProperty {
   protected isRotation = false;
   /** What its target's schema lets it be, if it is one number. */
   protected range: Readonly<NumberRange> | undefined;
+  /** For a transform, a bit for each of its ten numbers that it writes. */
+  protected written = 0;
   /** How many of the numbers were given at either end. */
   protected givenLength = 0;
   readonly #from: Float64Array;
@@ -79,6 +94,50 @@ export abstract class TweenedProperty {
     current[0] = Math.min(Math.max(current[0], Math.min(least, end)), Math.max(most, end));
   }
 
+  /** The property's numbers as they are now. */
+  readValue(): number[] {
+    this.read();
+    return [...this.current];
+  }
+
+  /** Sets all of the property's numbers, unless it has them already. */
+  writeValue(value: readonly number[]): void {
+    if (this.readValue().every((number, index) => Object.is(number, value[index]))) return;
+    this.current.set(value);
+    this.givenLength = value.length;
+    this.write();
+  }
+
+  save(): SavedProperty {
+    const { name, leastProgress, mostProgress, isReleased, written } = this;
+    const [givenFrom, givenTo] = [this.#givenFrom, this.#givenTo].map((given) => given && Array.from(given));
+    return {
+      name,
+      leastProgress,
+      mostProgress,
+      isReleased,
+      written,
+      givenFrom,
+      givenTo,
+      from: [...this.#from],
+      to: [...this.#to],
+    };
+  }
+
+  load(saved: SavedProperty): void {
+    ({
+      leastProgress: this.leastProgress,
+      mostProgress: this.mostProgress,
+      isReleased: this.isReleased,
+      written: this.written,
+    } = saved);
+    this.#givenFrom = saved.givenFrom;
+    this.#givenTo = saved.givenTo;
+    this.givenLength = Math.max(saved.givenFrom?.length ?? 0, saved.givenTo?.length ?? 0);
+    this.#from.set(saved.from);
+    this.#to.set(saved.to);
+  }
+
   /** Gives up the numbers that another property with the same key writes. Returns whether it has any left. */
   giveWayTo(_other: TweenedProperty): boolean {
     return false;
@@ -110,8 +169,6 @@ class TransformProperty extends TweenedProperty {
   readonly #node: SceneNode;
   readonly #part: number;
   readonly #offset: number;
-  /** A bit for each of the transform's ten numbers that it writes. */
-  #written: number;
 
   constructor(node: SceneNode, name: string) {
     const axis = AXES.indexOf(name);
@@ -120,12 +177,12 @@ class TransformProperty extends TweenedProperty {
     this.#node = node;
     this.#part = PART_OFFSETS[axis >= 0 ? 'position' : (name as TransformPart)];
     this.#offset = this.#part + Math.max(axis, 0);
-    this.#written = ((1 << this.current.length) - 1) << this.#offset;
+    this.written = ((1 << this.current.length) - 1) << this.#offset;
   }
 
   override giveWayTo(other: TweenedProperty): boolean {
-    if (other instanceof TransformProperty) this.#written &= ~other.#written;
-    return this.#written !== 0;
+    if (other instanceof TransformProperty) this.written &= ~other.written;
+    return this.written !== 0;
   }
 
   protected override toList(value: unknown): unknown {
@@ -144,7 +201,7 @@ class TransformProperty extends TweenedProperty {
     const { local } = node[$page];
     const start = node[$slot] * TRANSFORM_LENGTH;
     for (let index = 0, place = this.#offset; index < current.length; index++, place++) {
-      if ((this.#written & (1 << place)) !== 0) local[start + place] = current[index];
+      if ((this.written & (1 << place)) !== 0) local[start + place] = current[index];
     }
     node[$markMoved](this.#part);
   }

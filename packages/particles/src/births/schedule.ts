@@ -36,6 +36,13 @@ export class Schedule {
     return this.isPlaying && (this.rate > 0 || ratePerDistance > 0 || burstsLeft > 0);
   }
 
+  /** Whether, once it plays, it goes on until it is stopped. With no births yet, it waits for a rate. */
+  get isEndless(): boolean {
+    const { settings, bursts, duration, ratePerDistance } = this.#table.effect;
+    if (duration < Infinity) return settings.loop;
+    return this.rate > 0 || ratePerDistance > 0 || bursts.length === 0;
+  }
+
   /** Takes on the table's effect, after a change. */
   adoptEffect(): void {
     const { settings, bursts } = this.#table.effect;

@@ -30,6 +30,7 @@ export class SimulationState {
 
   /** Never 0, which in a recording stands for a part that was not there. */
   hashPart(part: StatePart): number {
+    if (part.isEmpty) return 0;
     this.#checksum.reset();
     if (part.hash) part.hash(this.#checksum);
     else this.#checksum.add(part.save());
@@ -145,6 +146,7 @@ export class SimulationState {
       if (placement.isUnheld && referenceCount(node) === Number(node.parent !== null)) hold(this.#scope, node);
       return [{ node, placement, parent: placement.parent === null ? null : (found[placement.parent] as SceneNode) }];
     });
+    for (const { name } of data.parts) attempt(() => this.parts.get(name)?.unload?.());
     placeNodes(placed, arrays[data.transforms] as Float64Array, attempt);
     attempt(() => {
       const wanted = new Set(found);
@@ -187,7 +189,9 @@ export class SimulationState {
           "Use that version. A recording's inputs can still be read and played alone.",
       );
     }
-    const extra = [...this.parts.keys()].find((name) => !data.parts.some((part) => part.name === name));
+    const extra = [...this.parts.keys()].find(
+      (name) => name !== 'services' && !data.parts.some((part) => part.name === name),
+    );
     if (extra) throw mismatch(`it lacks the state "${extra}", which is registered here. Remove that first.`);
   }
 

@@ -37,6 +37,10 @@ export interface StatePart<Saved = unknown> {
   readonly version?: string;
   /** Whether all that is below its nodes is state too, as it is below bodies. */
   readonly includesDescendants?: boolean;
+  /** While true it counts in checksums as if it were not registered. */
+  readonly isEmpty?: boolean;
+  /** Comes first in a restore that will load it, before nodes are put back: to undo what it did to other objects. */
+  unload?(): void;
   /** The state. It is copied at once, so it may be the live data. */
   save(): Saved;
   /** Takes over a copy of what was saved, once nodes are back in their places. */

@@ -3,6 +3,7 @@ import { $transforms } from '../keys.js';
 import { Mesh } from '../nodes/mesh.js';
 import type { Scene } from '../nodes/scene.js';
 import type { Resource } from '../resource.js';
+import { defineService } from '../services/service.js';
 import { SphereTree } from '../spatial/sphere-tree.js';
 import { coverRounding, placeSphere, SPHERE_LENGTH } from '../spatial/world-sphere.js';
 import type { PoseStore } from '../transforms/pose-store.js';
@@ -17,7 +18,7 @@ const BUSY_SHARE = 1 / 8;
 /** Building a tree costs about as much as this many walks. */
 const CALM_CASTS = 8;
 
-const indexes = /* @__PURE__ */ new WeakMap<Scene, MeshIndex>();
+const MESH_INDEX = /* @__PURE__ */ defineService('mesh index', (scene) => new MeshIndex(scene[$transforms]));
 /** Primitives that changed after a tree took them in. Their meshes stay out of trees from then on. */
 const restless = /* @__PURE__ */ new WeakSet<Resource>();
 let restlessCount = 0;
@@ -32,8 +33,7 @@ function noteRestless(primitive: Resource): void {
 /** Finds the slots of the meshes that a ray may meet. Returns false if the scene is to be walked instead. */
 export function searchScene(scene: Scene, poses: PoseStore | null, search: TreeSearch): boolean {
   if (scene[$transforms].page.end < FEWEST_NODES) return false;
-  if (!indexes.has(scene)) indexes.set(scene, new MeshIndex(scene[$transforms]));
-  return (indexes.get(scene) as MeshIndex).search(poses, search);
+  return MESH_INDEX.of(scene).search(poses, search);
 }
 
 class MeshIndex {

@@ -1,4 +1,12 @@
-import { type Material, Mesh, type Scene, Texture, type UpcomingFrame } from '@tickwork/scene';
+import {
+  defineService,
+  type Material,
+  Mesh,
+  type Scene,
+  type ServiceKind,
+  Texture,
+  type UpcomingFrame,
+} from '@tickwork/scene';
 import type { QuadBatch } from './quad-batch.js';
 import { DEFAULT_STYLE, Sheet } from './sheet.js';
 import { Sight } from './sight.js';
@@ -89,13 +97,4 @@ export class Stage {
   }
 }
 
-const stages = /* @__PURE__ */ new WeakMap<Scene, Stage>();
-
-export function findStage(scene: Scene): Stage | undefined {
-  return stages.get(scene);
-}
-
-export function stageOf(scene: Scene): Stage {
-  if (!stages.has(scene)) stages.set(scene, new Stage(scene));
-  return stages.get(scene) as Stage;
-}
+export const STAGE: ServiceKind<Stage> = /* @__PURE__ */ defineService('sprite stage', (scene) => new Stage(scene));

@@ -1,6 +1,7 @@
 import { requirePositive } from '@tickwork/core';
 import { defineSchema, property, type Schema } from '@tickwork/scene';
 import { refuse } from '../checks.js';
+import { noteBook } from './known-books.js';
 import { SpriteFrame } from './sprite-frame.js';
 
 /** What a {@link FlipBook} is made with. */
@@ -60,6 +61,7 @@ export class FlipBook {
     );
     this.duration = this.durations.reduce((sum, seconds) => sum + seconds);
     this.loop = PROPERTIES.loop.check(options.loop ?? true);
+    noteBook(this);
   }
 
   /** The index of the frame that is shown after so many seconds of one pass. */

@@ -1,11 +1,11 @@
 import { requireAtLeast, Signal, type TimeState } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import type { Scene } from '@tickwork/scene';
-import { defineSchema, property, type Schema } from '@tickwork/scene';
+import { defineSchema, keptObject, property, type Schema } from '@tickwork/scene';
 import { applyOptions, refuse, requireAlive, requireOneOf } from '../checks.js';
-import { switchClock } from '../clock.js';
+import { ClockSeat } from '../clock.js';
+import { $loadRun, $saveRun, $turn, type FlipBookRun, type FlipBookState } from '../flip-book-state.js';
 import { FlipBook, TIME_TOLERANCE } from '../frames/flip-book.js';
-import { $advanceFrames } from '../keys.js';
+import { findBook, signatureOf } from '../frames/known-books.js';
 import { Sprite, type SpriteOptions } from './sprite.js';
 
 /**
@@ -73,7 +73,9 @@ export class AnimatedSprite extends Sprite {
   #time = 0;
   #speed = 1;
   #clock: FlipBookClock = 'scaled';
-  #tickingIn: Scene | null = null;
+  readonly #seat = new ClockSeat((time) => this.#advanceFrames(time));
+  /** The snapshots' list that it is on. */
+  #listedIn: FlipBookState | null = null;
   #onFinished: Signal<[sprite: AnimatedSprite]> | null = null;
 
   constructor(book: FlipBook | null = null, options?: AnimatedSpriteOptions) {
@@ -126,7 +128,9 @@ export class AnimatedSprite extends Sprite {
     return this.#clock;
   }
   set clock(clock: FlipBookClock) {
+    const former = this.#clock;
     this.#clock = PROPERTIES.clock.check(clock);
+    this.#takeSeat(former);
   }
 
   /** Shows a flip-book from its first frame, unless it is the present one. */
@@ -158,24 +162,73 @@ export class AnimatedSprite extends Sprite {
     return this;
   }
 
-  /** @internal It does not call {@link advance}, since V8 allocates for a double argument. */
-  [$advanceFrames](time: TimeState, isFixedStep: boolean): void {
+  /** @internal */
+  get [$turn](): number {
+    return this.#seat.listIndex;
+  }
+
+  /** @internal */
+  [$saveRun](): FlipBookRun {
+    const book = this.#book;
+    const { clock, paused, time, speed } = this;
+    const [loops, isFinished] = [this.#loops, this.#isFinished];
+    return {
+      book: book && new WeakRef(book),
+      signature: book && signatureOf(book),
+      clock,
+      loops,
+      isFinished,
+      paused,
+      time,
+      speed,
+    };
+  }
+
+  /** @internal */
+  [$loadRun](run: FlipBookRun): void {
+    const { signature, clock, paused, speed, time } = run;
+    if (signature === null) {
+      this.#dropBook();
+    } else {
+      const kept = keptObject(run.book);
+      this.play(kept instanceof FlipBook && signatureOf(kept) === signature ? kept : findBook(signature, this.#book));
+    }
+    this.#loops = run.loops;
+    this.#seat.moveTo(null, 'inSteps');
+    Object.assign(this, { paused, speed, time, clock });
+    this.#isFinished = run.isFinished;
+  }
+
+  /** It does not call {@link advance}, since V8 allocates for a double argument. */
+  #advanceFrames(time: TimeState): void {
     const clock = this.#clock;
-    if (this.paused || !this.playing || clock === 'manual' || isFixedStep !== (clock === 'fixed')) return;
-    const seconds = isFixedStep ? time.fixedDeltaTime : clock === 'real' ? time.unscaledDeltaTime : time.deltaTime;
+    if (this.paused || !this.playing || clock === 'manual') return;
+    const seconds =
+      clock === 'fixed' ? time.fixedDeltaTime : clock === 'real' ? time.unscaledDeltaTime : time.deltaTime;
     this.#time += seconds * this.#speed;
     this.#showAndFinish();
   }
 
   protected override onPlaced(): void {
     super.onPlaced();
-    this.#tickingIn = switchClock(this, this.#tickingIn, this.scene);
+    this.#takeSeat(this.#clock);
   }
 
   protected override onDispose(): void {
+    this.#listedIn?.sprites.delete(this);
     this.#releaseBook();
     this.#onFinished?.destroy();
     super.onDispose();
+  }
+
+  #takeSeat(formerClock: FlipBookClock): void {
+    const isFixed = this.#clock === 'fixed';
+    const clock = this.#seat.moveTo(this.scene, isFixed ? 'inSteps' : 'inFrames');
+    const state = isFixed ? (clock?.state ?? this.#listedIn) : null;
+    if (state === this.#listedIn) return;
+    this.#listedIn?.sprites.delete(this);
+    state?.sprites.set(this, { ...this[$saveRun](), clock: formerClock });
+    this.#listedIn = state;
   }
 
   #showAndFinish(): void {

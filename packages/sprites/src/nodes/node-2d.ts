@@ -17,7 +17,7 @@ import type { Painter } from '../drawing/painter.js';
 import type { QuadBatch } from '../drawing/quad-batch.js';
 import type { Sheet } from '../drawing/sheet.js';
 import type { Sight } from '../drawing/sight.js';
-import { stageOf } from '../drawing/stage.js';
+import { STAGE } from '../drawing/stage.js';
 import { rectangleProperty } from '../frames/frame-properties.js';
 import {
   $adaptToSight,
@@ -186,7 +186,7 @@ export class Node2D extends SceneNode {
     if (scene === null || scene.disposed) return null;
     let ancestor = this.parent;
     while (ancestor !== null && !(ancestor instanceof Node2D)) ancestor = ancestor.parent;
-    return ancestor?.[$paintSheet] ?? stageOf(scene).looseSheet;
+    return ancestor?.[$paintSheet] ?? STAGE.of(scene).looseSheet;
   }
 
   protected override onPlaced(): void {

@@ -1,7 +1,7 @@
 import type { PropertyOptions } from '@tickwork/scene';
 import { assignOptions, defineSchema, property, type Schema, type Values } from '@tickwork/scene';
 import { Sheet, type SheetStyle } from '../drawing/sheet.js';
-import { stageOf } from '../drawing/stage.js';
+import { STAGE } from '../drawing/stage.js';
 import { $findSheet, $paintSheet, $style } from '../keys.js';
 import { Node2D, type Node2DOptions } from './node-2d.js';
 
@@ -79,6 +79,8 @@ export class SpriteLayer extends Node2D {
     const { scene, [$paintSheet]: sheet } = this;
     if (sheet !== null && sheet.stage.scene === scene) return sheet;
     sheet?.stage.close(sheet);
-    return scene === null || scene.disposed ? null : stageOf(scene).open(new Sheet(stageOf(scene), this, this[$style]));
+    return scene === null || scene.disposed
+      ? null
+      : STAGE.of(scene).open(new Sheet(STAGE.of(scene), this, this[$style]));
   }
 }

@@ -1,15 +1,14 @@
 import type { TimeState } from '@tickwork/core';
-import type { Scene, SceneNode, Texture } from '@tickwork/scene';
+import type { SceneNode, Texture } from '@tickwork/scene';
 import { defineSchema, property, type Schema } from '@tickwork/scene';
 import { requireAlive } from '../checks.js';
-import { switchClock } from '../clock.js';
+import { ClockSeat } from '../clock.js';
 import type { Sight } from '../drawing/sight.js';
 import type { FlipBook } from '../frames/flip-book.js';
 import type { SpriteFrame } from '../frames/sprite-frame.js';
 import {
   $adaptToSight,
   $adopt,
-  $advanceFrames,
   $offset,
   $parallax,
   $repaintQuads,
@@ -47,7 +46,7 @@ export class MapLayer extends Node2D {
   readonly #textures = new Set<Texture>();
   readonly #shownFrames = new Map<FlipBook, SpriteFrame>();
   #time = 0;
-  #tickingIn: Scene | null = null;
+  readonly #seat = new ClockSeat((time) => this.#advanceFrames(time));
 
   /** @internal */
   override [$adaptToSight](sight: Sight): void {
@@ -66,9 +65,8 @@ export class MapLayer extends Node2D {
     this[$repaintQuads]();
   }
 
-  /** @internal */
-  [$advanceFrames](time: TimeState, isFixedStep: boolean): void {
-    if (isFixedStep || this.#shownFrames.size === 0) return;
+  #advanceFrames(time: TimeState): void {
+    if (this.#shownFrames.size === 0) return;
     this.#time += time.deltaTime;
     for (const book of this.#shownFrames.keys()) {
       const frame = book.frames[book.indexAt(this.#time % book.duration)];
@@ -99,7 +97,7 @@ export class MapLayer extends Node2D {
 
   protected override onPlaced(): void {
     super.onPlaced();
-    this.#tickingIn = switchClock(this, this.#tickingIn, this.scene);
+    this.#seat.moveTo(this.scene, 'inFrames');
   }
 
   protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {

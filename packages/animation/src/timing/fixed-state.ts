@@ -1,0 +1,123 @@
+// The part of snapshots that covers a scene's tweens and players on the fixed clock. In the process that took a snapshot
+// each is found as itself. In another, one that was set up alike stands in for it, or else it is made anew.
+import { type Keep, type Kept, keptObject, type SceneNode, type ServiceState } from '@tickwork/scene';
+import { attemptEach } from '@tickwork/scene/internal';
+import type { Ticker } from './ticker.js';
+
+/** What is saved of every animation. */
+export interface SavedRun {
+  kind: string;
+  self: Kept<FixedAnimation>;
+  owner: SceneNode | WeakRef<SceneNode> | null;
+}
+
+/** A tween or a player, as snapshots see it. */
+export interface FixedAnimation<Run extends SavedRun = SavedRun> {
+  readonly ticker: Ticker | null;
+  saveRun(keep: Keep): Omit<Run, 'self' | 'owner'>;
+  /** All that decides how it goes on, for a checksum. Null if it is idle. */
+  describeRun(): unknown[] | null;
+  /** Whether it can stand in for one that was saved with the same owner. */
+  isLike(run: Run): boolean;
+  /** Lets go of what it moves, until it is loaded or abandoned. */
+  unloadRun(): void;
+  loadRun(run: Run): void;
+  /** Follows a restore to a moment before it was on the fixed clock of this scene. */
+  abandonRun(step: number): void;
+}
+
+/** By kind, how to make an animation that this process lacks. Each class adds its own, so a program carries only those. */
+export const revivers: Record<string, (run: never, owner: SceneNode) => FixedAnimation | null> = {};
+
+export const keepWeakly: Keep = (target) => new WeakRef(target);
+export const keepInProcess: Keep = (target) => ({ target });
+
+interface Saved {
+  runs: SavedRun[];
+  tweened: unknown;
+}
+
+export class FixedState implements ServiceState<Saved> {
+  /** One whose owner leaves the scene stays, since that may come back. */
+  readonly members: Set<FixedAnimation> = new Set();
+  /** What tweens have moved, from the first tween on. */
+  tweened: ServiceState | null = null;
+  /** Set by the tweens' module. */
+  static createTweened: (() => ServiceState) | null = null;
+
+  get isEmpty(): boolean {
+    for (const member of this.members) if (isInScene(member) && member.describeRun() !== null) return false;
+    return true;
+  }
+
+  save(keep: Keep): Saved | null {
+    if (this.members.size === 0 && this.tweened === null) return null;
+    const runs = this.#inOrder().map((member): SavedRun => {
+      const { owner } = member.ticker as Ticker;
+      // Whether a node that has left is disposed yet depends on the frame rate, so nothing may depend on finding it.
+      const run = member.saveRun(owner.inScene ? keep : keepWeakly);
+      return { ...run, self: new WeakRef(member), owner: owner.inScene ? owner : new WeakRef(owner) };
+    });
+    return { runs, tweened: this.tweened?.save(keep) ?? null };
+  }
+
+  unload(): void {
+    attemptEach([...this.members], (member) => member.unloadRun());
+    this.tweened?.unload?.();
+  }
+
+  load(saved: Saved | null, step: number): void {
+    const found = this.#find(saved?.runs ?? []);
+    const kept = new Set(found.map(({ member }) => member));
+    if (saved?.tweened) this.tweened ??= FixedState.createTweened?.() ?? null;
+    const work = [
+      ...[...this.members].filter((member) => !kept.has(member)).map((member) => () => member.abandonRun(step)),
+      () => this.tweened?.load(saved?.tweened ?? null, step),
+      ...found.map(({ run, owner, member }) => () => {
+        const loaded = member ?? revivers[run.kind](run as never, owner);
+        loaded?.loadRun(run);
+        loaded?.ticker?.takeLastTurn();
+      }),
+    ];
+    attemptEach(work, (task) => task());
+  }
+
+  hash(checksum: { add(value: unknown): void }): void {
+    for (const member of this.#inOrder()) {
+      const description = isInScene(member) ? member.describeRun() : null;
+      if (description !== null) checksum.add(description);
+    }
+  }
+
+  /** As they take their turns in a step, after those that rest. */
+  #inOrder(): FixedAnimation[] {
+    return [...this.members].sort(
+      (one, other) => (one.ticker as Ticker).listIndex - (other.ticker as Ticker).listIndex,
+    );
+  }
+
+  #find(runs: readonly SavedRun[]): { run: SavedRun; owner: SceneNode; member: FixedAnimation | undefined }[] {
+    const found = runs.flatMap((run) => {
+      const owner = run.owner instanceof WeakRef ? keptObject(run.owner) : run.owner;
+      if (!owner || owner.disposed) return [];
+      const self = keptObject(run.self);
+      return { run, owner, member: self?.ticker?.owner === owner && self.isLike(run) ? self : undefined };
+    });
+    if (found.every(({ member }) => member)) return found;
+    const taken = new Set(found.map(({ member }) => member));
+    const spares = new Map<SceneNode, FixedAnimation[]>();
+    for (const member of this.members) {
+      const { owner } = member.ticker as Ticker;
+      if (!spares.has(owner)) spares.set(owner, []);
+      if (!taken.has(member)) spares.get(owner)?.push(member);
+    }
+    for (const entry of found) {
+      const own = entry.member ? [] : (spares.get(entry.owner) ?? []);
+      const index = own.findIndex((member) => member.isLike(entry.run));
+      if (index >= 0) [entry.member] = own.splice(index, 1);
+    }
+    return found;
+  }
+}
+
+const isInScene = ({ ticker }: FixedAnimation): boolean => ticker?.owner.inScene === true;

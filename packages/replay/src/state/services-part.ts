@@ -1,0 +1,59 @@
+import { TickworkError, type TimeState } from '@tickwork/core';
+import { type Keep, type Scene, type ServiceState, serviceKinds } from '@tickwork/scene';
+import { byName } from '../data/checksum.js';
+import { Reference } from '../data/packing.js';
+import type { StatePart } from './state-part.js';
+
+const keep: Keep = (target) => new Reference(target);
+
+/** All of a scene's services as one part, which is there from the start, so that it covers those that are made later. */
+export function createServicesPart(scene: Scene, time: TimeState): StatePart<Map<string, unknown>> {
+  const list = (): [string, ServiceState][] => {
+    const states: [string, ServiceState][] = [];
+    for (const [name, kind] of serviceKinds) {
+      const state = kind.find(scene)?.state;
+      if (state) states.push([name, state]);
+    }
+    return states.sort(byName);
+  };
+  return {
+    get isEmpty(): boolean {
+      return list().every(([, state]) => state.isEmpty);
+    },
+    save: () =>
+      new Map(
+        list()
+          .map(([name, state]): [string, unknown] => [name, state.save(keep)])
+          .filter(([, saved]) => saved !== null),
+      ),
+    unload(): void {
+      for (const [, state] of list()) state.unload?.();
+    },
+    load(saved): void {
+      for (const name of saved.keys()) serviceKinds.get(name)?.of(scene);
+      const failures: unknown[] = [];
+      for (const [name, state] of list()) {
+        try {
+          state.load(saved.get(name) ?? null, time.simulationStep);
+        } catch (error) {
+          failures.push(error);
+        }
+      }
+      if (failures.length > 0) throw failures[0];
+      const missing = [...saved.keys()].find((name) => !serviceKinds.has(name));
+      if (missing === undefined) return;
+      throw new TickworkError(
+        'SNAPSHOT_MISMATCH',
+        `it has the service "${missing}". Import the code that defines that.`,
+      );
+    },
+    hash(checksum): void {
+      for (const [name, state] of list()) {
+        if (state.isEmpty) continue;
+        checksum.add(name);
+        if (state.hash) state.hash(checksum);
+        else checksum.add(state.save(keep));
+      }
+    },
+  };
+}

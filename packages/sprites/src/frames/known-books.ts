@@ -1,0 +1,33 @@
+// Flip-books never change, so another process finds one among its own by what it shows.
+import { TickworkError } from '@tickwork/core';
+import type { FlipBook } from './flip-book.js';
+
+let books: WeakRef<FlipBook>[] = [];
+let pruneAt = 64;
+const signatures = /* @__PURE__ */ new WeakMap<FlipBook, string>();
+
+export function noteBook(book: FlipBook): void {
+  if (books.push(new WeakRef(book)) < pruneAt) return;
+  books = books.filter((known) => known.deref());
+  pruneAt = 64 + books.length * 2;
+}
+
+/** It leaves out the durations, which a later version of a game may tune. */
+export function signatureOf(book: FlipBook): string {
+  if (!signatures.has(book)) {
+    const frames = book.frames.map(({ name, region }) => name || `${region.x},${region.y}`);
+    signatures.set(book, `"${book.name}" of ${frames.join(' ')}${book.loop ? '' : ', once'}`);
+  }
+  return signatures.get(book) as string;
+}
+
+/** Among like ones, as the same sheet in two colours has, it takes that which is on the texture of `present`. */
+export function findBook(signature: string, present: FlipBook | null): FlipBook {
+  if (present && signatureOf(present) === signature) return present;
+  const alike = books
+    .flatMap((known) => known.deref() ?? [])
+    .filter((book) => !book.frames[0].texture.disposed && signatureOf(book) === signature);
+  const book = alike.find(({ frames }) => frames[0].texture === present?.frames[0].texture) ?? alike.at(-1);
+  if (book) return book;
+  throw new TickworkError('UNFINDABLE_OBJECT', `replay.restore: there is no flip-book ${signature}. Load it first.`);
+}
