@@ -44,6 +44,9 @@ export class Application<
   World extends ApplicationWorld | null = ApplicationWorld | null,
   Assets extends object | null = object | null,
 > extends EventEmitter<FrameEvents> {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** What views show by default. Its `systems` run at `PRIORITY_SCENE` among the application's, which holds it. */
   readonly scene: Scene = new Scene();
   /** The systems of every frame. They are destroyed with the application. */

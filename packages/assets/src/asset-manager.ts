@@ -36,6 +36,9 @@ export const ASSETS: Capability<AssetManager> = /* @__PURE__ */ defineCapability
  * the caller's own, while the bytes behind one URL exist once for as long as anything uses them.
  */
 export class AssetManager {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** What a file may ask for. */
   readonly limits: Readonly<AssetLimits>;
 

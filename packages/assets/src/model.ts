@@ -41,6 +41,9 @@ export interface ModelParts
 
 /** A loaded glTF file, from which any number of instances are made. It is counted, and holds all that it lists. */
 export class Model extends Resource {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The URL or path that it came from. */
   readonly url: string;
   /** What the file says about itself. */

@@ -15,6 +15,9 @@ export interface AudioBusOptions {
 
 /** A group of sounds with one volume, such as the music or the effects. Make one with `audio.createBus`. */
 export class AudioBus {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** Unique in its mixer. */
   readonly name: string;
   /** The bus that it plays into; null for the master. */

@@ -15,6 +15,9 @@ export interface AudioSamples {
  * a scope or a node. When it is disposed, its sounds stop.
  */
 export class AudioClip extends Resource {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** Its length in seconds. A file is not decoded where there is no Web Audio, and its length is then 0. */
   readonly duration: number;
 

@@ -42,6 +42,9 @@ export interface AudioMixerOptions {
 
 /** The plugin that plays sound. Where there is no Web Audio, every call works and nothing is heard. */
 export class AudioMixer implements Plugin {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The plugin's name. */
   readonly name = 'audio';
   /** The bus that all others play into. */

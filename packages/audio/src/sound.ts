@@ -16,6 +16,9 @@ const PATIENCE = 300;
 
 /** One playing of a clip or a stream. It needs no disposing, and once it has stopped its methods do nothing. */
 export class Sound {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The bus that it plays into. */
   readonly bus: AudioBus;
   /** What it plays; null for a stream. */

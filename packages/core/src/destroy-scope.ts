@@ -15,6 +15,9 @@ export function destructorOf(item: unknown): (() => unknown) | undefined {
 
 /** Collects things to clean up together, and destroys them last first. Scopes nest: track one in another. */
 export class DestroyScope {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   readonly #items = new Set<Destroyable>();
   #destroyed = false;
 

@@ -30,6 +30,9 @@ const placements = /* @__PURE__ */ new WeakMap<HTMLElement, string>();
 
 /** The plugin that lets fingers drive a player's actions, through a stick that follows the thumb, and buttons. */
 export class TouchControls<Buttons extends string, Axes extends string, Vectors extends string> implements Plugin {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** Names it as a plugin. */
   readonly name: string = 'touch-controls';
   /** It needs the `Input` plugin. */

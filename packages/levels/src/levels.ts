@@ -55,6 +55,9 @@ const REPLAY = /* @__PURE__ */ defineCapability<Replay>('replay');
 
 /** The plugin that builds a level while another runs, swaps the two between frames, and frees the old one. */
 export class Levels<Name extends string = string> implements Plugin {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** Names it as a plugin. */
   readonly name: string = 'levels';
   /** It tells replay, if that is there, of each swap. */

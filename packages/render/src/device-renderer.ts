@@ -14,6 +14,9 @@ import type { FrameCounts, Renderer, RendererInitializeOptions, RendererOptions,
  * itself and uploads the scene again.
  */
 export abstract class DeviceRenderer implements Renderer {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   readonly #faults = new Faults(() => this.#redrawSoon());
 
   abstract readonly backend: string;

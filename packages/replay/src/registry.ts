@@ -5,9 +5,10 @@ import { copyData } from './data/packing.js';
 import { Random } from './deterministic/random.js';
 import { StepSchedule, type Steps } from './deterministic/step-schedule.js';
 import { type Command, Inputs, type ReplayInput } from './playback/inputs.js';
+import { hashPart } from './state/hashing.js';
 import { createSavedPool, type ReplayPoolOptions } from './state/saved-pool.js';
 import { SimulationState } from './state/simulation-state.js';
-import { createNodePart, createObjectPart, type StatePart } from './state/state-part.js';
+import { createNodePart, ObjectPart, type StatePart } from './state/state-part.js';
 
 /** For plugins: where to register inputs and state. Declare an optional dependency on the plugin `replay`. */
 export const REPLAY: Capability<ReplayRegistry> = /* @__PURE__ */ defineCapability('replay');
@@ -41,6 +42,9 @@ export class ReplayCore {
 
 /** The half of {@link Replay} through which games and plugins say what goes into a simulation and what it consists of. */
 export abstract class ReplayRegistry {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The simulation's random numbers, which snapshots and checksums cover. Draw them only in fixed steps and set-up. */
   readonly random: Random;
   /** Timers and behaviours that keep to fixed steps. */
@@ -53,6 +57,9 @@ export abstract class ReplayRegistry {
     this.random = new Random(seed);
     this.steps = core.schedule;
     this.addState('random', this.random);
+    const hashRandom = (): number => hashPart('random', this.random)[0][1];
+    const undrawn = hashRandom();
+    core.state.drawsSoFar = () => (hashRandom() === undrawn ? 0 : hashRandom());
     this.addState('steps', core.schedule);
   }
 
@@ -82,7 +89,7 @@ export abstract class ReplayRegistry {
 
   /** Like {@link addState}, for the properties of an object or the contents of an array, a map or a set. */
   addObject(name: string, target: object): () => void {
-    return this.addState(name, createObjectPart('replay.addObject', target));
+    return this.addState(name, new ObjectPart('replay.addObject', target));
   }
 
   /** Like {@link addState}, for the place of a node that has no body, and that only fixed steps move. */

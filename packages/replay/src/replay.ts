@@ -15,7 +15,7 @@ import {
 } from '@tickwork/core';
 import { POSES, type PoseBlends, restoreBlends, SCENE, saveBlends } from '@tickwork/scene';
 import { refuse, requireFunction, requireInteger } from './checks.js';
-import { copyData } from './data/packing.js';
+import { copyData, services } from './data/packing.js';
 import { type Corrections, planInputs, readInputs, requireInputs, type StepInputs } from './playback/corrections.js';
 import { type Divergence, Player } from './playback/player.js';
 import { Recorder } from './playback/recorder.js';
@@ -130,6 +130,7 @@ export class Replay extends ReplayRegistry implements Plugin {
     if (scene) this.addState('services', createServicesPart(scene, scheduler.time));
     this.#scheduler = scheduler;
     core.time = scheduler.time;
+    services.add(core.time);
     core.state.directory.scene = scene;
     core.state.poses = context.get(POSES) ?? null;
     context.provide(REPLAY, this);
@@ -162,12 +163,12 @@ export class Replay extends ReplayRegistry implements Plugin {
    */
   markStart(): void {
     this.#requireBetweenSteps('replay.markStart');
-    this.#core.state.markStart('replay.markStart');
+    this.#core.state.markStart();
   }
 
   /** Copies the whole state. The snapshot holds the nodes that it refers to, so dispose it when you are done. */
   snapshot(): Snapshot {
-    return this.#capture('replay.snapshot', this.#requireBetweenSteps('replay.snapshot', true));
+    return this.#capture(this.#requireBetweenSteps('replay.snapshot', true));
   }
 
   /** Goes back, or forward, to a snapshot, and ends any playback. One that does not suit is refused unapplied. */
@@ -241,7 +242,7 @@ export class Replay extends ReplayRegistry implements Plugin {
 
   /** Starts to record from the present state, and ends any playback. */
   record(): void {
-    const start = this.#capture('replay.record', this.#requireNotRecording('replay.record'));
+    const start = this.#capture(this.#requireNotRecording('replay.record'));
     this.stopPlaying();
     this.#recorder = new Recorder(this.#core.state, this.#core.inputs, start, this.#moment);
   }
@@ -276,7 +277,9 @@ export class Replay extends ReplayRegistry implements Plugin {
     this.stopPlaying();
     if (restore) this.#scheduler?.resimulate(restore);
     const wayBack = this.#transitions.wayBack(inputs.firstStep, cues);
-    const player = new Player(inputs, recording, this.#capture(call, time), this.#keyframeInterval, cues, wayBack);
+    const player = new Player(inputs, recording, this.#capture(time), this.#keyframeInterval, cues, wayBack);
+    // A transition ends its nodes, and a seek may then have to find them anew.
+    if (cues.length > 0) player.start.toSave(call);
     this.#player = player;
     this.#isPlaying = inputs.lastStep > inputs.firstStep;
     this.#check(player);
@@ -336,9 +339,9 @@ export class Replay extends ReplayRegistry implements Plugin {
     this.#transitions.release();
   }
 
-  #capture(call: string, time: TimeState): Snapshot {
+  #capture(time: TimeState): Snapshot {
     const { state } = this.#core;
-    const snapshot = state.capture(call, time);
+    const snapshot = state.capture(time);
     this.#notes.set(snapshot, { moment: this.#moment, blends: state.poses && saveBlends(state.poses) });
     return snapshot;
   }
@@ -368,7 +371,7 @@ export class Replay extends ReplayRegistry implements Plugin {
       );
     }
     return () => {
-      this.#recorder = new Recorder(this.#core.state, this.#core.inputs, this.#capture(call, time), this.#moment);
+      this.#recorder = new Recorder(this.#core.state, this.#core.inputs, this.#capture(time), this.#moment);
       recorder.dispose();
     };
   }
@@ -380,7 +383,7 @@ export class Replay extends ReplayRegistry implements Plugin {
   #beginStep(time: TimeState): void {
     const { state, inputs } = this.#core;
     const player = this.#player;
-    if (state.directory.startSignature === null) state.markStart('Replay');
+    if (state.setUp === null) state.markStart();
     if (player !== null) {
       this.#isPlaying &&= time.simulationStep <= player.inputs.lastStep;
       player.isOnTrack &&= this.#isPlaying;
@@ -395,7 +398,7 @@ export class Replay extends ReplayRegistry implements Plugin {
     const player = this.#isPlaying ? this.#player : null;
     this.#moment = ++this.#momentCount;
     this.#recorder?.endStep(step, this.#moment);
-    if (player?.isKeyframeDue(step)) player.addKeyframe(this.#capture('replay.play', time));
+    if (player?.isKeyframeDue(step)) player.addKeyframe(this.#capture(time));
     const hasEnded = player !== null && step === player.inputs.lastStep;
     if (hasEnded) this.#isPlaying = false;
     if (player) this.#check(player);
@@ -419,7 +422,7 @@ export class Replay extends ReplayRegistry implements Plugin {
       await this.#transitions.perform(cue, isWanted);
       if (!isWanted()) return;
       then();
-      player.beginAgain(this.#capture('replay.play', scheduler.time));
+      player.beginAgain(this.#capture(scheduler.time));
       player.transition = null;
       scheduler.waiting = false;
       this.#followCue(player);

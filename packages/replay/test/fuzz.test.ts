@@ -36,6 +36,11 @@ async function recordGame() {
   const game = await startGame();
   const { replay, scene, run } = game;
   const state = { big: 1n, odd: [Number.NaN, undefined], map: new Map([[1, new Set([2])]]), bytes: new Uint8Array(3) };
+  class Purse {
+    coins = [1];
+  }
+  replay.define('Purse', Purse);
+  Object.assign(state, { self: state, day: new Date(0) });
   replay.addObject('state', state);
   replay.addNode('hero', scene.add(new SceneNode({ name: 'hero' })));
   replay.addInput('stick', () => [replay.step, { x: 1 }]);
@@ -47,6 +52,7 @@ async function recordGame() {
   const spawn = replay.createSpawner('crate', (_size) => new SceneNode());
   run(1);
   state.crate = shelf.add(spawn(2));
+  state.purse = new Purse();
   replay.steps.every(0.02, tick);
   replay.steps.start(wind);
   replay.record();
@@ -92,7 +98,7 @@ test('a recording with mutated contents plays, or is refused with its place', as
 test('a fault is named by its section and place', async () => {
   const { file, play } = await recordGame();
   const { json } = split(file)[2];
-  const node = json.value.references.findIndex(({ locator }) => locator.sceneryName);
+  const node = json.value.references.findIndex(({ name }) => name === 'shelf');
   const cycle = withValue(json, `/value/references/${node}/placement/parent`, node);
   expect(() => play(rewrite(file, 2, { json: cycle }))).toThrow(`SNAP section is malformed: /references/${node} `);
   const huge = withValue(json, '/arrays/0/1', 2 ** 40);
@@ -104,7 +110,7 @@ test('a fault is named by its section and place', async () => {
 test('a node that is listed again as its own child is refused', async () => {
   const { file, play } = await recordGame();
   const { json } = split(file)[2];
-  const hero = json.value.references.findIndex(({ label }) => label.includes('hero'));
+  const hero = json.value.references.findIndex(({ name }) => name === 'hero');
   json.value.references.push(withValue(json.value.references[hero], '/placement/parent', hero));
   expect(() => play(rewrite(file, 2, { json }))).toThrow('lists one node twice');
 });

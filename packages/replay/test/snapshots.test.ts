@@ -67,10 +67,9 @@ describe('registered state', () => {
     replay.addObject('game', game);
     expect(() => replay.addObject('game', {})).toThrow(withCode('DUPLICATE_NAME'));
     expect(() => replay.addState('half', { save() {} })).toThrow(withCode('INVALID_ARGUMENT'));
-    for (const bad of [game, Symbol('tag'), new Date(0)]) {
-      game.bad = bad;
-      expect(() => replay.snapshot()).toThrow(withCode('INVALID_STATE'));
-    }
+    replay.markStart();
+    game.bad = Symbol('tag');
+    expect(() => replay.snapshot().toBytes()).toThrow(/game\.bad/);
   });
 
   test('may refer to nodes, which get their parents, order, transforms and visibility back', async () => {
@@ -250,8 +249,7 @@ describe('in another process', () => {
     ],
     ['no physics', {}, () => {}, 'SNAPSHOT_MISMATCH', /"physics"/],
     ['another step length', { ...PHYSICS, fixedTimeStep: 0.1 }, () => {}, 'SNAPSHOT_MISMATCH', /fixedTimeStep/],
-    ['more state', PHYSICS, ({ replay }) => replay.addObject('more', {}), 'SNAPSHOT_MISMATCH', /"more"/],
-    ['another set-up', PHYSICS, ({ box }) => box(0, 1), 'SNAPSHOT_MISMATCH', /set up differently/],
+    ['another set-up', PHYSICS, ({ scene }) => (scene.firstChild.name = 'ground'), 'SNAPSHOT_MISMATCH', /set up differently/],
   ])('a snapshot is refused, unapplied, by a game with %s', async (_, options, setUp, code, message) => {
     const original = await startGame(PHYSICS);
     original.run(3);

@@ -34,6 +34,9 @@ export let renameCount = 0;
 
 /** Keyframes for any number of nodes. It is counted, and has no state of play, so any number of players share it. */
 export class AnimationClip extends Disposable {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** In seconds. */
   readonly duration: number;
   /** Yours to use. A loaded clip has its `extras` here. */

@@ -13,6 +13,9 @@ const FEW = 128;
 
 /** The clips of a character, which all its copies share. It is counted, and holds its clips. */
 export class AnimationSet extends Disposable implements Iterable<AnimationClip> {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** For messages. */
   name = '';
 

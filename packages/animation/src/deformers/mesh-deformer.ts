@@ -55,6 +55,9 @@ let sharedMatrices = /* @__PURE__ */ new Float32Array(WORLD_LENGTH);
 
 /** Skinning and morph targets on the GPU. {@link deformMesh} makes one. */
 export class MeshDeformer extends Disposable implements Deformer {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The joints, if the mesh is skinned. */
   readonly skeleton: Skeleton | null;
   /** The weights, if the mesh has morph targets. */

@@ -16,6 +16,9 @@ const worldRows = /* @__PURE__ */ new Float32Array(WORLD_LENGTH);
  * alone place the mesh, whose own transform is ignored. Meshes that share a skeleton share its work in each frame.
  */
 export class Skeleton {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The nodes that a primitive's `joints` attribute counts through. */
   readonly joints: readonly SceneNode[];
 

@@ -8,6 +8,9 @@ export type SignalListener<Args extends unknown[]> = (...args: Args) => void;
  * dispatch, a removed listener is skipped at once and an added one waits for the next dispatch.
  */
 export class Signal<Args extends unknown[] = []> {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   readonly #list = new ListenerList<SignalListener<Args>>();
   readonly #byListener = new Map<SignalListener<Args>, Subscription<SignalListener<Args>>>();
   #destroyed = false;

@@ -24,6 +24,9 @@ function requireWhole(call: string, name: string, value: number, least: number):
 
 /** Turns elapsed time into fixed steps and one update per frame. It reads no clock: the caller passes time in. */
 export class Scheduler {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The length of a fixed step in seconds. */
   readonly fixedTimeStep: number;
   /** The most fixed steps that one frame runs. */

@@ -52,6 +52,9 @@ function createRegistration(system: System, options: SystemRegistrationOptions):
  * no `before` or `after` holds back. Inside a frame, additions wait for its end and removals stop a system at once.
  */
 export class SystemRegistry {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** Fires when a system has entered. */
   readonly onAdd: Signal<[system: System]> = new Signal();
   /** Fires when a removed system has left. */

@@ -84,6 +84,9 @@ function createParts(panel: HTMLElement): Part[] {
  * `app.systems.add(new StatsOverlay({ stats: app.stats }))`. A dash stands for what is not measured.
  */
 export class StatsOverlay implements System {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The system's name in messages. */
   readonly name: string = 'StatsOverlay';
   /** Runs at `PRIORITY_OVERLAY`. */

@@ -6,6 +6,9 @@ const SAMPLERS = { buttons: ButtonSampler, axes: AxisSampler, vectors: VectorSam
 
 /** One action of one player, at both paces. */
 export class Action {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   readonly step: Sampler;
   readonly frame: Sampler;
   /** Controls that no device has, through which code drives the action. A button uses only x. */

@@ -20,6 +20,9 @@ export type Rebinding<Buttons extends string, Axes extends string, Vectors exten
 
 /** One person's actions, bindings and gamepad. The `Input` plugin is itself the first player. */
 export class InputPlayer<Buttons extends string = never, Axes extends string = never, Vectors extends string = never> {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The actions as the current fixed step sees them. The simulation reads these, and replay records them. */
   readonly step: ActionStates<Buttons, Axes, Vectors>;
   /** The actions as the current frame sees them, also while paused: for menus and cameras. */

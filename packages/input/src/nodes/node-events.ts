@@ -65,6 +65,9 @@ const NOTHING: Sight = { view: null, hit: null };
  * meshes in it, and a mesh in front hides those behind it. While no node is listened to, it picks nothing.
  */
 export class NodeEvents implements Plugin {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** Names it as a plugin. */
   readonly name: string = 'node-events';
   /** It needs the `Input` plugin. */

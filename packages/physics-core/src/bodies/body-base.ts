@@ -18,6 +18,9 @@ export let simulationOf: (body: object) => Simulation;
 
 /** What bodies have in any dimension: their life, their settings and their events. */
 export abstract class BodyBase<Other, JointType, Settings extends BodySettings, Collider> {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   readonly #simulation: Simulation;
   readonly #record: BodyRecord;
 

@@ -50,6 +50,9 @@ export function changeMotor(simulation: Simulation, joint: JointRecord, motor: J
 
 /** What joints have in any dimension. */
 export abstract class JointBase<Body, Type extends string> {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   readonly #simulation: Simulation;
   readonly #record: JointRecord;
 

@@ -10,6 +10,9 @@ import { hashWorld, loadWorld, saveWorld, type WorldState } from './world-state.
 
 /** What worlds have in any dimension: their life, their place in the frame, their events and their state. */
 export abstract class WorldBase<BodyType> extends Disposable implements System {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** Names it as a system. */
   readonly name: string = 'physics';
   /** Its place among the systems. */
@@ -38,6 +41,7 @@ export abstract class WorldBase<BodyType> extends Disposable implements System {
     };
     this.state = {
       version: core.version,
+      includesDescendants: true,
       save: () => saveWorld(betweenSteps(`${this.#name}.state.save`)),
       load: (saved) => {
         loadWorld(betweenSteps(`${this.#name}.state.load`), saved as Parameters<typeof loadWorld>[1]);

@@ -22,6 +22,8 @@ import type { Simulation } from './simulation.js';
 export interface WorldState {
   /** Names the solver build, whose snapshots no other build can read. */
   readonly version: string;
+  /** Colliders are fitted to the meshes below bodies, so those are state too. */
+  readonly includesDescendants: true;
   /** The state as data and references to nodes. It shares live data, so it must be copied before the next change. */
   save(): unknown;
   /** Takes over a copy of a saved state, whose nodes are back in their places. */

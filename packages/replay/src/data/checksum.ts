@@ -1,4 +1,4 @@
-import { isPlainObject, isTypedArray, requireShallow } from './packing.js';
+import { DEEPEST, isPlainObject, isTypedArray, Reference, services } from './packing.js';
 
 const bits = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
 
@@ -9,10 +9,22 @@ const LIST = 3;
 const RECORD = 4;
 const REFERENCE = 5;
 const END = 6;
+const REPEAT = 7;
+
+/** Data is hashed as a tree, so that it makes no difference what is shared, unless that would take this many lists. */
+const LARGEST_TREE = 1 << 20;
+
+const isCollection = (value: unknown): value is object =>
+  Array.isArray(value) || isPlainObject(value) || value instanceof Map || value instanceof Set;
 
 /** A running 32-bit hash of values, the same on every platform. It finds accidents, not forgeries. */
 export class Checksum {
   readonly #state = new Int32Array(1);
+  readonly #ancestors: object[] = [];
+  readonly #met: object[] = [];
+  #budget = 0;
+  /** Is told of each node, function and instance, which {@link add} counts only by its being there. @internal */
+  onReference: ((target: object) => void) | null = null;
 
   /** The hash of all that has been added. */
   get value(): number {
@@ -22,9 +34,17 @@ export class Checksum {
     return (hash ^ (hash >>> 16)) >>> 0;
   }
 
-  /** Adds any state. Numbers count to their last bit; nodes, functions and class instances only by being there. */
+  /** Adds any state. Numbers count to their last bit. In a part's `hash`, so do the fields of instances and nodes. */
   add(value: unknown): void {
-    this.#add(value, 0);
+    const before = this.#state[0];
+    this.#budget = LARGEST_TREE;
+    if (!this.#addTree(value)) {
+      this.#state[0] = before;
+      this.#ancestors.length = 0;
+      this.#met.length = 0;
+      this.#addGraph(value);
+    }
+    if (this.#met.length > 0) for (const target of this.#met.splice(0)) this.onReference?.(target);
   }
 
   /** Starts again. */
@@ -32,8 +52,48 @@ export class Checksum {
     this.#state[0] = 0;
   }
 
-  #add(value: unknown, depth: number): void {
-    requireShallow('Checksum.add', depth);
+  /** Returns false, having added a part of it, for data that contains itself or is too deep or too much repeated. */
+  #addTree(value: unknown): boolean {
+    if (typeof value !== 'object' || !isCollection(value) || services.has(value)) {
+      this.#addLeaf(value);
+      return true;
+    }
+    const ancestors = this.#ancestors;
+    if (this.#budget-- === 0 || ancestors.length > DEEPEST * 2 || ancestors.includes(value)) return false;
+    ancestors.push(value);
+    if (isPlainObject(value)) {
+      this.#mix(RECORD);
+      for (const key in value) {
+        this.#addLeaf(key);
+        if (!this.#addTree(value[key])) return false;
+      }
+      this.#mix(END);
+      if (typeof value.saveState === 'function') this.#met.push(value);
+    } else {
+      const items = Array.isArray(value) ? value : [...(value as Set<unknown>)];
+      this.#mix(LIST + (items.length << 3));
+      for (let index = 0; index < items.length; index++) if (!this.#addTree(items[index])) return false;
+    }
+    ancestors.pop();
+    return true;
+  }
+
+  /** Adds each collection once, and after that by its number. */
+  #addGraph(root: unknown): void {
+    const numbers = new Map([[root as object, 0]]);
+    for (const collection of numbers.keys()) {
+      const items = isPlainObject(collection) ? Object.entries(collection).flat() : [...(collection as Set<unknown>)];
+      this.#mix((isPlainObject(collection) ? RECORD : LIST) + (items.length << 3));
+      for (const item of items) {
+        if (isCollection(item) && !services.has(item)) {
+          if (!numbers.has(item)) numbers.set(item, numbers.size);
+          this.#mix(REPEAT + ((numbers.get(item) as number) << 3));
+        } else this.#addLeaf(item);
+      }
+    }
+  }
+
+  #addLeaf(value: unknown): void {
     if (typeof value === 'number') {
       bits.setFloat64(0, value);
       // A NaN's bits differ between processors.
@@ -45,21 +105,19 @@ export class Checksum {
       const text = String(value);
       this.#mix(TEXT + (text.length << 3));
       for (let index = 0; index < text.length; index++) this.#mix(text.charCodeAt(index));
-    } else if (Array.isArray(value) || isTypedArray(value)) {
+    } else if (isTypedArray(value)) {
       this.#mix(LIST + (value.length << 3));
-      for (let index = 0; index < value.length; index++) this.#add(value[index], depth + 1);
-    } else if (value instanceof Map || value instanceof Set) {
-      this.#add([...value], depth);
-    } else if (isPlainObject(value)) {
-      this.#mix(RECORD);
-      for (const key in value) {
-        this.#add(key, depth);
-        this.#add(value[key], depth + 1);
-      }
-      this.#mix(END);
+      for (let index = 0; index < value.length; index++) this.#addLeaf(value[index]);
+    } else if (value instanceof Date) {
+      this.#addLeaf(value.getTime());
+    } else if (value instanceof ArrayBuffer) {
+      this.#addLeaf(new Uint8Array(value));
+    } else if (value instanceof DataView) {
+      this.#addLeaf(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
     } else {
       // A weak reference may come back as null, which must make no difference.
       this.#mix(value instanceof WeakRef ? -3 : REFERENCE);
+      if (!(value instanceof WeakRef)) this.#met.push(value instanceof Reference ? value.target : (value as object));
     }
   }
 

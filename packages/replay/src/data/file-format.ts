@@ -22,7 +22,7 @@ export interface ReadSection extends Section {
 }
 
 /** Raise it with any change to the layout, or to what the engine's own parts save or hash. */
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const MAGIC: Record<FileKind, string> = { recording: 'TWRP', snapshot: 'TWSN' };
 /** How the inputs of every recording begin, which tells its length before the rest is read. */
 const STEP_RANGE = /^:\{"firstStep":(\d+),"lastStep":(\d+),/;
@@ -58,8 +58,12 @@ function join(pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-export function writeFile(kind: FileKind, sections: Partial<Record<SectionName, Section>>): Uint8Array<ArrayBuffer> {
-  const pieces = [encodeText(MAGIC[kind]), encodeWord(FORMAT_VERSION)];
+export function writeFile(
+  kind: FileKind,
+  sections: Partial<Record<SectionName, Section>>,
+  version: number = FORMAT_VERSION,
+): Uint8Array<ArrayBuffer> {
+  const pieces = [encodeText(MAGIC[kind]), encodeWord(version)];
   for (const [name, { json, arrays }] of Object.entries(sections)) {
     const layout = arrays.map((array) => [arrayTypeOf(array), array.byteLength]);
     const text = encodeText(JSON.stringify({ arrays: layout, value: json }));
@@ -110,6 +114,7 @@ function describeStart(bytes: Uint8Array): string {
 
 /** Reads a file's sections in order, and only as far as it is asked to. */
 export class SectionReader {
+  readonly version: number;
   readonly #limits: ReplayLimits;
   readonly #call: string;
   readonly #bytes: Uint8Array;
@@ -129,10 +134,11 @@ export class SectionReader {
       throw new TickworkError('NOT_A_REPLAY_FILE', `${call}: got ${found}. Pass the bytes of a ${kind}'s toBytes().`);
     }
     const version = decodeWord(bytes, 4);
-    if (version !== FORMAT_VERSION) {
+    this.version = version;
+    if (version < 1 || version > FORMAT_VERSION) {
       throw new TickworkError(
         'UNSUPPORTED_FORMAT',
-        `${call}: the file has format ${version}, and this engine reads ${FORMAT_VERSION}. Use the engine that wrote it.`,
+        `${call}: the file has format ${version}, and this engine reads up to ${FORMAT_VERSION}. Use the engine that wrote it.`,
       );
     }
   }

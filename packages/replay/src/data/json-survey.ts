@@ -135,7 +135,7 @@ export function surveyJson(text: Uint8Array, budget: number): Survey {
       if (depth === 1) valueAt = at;
       member = hash;
       items = 0;
-      copies = member === parts || member === spawns ? COPIES : 1;
+      copies = member === parts || member === spawns || member === references ? COPIES : 1;
     } else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
       keys[++depth] = 0;
       keyCounts[depth] = 0;

@@ -26,7 +26,10 @@ export class Reference<Target extends object> {
   constructor(readonly target: Target) {}
 }
 
-/** No state is this deep, unless it contains itself. */
+/** Plain objects that are kept by identity and never looked into, such as the clock. */
+export const services: WeakSet<object> = /* @__PURE__ */ new WeakSet();
+
+/** No input is this deep, unless it contains itself. */
 export const DEEPEST = 200;
 
 export function requireShallow(call: string, depth: number): void {
@@ -49,29 +52,20 @@ export function arrayTypeOf(array: TypedArray): ArrayType {
 }
 
 /** Not `slice`, with which Node's Buffer shares its memory. */
-function copyArray(array: TypedArray): TypedArray {
+export function copyArray(array: TypedArray): TypedArray {
   return new ARRAY_TYPES[arrayTypeOf(array)](array as never);
 }
 
-/** Packs any number of values, which share one list of arrays and one of references. */
+/** Packs any number of values of plain data, which share one list of arrays. */
 export class Packer {
   readonly arrays: TypedArray[] = [];
-  /** Each reference with its index, and whether a snapshot is of no use without it. */
-  readonly references: Map<object, { index: number; isRequired: boolean }> = new Map();
   readonly #arrayIndices = new Map<TypedArray, number>();
 
+  /** @param references Takes functions and class instances, which are otherwise refused. */
   constructor(
     readonly call: string,
-    readonly allowsReferences: boolean,
+    readonly references?: object[],
   ) {}
-
-  refer(target: object, isRequired: boolean): number {
-    if (!this.allowsReferences) this.#refuse(target);
-    const entry = this.references.get(target) ?? { index: this.references.size, isRequired };
-    entry.isRequired ||= isRequired;
-    this.references.set(target, entry);
-    return entry.index;
-  }
 
   /** Plain objects stay as they are; all else that JSON lacks, and arrays, become an array that starts with a tag. */
   pack(value: unknown, depth = 0): Json {
@@ -92,11 +86,9 @@ export class Packer {
       if (!this.#arrayIndices.has(value)) this.#arrayIndices.set(value, this.arrays.push(copyArray(value)) - 1);
       return ['typed', this.#arrayIndices.get(value) as number];
     }
-    if (value instanceof Reference) return ['identity', this.refer(value.target, true)];
-    if (value instanceof WeakRef) return value.deref() ? ['weak', this.refer(value.deref(), false)] : null;
     const isUncopied = value instanceof ArrayBuffer || value instanceof DataView || value instanceof Date;
-    if (typeof value === 'symbol' || isUncopied) this.#refuse(value);
-    return ['reference', this.refer(value as object, true)];
+    if (typeof value === 'symbol' || isUncopied || !this.references) this.#refuse(value);
+    return ['reference', this.references.push(value as object) - 1];
   }
 
   #refuse(value: unknown): never {
@@ -111,6 +103,7 @@ export class Packer {
 export function createUnpacker(
   arrays: readonly TypedArray[],
   references: readonly (object | null)[] = [],
+  onLack?: () => void,
 ): (packed: Json) => unknown {
   const copies: TypedArray[] = [];
   const unpack = (packed: Json): unknown => {
@@ -118,6 +111,7 @@ export function createUnpacker(
     if (!Array.isArray(packed)) return Object.fromEntries(Object.keys(packed).map((key) => [key, unpack(packed[key])]));
     const [tag, ...items] = packed;
     const index = items[0] as number;
+    if ((tag === 'reference' || tag === 'identity') && !references[index]) onLack?.();
     switch (tag) {
       case 'array':
         return items.map(unpack);
@@ -137,7 +131,7 @@ export function createUnpacker(
       case 'identity':
         return new Reference(references[index] as object);
       case 'weak':
-        return references[index] && new WeakRef(references[index]);
+        return Object(references[index]) === references[index] ? new WeakRef(references[index] as object) : null;
       default:
         return undefined;
     }
@@ -168,14 +162,15 @@ export function unpackInPlace(packed: Json, arrays: readonly TypedArray[]): unkn
 /** A deep copy, in which nodes, functions and other class instances stay themselves or are refused. */
 export function copyData<Data>(call: string, data: Data, allowsReferences = true): Data {
   if (Object(data) !== data && typeof data !== 'symbol') return data;
-  const packer = new Packer(call, allowsReferences);
+  const packer = new Packer(call, allowsReferences ? [] : undefined);
   const packed = packer.pack(data);
-  return createUnpacker(packer.arrays, [...packer.references.keys()])(packed) as Data;
+  return createUnpacker(packer.arrays, packer.references)(packed) as Data;
 }
 
-/** Compares data with a copy, without allocating. Maps and sets always count as different. */
+/** Compares data with a copy, without allocating. Other maps and sets always count as different. */
 export function isSameData(data: unknown, copy: unknown): boolean {
   if (typeof data !== 'object' || typeof copy !== 'object' || !data || !copy) return Object.is(data, copy);
+  if (data === copy) return true;
   if (Array.isArray(copy) || isTypedArray(copy)) {
     const items = data as unknown[];
     if (items.constructor !== copy.constructor || items.length !== copy.length) return false;

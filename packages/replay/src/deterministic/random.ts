@@ -81,4 +81,14 @@ export class Random {
       refuse('Random.load', 'saved', saved, 'what save() returned');
     this.#words.set(saved);
   }
+
+  /** For snapshots of state that holds a generator. */
+  saveState(): number[] {
+    return this.save();
+  }
+
+  /** For snapshots of state that holds a generator. */
+  loadState(saved: number[]): void {
+    this.load(saved);
+  }
 }

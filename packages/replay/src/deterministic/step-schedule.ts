@@ -66,6 +66,9 @@ function isSound(saved: Saved | null): boolean {
 }
 
 export class StepSchedule implements Steps, StatePart<Saved> {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   readonly #timeFor: (call: string) => TimeState;
   #nextId = 1;
   #timers = new TimerQueue();

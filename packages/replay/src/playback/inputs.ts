@@ -1,6 +1,6 @@
 import { running } from '@tickwork/core';
 import { register, requireFunction } from '../checks.js';
-import { copyData, isSameData } from '../data/packing.js';
+import { copyData, isSameData, services } from '../data/packing.js';
 import { indexAtStep, type RecordedInputs } from './recording.js';
 
 /** Something from outside the simulation, as the current fixed step sees it. */
@@ -53,12 +53,14 @@ export class Inputs {
   addInput<Value>(name: string, sample: () => Value): ReplayInput<Value> {
     requireFunction('replay.addInput', 'sample', sample);
     const { channel, dispose } = this.#add('replay.addInput', name, sample, null);
-    return {
+    const input = {
       get value(): Value {
         return channel.value as Value;
       },
       dispose,
     };
+    services.add(input);
+    return input;
   }
 
   addCommand<Data>(name: string, handle: (data: Data) => void): Command<Data> {

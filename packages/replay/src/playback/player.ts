@@ -1,3 +1,4 @@
+import { partOfHash } from '../state/hashing.js';
 import type { SimulationState } from '../state/simulation-state.js';
 import type { Snapshot } from '../state/snapshot.js';
 import type { RecordedInputs, Recording } from './recording.js';
@@ -69,18 +70,19 @@ export class Player {
     if (this.recording === null || this.divergence !== null) return null;
     const { hashes, firstStep } = this.recording;
     const index = step - firstStep;
-    const parts: string[] = [];
+    const parts = new Set<string>();
     let expectsAny = false;
     for (const [name, values] of hashes) {
       expectsAny ||= values[index] !== 0;
-      if (values[index] !== 0 && !state.parts.has(name)) parts.push(name);
+      if (values[index] !== 0 && !state.parts.has(partOfHash(name))) parts.add(partOfHash(name));
     }
     // A step that threw while it was recorded has no hashes.
     if (!expectsAny) return null;
-    for (const [name, part] of state.parts) {
-      if (hashes.has(name) && hashes.get(name)?.[index] !== state.hashPart(part)) parts.push(name);
+    for (const [name, hash] of state.hashes()) {
+      if (hashes.has(name) && hashes.get(name)?.[index] !== hash) parts.add(partOfHash(name));
     }
-    if (parts.length > 0) this.divergence = { step, part: parts.sort()[0], parts };
+    const names = [...parts].sort();
+    if (names.length > 0) this.divergence = { step, part: names[0], parts: names };
     return this.divergence;
   }
 

@@ -2,6 +2,7 @@ import { log, type System, type TimeState } from '@tickwork/core';
 import { describe } from '../checks.js';
 import { combineHashes } from '../data/checksum.js';
 import { copyData, isSameData } from '../data/packing.js';
+import { partOfHash } from '../state/hashing.js';
 import type { SimulationState } from '../state/simulation-state.js';
 import type { Snapshot } from '../state/snapshot.js';
 import type { Channel, Inputs } from './inputs.js';
@@ -33,6 +34,8 @@ export class Recorder {
     this.#state = state;
     this.#inputs = inputs;
     this.#start = start;
+    // A recording outlives the nodes of its start.
+    start.toSave('replay.record');
     this.#lastStep = start.step;
     this.endStep(start.step, moment);
   }
@@ -109,16 +112,17 @@ export class Recorder {
     this.#lastStep = step;
     this.#moments[step - this.#start.step] = moment;
     const index = step - this.#start.step;
-    for (const [name, part] of this.#state.parts) {
+    for (const [name, hash] of this.#state.hashes()) {
+      if (hash === 0 && !this.#hashes.has(name)) continue;
       const hashes = this.#hashes.get(name) ?? [];
       this.#hashes.set(name, hashes);
       while (hashes.length < index) hashes.push(0);
-      hashes[index] = this.#state.hashPart(part);
+      hashes[index] = hash;
     }
   }
 
   finish(): Recording {
-    const { step: firstStep, data } = this.#start;
+    const { step: firstStep, fixedTimeStep } = this.#start;
     const length = this.#lastStep - firstStep + 1;
     this.rewind(this.#lastStep);
     const used = [...this.#tracks].filter(([, { steps }]) => steps.length > 0);
@@ -126,7 +130,7 @@ export class Recorder {
     const hashes = new Map(
       [...this.#hashes].map(([name, values]) => [name, Uint32Array.from({ length }, (_, index) => values[index] ?? 0)]),
     );
-    const inputs = new RecordedInputs(firstStep, this.#lastStep, data.fixedTimeStep, tracks);
+    const inputs = new RecordedInputs(firstStep, this.#lastStep, fixedTimeStep, tracks);
     return new Recording(inputs, this.#start, this.#checksumAt(length - 1), hashes);
   }
 
@@ -150,10 +154,10 @@ export class Recorder {
   }
 
   #warnOfChanges(): void {
-    for (const [name, part] of this.#state.parts) {
-      if (this.#hashes.get(name)?.[this.#lastStep - this.#start.step] === this.#state.hashPart(part)) continue;
+    for (const [name, hash] of this.#state.hashes()) {
+      if ((this.#hashes.get(name)?.[this.#lastStep - this.#start.step] ?? 0) === hash) continue;
       this.#warn(
-        `The state "${name}" changed outside a fixed step during a recording, which playback cannot repeat. ` +
+        `The state "${partOfHash(name)}" changed outside a fixed step during a recording, which playback cannot repeat. ` +
           'Change it in fixedUpdate, or send a command from replay.addCommand.',
       );
     }

@@ -3,7 +3,8 @@ import { type ReadSection, type Section, SectionReader, writeFile } from '../dat
 import type { ReplayFileOptions } from '../data/limits.js';
 import { copyData, Packer, unpackInPlace } from '../data/packing.js';
 import { expectThat, expectType, isIndex, isRecord } from '../data/shape.js';
-import { readSnapshot, type Snapshot, sectionOf } from '../state/snapshot.js';
+import { sectionOf } from '../saves/save.js';
+import { readSnapshot, type Snapshot } from '../state/snapshot.js';
 
 /** One input over time. Each value holds from its step until the next one's. */
 export interface InputTrack {
@@ -26,7 +27,7 @@ export function indexAtStep({ steps }: InputTrack, step: number): number {
 }
 
 function packSection(value: unknown): Section {
-  const packer = new Packer('Recording.toBytes', false);
+  const packer = new Packer('Recording.toBytes');
   return { json: packer.pack(value), arrays: packer.arrays };
 }
 
@@ -79,6 +80,9 @@ function parseSums(section: ReadSection, stepCount: number): Pick<Recording, 'ch
 
 /** The inputs of a recording. They depend on no solver, so they outlive the rest of it. */
 export class RecordedInputs {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** @internal */
   constructor(
     /** The number of steps that had run when recording began. */
@@ -105,6 +109,9 @@ export class RecordedInputs {
 
 /** A run of a simulation, from `replay.stopRecording()`: how it began, its inputs, and a checksum of each step. */
 export class Recording {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** @internal */
   constructor(
     /** What was fed in. */
@@ -144,11 +151,13 @@ export class Recording {
   /** The recording as a file. */
   toBytes(): Uint8Array<ArrayBuffer> {
     const { checksum, hashes, versions } = this;
-    return writeFile('recording', {
+    const start = this.start.toSave('Recording.toBytes');
+    const sections = {
       INPT: packSection({ ...this.inputs }),
       SUMS: packSection({ checksum, versions, hashes }),
-      SNAP: sectionOf(this.start),
-    });
+      SNAP: sectionOf(start),
+    };
+    return writeFile('recording', sections, start.migration?.format);
   }
 
   /** Lets go of the nodes that its start holds. From then on it is like one that was read from bytes. */

@@ -1,69 +1,97 @@
-import { SceneNode } from '@tickwork/scene';
+import type { NodePool, SceneNode } from '@tickwork/scene';
+import { $rank, writeTransform } from '@tickwork/scene/internal';
 
-/** Where a node was. Other nodes are named by their index among the snapshot's references. */
-export interface Placement {
-  parent: number | null;
-  /** Its place among its parent's children. */
-  order: number;
-  /** Where its position, rotation and scale begin among the snapshot's transforms. */
-  transform: number;
-  visible: boolean;
-  /** Nothing counted it, so it was its maker's to dispose. */
-  isUnheld: boolean;
+/** Where a node was. It never changes, so snapshots share it until the node is moved in the hierarchy. */
+export interface Place {
+  readonly node: SceneNode;
+  readonly parent: SceneNode | null;
+  /** The sibling after it, which may be scenery. Undefined if that is not known. */
+  readonly next: SceneNode | null | undefined;
+  /** Puts siblings in order. */
+  readonly rank: number;
+  readonly visible: boolean;
+  /** The snapshot does not hold it, and can do without it. */
+  readonly isWeak: boolean;
+  readonly pool: NodePool | undefined;
 }
 
 export const TRANSFORM_LENGTH = 10;
 
-export interface PlacedNode {
-  node: SceneNode;
-  parent: SceneNode | null;
-  placement: Placement;
-}
-
-/** Moves a child to the end by way of a node beside it, which sends neither `onExit` nor `onEnter`. */
-function moveToEnd(parent: SceneNode, children: readonly SceneNode[]): void {
-  const detour = parent.add(new SceneNode());
-  for (const child of children) parent.add(detour.add(child));
-  detour.removeFromParent().dispose();
-}
+/** Runs work that may throw, so that a restore can go on. */
+export type Attempt = (work: () => void) => void;
 
 /** Puts nodes back under their parents, in their order, with their transforms. A listener's throw goes to `attempt`. */
-export function placeNodes(
-  placed: readonly PlacedNode[],
-  transforms: Float64Array,
-  attempt: (work: () => void) => void,
-): void {
-  const families = new Map<SceneNode | null, PlacedNode[]>();
-  for (const entry of placed) {
-    if (!families.has(entry.parent)) families.set(entry.parent, []);
-    families.get(entry.parent)?.push(entry);
-  }
-  const setTransform = ({ node, placement }: PlacedNode): void => {
-    const values = transforms.subarray(placement.transform, placement.transform + TRANSFORM_LENGTH);
-    node.visible = placement.visible;
-    attempt(() => node.setScale(values[7], values[8], values[9]));
-    attempt(() => node.setRotation(values[3], values[4], values[5], values[6]));
-    attempt(() => node.setPosition(values[0], values[1], values[2]));
+export function placeNodes(places: readonly Place[], transforms: Float64Array, attempt: Attempt): void {
+  const setLocal = (index: number): void => {
+    const { node, visible } = places[index];
+    if (node.disposed) return;
+    node.visible = visible;
+    writeTransform(node, transforms, index * TRANSFORM_LENGTH);
   };
+  const isLinked = ({ node, parent, next, rank }: Place): boolean =>
+    node.disposed ||
+    (node.parent === parent && (parent === null || (node.nextSibling === next && node[$rank] === rank)));
+  if (!places.every(isLinked)) relink(places, (index) => attempt(() => setLocal(index)), attempt);
+  attemptEach(places.length, setLocal, attempt);
+}
+
+/** Like an `attempt` for each index, without a closure for each. */
+export function attemptEach(count: number, work: (index: number) => void, attempt: Attempt): void {
+  let index = 0;
+  const run = (): void => {
+    while (index < count) work(index++);
+  };
+  while (index < count) attempt(run);
+}
+
+function relink(places: readonly Place[], setLocal: (index: number) => void, attempt: Attempt): void {
+  const families = new Map<SceneNode | null, number[]>();
+  places.forEach(({ node, parent }, index) => {
+    if (node.disposed) return;
+    if (!families.has(parent)) families.set(parent, []);
+    families.get(parent)?.push(index);
+  });
 
   // Parents first, so that no node is ever asked to hold its own ancestor.
   const inOrder = families.get(null) ?? [];
-  for (const { node } of inOrder) attempt(() => node.removeFromParent());
-  for (const { node: parent } of inOrder) {
-    const family = families.get(parent)?.sort((one, another) => one.placement.order - another.placement.order) ?? [];
-    // A damaged file may list a node twice, and so below itself.
+  for (const index of inOrder) attempt(() => places[index].node.removeFromParent());
+  for (const at of inOrder) {
+    const parent = places[at].node;
+    const family = families.get(parent)?.sort((one, another) => places[one].rank - places[another].rank);
+    if (!family) continue;
     families.delete(parent);
-    const children = family.map(({ node }) => node);
-    for (const entry of family) {
-      inOrder.push(entry);
-      if (entry.node.parent === parent) continue;
+    for (const index of family) inOrder.push(index);
+    const anchors = findAnchors(
+      parent,
+      family.map((index) => places[index]),
+    );
+    family.forEach((index, order) => {
+      const anchor = anchors[order];
+      if (anchor === undefined) return;
       // Before as well as after, so that `onEnter` finds it in its place.
-      setTransform(entry);
-      attempt(() => parent.add(entry.node));
-    }
-    let inPlace = 0;
-    for (const child of parent.children) if (child === children[inPlace]) inPlace++;
-    if (inPlace < children.length) attempt(() => moveToEnd(parent, children.slice(inPlace)));
+      setLocal(index);
+      attempt(() => parent.insertBefore(places[index].node, anchor?.parent === parent ? anchor : null));
+    });
   }
-  for (const entry of inOrder) if (!entry.node.disposed) setTransform(entry);
+}
+
+/**
+ * For each of a parent's nodes, in their order, the child before which it must be put, or undefined if it may stay. It
+ * never passes the other children. Anchors are children that stay, so the nodes can enter first to last.
+ */
+function findAnchors(parent: SceneNode, family: readonly Place[]): (SceneNode | null | undefined)[] {
+  const anchors = new Array<SceneNode | null | undefined>(family.length);
+  const members = new Set(family.map(({ node }) => node));
+  let anchor: SceneNode | null = null;
+  for (let order = family.length - 1; order >= 0; order--) {
+    const { node, next, rank } = family[order];
+    const isBeforeAnchor = (child: SceneNode): boolean =>
+      child.parent === parent && (anchor === null || child[$rank] < anchor[$rank]);
+    if (next && !members.has(next) && isBeforeAnchor(next)) anchor = next;
+    // One whose rank has changed was moved. It is put back, or all that were before it would have to follow it.
+    const isUnmoved = next === undefined || node[$rank] === rank || node.nextSibling === anchor;
+    if (isBeforeAnchor(node) && isUnmoved) anchor = node;
+    else anchors[order] = anchor;
+  }
+  return anchors;
 }

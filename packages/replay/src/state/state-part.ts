@@ -1,6 +1,7 @@
 import { SceneNode } from '@tickwork/scene';
 import { refuse } from '../checks.js';
 import type { Checksum } from '../data/checksum.js';
+import { hasFields, isData, kindOf, readContents, writeContents } from './contents.js';
 
 /** A part's state at one moment, in a form of its own that is cheap to take and to go back to. */
 export interface PartCapture<Saved = unknown> {
@@ -53,30 +54,34 @@ export interface StatePart<Saved = unknown> {
   capture?(): PartCapture<Saved>;
 }
 
-/** An object's own enumerable properties, or the contents of an array, a map or a set, as a part. */
-export function createObjectPart(call: string, target: object): StatePart {
-  if (typeof target !== 'object' || target === null) refuse(call, 'the object', target, 'an object or an array');
-  if (target instanceof Map || target instanceof Set) {
-    return {
-      save: () => target,
-      load(saved: Iterable<[unknown, unknown]>): void {
-        target.clear();
-        for (const item of saved) target instanceof Map ? target.set(...item) : target.add(item);
-      },
+/** An object as a part. Snapshots follow it by identity, so it and all that it holds are restored in place. */
+export class ObjectPart implements StatePart {
+  readonly hash: StatePart['hash'];
+
+  constructor(
+    call: string,
+    readonly target: object,
+  ) {
+    if (typeof target !== 'object' || target === null) refuse(call, 'the object', target, 'an object or an array');
+    if (isData(kindOf(target))) return;
+    this.hash = (checksum) => {
+      checksum.add({ ...target });
+      checksum.onReference?.(target);
     };
   }
-  const isList = Array.isArray(target) || ArrayBuffer.isView(target);
-  return {
-    save: () => (isList ? target : { ...target }),
-    load(saved: object): void {
-      if (Array.isArray(target)) target.length = 0;
-      // All of them, so that the order of keys comes back too.
-      else if (!isList) for (const key of Object.keys(target)) Reflect.deleteProperty(target, key);
-      // From a file, this key would replace the target's prototype.
-      Reflect.deleteProperty(Object(saved), '__proto__');
-      Object.assign(target, saved);
-    },
-  };
+
+  save(): object {
+    return this.target;
+  }
+
+  /** Takes the contents of another object, as when the file has this part as plain data. */
+  load(saved: object): void {
+    const own = readContents(this.target, null, false);
+    const { kind, values } = readContents(saved, null, false);
+    if (kind !== own.kind && !(hasFields(kind) && hasFields(own.kind)))
+      refuse('replay.addObject', 'the saved state', saved, `its kind, ${own.kind}`);
+    writeContents({ ...own, values });
+  }
 }
 
 /** A node as a part. Being referred to is what brings it back, so there is nothing to load. */
@@ -92,6 +97,7 @@ export function createNodePart(call: string, node: SceneNode): StatePart {
       checksum.add(node.getPosition(vector));
       checksum.add(node.getRotation(rotation));
       checksum.add(node.getScale(vector));
+      checksum.onReference?.(node);
     },
   };
 }

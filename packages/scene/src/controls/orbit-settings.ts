@@ -26,6 +26,9 @@ const PROPERTIES = {
 
 /** How orbit controls behave. Each setting is an option, and a property that may be changed at any time. */
 export class OrbitSettings {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The class's properties. */
   static readonly schema: Schema = defineSchema(this, 'OrbitSettings', PROPERTIES);
 

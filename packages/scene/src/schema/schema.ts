@@ -21,6 +21,9 @@ export type DescribedClass = ClassOf & { readonly schema: Schema };
 
 /** A class's properties, with their types and defaults. Option checks, `clone`, snapshots and scene files all read it. */
 export class Schema {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** What files call the class. Unlike the class's own name, it survives minifying. */
   readonly name: string;
   /** The class that declared it. */

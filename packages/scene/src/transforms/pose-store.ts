@@ -16,6 +16,9 @@ const SPARE_POSES = 1024;
  * position, rotation or scale.
  */
 export class PoseStore {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** How far from the previous pose to the current one nodes are drawn. An application sets it before `update`. */
   alpha = 1;
 

@@ -31,6 +31,9 @@ const PROPERTIES = {
 
 /** Frames to be shown one after another by an `AnimatedSprite`. It never changes, and holds nothing. */
 export class FlipBook {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The class's properties. */
   static readonly schema: Schema = defineSchema(this, 'FlipBook', PROPERTIES, {
     create: (type: typeof FlipBook, { frames, durations, ...options }: FlipBook) =>

@@ -8,6 +8,9 @@ import type { SpriteFrame } from './sprite-frame.js';
 
 /** Named frames and flip-books. It holds their textures, as does each sprite that shows one. */
 export class SpriteAtlas extends Resource {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** By name, in the file's order. Aseprite's slices come last. */
   readonly frames: ReadonlyMap<string, SpriteFrame>;
   /** By name: Aseprite's tags, or TexturePacker's animations. */

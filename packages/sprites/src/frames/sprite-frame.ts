@@ -29,6 +29,9 @@ export const MIDDLE: Pivot = [0.5, 0.5];
 
 /** A picture in a texture. It never changes, and holds nothing: a sprite that shows it holds the texture. */
 export class SpriteFrame {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The class's properties. */
   static readonly schema: Schema = defineSchema(
     this,

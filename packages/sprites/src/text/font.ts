@@ -9,6 +9,9 @@ export const FONT: AssetType<Font> = /* @__PURE__ */ defineAssetType('font', loa
 
 /** A font file, which the browser knows for as long as this lives. Each text that uses it holds it. */
 export class Font extends Resource {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The name that it has in CSS, which no other font shares. */
   readonly family: string;
 

@@ -101,6 +101,9 @@ export type TileOptions = Partial<
 
 /** What a cell of a map can show. It never changes, and holds nothing. */
 export class Tile {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** Its number in its tileset. */
   readonly id: number;
   /** Its class in Tiled. */

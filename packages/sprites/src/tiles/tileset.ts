@@ -36,6 +36,9 @@ export interface TilesetParts extends Pick<Tileset, 'type' | 'properties' | 'wan
 
 /** The tiles of one of Tiled's tilesets. It holds their textures. */
 export class Tileset extends Resource {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** Its class in Tiled. */
   readonly type: string;
   /** Its custom properties. */

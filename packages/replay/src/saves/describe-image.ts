@@ -1,0 +1,234 @@
+// Turns an image into what a file holds: data in place, and for every other object its ids.
+import { NodePool, type SceneNode, stableIdOf } from '@tickwork/scene';
+import { $arrival, poolOf } from '@tickwork/scene/internal';
+import { byName } from '../data/checksum.js';
+import { type Json, Packer, Reference } from '../data/packing.js';
+import { type Contents, hasFields, isData, isStateless, type Kind, kindOf } from '../state/contents.js';
+import type { Image } from '../state/image.js';
+import { type Place, TRANSFORM_LENGTH } from '../state/placement.js';
+import { ObjectPart } from '../state/state-part.js';
+import type { Directory, Spawn } from './directory.js';
+import { type Item, type Listing, listImage, pathTo } from './listing.js';
+import { type Membership, methodsOf, unwrap } from './members.js';
+import type { Id, Save, SavedReference, SnapshotData } from './save.js';
+import type { SetUp } from './set-up.js';
+
+/** Data that lies deeper becomes a reference, so that nothing that reads a file need recurse further. */
+const DEEPEST_IN_PLACE = 40;
+const IN_PLACE: readonly Kind[] = ['object', 'array', 'map', 'set', 'typed'];
+const LONGEST_NAME = 8;
+
+type Header = Pick<SnapshotData, 'step' | 'fixedTimeStep' | 'checksum'>;
+
+export function describeImage(
+  image: Image,
+  setUp: SetUp,
+  directory: Directory,
+  header: Header,
+): { save: Save; originals: object[] } {
+  return new Describer(image, setUp, directory).describe(header);
+}
+
+class Describer {
+  readonly #packer = new Packer('Snapshot.toBytes');
+  readonly #indices = new Map<object, number>();
+  readonly #spawns = new Map<Spawn, number>();
+  readonly #partNames = new Map<object, string>();
+  readonly #listing: Listing;
+  readonly #childIds = new Map<SceneNode, [name: string, nth?: number]>();
+
+  constructor(
+    readonly image: Image,
+    readonly setUp: SetUp,
+    readonly directory: Directory,
+  ) {
+    this.#listing = listImage(image);
+    for (const { name, part } of image.parts) if (part instanceof ObjectPart) this.#partNames.set(part.target, name);
+  }
+
+  describe(header: Header): { save: Save; originals: object[] } {
+    const { image } = this;
+    const { roots, items } = this.#listing;
+    this.#nameChildren();
+    for (const item of items.values()) if (!isData(item.kind) || this.#hasIdentity(item)) this.#refer(item.target);
+    const versions = new Map(image.parts.map(({ name, part }) => [name, part.version ?? null]));
+    const parts = [...roots]
+      .sort(byName)
+      .map(([name, saved]) => ({ name, version: versions.get(name) ?? null, saved: this.#pack(saved, 0) }));
+    // Describing one reference may add others, which this loop then reaches.
+    const references: SavedReference[] = [];
+    for (const target of this.#indices.keys()) references.push(this.#describe(target));
+    const spawns = [...this.#spawns.keys()].map(({ spawner, args, names }) => ({
+      spawner,
+      args: this.#packer.pack(args),
+      size: names.length,
+    }));
+    const { arrays } = this.#packer;
+    const transforms =
+      arrays.push(Float64Array.from(image.transforms.subarray(0, image.places.length * TRANSFORM_LENGTH))) - 1;
+    const data = { ...header, setUp: this.setUp.describe(), parts, spawns, references, transforms };
+    return { save: { data, arrays }, originals: [...this.#indices.keys()] };
+  }
+
+  #refer(target: object): number {
+    if (!this.#indices.has(target)) this.#indices.set(target, this.#indices.size);
+    return this.#indices.get(target) as number;
+  }
+
+  #membershipOf(target: object): Membership | undefined {
+    return this.setUp.membershipOf(target) ?? this.directory.memberships.get(target);
+  }
+
+  #hasIdentity({ target, isCopied, isBehavior }: Item): boolean {
+    return (
+      !isCopied &&
+      (isBehavior || this.#partNames.has(target) || this.directory.names.has(target) || !!this.#membershipOf(target))
+    );
+  }
+
+  #pack(value: unknown, depth: number): Json {
+    const target = unwrap(value);
+    if (target === undefined) return value instanceof WeakRef ? null : this.#packer.pack(value);
+    if (target !== value) return [value instanceof Reference ? 'identity' : 'weak', this.#refer(target)];
+    const item = this.#listing.items.get(target);
+    // The numbers of a vector or a colour.
+    if (!item) return this.#packer.pack(value);
+    const { kind, contents, mentions } = item;
+    if (this.#indices.has(target) || mentions > 1 || depth > DEEPEST_IN_PLACE || !IN_PLACE.includes(kind)) {
+      return ['reference', this.#refer(target)];
+    }
+    const values = this.#packValues(contents as Contents, depth + 1);
+    if (kind === 'typed') return values[0];
+    if (kind === 'array' || kind === 'set') return [kind as Json].concat(values);
+    const pairs = Array.from({ length: values.length / 2 }, (_, at) => [values[at * 2], values[at * 2 + 1]]);
+    return kind === 'map' ? ['map', ...pairs.map((pair) => ['array', ...pair])] : Object.fromEntries(pairs);
+  }
+
+  #packValues({ values }: Contents, depth: number): Json[] {
+    return values.map((value) => this.#pack(value, depth));
+  }
+
+  #describe(target: object): SavedReference {
+    const item = this.#listing.items.get(target);
+    const { kind = kindOf(target), need = 'weak', contents } = item ?? {};
+    const place = kind === 'node' ? this.image.placeOf(target as SceneNode) : undefined;
+    if (item && kind === 'node' && !place) return { kind, need: 'wanted', ids: [['disposed']] };
+    const reference: SavedReference = { kind, need, ids: item?.isCopied ? [] : this.#idsOf(target, kind) };
+    if (kind === 'node') reference.name = this.#nameOf(target as SceneNode);
+    else if (item && (!isData(kind) || item.isBehavior)) reference.name = this.#whereIs(item);
+    if (kind === 'instance') reference.type = this.directory.names.get(target.constructor);
+    if (item && reference.ids.length === 0 && !reference.type && !isData(kind)) reference.ids = this.#implicitIds(item);
+    // Its functions could not be written, so it has to be found like one of them.
+    if (item?.isBehavior && kind === 'object' && reference.ids.length === 0) return { ...reference, kind: 'opaque' };
+    if (place) {
+      const { node, parent, rank: order, visible } = place;
+      const transform = this.image.indexOf(node) * TRANSFORM_LENGTH;
+      reference.placement = { parent: parent && this.#refer(parent), order, transform, visible };
+    }
+    if (!contents || kind === 'opaque') return reference;
+    reference.values = this.#packValues(contents, 0);
+    if (contents.state) reference.state = this.#pack(contents.state.saved, 0);
+    const version = contents.layout.schema?.options.version ?? 1;
+    if (version !== 1) reference.version = version;
+    const removed = hasFields(kind) ? this.#removedFrom(contents) : [];
+    if (removed.length > 0) reference.removed = removed;
+    return reference;
+  }
+
+  #removedFrom({ target, values }: Contents): string[] {
+    const birth = this.setUp.image.find(target) ?? this.directory.births.get(target);
+    if (!birth || birth.values === values) return [];
+    const keysOf = (list: readonly unknown[]): string[] => list.filter((_, at) => at % 2 === 0) as string[];
+    const present = new Set(keysOf(values));
+    return keysOf(birth.values).filter((key) => !present.has(key));
+  }
+
+  #nameOf(node: SceneNode): string {
+    const values = this.image.find(node)?.values;
+    return values?.[0] === 'name' ? (values[1] as string) : node.name;
+  }
+
+  #whereIs(item: Item): string {
+    let steps = 0;
+    const [owner, path] = pathTo(item, ({ kind }) => kind === 'node' || ++steps >= LONGEST_NAME);
+    const start =
+      typeof owner === 'string' ? owner : owner?.kind === 'node' ? `"${this.#nameOf(owner.target as SceneNode)}"` : '';
+    const what = typeof item.target === 'function' ? 'a function' : 'an object';
+    return owner === null ? what : `${what} at ${[start, ...path.map((key) => key.replace(/\/\d+$/, ''))].join('.')}`;
+  }
+
+  #idsOf(target: object, kind: Kind): Id[] {
+    const { directory, setUp } = this;
+    if (target === directory.scene) return [['scene']];
+    const ids: Id[] = [];
+    const [part, name] = [this.#partNames.get(target), directory.names.get(target)];
+    if (part !== undefined) ids.push(['part', part]);
+    if (name !== undefined) ids.push(['defined', name]);
+    if (kind !== 'node') {
+      const { owner, path = [] } = (ids.length === 0 && this.#membershipOf(target)) || {};
+      if (typeof owner === 'string') ids.push(['part', owner, ...path]);
+      else if (owner) ids.push(['member', this.#refer(owner), ...path]);
+      return ids;
+    }
+    const node = target as SceneNode;
+    const [number, stable, origin] = [setUp.numberOf(node), stableIdOf(node), directory.origins.get(node)];
+    if (number !== undefined) ids.push(['setUp', number]);
+    if (origin) {
+      const [spawn, index] = origin;
+      if (!this.#spawns.has(spawn)) this.#spawns.set(spawn, this.#spawns.size);
+      ids.push(['spawn', this.#spawns.get(spawn) as number, index, spawn.names[index]]);
+    } else if (stable !== null) ids.push(['stable', stable]);
+    const [pool, parent, child] = [poolOf(node), this.image.placeOf(node)?.parent, this.#childIds.get(node)];
+    if (pool && !origin && this.#idsOf(pool, 'instance').length > 0) ids.push(['pooled', this.#refer(pool)]);
+    if (ids.length === 0 && parent && child) ids.push(['child', this.#refer(parent), ...child]);
+    return ids;
+  }
+
+  /** Named scenery is found below its parent, and so is all that an ordinary pool makes with a node. */
+  #nameChildren(): void {
+    const { image, setUp, directory } = this;
+    const families = new Map<SceneNode | null, Place[]>();
+    for (const place of image.places) {
+      if (!families.has(place.parent)) families.set(place.parent, []);
+      families.get(place.parent)?.push(place);
+    }
+    const pooled = new Set(
+      image.places.filter(({ node, pool }) => pool && !directory.origins.has(node)).map(({ node }) => node),
+    );
+    for (const parent of pooled) {
+      const counts = new Map<string, number>();
+      for (const { node } of families.get(parent)?.sort((one, another) => one.rank - another.rank) ?? []) {
+        if (directory.origins.has(node) || poolOf(node)) continue;
+        const name = this.#nameOf(node);
+        this.#childIds.set(node, [name, counts.get(name) ?? 0]);
+        counts.set(name, (counts.get(name) ?? 0) + 1);
+        pooled.add(node);
+      }
+    }
+    const isScenery = (node: SceneNode): boolean => node[$arrival] <= setUp.image.arrivals && !setUp.names.has(node);
+    for (const [parent, family] of families) {
+      const named = family.filter(({ node }) => node.name !== '' && isScenery(node));
+      if (!parent || named.length === 0) continue;
+      const counts = new Map<string, number>();
+      for (const child of parent.children)
+        if (isScenery(child)) counts.set(child.name, (counts.get(child.name) ?? 0) + 1);
+      for (const { node } of named) if ((counts.get(node.name) ?? 1) === 1) this.#childIds.set(node, [node.name]);
+    }
+  }
+
+  /** For what nothing noted when it was made: a method, or what its holder's constructor makes for each instance. */
+  #implicitIds(item: Item): Id[] {
+    const { target, kind } = item;
+    const [holder, path] = pathTo(item, (each) => !isData(each.kind) || each.isBehavior);
+    if (kind === 'node' || kind === 'resource' || typeof holder !== 'object' || holder === null) return [];
+    const owner = this.#refer(holder.target);
+    const name = typeof target === 'function' ? target.name : null;
+    const method = name === null ? undefined : [...methodsOf(holder.target)].find(([, each]) => each === target);
+    if (method) return [['method', owner, method[0]]];
+    const isNoted = this.setUp.image.find(holder.target) || this.directory.births.has(holder.target);
+    const isService =
+      name === null && typeof target === 'object' && isStateless(target) && !(target instanceof NodePool);
+    const isOwn = holder.kind === 'node' || isService || name === item.key || name?.startsWith('bound ');
+    return !isNoted && isOwn ? [['member', owner, ...path]] : [];
+  }
+}
