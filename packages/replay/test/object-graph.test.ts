@@ -42,7 +42,12 @@ describe.each([
     delete game.doors.a;
     const { enemies } = game;
     const [live, snapshot] = [replay.checksum(), replay.snapshot()];
-    for (const change of [() => boss.hp--, () => safe.coins.push(2), () => game.day.setTime(9), () => (game.doors.a = 1)]) {
+    for (const change of [
+      () => boss.hp--,
+      () => safe.coins.push(2),
+      () => game.day.setTime(9),
+      () => (game.doors.a = 1),
+    ]) {
       change();
       expect(replay.checksum()).not.toBe(live);
       game.enemies = [];
@@ -194,24 +199,34 @@ describe('in another process', () => {
   });
 
   test('new fields and parts keep their defaults, and parts and schemas migrate', async () => {
-    const setUp = (version, migrate) => ({ replay }) => {
-      class Hero {
-        static schema = defineSchema(this, 'Hero', { hp: property.number(1) }, { version, migrate: ({ hp }) => ({ hp: hp * 10 }) });
-        hp = 1;
-      }
-      const state = { hero: new Hero(), bag: version === 1 ? { gold: 0 } : { gold: 0, gems: 2 }, level: 1 };
-      replay.addObject('state', state);
-      const load = vi.fn();
-      replay.addState('quest', { version: `${version}`, save: () => 3, load, migrate });
-      if (version > 1) replay.addObject('more', {});
-      return { state, load };
-    };
+    const setUp =
+      (version, migrate) =>
+      ({ replay }) => {
+        class Hero {
+          static schema = defineSchema(
+            this,
+            'Hero',
+            { hp: property.number(1) },
+            { version, migrate: ({ hp }) => ({ hp: hp * 10 }) },
+          );
+          hp = 1;
+        }
+        const state = { hero: new Hero(), bag: version === 1 ? { gold: 0 } : { gold: 0, gems: 2 }, level: 1 };
+        replay.addObject('state', state);
+        const load = vi.fn();
+        replay.addState('quest', { version: `${version}`, save: () => 3, load, migrate });
+        if (version > 1) replay.addObject('more', {});
+        return { state, load };
+      };
     const old = await start(setUp(1));
     Object.assign(old.state, { level: 5 }).bag.gold = 9;
     const save = viaBytes(old.replay.snapshot());
     const next = await start(setUp(2, (saved, version) => [saved, version]));
     next.replay.restore(save);
-    expect([next.state, next.load.mock.calls[0][0]]).toEqual([{ hero: { hp: 10 }, bag: { gold: 9, gems: 2 }, level: 5 }, [3, '1']]);
+    expect([next.state, next.load.mock.calls[0][0]]).toEqual([
+      { hero: { hp: 10 }, bag: { gold: 9, gems: 2 }, level: 5 },
+      [3, '1'],
+    ]);
     const strict = await start(setUp(2, () => JSON.parse('too old')));
     expect(() => strict.replay.restore(save)).toThrow(withCode('VERSION_MISMATCH'));
     expect(strict.state.level).toBe(1);
@@ -222,11 +237,16 @@ describe('in another process', () => {
     ['ids', (key) => setId(new SceneNode(), key), 1],
     ['places', () => new SceneNode(), 0],
   ])('bodies in another order, and beside a new one, are told apart by their %s', async (_, create, shift) => {
-    const setUp = (keys, offset) => ({ scene, world }) => {
-      const place = (key) => scene.add(create(key)).setPosition(key.charCodeAt(0) * 2 + offset, 9, 0);
-      return Object.fromEntries(keys.map((key) => [key, world.addBody(place(key), { collider: CUBE })]));
-    };
-    const [old, next] = [await start(setUp(['a', 'b'], 0), PHYSICS), await start(setUp(['c', 'b', 'a'], shift), PHYSICS)];
+    const setUp =
+      (keys, offset) =>
+      ({ scene, world }) => {
+        const place = (key) => scene.add(create(key)).setPosition(key.charCodeAt(0) * 2 + offset, 9, 0);
+        return Object.fromEntries(keys.map((key) => [key, world.addBody(place(key), { collider: CUBE })]));
+      };
+    const [old, next] = [
+      await start(setUp(['a', 'b'], 0), PHYSICS),
+      await start(setUp(['c', 'b', 'a'], shift), PHYSICS),
+    ];
     old.a.teleport(-5, 9, 0);
     old.run(1);
     next.replay.restore(viaBytes(old.replay.snapshot()));
@@ -235,11 +255,13 @@ describe('in another process', () => {
   });
 
   test("a playback names the part in which an instance's field differs", async () => {
-    const setUp = (damage) => ({ app, replay }) => {
-      const enemy = new Enemy();
-      replay.addObject('state', { enemy });
-      app.on('fixedUpdate', ({ simulationStep }) => (enemy.hp -= simulationStep === 3 ? damage : 0));
-    };
+    const setUp =
+      (damage) =>
+      ({ app, replay }) => {
+        const enemy = new Enemy();
+        replay.addObject('state', { enemy });
+        app.on('fixedUpdate', ({ simulationStep }) => (enemy.hp -= simulationStep === 3 ? damage : 0));
+      };
     const [first, second] = [await start(setUp(1)), await start(setUp(2))];
     first.replay.record();
     first.run(4);

@@ -249,7 +249,13 @@ describe('in another process', () => {
     ],
     ['no physics', {}, () => {}, 'SNAPSHOT_MISMATCH', /"physics"/],
     ['another step length', { ...PHYSICS, fixedTimeStep: 0.1 }, () => {}, 'SNAPSHOT_MISMATCH', /fixedTimeStep/],
-    ['another set-up', PHYSICS, ({ scene }) => (scene.firstChild.name = 'ground'), 'SNAPSHOT_MISMATCH', /set up differently/],
+    [
+      'another set-up',
+      PHYSICS,
+      ({ scene }) => (scene.firstChild.name = 'ground'),
+      'SNAPSHOT_MISMATCH',
+      /set up differently/,
+    ],
   ])('a snapshot is refused, unapplied, by a game with %s', async (_, options, setUp, code, message) => {
     const original = await startGame(PHYSICS);
     original.run(3);

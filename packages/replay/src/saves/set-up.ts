@@ -1,6 +1,6 @@
 // What the state was when set-up ended, which every process builds alike. Its objects are known by the way to them from
 // a part. Its nodes may be made in another order, or be joined by others, so a file lists what tells them apart.
-import { Scene, SceneNode, stableIdOf } from '@tickwork/scene';
+import { Scene, type SceneNode, stableIdOf } from '@tickwork/scene';
 import { Checksum } from '../data/checksum.js';
 import { type Contents, isObject } from '../state/contents.js';
 import type { Image } from '../state/image.js';
@@ -37,7 +37,8 @@ export class SetUp {
     for (const { part } of image.parts) if (part instanceof ObjectPart) this.#gameObjects.add(part.target);
     for (const item of listImage(image).items.values()) {
       const { target, kind, owner } = item;
-      if (kind === 'node' || this.#gameObjects.has((owner as Item | null)?.target as object)) this.#gameObjects.add(target);
+      if (kind === 'node' || this.#gameObjects.has((owner as Item | null)?.target as object))
+        this.#gameObjects.add(target);
       if (kind === 'node') this.#noteNode(item);
       else if (!item.isCopied) this.#noteMember(item);
     }
@@ -48,7 +49,8 @@ export class SetUp {
     if (!this.names.has(node) || node instanceof Scene) return;
     this.#numbers.set(node, this.#numbers.size);
     if (typeof owner === 'string') this.#roles.set(node, owner);
-    else if (owner?.kind === 'object' && typeof owner.owner === 'string') this.#roles.set(node, `${owner.owner}.${key}`);
+    else if (owner?.kind === 'object' && typeof owner.owner === 'string')
+      this.#roles.set(node, `${owner.owner}.${key}`);
   }
 
   #noteMember(item: Item): void {
@@ -85,12 +87,14 @@ export class SetUp {
 
   describe(): SnapshotData['setUp'] {
     const marks = this.#marks();
-    const nodes = [...this.#numbers.keys()].map((node): SetUpNode => ({
-      name: this.names.get(node) as string,
-      id: stableIdOf(node) ?? undefined,
-      role: this.#roles.get(node),
-      mark: marks.get(node) as number,
-    }));
+    const nodes = [...this.#numbers.keys()].map(
+      (node): SetUpNode => ({
+        name: this.names.get(node) as string,
+        id: stableIdOf(node) ?? undefined,
+        role: this.#roles.get(node),
+        mark: marks.get(node) as number,
+      }),
+    );
     return { draws: this.draws, nodes };
   }
 

@@ -37,7 +37,9 @@ export class WeakImage extends Image {
     this.transforms = image.transforms;
     this.arrivals = image.arrivals;
     // A part's data may be live, and hold on to what it has now, so empty stand-ins take its place.
-    const standIns = new Map([...image.copied].map(([target, { kind }]) => [target, createData(kind, [new Uint8Array(0)])]));
+    const standIns = new Map(
+      [...image.copied].map(([target, { kind }]) => [target, createData(kind, [new Uint8Array(0)])]),
+    );
     const weaken = (value: unknown): unknown => {
       if (!isObject(value) || value instanceof WeakRef) return value;
       if (value instanceof Reference) return new Lapsing(unwrap(value) as object, true);
@@ -45,9 +47,11 @@ export class WeakImage extends Image {
     };
     for (const contents of image.kept) this.#stored.set(contents.target, mapContents(contents, weaken));
     for (const [original, target] of standIns) {
-      if (!ArrayBuffer.isView(target)) this.#stored.set(target, { ...mapContents(image.find(original) as Contents, weaken), target });
+      if (!ArrayBuffer.isView(target))
+        this.#stored.set(target, { ...mapContents(image.find(original) as Contents, weaken), target });
     }
-    for (const part of image.parts) this.parts.push({ ...part, saved: standIns.get(part.saved as object) ?? part.saved });
+    for (const part of image.parts)
+      this.parts.push({ ...part, saved: standIns.get(part.saved as object) ?? part.saved });
   }
 
   override find(target: object): Contents | undefined {
