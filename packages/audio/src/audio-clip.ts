@@ -1,6 +1,7 @@
 import { release, retain } from '@tickwork/lifetime';
 import { Resource } from '@tickwork/scene';
 import { refuseArgument, requireBetween } from './checks.js';
+import { $shareClip } from './keys.js';
 
 /** Sound as numbers from -1 to 1. */
 export interface AudioSamples {
@@ -43,7 +44,7 @@ export class AudioClip extends Resource {
   }
 
   /** @internal Makes a clip that holds this one and plays its samples. */
-  share(): AudioClip {
+  [$shareClip](): AudioClip {
     const clip = new AudioClip(this.#buffer);
     retain(this);
     clip.#original = this;

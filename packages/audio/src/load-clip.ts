@@ -1,12 +1,13 @@
 import { AssetError, type AssetLoader, type AssetType, defineAssetType, type LoadContext } from '@tickwork/assets';
 import { AudioClip } from './audio-clip.js';
+import { $shareClip } from './keys.js';
 
 /** For `assets.fetch`: a sound file in any format that the browser decodes. Installing an `AudioMixer` adds its loader. */
 export const AUDIO_CLIP: AssetType<AudioClip> = /* @__PURE__ */ defineAssetType('audio-clip');
 
 /** The loader knows only a sample rate, so it outlives the mixer that made it. With null it decodes nothing. */
 export function createClipLoader(sampleRate: number | null): AssetLoader<AudioClip> {
-  return async (context) => (await context.share((shared) => readClip(shared, sampleRate))).share();
+  return async (context) => (await context.share((shared) => readClip(shared, sampleRate)))[$shareClip]();
 }
 
 async function readClip(context: LoadContext, sampleRate: number | null): Promise<AudioClip> {

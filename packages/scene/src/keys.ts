@@ -5,6 +5,7 @@ export const $alphaModeUnder: unique symbol = /* @__PURE__ */ Symbol('alphaModeU
 export const $arrival: unique symbol = /* @__PURE__ */ Symbol('arrival');
 export const $applyEffect: unique symbol = /* @__PURE__ */ Symbol('applyEffect');
 export const $checkRanges: unique symbol = /* @__PURE__ */ Symbol('checkRanges');
+export const $copiedSchema: unique symbol = /* @__PURE__ */ Symbol('copiedSchema');
 export const $depthImage: unique symbol = /* @__PURE__ */ Symbol('depthImage');
 export const $depthWriteUnder: unique symbol = /* @__PURE__ */ Symbol('depthWriteUnder');
 export const $detailLevels: unique symbol = /* @__PURE__ */ Symbol('detailLevels');

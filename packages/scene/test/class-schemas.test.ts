@@ -1,7 +1,29 @@
-import * as engine from '@tickwork/scene';
+import {
+  AmbientOcclusion,
+  Bloom,
+  createBox,
+  defineSchema,
+  Environment,
+  Fog,
+  Fxaa,
+  Material,
+  Mesh,
+  OrthographicCamera,
+  PbrMaterial,
+  PerspectiveCamera,
+  PhysicalMaterial,
+  PostEffect,
+  property,
+  Scene,
+  ScreenCamera,
+  ShaderMaterial,
+  Shadows,
+  SpecularGlossinessMaterial,
+  schemaOf,
+  Texture,
+  UnlitMaterial,
+} from '@tickwork/scene';
 import { expect, onTestFinished, test } from 'vitest';
-
-const { defineSchema, Material, PbrMaterial, PostEffect, property, ShaderMaterial, schemaOf, Texture } = engine;
 
 function own(object) {
   onTestFinished(() => object.dispose?.());
@@ -11,8 +33,21 @@ const createTexture = () => new Texture({ width: 1, height: 1, data: new Uint8Ar
 const valuesOf = (object) => schemaOf(object).read(object);
 const remake = (object) => own(schemaOf(object).create(valuesOf(object), object.constructor));
 
-const PLAIN = `PerspectiveCamera OrthographicCamera ScreenCamera UnlitMaterial PbrMaterial PhysicalMaterial
-  SpecularGlossinessMaterial Scene Fog Shadows Bloom AmbientOcclusion Fxaa`.split(/\s+/);
+const PLAIN = Object.entries({
+  PerspectiveCamera,
+  OrthographicCamera,
+  ScreenCamera,
+  UnlitMaterial,
+  PbrMaterial,
+  PhysicalMaterial,
+  SpecularGlossinessMaterial,
+  Scene,
+  Fog,
+  Shadows,
+  Bloom,
+  AmbientOcclusion,
+  Fxaa,
+});
 
 /** A value that a property takes and that is not its default; undefined for kinds that need more than that. */
 function otherValue(each) {
@@ -24,17 +59,17 @@ function otherValue(each) {
   return [start + 1, start + 0.25, start - 0.25].find((value) => each.accepts(value));
 }
 
-test.each(PLAIN)('a new %s has the defaults of its schema', (name) => {
-  const values = valuesOf(own(new engine[name]()));
-  const { properties, name: schemaName } = engine[name].schema;
+test.each(PLAIN)('a new %s has the defaults of its schema', (name, type) => {
+  const values = valuesOf(own(new type()));
+  const { properties, name: schemaName } = type.schema;
   expect(schemaName).toBe(name);
   expect([...properties].filter(([key, each]) => !each.equals(values[key], each.default)).map(([key]) => key)).toEqual(
     [],
   );
 });
 
-test.each(PLAIN)('a %s keeps every value through create, read and clone', (name) => {
-  const { schema } = engine[name];
+test.each(PLAIN)('a %s keeps every value through create, read and clone', (_, type) => {
+  const { schema } = type;
   const given = Object.fromEntries([...schema.properties].map(([key, each]) => [key, otherValue(each)]));
   const object = own(schema.create(given));
   for (const copy of [object, remake(object), ...(object.clone ? [own(object.clone())] : [])]) {
@@ -43,6 +78,13 @@ test.each(PLAIN)('a %s keeps every value through create, read and clone', (name)
     );
     expect(lost.map(([key]) => key)).toEqual([]);
   }
+});
+
+test("a mesh's shorter way to a clone leaves out none of its properties", () => {
+  const given = Object.fromEntries([...Mesh.schema.properties].map(([key, each]) => [key, otherValue(each)]));
+  const parts = { primitive: createBox(), material: new PbrMaterial(), customValues: [1, 2, 3, 4] };
+  const mesh = own(Mesh.schema.create({ ...given, ...parts }));
+  expect(valuesOf(own(mesh.clone()))).toEqual(valuesOf(mesh));
 });
 
 test('a material that blends for its opacity stops when that is gone, also once made from its values', () => {
@@ -89,7 +131,7 @@ test.each([
 
 test('a texture and an environment are made again around what they hold', () => {
   const texture = createTexture().setSampling({ wrapU: 'clamp-to-edge', anisotropy: 4 });
-  const environment = own(new engine.Environment(texture, { sky: true, rotation: 2 }));
+  const environment = own(new Environment(texture, { sky: true, rotation: 2 }));
   expect(remake(texture).sampling).toEqual(texture.sampling);
   expect(remake(environment)).toMatchObject({ sky: true, rotation: 2, texture });
 });

@@ -1,5 +1,6 @@
 // The keys of internal members of classes that users extend. As symbols, they cannot collide with a subclass's own.
 
+export const $absences: unique symbol = /* @__PURE__ */ Symbol('absences');
 export const $adaptToSight: unique symbol = /* @__PURE__ */ Symbol('adaptToSight');
 export const $adopt: unique symbol = /* @__PURE__ */ Symbol('adopt');
 export const $cells: unique symbol = /* @__PURE__ */ Symbol('cells');

@@ -2,6 +2,7 @@ import { requireAtLeast, TickworkError } from '@tickwork/core';
 import { Disposable } from '@tickwork/lifetime';
 import { describe, requireAlive } from '@tickwork/scene/internal';
 import { requireOptions, requireUpTo } from '../checks.js';
+import { $sampler } from '../keys.js';
 import { ClipSampler } from './clip-sampler.js';
 import { isSameTime, snapDown, type Track } from './track.js';
 
@@ -58,7 +59,7 @@ export class AnimationClip extends Disposable {
     this.#tracks = options.tracks ?? [];
     // Loading reads the duration, which may in turn come from the keys.
     this.duration = options.duration ?? Infinity;
-    const lastTime = typeof this.#tracks === 'function' ? undefined : this.sampler.lastTime;
+    const lastTime = typeof this.#tracks === 'function' ? undefined : this[$sampler].lastTime;
     const duration = options.duration ?? lastTime;
     if (duration === undefined) {
       throw new TickworkError(
@@ -96,7 +97,7 @@ export class AnimationClip extends Disposable {
   }
 
   /** @internal */
-  get sampler(): ClipSampler {
+  get [$sampler](): ClipSampler {
     return this.load().#sampler as ClipSampler;
   }
 

@@ -1,6 +1,7 @@
 import { TickworkError } from '@tickwork/core';
 import { Disposable, release, retain } from '@tickwork/lifetime';
 import { requireAlive, requireInstance } from '@tickwork/scene/internal';
+import { $requireClip } from '../keys.js';
 import { AnimationClip } from './animation-clip.js';
 import { NameIndex } from './name-index.js';
 
@@ -83,7 +84,7 @@ export class AnimationSet extends Disposable implements Iterable<AnimationClip> 
 
   /** Like {@link find}, but throws `UNKNOWN_CLIP` with the names that there are. */
   get(reference: ClipReference): AnimationClip {
-    return this.require('clips.get', reference);
+    return this[$requireClip]('clips.get', reference);
   }
 
   /** The clips in order. A loop over them may add and remove. */
@@ -98,7 +99,7 @@ export class AnimationSet extends Disposable implements Iterable<AnimationClip> 
   }
 
   /** @internal {@link get}, with errors that name `call`. */
-  require(call: string, reference: ClipReference): AnimationClip {
+  [$requireClip](call: string, reference: ClipReference): AnimationClip {
     const clip = this.find(reference);
     if (clip !== null) return clip;
     requireAlive(call, this);

@@ -11,6 +11,7 @@ import {
 } from '@tickwork/scene';
 import { $slot, describe, requireAlive, requireInstance, WORLD_LENGTH, withLength } from '@tickwork/scene/internal';
 import { requireOptions } from '../checks.js';
+import { $appendRows, $copyFor, $writeMatrix } from '../keys.js';
 import { copyOnce } from './copy-once.js';
 import { copyPositions, morphPositions, placePositions, skinPositions } from './deformed-positions.js';
 import { beginSphere, finishSphere, growByMorphs, includeBounds, includeBox } from './deformed-sphere.js';
@@ -84,7 +85,7 @@ export class MeshDeformer extends Disposable implements Deformer {
       this.#writeSphere(frame.sphere, mesh, frame.world, mesh[$slot] * WORLD_LENGTH);
       return morphRow;
     }
-    const jointRow = skeleton.appendRows(mesh, frame);
+    const jointRow = skeleton[$appendRows](mesh, frame);
     this.#writeSphere(frame.sphere, mesh, frame.rows.data, jointRow * ROW_LENGTH);
     if (morphWeights === null) return jointRow;
     frame.rows.data[morphRow * ROW_LENGTH + 1] = jointRow;
@@ -113,7 +114,7 @@ export class MeshDeformer extends Disposable implements Deformer {
     return copyOnce<MeshDeformer>(copies, this, () => {
       const { skeleton, morphWeights } = this;
       const weights = morphWeights && copyOnce(copies, morphWeights, () => morphWeights.clone());
-      return new MeshDeformer(skeleton?.copyFor(copies) ?? null, weights);
+      return new MeshDeformer(skeleton?.[$copyFor](copies) ?? null, weights);
     });
   }
 
@@ -127,7 +128,7 @@ export class MeshDeformer extends Disposable implements Deformer {
     sharedMatrices = withLength(sharedMatrices, skeleton.joints.length * WORLD_LENGTH);
     const { joints } = this.#reachOf(mesh.primitive, skeleton);
     for (let index = 0; index < joints.length; index++) {
-      skeleton.writeMatrix(sharedMatrices, joints[index] * WORLD_LENGTH, joints[index], poses);
+      skeleton[$writeMatrix](sharedMatrices, joints[index] * WORLD_LENGTH, joints[index], poses);
     }
     return sharedMatrices;
   }

@@ -2,6 +2,7 @@ import { TickworkError } from '@tickwork/core';
 import { type DeformFrame, type PoseStore, SceneNode } from '@tickwork/scene';
 import { $page, $slot, describe, requireInstance, WORLD_LENGTH } from '@tickwork/scene/internal';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { $appendRows, $copyFor, $writeMatrix } from '../keys.js';
 import { copyOnce, type NodeCopies } from './copy-once.js';
 import { ROW_LENGTH } from './morph-table.js';
 
@@ -53,7 +54,7 @@ export class Skeleton {
   }
 
   /** @internal Adds the joints' matrices to a frame, unless another mesh has. Returns their first row. */
-  appendRows(mesh: SceneNode, frame: DeformFrame): number {
+  [$appendRows](mesh: SceneNode, frame: DeformFrame): number {
     if (frame.id === this.#frameId) return this.#firstRow;
     const { joints } = this;
     this.#frameId = frame.id;
@@ -64,20 +65,20 @@ export class Skeleton {
     for (let index = 0, at = this.#firstRow * ROW_LENGTH; index < joints.length; index++, at += WORLD_LENGTH) {
       const joint = joints[index];
       // A joint outside the mesh's scene has no drawn matrix there.
-      if (joint[$page] !== page) this.writeMatrix(data, at, index, null);
+      if (joint[$page] !== page) this[$writeMatrix](data, at, index, null);
       else multiplyRows(data, at, world, joint[$slot] * WORLD_LENGTH, this.#inverseBinds, index * WORLD_LENGTH);
     }
     return this.#firstRow;
   }
 
   /** @internal Writes the rows of a joint's matrix from the mesh's space to the world, without waiting for a frame. */
-  writeMatrix(out: Float32Array, at: number, index: number, poses: PoseStore | null): void {
+  [$writeMatrix](out: Float32Array, at: number, index: number, poses: PoseStore | null): void {
     writeWorldRows(worldRows, this.joints[index], poses);
     multiplyRows(out, at, worldRows, 0, this.#inverseBinds, index * WORLD_LENGTH);
   }
 
   /** @internal The skeleton of a cloned mesh. Joints that were not cloned with it are still the originals. */
-  copyFor(copies: NodeCopies): Skeleton {
+  [$copyFor](copies: NodeCopies): Skeleton {
     return copyOnce<Skeleton>(copies, this, () => {
       if (!this.joints.some((joint) => copies.has(joint))) return this;
       const copy = new Skeleton(this.joints.map((joint) => copies.get(joint) ?? joint));

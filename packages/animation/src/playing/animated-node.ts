@@ -6,6 +6,7 @@ import { AnimationSet } from '../clips/animation-set.js';
 import type { TrackTarget } from '../clips/track.js';
 import { copyOnce, type NodeCopies } from '../deformers/copy-once.js';
 import { MorphWeights, ownMorphWeights } from '../deformers/morph-weights.js';
+import { $sampler } from '../keys.js';
 import { AnimationPlayer } from './animation-player.js';
 
 /** What an {@link AnimatedNode} is made with. */
@@ -76,7 +77,7 @@ export class AnimatedNode extends SceneNode {
   /** A track that is aimed at one of the original's nodes moves that node's copy here. */
   #redirectTracks(clip: AnimationClip, copies: NodeCopies): void {
     if (!clip.loaded) return;
-    for (const node of clip.sampler.aimedNodes) {
+    for (const node of clip[$sampler].aimedNodes) {
       const copy = copies.get(node);
       if (copy && !this.targets.has(node)) this.targets.set(node, copy);
     }

@@ -3,6 +3,7 @@ import { keptObject } from '@tickwork/scene';
 import { requireAlive } from '@tickwork/scene/internal';
 import { AnimationClip } from '../clips/animation-clip.js';
 import type { ClipReference } from '../clips/animation-set.js';
+import { $requireClip } from '../keys.js';
 import { Ramp } from '../timing/ramp.js';
 import type { Step } from '../timing/step.js';
 import type { AnimationPlayer } from './animation-player.js';
@@ -232,7 +233,7 @@ export class AnimationLayer {
   }
 
   #resolve(call: string, clip: ClipReference): AnimationClip {
-    if (!(clip instanceof AnimationClip)) return this.player.clips.require(call, clip);
+    if (!(clip instanceof AnimationClip)) return this.player.clips[$requireClip](call, clip);
     requireAlive(call, clip);
     return clip;
   }

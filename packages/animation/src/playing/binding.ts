@@ -6,6 +6,7 @@ import type { AnimationClip } from '../clips/animation-clip.js';
 import type { ClipSampler } from '../clips/clip-sampler.js';
 import { nodeNameOf, type TrackTarget } from '../clips/track.js';
 import { findMorphWeights, type MorphWeights } from '../deformers/morph-weights.js';
+import { $sampler } from '../keys.js';
 import type { NodeFinder } from './node-finder.js';
 import { type MaskWeights, maskWeightOf } from './node-mask.js';
 
@@ -29,7 +30,7 @@ const reportedClips = /* @__PURE__ */ new WeakSet<AnimationClip>();
 
 export function bindClip(clip: AnimationClip, finder: NodeFinder, mask: MaskWeights | null): Binding {
   const { root } = finder;
-  const { sampler } = clip;
+  const sampler = clip[$sampler];
   const nodes = finder.find(sampler.curves);
   const missing = new Set<string>();
   const maskWeights: number[] = [];

@@ -2,7 +2,7 @@ import { requireFinite } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import { requireAlive, requireInstance } from '../checks.js';
 import { Primitive } from '../geometry/primitive.js';
-import { $markChanged, $tintAlpha, $values } from '../keys.js';
+import { $copiedSchema, $markChanged, $tintAlpha, $values } from '../keys.js';
 import { Material } from '../materials/material.js';
 import type { Bounds } from '../math/bounds.js';
 import { type ColorInput, parseColor } from '../math/color.js';
@@ -162,6 +162,25 @@ export class Mesh<M extends Material = Material> extends SceneNode {
 
   override get localBounds(): Readonly<Bounds> {
     return this.#primitive.bounds;
+  }
+
+  /** @internal */
+  override get [$copiedSchema](): Schema {
+    return Mesh.schema;
+  }
+
+  /** Models are mostly plain meshes, which clone three times as fast this way as property by property. */
+  protected override createCopy(): SceneNode {
+    const type = this.constructor as typeof Mesh;
+    if (type.schema !== Mesh.schema) return super.createCopy();
+    const copy = new type<Material>(this.#primitive, this.#material);
+    // A subclass's constructor may have made its own.
+    if (copy.#primitive !== this.#primitive) copy.primitive = this.#primitive;
+    if (copy.#material !== this.#material) copy.material = this.#material;
+    copy.#renderOrder = this.#renderOrder;
+    copy.#shadowFlags = this.#shadowFlags;
+    copy.#values = this.#values?.slice() ?? null;
+    return copy;
   }
 
   protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {

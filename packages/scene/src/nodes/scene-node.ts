@@ -4,6 +4,7 @@ import { describe, requireAlive, requireInstance, requireOptions } from '../chec
 import { DisposalSignal } from '../disposal-signal.js';
 import {
   $arrival,
+  $copiedSchema,
   $ensureHooks,
   $hooks,
   $markChanged,
@@ -351,7 +352,7 @@ export class SceneNode extends TransformNode {
       const toCopy = (target: object): object => copies.get(target as SceneNode) ?? target;
       for (const [node, copy] of copies) {
         const { schema } = node.constructor as typeof SceneNode;
-        if (schema !== SceneNode.schema) schema.copy(node, copy, toCopy, SceneNode.schema);
+        if (schema !== node[$copiedSchema]) schema.copy(node, copy, toCopy, SceneNode.schema);
       }
       for (const [node, copy] of copies) copy.finishCopy(node, copies);
       copyOrigins(copies);
@@ -392,6 +393,11 @@ export class SceneNode extends TransformNode {
     teardown.track(() => this[$hooks]?.scope?.destroy());
     teardown.track(() => this.#leaveForGood());
     teardown.destroy();
+  }
+
+  /** @internal The schema of a node that {@link clone} has copied whole without walking its properties. */
+  get [$copiedSchema](): Schema {
+    return SceneNode.schema;
   }
 
   /** @internal */

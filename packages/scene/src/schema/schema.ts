@@ -81,7 +81,7 @@ export class Schema {
       const given = read(original, name, each);
       const present = read(copy, name, each);
       // A reference may still have to be mapped, and a list that both hold be parted.
-      if (given === present && Object.isFrozen(given)) continue;
+      if (given === present && (typeof given !== 'object' || given === null || Object.isFrozen(given))) continue;
       const value = each.copy(given, map);
       if (!each.equals(present, value) || (given === present && value !== given)) write(copy, name, each, value);
     }

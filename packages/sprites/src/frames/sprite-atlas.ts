@@ -3,6 +3,7 @@ import { TickworkError } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import { Resource, type Texture } from '@tickwork/scene';
 import { refuse, requireAlive, requireNamed } from '../checks.js';
+import { $absences } from '../keys.js';
 import { FlipBook, type FlipBookOptions } from './flip-book.js';
 import type { SpriteFrame } from './sprite-frame.js';
 
@@ -18,7 +19,7 @@ export class SpriteAtlas extends Resource {
   /** One for each page. */
   readonly textures: readonly Texture[];
   /** @internal Why some of the file's tags have no flip-book. */
-  absences: ReadonlyMap<string, string> = new Map();
+  [$absences]: ReadonlyMap<string, string> = new Map();
 
   constructor(frames: Iterable<SpriteFrame>, flipBooks: Iterable<FlipBook> = []) {
     super();
@@ -43,8 +44,8 @@ export class SpriteAtlas extends Resource {
 
   /** The flip-book of a name. Throws if there is none. */
   getFlipBook(name: string): FlipBook {
-    if (this.absences.has(name) && !this.flipBooks.has(name))
-      throw new TickworkError('INVALID_ARGUMENT', `getFlipBook: for the tag "${name}", ${this.absences.get(name)}.`);
+    if (this[$absences].has(name) && !this.flipBooks.has(name))
+      throw new TickworkError('INVALID_ARGUMENT', `getFlipBook: for the tag "${name}", ${this[$absences].get(name)}.`);
     return requireNamed('getFlipBook', this.flipBooks, name);
   }
 

@@ -3,6 +3,7 @@ import { requirePositive } from '@tickwork/core';
 import { FlipBook } from '../../frames/flip-book.js';
 import { SpriteAtlas, sortByNumber } from '../../frames/sprite-atlas.js';
 import type { SpriteFrame } from '../../frames/sprite-frame.js';
+import { $absences } from '../../keys.js';
 import { readList, readRecord, readString, sizeOf } from '../lenient.js';
 import { blaming, decodeUri, fetchImage, folderOf, inspectFile, type SheetSampling, uriOfPath } from '../reading.js';
 import { readAseprite, restoreOrder, sortHash } from './aseprite.js';
@@ -60,7 +61,7 @@ async function loadAtlas(context: LoadContext, options: SpriteAtlasOptions): Pro
     spend,
   );
   const atlas = new SpriteAtlas([...frames, ...slices], [...animations, ...books]);
-  atlas.absences = absences;
+  atlas[$absences] = absences;
   atlas.name = context.url;
   return atlas;
 }
