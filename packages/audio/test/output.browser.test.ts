@@ -104,6 +104,10 @@ test('a seek through a replay makes no sound, but starts the loops that it passe
   app.once('fixedUpdate', () => audio.play(clip, { loop: true }));
   replay.seek(recording.lastStep);
   expect(audio.voiceCount).toBe(6);
+  replay.seek(1);
+  app.once('fixedUpdate', () => audio.play(clip, { loop: true }));
+  replay.seek(recording.lastStep);
+  expect(audio.voiceCount).toBe(6);
   recording.dispose();
 });
 

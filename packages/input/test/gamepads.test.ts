@@ -111,6 +111,15 @@ test('a gamepad that rests with an axis at its end does not take the seat back',
   expect([input.gamepad, input.step.move.x]).toEqual([0, 0]);
 });
 
+test('a step that runs again does not rumble', async () => {
+  const playEffect = vi.fn(() => Promise.resolve());
+  const pad = { ...createGamepad(0), vibrationActuator: { playEffect } };
+  const { app, input } = await startGame({ gamepads: () => [pad] });
+  input.gamepad = 0;
+  app.scheduler.resimulate(() => input.rumble(1, 1));
+  expect(playEffect).not.toHaveBeenCalled();
+});
+
 test('a rumble is no stronger than 1', async () => {
   const playEffect = vi.fn(() => Promise.resolve());
   const { input } = await startGame({ gamepads: () => [{ ...createGamepad(0), vibrationActuator: { playEffect } }] });
