@@ -132,3 +132,52 @@ test('a service of the game is in snapshots and checksums, also one that is made
   other.replay.restore(Snapshot.fromBytes(bytes));
   expect([TIDE.find(other.scene).level, other.replay.checksum()]).toEqual([3, checksum]);
 });
+
+/** Spawned and pooled nodes that come with animations of their own, and leave in the middle of them. */
+async function startSwarm() {
+  const game = await startGame();
+  const { app, replay, scene } = game;
+  const clip = createClip('walk', 1);
+  const build = (height) => {
+    const node = new SceneNode();
+    node.add(new SceneNode({ name: 'arm' }));
+    new AnimationPlayer(node, { clips: [clip], clock: 'fixed' }).play('walk');
+    tween(node, { y: height }, { ...FIXED, loop: true });
+    return node;
+  };
+  scene.keep(clip);
+  const spawn = replay.createSpawner('bee', build);
+  const pool = replay.createPool('wasps', () => build(2));
+  const [bees, wasps] = [[], []];
+  replay.addObject('swarm', { bees, wasps });
+  app.on('fixedUpdate', ({ simulationStep }) => {
+    if (simulationStep % 3 === 0) bees.push(scene.add(spawn(replay.random.next())));
+    if (simulationStep % 4 === 0) wasps.push(scene.add(pool.acquire()));
+    if (bees.length > 2) bees.shift().removeFromParent();
+    if (simulationStep % 11 === 0) for (const wasp of wasps.splice(0)) pool.release(wasp);
+  });
+  const look = () => [replay.checksum(), ...[...bees, ...wasps].map((node) => node.firstChild.getWorldPosition())];
+  return { ...game, look };
+}
+
+test('animations of spawned and pooled nodes survive rollbacks, bytes and another frame rate', async () => {
+  const unbroken = await startSwarm();
+  unbroken.run(23);
+  const bytes = unbroken.replay.snapshot().toBytes();
+  unbroken.run(25);
+  const expected = unbroken.look();
+
+  const loaded = await startSwarm();
+  loaded.replay.restore(Snapshot.fromBytes(bytes));
+  for (let frame = 0; frame < 5; frame++) loaded.app.step(5 / 60);
+  expect(loaded.look()).toEqual(expected);
+
+  const { replay, run, look } = await startSwarm();
+  for (let round = 0; round < 8; round++) {
+    const from = replay.snapshot();
+    run(6);
+    replay.resimulate({ from });
+    from.dispose();
+  }
+  expect(look()).toEqual(expected);
+});
