@@ -1,0 +1,73 @@
+import { type Scheduler, TickworkError, type TimeState } from '@tickwork/core';
+import { type PoseBlends, restoreBlends, saveBlends } from '@tickwork/scene';
+import type { ReplayCore } from '../registry.js';
+import type { Snapshot } from '../state/snapshot.js';
+
+/** Moves a simulation through time: back by snapshots, and forward by the scheduler's steps. */
+export class Timeline {
+  /** Null until the plugin is installed. */
+  scheduler: Scheduler | null = null;
+  /** Tells the present state from that of the same step in another history. */
+  moment = 0;
+
+  readonly #core: ReplayCore;
+  /** What a snapshot has beside the state: which moment it is of, and how nodes were drawn then. */
+  readonly #notes = new WeakMap<Snapshot, { moment: number; blends: PoseBlends | null }>();
+  #momentCount = 0;
+
+  constructor(core: ReplayCore) {
+    this.#core = core;
+  }
+
+  get step(): number {
+    return this.#core.time?.simulationStep ?? 0;
+  }
+
+  get seeking(): boolean {
+    return this.scheduler?.resimulating ?? false;
+  }
+
+  /** Follows a step or a transition. */
+  passMoment(): void {
+    this.moment = ++this.#momentCount;
+  }
+
+  momentOf(snapshot: Snapshot): number | undefined {
+    return this.#notes.get(snapshot)?.moment;
+  }
+
+  capture(time: TimeState): Snapshot {
+    const { state } = this.#core;
+    const snapshot = state.capture(time);
+    this.#notes.set(snapshot, { moment: this.moment, blends: state.poses && saveBlends(state.poses) });
+    return snapshot;
+  }
+
+  prepareRestore(call: string, snapshot: Snapshot, time: TimeState, mayMatchByOrder: boolean): () => void {
+    const { state } = this.#core;
+    const restore = state.prepareRestore(call, snapshot, time, mayMatchByOrder);
+    const { moment = ++this.#momentCount, blends } = this.#notes.get(snapshot) ?? {};
+    return () => {
+      this.scheduler?.setStep(snapshot.step);
+      this.moment = moment;
+      restore();
+      if (blends) restoreBlends(blends);
+    };
+  }
+
+  runTo(step: number, isWanted: () => boolean): void {
+    while (this.step < step && !this.#core.isDestroyed && isWanted()) this.scheduler?.runSteps(1);
+  }
+
+  requireBetweenSteps(call: string, mayBeSeeking = false): TimeState {
+    const time = this.#core.requireTime(call);
+    const isInStep = this.scheduler?.inStep;
+    if (!isInStep && (mayBeSeeking || !this.seeking)) return time;
+    throw new TickworkError(
+      'REENTRANT_STEP',
+      isInStep
+        ? `${call}: a fixed step is half done. Call it from replay.onStep, from update, or between frames.`
+        : `${call}: a seek or a restore is running. Call it afterwards.`,
+    );
+  }
+}
