@@ -29,6 +29,9 @@ export interface FixedAnimation<Run extends SavedRun = SavedRun> {
 /** By kind, how to make an animation that this process lacks. Each class adds its own, so a program carries only those. */
 export const revivers: Record<string, (run: never, owner: SceneNode) => FixedAnimation | null> = {};
 
+/** By owner, those on the fixed clock that no scene lists, as on an idle node that a pool has just made. */
+export const unlisted: WeakMap<SceneNode, Set<FixedAnimation>> = /* @__PURE__ */ new WeakMap();
+
 export const keepWeakly: Keep = (target) => new WeakRef(target);
 export const keepInProcess: Keep = (target) => ({ target });
 
@@ -76,7 +79,7 @@ export class FixedState implements ServiceState<Saved> {
       ...found.map(({ run, owner, member }) => () => {
         const loaded = member ?? revivers[run.kind](run as never, owner);
         loaded?.loadRun(run);
-        loaded?.ticker?.takeLastTurn();
+        loaded?.ticker?.takeLastTurn(this);
       }),
     ];
     attemptEach(work, (task) => task());
@@ -106,7 +109,8 @@ export class FixedState implements ServiceState<Saved> {
     if (found.every(({ member }) => member)) return found;
     const taken = new Set(found.map(({ member }) => member));
     const spares = new Map<SceneNode, FixedAnimation[]>();
-    for (const member of this.members) {
+    const others = found.flatMap(({ owner, member }) => (member ? [] : [...(unlisted.get(owner) ?? [])]));
+    for (const member of new Set([...this.members, ...others])) {
       const { owner } = member.ticker as Ticker;
       if (!spares.has(owner)) spares.set(owner, []);
       if (!taken.has(member)) spares.get(owner)?.push(member);

@@ -2,7 +2,7 @@ import { running } from '@tickwork/core';
 import type { SceneNode, Tickable, TickList } from '@tickwork/scene';
 import { requireOneOf } from '@tickwork/scene/internal';
 import { ANIMATION, type AnimationSystem } from './animation-system.js';
-import { type FixedAnimation, type FixedState, keepInProcess, type SavedRun } from './fixed-state.js';
+import { type FixedAnimation, type FixedState, keepInProcess, type SavedRun, unlisted } from './fixed-state.js';
 import type { Step } from './step.js';
 
 /**
@@ -65,7 +65,9 @@ export class Ticker implements Tickable<Step> {
     this.#changeList(former);
   }
 
-  takeLastTurn(): void {
+  /** Follows a restore, which also lists one whose owner is in no scene. */
+  takeLastTurn(state: FixedState): void {
+    this.#enlist(this.listedIn ?? state, 'fixed');
     this.#list?.remove(this);
     this.#list?.add(this);
   }
@@ -90,6 +92,7 @@ export class Ticker implements Tickable<Step> {
   dispose(): void {
     this.setAwake(false);
     this.unlist();
+    unlisted.get(this.owner)?.delete(this.#animation);
     this.owner.onEnter.remove(this.#follow);
     this.owner.onExit.remove(this.#follow);
   }
@@ -109,6 +112,8 @@ export class Ticker implements Tickable<Step> {
   }
 
   #enlist(state: FixedState | null, formerClock: AnimationClock): void {
+    if (state !== null || this.#clock !== 'fixed') unlisted.get(this.owner)?.delete(this.#animation);
+    else unlisted.set(this.owner, (unlisted.get(this.owner) ?? new Set()).add(this.#animation));
     if (state === this.listedIn) return;
     this.unlist();
     this.listedIn = state;
