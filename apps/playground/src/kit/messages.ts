@@ -13,7 +13,11 @@ export class Messages {
     if (same && !retry) return;
     if (same) same.parentElement?.remove();
     else if (paragraphs.length === MOST_MESSAGES) this.element.firstElementChild?.remove();
-    const dismiss = element('button', { type: 'button' as const, ariaLabel: 'Dismiss', onclick: () => message.remove() }, '×');
+    const dismiss = element(
+      'button',
+      { type: 'button' as const, ariaLabel: 'Dismiss', onclick: () => message.remove() },
+      '×',
+    );
     const message = element('div', { className: `message ${level}` }, element('p', {}, text), dismiss);
     if (retry) dismiss.before(element('button', { type: 'button', className: 'retry', onclick: retry }, 'Try again'));
     this.element.append(message);
