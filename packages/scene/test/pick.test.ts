@@ -12,12 +12,13 @@ import {
   pickAll,
   Scene,
   ScreenCamera,
+  Texture,
   UnlitMaterial,
   worldToViewport,
 } from '@tickwork/scene';
 import fc from 'fast-check';
 import * as THREE from 'three';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   between,
   createCube,
@@ -208,4 +209,51 @@ test('a mesh of an absurd size takes no hits from others', () => {
   scene.add(pane.clone()).setPosition(0, 0, 1).setScale(1e30);
   expect(pick(view, 400, 300, SURFACE).node === pane).toBe(true);
   scene.dispose();
+});
+
+describe('of two panes', () => {
+  const setUp = (...materials) => {
+    const scene = new Scene();
+    onTestFinished(() => scene.dispose());
+    const camera = scene.add(new OrthographicCamera()).setPosition(0, 0, 5);
+    const view = createFullscreenViewport(camera, { scene });
+    const panes = materials.map((options, index) =>
+      scene.add(new Mesh(createPlane({ width: 2 }), new UnlitMaterial(options), { name: `${index}` })),
+    );
+    /** Which pane is picked in each quarter of the view's width. */
+    const across = (options) =>
+      [100, 300, 500, 700].map((x) => pick(view, x, 290, SURFACE, options).node.name).join('');
+    return { panes, across };
+  };
+
+  test('that blend and cross, the one whose middle is nearer is picked all over', () => {
+    const { panes, across } = setUp({ opacity: 0.9 }, { opacity: 0.9 });
+    panes[0].setPosition(0, 0, 0.01).setEuler(0, 0.5, 0);
+    expect(across()).toBe('0000');
+    panes[0].z = -0.01;
+    expect(across()).toBe('1111');
+  });
+
+  const bytes = new Uint8Array([9, 9, 9, 255, 9, 9, 9, 0]);
+  const SOURCES = {
+    bytes: { data: bytes },
+    halves: { data: new Uint16Array([0, 0, 0, 0x3c00, 0, 0, 0, 0]) },
+    compressed: { levelCount: 1, bytesPerPixel: 1, transcode: () => ({ format: 'rgba8unorm', levels: [bytes] }) },
+  };
+  test.each([
+    ['bytes', {}, {}, '1100'],
+    ['halves', {}, {}, '1100'],
+    ['compressed', {}, {}, '1100'],
+    ['bytes', {}, { scale: [2, 1] }, '1010'],
+    ['bytes', { magFilter: 'nearest' }, { offset: [-0.25, 0] }, '0110'],
+    ['bytes', { wrapU: 'mirror-repeat' }, { scale: [2, 1] }, '1001'],
+    ['bytes', { wrapU: 'clamp-to-edge' }, { scale: [2, 1] }, '1000'],
+  ])('the back one is picked through the holes of a mask of %s, %j, %j', (kind, sampling, transform, expected) => {
+    const colorMap = new Texture({ width: 2, height: 1, ...SOURCES[kind] }, sampling);
+    const { panes, across } = setUp({}, { alphaMode: 'mask', colorMap });
+    panes[1].setPosition(0, 0, 1).material.setMapTransform('colorMap', transform);
+    expect([across(), across({ poses: null })]).toEqual([expected, '1111']);
+    panes[1].tint = [1, 1, 1, 0.4];
+    expect(across()).toBe('0000');
+  });
 });

@@ -35,6 +35,8 @@ export class Caster {
   #far = 0;
   /** Whether the ray met the bounds of a mesh that nearer ones do not hide. */
   metOverlay = false;
+  /** Lets the ray pass a point of a triangle. It holds for one cast. */
+  passes: ((mesh: Mesh, scan: TriangleScan) => boolean) | null = null;
   /** The next node to look at. */
   #node: SceneNode | null = null;
   /** Set if the meshes are those that the search found in this store, and no walk is made. */
@@ -52,6 +54,7 @@ export class Caster {
     idleCaster = null;
     caster.#far = caster.#space.far;
     caster.metOverlay = false;
+    caster.passes = null;
     caster.#options = options;
     caster.#layers = layers & (options.layers ?? ALL_LAYERS);
     caster.#poses = options.poses === undefined ? (root.scene?.poses ?? null) : options.poses;
@@ -183,7 +186,9 @@ export class Caster {
   }
 
   #nextTriangle(mesh: Mesh): boolean {
-    return this.#scan.findNext(mesh, this.#matrix, this.#options.backFaces || mesh.material.doubleSided);
+    const backFaces = this.#options.backFaces || mesh.material.doubleSided;
+    while (this.#scan.findNext(mesh, this.#matrix, backFaces)) if (!this.passes?.(mesh, this.#scan)) return true;
+    return false;
   }
 
   #repeats(hits: RayHit[], first: number, end: number): boolean {

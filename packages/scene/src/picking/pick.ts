@@ -1,6 +1,7 @@
 import type { Viewport } from '../cameras/viewport.js';
 import { refuseArgument } from '../checks.js';
 import { ALL_LAYERS, Caster, NO_OPTIONS } from './caster.js';
+import { isInHole } from './holes.js';
 import { createRay, type RaycastOptions, type RayHit } from './ray.js';
 import { raiseTopmost } from './topmost.js';
 import { getViewportRay, measureView, type PickSurface, sceneOf, viewportContains } from './viewport-space.js';
@@ -41,7 +42,7 @@ export function pickAll(
   out: RayHit[] = [],
 ): RayHit[] {
   const caster = castAt('pickAll', view, x, y, surface, options);
-  if (caster !== null) return raiseTopmost(caster.all(out));
+  if (caster !== null) return raiseTopmost(caster.all(out), view.camera, options.poses);
   out.length = 0;
   return out;
 }
@@ -58,5 +59,8 @@ function castAt(
   getViewportRay(view, x, y, surface, ray);
   if (view.camera.disposed || !viewportContains(view, x, y, surface)) return null;
   const scene = sceneOf(view, surface) ?? refuseArgument(call, 'a surface or a viewport that has a scene', surface);
-  return Caster.open(call, scene, ray, options, view.layers ?? ALL_LAYERS);
+  const caster = Caster.open(call, scene, ray, options, view.layers ?? ALL_LAYERS);
+  // A simulation must not depend on whether, or how, a platform decodes images.
+  if (options.poses !== null) caster.passes = isInHole;
+  return caster;
 }

@@ -49,7 +49,7 @@ export interface RaycastOptions {
   includeHidden?: boolean;
   /** Hits the backs of single-sided materials too. Default false. */
   backFaces?: boolean;
-  /** Default: those that the scene is drawn with. Pass null in a simulation, to hit nodes where they really are. */
+  /** Default: those that the scene is drawn with. Pass null in a simulation, to hit nodes where they really are, and masks whole. */
   poses?: PoseStore | null;
   /** Asked about each mesh whose box the ray meets; false lets the ray pass. It must not edit the hierarchy. */
   filter?: (mesh: Mesh) => boolean;

@@ -1,7 +1,13 @@
 // Which of the things that a ray meets is seen. That is the nearest, unless one is drawn without the depth buffer.
+import * as vec3 from 'gl-matrix/esm/vec3.js';
+import type { Camera } from '../cameras/camera.js';
 import { Mesh } from '../nodes/mesh.js';
 import type { SceneNode } from '../nodes/scene-node.js';
+import type { PoseStore } from '../transforms/pose-store.js';
 import type { RayHit } from './ray.js';
+
+const matrix = /* @__PURE__ */ new Float64Array(16);
+const middle = /* @__PURE__ */ new Float32Array(4);
 
 /** How a thing that a ray meets is drawn. */
 export interface Stacking {
@@ -55,11 +61,31 @@ export function findTopmost(stack: readonly Stacking[]): number {
   return stack.indexOf(topmost);
 }
 
+/** Where the middle of a mesh's geometry lies along a camera's Z axis, by which the renderer sorts blended meshes. */
+function nearnessOf(mesh: Mesh, camera: Camera, poses: PoseStore | null): number {
+  const { min, max } = mesh.localBounds;
+  for (let axis = 0; axis < 3; axis++) middle[axis] = (min[axis] + max[axis]) / 2;
+  if (mesh.deformer !== null) mesh.deformer.computeWorldSphere(mesh, poses, middle);
+  else vec3.transformMat4(middle, middle, poses ? poses.getDrawnMatrix(mesh, matrix) : mesh.getWorldMatrix(matrix));
+  return vec3.transformMat4(middle, middle, camera.getViewMatrix(matrix, poses))[2];
+}
+
 /** Moves the hit that is seen to the front of hits that are nearest first. */
-export function raiseTopmost(hits: RayHit[]): RayHit[] {
+export function raiseTopmost(hits: RayHit[], camera: Camera, poses: PoseStore | null | undefined): RayHit[] {
   if (hits.every(({ node }) => node.material.depthTest && node.material.depthWriteUnder(node.tintAlpha))) return hits;
-  const backToFront = hits.toReversed();
-  const topmost = backToFront[findTopmost(backToFront.map(stackingOf))];
+  const stack = hits.toReversed().map((hit) => {
+    const stacking = stackingOf(hit);
+    const drawnPoses = poses === undefined ? (hit.node.scene?.poses ?? null) : poses;
+    const nearness = stacking.isBlended ? nearnessOf(hit.node, camera, drawnPoses) : 0;
+    // Slots depend on what else has come and gone, which a simulation must not.
+    return { ...stacking, slot: poses === null ? 0 : stacking.slot, nearness, hit };
+  });
+  stack.sort(
+    (one, other) =>
+      Number(one.isBlended) - Number(other.isBlended) ||
+      (one.isBlended ? one.nearness - other.nearness || one.slot - other.slot : 0),
+  );
+  const topmost = stack[findTopmost(stack)].hit;
   hits.copyWithin(1, 0, hits.indexOf(topmost))[0] = topmost;
   return hits;
 }

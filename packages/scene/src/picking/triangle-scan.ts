@@ -25,10 +25,10 @@ export class TriangleScan {
   frontFacing = true;
   /** A deformed mesh's vertices, which then stand in for its primitive's. */
   worldPositions: Float32Array | null = null;
-  readonly #vertices = new Uint32Array(3);
+  readonly vertices: Uint32Array = new Uint32Array(3);
+  readonly weights: Float64Array = new Float64Array(3);
   /** The x, y and z of each corner, in ray space. */
   readonly #corners = new Float64Array(9);
-  readonly #weights = new Float64Array(3);
   readonly #search: TreeSearch;
   /** Whether only the triangles that the search found are tested. */
   #isNarrowed = false;
@@ -70,7 +70,7 @@ export class TriangleScan {
         const x = positions[at];
         const y = positions[at + 1];
         const z = positions[at + 2];
-        this.#vertices[corner] = vertex;
+        this.vertices[corner] = vertex;
         corners[corner * 3] = matrix[0] * x + matrix[4] * y + matrix[8] * z + matrix[12];
         corners[corner * 3 + 1] = matrix[1] * x + matrix[5] * y + matrix[9] * z + matrix[13];
         corners[corner * 3 + 2] = matrix[2] * x + matrix[6] * y + matrix[10] * z + matrix[14];
@@ -90,9 +90,9 @@ export class TriangleScan {
 
       this.triangle = triangle;
       this.distance = distance;
-      this.#weights[0] = first / area;
-      this.#weights[1] = second / area;
-      this.#weights[2] = third / area;
+      this.weights[0] = first / area;
+      this.weights[1] = second / area;
+      this.weights[2] = third / area;
       return true;
     }
     return false;
@@ -124,11 +124,11 @@ export class TriangleScan {
     const uv = mesh.primitive.getAttribute('uv');
     out.uv[0] = out.uv[1] = 0;
     for (let corner = 0; corner < 3; corner++) {
-      const vertex = this.#vertices[corner];
+      const vertex = this.vertices[corner];
       out.vertices[corner] = vertex;
-      out.weights[corner] = this.#weights[corner];
+      out.weights[corner] = this.weights[corner];
       if (uv === null) continue;
-      for (let axis = 0; axis < 2; axis++) out.uv[axis] += readAttribute(uv, vertex, axis) * this.#weights[corner];
+      for (let axis = 0; axis < 2; axis++) out.uv[axis] += readAttribute(uv, vertex, axis) * this.weights[corner];
     }
     return out as RayHit;
   }

@@ -1,5 +1,5 @@
 import { ParticleEmitter } from '@tickwork/particles';
-import { ShaderMaterial, Texture, UnlitMaterial } from '@tickwork/scene';
+import { pick, ShaderMaterial, Texture, UnlitMaterial } from '@tickwork/scene';
 import { Sprite, SpriteFrame, SpriteLayer } from '@tickwork/sprites';
 import { expect, test } from 'vitest';
 import { lookAtScreen } from '../sprites/support.js';
@@ -34,6 +34,20 @@ onEachBackend('cut-outs', (rig) => {
     const picture = await stage.shoot();
     expect([picture.at()[0], picture.at(0.02, 0.02)[0]], name).toEqual([255, 0]);
   }
+
+  test('are picked where they are drawn', async () => {
+    const { stage } = rig;
+    const { data, width, height } = paint(4, 4, (x, y) => Array(4).fill((x * x + 3 * y) % 5 < 2 ? 255 : 0));
+    const bitmap = await createImageBitmap(new ImageData(new Uint8ClampedArray(data), width, height));
+    const colorMap = new Texture(bitmap, { magFilter: 'nearest' });
+    const { material } = stage.addPane(new UnlitMaterial({ colorMap, alphaMode: 'mask' }));
+    material.setMapTransform('colorMap', { rotation: Math.PI / 2, scale: [1, 2], offset: [0.25, 0.5] });
+    const picture = await stage.shoot();
+    const points = Array.from({ length: 64 }, (_, at) => [((at % 8) + 0.4) / 8, ((at >> 3) + 0.4) / 8]);
+    const drawn = points.map(([x, y]) => picture.at(x, y)[0] > 127);
+    expect(new Set(drawn).size).toBe(2);
+    expect(points.map(([x, y]) => pick(stage.view, x, y, { width: 1, height: 1 }) !== null)).toEqual(drawn);
+  });
 
   test('have no dark rim, enlarged or reduced', async () => {
     const { stage } = rig;
