@@ -111,13 +111,14 @@ function declareVertices(attributes: readonly AttributeName[]): string[] {
       return names.includes(name) ? `${source}.${name}` : `${type}(${fallback})`;
     });
   const object = `@location(${ATTRIBUTE_NAMES.length}) @interpolate(flat) object: vec4f`;
+  const covered = `@location(${ATTRIBUTE_NAMES.length + 1}) @interpolate(perspective, centroid) covered: vec3f`;
   return [
     `struct VertexInput { @builtin(vertex_index) index: u32, @location(${INSTANCE_LOCATION}) slot: u32, ${fields(inputs)} }`,
-    `struct Varyings { @builtin(position) clip: vec4f, ${object}, ${fields(varyings)} }`,
+    `struct Varyings { @builtin(position) clip: vec4f, ${object}, ${covered}, ${fields(varyings)} }`,
     `fn readVertex(input: VertexInput) -> Vertex { return Vertex(${read('input', inputs)}); }`,
     `fn readVaryings(varyings: Varyings) -> Vertex { return Vertex(${read('varyings', varyings)}); }`,
     'fn writeVaryings(clip: vec4f, object: vec4f, vertex: Vertex) -> Varyings {',
-    `return Varyings(clip, object, ${varyings.map((name) => `vertex.${name}`)}); }`,
+    `return Varyings(clip, object, vertex.position, ${varyings.map((name) => `vertex.${name}`)}); }`,
   ];
 }
 

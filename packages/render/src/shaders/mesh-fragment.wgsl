@@ -23,6 +23,8 @@ struct Fragment {
   slot: u32,
   // How much the depth changes across the pixel.
   depthSpread: f32,
+  // Like `fromEye`, but within the triangle, where the middle of a multisampled pixel may not be.
+  coveredFromEye: vec3f,
 }
 
 fn transformUv(uv: vec2f, row: u32) -> vec2f {
@@ -46,5 +48,6 @@ fn readFragment(varyings: Varyings, facesFront: bool) -> Fragment {
   let color = max(vertex.color, vec4f(0.0));
   let screenUv = (varyings.clip.xy - view.rectangle.xy) / view.rectangle.zw;
   return Fragment(vertex.position + view.origin, vertex.position, toEye, normal, vertex.tangent, vertex.uv, vertex.uv1,
-    color, materials[u32(object.y) + 1u], screenUv, frontFacing, object.w == 0.0, u32(object.x), u32(object.z), fwidth(dot(vertex.position, view.forward)));
+    color, materials[u32(object.y) + 1u], screenUv, frontFacing, object.w == 0.0, u32(object.x), u32(object.z),
+    fwidth(dot(vertex.position, view.forward)), varyings.covered);
 }

@@ -9,6 +9,7 @@ import {
   PbrMaterial,
   PerspectiveCamera,
   PointLight,
+  SceneNode,
   ShaderMaterial,
   Shadows,
   SpotLight,
@@ -245,6 +246,30 @@ onEachBackend(
       }
       roof.visible = false;
       expect(await brightest()).toBeGreaterThan(100);
+    });
+
+    test('is dark where a pixel reaches past a wall or the roof', async () => {
+      const { stage } = rig;
+      stage.scene.shadows = new Shadows({ mapSize: 1024, cascades: 1, distance: 12 });
+      stage.view.camera = stage.add(new PerspectiveCamera()).setPosition(15, 1.5, 15).lookAt(-20, 1.5, -20);
+      const plaster = new PbrMaterial({ roughness: 1 });
+      const addBox = (width, height, depth) => room.add(new Mesh(createBox({ width, height, depth }), plaster));
+      const room = stage.add(new SceneNode());
+      addBox(300, 1, 300).y = -0.5;
+      addBox(40.2, 0.2, 40.2).y = 8.1;
+      for (const side of [-20, 20]) {
+        addBox(0.2, 8, 40.2).setPosition(side, 4, 0);
+        addBox(40.2, 8, 0.2).setPosition(0, 4, side);
+      }
+      const brightest = async () => Math.max(...(await stage.shoot()).bytes.filter((_, at) => at % 4 === 0));
+      const lamp = stage.add(new PointLight({ intensity: 700, castShadow: true })).setPosition(-31, 8, -6);
+      expect(await brightest(), 'lamp').toBeLessThan(8);
+      lamp.removeFromParent();
+      room.setScale(0.2, 0.3, 0.2);
+      room.children[1].setScale(1, 0.3, 1).y = 8.03;
+      stage.view.camera.setPosition(3, 1.5, 3);
+      stage.add(new DirectionalLight({ intensity: 3 })).lookAt(-1, -1, -0.6);
+      expect(await brightest(), 'sun').toBeLessThan(8);
     });
   },
   { size: 64, antialias: true },

@@ -16,22 +16,18 @@ fn tapTile(tile: vec4f, point: vec3f) -> f32 {
   return textureSampleCompareLevel(shadowAtlas, shadowAtlasSampler, texel / vec2f(textureDimensions(shadowAtlas)), point.z);
 }
 
-fn shadowInTile(tileRow: u32, fragment: Fragment, toLight: vec3f) -> f32 {
+fn shadowInTile(tileRow: u32, place: vec3f, normal: vec3f, toLight: vec3f) -> f32 {
   let settings = frameRows[shadowsRow()];
   let softness = settings.x;
   let bias = settings.y;
   let toClip = mat4x4f(frameRows[tileRow], frameRows[tileRow + 1u], frameRows[tileRow + 2u], frameRows[tileRow + 3u]);
-  // A multisampled pixel is shaded at its middle, which may lie behind the wall that hides the rest of this surface. The
-  // nearest part of the pixel does not.
-  let pullLimit = select(0.25 * length(fragment.fromEye), 1e9, view.isOrthographic != 0.0);
-  let place = fragment.fromEye + fragment.toEye * min(0.5 * fragment.depthSpread, pullLimit);
   let texelWidth = frameRows[tileRow + 5u].x * (toClip * vec4f(place, 1.0)).w;
 
   // A slanted surface would shadow itself at the blur's far taps. Lifting it along its normal, by the blur's reach times
   // the sine of the slant, clears them exactly.
-  let cosine = dot(fragment.normal, toLight);
+  let cosine = dot(normal, toLight);
   let slant = sqrt(saturate(1.0 - cosine * cosine));
-  let sideways = fragment.normal * (1.42 * slant * sign(cosine));
+  let sideways = normal * (1.42 * slant * sign(cosine));
   let lift = sideways * (softness + 1.0) + toLight;
   let tile = frameRows[tileRow + 4u];
   let point = placeInTile(tile, toClip, place + lift * (texelWidth * bias));
@@ -64,6 +60,10 @@ fn shadowAt(lightRow: u32, fragment: Fragment, toLight: vec3f) -> f32 {
   }
   let tileCount = u32(frameRows[shadowRow].x);
   let isSun = frameRows[lightRow].w == DIRECTIONAL_LIGHT;
+  // A multisampled pixel is shaded at its middle, which may lie past this triangle's edge, outside the room. And a floor
+  // may run on under the wall that hides it, where the nearest part of the pixel does not.
+  let pullLimit = select(0.25 * length(fragment.fromEye), 1e9, view.isOrthographic != 0.0);
+  let place = fragment.coveredFromEye + fragment.toEye * min(0.5 * fragment.depthSpread, pullLimit);
   let depth = dot(fragment.fromEye, view.forward);
   var tile = 0u;
   if (isSun) {
@@ -71,9 +71,10 @@ fn shadowAt(lightRow: u32, fragment: Fragment, toLight: vec3f) -> f32 {
       tile++;
     }
   } else if (tileCount > 1u) {
-    let size = abs(toLight);
+    let toLamp = frameRows[lightRow].xyz - place;
+    let size = abs(toLamp);
     let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
-    tile = 2u * axis + u32(toLight[axis] > 0.0);
+    tile = 2u * axis + u32(toLamp[axis] > 0.0);
   }
 
   // A cascade's far end fades into the next cascade, and the last one's into light.
@@ -83,7 +84,7 @@ fn shadowAt(lightRow: u32, fragment: Fragment, toLight: vec3f) -> f32 {
     let tileRow = shadowRow + 1u + tile * SHADOW_TILE_ROWS;
     let fade = frameRows[tileRow + 5u].yz;
     let share = select(1.0, saturate((fade.y - depth) / (fade.y - fade.x)), isSun);
-    lit += remaining * share * shadowInTile(tileRow, fragment, toLight);
+    lit += remaining * share * shadowInTile(tileRow, place, fragment.normal, toLight);
     remaining *= 1.0 - share;
   }
   return lit + remaining;
