@@ -178,3 +178,19 @@ test('the renderer lets go of what it no longer shows', async () => {
   expect(primitives.map((primitive) => primitive.deref() === undefined)).toEqual([true, true]);
   for (const each of [renderer, shown, left]) each.dispose();
 });
+
+test.each([
+  ['its opacity', (mesh, alpha) => (mesh.material.opacity = alpha)],
+  ['its tint', (mesh, alpha) => (mesh.tint = [1, 1, 1, alpha])],
+])('the copy of an image that was made to fade a mesh by %s goes once the fade is over', (_, fade) => {
+  const mesh = addBox(new UnlitMaterial({ colorMap: new Texture(texel(), { name: 'crate' }) }));
+  const copiesAfter = (alpha, frames) => {
+    fade(mesh, alpha);
+    for (let count = 0; count < frames; count++) expect(frame()).toBe(1);
+    return [...device.live].filter(({ label }) => label === 'crate').length;
+  };
+  const uploads = vi.spyOn(device, 'writeTexture');
+  expect([copiesAfter(1, 1), copiesAfter(0.5, 200), copiesAfter(1, 2), copiesAfter(0.5, 2)]).toEqual([1, 2, 2, 2]);
+  expect(uploads).toHaveBeenCalledTimes(2);
+  expect([copiesAfter(1, 200), copiesAfter(0.5, 1)]).toEqual([1, 2]);
+});

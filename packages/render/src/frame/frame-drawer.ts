@@ -28,7 +28,9 @@ export class FrameDrawer {
     upcoming.surface = this.context.surface;
     announceDraw(upcoming);
     this.context.begin();
-    if (this.context.frame % IDLE_FRAMES === 0) this.#scenes.forEach(this.#forgetIfIdle);
+    if (this.context.frame % IDLE_FRAMES !== 0) return;
+    this.#scenes.forEach(this.#forgetIfIdle);
+    this.context.resources.materials.trim(this.#scenes.values());
   }
 
   draw(scene: Scene, views: readonly Viewport[], poses: PoseStore | null, isTimed: boolean): void {

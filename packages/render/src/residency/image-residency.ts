@@ -26,6 +26,8 @@ export interface ResidentImage {
 export class ImageResidency extends Residency<TextureImage, ResidentImage> {
   readonly #device: Device;
   readonly #faults: Faults;
+  /** Those that are on the GPU both as they are and premultiplied. */
+  readonly #doubled = new Set<ResidentImage>();
 
   constructor(device: Device, faults: Faults) {
     super();
@@ -37,8 +39,24 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
   textureOf(entry: ResidentImage, isSrgb: boolean, premultiplies = false): TextureHandle | null {
     const format = formatOf(entry.image, isSrgb);
     const reading: Reading = premultiplies ? `${format} premultiplied` : format;
-    if (!entry.textures.has(reading)) entry.textures.set(reading, this.#createTexture(entry, format, reading));
-    return entry.textures.get(reading) ?? null;
+    const { textures } = entry;
+    if (!textures.has(reading)) {
+      textures.set(reading, this.#createTexture(entry, format, reading));
+      if (textures.has(format) && textures.has(`${format} premultiplied`)) this.#doubled.add(entry);
+    }
+    return textures.get(reading) ?? null;
+  }
+
+  /** Frees the premultiplied second copies that are not among those in use. */
+  freeSpareCopies(inUse: ReadonlySet<TextureHandle>): void {
+    for (const { textures } of this.#doubled) {
+      for (const [reading, texture] of textures) {
+        if (texture === null || !reading.endsWith('premultiplied') || inUse.has(texture)) continue;
+        this.#device.destroy(texture);
+        textures.delete(reading);
+      }
+    }
+    for (const entry of this.#doubled) if (entry.textures.size < 2) this.#doubled.delete(entry);
   }
 
   /** Whether the GPU can multiply an image's colour by its alpha, and has not drawn it so already. */
@@ -85,6 +103,7 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
   protected override free(entry: ResidentImage): void {
     for (const texture of entry.textures.values()) if (texture !== null) this.#device.destroy(texture);
     entry.textures.clear();
+    this.#doubled.delete(entry);
     entry.onRetired.dispatch();
   }
 

@@ -61,7 +61,11 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
   readonly #groups = new SharedCache<MaterialGroup>((group) => {
     this.#resources.device.destroy(group.bindGroup);
     for (const key of group.samplerKeys) this.#resources.samplers.release(key);
+    this.#mayHaveSpareCopies ||= group.variant.state.maps.some((map) => map.isPremultiplied);
   });
+  /** The materials that have a group with textures for faded meshes. */
+  readonly #faded = new Map<ResidentMaterial, Material>();
+  #mayHaveSpareCopies = false;
 
   constructor(resources: GpuResources) {
     super();
@@ -75,7 +79,22 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
     const group = entry.group as MaterialGroup;
     if (tintAlpha >= 1 || material.alphaModeUnder(tintAlpha) === group.variant.state.alphaMode) return group;
     entry.fadedGroup ??= this.#joinGroup(material, entry, tintAlpha);
+    if (entry.fadedGroup.textures.length > 0) this.#faded.set(entry, material);
     return entry.fadedGroup;
+  }
+
+  /**
+   * Lets go of the copies of images that were made for fades which have ended. It is called only now and then, so that
+   * what blinks is not uploaded each time.
+   */
+  trim(scenes: Iterable<{ batches: { list: readonly { group: MaterialGroup }[] } }>): void {
+    if (this.#mayHaveSpareCopies)
+      this.#resources.images.freeSpareCopies(new Set(this.#groups.values().flatMap((group) => group.textures)));
+    this.#mayHaveSpareCopies = false;
+    if (this.#faded.size === 0) return;
+    const drawn = new Set<MaterialGroup | null>();
+    for (const { batches } of scenes) for (const { group } of batches.list) drawn.add(group);
+    for (const [entry, material] of this.#faded) if (!drawn.has(entry.fadedGroup)) this.#regroupLater(material, entry);
   }
 
   /** Frees the groups and pipelines that no living material uses. */
@@ -121,7 +140,13 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
     this.rows.free(entry.row, entry.rowCount);
   }
 
+  #regroupLater(material: Material, entry: ResidentMaterial): void {
+    entry.structureVersion = -1;
+    this.markStale(material);
+  }
+
   #leaveGroups(entry: ResidentMaterial): void {
+    this.#faded.delete(entry);
     for (const stop of entry.stopListening.splice(0)) stop();
     for (const group of [entry.group, entry.fadedGroup]) {
       if (group === null) continue;
@@ -149,10 +174,7 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
   /** The maps that can be drawn; one whose image is gone or cannot be uploaded counts as absent. */
   #bindMaps(material: Material, entry: ResidentMaterial, alphaMode: AlphaMode): BoundMap[] {
     const { images } = this.#resources;
-    const regroupLater = (): void => {
-      entry.structureVersion = -1;
-      this.markStale(material);
-    };
+    const regroupLater = (): void => this.#regroupLater(material, entry);
     const showsAlpha = alphaMode === 'blend' || (alphaMode === 'mask' && material.alphaCutoff > 0);
     const cutoutMaps = showsAlpha ? (material.definition.cutoutMaps ?? ['colorMap']) : [];
     const maps: BoundMap[] = [];

@@ -20,6 +20,10 @@ export class SharedCache<Value> {
     if (entry !== undefined && --entry.users === 0) this.#hasUnused = true;
   }
 
+  values(): Value[] {
+    return Array.from(this.#entries.values(), ({ value }) => value);
+  }
+
   /** Frees what nobody uses. Waiting for this lets a replacement made in the same frame take a value over. */
   sweep(): void {
     if (!this.#hasUnused) return;
