@@ -217,7 +217,7 @@ export class Sound {
   }
 
   #startVoice(bus: AudioNode): void {
-    const voice = new Voice(bus, this.#placement, this.#pan);
+    const voice = new Voice(this.#track, bus, this.#placement, this.#pan);
     this.#voice = voice;
     this.#waitingSince = null;
     this.#fader.attach(voice.gain, voice.now + this.#track.delay, this.#isUnderWay);

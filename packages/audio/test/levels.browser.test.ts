@@ -19,6 +19,13 @@ test.each([-1, -0.5, 0, 0.001, 0.3, 1])('a mono clip keeps its power at a pan of
   expect(await hear(steady(0.5), { pan })).toEqual(close(level * Math.cos(angle), level * Math.sin(angle)));
 });
 
+test.each([{ pan: 1 }, { pan: -0.4 }, { distance: 1 }])('two channels that are alike sound as one: %j', async (how) => {
+  const channels = [0.4995, 0.5005].map((level) => new Float32Array(RATE).fill(level));
+  expect(await hear(new AudioClip({ channels, sampleRate: RATE }), how)).toEqual(
+    close(...(await hear(steady(0.5), how))),
+  );
+});
+
 test('a stereo clip is not raised, and its far side moves over', async () => {
   const channels = [0.1, 0.4].map((level) => new Float32Array(RATE).fill(level));
   const moved = 0.1 * Math.SQRT1_2;

@@ -1,4 +1,5 @@
 import type { SoundOptions } from '../options.js';
+import { isDualMono } from './stereo-pan.js';
 import type { Track } from './track.js';
 
 /** Plays decoded samples. A Web Audio source starts only once, so each start makes a new one. */
@@ -40,6 +41,10 @@ export class ClipTrack implements Track {
 
   get delay(): number {
     return Math.max(0, -this.#sinceMark);
+  }
+
+  get isDualMono(): boolean {
+    return this.#buffer !== null && isDualMono(this.#buffer);
   }
 
   get #sinceMark(): number {

@@ -15,3 +15,27 @@ export function connectAtFullPower(input: AudioNode, panner: StereoPannerNode): 
   boost.connect(panner);
   input.connect(panner);
 }
+
+/** The most samples that are compared, so that a long clip costs no more than a short one. */
+const SAMPLES_COMPARED = 4096;
+/** How much of the power may be in the difference of the sides. Lossy formats leave a little. */
+const MOST_DIFFERENCE = 1e-3;
+const verdicts = /* @__PURE__ */ new WeakMap<AudioBuffer, boolean>();
+
+/** Whether a buffer has two channels that are alike. A panner would add them up, to twice the level. */
+export function isDualMono(buffer: AudioBuffer): boolean {
+  if (buffer.numberOfChannels !== 2) return false;
+  let verdict = verdicts.get(buffer);
+  if (verdict === undefined) {
+    const [left, right] = [buffer.getChannelData(0), buffer.getChannelData(1)];
+    const stride = Math.ceil(buffer.length / SAMPLES_COMPARED);
+    let [sum, difference] = [0, 0];
+    for (let at = 0; at < buffer.length; at += stride) {
+      sum += (left[at] + right[at]) ** 2;
+      difference += (left[at] - right[at]) ** 2;
+    }
+    verdict = difference < sum * MOST_DIFFERENCE;
+    verdicts.set(buffer, verdict);
+  }
+  return verdict;
+}

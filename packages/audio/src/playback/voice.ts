@@ -1,14 +1,17 @@
 import type { Placement } from '../spatial/placement.js';
 import { connectAtFullPower } from './stereo-pan.js';
+import type { Track } from './track.js';
 
 /** The nodes between a track and its bus, for one unbroken stretch of a sound. */
 export class Voice {
   readonly gain: GainNode;
 
   readonly #bus: AudioNode;
+  readonly #track: Track;
   #panner: PannerNode | StereoPannerNode | null = null;
 
-  constructor(bus: AudioNode, placement: Placement | null, pan: number) {
+  constructor(track: Track, bus: AudioNode, placement: Placement | null, pan: number) {
+    this.#track = track;
     this.#bus = bus;
     this.gain = bus.context.createGain();
     if (placement !== null) this.#insert(placement.createPanner(bus.context));
@@ -33,13 +36,11 @@ export class Voice {
   #insert(panner: PannerNode | StereoPannerNode): void {
     this.#panner = panner;
     this.gain.disconnect();
-    if (panner instanceof StereoPannerNode) {
-      // Surround sound is mixed down to stereo first.
-      this.gain.channelCountMode = 'clamped-max';
-      connectAtFullPower(this.gain, panner);
-    } else {
-      this.gain.connect(panner);
-    }
+    // Surround sound is mixed down to stereo first, and two channels that are alike to one.
+    this.gain.channelCountMode = 'clamped-max';
+    if (this.#track.isDualMono) this.gain.channelCount = 1;
+    if (panner instanceof StereoPannerNode) connectAtFullPower(this.gain, panner);
+    else this.gain.connect(panner);
     panner.connect(this.#bus);
   }
 }
