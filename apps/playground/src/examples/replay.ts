@@ -10,6 +10,7 @@ import {
   createSphere,
   createStudioEnvironment,
   DirectionalLight,
+  getPointerPosition,
   Mesh,
   PbrMaterial,
   PerspectiveCamera,
@@ -68,8 +69,9 @@ export default async function recordAndReplay({ canvas, backend, ui, scope, atta
       body.applyImpulse(x * strength, y * strength, z * strength);
     }
   });
-  canvas.addEventListener('click', ({ offsetX, offsetY }) => {
-    const hit = pick(view, offsetX, offsetY, app);
+  canvas.addEventListener('click', (event) => {
+    const { x, y } = getPointerPosition(event, canvas);
+    const hit = pick(view, x, y, app);
     if (hit && replay.recording) blast(hit.point);
   });
 

@@ -9,6 +9,7 @@ import {
   createSphere,
   createStudioEnvironment,
   DirectionalLight,
+  getPointerPosition,
   getViewportRay,
   Mesh,
   OrbitControls,
@@ -68,7 +69,7 @@ export default async function tower({ canvas, backend, ui, attach }: Page): Prom
     }
   }
 
-  function throwBall(x: number, y: number): void {
+  function throwBall({ x, y }: { x: number; y: number }): void {
     const { origin, direction } = getViewportRay(view, x, y, app);
     const ball = balls.add(new Mesh(sphere, steel)).setPosition(origin[0], origin[1], origin[2]);
     physics.addBody(ball, { mass: 40, continuous: true, velocity: Array.from(direction, (part) => part * 40) });
@@ -78,8 +79,8 @@ export default async function tower({ canvas, backend, ui, attach }: Page): Prom
   // A drag orbits, and throws nothing.
   let pressed = { x: 0, y: 0 };
   canvas.addEventListener('pointerdown', ({ x, y }) => (pressed = { x, y }));
-  canvas.addEventListener('click', ({ x, y, offsetX, offsetY }) => {
-    if (Math.hypot(x - pressed.x, y - pressed.y) < 5) throwBall(offsetX, offsetY);
+  canvas.addEventListener('click', (event) => {
+    if (Math.hypot(event.x - pressed.x, event.y - pressed.y) < 5) throwBall(getPointerPosition(event, canvas));
   });
   app.on('fixedUpdate', () => {
     for (const group of [bricks, balls]) group.find((node) => node.y < -30)?.removeFromParent();

@@ -1,6 +1,6 @@
 // Puts the HUD and the menus over the game, in a view of their own.
 import type { DestroyScope } from '@tickwork/core';
-import { ScreenCamera } from '@tickwork/scene';
+import { getPointerPosition, ScreenCamera } from '@tickwork/scene';
 import { createPixelPerfectViewport, FONT, pickSprite, SpriteLayer } from '@tickwork/sprites';
 import type { Game } from '../game.js';
 import { fetchSound } from '../show/sounds.js';
@@ -33,16 +33,17 @@ export async function addInterface(game: Game, { canvas, fontUrl, scope, onError
   const menu = layer.add(new Menu(atlas, writerOf(font), () => audio.play(tick, { bus: audio.ui })));
   const flow = app.systems.add(new Flow(game, hud, menu, onError));
 
-  function point({ type, offsetX, offsetY }: MouseEvent): void {
+  function point(event: MouseEvent): void {
+    const { x, y } = getPointerPosition(event, canvas);
     const buttons = [hud.pauseButton, ...menu.rows];
-    const hit = pickSprite(view, offsetX, offsetY, app, {
+    const hit = pickSprite(view, x, y, app, {
       filter: (node) => buttons.some((button) => button === node),
     })?.node;
     const row = menu.rows.find((button) => button === hit);
     canvas.style.cursor = hit ? 'pointer' : '';
     if (row) menu.pointAt(row);
-    if (type === 'click' && row) menu.confirm();
-    else if (type === 'click' && hit) flow.pause();
+    if (event.type === 'click' && row) menu.confirm();
+    else if (event.type === 'click' && hit) flow.pause();
   }
   const listeners = new AbortController();
   const { signal } = listeners;
