@@ -39,6 +39,18 @@ describe('materials', () => {
     ]);
   });
 
+  test.each([
+    [undefined, 'blend'],
+    ['OPAQUE', 'opaque'],
+  ])('with a mode of %s in the file, a lowered opacity makes it %s', async (alphaMode, expected) => {
+    const json = await toJson(triangleDocument().document);
+    json.materials[0].alphaMode = alphaMode;
+    const [material] = (await load(json)).materials;
+    expect(material.alphaMode).toBe('opaque');
+    material.opacity = 0.5;
+    expect(material.alphaMode).toBe(expected);
+  });
+
   test('a factor that is slightly out of range is clamped, and one far out is also warned of', async () => {
     const { document, material } = triangleDocument();
     material.setMetallicFactor(1.0000001).setRoughnessFactor(-0.001).setEmissiveFactor([5, 0, 0]);

@@ -61,12 +61,15 @@ export class Materials {
       extensions.first(json, (extension, data) => extension.createMaterial?.(data, reader, json)) ?? new PbrMaterial(),
     );
     material.name = json.name;
-    material.alphaMode = json.get('alphaMode').choice(ALPHA_MODES, 'OPAQUE');
     material.alphaCutoff = Math.max(0, json.get('alphaCutoff').number(0.5));
     material.doubleSided = json.get('doubleSided').boolean();
     if (material instanceof PbrMaterial) this.#readMetallicRoughness(material, json.get('pbrMetallicRoughness'));
     if (material instanceof LitMaterial) this.#readLighting(material, json);
     extensions.all(json, (extension, data) => extension.extendMaterial?.(data, reader, material));
+    // With no mode, glTF ignores the file's own alpha. Where that is 1, the mode stays open, so that a program can fade it.
+    const alphaMode = json.get('alphaMode');
+    if (alphaMode.exists || material.alphaMode !== 'opaque')
+      material.alphaMode = alphaMode.choice(ALPHA_MODES, 'OPAQUE');
     reader.attachUserData(material, json);
     return { material, texCoords: this.#requestMaps(material) };
   }
