@@ -2,7 +2,7 @@ import { getHeapCodeStatistics, getHeapStatistics, setFlagsFromString } from 'no
 import { runInNewContext } from 'node:vm';
 import { liveMemory } from '@tickwork/lifetime';
 import { Recording } from '@tickwork/replay';
-import { byLength } from '@tickwork/testing/long';
+import { byLength, IS_LONG } from '@tickwork/testing/long';
 import { expect, onTestFinished, test } from 'vitest';
 import { Game } from '../src/games/glimmerwood/game.js';
 import { findRoute } from './glimmerwood-route.js';
@@ -54,7 +54,7 @@ async function openInPage(backend, options = {}) {
   return { visit, page, run, press, look };
 }
 
-// The next test plays on WebGL2.
+// The quick run ends with the first level. The next test plays on WebGL2.
 test.each(byLength(['webgpu'], BACKENDS))(
   'on %s, real keys win both levels through a lost GPU, and each trip replays in Node',
   async (backend) => {
@@ -81,6 +81,7 @@ test.each(byLength(['webgpu'], BACKENDS))(
       replay.play(recording);
       replay.seek(recording.lastStep);
       expect([replay.divergence, replay.checksum(), trip.state.homeAt]).toEqual([null, checksum, result.homeAt]);
+      if (!IS_LONG) return visit.expectNoErrors();
 
       const before = await look();
       await page.evaluate(() =>

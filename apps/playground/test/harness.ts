@@ -31,9 +31,9 @@ export function useSite() {
       return visit;
     },
     /** A visit that has not gone anywhere yet. */
-    async prepare({ browser = site.browser, ...options } = {}) {
+    async prepare({ browser = site.browser, outlivesTest = false, ...options } = {}) {
       const page = await browser.newPage({ viewport: { width: 420, height: 420 }, ...options });
-      onTestFinished(() => page.close());
+      if (!outlivesTest) onTestFinished(() => page.close());
       page.setDefaultTimeout(60_000);
       await injectProbes(page);
       return new Visit(page);

@@ -1,5 +1,6 @@
 import { NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import { IS_LONG } from '@tickwork/testing/long';
 import { vec3 } from 'gl-matrix';
 import { validateBytes } from 'gltf-validator';
 import { beforeAll, expect, test, vi } from 'vitest';
@@ -20,7 +21,7 @@ test('the orrery is valid glTF', async () => {
   expect(issues.messages.filter(({ severity }) => severity <= 1)).toEqual([]);
 });
 
-test('the orrery is the same file in every run', async () => {
+test.runIf(IS_LONG)('the orrery is the same file in every run', async () => {
   expect(Buffer.compare(await makeOrrery(), glb)).toBe(0);
 });
 

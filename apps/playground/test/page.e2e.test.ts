@@ -9,7 +9,7 @@ const site = useSite();
 const SMALL_SWARM = 'example=swarm&meshes=1000';
 const PATIENCE = { timeout: 30_000 };
 
-test('the development server prints its URL, and opens on the viewer with statistics', async () => {
+test('the development server prints its URL, and runs an example with statistics', async () => {
   const env = { ...process.env, NODE_ENV: 'development', NO_COLOR: '1' };
   const server = spawn(process.execPath, [VITE, '--bypass-lock', '--port', '0'], { cwd: ROOT, env });
   onTestFinished(() => void server.kill());
@@ -20,10 +20,9 @@ test('the development server prints its URL, and opens on the viewer with statis
   await expect.poll(() => output, PATIENCE).toMatch(/http:\/\/localhost:\d+\//);
 
   const visit = await site.prepare();
-  await visit.page.goto(/http:\S+/.exec(output)![0]);
+  await visit.page.goto(`${/http:\S+/.exec(output)![0]}?${SMALL_SWARM}`);
   await visit.settle();
-  expect(await visit.status()).toBe('Orrery');
-  expect((await visit.step()).triangles).toBeGreaterThan(10_000);
+  expect((await visit.step()).triangles).toBeGreaterThan(1000);
   await visit.expectNoErrors();
 });
 

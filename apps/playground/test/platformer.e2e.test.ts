@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm';
 import { setLogSink } from '@tickwork/core';
 import { liveMemory } from '@tickwork/lifetime';
 import { Recording } from '@tickwork/replay';
-import { byLength } from '@tickwork/testing/long';
+import { byLength, IS_LONG } from '@tickwork/testing/long';
 import { expect, onTestFinished, test } from 'vitest';
 import { Game } from '../src/games/platformer/game.js';
 import { BACKENDS, useSite } from './harness.js';
@@ -83,7 +83,7 @@ async function startInPage(backend, options = {}) {
   };
 }
 
-// The next test plays on WebGL2.
+// The quick run ends with the first level. The next test plays on WebGL2.
 test.each(byLength(['webgpu'], BACKENDS))(
   'on %s, real keys win both levels through a lost GPU, and each run replays in Node',
   async (backend) => {
@@ -113,6 +113,7 @@ test.each(byLength(['webgpu'], BACKENDS))(
       ]);
       headless.app.disposeAll();
 
+      if (!IS_LONG) return visit.expectNoErrors();
       if (level === 'dusk') break;
       await page.keyboard.press('Enter');
       await opened();
@@ -190,6 +191,8 @@ test(
     await page.getByRole('button', { name: 'Resume' }).tap();
     expect((await run(1)).paused).toBe(false);
 
+    // The next test counts what level changes leave, without drawing.
+    if (!IS_LONG) return visit.expectNoErrors();
     const measureIn = async (level) => {
       await page.evaluate(async (name) => {
         await game.levels.open(name);

@@ -43,6 +43,13 @@ async function expectFramed(visit) {
   return picture;
 }
 
+let sharedVisit;
+/** The viewer's first frame costs more than most tests, so those that start by opening files pass one page on. */
+async function openViewer() {
+  sharedVisit ??= await site.open('', { outlivesTest: true });
+  return sharedVisit;
+}
+
 const countModels = (folder) => readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('.glb')).length;
 
 describe.skipIf(!samplesFolder).each(byLength(['webgl2'], BACKENDS))("others' files on %s", (backend) => {
@@ -67,7 +74,7 @@ describe.skipIf(!samplesFolder).each(byLength(['webgl2'], BACKENDS))("others' fi
 });
 
 test('a .gltf opens with its files or its folder, picked or dropped, and is framed whatever its size', async () => {
-  const visit = await site.open('');
+  const visit = await openViewer();
   const ways = {
     'a.gltf': ({ gltf, bin, png }) => visit.pick('Open files', [png, bin, gltf]),
     'model/b.gltf': ({ folder }) => visit.pick('Open folder', folder),
@@ -93,7 +100,7 @@ test('a dropped model survives the backend switch, and both backends draw it ali
 });
 
 test('a bad or missing file gets a readable message, and leaves the last model as it was', async () => {
-  const visit = await site.open('');
+  const visit = await openViewer();
   const { folder, gltf, bin, png } = await writeTriangle();
   await visit.drop(folder);
   const { triangles, textureMemory, bufferMemory } = await visit.step();
@@ -122,7 +129,7 @@ test('a bad or missing file gets a readable message, and leaves the last model a
 });
 
 test('a load shows its progress, and choosing another model cancels it and leaks nothing', async () => {
-  const visit = await site.open('');
+  const visit = await openViewer();
   const { page } = visit;
   await visit.drop((await writeTriangle()).folder);
   const { triangles, textureMemory, bufferMemory } = await visit.step();
@@ -152,7 +159,7 @@ test('a load shows its progress, and choosing another model cancels it and leaks
   // Later moments: while images are decoded, and while pipelines compile.
   await throttle(-1);
   const objects = await visit.gpuObjects();
-  for (const milliseconds of [50, 200, 800]) {
+  for (const milliseconds of byLength([200], [50, 200, 800])) {
     await list.selectOption('Orrery');
     await page.waitForTimeout(milliseconds);
     await list.selectOption('model/triangle.gltf');
@@ -165,7 +172,7 @@ test('a load shows its progress, and choosing another model cancels it and leaks
 });
 
 test('the mouse, the wheel and the keys orbit the model, and a button resets the view', async () => {
-  const visit = await site.open('');
+  const visit = await openViewer();
   const { page } = visit;
   await visit.drop((await writeTriangle()).folder);
   const first = await expectFramed(visit);

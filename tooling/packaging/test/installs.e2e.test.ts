@@ -201,7 +201,10 @@ describe.each(['tarballs', 'git'])('installed from %s', (source) => {
     const specifiers = PACKAGES.flatMap(({ name, entries }) =>
       source === 'tarballs' && entries.includes('internal') ? [name, `${name}/internal`] : [name],
     );
-    for (const specifier of specifiers) {
+    // Between them, these import most of the others. Each needs a process of its own.
+    const isTried = (name) =>
+      IS_LONG || /^(headless|physics|physics-2d|render-webgl2|sprites|audio|input|replay)$/.test(name);
+    for (const specifier of specifiers.filter(isTried)) {
       const { stdout, stderr } = await project.node('import-entry.js', project.prefix + specifier);
       const { exports, ...effects } = JSON.parse(stdout);
       expect({ specifier, stderr, ...effects }).toEqual({ specifier, stderr: '', timers: [], newGlobals: [] });

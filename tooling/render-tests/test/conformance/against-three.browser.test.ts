@@ -25,8 +25,7 @@ const KHRONOS = [
   'TextureSettingsTest.glb',
   'TransmissionRoughnessTest.glb',
 ];
-const SUBSET =
-  /(Animation_Node_05|Animation_Skin_08|AlphaBlend_06|DoubleSided_04|Roughness_11|UV_07|AnimatedMorphCube)\./;
+const SUBSET = /(Animation_Skin_08|AlphaBlend_06|Roughness_11|AnimatedMorphCube)\./;
 
 const manifest = inject('hasSamples') ? await (await fetch('/samples/conformance/Manifest.json')).json() : [];
 const groups = [

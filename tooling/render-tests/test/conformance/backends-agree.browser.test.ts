@@ -86,9 +86,12 @@ describe.skipIf(!inject('hasSamples'))('the conformance set', () => {
     expect(groups.flatMap((group) => group.models)).toHaveLength(190);
   });
 
-  test.each(groups)('$folder loads as it should, and the backends agree', async (group) => {
-    expect(await findDisagreements('conformance', group)).toEqual([]);
-  });
+  test.each(groups.filter((_, index) => IS_LONG || index % 3 === 0))(
+    '$folder loads as it should, and the backends agree',
+    async (group) => {
+      expect(await findDisagreements('conformance', group)).toEqual([]);
+    },
+  );
 
   test.each(groups.filter(({ folder }) => IS_LONG || SUBSET.test(folder)))(
     'they agree on $folder with shadows and effects',

@@ -6,7 +6,7 @@ import { WebGPURenderer } from '@tickwork/render-webgpu';
 import { createFullscreenViewport, createPlane, Mesh, OrthographicCamera, Scene } from '@tickwork/scene';
 import { installGpuProbe } from '@tickwork/testing/gpu-probe';
 import { IS_LONG } from '@tickwork/testing/long';
-import { afterEach, beforeEach, describe, expect } from 'vitest';
+import { afterAll, afterEach, beforeEach, describe, expect } from 'vitest';
 import { GpuResources } from '../../../../packages/render/src/residency/gpu-resources.js';
 import { compare, Picture } from './picture.js';
 
@@ -116,71 +116,50 @@ function refuseToCount() {
 }
 
 const { sweep } = GpuResources.prototype;
-/** The stages that tests pass on, by backend and options, and the probe that has watched them from their start. */
-const sharedStages = new Map();
-let sharedProbe = null;
-
-function closeSharedStages(shouldClose) {
-  for (const [key, stage] of sharedStages) {
-    if (!shouldClose(stage)) continue;
-    sharedStages.delete(key);
-    stage.close();
-  }
-}
-
-async function borrowStage(rig, { size = 32, antialias = false, drawOnDemand = false }) {
-  sharedProbe ??= installGpuProbe();
-  // It has also seen the errors that other tests made on purpose.
-  await sharedProbe.takeErrors();
-  const key = [rig.backend, antialias, drawOnDemand].join();
-  const used = sharedStages.get(key);
-  const stage = used
-    ? Object.assign(used, { size }).reset()
-    : await Stage.open(rig.backend, { size, antialias, drawOnDemand });
-  sharedStages.set(key, stage);
-  // Sweeping would free the pipelines of the last test's materials.
-  GpuResources.prototype.sweep = () => {};
-  const loseGpu = () => {
-    closeSharedStages((other) => other !== stage);
-    return sharedProbe.loseGpu();
-  };
-  return { stage, probe: { ...sharedProbe, loseGpu, liveObjects: refuseToCount, pipelinesCreated: refuseToCount } };
-}
-
-async function giveStageBack({ stage, hasLogged }, hasFailed) {
-  GpuResources.prototype.sweep = sweep;
-  stage.scene.dispose();
-  flushPendingDisposals();
-  const errors = await sharedProbe.takeErrors();
-  if (hasLogged || hasFailed) closeSharedStages((each) => each === stage);
-  return { errors, left: [] };
-}
 
 /**
  * Runs a suite once for each backend. `define` gets an object with a `probe`, and a `stage` and `logs` that are empty in
  * each test. Compiling shaders is most of what a test costs, so tests pass a renderer on, with its pipelines, until one
- * fails or logs. Under `npm run test:long` each has its own, and must leave no GPU object.
+ * fails or logs. Under `npm run test:long` each has its own.
  */
 export function onEachBackend(name, define, { ownGpu = IS_LONG, ...options } = {}) {
   describe.each(BACKENDS)(`${name} on %s`, (backend) => {
     const rig = { backend };
-    const isShared = (task) => !(ownGpu || task.meta.ownGpu);
+    let gpu = null;
     let memoryBefore;
 
+    const closeGpu = async () => {
+      if (gpu === null) return;
+      const { stage, probe } = gpu;
+      gpu = null;
+      GpuResources.prototype.sweep = sweep;
+      stage.close();
+      expect(await uninstall(probe)).toEqual({ errors: [], left: [] });
+    };
+
     beforeEach(async ({ task }) => {
+      const isShared = !(ownGpu || task.meta.ownGpu);
+      if (!isShared) await closeGpu();
       memoryBefore = startWatching(rig);
-      if (isShared(task)) Object.assign(rig, await borrowStage(rig, options));
-      else Object.assign(rig, { probe: installGpuProbe(), stage: await Stage.open(backend, options) });
+      gpu?.stage.reset();
+      gpu ??= { probe: installGpuProbe(), stage: await Stage.open(backend, options), isShared };
+      rig.stage = gpu.stage;
+      rig.probe = isShared ? { ...gpu.probe, liveObjects: refuseToCount, pipelinesCreated: refuseToCount } : gpu.probe;
+      if (isShared) GpuResources.prototype.sweep = () => {};
     });
 
     afterEach(async ({ task }) => {
-      if (!isShared(task)) rig.stage.close();
-      const verdict = await (isShared(task) ? giveStageBack(rig, task.result.state === 'fail') : uninstall(rig.probe));
+      const { stage, probe, isShared } = gpu;
+      stage.scene.dispose();
+      flushPendingDisposals();
+      const errors = await probe.takeErrors();
+      if (!isShared || rig.hasLogged || task.result.state === 'fail') await closeGpu();
       setLogSink(null);
-      expect({ ...verdict, logs: rig.logs }).toEqual({ errors: [], logs: [], left: [] });
+      expect({ errors, logs: rig.logs }).toEqual({ errors: [], logs: [] });
       expect(memoryInUse()).toEqual(memoryBefore);
     });
 
+    afterAll(closeGpu);
     define(rig);
   });
 }
