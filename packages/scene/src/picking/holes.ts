@@ -1,4 +1,5 @@
 import { readAttribute } from '../geometry/vertex-attribute.js';
+import { $tintAlpha } from '../keys.js';
 import { ColoredMaterial } from '../materials/colored-material.js';
 import type { Mesh } from '../nodes/mesh.js';
 import { readAlpha } from '../textures/read-alpha.js';
