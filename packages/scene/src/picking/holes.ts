@@ -6,7 +6,10 @@ import { readAlpha } from '../textures/read-alpha.js';
 import type { TriangleScan } from './triangle-scan.js';
 
 /** Whether a mask cuts away the point that a scan has just found. What a shader of the user's cuts is not known here. */
-export function isInHole({ material, primitive, tintAlpha }: Mesh, { vertices, weights }: TriangleScan): boolean {
+export function isInHole(
+  { material, primitive, [$tintAlpha]: tintAlpha }: Mesh,
+  { vertices, weights }: TriangleScan,
+): boolean {
   if (material.alphaMode !== 'mask' || !(material instanceof ColoredMaterial)) return false;
   const interpolate = (name: 'color' | 'uv' | 'uv1', component: number, absent: number): number => {
     const attribute = primitive.getAttribute(name);
