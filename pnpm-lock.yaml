@@ -781,6 +781,9 @@ importers:
       '@tickwork/render-webgpu':
         specifier: workspace:*
         version: link:../../packages/render-webgpu
+      '@tickwork/replay':
+        specifier: workspace:*
+        version: link:../../packages/replay
       '@tickwork/scene':
         specifier: workspace:*
         version: link:../../packages/scene

@@ -10,7 +10,7 @@ export {
 } from './bodies/body-actions.js';
 export { recordOf, simulationOf } from './bodies/body-base.js';
 export { ALL_GROUPS, isLocked } from './bodies/body-settings.js';
-export { BodyRecord, type BodyState, EventSignals, JointRecord } from './bodies/records.js';
+export { BodyRecord, type BodyState, EventSignals, type HasState, JointRecord } from './bodies/records.js';
 export { type BodyClass, characterOf, resizeCharacter, steer, withCharacter } from './character/character-base.js';
 export { createCharacterState } from './character/character-state.js';
 export {

@@ -42,11 +42,9 @@ test('making and disposing 200 worlds leaves WebAssembly memory flat', async () 
     run(3);
     world.shapeCast({ type: 'sphere', radius: 1 }, [0, 9, 0], [0, -1, 0]);
     world.getDebugLines();
-    const saved = world.state.save();
-    world.state.load({
-      ...saved,
-      bodies: saved.bodies.map((body) => ({ ...body, state: structuredClone(body.state) })),
-    });
+    const capture = world.state.capture();
+    capture.restore();
+    world.state.load(world.state.migrate(capture.save(), world.state.version));
     bodies[3].dispose();
     run(1);
     world.dispose();

@@ -240,13 +240,6 @@ describe('in another process', () => {
   });
 
   test.each([
-    [
-      'another solver',
-      { solver: 'simd' },
-      () => {},
-      'VERSION_MISMATCH',
-      /rapier3d-deterministic 0\.21\.0.*rapier3d-simd/,
-    ],
     ['no physics', {}, () => {}, 'SNAPSHOT_MISMATCH', /"physics"/],
     ['another step length', { ...PHYSICS, fixedTimeStep: 0.1 }, () => {}, 'SNAPSHOT_MISMATCH', /fixedTimeStep/],
     [

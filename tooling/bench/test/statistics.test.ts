@@ -3,7 +3,15 @@ import { ENGINES } from '../src/engines/catalog.js';
 import { createMeasurements } from '../src/measure/plan.js';
 import { isTooSlowToWarmUp } from '../src/measure/timing.js';
 import { median, summarize, summarizeRatios } from '../src/report/statistics.js';
-import { atMost, GPU_TIME, LINEAR_GROWTH, onSameBackend, shareOf } from '../src/report/targets.js';
+import {
+  atMost,
+  GPU_TIME,
+  garbageOfSnapshots,
+  inSteps,
+  LINEAR_GROWTH,
+  onSameBackend,
+  shareOf,
+} from '../src/report/targets.js';
 
 function measured(id, figures, count = 100) {
   return { ...createMeasurements({ engine: ENGINES.find((engine) => engine.id === id), count }), ...figures };
@@ -76,6 +84,18 @@ describe('targets', () => {
     expect(atMost('drawCalls', (count) => count / 4)(ours, all).status).toBe('missed');
     expect(atMost('garbageBytes', 2000)(ours, all).status).toBe('not judged');
     expect(GPU_TIME(ours, all)).toBeNull();
+  });
+
+  it("count a snapshot in Tickwork's own steps, and its garbage in bare Rapier's bytes", () => {
+    const tickwork = measured('tickwork-rollback', { step: [2], snapshot: [3], garbageBytes: 60, snapshotBytes: 150 });
+    const bare = measured('rapier-rollback', { step: [4], snapshot: [1], garbageBytes: 9, snapshotBytes: 100 });
+    expect(inSteps('snapshot', 1)(tickwork, [tickwork, bare])).toMatchObject({
+      status: 'missed',
+      value: 1.5,
+      measured: expect.stringMatching(/bare Rapier 0.25$/),
+    });
+    expect(garbageOfSnapshots(2)(tickwork, [tickwork, bare])).toMatchObject({ status: 'missed', value: 2.1 });
+    expect(garbageOfSnapshots(2)(tickwork, [tickwork]).status).toBe('not judged');
   });
 
   it('compare growth by the time per node', () => {

@@ -2,6 +2,7 @@ import type { EventQueue, World } from '@dimforge/rapier2d-deterministic-compat'
 import type { BodySettings } from '@tickwork/physics-core';
 import {
   type BodyRecord,
+  type HasState,
   isLocked,
   type JointDescription,
   type Pose,
@@ -41,12 +42,16 @@ export class RapierSolver2D extends RapierSolver {
     return new RapierSolver2D(space, rapier, world);
   }
 
-  readPose({ state }: BodyRecord, out: Pose): void {
+  createEmpty(): RapierSolver2D {
+    return RapierSolver2D.create(this.space, this.rapier, this.world.numSolverIterations);
+  }
+
+  readPose({ state }: HasState, out: Pose): void {
     this.#raw.rbTranslation(state.handle, vector);
     fillPose(out, this.#raw.rbRotation(state.handle));
   }
 
-  readTarget({ state }: BodyRecord, out: Pose): void {
+  readTarget({ state }: HasState, out: Pose): void {
     this.#raw.rbNextTranslation(state.handle, vector);
     fillPose(out, this.#raw.rbNextRotation(state.handle));
   }
@@ -58,7 +63,7 @@ export class RapierSolver2D extends RapierSolver {
     this.#raw.rbSetNextKinematicRotation(state.handle, toAngle(rotation));
   }
 
-  readVelocity({ state }: BodyRecord, out: Float64Array): void {
+  readVelocity({ state }: HasState, out: Float64Array): void {
     this.#raw.rbLinvel(state.handle, vector);
     out.fill(0).set(vector);
     out[5] = this.#raw.rbAngvel(state.handle);

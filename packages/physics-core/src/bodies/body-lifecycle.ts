@@ -20,7 +20,14 @@ import type { Space } from '../space.js';
 import type { Solver } from '../world/solver.js';
 import { type BodySettings, isLocked } from './body-settings.js';
 import { ContactTracker } from './contact-tracker.js';
-import { type BodyRecord, type EventSignals, type JointRecord, NO_HANDLE, recordsByFacade } from './records.js';
+import {
+  type BodyRecord,
+  type EventSignals,
+  forgetSolver,
+  type JointRecord,
+  NO_HANDLE,
+  recordsByFacade,
+} from './records.js';
 
 const nodePose = /* @__PURE__ */ new Pose();
 const solverPose = /* @__PURE__ */ new Pose();
@@ -48,6 +55,8 @@ export abstract class BodyLifecycle {
   nextSerial = 1;
   /** Bodies from this serial on have not been through a step. */
   firstNewSerial = 1;
+  /** How many bodies it has been given. No restore takes that back. */
+  births = 0;
 
   protected readonly tree: WatchTree;
   readonly #isPlanar: boolean;
@@ -112,9 +121,15 @@ export abstract class BodyLifecycle {
       node.onExit.add(() => this.leave(body)),
       node.onDisposed.add(() => this.dispose(body)),
     ];
-    if (node.inScene || body.inSolver) this.tree.watch(body);
-    this.glides.adopt(body);
+    body.birth ||= ++this.births;
     body.hasBeenInScene ||= node.inScene;
+    this.refresh(body);
+  }
+
+  /** Watches and tracks a body's node as its state calls for. */
+  refresh(body: BodyRecord): void {
+    if (body.node.inScene || body.inSolver) this.tree.watch(body);
+    else this.tree.unwatch(body);
     this.updateTracking(body);
   }
 
@@ -403,10 +418,7 @@ export abstract class BodyLifecycle {
     this.contacts.separate(body);
     this.solver.removeBody(body);
     for (const joint of body.joints) joint.handle = NO_HANDLE;
-    state.handle = NO_HANDLE;
-    state.colliders = [];
-    state.glide = null;
-    state.isAway = state.hasReturned = state.mustRespawn = state.isDriven = false;
+    forgetSolver(state);
     this.inSolver.delete(state.serial);
     if (this.characters.delete(body) && state.character) state.character.motion = createMotion();
     this.displaced.delete(body);

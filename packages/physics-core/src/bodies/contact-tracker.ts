@@ -19,6 +19,8 @@ export class ContactPair {
   /** What a character felt in this step: a point, then a normal. */
   feeling: Float64Array | null = null;
   wasFeltAgain = false;
+  /** The last of its tracker's restores that had it. */
+  restore = 0;
 
   constructor(
     readonly first: BodyRecord,
@@ -28,6 +30,27 @@ export class ContactPair {
     this.secondSerial = second.state.serial;
     this.isTrigger = first.state.settings.sensor || second.state.settings.sensor;
   }
+}
+
+/** What changes of a pair while it lasts. */
+type PairState = Pick<ContactPair, 'colliderPairs' | 'isFelt' | 'isAnnounced'>;
+
+/** The pairs at one moment, with the state of each as one number. */
+export interface ContactsImage {
+  readonly pairs: readonly ContactPair[];
+  readonly packed: Int32Array;
+  readonly ended: readonly ContactPair[];
+}
+
+export function packContact({ colliderPairs, isFelt, isAnnounced }: PairState): number {
+  return (colliderPairs << 2) | (isFelt ? 2 : 0) | (isAnnounced ? 1 : 0);
+}
+
+export function unpackContact<Pair extends PairState>(packed: number, pair: Pair): Pair {
+  pair.colliderPairs = packed >> 2;
+  pair.isFelt = (packed & 2) !== 0;
+  pair.isAnnounced = (packed & 1) !== 0;
+  return pair;
 }
 
 const bySerials = (one: ContactPair, another: ContactPair): number =>
@@ -46,6 +69,7 @@ export class ContactTracker {
   ended: ContactPair[] = [];
 
   #changed: ContactPair[] = [];
+  #restores = 0;
   readonly #felt = new Set<ContactPair>();
   readonly #contact: Contact = { point: new Float64Array(3), normal: new Float64Array(3), impulse: 0 };
   /** The same numbers as listeners get them, with as many to a vector as the world has dimensions. */
@@ -90,20 +114,33 @@ export class ContactTracker {
     }
   }
 
-  add(pair: ContactPair): ContactPair {
-    pair.first.pairs.set(pair.second, pair);
-    pair.second.pairs.set(pair.first, pair);
-    this.pairs.add(pair);
-    if (pair.isFelt) this.#felt.add(pair);
-    if (!pair.isAnnounced || pair.colliderPairs === 0) this.#markChanged(pair);
-    return pair;
+  takeImage(): ContactsImage {
+    const pairs = [...this.pairs];
+    const packed = new Int32Array(pairs.length);
+    for (let index = 0; index < pairs.length; index++) packed[index] = packContact(pairs[index]);
+    return { pairs, packed, ended: [...this.ended] };
+  }
+
+  /** Goes back to an image, without events. Pairs that have lasted since stay where they are. */
+  restore({ pairs, packed, ended }: ContactsImage): void {
+    const restore = ++this.#restores;
+    for (const pair of pairs) pair.restore = restore;
+    for (const pair of this.pairs) if (pair.restore !== restore) this.#part(pair);
+    for (const pair of this.#changed) pair.hasChanged = false;
+    this.#changed = [];
+    this.#felt.clear();
+    for (let index = 0; index < pairs.length; index++) {
+      const pair = unpackContact(packed[index], pairs[index]);
+      if (!this.pairs.has(pair)) this.#link(pair);
+      if (pair.isFelt) this.#felt.add(pair);
+      if (!pair.isAnnounced || pair.colliderPairs === 0) this.#markChanged(pair);
+    }
+    this.ended = [...ended];
   }
 
   /** Forgets everything, without events. */
   clear(): void {
-    for (const pair of this.pairs) this.#part(pair);
-    this.ended = [];
-    this.#changed = [];
+    this.restore({ pairs: [], packed: new Int32Array(0), ended: [] });
   }
 
   /** Sends a step's events: first the ends, then the beginnings, each in the order in which the bodies entered. */
@@ -149,10 +186,19 @@ export class ContactTracker {
   }
 
   #obtain(one: BodyRecord, another: BodyRecord): ContactPair {
-    return (
-      one.pairs.get(another) ??
-      this.add(one.state.serial < another.state.serial ? new ContactPair(one, another) : new ContactPair(another, one))
-    );
+    const known = one.pairs.get(another);
+    if (known) return known;
+    const pair =
+      one.state.serial < another.state.serial ? new ContactPair(one, another) : new ContactPair(another, one);
+    this.#link(pair);
+    this.#markChanged(pair);
+    return pair;
+  }
+
+  #link(pair: ContactPair): void {
+    pair.first.pairs.set(pair.second, pair);
+    pair.second.pairs.set(pair.first, pair);
+    this.pairs.add(pair);
   }
 
   #partIfLoose(pair: ContactPair): void {

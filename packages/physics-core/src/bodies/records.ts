@@ -7,13 +7,17 @@ import type { Geometry } from '../colliders/geometry.js';
 import type { JointDescription } from '../joints/joint-description.js';
 import type { Glide } from '../nodes/glides.js';
 import type { NodeWatch } from '../nodes/node-watch.js';
+import type { BodyImage, JointImage } from '../world/world-image.js';
 import type { BodySettings } from './body-settings.js';
 import type { ContactPair } from './contact-tracker.js';
 
 /** The handle of something that the solver does not hold. */
 export const NO_HANDLE = -1;
 
-/** The part of a body that a snapshot copies. It is plain data. */
+/**
+ * The part of a body that a snapshot copies, and compares in `isSameState`. It is plain data. Snapshots share its
+ * settings, geometry and colliders, so those are replaced and never changed.
+ */
 export interface BodyState {
   settings: BodySettings;
   /** The colliders before scaling. */
@@ -48,6 +52,9 @@ export interface BodyState {
   character: CharacterState | null;
 }
 
+/** A body, or an image of one: enough to ask a solver about it. */
+export type HasState = Readonly<Pick<BodyRecord, 'state'>>;
+
 export type BodyEvent = 'contactBegin' | 'contactEnd' | 'triggerEnter' | 'triggerExit';
 
 /** The four signals of a body or a world. Most bodies have no listeners, so each is made when first asked for. */
@@ -78,6 +85,10 @@ export class BodyRecord {
   /** The node's position and rotation when it got the body, for a restore to a time before that. */
   readonly home: number[];
   unsubscribe: (() => void)[] = [];
+  /** Its place among all the bodies that its world was given, from 1. */
+  birth = 0;
+  /** How the latest snapshot or restore had it. */
+  image: BodyImage | null = null;
 
   constructor(
     readonly node: SceneNode,
@@ -125,10 +136,20 @@ export function createBodyState(settings: BodySettings, geometry: Geometry): Bod
   };
 }
 
+/** Makes a state that of a body which no solver holds. */
+export function forgetSolver(state: BodyState): void {
+  state.handle = NO_HANDLE;
+  state.colliders = [];
+  state.glide = null;
+  state.isAway = state.hasReturned = state.mustRespawn = state.isDriven = false;
+}
+
 export class JointRecord {
   facade: object = this;
   disposed = false;
   handle: number = NO_HANDLE;
+  /** How the latest snapshot or restore had it. */
+  image: JointImage | null = null;
 
   /** @param other Null joins the body to the world. */
   constructor(

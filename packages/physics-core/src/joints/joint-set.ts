@@ -6,10 +6,20 @@ interface JointOwner {
   createJointFacade(joint: JointRecord): object;
 }
 
+const isDue = (joint: JointRecord): boolean => !joint.disposed && joint.handle === NO_HANDLE && joint.hasBothEnds;
+
+/** A joint to give to the solver, or the handle of one to take from it. */
+export type JointChange = JointRecord | number;
+
 /** A world's joints. A joint is in the solver while both its bodies are, and is disposed with either. */
 export class JointSet {
   /** In order of creation. */
   readonly all: Set<JointRecord> = new Set();
+  /**
+   * What the solver is told when the next step begins. Rapier links the islands of joined bodies only in a step, and its
+   * bytes leave out what is still to be linked, so a snapshot must never find a change that it has only just been told.
+   */
+  changes: JointChange[] = [];
   readonly #owner: JointOwner;
 
   constructor(owner: JointOwner) {
@@ -41,17 +51,39 @@ export class JointSet {
     for (const end of [joint.body, joint.other]) end?.joints.splice(end.joints.indexOf(joint), 1);
   }
 
+  /** Forgets them all. */
+  clear(): void {
+    for (const joint of this.all) {
+      joint.disposed = true;
+      joint.handle = NO_HANDLE;
+      joint.body.joints.length = 0;
+      if (joint.other) joint.other.joints.length = 0;
+    }
+    this.all.clear();
+    this.changes = [];
+  }
+
   dispose(joint: JointRecord): void {
     if (joint.disposed) return;
-    if (this.prepareToChange(joint)) this.#owner.solver.removeJoint(joint);
+    if (this.prepareToChange(joint)) this.changes.push(joint.handle);
     this.forget(joint);
   }
 
   /** Makes the solver's joint anew from its description. */
   rebuild(joint: JointRecord): void {
     if (!this.prepareToChange(joint)) return;
-    this.#owner.solver.removeJoint(joint);
-    this.#owner.solver.addJoint(joint);
+    this.changes.push(joint.handle, joint);
+    joint.handle = NO_HANDLE;
+  }
+
+  /** Tells the solver of the changes, as a step begins. */
+  settle(): void {
+    if (this.changes.length === 0) return;
+    const { solver } = this.#owner;
+    for (const change of this.changes.splice(0)) {
+      if (typeof change === 'number') solver.removeJoint(change);
+      else if (isDue(change)) solver.addJoint(change);
+    }
   }
 
   /** Returns whether the solver may be told of a change now. If not, it gets the joint anew with its absent body. */
@@ -67,6 +99,6 @@ export class JointSet {
   }
 
   #activate(joint: JointRecord): void {
-    if (joint.handle === NO_HANDLE && joint.hasBothEnds) this.#owner.solver.addJoint(joint);
+    if (isDue(joint)) this.changes.push(joint);
   }
 }

@@ -48,15 +48,18 @@ export class Glides {
   /** Null for a world that is stepped by hand, whose steps and frames are one. */
   #time: TimeState | null = null;
 
-  /** Takes on a body as a snapshot had it. */
-  adopt(body: BodyRecord): void {
-    if (body.state.glide) this.#frames.set(body, Number.NEGATIVE_INFINITY);
+  /** The bodies in their order, each with the frames since its node last moved. More than two count alike. */
+  list(): [body: BodyRecord, age: number][] {
+    const now = this.#time?.frame ?? 0;
+    const gliding = [...this.#frames].filter(([body]) => body.state.glide);
+    return gliding.map(([body, frame]) => [body, Math.min(now - frame, 2)]);
   }
 
-  clear(): void {
-    for (const { state } of this.#frames.keys()) state.glide = null;
+  /** Takes what {@link list} gave in place of what it has. */
+  restore(gliding: readonly [body: BodyRecord, age: number][]): void {
     this.#frames.clear();
     this.#diverted.length = 0;
+    for (const [body, age] of gliding) this.#frames.set(body, (this.#time?.frame ?? Number.NEGATIVE_INFINITY) - age);
   }
 
   /** Notes that the node of a kinematic body has moved. */

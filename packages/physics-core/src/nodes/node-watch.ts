@@ -23,6 +23,8 @@ export class NodeWatch {
 export class WatchTree {
   /** Rises whenever what is known of a dynamic body's frame, presence or pose may have gone out of date. */
   revision = 0;
+  /** While it is set, bodies are not told that their nodes have moved. */
+  isMuted = false;
 
   /** The node that the world itself is writing to, until its signal has come. */
   #writing: SceneNode | null = null;
@@ -94,7 +96,8 @@ export class WatchTree {
     const watch = this.#watches.get(node) as NodeWatch;
     const reparented = node.parent !== (watch.parent?.node ?? null);
     if (reparented) this.#linkUpwards(watch);
-    this.#onChange(watch, reparented);
+    if (!this.isMuted) this.#onChange(watch, reparented);
+    else if (watch.children?.size) this.invalidate(watch);
   };
 
   #obtain(node: SceneNode): NodeWatch {

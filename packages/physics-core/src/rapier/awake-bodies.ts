@@ -48,6 +48,10 @@ export class AwakeBodies {
     else this.#stirred.delete(body);
   }
 
+  listStirred(): BodyRecord[] {
+    return [...this.#stirred];
+  }
+
   stir(body: BodyRecord): void {
     this.#stirred.add(body);
     this.#isStirred[slotOf(body.state.handle)] = true;

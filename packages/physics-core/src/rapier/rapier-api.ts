@@ -55,6 +55,8 @@ export interface RapierManifold {
 
 interface RapierBody {
   readonly handle: number;
+  userForce(): RapierVector;
+  userTorque(): RapierVector | number;
   setLinvel(velocity: RapierVector, wakes: boolean): void;
   setAngvel(spin: unknown, wakes: boolean): void;
   addForce(force: RapierVector, wakes: boolean): void;
@@ -69,7 +71,7 @@ type Getters<Name extends string, Value> = Record<Name, (handle: number) => Valu
 type Setters<Name extends string, Value> = Record<Name, (handle: number, value: Value) => void>;
 
 interface RawBodies
-  extends Getters<'contains' | 'rbIsSleeping' | 'rbIsCcdEnabled' | 'rbIsEnabled', boolean>,
+  extends Getters<'contains' | 'rbIsSleeping' | 'rbIsEnabled', boolean>,
     Getters<'rbSleep' | 'rbWakeUp', void>,
     Setters<'rbSetEnabled' | 'rbEnableCcd' | 'rbResetForces' | 'rbResetTorques', boolean>,
     Setters<'rbSetLinearDamping' | 'rbSetAngularDamping', number> {
@@ -110,6 +112,11 @@ interface RawJoints {
     damping: number,
   ): void;
   jointSetMotorMaxForce(handle: number, axis: number, force: number): void;
+}
+
+interface RapierSerializer {
+  readonly raw: { deserializeAll(bytes: Uint8Array): { free(): void } | undefined };
+  free(): void;
 }
 
 export interface RapierWorld {
@@ -171,7 +178,7 @@ export interface RapierWorld {
     ): void;
     intersectionsWithPoint(...args: [...RapierSets, point: RapierVector, Collect, ...RapierFilter]): void;
   };
-  readonly serializationPipeline: { readonly raw: { deserializeAll(bytes: Uint8Array): { free(): void } | undefined } };
+  readonly serializationPipeline: RapierSerializer;
   createRigidBody(description: unknown): RapierBody;
   getRigidBody(handle: number): RapierBody;
   getCollider(handle: number): RapierCollider;
@@ -217,6 +224,7 @@ export interface RapierModule {
   ColliderDesc: typeof ColliderDescription;
   EventQueue: new (drainsItself: boolean) => RapierEvents;
   World: { new (gravity: never): RapierWorld; fromRaw(parts: unknown): RapierWorld };
+  SerializationPipeline: new () => RapierSerializer;
   VectorOps: { intoRaw(vector: RapierVector): { free(): void } };
   RigidBodyType: Record<'Dynamic' | 'Fixed' | 'KinematicPositionBased' | 'KinematicVelocityBased', number>;
   ActiveEvents: { COLLISION_EVENTS: number };

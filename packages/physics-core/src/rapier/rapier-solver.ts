@@ -2,7 +2,7 @@
 // each step and for each removal. No code of a user's ever runs inside a call into WebAssembly.
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { AXES, type BodySettings, isLocked } from '../bodies/body-settings.js';
-import type { BodyRecord, BodyState, JointRecord } from '../bodies/records.js';
+import type { BodyRecord, BodyState, HasState, JointRecord } from '../bodies/records.js';
 import type { JointDescription } from '../joints/joint-description.js';
 import { Pose } from '../nodes/pose.js';
 import type { Space } from '../space.js';
@@ -69,10 +69,11 @@ export abstract class RapierSolver implements Solver {
     this.#position = new Float32Array(space.dimensions);
   }
 
-  abstract readPose(body: BodyRecord, out: Pose): void;
-  abstract readTarget(body: BodyRecord, out: Pose): void;
+  abstract readPose(body: HasState, out: Pose): void;
+  abstract readTarget(body: HasState, out: Pose): void;
   abstract aim(body: BodyRecord, pose: Pose): void;
-  abstract readVelocity(body: BodyRecord, out: Float64Array): void;
+  abstract readVelocity(body: HasState, out: Float64Array): void;
+  abstract createEmpty(): Solver;
 
   /** A solver like this one for another of Rapier's worlds. */
   protected abstract wrap(world: RapierWorld): Solver;
@@ -246,6 +247,14 @@ export abstract class RapierSolver implements Solver {
     }
   }
 
+  readForces({ state }: HasState, out: Float64Array): void {
+    const rigidBody = this.world.getRigidBody(state.handle);
+    const torque = rigidBody.userTorque();
+    this.space.fromVector(out.fill(0), rigidBody.userForce());
+    if (typeof torque === 'number') out[5] = torque;
+    else this.space.fromVector(out.subarray(3), torque);
+  }
+
   clearForces({ state }: BodyRecord): void {
     this.#raw.rbResetForces(state.handle, false);
     this.#raw.rbResetTorques(state.handle, false);
@@ -255,7 +264,7 @@ export abstract class RapierSolver implements Solver {
     return this.#raw.rbMass(state.handle);
   }
 
-  isSleeping({ state }: BodyRecord): boolean {
+  isSleeping({ state }: HasState): boolean {
     return this.#raw.rbIsSleeping(state.handle);
   }
 
@@ -271,8 +280,9 @@ export abstract class RapierSolver implements Solver {
     for (const end of [joint.body, joint.other]) if (end) this.#spin.release(end);
   }
 
-  removeJoint(joint: JointRecord): void {
-    this.world.impulseJoints.remove(joint.handle, true);
+  removeJoint(handle: number): void {
+    const { impulseJoints } = this.world;
+    if (impulseJoints.raw.contains(handle)) impulseJoints.remove(handle, true);
   }
 
   updateMotor(joint: JointRecord, axis: number): void {
@@ -294,7 +304,9 @@ export abstract class RapierSolver implements Solver {
 
   deserialize(bytes: Uint8Array, bodies: readonly BodyState[], jointHandles: readonly number[]): Solver | null {
     // Rapier's own `restoreSnapshot` leaves these parts to the garbage collector.
-    const parts = this.world.serializationPipeline.raw.deserializeAll(bytes);
+    const pipeline = new this.rapier.SerializationPipeline();
+    const parts = pipeline.raw.deserializeAll(bytes);
+    pipeline.free();
     if (!parts) return null;
     const world = this.rapier.World.fromRaw(parts);
     parts.free();
@@ -312,8 +324,19 @@ export abstract class RapierSolver implements Solver {
     this.colliders.setOwner(body, body);
     this.#noteColliders(body, true);
     this.#joints.adopt(body);
-    // Stored snapshots may ask for Rapier's own sweep against moving bodies, which stops a body at one that follows it.
-    if (this.#raw.rbIsCcdEnabled(body.state.handle)) this.#raw.rbEnableCcd(body.state.handle, false);
+  }
+
+  listStirred(): BodyRecord[] {
+    return this.#awake.listStirred();
+  }
+
+  setStirred(bodies: readonly BodyRecord[]): void {
+    this.#awake.settle(false);
+    for (const body of bodies) this.stir(body);
+  }
+
+  disableOwnSweep({ state }: HasState): void {
+    this.#raw.rbEnableCcd(state.handle, false);
   }
 
   free(): void {

@@ -32,15 +32,19 @@ const USUAL_PIXELS_PER_METRE = 50;
 const addressOf = (raw: object): number => (raw as { __wbg_ptr: number }).__wbg_ptr;
 
 const layouts = /* @__PURE__ */ new WeakMap<RapierModule, BodyLayout>();
+/** Finding the memory changes a prototype, which makes V8 drop optimised code. So every restore must not do it anew. */
+const memories = /* @__PURE__ */ new WeakMap<RapierModule, { view: DataView | null }>();
 
 /** The settings of one Rapier world that have no setter. */
 export class RapierTuning {
   readonly #world: RapierWorld;
   readonly #layout: BodyLayout;
-  #view: DataView | null = null;
+  readonly #shared: { view: DataView | null };
 
   constructor({ up, unit }: Space, rapier: RapierModule, world: RapierWorld) {
     this.#world = world;
+    this.#shared = memories.get(rapier) ?? { view: null };
+    memories.set(rapier, this.#shared);
     this.#layout = layouts.get(rapier) ?? this.#findLayout(rapier);
     layouts.set(rapier, this.#layout);
     this.#setParameter('speedLimit', (2 * LARGEST) / unit);
@@ -94,9 +98,9 @@ export class RapierTuning {
 
   /** The bindings hide their memory, but copy bytes into it with `set`. A view lasts until the memory grows. */
   #memory(): DataView {
-    while (!this.#view?.buffer.byteLength) {
+    while (!this.#shared.view?.buffer.byteLength) {
       const keep = (target: Uint8Array): void => {
-        this.#view = new DataView(target.buffer);
+        this.#shared.view = new DataView(target.buffer);
       };
       Uint8Array.prototype.set = function () {
         keep(this);
@@ -108,6 +112,6 @@ export class RapierTuning {
         Reflect.deleteProperty(Uint8Array.prototype, 'set');
       }
     }
-    return this.#view;
+    return this.#shared.view;
   }
 }

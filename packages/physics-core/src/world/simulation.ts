@@ -1,14 +1,15 @@
 import { log, TickworkError } from '@tickwork/core';
 import type { SceneNode } from '@tickwork/scene';
 import { BodyLifecycle } from '../bodies/body-lifecycle.js';
-import { type BodyRecord, NO_HANDLE } from '../bodies/records.js';
+import { type BodyRecord, forgetSolver } from '../bodies/records.js';
 import { CharacterMover } from '../character/character-mover.js';
 import type { Geometry } from '../colliders/geometry.js';
 import type { Frame } from '../nodes/frame.js';
 import { isUnheld } from '../nodes/is-unheld.js';
 import { Pose } from '../nodes/pose.js';
 import type { RapierQueries } from '../rapier/rapier-queries.js';
-import { POSE_LENGTH } from './solver.js';
+import { POSE_LENGTH, type Solver } from './solver.js';
+import { type ImageNodes, ImageTaker, type WorldImage } from './world-image.js';
 
 /** A world once its solver is there: the bodies, and the step. */
 export abstract class Simulation extends BodyLifecycle {
@@ -24,6 +25,7 @@ export abstract class Simulation extends BodyLifecycle {
   /** How many bodies there were at the last look for forgotten ones. */
   #checkedCount = 0;
   #mover: CharacterMover | null = null;
+  #images: ImageTaker | null = null;
   readonly #plan = {
     revision: -1,
     bodies: [] as BodyRecord[],
@@ -54,7 +56,10 @@ export abstract class Simulation extends BodyLifecycle {
     this.isStepping = true;
     this.#deltaTime = deltaTime;
     try {
+      this.joints.settle();
       if (this.unsettled.size > 0) this.settleAll();
+      // Those of the bodies that have just entered.
+      this.joints.settle();
       if (!this.isFreed) this.#solve();
       if (this.characters.size > 0) this.characters.forEach(this.#stepCharacter);
       if (!this.isFreed) this.contacts.send(this.solver);
@@ -64,30 +69,56 @@ export abstract class Simulation extends BodyLifecycle {
     this.failures.throwFirst();
   }
 
-  /** Lets go of every body and joint, without a word to the solver. */
-  clear(): void {
-    this.contacts.clear();
-    this.glides.clear();
-    for (const joint of this.joints.all) this.joints.forget(joint);
-    for (const body of this.byNode.values()) this.detach(body);
-    for (const body of this.inSolver.values()) {
-      Object.assign(body.state, { handle: NO_HANDLE, colliders: [], isAway: false, isDriven: false });
-      body.state.hasReturned = body.state.mustRespawn = false;
-    }
-    for (const bodies of [this.inSolver, this.characters, this.unsettled, this.displaced, this.forced]) bodies.clear();
+  takeImage(): WorldImage & ImageNodes {
+    this.#images ??= new ImageTaker();
+    return this.#images.take(this);
+  }
+
+  override detach(body: BodyRecord): void {
+    // Its lists would keep the body from the garbage collector.
+    if (!body.disposed) this.#images = null;
+    super.detach(body);
+  }
+
+  /** Stops following nodes until the solver is replaced, since that undoes all that it is told. */
+  expectRestore(): void {
+    this.tree.isMuted = true;
+  }
+
+  /** Frees the solver, and forgets which bodies it held. A restore fills that in again. */
+  replaceSolver(solver: Solver): void {
+    this.solver.free();
+    this.solver = solver;
+    this.#emptySets();
+    this.tree.revision++;
+    this.tree.isMuted = false;
   }
 
   free(): void {
     if (this.isFreed) return;
     this.isFreed = true;
-    this.clear();
+    this.#clear();
     this.solver.free();
+  }
+
+  /** Lets go of every body and joint, without a word to the solver. */
+  #clear(): void {
+    this.contacts.clear();
+    this.glides.restore([]);
+    this.joints.clear();
+    for (const body of this.byNode.values()) this.detach(body);
+    for (const body of this.inSolver.values()) forgetSolver(body.state);
+    this.#emptySets();
+  }
+
+  #emptySets(): void {
+    for (const bodies of [this.inSolver, this.characters, this.unsettled, this.displaced, this.forced]) bodies.clear();
   }
 
   /** After a panic the solver's objects stay borrowed for good, so they cannot even be freed. */
   #giveUp(cause: Error): TickworkError {
     this.isFreed = true;
-    this.clear();
+    this.#clear();
     this.breakdown = new TickworkError(
       'SOLVER_FAILED',
       `${this.stepCall}: the solver failed, and the world's bodies are disposed. Look for a body or a joint that is ` +

@@ -1,5 +1,5 @@
 // All that bodies, joints and snapshots know about a solver.
-import type { BodyRecord, BodyState, JointRecord } from '../bodies/records.js';
+import type { BodyRecord, BodyState, HasState, JointRecord } from '../bodies/records.js';
 import type { Pose } from '../nodes/pose.js';
 
 /** Where and how hard two bodies met. It is rewritten for each event, so copy what you keep. */
@@ -41,9 +41,9 @@ export interface Solver {
   applySettings(body: BodyRecord): void;
   replaceColliders(body: BodyRecord): void;
 
-  readPose(body: BodyRecord, out: Pose): void;
+  readPose(body: HasState, out: Pose): void;
   /** Where a kinematic body is heading; for others, where they are. */
-  readTarget(body: BodyRecord, out: Pose): void;
+  readTarget(body: HasState, out: Pose): void;
   /** Puts a body somewhere at once. Null leaves that part alone. */
   teleport(body: BodyRecord, position: Float64Array | null, rotation: Float64Array | null): void;
   /** Sends a kinematic body to a pose in the course of the next step. */
@@ -51,26 +51,36 @@ export interface Solver {
   /** Has a kinematic body that turned in the last step measure its contacts anew in every step. */
   watchTurning(body: BodyRecord): void;
   /** Three linear, then three angular numbers. */
-  readVelocity(body: BodyRecord, out: Float64Array): void;
+  readVelocity(body: HasState, out: Float64Array): void;
   writeVelocity(body: BodyRecord, velocity: ArrayLike<number>): void;
   /** Acts at a point, or at the centre of mass for null. */
   push(body: BodyRecord, kind: Push, amount: ArrayLike<number>, point: ArrayLike<number> | null): void;
+  /** The force, then the torque, that the next step will apply. */
+  readForces(body: HasState, out: Float64Array): void;
   clearForces(body: BodyRecord): void;
   readMass(body: BodyRecord): number;
-  isSleeping(body: BodyRecord): boolean;
+  isSleeping(body: HasState): boolean;
   setSleeping(body: BodyRecord, sleeping: boolean): void;
 
   addJoint(joint: JointRecord): void;
-  removeJoint(joint: JointRecord): void;
+  /** Does nothing if the joint has gone with one of its bodies. */
+  removeJoint(handle: number): void;
   updateMotor(joint: JointRecord, axis: number): void;
 
   /** Two points a line, three numbers a point, and an RGBA colour a point. */
   drawOutlines(): { positions: Float32Array; colors: Float32Array };
 
   serialize(): Uint8Array;
-  /** A new solver from the bytes; null if they are unreadable or lack any of these handles. */
+  /** A new solver with the same settings and no bodies. */
+  createEmpty(): Solver;
+  /** A new solver from the bytes, even after `free`; null if they are unreadable or lack any of these handles. */
   deserialize(bytes: Uint8Array, bodies: readonly BodyState[], jointHandles: readonly number[]): Solver | null;
   /** Tells a deserialized solver whose its handles are. */
   adopt(body: BodyRecord): void;
+  /** The bodies that a call may have woken or moved since the last step. All that it has adopted count, until they are set. */
+  listStirred(): BodyRecord[];
+  setStirred(bodies: readonly BodyRecord[]): void;
+  /** Has the solver leave it to this package to sweep a body against moving ones. */
+  disableOwnSweep(body: HasState): void;
   free(): void;
 }

@@ -3,10 +3,9 @@ import { Disposable } from '@tickwork/lifetime';
 import type { PoseStore, ReadonlyNumberArray, SceneNode } from '@tickwork/scene';
 import { disposedError, refuse, requireNumber, SMALLEST } from '../checks.js';
 import { copyVector } from '../space.js';
-import type { Simulation } from './simulation.js';
 import type { Contact } from './solver.js';
 import type { WorldCore } from './world-core.js';
-import { hashWorld, loadWorld, saveWorld, type WorldState } from './world-state.js';
+import { createWorldState, type WorldState } from './world-state.js';
 
 /** What worlds have in any dimension: their life, their place in the frame, their events and their state. */
 export abstract class WorldBase<BodyType> extends Disposable implements System {
@@ -34,22 +33,10 @@ export abstract class WorldBase<BodyType> extends Disposable implements System {
     this.#core = core;
     this.#name = core.space.worldName;
     this.#stepCall = `${this.#name}.step`;
-    const betweenSteps = (call: string): Simulation => {
-      const simulation = core.require(call);
-      simulation.requireBetweenSteps(call);
-      return simulation;
-    };
-    this.state = {
-      version: core.version,
-      includesDescendants: true,
-      save: () => saveWorld(betweenSteps(`${this.#name}.state.save`)),
-      load: (saved) => {
-        loadWorld(betweenSteps(`${this.#name}.state.load`), saved as Parameters<typeof loadWorld>[1]);
-        // The clock goes back with the state, so a step may rightly come again.
-        this.#lastSteps = new WeakMap();
-      },
-      hash: (checksum) => hashWorld(core.require(`${this.#name}.state.hash`), checksum),
-    };
+    this.state = createWorldState(core, () => {
+      // The clock goes back with the state, so a step may rightly come again.
+      this.#lastSteps = new WeakMap();
+    });
   }
 
   /** The acceleration of free fall. Setting it wakes every body. */

@@ -2,6 +2,7 @@ import type { EventQueue, Vector, World } from '@dimforge/rapier3d-deterministic
 import type { AxisLock, BodySettings } from '@tickwork/physics-core';
 import {
   type BodyRecord,
+  type HasState,
   isLocked,
   type JointDescription,
   type Pose,
@@ -45,13 +46,17 @@ export class RapierSolver3D extends RapierSolver {
     return new RapierSolver3D(rapier, world);
   }
 
-  readPose({ state }: BodyRecord, out: Pose): void {
+  createEmpty(): RapierSolver3D {
+    return RapierSolver3D.create(this.rapier, this.world.numSolverIterations);
+  }
+
+  readPose({ state }: HasState, out: Pose): void {
     this.#raw.rbTranslation(state.handle, vectorBuffer);
     this.#raw.rbRotation(state.handle, rotationBuffer);
     copyBuffers(out);
   }
 
-  readTarget({ state }: BodyRecord, out: Pose): void {
+  readTarget({ state }: HasState, out: Pose): void {
     this.#raw.rbNextTranslation(state.handle, vectorBuffer);
     this.#raw.rbNextRotation(state.handle, rotationBuffer);
     copyBuffers(out);
@@ -64,7 +69,7 @@ export class RapierSolver3D extends RapierSolver {
     this.#raw.rbSetNextKinematicRotation(state.handle, rotation[0], rotation[1], rotation[2], rotation[3]);
   }
 
-  readVelocity({ state }: BodyRecord, out: Float64Array): void {
+  readVelocity({ state }: HasState, out: Float64Array): void {
     this.#raw.rbLinvel(state.handle, vectorBuffer);
     out.set(vectorBuffer);
     this.#raw.rbAngvel(state.handle, vectorBuffer);

@@ -27,11 +27,11 @@ export function createLabs(World, dimensions, options = {}) {
     }),
   };
 
-  return async function open({ gravity = 9.81, rate = 60 } = {}) {
+  return async function open({ gravity = 9.81, rate = 60, createScene = async (_world) => new Scene() } = {}) {
     const world = new World({ ...options, gravity: vector(0, -gravity) });
     await world.initialize();
     onTestFinished(() => world.dispose());
-    const scene = new Scene();
+    const scene = await createScene(world);
     const toMetres = ([x, y]) => [x / unit, (y * up) / unit];
     const turn = (node, angle) => node.setEuler(0, 0, angle * up);
     const add = (x, y, collider, { velocity = [0, 0], spin: turning = 0, angle = 0, ...settings } = {}) => {
@@ -64,11 +64,7 @@ export function createLabs(World, dimensions, options = {}) {
         }
       },
       /** Makes the solver anew from its saved state, as a restore does. */
-      reload() {
-        const saved = world.state.save();
-        const joints = saved.joints.map((joint) => ({ ...joint, description: structuredClone(joint.description) }));
-        world.state.load({ ...saved, joints });
-      },
+      reload: () => world.state.load(world.state.save()),
     };
   };
 }

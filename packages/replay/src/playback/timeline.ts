@@ -43,9 +43,9 @@ export class Timeline {
     return snapshot;
   }
 
-  prepareRestore(call: string, snapshot: Snapshot, time: TimeState, mayMatchByOrder: boolean): () => void {
+  prepareRestore(call: string, snapshot: Snapshot, time: TimeState, isPlayback: boolean): () => void {
     const { state } = this.#core;
-    const restore = state.prepareRestore(call, snapshot, time, mayMatchByOrder);
+    const restore = state.prepareRestore(call, snapshot, time, isPlayback);
     const { moment = ++this.#momentCount, blends } = this.#notes.get(snapshot) ?? {};
     return () => {
       this.scheduler?.setStep(snapshot.step);

@@ -17,7 +17,7 @@ import { type Attempt, attemptEach, placeNodes } from './placement.js';
 import type { LoadContext } from './state-part.js';
 import { isDisposed } from './walker.js';
 
-export interface Restoring extends LoadContext {
+export interface Restoring extends Pick<LoadContext, 'isNew'> {
   /** The nodes that are state now, had no place in the image, and must leave the scene. */
   findNewer(): SceneNode[];
   /** Runs once the nodes are back, before any part is loaded. */
@@ -48,6 +48,7 @@ export function restoreImage(call: string, image: Image, restoring: Restoring): 
     });
 
   for (const { part } of image.parts) attempt(() => part.unload?.());
+  for (const { capture } of image.parts) attempt(() => capture?.beforeRestore?.());
   placeNodes(image.places, image.transforms, attempt);
   attempt(() => {
     const newer = new Set(restoring.findNewer());
@@ -72,11 +73,12 @@ export function restoreImage(call: string, image: Image, restoring: Restoring): 
   for (const write of [writeData, writeOther]) attemptEach(kept.length, write, (work) => attemptAs('an object', work));
 
   const handOver = createHandOver(image, restoring.isFresh);
+  const context: LoadContext = { isNew: restoring.isNew, isPlaced: (node) => image.indexOf(node) >= 0 };
   const load = ({ name, part, saved, capture }: PartImage): void =>
     attemptAs(`the state "${name}"`, () => {
-      if (capture) capture.restore();
+      if (capture) capture.restore(context);
       else if (!isObject(saved) || saved !== (part as { target?: object }).target)
-        handOver(saved, (copy) => part.load(copy, restoring));
+        handOver(saved, (copy) => part.load(copy, context));
     });
   // Worlds go first, so that the game's own parts may ask them for bodies.
   const isWorld = ({ name, part }: PartImage): boolean => name === 'physics' || part.includesDescendants === true;

@@ -87,9 +87,10 @@ export class SimulationState {
 
   /**
    * Checks that a snapshot suits this simulation, and returns a function that restores it.
-   * @param mayMatchByOrder Accept objects that cannot be found, if the state now refers to a like list of them.
+   * @param isPlayback Refuse parts of other versions, which would not go on exactly. Accept objects that cannot be
+   * found, if the state now refers to a like list of them.
    */
-  prepareRestore(call: string, snapshot: Snapshot, time: TimeState, mayMatchByOrder: boolean): () => void {
+  prepareRestore(call: string, snapshot: Snapshot, time: TimeState, isPlayback: boolean): () => void {
     if (snapshot.fixedTimeStep !== time.fixedDeltaTime) {
       const problem = `it has steps of ${snapshot.fixedTimeStep} s, not ${time.fixedDeltaTime} s`;
       throw new TickworkError('SNAPSHOT_MISMATCH', `${call}: ${problem}. Set that fixedTimeStep.`);
@@ -98,10 +99,10 @@ export class SimulationState {
     if (live && this.#isIntact(live.image)) return () => this.#restoreOwn(call, live.image, snapshot.step, time);
 
     const save = snapshot.toSave(call);
-    this.#requireParts(call, save);
+    this.#requireParts(call, save, isPlayback);
     const setUp = this.setUp ?? this.markStart();
     const { directory, parts } = this;
-    const present = mayMatchByOrder && !live ? () => this.#walk(false, !save.migration) : null;
+    const present = isPlayback && !live ? () => this.#walk(false, !save.migration) : null;
     const finder = new Finder(call, save, { setUp, directory, parts, originals: live?.describe().originals, present });
     finder.check();
     return () => {
@@ -202,18 +203,19 @@ export class SimulationState {
     return newer.map(({ node }) => node);
   }
 
-  #requireParts(call: string, { data }: Save): void {
+  #requireParts(call: string, { data }: Save, isPlayback: boolean): void {
     for (const { name, version } of data.parts) {
       const part = this.parts.get(name);
       if (!part) {
         const problem = `it has the state "${name}", which is not registered here`;
         throw new TickworkError('SNAPSHOT_MISMATCH', `${call}: ${problem}. Register it first.`);
       }
-      if (version === (part.version ?? null) || part.migrate) continue;
+      if (version === (part.version ?? null) || (part.migrate && !isPlayback)) continue;
+      const remedy = isPlayback ? "play the recording's inputs alone" : 'give the part a migrate';
       throw new TickworkError(
         'VERSION_MISMATCH',
         `${call}: its "${name}" was saved by ${describe(version)}, and this is ${describe(part.version ?? null)}. ` +
-          "Use that version, or give the part a migrate. A recording's inputs can still be read and played alone.",
+          `Use that version, or ${remedy}.`,
       );
     }
   }

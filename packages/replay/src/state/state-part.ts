@@ -9,8 +9,10 @@ export interface PartCapture<Saved = unknown> {
   readonly nodes: readonly SceneNode[];
   /** Nodes that are put back if they still live, but are not held. */
   readonly weakNodes?: readonly SceneNode[];
+  /** Runs before the nodes are put back, for a part that would otherwise follow each of them. `restore` comes next. */
+  beforeRestore?(): void;
   /** Goes back to that moment, once the nodes are back. It can run many times. */
-  restore(): void;
+  restore(context: LoadContext): void;
   /** What the part's `save` would have given then. It is called only when bytes are wanted. */
   save(): Saved;
   /** Adds what the part's `hash` would have added then. Without it, every snapshot has to run the part's `hash`. */
@@ -23,6 +25,8 @@ export interface PartCapture<Saved = unknown> {
 export interface LoadContext {
   /** Whether a node is part of this game's set-up, but was not in that of the older game that wrote the file. */
   isNew(node: SceneNode): boolean;
+  /** Whether the snapshot knows where a node was, and has put it back. */
+  isPlaced(node: SceneNode): boolean;
 }
 
 /**

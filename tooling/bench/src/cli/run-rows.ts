@@ -35,7 +35,7 @@ function planRow(row: AnyRow, options: Options): Plan {
     entries: counts.flatMap((count) => enginesOf(row, options.engines).map((engine) => ({ engine, count }))),
     width: options.width,
     height: options.height,
-    ...(row.starts ? { warmUpFrames: 0, timedFrames: 0 } : options.quick ? QUICK : FULL),
+    ...(row.starts ? { warmUpFrames: 0, timedFrames: 0 } : options.quick ? QUICK : (row.frames ?? FULL)),
     kind: options.node ? 'gpu' : 'cpu',
     profile: options.profile,
   };
@@ -91,7 +91,7 @@ async function measure(
         })),
       }),
     );
-    if (options.pictures && outcome.platform && row.subject !== 'physics')
+    if (options.pictures && outcome.platform && row.awakeShare === undefined)
       savePictures(outcome, plan, options.pictures);
     for (const [place, entry] of checkOutcome(outcome, row).entries()) {
       const earlier = merged[order[place]];

@@ -4,7 +4,7 @@ import type { GraphicsApi } from './stage.js';
 export type Role = 'ours' | 'ordinary' | 'hand-tuned';
 
 /** What an adapter takes in place of meshes. Those have bundles of their own, and run only in the browser. */
-export type Subject = 'models' | 'physics' | 'sprites';
+export type Subject = 'models' | 'physics' | 'rollback' | 'sprites';
 
 export interface Engine {
   /** Names its file in entries/ too. Each gets a bundle of its own, so no two share code or V8's type feedback. */
@@ -52,6 +52,8 @@ export const ENGINES: readonly Engine[] = [
   { ...PARTICLES, id: 'pixi-particles-webgpu', api: 'webgpu', label: 'PixiJS ParticleContainer, WebGPU' },
   { ...TICKWORK, id: 'tickwork-physics', subject: 'physics', api: null, label: 'Tickwork' },
   { ...RAPIER, id: 'rapier-physics', subject: 'physics', api: null, label: 'Bare Rapier' },
+  { ...TICKWORK, id: 'tickwork-rollback', subject: 'rollback', api: null, label: 'Tickwork' },
+  { ...RAPIER, id: 'rapier-rollback', subject: 'rollback', api: null, label: 'Bare Rapier' },
 ];
 
 /** Whether `name` is the engine's id, one part of it, or its maker and API: `three`, `webgpu` or `three-webgpu`. */

@@ -9,6 +9,9 @@ export interface StageSettings {
   api: GraphicsApi;
 }
 
+export const FRAME_PARTS = ['step', 'snapshot', 'restore'] as const;
+export type FramePart = (typeof FRAME_PARTS)[number];
+
 /** What the harness needs from any engine, whatever its rows put on it. */
 export interface Stage {
   /** Takes the user's code for each frame, and resolves when the next frame will be complete. */
@@ -21,6 +24,10 @@ export interface Stage {
   timeGpu?(): Promise<number>;
   /** What it has simulated, which is checked in place of pictures. */
   readBodies?(): Bodies;
+  /** The milliseconds of one of each part of the last frame. */
+  readParts?(): Record<FramePart, number>;
+  /** Makes a frame's worth of steps and snapshots, and keeps those until the result is called. */
+  holdSnapshots?(): () => void;
 }
 
 /** The state of a simulation's moving bodies. */
@@ -114,6 +121,15 @@ export interface BoxData {
 export interface PhysicsStage extends Stage {
   addBox(data: BoxData): void;
   readBodies(): Bodies;
+}
+
+export const ROLLBACK_STEPS = 8;
+
+/** A frame is a restore, and then {@link ROLLBACK_STEPS} steps with a snapshot after each. */
+export interface RollbackStage extends PhysicsStage {
+  /** A node that no state refers to. A bare solver has none. */
+  addScenery(x: number, z: number): void;
+  step(): void;
 }
 
 /** RGBA rows from the top. */

@@ -12,7 +12,7 @@ const PATIENCE_SECONDS = 180;
 /** Beyond this many nodes the patience grows in proportion, for the software GPU's sake. */
 const PATIENCE_NODES = 200_000;
 
-async function settledHeapBytes(host: Host): Promise<number> {
+export async function settledHeapBytes(host: Host): Promise<number> {
   // The second collection takes what the first one's finalizers let go.
   await host.inspect('HeapProfiler.collectGarbage');
   await host.inspect('HeapProfiler.collectGarbage');

@@ -1,6 +1,6 @@
 import { median } from '../report/statistics.js';
 import { clampDraws } from './clamp.js';
-import { Contender } from './contender.js';
+import { Contender, settledHeapBytes } from './contender.js';
 import { wakeGpu } from './gpu-watch.js';
 import type { Host } from './host.js';
 import { countGpuCalls, measureGarbage, profileFrames, sumHotspots } from './observe.js';
@@ -22,6 +22,11 @@ async function observe(contenders: readonly Contender[], plan: Plan, host: Host)
       if (plan.profile && measurements.engine.role === 'ours') {
         measurements.profile = { time: await profileFrames(stage, host), garbage };
       }
+      if (!stage.holdSnapshots) return;
+      const before = await settledHeapBytes(host);
+      const release = stage.holdSnapshots();
+      measurements.snapshotBytes = (await settledHeapBytes(host)) - before;
+      release();
     });
   }
   if (plan.kind === 'gpu') await timeGpuFrames(contenders, Math.ceil(plan.timedFrames / 2));

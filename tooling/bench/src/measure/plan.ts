@@ -44,12 +44,18 @@ export interface Measurements extends Entry {
   mainThread: Series;
   wholeFrame: Series;
   gpu: Series;
+  /** One of each, in a row that rolls back. */
+  step: Series;
+  snapshot: Series;
+  restore: Series;
   /** By launch. */
   firstFrame: Series;
   // These are NaN when not measured, and for one frame, but for the last.
   drawCalls: number;
   uploadedBytes: number;
   garbageBytes: number;
+  /** What a frame's snapshots hold, typed arrays included. */
+  snapshotBytes: number;
   heapBytesPerNode: number;
   profile?: { time: Hotspot[]; garbage: Hotspot[] };
 }
@@ -68,10 +74,14 @@ export function createMeasurements(entry: Entry): Measurements {
     mainThread: [],
     wholeFrame: [],
     gpu: [],
+    step: [],
+    snapshot: [],
+    restore: [],
     firstFrame: [],
     drawCalls: Number.NaN,
     uploadedBytes: Number.NaN,
     garbageBytes: Number.NaN,
+    snapshotBytes: Number.NaN,
     heapBytesPerNode: Number.NaN,
   };
 }

@@ -1,4 +1,4 @@
-import type { Stage } from '../engines/stage.js';
+import { FRAME_PARTS, type Stage } from '../engines/stage.js';
 import { median } from '../report/statistics.js';
 import { createRandom } from '../scenes/random.js';
 import type { Contender } from './contender.js';
@@ -71,6 +71,10 @@ export function timeFrames(contenders: readonly Contender[], frames: number): Pr
     const [mainThread, wholeFrame] = sitsOut(contender, round) ? [Number.NaN, Number.NaN] : await timeFrame(stage);
     contender.measurements.mainThread.push(mainThread);
     contender.measurements.wholeFrame.push(wholeFrame);
+    const parts = stage.readParts?.();
+    if (!parts) return;
+    for (const part of FRAME_PARTS)
+      contender.measurements[part].push(Number.isNaN(mainThread) ? Number.NaN : parts[part]);
   });
 }
 

@@ -1,7 +1,8 @@
+import type { FramePart } from '../engines/stage.js';
 import type { Measurements } from '../measure/plan.js';
 
-export type TimeMetric = 'mainThread' | 'wholeFrame' | 'gpu' | 'firstFrame';
-export type Metric = TimeMetric | 'drawCalls' | 'uploadedBytes' | 'garbageBytes' | 'heapBytesPerNode';
+export type TimeMetric = 'mainThread' | 'wholeFrame' | 'gpu' | 'firstFrame' | FramePart;
+export type Metric = TimeMetric | 'drawCalls' | 'uploadedBytes' | 'garbageBytes' | 'snapshotBytes' | 'heapBytesPerNode';
 
 /** Three significant digits, but every digit before the point. */
 export function formatNumber(value: number): string {
@@ -22,9 +23,13 @@ export const METRICS: Record<Metric, { name: string; format(value: number): stri
   mainThread: { name: 'Main thread', format: formatMilliseconds },
   wholeFrame: { name: 'Whole frame', format: formatMilliseconds },
   gpu: { name: 'GPU time', format: formatMilliseconds },
+  step: { name: 'Step', format: formatMilliseconds },
+  snapshot: { name: 'Snapshot', format: formatMilliseconds },
+  restore: { name: 'Restore', format: formatMilliseconds },
   drawCalls: { name: 'Draws', format: formatNumber },
   uploadedBytes: { name: 'Uploads', format: formatBytes },
   garbageBytes: { name: 'Garbage', format: formatBytes },
+  snapshotBytes: { name: 'In snapshots', format: formatBytes },
   heapBytesPerNode: { name: 'Heap per node', format: formatBytes },
   firstFrame: { name: 'First frame', format: formatMilliseconds },
 };

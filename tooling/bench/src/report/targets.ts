@@ -91,6 +91,33 @@ export function atMost(metric: Metric, limitFor: number | ((count: number) => nu
   };
 }
 
+/** A time of at most so many of Tickwork's own steps. Bare Rapier's, in its own steps, is shown beside it. */
+export function inSteps(metric: TimeMetric, limit: number): Target {
+  return (ours, all) => {
+    const ratioOf = (entry: Measurements): Summary => summarizeRatios(entry[metric], entry.step);
+    const { median, low, high } = ratioOf(ours);
+    const bare = findRapier(ours, all);
+    const beside = bare ? `; bare Rapier ${formatNumber(ratioOf(bare).median)}` : '';
+    const target = `${METRICS[metric].name} at most ${limit} ${limit === 1 ? 'step' : 'steps'}`;
+    const measured = `${formatNumber(median)} (${formatNumber(low)} to ${formatNumber(high)})${beside}`;
+    return judge(target, [ours], limit, median, measured);
+  };
+}
+
+/** The heap profiler does not see the contents of typed arrays, so all that a frame's snapshots hold is added. */
+export function garbageOfSnapshots(limit: number): Target {
+  return (ours, all) => {
+    const bare = findRapier(ours, all);
+    const ratio = (ours.garbageBytes + ours.snapshotBytes) / (bare?.snapshotBytes ?? Number.NaN);
+    const target = `Garbage and snapshots at most ${limit} x bare Rapier's snapshots`;
+    return judge(target, bare ? [ours, bare] : [ours], limit, ratio, formatNumber(ratio));
+  };
+}
+
+function findRapier(ours: Measurements, all: readonly Measurements[]): Measurements | undefined {
+  return all.find((peer) => peer.count === ours.count && isInGroup(peer, 'rapier'));
+}
+
 export const STEADY_GARBAGE: Target = atMost('garbageBytes', 2000);
 
 /** For large scenes, where an engine's fixed memory, such as compiled code, no longer shows. */

@@ -5,6 +5,7 @@ import { fewMoving } from './few-moving.js';
 import { firstFrame, largeFirstFrame } from './first-frame.js';
 import { knightLoad, knights } from './knights.js';
 import { physics, physicsAsleep } from './physics.js';
+import { rollback } from './rollback.js';
 import type { AnyRow } from './row.js';
 import { shadows } from './shadows.js';
 import { sprites } from './sprites.js';
@@ -35,4 +36,5 @@ export const ROWS: readonly AnyRow[] = [
   sprites,
   physics,
   physicsAsleep,
+  rollback,
 ];

@@ -26,6 +26,8 @@ export interface Row<RowStage extends Stage = MeshStage> {
   isHeadline?: boolean;
   /** Whether it is left to `--node` unless it is named. */
   needsRealGpu?: boolean;
+  /** Fewer than the usual, for a row whose frame is many steps. */
+  frames?: { warmUpFrames: number; timedFrames: number };
   /** Makes it a row about starting only: this many launches, and no frame times. */
   starts?: number;
   /** Whether the time to first frame leaves out loading and starting the engine. */
