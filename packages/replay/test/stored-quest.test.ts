@@ -17,7 +17,9 @@ describe.each([
     load(replay);
     expect([replay.step, replay.divergence, game.purse.gold, hat.inScene]).toEqual([80, null, gold, true]);
     expect(game.shots.map(({ x }) => x)).toEqual([-0.8974305987358093, 1.1098946332931519, -0.04400823265314102]);
-    expect(game.shots.map(({ parent, children }) => [parent.name, children.length])).toEqual(Array(3).fill(['shelf', 1]));
+    expect(game.shots.map(({ parent, children }) => [parent.name, children.length])).toEqual(
+      Array(3).fill(['shelf', 1]),
+    );
   }
 
   test('a recording plays to its end, also after it is written again', () =>
