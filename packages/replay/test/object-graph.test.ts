@@ -251,7 +251,7 @@ describe('in another process', () => {
     old.run(1);
     next.replay.restore(viaBytes(old.replay.snapshot()));
     next.run(1);
-    expect([next.a.node.x, next.b.node.x, next.c.node.inScene]).toEqual([-5, 196, true]);
+    expect([next.a.node.x, next.b.node.x, next.c.simulated]).toEqual([-5, 196, true]);
   });
 
   test("a playback names the part in which an instance's field differs", async () => {
