@@ -144,6 +144,9 @@ importers:
       '@tickwork/scene':
         specifier: workspace:*
         version: link:../../packages/scene
+      '@tickwork/scene-files':
+        specifier: workspace:*
+        version: link:../../packages/scene-files
       '@tickwork/sprites':
         specifier: workspace:*
         version: link:../../packages/sprites
@@ -720,6 +723,55 @@ importers:
       three:
         specifier: ^0.188.0
         version: 0.188.0
+
+  packages/scene-files:
+    dependencies:
+      '@tickwork/animation':
+        specifier: workspace:^
+        version: link:../animation
+      '@tickwork/assets':
+        specifier: workspace:^
+        version: link:../assets
+      '@tickwork/audio':
+        specifier: workspace:^
+        version: link:../audio
+      '@tickwork/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tickwork/lifetime':
+        specifier: workspace:^
+        version: link:../lifetime
+      '@tickwork/particles':
+        specifier: workspace:^
+        version: link:../particles
+      '@tickwork/scene':
+        specifier: workspace:^
+        version: link:../scene
+      '@tickwork/sprites':
+        specifier: workspace:^
+        version: link:../sprites
+    devDependencies:
+      '@tickwork/app':
+        specifier: workspace:*
+        version: link:../app
+      '@tickwork/levels':
+        specifier: workspace:*
+        version: link:../levels
+      '@tickwork/physics':
+        specifier: workspace:*
+        version: link:../physics
+      '@tickwork/physics-2d':
+        specifier: workspace:*
+        version: link:../physics-2d
+      '@tickwork/replay':
+        specifier: workspace:*
+        version: link:../replay
+      '@tickwork/testing':
+        specifier: workspace:*
+        version: link:../../tooling/testing
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
 
   packages/sprites:
     dependencies:

@@ -11,7 +11,7 @@ import {
   Signal,
   TickworkError,
 } from '@tickwork/core';
-import { POSES, SceneNode, VIEWS } from '@tickwork/scene';
+import { POSES, SCENE, SceneNode, VIEWS } from '@tickwork/scene';
 import { AudioBus, type AudioBusOptions, requireBus } from './audio-bus.js';
 import { AudioClip } from './audio-clip.js';
 import { refuseArgument, requireCount, requireOptions } from './checks.js';
@@ -21,6 +21,7 @@ import type { AudioOutputState } from './mixing/output.js';
 import { checkSoundOptions, type MusicOptions, type SoundOptions, type StreamOptions } from './options.js';
 import { ClipTrack } from './playback/clip-track.js';
 import { StreamTrack } from './playback/stream-track.js';
+import { mixersByScene } from './scene-mixers.js';
 import { Sound } from './sound.js';
 import { Placement } from './spatial/placement.js';
 import { type SpatialOptions, toPannerOptions } from './spatial/spatial-options.js';
@@ -190,6 +191,10 @@ export class AudioMixer implements Plugin {
     // In `draw`, cameras and nodes are where this frame shows them.
     context.addSystem({ name: 'audio', order: PRIORITY_OVERLAY, draw: () => this.#refresh() });
     context.provide(AUDIO, this);
+    const scene = context.get(SCENE);
+    if (!scene) return;
+    mixersByScene.set(scene, this);
+    context.scope.track(() => mixersByScene.delete(scene));
   }
 
   #createSound(call: string, source: AudioClip | string, options: SoundOptions, isMusic: boolean): Sound {

@@ -5,4 +5,5 @@ export { AUDIO_CLIP } from './load-clip.js';
 export type { AudioOutputState } from './mixing/output.js';
 export type { MusicOptions, SoundOptions, StreamOptions } from './options.js';
 export type { Sound, SoundState } from './sound.js';
+export { SoundSource, type SoundSourceOptions } from './sound-source.js';
 export type { SpatialOptions } from './spatial/spatial-options.js';

@@ -31,6 +31,7 @@ const ENGINE = {
   sprites: FEATURE,
   particles: FEATURE,
   replay: FEATURE,
+  'scene-files': { imports: ['assets', 'audio', 'sprites', 'particles'], publicOnly: true },
   app: {
     imports: ['diagnostics', 'scene'],
     only: { render: 'type', 'render-webgl2': 'dynamic', 'render-webgpu': 'dynamic' },

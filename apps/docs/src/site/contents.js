@@ -23,6 +23,7 @@ export const SECTIONS = {
     input: 'Input',
     particles: 'Particles',
     levels: 'Levels',
+    'scene-files': 'Scene files',
     physics: 'Physics',
     'physics-2d': '2D physics',
     audio: 'Audio',

@@ -1,4 +1,5 @@
 import { requireAtLeast, requireFinite } from '@tickwork/core';
+import { defineSchema, property, type Schema } from '@tickwork/scene';
 import { refuse } from '../checks.js';
 import { FlipBook } from '../frames/flip-book.js';
 import { SpriteFrame } from '../frames/sprite-frame.js';
@@ -99,10 +100,44 @@ export type TileOptions = Partial<
   >
 >;
 
+const FIXED = { readOnly: true };
+
 /** What a cell of a map can show. It never changes, and holds nothing. */
 export class Tile {
   /** Snapshots keep it by identity, and do not look into its fields. */
   static readonly stateless = true;
+
+  /** The class's properties. */
+  static readonly schema: Schema = defineSchema(
+    this,
+    'Tile',
+    {
+      frame: property.reference(() => SpriteFrame, {
+        readOnly: true,
+        get: (tile: Tile) => (tile.flipBook ? null : tile.frame),
+      }),
+      flipBook: property.reference(() => FlipBook, FIXED),
+      id: property.number(0, FIXED),
+      type: property.string('', FIXED),
+      properties: property.data({}, FIXED),
+      probability: property.number(1, FIXED),
+      fields: property.data({}, FIXED),
+      shapes: property.data([], FIXED),
+      // Null while they are the frame's.
+      width: property.number(null, {
+        ...FIXED,
+        get: ({ width, frame }: Tile) => (width === frame.width ? null : width),
+      }),
+      height: property.number(null, {
+        ...FIXED,
+        get: ({ height, frame }: Tile) => (height === frame.height ? null : height),
+      }),
+      offsetX: property.number(0, FIXED),
+      offsetY: property.number(0, FIXED),
+      transposedOffset: property.number(0),
+    },
+    { create: (type: typeof Tile, { frame, flipBook, ...options }: Tile) => new type(flipBook ?? frame, options) },
+  );
 
   /** Its number in its tileset. */
   readonly id: number;

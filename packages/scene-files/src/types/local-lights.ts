@@ -1,0 +1,1 @@
+export { PointLight, SpotLight } from '@tickwork/scene';

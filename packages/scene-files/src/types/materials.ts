@@ -1,0 +1,1 @@
+export { PhysicalMaterial, ShaderMaterial, SpecularGlossinessMaterial } from '@tickwork/scene';

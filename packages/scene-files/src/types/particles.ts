@@ -1,0 +1,1 @@
+export { ParticleEmitter } from '@tickwork/particles';

@@ -1,0 +1,1 @@
+export { AUDIO_CLIP, SoundSource } from '@tickwork/audio';
