@@ -94,7 +94,7 @@ export default async function campfire({ canvas, backend, ui, attach }: Page): P
     turbulenceFrequency: 0.15,
     size: 0.09,
     color: [2.2, 3.5, 0.5],
-    opacityOverLife: (life) => Math.sin(life * Math.PI * 3) ** 2,
+    opacityOverLife: [0, 1, 0, 1, 0, 1, 0],
     blendMode: 'additive',
   });
   scene.add(fireflies).y = 1.3;

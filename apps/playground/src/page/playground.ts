@@ -13,6 +13,10 @@ import { SourcePanel } from './source-panel.js';
 export class Playground {
   /** The names of all examples. */
   readonly examples: readonly string[] = CATALOG.map(({ name }) => name);
+  /** For the console: `(await playground.importSceneFiles()).saveScene(playground.app.scene, playground.app)`. */
+  readonly importSceneFiles = (): Promise<object> => import('@tickwork/scene-files');
+  /** For the console, where an example has no asset manager to load such a file with. */
+  readonly importAssets = (): Promise<object> => import('@tickwork/assets');
 
   readonly #list = new ExampleList((name) => this.#choose(name));
   readonly #source = new SourcePanel();

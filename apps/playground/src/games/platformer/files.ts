@@ -7,3 +7,7 @@ export function artUrl(file: string): string {
 export function soundUrl(name: string): string {
   return new URL(`../../../generated/sounds/${name}.wav`, import.meta.url).href;
 }
+
+export function courseUrl(name: string): string {
+  return new URL(`./courses/${name}.scene.json`, import.meta.url).href;
+}

@@ -8,9 +8,10 @@ import { particlesPlugin } from '@tickwork/particles';
 import { PhysicsWorld } from '@tickwork/physics';
 import { Replay } from '@tickwork/replay';
 import { Bloom, createFullscreenViewport, PerspectiveCamera, SceneNode, Shadows } from '@tickwork/scene';
+import { SCENE_FILE } from '@tickwork/scene-files';
 import { createControls } from './controls.js';
-import { COURSES, type CourseName } from './courses.js';
-import { artUrl } from './files.js';
+import { COURSE_TYPES, Course, type CourseName } from './courses.js';
+import { artUrl, courseUrl } from './files.js';
 import { addHero } from './rules/hero.js';
 import { addItems } from './rules/items.js';
 import { addStops } from './rules/stops.js';
@@ -54,7 +55,8 @@ export class Game {
   async #build(level: Level, name: CourseName): Promise<void> {
     const { app, assets, audio, replay, controls } = this;
     const { scope } = level;
-    const course = COURSES[name];
+    (await assets.fetch(SCENE_FILE, courseUrl(name), { scope, types: COURSE_TYPES })).instantiate({ into: level });
+    const course = level.find((node) => node instanceof Course) as Course;
     const run = new Run(level, course, level.keep(new SceneNode()));
     const [scenery, machines, robot, sky] = await Promise.all([
       assets.fetchModel(artUrl(`${name}.glb`), { scope }),

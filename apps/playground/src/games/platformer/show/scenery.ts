@@ -1,15 +1,7 @@
-// The light, and all that is scattered by chance: plants on the islands, and far islands and clouds around them.
+// The sky, and all that is scattered by chance: plants on the islands, and far islands and clouds around them.
 import type { PhysicsWorld } from '@tickwork/physics';
 import { Random, StrictMath } from '@tickwork/replay';
-import {
-  AmbientLight,
-  DirectionalLight,
-  type Environment,
-  Fog,
-  Mesh,
-  PointLight,
-  type SceneNode,
-} from '@tickwork/scene';
+import { type Environment, Mesh, PointLight, type SceneNode } from '@tickwork/scene';
 import type { Island, Stop } from '../courses.js';
 import { addIsland } from '../rules/stops.js';
 import type { Run } from '../run.js';
@@ -19,11 +11,7 @@ const TURN = 2 * Math.PI;
 /** Tree trunks are solid, so even scenery uses replay's seeded numbers and exact sines. */
 export function addScenery(run: Run, world: PhysicsWorld, sky: Environment): void {
   const { level, course } = run;
-  const { color, intensity, from } = course.sun;
   level.environment = sky;
-  level.fog = new Fog({ color: course.haze, near: 14, far: 135 });
-  level.add(new DirectionalLight({ color, intensity })).lookAt(-from[0], -from[1], -from[2]);
-  level.add(new AmbientLight(course.fill));
 
   const random = new Random(course.title);
   for (const [number, stop] of course.stops.entries()) {
