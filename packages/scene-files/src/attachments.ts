@@ -97,6 +97,8 @@ const MORPH_WEIGHTS: Attachment = {
   },
 };
 
+/** A larger layer is mostly empty, so its cells are listed with their places. */
+const MOST_CELLS_IN_ROWS = 2 ** 22;
 const FLIPS = { x: 'flipX', y: 'flipY', d: 'flipDiagonal' } as const;
 
 /** A row is a line of text, so that a map can be read and merged. A cell is `.`, or a place in the palette and its flips. */
@@ -118,6 +120,12 @@ const TILES: Attachment = {
           .join('')
       );
     };
+    if (layer.rows * layer.columns > MOST_CELLS_IN_ROWS) {
+      const places: [column: number, row: number][] = [];
+      layer.forEachTile((_tile, column, row) => places.push([column, row]));
+      const cells = places.sort((one, other) => one[1] - other[1] || one[0] - other[0]).map((place) => [...place, cell(...place)]);
+      return { palette: [...palette.keys()], cells };
+    }
     const rows = Array.from({ length: layer.rows }, (_row, row) =>
       Array.from({ length: layer.columns }, (_column, column) =>
         cell(layer.firstColumn + column, layer.firstRow + row),
@@ -125,19 +133,20 @@ const TILES: Attachment = {
     );
     return palette.size > 0 ? { palette: [...palette.keys()], rows } : undefined;
   },
-  write(node, value: { palette: Tile[]; rows: string[] } | null): void {
+  write(node, value: { palette: Tile[]; rows?: string[]; cells?: [number, number, string][] } | null): void {
     if (!('forEachTile' in node)) throw new TypeError('this node is no TileLayer.');
     const layer = node as TileLayer;
     layer.forEachTile((_tile, column, row) => layer.setTile(column, row, null));
+    const place = (column: number, row: number, cell: string): void => {
+      if (cell === '.') return;
+      const tile = /^\d+x?y?d?$/.test(cell) && value?.palette[Number.parseInt(cell, 10)];
+      if (!tile) throw new RangeError(`the cell in row ${row}, column ${column} is neither "." nor a place in the palette.`);
+      const flips = Object.fromEntries(Object.entries(FLIPS).map(([letter, name]) => [name, cell.includes(letter)]));
+      layer.setTile(column, row, tile, flips);
+    };
+    for (const [column, row, cell] of value?.cells ?? []) place(column, row, cell);
     for (const [row, line] of (value?.rows ?? []).entries()) {
-      for (const [column, cell] of line.trim().split(/ +/).entries()) {
-        if (cell === '.') continue;
-        const tile = /^\d+x?y?d?$/.test(cell) && value?.palette[Number.parseInt(cell, 10)];
-        if (!tile)
-          throw new RangeError(`the cell in row ${row}, column ${column} is neither "." nor a place in the palette.`);
-        const flips = Object.fromEntries(Object.entries(FLIPS).map(([letter, name]) => [name, cell.includes(letter)]));
-        layer.setTile(layer.firstColumn + column, layer.firstRow + row, tile, flips);
-      }
+      for (const [column, cell] of line.trim().split(/ +/).entries()) place(layer.firstColumn + column, layer.firstRow + row, cell);
     }
   },
 };

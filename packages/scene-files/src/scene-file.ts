@@ -30,6 +30,9 @@ export interface Content {
 
 /** A loaded scene or prefab file, from which any number of instances are made. They share its resources, and hold it. */
 export class SceneFile extends Resource {
+  /** Snapshots keep it by identity, and do not look into its fields. */
+  static readonly stateless = true;
+
   /** The URL or path that it came from. */
   readonly url: string;
   #content: Content | null;

@@ -164,6 +164,8 @@ test('2D nodes come back, with atlases and maps by URL', async () => {
   layer
     .add(new TileLayer({ name: 'own', grid: { tileWidth: 1, tileHeight: 1 }, columns: 2, rows: 2 }))
     .setTile(1, 1, new Tile(frames[1], { type: 'ice' }), { flipY: true });
+  const vast = { name: 'vast', grid: { tileWidth: 1, tileHeight: 1 }, columns: 3000, rows: 2000 };
+  layer.add(new TileLayer(vast)).setTile(2999, 7, new Tile(frames[0], { id: 5 }));
   const map = layer.add(await assets.fetch(TILE_MAP, 'map.tmj'));
   expect((await roundTrip(layer)).json.nodes.at(-1)).toMatchObject({ instance: 'map' });
   const ground = map.getTileLayer('ground');
@@ -171,12 +173,11 @@ test('2D nodes come back, with atlases and maps by URL', async () => {
 
   const { copy, json } = await roundTrip(layer);
   expect(json.resources).toContainEqual({ id: 'dot', of: 'atlas', part: 'frames/dot' });
-  expect(copy.children.map((node) => node.constructor)).toEqual(
-    layer.children.map((node) => node.constructor),
-  );
+  expect(copy.children.map((node) => node.constructor)).toEqual(layer.children.map((node) => node.constructor));
   expect(copy.children[1].frame.texture.sampling.magFilter).toBe('nearest');
   expect(copy.children[3].text).toBe('Grüße\n"$"');
   expect([copy.find('own').getTile(1, 1).type, copy.find('own').getFlips(1, 1).flipY]).toEqual(['ice', true]);
+  expect(copy.find('vast').getTile(2999, 7).id).toBe(5);
   expect(copy.find('ground').getFlips(1, 0).flipX).toBe(true);
 });
 
