@@ -53,10 +53,11 @@ test.each(IS_LONG ? EXAMPLES : SAMPLE)(
       for (const child of scene.children) scene.keep(child).removeFromParent();
       scene.fog = scene.shadows = scene.environment = null;
       file.instantiate({ into: scene, physics });
-      for (const view of views) {
+      for (const view of views.filter(({ camera }) => cameras.includes(camera))) {
         const camera = listCameras()[cameras.indexOf(view.camera)];
-        for (const [name, { options }] of camera.constructor.schema.properties)
-          if (options.transient) camera[name] = view.camera[name];
+        // Its size follows from its view, and so is in no file.
+        camera.setSurfaceSize?.(view.camera.width, view.camera.height);
+        if ('aspect' in camera) camera.aspect = view.camera.aspect;
         view.camera = camera;
       }
       return { first: text, second: await saveScene(scene, { assets, physics, url, onLoss() {} }), losses: lost };

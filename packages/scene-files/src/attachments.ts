@@ -123,7 +123,9 @@ const TILES: Attachment = {
     if (layer.rows * layer.columns > MOST_CELLS_IN_ROWS) {
       const places: [column: number, row: number][] = [];
       layer.forEachTile((_tile, column, row) => places.push([column, row]));
-      const cells = places.sort((one, other) => one[1] - other[1] || one[0] - other[0]).map((place) => [...place, cell(...place)]);
+      const cells = places
+        .sort((one, other) => one[1] - other[1] || one[0] - other[0])
+        .map((place) => [...place, cell(...place)]);
       return { palette: [...palette.keys()], cells };
     }
     const rows = Array.from({ length: layer.rows }, (_row, row) =>
@@ -140,13 +142,15 @@ const TILES: Attachment = {
     const place = (column: number, row: number, cell: string): void => {
       if (cell === '.') return;
       const tile = /^\d+x?y?d?$/.test(cell) && value?.palette[Number.parseInt(cell, 10)];
-      if (!tile) throw new RangeError(`the cell in row ${row}, column ${column} is neither "." nor a place in the palette.`);
+      if (!tile)
+        throw new RangeError(`the cell in row ${row}, column ${column} is neither "." nor a place in the palette.`);
       const flips = Object.fromEntries(Object.entries(FLIPS).map(([letter, name]) => [name, cell.includes(letter)]));
       layer.setTile(column, row, tile, flips);
     };
     for (const [column, row, cell] of value?.cells ?? []) place(column, row, cell);
     for (const [row, line] of (value?.rows ?? []).entries()) {
-      for (const [column, cell] of line.trim().split(/ +/).entries()) place(layer.firstColumn + column, layer.firstRow + row, cell);
+      for (const [column, cell] of line.trim().split(/ +/).entries())
+        place(layer.firstColumn + column, layer.firstRow + row, cell);
     }
   },
 };
