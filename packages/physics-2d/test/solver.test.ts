@@ -5,12 +5,41 @@ import { testSolver } from '../../physics/test/solver/suite.js';
 
 describe('pixels', () => testSolver(createLabs(PhysicsWorld2D, 2, { space: 'screen', unitsPerMeter: 32 }), 1));
 
-test.each([0, 0.002])('a box slides over the points of a chain that curves by %d', async (curve) => {
-  const { add, box, run, velocityOf } = await createLabs(PhysicsWorld2D, 2)();
-  const points = Array.from({ length: 40 }, (_, x) => [x - 2, curve * (x - 2) ** 2]).flat();
-  add(0, 0, { type: 'chain', points }, { type: 'fixed', friction: 0 });
-  const crate = add(0.5, 0.31, box(0.6), { velocity: [5, 0], friction: 0 });
-  run(2, () => expect(velocityOf(crate)[0]).toBeGreaterThan(4.4));
+test.each([0, 0.002, 0.02, -0.002, -0.02])(
+  'a box slides over the points of a chain that curves by %d',
+  async (curve) => {
+    for (const [speed, lockRotation] of [
+      [1, false],
+      [5, true],
+      [12, false],
+    ]) {
+      const { add, box, run, velocityOf, where } = await createLabs(PhysicsWorld2D, 2)();
+      const points = Array.from({ length: 40 }, (_, x) => [x - 2, curve * (x - 2) ** 2]).flat();
+      add(0, 0, { type: 'chain', points }, { type: 'fixed', friction: 0 });
+      const crate = add(0.5, 0.31 + curve, box(0.6), { velocity: [speed, 0], friction: 0, lockRotation });
+      // With no friction, it trades speed only for height.
+      const energy = () => Math.hypot(...velocityOf(crate)) ** 2 / 2 + 9.81 * where(crate)[1];
+      const before = energy();
+      run(1.5, () => expect(energy()).toBeGreaterThan(before - 0.2 - 0.03 * speed ** 2));
+      expect(where(crate)[1] - curve * where(crate)[0] ** 2).toBeGreaterThan(0.28);
+    }
+  },
+);
+
+test.each([45, 70, 90])('a small, fast box never gets through a chain that rises by %d degrees', async (degrees) => {
+  const { add, box, run, where } = await createLabs(PhysicsWorld2D, 2)();
+  const [x, y] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  add(0, 0, { type: 'chain', points: [-9, 0, 0, 0, 9 * x, 9 * y] }, { type: 'fixed', friction: 0 });
+  const crate = add(-0.06, 0.05, box(0.1), { velocity: [15, 0], friction: 0 });
+  run(0.2, () => expect(where(crate)[1] * x - where(crate)[0] * y).toBeGreaterThan(0));
+});
+
+test('tiles that begin at a seam still stop a crate with their wall', async () => {
+  const { add, box, run, where } = await createLabs(PhysicsWorld2D, 2)();
+  add(-5, -0.5, box(10, 1), { type: 'fixed', friction: 0 });
+  add(0, 1, { type: 'tiles', cells: [1, 1], columns: 1, tileWidth: 1, tileHeight: 1 }, { type: 'fixed' });
+  const crate = add(-1, 0.25, box(0.5), { velocity: [4, 0], friction: 0, lockRotation: true });
+  run(1, () => expect(where(crate)[0]).toBeLessThan(-0.17));
 });
 
 test('in pixels with no unitsPerMeter, a bullet keeps its speed and a crate that lands hard comes up at once', async () => {

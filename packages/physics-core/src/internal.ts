@@ -29,7 +29,7 @@ export {
 export { type Geometry, listOwnNodes } from './colliders/geometry.js';
 export { invalidCollider, readCapsule, readNumbers, readParts, readSize } from './colliders/read-shape.js';
 export { clampCoordinate, clampSize, LEAST_SIZE, limitThickness, scalePart } from './colliders/scale-part.js';
-export type { HasBody, Part, ShapeRules } from './colliders/shape-rules.js';
+export type { Cells, HasBody, Part, ShapeRules } from './colliders/shape-rules.js';
 export { changeLimits, changeMotor } from './joints/joint-base.js';
 export { COMMON_JOINTS, type JointDescription } from './joints/joint-description.js';
 export { isSameLength } from './nodes/frame.js';

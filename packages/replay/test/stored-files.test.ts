@@ -33,3 +33,11 @@ test('a snapshot of format version 1 restores', async () => {
   stored.replay.restore(Snapshot.fromBytes(read('version-1.snapshot')));
   expectEndOfRun(stored);
 });
+
+test('its bodies have no cap on their speed', async () => {
+  const { app, replay, puck } = await open();
+  replay.restore(Snapshot.fromBytes(read('version-1.snapshot')));
+  app.physics.gravity = [0, 6000, 0];
+  for (let step = 0; step < 30; step++) app.step(1 / 60);
+  expect(puck.getVelocity()[1]).toBeGreaterThan(2800);
+});

@@ -1,4 +1,4 @@
-import { invalidCollider, LARGEST, readSize, requireInteger } from '@tickwork/physics-core/internal';
+import { type Cells, invalidCollider, LARGEST, readSize, requireInteger } from '@tickwork/physics-core/internal';
 import type { TilesShape2D } from './shapes.js';
 
 /** Checked tiles. The cell in a column and a row lies that many tiles from the origin, the way that the signs say. */
@@ -69,6 +69,24 @@ export function listSolidCells({ cells, columns, signX, signY }: Grid): Int32Arr
     corners[next++] = mirror(Math.floor(at / columns), signY);
   }
   return corners;
+}
+
+export function cellsOf(grid: Grid): Cells {
+  const { columns, tileWidth, tileHeight, signX, signY } = grid;
+  const [x, y] = [(columns * tileWidth) / 2, ((grid.cells.length / columns) * tileHeight) / 2];
+  const halves = [tileWidth / 2, tileHeight / 2, 0];
+  return {
+    middle: [signX * x, signY * y, 0],
+    halves: [x, y, 0],
+    size: [tileWidth, tileHeight, Infinity],
+    visit(least, most, each): void {
+      for (let row = Math.floor(least[1] / tileHeight); row * tileHeight <= most[1]; row++) {
+        for (let column = Math.floor(least[0] / tileWidth); column * tileWidth <= most[0]; column++) {
+          if (isSolid(grid, column, row)) each([(column + 0.5) * tileWidth, (row + 0.5) * tileHeight, 0], halves, true);
+        }
+      }
+    },
+  };
 }
 
 /** Visits the solid cells that come within `range` of a point, along each axis. */

@@ -77,8 +77,8 @@ export function boxAround(points: Float32Array): { shape: SimpleShape; middle: n
   return { shape: { type: 'box', width: clampSize(width), height: clampSize(height) }, middle };
 }
 
-/** A chain without the points that lie within a straight stretch, on which a sliding box would catch. */
-export function dropStraightPoints(points: Float32Array, isClosed: boolean): Float32Array {
+/** A chain as its straight stretches. Each is a collider, so that a body can pass over the end of the next one. */
+export function splitChain(points: Float32Array, isClosed: boolean): SimpleShape[] {
   const count = points.length / 2;
   const isStraight = (from: number[], [x, y]: number[], to: number[]): boolean => {
     const [before, after] = [
@@ -95,5 +95,8 @@ export function dropStraightPoints(points: Float32Array, isClosed: boolean): Flo
     if (isEnd || !isStraight(kept[kept.length - 1], pointAt(index), pointAt(index + 1))) kept.push(pointAt(index));
   }
   if (isClosed && kept.length > 3 && isStraight(kept[kept.length - 1], kept[0], kept[1])) kept.shift();
-  return Float32Array.from(kept.flat());
+  if (isClosed && kept.length > 2) kept.push(kept[0]);
+  const lines = kept.slice(1).map((to, index) => Float32Array.of(...kept[index], ...to));
+  const real = lines.filter(([x, y, toX, toY]) => x !== toX || y !== toY);
+  return (real.length > 0 ? real : [points]).map((line) => ({ type: 'chain', points: line, closed: false }));
 }

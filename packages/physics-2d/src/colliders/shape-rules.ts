@@ -1,9 +1,10 @@
 import type { ShapeRules } from '@tickwork/physics-core/internal';
 import { copyShape } from './copy-shape.js';
 import { type ColliderFit2D, fitParts } from './fit.js';
-import { boxAround, createHull } from './points.js';
+import { cellsOf, type Grid } from './grid.js';
+import { boxAround, createHull, splitChain } from './points.js';
 import { bake, reachOf, stretch } from './scale.js';
-import type { ColliderShape2D, CompoundShape2D } from './shapes.js';
+import type { ColliderShape2D, CompoundShape2D, SimpleShape } from './shapes.js';
 
 export function createShapeRules(up: number): ShapeRules {
   return {
@@ -21,6 +22,8 @@ export function createShapeRules(up: number): ShapeRules {
     example: "{ type: 'circle', radius: 1 }",
     copy: (call, shape: Exclude<ColliderShape2D, CompoundShape2D>) => copyShape(call, shape, up),
     fit: (call, node, fit: ColliderFit2D, _isSolid, hasBody) => fitParts(call, node, fit, hasBody),
+    split: (shape: SimpleShape) => (shape.type === 'chain' ? splitChain(shape.points, !!shape.closed) : [shape]),
+    cellsOf: (shape: SimpleShape) => (shape.type === 'tiles' ? cellsOf(shape as Grid) : null),
     stretch,
     bake,
     createHull,

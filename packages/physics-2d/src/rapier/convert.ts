@@ -4,7 +4,6 @@ import type { NumberArray } from '@tickwork/scene';
 import { writeSineCosine } from '@tickwork/scene/internal';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { listSolidCells } from '../colliders/grid.js';
-import { dropStraightPoints } from '../colliders/points.js';
 import type { SimpleShape } from '../colliders/shapes.js';
 import type { Rapier } from './load-rapier.js';
 
@@ -41,7 +40,7 @@ export function toShape(rapier: Rapier, shape: SimpleShape): Shape {
     case 'hull':
       return new rapier.ConvexPolygon(shape.points, false);
     case 'chain': {
-      const points = dropStraightPoints(shape.points, !!shape.closed);
+      const { points } = shape;
       const count = points.length / 2;
       const ends = { length: 2 * (shape.closed ? count : count - 1) };
       return new rapier.Polyline(

@@ -58,10 +58,14 @@ export class RapierSolver2D extends RapierSolver {
     this.#raw.rbSetNextKinematicRotation(state.handle, toAngle(rotation));
   }
 
-  readVelocity({ state }: BodyRecord, out: Float64Array): void {
+  readSolverVelocity({ state }: BodyRecord, out: Float64Array): void {
     this.#raw.rbLinvel(state.handle, vector);
     out.fill(0).set(vector);
     out[5] = this.#raw.rbAngvel(state.handle);
+  }
+
+  measureSpin(handle: number): number {
+    return Math.abs(this.#raw.rbAngvel(handle));
   }
 
   override drawOutlines(): { positions: Float32Array; colors: Float32Array } {
@@ -122,6 +126,16 @@ export class RapierSolver2D extends RapierSolver {
   protected applyLocks(handle: number, { lockPosition, lockRotation }: BodySettings): void {
     this.#raw.rbSetEnabledTranslations(handle, !isLocked(lockPosition, 'x'), !isLocked(lockPosition, 'y'), true);
     this.#raw.rbLockRotations(handle, lockRotation === true, true);
+  }
+
+  scaleInertia(handle: number, factor: number): void {
+    const body = this.world.getRigidBody(handle);
+    const zero = { x: 0, y: 0 };
+    body.setAdditionalMassProperties(0, zero, 0, false);
+    body.recomputeMassPropertiesFromColliders();
+    if (factor === 1) return;
+    body.setAdditionalMassProperties(0, zero, body.principalInertia() * (factor - 1), false);
+    body.recomputeMassPropertiesFromColliders();
   }
 
   toSpin(values: ArrayLike<number>): number {

@@ -39,6 +39,8 @@ export interface BodyState {
   isDriven: boolean;
   /** How a kinematic body is catching up with a node that is moved once a frame. */
   glide: Glide | null;
+  /** The radius at which the solver lets a fast wheel grip, as a share of its own. It is 1 if absent. */
+  leverage?: number;
   /** The linear and angular velocity with which it next enters. */
   launch: number[];
   /** Where it was last put by hand, and how far its colliders reach from there. */

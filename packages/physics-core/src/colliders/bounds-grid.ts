@@ -81,7 +81,8 @@ export class BoundsGrid<Item> {
 
   /** Fills `out` with the items that meet some bounds, in an order that must not matter. */
   find(bounds: Bounds, out: Item[]): Item[] {
-    if (out.length > 0) out.length = 0;
+    // Setting the length to 0 would give up the array's memory.
+    while (out.length > 0) out.pop();
     for (const level of this.#levels) if (boundsMeet(level.bounds, bounds)) this.#search(level, bounds, out);
     return out;
   }

@@ -71,7 +71,8 @@ export function readParts(
   const matrix = mat4.multiply([], outer, placement) as number[];
   if (shape.type !== 'compound') {
     const types = [...Object.keys(space.shapes.fields), 'compound'];
-    return [{ shape: readShape(call, space.shapes, shape, types, ['position', 'rotation']), matrix }];
+    const whole = readShape(call, space.shapes, shape, types, ['position', 'rotation']);
+    return (space.shapes.split?.(whole) ?? [whole]).map((piece) => ({ shape: piece, matrix }));
   }
   requireOptions(call, shape, ['type', 'shapes', 'position', 'rotation']);
   if (!Array.isArray(shape.shapes) || shape.shapes.length === 0 || depth > DEEPEST_COMPOUND) {

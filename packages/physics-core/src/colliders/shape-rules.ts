@@ -18,6 +18,16 @@ export interface Solid<Shape> {
   pose: Pose;
 }
 
+/** A shape that is a grid, as boxes in its own space. All vectors have three numbers. */
+export interface Cells {
+  /** The box around all cells, and the size of one, which is infinite where there is only one layer. */
+  middle: number[];
+  halves: number[];
+  size: number[];
+  /** Visits the cells that meet some bounds. One is exact if it fills its box. */
+  visit(least: number[], most: number[], each: (middle: number[], halves: number[], isExact: boolean) => void): void;
+}
+
 export type HasBody = (node: SceneNode) => boolean;
 
 /** The shapes that one dimension has. */
@@ -42,6 +52,10 @@ export interface ShapeRules {
   bake(shape: AnyShape, matrix: number[]): AnyShape;
   /** A hull of the points that is thick enough to have a mass. */
   createHull(points: Float32Array): AnyShape;
+  /** The shapes that a given one becomes in the solver, if that is more than one. */
+  split?(shape: AnyShape): AnyShape[];
+  /** Null unless the shape is a grid. */
+  cellsOf(shape: AnyShape): Cells | null;
   /** The box around some points, and its middle. */
   boxAround(points: Float32Array): { shape: AnyShape; middle: number[] };
   /** The radius of a sphere about a shape's origin that holds it. */

@@ -31,8 +31,8 @@ export interface JointDescription {
   /** One entry for each axis that can have them. */
   limits: (JointLimits | null)[];
   motors: (Required<JointMotor> | null)[];
-  /** For each axis of a joint that turns far: the half of its range that it is in, and whether its goal is far off. */
-  steering?: { side: number; isOnLeg: boolean }[];
+  /** For each axis of a joint that turns far: the half of its range that it is in, whether its goal is far off, and the speed that its motor is held to. */
+  steering?: { side: number; isOnLeg: boolean; speed?: number }[];
 }
 
 /** The options that only some types of joint take, for the types that are the same in 2D and 3D. */

@@ -10,14 +10,16 @@ import type { RapierSolver } from './rapier-solver.js';
 export class AwakeBodies {
   readonly bodies: BodyRecord[] = [];
   readonly slots: number[] = [];
+  readonly handles: number[] = [];
   /** Where each one's pose is in the solver's `movedPoses`, or -1. */
   readonly posesAt: number[] = [];
   /** By slot: how far a body's colliders reach, and whether it is solid and dynamic, and continuous. */
   readonly reaches: number[] = [];
   readonly isSolid: boolean[] = [];
   readonly isContinuous: boolean[] = [];
-  /** The slots of the solver's `moved`. */
+  /** The slots and handles of the solver's `moved`. */
   readonly movedSlots: number[] = [];
+  readonly movedHandles: number[] = [];
 
   readonly #solver: RapierSolver;
   readonly #owners: HandleTable<BodyRecord>;
@@ -25,7 +27,8 @@ export class AwakeBodies {
   readonly #stirred = new Set<BodyRecord>();
   readonly #isStirred: boolean[] = [];
   #count = 0;
-  #visited = 0;
+  /** Whether Rapier's active bodies are still the solver's `moved`. Only a step or a removal changes them. */
+  #isMovedCurrent = false;
 
   constructor(solver: RapierSolver, owners: HandleTable<BodyRecord>) {
     this.#solver = solver;
@@ -36,6 +39,7 @@ export class AwakeBodies {
   describe(body: BodyRecord, isThere: boolean): void {
     const { handle, reach, settings } = body.state;
     const slot = slotOf(handle);
+    this.#isMovedCurrent = false;
     while (this.reaches.length <= slot) {
       this.reaches.push(0);
       for (const flags of [this.isSolid, this.isContinuous, this.#isStirred]) flags.push(false);
@@ -55,17 +59,25 @@ export class AwakeBodies {
 
   collect(): void {
     const solver = this.#solver;
-    this.#count = this.#visited = 0;
-    solver.world.islands.forEachActiveRigidBodyHandle(this.#onActive);
+    this.#count = 0;
+    if (this.#isMovedCurrent) {
+      for (let index = 0; index < solver.movedCount; index++) {
+        const slot = this.movedSlots[index];
+        if (!this.#isStirred[slot]) this.#add(solver.moved[index], slot, this.movedHandles[index], index * POSE_LENGTH);
+      }
+    } else {
+      solver.world.islands.forEachActiveRigidBodyHandle(this.#onActive);
+    }
     for (const body of this.#stirred) {
       const { settings, handle } = body.state;
-      if (settings.type !== 'fixed' && !solver.isSleeping(body)) this.#add(body, slotOf(handle), -1);
+      if (settings.type !== 'fixed' && !solver.isSleeping(body)) this.#add(body, slotOf(handle), handle, -1);
     }
     if (this.bodies.length > this.#count) this.bodies.length = this.#count;
   }
 
   /** Forgets what was stirred, as a step begins. */
   settle(isCollected: boolean): void {
+    this.#isMovedCurrent = true;
     if (!isCollected && this.bodies.length > 0) this.bodies.length = 0;
     if (this.#stirred.size === 0) return;
     for (const { state } of this.#stirred) this.#isStirred[slotOf(state.handle)] = false;
@@ -76,13 +88,13 @@ export class AwakeBodies {
     const body = this.#owners.get(handle);
     if (body === null) return;
     const slot = slotOf(handle);
-    const index = this.#visited++;
-    if (!this.#isStirred[slot]) this.#add(body, slot, this.#solver.moved[index] === body ? index * POSE_LENGTH : -1);
+    if (!this.#isStirred[slot]) this.#add(body, slot, handle, -1);
   };
 
-  #add(body: BodyRecord, slot: number, poseAt: number): void {
+  #add(body: BodyRecord, slot: number, handle: number, poseAt: number): void {
     this.bodies[this.#count] = body;
     this.slots[this.#count] = slot;
+    this.handles[this.#count] = handle;
     this.posesAt[this.#count++] = poseAt;
   }
 }

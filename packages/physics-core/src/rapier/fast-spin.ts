@@ -1,5 +1,5 @@
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import type { BodyRecord } from '../bodies/records.js';
+import { type BodyRecord, NO_HANDLE } from '../bodies/records.js';
 import type { Sizes } from '../colliders/convex.js';
 import { Pose } from '../nodes/pose.js';
 import type { AwakeBodies } from './awake-bodies.js';
@@ -39,9 +39,12 @@ export class FastSpin {
   readonly #wheels = new Set<BodyRecord>();
   /** Bodies that have whirled into something since the game last moved them. */
   readonly #limited = new Set<BodyRecord>();
-  /** By slot: whether a body may be in either set. */
+  /** By slot: whether a body is a wheel, and whether it may have a limit or a skin, however slowly it turns. */
+  readonly #isWheel: boolean[] = [];
   readonly #isWatched: boolean[] = [];
   #isSlack = false;
+  /** That of the skin that was found last. */
+  #leverage = 1;
 
   constructor(solver: RapierSolver, tuning: RapierTuning) {
     this.#solver = solver;
@@ -63,8 +66,9 @@ export class FastSpin {
     if (isThere && !this.#tuning.allowsFastSpin(body.state.handle)) this.#limited.add(body);
     else this.#limited.delete(body);
     const slot = slotOf(body.state.handle);
-    while (this.#isWatched.length <= slot) this.#isWatched.push(false);
-    this.#isWatched[slot] = this.#wheels.has(body) || this.#limited.has(body);
+    while (this.#isWatched.length <= slot) for (const flags of [this.#isWheel, this.#isWatched]) flags.push(false);
+    this.#isWheel[slot] = this.#wheels.has(body);
+    this.#isWatched[slot] = this.#isWheel[slot] || this.#limited.has(body);
   }
 
   /** Lets a body go as fast as the game tells it to. */
@@ -75,36 +79,60 @@ export class FastSpin {
 
   /** Puts limits on a loose body that whirls into something. */
   onHit(body: BodyRecord, deltaTime: number): void {
-    if (body.state.settings.type !== 'dynamic' || this.#measureTurn(body, deltaTime) <= WILD_TURN) return;
+    const { settings, handle } = body.state;
+    if (settings.type !== 'dynamic' || this.#solver.measureSpin(handle) * deltaTime <= WILD_TURN) return;
+    this.#solver.readVelocity(body, velocity);
     if (body.joints.length > 0 || this.#rolls(body)) return;
-    this.#tuning.allowFastSpin(body.state.handle, false);
+    this.#tuning.allowFastSpin(handle, false);
     this.#limited.add(body);
-    this.#isWatched[slotOf(body.state.handle)] = true;
+    this.#isWatched[slotOf(handle)] = true;
   }
 
-  beforeStep({ bodies, slots }: AwakeBodies, deltaTime: number): void {
+  /**
+   * A wheel with a skin grips half of it away from its rim. So the solver is given a wheel of that radius, with the spin,
+   * the inertia and the motors that make it roll as the real one would.
+   */
+  setLeverage(body: BodyRecord, leverage: number): void {
+    const solver = this.#solver;
+    const { state } = body;
+    if (leverage === (state.leverage ?? 1)) return;
+    solver.readVelocity(body, velocity);
+    solver.world.getRigidBody(state.handle).setAngvel(solver.toSpin(vec3.scale(spin, spin, 1 / leverage)), false);
+    solver.scaleInertia(state.handle, leverage * leverage);
+    state.leverage = leverage;
+    for (const joint of body.joints) {
+      if (joint.handle !== NO_HANDLE && joint.description.motors[0]) solver.joints.applyMotor(joint, 0);
+    }
+  }
+
+  beforeStep({ bodies, slots, handles }: AwakeBodies, deltaTime: number): void {
     const { raw } = this.#solver.world.colliders;
     const changes: [body: BodyRecord, change: () => void][] = [];
     for (let at = 0; at < bodies.length; at++) {
-      if (!this.#isWatched[slots[at]]) continue;
+      const slot = slots[at];
+      const isWhirling = this.#isWheel[slot] && this.#solver.measureSpin(handles[at]) * deltaTime >= SINKING_TURN;
+      if (!isWhirling && !this.#isWatched[slot]) continue;
       const body = bodies[at];
-      if (this.#limited.size > 0 && this.#limited.has(body)) {
-        this.#solver.readVelocity(body, velocity);
+      this.#isWatched[slot] = isWhirling || this.#limited.has(body);
+      this.#solver.readSolverVelocity(body, velocity);
+      if (this.#limited.has(body)) {
         const most = WILD_SPEED * Math.max(this.#solver.space.unit, body.state.reach);
         const share = most / Math.sqrt(vec3.squaredLength(velocity));
         const slower = share < 1 && this.#solver.space.toVector(vec3.scale(axle, velocity, share));
         if (slower)
           changes.push([body, () => this.#solver.world.getRigidBody(body.state.handle).setLinvel(slower, false)]);
       }
-      if (!this.#wheels.has(body)) continue;
-      const turn = this.#measureTurn(body, deltaTime);
-      const isFast = turn >= SINKING_TURN && this.#rolls(body);
+      if (!this.#isWheel[slot]) continue;
+      const isFast = isWhirling && this.#rolls(body);
       const { colliders } = body.state;
       for (let index = 0; index < colliders.length; index++) {
         const old = raw.coContactSkin(colliders[index]);
         const skin = isFast ? this.#findSkin(body, index, old, deltaTime) : 0;
         this.#isSlack ||= skin > 0 && deltaTime > LONG_STEP;
-        if (skin !== old) changes.push([body, () => this.#setSkin(body, index, old, skin)]);
+        if (skin !== old) changes.push([body, () => raw.coSetContactSkin(colliders[index], skin)]);
+        const leverage = skin > 0 ? this.#leverage : 1;
+        if (index === 0 && leverage !== (body.state.leverage ?? 1))
+          changes.push([body, () => this.setLeverage(body, leverage)]);
       }
     }
     for (const [, change] of changes.sort(([one], [another]) => one.state.serial - another.state.serial)) change();
@@ -114,12 +142,6 @@ export class FastSpin {
   afterStep(): void {
     if (this.#isSlack) this.#solver.world.integrationParameters.normalizedAllowedLinearError = SLOP.usual;
     this.#isSlack = false;
-  }
-
-  /** Also fills `spin`. */
-  #measureTurn(body: BodyRecord, deltaTime: number): number {
-    this.#solver.readVelocity(body, velocity);
-    return Math.sqrt(vec3.squaredLength(spin)) * deltaTime;
   }
 
   /** Whether `spin` leaves a body's outline as it is. */
@@ -134,28 +156,19 @@ export class FastSpin {
     });
   }
 
-  /** A wheel rolls on the middle of its skin, so a loose one must spin faster to keep its speed. */
-  #setSkin(body: BodyRecord, index: number, old: number, skin: number): void {
-    const solver = this.#solver;
-    const { colliders, handle } = body.state;
-    solver.world.colliders.raw.coSetContactSkin(colliders[index], skin);
-    if (index > 0 || body.joints.length > 0) return;
-    const { ball, disc } = solver.colliders.convexPartsOf(body)[0].convex;
-    solver.readVelocity(body, velocity);
-    vec3.scale(spin, spin, (ball + disc - old / 2) / (ball + disc - skin / 2));
-    solver.world.getRigidBody(handle).setAngvel(solver.toSpin(spin), false);
-  }
-
   /** A skin as thick as a wheel sinks keeps it on the ground, with its grip. It is tuned by the last step's contacts. */
   #findSkin(body: BodyRecord, index: number, old: number, deltaTime: number): number {
     const { world, colliders, space } = this.#solver;
     const own = body.state.colliders[index];
     const { ball, disc } = colliders.convexPartsOf(body)[index].convex;
     let gap = Infinity;
-    const measure = (manifold: RapierManifold): void => {
+    let side = 0;
+    const measure = (manifold: RapierManifold, isSecond: boolean): void => {
       for (let at = 0; at < manifold.numContacts(); at++) {
         if (manifold.contactDist(at) >= gap) continue;
         gap = manifold.contactDist(at);
+        // Rapier gives all skin to the first collider of a pair.
+        side = isSecond ? -1 : 1;
         space.fromVector(axle, manifold.normal());
       }
     };
@@ -167,6 +180,8 @@ export class FastSpin {
     const turn = Math.sqrt(vec3.squaredLength(vec3.cross(axle, axle, spin))) * deltaTime;
     if (gap === Infinity || turn < SINKING_TURN) return 0;
     const skin = old === 0 && gap < radius / 10 ? radius * Math.min((turn * turn) / 50, 0.4) : old - gap * SKIN_GAIN;
-    return Math.min(Math.max(skin, 0), radius * Math.min((turn * turn) / 8, 1));
+    const thickness = Math.min(Math.max(skin, 0), radius * Math.min((turn * turn) / 8, 1));
+    this.#leverage = 1 + (side * thickness) / (2 * radius);
+    return thickness;
   }
 }

@@ -74,6 +74,8 @@ interface RawBodies
     Setters<'rbSetEnabled' | 'rbEnableCcd' | 'rbResetForces' | 'rbResetTorques', boolean>,
     Setters<'rbSetLinearDamping' | 'rbSetAngularDamping', number> {
   rbMass(handle: number): number;
+  rbWorldCom(handle: number, out: Float32Array): void;
+  rbLinvel(handle: number, out: Float32Array): void;
   rbTranslation(handle: number, out: Float32Array): void;
   rbSetBodyType(handle: number, type: number, wakes: boolean): void;
   rbSetGravityScale(handle: number, scale: number, wakes: boolean): void;
@@ -92,6 +94,7 @@ interface RawColliders
     number
   > {
   contains(handle: number): boolean;
+  coActiveHooks(handle: number): number;
   coContactSkin(handle: number): number;
   coVolume(handle: number): number;
   coSetShape(handle: number, shape: unknown): void;

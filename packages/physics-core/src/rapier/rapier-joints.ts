@@ -14,13 +14,20 @@ const LONGEST_LEG = 2.5;
 /** In metres or radians a second. */
 const CREEP = 2;
 
+/** In radians a second. A fast motor would drive a hinge past its limit, so it is slowed as it gets there. */
+const FAST = 10;
+const LANDING_SPEED = 5;
+
+const isFast = (motor: JointDescription['motors'][0]): boolean =>
+  !!motor && !motor.stiffness && Math.abs(motor.velocity) > FAST;
+
 const pose = /* @__PURE__ */ new Pose();
 const turn = /* @__PURE__ */ new Float64Array(4);
 
 function needsSteering({ type, limits, motors }: JointDescription, axis: number): boolean {
   const [range, motor] = [limits[axis], motors[axis]];
   if (type === 'prismatic' || !range) return false;
-  if (isWide(range)) return true;
+  if (isWide(range) || isFast(motor)) return true;
   return !!motor?.stiffness && range.some((limit) => Math.abs(motor.position - limit) > LONGEST_LEG);
 }
 
@@ -46,26 +53,28 @@ export class RapierJoints {
       if (limits) this.#applyLimits(joint, axis);
       if (description.motors[axis]) this.applyMotor(joint, axis);
     });
-    this.#watch(joint);
+    this.watch(joint);
   }
 
   adopt(body: BodyRecord): void {
     this.#adopted.push(body);
   }
 
-  applyMotor(joint: JointRecord, axis: number, goal?: number): void {
-    const { handle, description } = joint;
+  applyMotor(joint: JointRecord, axis: number, goal?: number, speed = 0): void {
+    const { handle, description, body, other } = joint;
     const { raw } = this.#solver.world.impulseJoints;
     const rawAxis = this.#solver.axisOf(description, axis);
     const { position = 0, velocity = 0, stiffness = 0, damping = 0, maxForce = 0 } = description.motors[axis] ?? {};
-    raw.jointConfigureMotor(handle, rawAxis, goal ?? position, velocity, stiffness, damping);
-    raw.jointSetMotorMaxForce(handle, rawAxis, maxForce);
-    this.#watch(joint);
+    const leverage = description.type === 'revolute' ? (body.state.leverage ?? 1) * (other?.state.leverage ?? 1) : 1;
+    raw.jointConfigureMotor(handle, rawAxis, goal ?? position, (speed || velocity) / leverage, stiffness, damping);
+    raw.jointSetMotorMaxForce(handle, rawAxis, maxForce * leverage);
+    if (description.steering) description.steering[axis].speed = speed;
+    this.watch(joint);
   }
 
   beforeStep(): void {
     if (this.#adopted.length > 0) {
-      for (const body of this.#adopted) for (const joint of body.joints) this.#watch(joint);
+      for (const body of this.#adopted) for (const joint of body.joints) this.watch(joint);
       this.#adopted = [];
     }
     if (this.#steered.size === 0) return;
@@ -85,8 +94,14 @@ export class RapierJoints {
     return motors.some((motor) => !!motor?.velocity && !motor.stiffness && Math.abs(motor.velocity) < slow);
   }
 
-  #watch(joint: JointRecord): void {
+  /** Notes a joint's new limits or motor, or a new collider at one of its ends. */
+  watch(joint: JointRecord): void {
     const { description } = joint;
+    if (joint.handle === NO_HANDLE) return;
+    const isAxle = description.type === 'revolute' && (!description.limits[0] || !!description.motors[0]);
+    for (const end of isAxle ? [joint.body, joint.other] : []) {
+      if (end?.state.settings.type === 'dynamic') this.#solver.turntables.add(end);
+    }
     if (this.#creeps(joint) || description.limits.some((_, axis) => needsSteering(description, axis)))
       this.#steered.add(joint);
   }
@@ -127,6 +142,12 @@ export class RapierJoints {
       if (isOnLeg) this.applyMotor(joint, axis, angle + Math.sign(way) * LONGEST_LEG);
       else if (steering.isOnLeg) this.applyMotor(joint, axis);
       steering.isOnLeg = isOnLeg;
+      if (!motor || !isFast(motor)) return;
+      const sign = Math.sign(motor.velocity);
+      const left = sign * (limits[sign > 0 ? 1 : 0] - angle);
+      const most = Math.max(left / (2 * this.#solver.world.timestep), LANDING_SPEED);
+      const speed = most < Math.abs(motor.velocity) ? sign * most : 0;
+      if (speed !== (steering.speed ?? 0)) this.applyMotor(joint, axis, undefined, speed);
     });
   }
 }

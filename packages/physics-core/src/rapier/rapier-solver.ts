@@ -16,7 +16,9 @@ import type { RapierColliders } from './rapier-colliders.js';
 import { describeContact, forEachManifold } from './rapier-contacts.js';
 import { RapierJoints } from './rapier-joints.js';
 import { RapierTuning } from './rapier-tuning.js';
-import { FILTERS_CONTACTS, SeamFilter } from './seam-filter.js';
+import { restoreWorld } from './restore-world.js';
+import { SeamFilter } from './seam-filter.js';
+import { LEAST_SPIN, Turntables } from './turntables.js';
 
 /**
  * How stiff contacts are, in hertz. Rapier's usual softness lets a small, fast ball sink through a thin moving wall in
@@ -27,9 +29,6 @@ const BULLET_SPEED = 20;
 
 /** A body that keeps less than this share of its mass has become much lighter. */
 const LIGHTER = 0.5;
-
-/** In radians a second. Less is rounding. */
-const LEAST_SPIN = 1e-3;
 
 const velocity = /* @__PURE__ */ new Float64Array(6);
 const currentPose = /* @__PURE__ */ new Pose();
@@ -45,12 +44,13 @@ export abstract class RapierSolver implements Solver {
   readonly #events: RapierEvents;
   readonly #gravity: { free(): void };
   readonly #tuning: RapierTuning;
-  readonly #joints: RapierJoints = new RapierJoints(this);
+  readonly joints: RapierJoints = new RapierJoints(this);
+  readonly turntables: Turntables = new Turntables(this);
   readonly #seams: SeamFilter = new SeamFilter(this);
   readonly #sweeps: ContinuousSweeps = new ContinuousSweeps(this);
   readonly #spin: FastSpin;
   readonly #awake: AwakeBodies = new AwakeBodies(this, this.#bodies);
-  readonly #position: Float32Array;
+  readonly #vector: Float32Array;
   #hasBullet = false;
   #deltaTime = 0;
   #report: Parameters<Solver['step']>[1] | null = null;
@@ -66,13 +66,18 @@ export abstract class RapierSolver implements Solver {
     this.#gravity = rapier.VectorOps.intoRaw(world.gravity);
     this.#tuning = new RapierTuning(space, rapier, world);
     this.#spin = new FastSpin(this, this.#tuning);
-    this.#position = new Float32Array(space.dimensions);
+    this.#vector = new Float32Array(space.dimensions);
   }
 
   abstract readPose(body: BodyRecord, out: Pose): void;
   abstract readTarget(body: BodyRecord, out: Pose): void;
   abstract aim(body: BodyRecord, pose: Pose): void;
-  abstract readVelocity(body: BodyRecord, out: Float64Array): void;
+  /** As Rapier has it, which for a fast wheel is not quite the spin that the game sees. */
+  abstract readSolverVelocity(body: BodyRecord, out: Float64Array): void;
+  /** Gives a body that many times the inertia of its colliders. */
+  abstract scaleInertia(handle: number, factor: number): void;
+  /** In radians a second. */
+  abstract measureSpin(handle: number): number;
 
   /** A solver like this one for another of Rapier's worlds. */
   protected abstract wrap(world: RapierWorld): Solver;
@@ -92,14 +97,15 @@ export abstract class RapierSolver implements Solver {
   step(deltaTime: number, report: Parameters<Solver['step']>[1]): void {
     const { world } = this;
     world.timestep = this.#deltaTime = deltaTime;
-    this.#joints.beforeStep();
+    this.joints.beforeStep();
     const awake = this.#awake;
-    const isWatched = this.#seams.isNeeded || this.#sweeps.isNeeded || this.#spin.isNeeded;
+    const isWatched = this.#seams.isNeeded || this.#sweeps.isNeeded || this.#spin.isNeeded || this.turntables.isNeeded;
     if (isWatched) {
       awake.collect();
       if (this.#spin.isNeeded) this.#spin.beforeStep(awake, deltaTime);
       this.#seams.beforeStep(awake, deltaTime);
       if (this.#sweeps.isNeeded) this.#sweeps.beforeStep(awake);
+      if (this.turntables.isNeeded) this.turntables.beforeStep(awake, deltaTime);
     }
     awake.settle(isWatched);
     this.runPipeline(this.#gravity, this.#events, this.#seams.filter);
@@ -120,9 +126,29 @@ export abstract class RapierSolver implements Solver {
 
   /** Quicker than a whole pose. */
   readPosition({ state }: BodyRecord, out: Float64Array): Float64Array {
-    const position = this.#position;
-    this.#raw.rbTranslation(state.handle, position);
-    return vec3.set(out, position[0], position[1], position.length > 2 ? position[2] : 0) as Float64Array;
+    this.#raw.rbTranslation(state.handle, this.#vector);
+    return this.#widen(out);
+  }
+
+  readCentre({ state }: BodyRecord, out: Float64Array): Float64Array {
+    this.#raw.rbWorldCom(state.handle, this.#vector);
+    return this.#widen(out);
+  }
+
+  /** Moves a body a little, just before a step. */
+  nudge({ state }: BodyRecord, position: Float64Array): void {
+    this.writePose(state.handle, position, null);
+  }
+
+  readVelocity(body: BodyRecord, out: Float64Array): void {
+    this.readSolverVelocity(body, out);
+    for (let at = 3; at < 6; at++) out[at] *= body.state.leverage ?? 1;
+  }
+
+  measureSpeed(handle: number): number {
+    const vector = this.#vector;
+    this.#raw.rbLinvel(handle, vector);
+    return Math.sqrt(vector[0] * vector[0] + vector[1] * vector[1] + (vector.length > 2 ? vector[2] * vector[2] : 0));
   }
 
   /** Notes that a call may have woken or moved a body. */
@@ -171,6 +197,7 @@ export abstract class RapierSolver implements Solver {
 
   removeBody(body: BodyRecord): void {
     const { handle } = body.state;
+    this.#spin.setLeverage(body, 1);
     this.removeRigidBody(handle);
     this.#bodies.set(handle, null);
     this.colliders.setOwner(body, null);
@@ -178,19 +205,24 @@ export abstract class RapierSolver implements Solver {
   }
 
   applySettings(body: BodyRecord): void {
+    this.#spin.setLeverage(body, 1);
     this.#applyBodySettings(body.state);
     this.#reweigh(body, () => this.colliders.applySettings(body));
+    this.turntables.reshape(body, true);
+    for (const joint of body.joints) this.joints.watch(joint);
     this.#sweeps.update(body, true);
     this.#awake.describe(body, true);
   }
 
   replaceColliders(body: BodyRecord): void {
+    this.#spin.setLeverage(body, 1);
     this.colliders.remove(body);
     this.readPose(body, currentPose);
     this.colliders.create(body, currentPose);
     this.#raw.rbWakeUp(body.state.handle);
     this.#spin.release(body);
     this.#noteColliders(body, true);
+    for (const joint of body.joints) this.joints.watch(joint);
   }
 
   teleport(body: BodyRecord, position: Float64Array | null, rotation: Float64Array | null): void {
@@ -205,14 +237,8 @@ export abstract class RapierSolver implements Solver {
     this.stir(body);
   }
 
-  /**
-   * Rapier reuses a contact while two bodies keep their places relative to each other, with lever arms that do not
-   * turn, so a load creeps off a turntable. It reuses none that a hook filters.
-   */
   watchTurning(body: BodyRecord): void {
-    this.readVelocity(body, velocity);
-    if (Math.abs(velocity[3]) + Math.abs(velocity[4]) + Math.abs(velocity[5]) < LEAST_SPIN) return;
-    for (const handle of body.state.colliders) this.world.colliders.raw.coSetActiveHooks(handle, FILTERS_CONTACTS);
+    if (this.measureSpin(body.state.handle) >= LEAST_SPIN) this.turntables.add(body);
   }
 
   writeVelocity(body: BodyRecord, speeds: ArrayLike<number>): void {
@@ -225,6 +251,7 @@ export abstract class RapierSolver implements Solver {
       if (isLocked(lockPosition, AXES[axis])) velocity[axis] = 0;
       if (isLocked(lockRotation, AXES[axis])) velocity[3 + axis] = 0;
     }
+    for (let at = 3; at < 6; at++) velocity[at] /= state.leverage ?? 1;
     const rigidBody = this.world.getRigidBody(state.handle);
     rigidBody.setLinvel(this.space.toVector(velocity), true);
     this.#spin.release(body);
@@ -237,7 +264,8 @@ export abstract class RapierSolver implements Solver {
     this.stir(body);
     this.#spin.release(body);
     if (kind === 'torque' || kind === 'angularImpulse') {
-      rigidBody[kind === 'torque' ? 'addTorque' : 'applyTorqueImpulse'](this.toSpin(amount), true);
+      const torque = this.toSpin(vec3.scale(velocity, amount as number[], body.state.leverage ?? 1));
+      rigidBody[kind === 'torque' ? 'addTorque' : 'applyTorqueImpulse'](torque, true);
     } else if (point) {
       const method = kind === 'force' ? 'addForceAtPoint' : 'applyImpulseAtPoint';
       rigidBody[method](space.toVector(amount), space.toVector(point), true);
@@ -267,7 +295,7 @@ export abstract class RapierSolver implements Solver {
   }
 
   addJoint(joint: JointRecord): void {
-    this.#joints.add(joint);
+    this.joints.add(joint);
     for (const end of [joint.body, joint.other]) if (end) this.#spin.release(end);
   }
 
@@ -276,7 +304,7 @@ export abstract class RapierSolver implements Solver {
   }
 
   updateMotor(joint: JointRecord, axis: number): void {
-    this.#joints.applyMotor(joint, axis);
+    this.joints.applyMotor(joint, axis);
     for (const end of [joint.body, joint.other]) if (end) this.setSleeping(end, false);
   }
 
@@ -293,25 +321,16 @@ export abstract class RapierSolver implements Solver {
   }
 
   deserialize(bytes: Uint8Array, bodies: readonly BodyState[], jointHandles: readonly number[]): Solver | null {
-    // Rapier's own `restoreSnapshot` leaves these parts to the garbage collector.
-    const parts = this.world.serializationPipeline.raw.deserializeAll(bytes);
-    if (!parts) return null;
-    const world = this.rapier.World.fromRaw(parts);
-    parts.free();
-    const holds = ({ handle, colliders }: BodyState): boolean =>
-      world.bodies.raw.contains(handle) && colliders.every((collider) => world.colliders.raw.contains(collider));
-    if (bodies.every(holds) && jointHandles.every((handle) => world.impulseJoints.raw.contains(handle))) {
-      return this.wrap(world);
-    }
-    world.free();
-    return null;
+    const world = restoreWorld(this.rapier, this.world, bytes, bodies, jointHandles);
+    return world && this.wrap(world);
   }
 
   adopt(body: BodyRecord): void {
     this.#bodies.set(body.state.handle, body);
     this.colliders.setOwner(body, body);
+    if (this.#tuning.wasUntuned) this.#spin.release(body);
     this.#noteColliders(body, true);
-    this.#joints.adopt(body);
+    this.joints.adopt(body);
     // Stored snapshots may ask for Rapier's own sweep against moving bodies, which stops a body at one that follows it.
     if (this.#raw.rbIsCcdEnabled(body.state.handle)) this.#raw.rbEnableCcd(body.state.handle, false);
   }
@@ -333,13 +352,10 @@ export abstract class RapierSolver implements Solver {
     }
     const slot = slotOf(handle);
     this.#awake.movedSlots[this.movedCount] = slot;
+    this.#awake.movedHandles[this.movedCount] = handle;
     this.moved[this.movedCount++] = body;
     this.readMovedPose(handle, at);
-    if (!this.#hasBullet && this.#awake.isContinuous[slot]) {
-      const least = BULLET_SPEED * this.space.unit;
-      this.readVelocity(body, velocity);
-      this.#hasBullet = vec3.squaredLength(velocity) > least * least;
-    }
+    if (this.#awake.isContinuous[slot]) this.#hasBullet ||= this.measureSpeed(handle) > BULLET_SPEED * this.space.unit;
   };
 
   readonly #onCollision = (firstHandle: number, secondHandle: number, began: boolean): void => {
@@ -351,6 +367,11 @@ export abstract class RapierSolver implements Solver {
     this.#spin.onHit(first, this.#deltaTime);
     this.#spin.onHit(second, this.#deltaTime);
   };
+
+  #widen(out: Float64Array): Float64Array {
+    const vector = this.#vector;
+    return vec3.set(out, vector[0], vector[1], vector.length > 2 ? vector[2] : 0) as Float64Array;
+  }
 
   #isOneConvexShape({ state }: BodyRecord): boolean {
     const { parts } = state.geometry;
@@ -376,6 +397,7 @@ export abstract class RapierSolver implements Solver {
   #noteColliders(body: BodyRecord, isThere: boolean): void {
     this.#seams.reshape(body, isThere);
     this.#spin.reshape(body, isThere);
+    this.turntables.reshape(body, isThere);
     this.#sweeps.update(body, isThere);
     this.#awake.describe(body, isThere);
   }

@@ -31,10 +31,15 @@ const USUAL_PIXELS_PER_METRE = 50;
 
 const addressOf = (raw: object): number => (raw as { __wbg_ptr: number }).__wbg_ptr;
 
+const unavailable = (problem: string): TickworkError =>
+  new TickworkError('SOLVER_UNAVAILABLE', `initialize: ${problem}`);
+
 const layouts = /* @__PURE__ */ new WeakMap<RapierModule, BodyLayout>();
 
 /** The settings of one Rapier world that have no setter. */
 export class RapierTuning {
+  /** Whether the world came with Rapier's own settings, as a new one does, and one from a snapshot of version 1. */
+  readonly wasUntuned: boolean;
   readonly #world: RapierWorld;
   readonly #layout: BodyLayout;
   #view: DataView | null = null;
@@ -43,7 +48,9 @@ export class RapierTuning {
     this.#world = world;
     this.#layout = layouts.get(rapier) ?? this.#findLayout(rapier);
     layouts.set(rapier, this.#layout);
-    this.#setParameter('speedLimit', (2 * LARGEST) / unit);
+    const speedLimit = Math.fround((2 * LARGEST) / unit);
+    this.wasUntuned = this.#memory().getFloat32(this.#findParameter('speedLimit'), true) !== speedLimit;
+    this.#setParameter('speedLimit', speedLimit);
     this.#setParameter('recoverySpeed', RECOVERY_SPEED * (up === -1 && unit === 1 ? USUAL_PIXELS_PER_METRE : 1));
   }
 
@@ -62,7 +69,11 @@ export class RapierTuning {
   }
 
   #setParameter(name: keyof typeof PARAMETERS, value: number): void {
-    this.#memory().setFloat32(addressOf(this.#world.integrationParameters.raw) + PARAMETERS[name], value, true);
+    this.#memory().setFloat32(this.#findParameter(name), value, true);
+  }
+
+  #findParameter(name: keyof typeof PARAMETERS): number {
+    return addressOf(this.#world.integrationParameters.raw) + PARAMETERS[name];
   }
 
   #locate(world: RapierWorld, [list, stride, prediction]: BodyLayout, handle: number): number {
@@ -86,28 +97,36 @@ export class RapierTuning {
     );
     world.free();
     if (found) return found;
-    throw new TickworkError(
-      'SOLVER_UNAVAILABLE',
-      'initialize: this Rapier is not the pinned one. Install that version.',
-    );
+    throw unavailable('this Rapier is not the pinned one. Install that version.');
   }
 
-  /** The bindings hide their memory, but copy bytes into it with `set`. A view lasts until the memory grows. */
+  /** A view lasts until the memory grows. */
   #memory(): DataView {
-    while (!this.#view?.buffer.byteLength) {
-      const keep = (target: Uint8Array): void => {
-        this.#view = new DataView(target.buffer);
-      };
-      Uint8Array.prototype.set = function () {
-        keep(this);
-      };
-      try {
-        this.#world.serializationPipeline.raw.deserializeAll(new Uint8Array(1));
-      } finally {
-        // The real one is inherited.
-        Reflect.deleteProperty(Uint8Array.prototype, 'set');
-      }
-    }
+    if (!this.#view?.buffer.byteLength) this.#view = new DataView(findMemory(this.#world));
     return this.#view;
   }
+}
+
+/**
+ * The bindings export neither their memory nor a view of it, but copy bytes into it with `set`. So `set` is shadowed
+ * for one synchronous call, in which no other code runs, and then left exactly as it was.
+ */
+function findMemory(world: RapierWorld): ArrayBufferLike {
+  const { prototype } = Uint8Array;
+  const before = Object.getOwnPropertyDescriptor(prototype, 'set');
+  const buffers: ArrayBufferLike[] = [];
+  function note(this: Uint8Array): void {
+    buffers.push(this.buffer);
+  }
+  if (!Reflect.defineProperty(prototype, 'set', { value: note, configurable: before?.configurable ?? true })) {
+    throw unavailable('Uint8Array.prototype is frozen, so Rapier cannot be set up. Leave that prototype unfrozen.');
+  }
+  try {
+    world.serializationPipeline.raw.deserializeAll(new Uint8Array(0));
+  } finally {
+    if (before) Object.defineProperty(prototype, 'set', before);
+    else Reflect.deleteProperty(prototype, 'set');
+  }
+  // That call may itself have made the memory grow.
+  return buffers[0].byteLength > 0 ? buffers[0] : findMemory(world);
 }

@@ -1,36 +1,48 @@
-import * as mat4 from 'gl-matrix/esm/mat4.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { canMeet } from '../bodies/body-settings.js';
 import type { BodyRecord } from '../bodies/records.js';
 import { BoundsGrid, boundPath } from '../colliders/bounds-grid.js';
-import type { Sizes } from '../colliders/convex.js';
-import { type Block, boundBlock, CONTACT_RANGE, findLevelBlocks, turnBlock } from '../colliders/level-faces.js';
-import { scalePart } from '../colliders/scale-part.js';
+import type { Convex } from '../colliders/convex.js';
+import { boundBlock, CONTACT_RANGE, findLevelBlocks, turnBlock } from '../colliders/level-faces.js';
+import { addCells, createBlocks, type SceneryBlock } from '../colliders/scenery-blocks.js';
 import { combinePoses, Pose } from '../nodes/pose.js';
 import type { AwakeBodies } from './awake-bodies.js';
+import { findGhosts } from './ghost-contacts.js';
 import type { RapierSolver } from './rapier-solver.js';
-
-interface SceneryBlock extends Block {
-  body: BodyRecord;
-  collider: number;
-  /** Its place among its body's colliders, and its pose relative to that body. */
-  index: number;
-  local: Pose;
-}
 
 /** Rapier's `ActiveHooks.FILTER_CONTACT_PAIRS` and `SolverFlags.COMPUTE_IMPULSE`. */
 export const FILTERS_CONTACTS = 1;
 const IS_SOLVED = 1;
 
+/** In metres. For a body that goes no farther in a step, one search is enough. */
+const SHORT_WAY = 0.05;
+const FEW = 16;
+
 const bounds = /* @__PURE__ */ new Float64Array(6);
 const velocity = /* @__PURE__ */ new Float64Array(6);
-const spin = /* @__PURE__ */ velocity.subarray(3);
 const end = /* @__PURE__ */ new Float64Array(3);
 const bodyPose = /* @__PURE__ */ new Pose();
 const pose = /* @__PURE__ */ new Pose();
 
-const inOrder = (one: SceneryBlock, another: SceneryBlock): number =>
-  one.body.state.serial - another.body.state.serial || one.index - another.index;
+const isLine = (block: SceneryBlock): boolean => block.isLine;
+
+const isMap = (block: SceneryBlock): boolean => block.cells !== null;
+
+const isAfter = (one: SceneryBlock, another: SceneryBlock): boolean =>
+  (one.body.state.serial - another.body.state.serial || one.index - another.index) > 0;
+
+/** Keeps the blocks that a body can meet, in an order that a restore does not change. A few are quicker without `sort`. */
+function selectBlocks(blocks: SceneryBlock[], { state }: BodyRecord): void {
+  let count = 0;
+  for (const block of blocks) {
+    if (!canMeet(state.settings, block.body.state.settings)) continue;
+    let at = count++;
+    for (; at > 0 && count <= FEW && isAfter(blocks[at - 1], block); at--) blocks[at] = blocks[at - 1];
+    blocks[at] = block;
+  }
+  if (count < blocks.length) blocks.length = count;
+  if (count > FEW) blocks.sort((one, another) => (isAfter(one, another) ? 1 : -1));
+}
 
 /**
  * Makes level scenery one surface. Rapier meets each collider by itself, so a body that moves from one to the next runs
@@ -44,7 +56,9 @@ export class SeamFilter {
   /** Scenery whose blocks are yet to be made or moved. */
   readonly #stale = new Set<BodyRecord>();
   /** For each dynamic collider, those that it passes over in this step. */
-  readonly #passed = new Map<number, number[]>();
+  readonly #passed = new Map<number, Set<number>>();
+  /** Those of them that have the hook for this step alone. */
+  #hooked: number[] = [];
   readonly #near: SceneryBlock[] = [];
   readonly #level = new Set<SceneryBlock>();
 
@@ -72,7 +86,7 @@ export class SeamFilter {
 
   /** Rapier's hook. It runs inside a step, where no call may reach the solver. */
   readonly filter = (first: number, second: number): number | null =>
-    this.#passed.get(first)?.includes(second) || this.#passed.get(second)?.includes(first) ? null : IS_SOLVED;
+    this.#passed.get(first)?.has(second) || this.#passed.get(second)?.has(first) ? null : IS_SOLVED;
 
   beforeStep(awake: AwakeBodies, deltaTime: number): void {
     // A lone block is not followed.
@@ -80,61 +94,88 @@ export class SeamFilter {
     for (const body of this.#stale) this.#place(body);
     this.#stale.clear();
     if (this.#grid.size < 2) return;
-    const { bodies, slots, posesAt, reaches, isSolid } = awake;
-    const { movedPoses, space } = this.#solver;
+    const { bodies, slots, handles, posesAt, reaches, isSolid } = awake;
+    const solver = this.#solver;
+    const { movedPoses, space } = solver;
     const start = bodyPose.position;
+    const near = this.#near;
+    const shortWay = SHORT_WAY * space.unit;
     for (let index = 0; index < bodies.length; index++) {
       if (!isSolid[slots[index]]) {
         this.move(bodies[index]);
         continue;
       }
       const at = posesAt[index];
-      if (at < 0) this.#solver.readPosition(bodies[index], start);
+      if (at < 0) solver.readPosition(bodies[index], start);
       else for (let axis = 0; axis < 3; axis++) start[axis] = movedPoses[at + axis];
       const radius = reaches[slots[index]] + CONTACT_RANGE * space.unit;
-      if (this.#grid.find(boundPath(bounds, start, start, radius), this.#near).length === 0) continue;
-      this.#findPassed(bodies[index], radius, deltaTime);
+      if (this.#grid.find(boundPath(bounds, start, start, radius + shortWay), near).length === 0) continue;
+      const way = solver.measureSpeed(handles[index]) * deltaTime;
+      if (way > shortWay) {
+        solver.readVelocity(bodies[index], velocity);
+        this.#grid.find(boundPath(bounds, start, vec3.scaleAndAdd(end, start, velocity, deltaTime), radius), near);
+      }
+      if (near.length > 1)
+        this.#findPassed(bodies[index], way + solver.measureSpin(handles[index]) * radius * deltaTime, deltaTime);
     }
-    this.#setHooks(FILTERS_CONTACTS);
+    near.length = 0;
+    if (this.#passed.size === 0) return;
+    const { raw } = solver.world.colliders;
+    this.#hooked = [...this.#passed.keys()].filter((collider) => !raw.coActiveHooks(collider)).sort((a, b) => a - b);
+    for (const collider of this.#hooked) raw.coSetActiveHooks(collider, FILTERS_CONTACTS);
   }
 
   afterStep(): void {
     if (this.#passed.size === 0) return;
-    this.#setHooks(0);
+    for (const collider of this.#hooked) this.#solver.world.colliders.raw.coSetActiveHooks(collider, 0);
     this.#passed.clear();
   }
 
-  #setHooks(hooks: number): void {
-    const { raw } = this.#solver.world.colliders;
-    for (const collider of [...this.#passed.keys()].sort((a, b) => a - b)) raw.coSetActiveHooks(collider, hooks);
+  #findPassed(body: BodyRecord, travel: number, deltaTime: number): void {
+    const solver = this.#solver;
+    selectBlocks(this.#near, body);
+    solver.readPose(body, bodyPose);
+    const parts = solver.colliders.convexPartsOf(body);
+    for (let index = 0; index < parts.length; index++) {
+      const part = parts[index];
+      combinePoses(pose, bodyPose, part.pose);
+      const blocks = this.#near.some(isMap) ? this.#openMaps(body, part.convex, deltaTime) : this.#near;
+      if (blocks.length < 2 || blocks[0].collider === blocks[blocks.length - 1].collider) continue;
+      const level = this.#level;
+      findLevelBlocks(part.convex, pose, blocks, solver.space, part.radius, travel, level);
+      if (blocks.some(isLine))
+        findGhosts(
+          solver,
+          part,
+          pose,
+          blocks.filter((block) => !isMap(block)),
+          travel,
+          level,
+        );
+      if (level.size === 0) continue;
+      const passed = new Set<number>();
+      for (const { collider } of level) passed.add(collider);
+      // A map is one collider, so it is passed over only if all its cells are.
+      for (const block of blocks) if (!level.has(block)) passed.delete(block.collider);
+      if (passed.size > 0) this.#passed.set(body.state.colliders[index], passed);
+      level.clear();
+    }
   }
 
-  /** The body's position is in `bodyPose`. */
-  #findPassed(body: BodyRecord, radius: number, deltaTime: number): void {
-    const solver = this.#solver;
-    const start = bodyPose.position;
-    solver.readVelocity(body, velocity);
-    vec3.scaleAndAdd(end, start, velocity, deltaTime);
-    if (this.#grid.find(boundPath(bounds, start, end, radius), this.#near).length < 2) return;
-    const { settings, colliders } = body.state;
-    const speed = Math.sqrt(vec3.squaredLength(velocity)) + Math.sqrt(vec3.squaredLength(spin)) * radius;
-    const blocks = this.#near.filter((block) => canMeet(settings, block.body.state.settings)).sort(inOrder);
-    this.#near.length = 0;
-    solver.readPose(body, bodyPose);
-    solver.colliders.convexPartsOf(body).forEach((part, index) => {
-      combinePoses(pose, bodyPose, part.pose);
-      findLevelBlocks(part.convex, pose, blocks, solver.space, part.radius, speed * deltaTime, this.#level);
-      if (this.#level.size === 0) return;
-      this.#passed.set(
-        colliders[index],
-        Array.from(this.#level, ({ collider }) => collider),
-      );
-      this.#level.clear();
-    });
+  /** The near blocks, with the cells of each map in its place. */
+  #openMaps(body: BodyRecord, shape: Convex, deltaTime: number): SceneryBlock[] {
+    const blocks: SceneryBlock[] = [];
+    this.#solver.readVelocity(body, velocity);
+    vec3.scale(end, velocity, deltaTime);
+    for (const block of this.#near) {
+      if (block.cells) addCells(blocks, block, shape, pose, end, CONTACT_RANGE * this.#solver.space.unit);
+      else blocks.push(block);
+    }
+    return blocks;
   }
 
   #place(body: BodyRecord): void {
-    const blocks = this.#blocks.get(body) ?? this.#createBlocks(body);
+    const blocks = this.#blocks.get(body) ?? createBlocks(this.#solver.space, body);
     this.#blocks.set(body, blocks);
     this.#solver.readPose(body, bodyPose);
     for (const block of blocks) {
@@ -143,22 +184,5 @@ export class SeamFilter {
       turnBlock(block, pose.rotation);
       this.#grid.set(block, boundBlock(bounds, block));
     }
-  }
-
-  /** A shape that is made of points counts as its box, which suits a model of a floor tile. */
-  #createBlocks(body: BodyRecord): SceneryBlock[] {
-    const { space } = this.#solver;
-    const { geometry, scale, colliders } = body.state;
-    return geometry.parts.flatMap((part, index) => {
-      const { points } = part.shape as Sizes;
-      const around = points && space.shapes.boxAround(points);
-      const box = around ? { shape: around.shape, matrix: mat4.translate([], part.matrix, around.middle) } : part;
-      const solid = box.shape.type === 'box' ? scalePart(space, box as typeof part, scale) : null;
-      if (solid?.shape.type !== 'box') return [];
-      const { width = 0, height = 0, depth = 0 } = solid.shape as Sizes;
-      const halves = [width / 2, height / 2, depth / 2];
-      const [middle, ...axes] = [0, 1, 2, 3].map(() => [0, 0, 0]);
-      return { middle, axes, halves, isExact: !around, body, collider: colliders[index], index, local: solid.pose };
-    });
   }
 }

@@ -1,4 +1,5 @@
 import type { ShapeRules } from '@tickwork/physics-core/internal';
+import { cellsOf } from './cells.js';
 import { copyShape } from './copy-shape.js';
 import { fitParts } from './fit.js';
 import { boxAround, createHull } from './points.js';
@@ -23,6 +24,7 @@ export const SHAPES_3D: ShapeRules = {
   stretch,
   bake,
   createHull,
+  cellsOf,
   boxAround,
   reachOf,
 };

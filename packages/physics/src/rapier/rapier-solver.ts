@@ -64,11 +64,17 @@ export class RapierSolver3D extends RapierSolver {
     this.#raw.rbSetNextKinematicRotation(state.handle, rotation[0], rotation[1], rotation[2], rotation[3]);
   }
 
-  readVelocity({ state }: BodyRecord, out: Float64Array): void {
+  readSolverVelocity({ state }: BodyRecord, out: Float64Array): void {
     this.#raw.rbLinvel(state.handle, vectorBuffer);
     out.set(vectorBuffer);
     this.#raw.rbAngvel(state.handle, vectorBuffer);
     out.set(vectorBuffer, 3);
+  }
+
+  measureSpin(handle: number): number {
+    const spin = vectorBuffer;
+    this.#raw.rbAngvel(handle, spin);
+    return Math.sqrt(spin[0] * spin[0] + spin[1] * spin[1] + spin[2] * spin[2]);
   }
 
   protected wrap(world: World): RapierSolver3D {
@@ -121,6 +127,18 @@ export class RapierSolver3D extends RapierSolver {
   protected applyLocks(handle: number, { lockPosition, lockRotation }: BodySettings): void {
     this.#raw.rbSetEnabledTranslations(handle, ...freeAxes(lockPosition), true);
     this.#raw.rbSetEnabledRotations(handle, ...freeAxes(lockRotation), true);
+  }
+
+  scaleInertia(handle: number, factor: number): void {
+    const body = this.world.getRigidBody(handle);
+    const zero = { x: 0, y: 0, z: 0 };
+    body.setAdditionalMassProperties(0, zero, zero, { ...zero, w: 1 }, false);
+    body.recomputeMassPropertiesFromColliders();
+    if (factor === 1) return;
+    const { x, y, z } = body.principalInertia();
+    const more = toVector([x, y, z].map((inertia) => inertia * (factor - 1)));
+    body.setAdditionalMassProperties(0, zero, more, body.principalInertiaLocalFrame(), false);
+    body.recomputeMassPropertiesFromColliders();
   }
 
   toSpin(values: ArrayLike<number>): Vector {

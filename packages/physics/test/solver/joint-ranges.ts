@@ -12,14 +12,15 @@ const RANGES = [
   [-0.3, 0.3],
 ];
 
-export function testJointRanges(open) {
+export function testJointRanges(open, isThorough) {
+  const ranges = isThorough ? RANGES : RANGES.slice(0, 3);
   const openArm = async (settings, x = 1) => {
     const lab = await open({ gravity: 0 });
     const arm = lab.add(x, 0, lab.box(2, 0.2, 0.2));
     return { ...lab, arm, joint: lab.hinge(arm, null, settings) };
   };
 
-  test.each(RANGES)('a motor crosses the whole of the limits %d to %d, and comes to rest', async (least, most) => {
+  test.each(ranges)('a motor crosses the whole of the limits %d to %d, and comes to rest', async (least, most) => {
     const { arm, joint, run } = await openArm({ limits: [least, most] });
     for (const position of [
       most - 0.05,
@@ -37,10 +38,10 @@ export function testJointRanges(open) {
     expect(arm.sleeping).toBe(true);
   });
 
-  test.each(RANGES)('the limits %d to %d hold against a motor with a speed', async (least, most) => {
+  test.each(ranges)('the limits %d to %d hold against a motor with a speed', async (least, most) => {
     const { joint, run } = await openArm({ limits: [least, most] });
     run(1);
-    for (const velocity of [5, -5, 30, -30]) {
+    for (const velocity of [5, -5, 40, -40, 100, -100]) {
       joint.setMotor({ velocity });
       run(1.5, () => expectNear(joint.position, (least + most) / 2, (most - least) / 2 + 0.2));
       expectNear(joint.position, velocity > 0 ? most : least, 0.02);
@@ -64,7 +65,7 @@ export function testJointRanges(open) {
     expectNear(Math.abs(spinOf(arm)), 4, 0.1);
   });
 
-  test('a driven wheel of a cart keeps its grip, and 90% of its rim speed', async () => {
+  test('a driven wheel of a cart keeps its grip, and moves it at its rim speed', async () => {
     const { add, ball, box, floor, hinge, vector, run, velocityOf, where, up } = await open();
     floor({ friction: 1 });
     const cart = add(-150, 0.3, box(2, 0.2, 1), { mass: 40, lockRotation: true });
@@ -73,7 +74,7 @@ export function testJointRanges(open) {
       hinge(wheel, cart, { anchor: vector(where(wheel)[0], 0.2), motor: { velocity: -100 * up } });
     }
     run(6);
-    expectNear([velocityOf(cart)[0] / 20, where(cart)[1] / 0.3], [1, 1], 0.1);
+    expectNear([velocityOf(cart)[0] / 20, where(cart)[1] / 0.3], [1, 1], 0.01);
   });
 
   test('a slider keeps to its limits, against any motor', async () => {

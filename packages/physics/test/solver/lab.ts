@@ -44,7 +44,7 @@ export function createLabs(World, dimensions, options = {}) {
       });
     };
     return {
-      ...{ world, scene, unit, up, is3D, vector, turn, add, ...shapes },
+      ...{ world, scene, unit, up, is3D, vector, spin, turn, add, ...shapes },
       /** Its top is at y = 0. */
       floor: (settings) => add(0, -0.5, shapes.box(400, 1, 10), { type: 'fixed', ...settings }),
       where: (body) => toMetres(body.node.getWorldPosition()),

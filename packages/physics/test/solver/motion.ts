@@ -9,20 +9,40 @@ export function testMotion(open) {
     [0.3, 80, 30],
     [0.03, 30, 144],
   ])('a ball of radius %d keeps rolling at %d m/s, at %d Hz', async (radius, speed, rate) => {
-    const { add, ball, floor, run, where, velocityOf } = await open({ rate });
-    floor();
-    const body = add(-150, radius, ball(radius), { velocity: [speed, 0], spin: -speed / radius });
-    run(3);
-    expectNear(where(body)[1], radius, 0.004 + radius / 30);
-    expectNear([velocityOf(body)[0] / speed, (where(body)[0] + 150) / (3 * speed)], [1, 1], 0.03);
+    // The solver treats the first of two colliders differently. As the first, a ball wobbles at the greatest speed.
+    for (const isFloorFirst of speed < 80 ? [true, false] : [true]) {
+      const { add, ball, floor, run, where, velocityOf, spinOf } = await open({ rate });
+      if (isFloorFirst) floor();
+      const body = add(-150, radius, ball(radius), { velocity: [speed, 0], spin: -speed / radius });
+      if (!isFloorFirst) floor();
+      run(3);
+      expectNear(where(body)[1], radius, 0.004 + radius / 30);
+      expectNear(velocityOf(body)[0] / speed, 1, 0.02);
+      expectNear((where(body)[0] + 150) / (3 * speed), 1, 0.03);
+      expectNear((-spinOf(body) * radius) / speed, 1, 0.03);
+    }
   });
 
-  test('a ball that is struck without spin ends up rolling, within 8% of the speed that its inertia gives', async () => {
+  test('a ball that is struck without spin ends up rolling at the speed that its inertia gives', async () => {
     const { add, ball, floor, run, velocityOf, is3D } = await open();
     floor();
     const body = add(-100, 0.03, ball(0.03), { velocity: [8, 0] });
     run(3);
-    expectNear(velocityOf(body)[0] / (8 * (is3D ? 5 / 7 : 2 / 3)), 1, 0.08);
+    expectNear(velocityOf(body)[0] / (8 * (is3D ? 5 / 7 : 2 / 3)), 1, 0.01);
+  });
+
+  test('a fast ball takes the spin and the twist that it is given, and keeps its spin when it is changed', async () => {
+    const { add, ball, floor, run, spinOf, spin, unit, is3D } = await open();
+    floor();
+    const body = add(-100, 0.1, ball(0.1), { velocity: [20, 0], spin: -200, mass: 1 });
+    const spread = (amount) => (is3D ? spin(amount) : [spin(amount)]);
+    run(1);
+    body.setAngularVelocity(...spread(-180));
+    expectNear(spinOf(body), -180, 0.01);
+    body.applyAngularImpulse(...spread(-20 * (is3D ? 0.4 : 0.5) * (0.1 * unit) ** 2));
+    expectNear(spinOf(body), -200, 0.01);
+    body.configure({ friction: 0.6 });
+    expectNear(spinOf(body), -200, 0.01);
   });
 
   test('speed and spin have no cap, also after a restore', async () => {

@@ -9,8 +9,8 @@ import { testSeams } from './seams.js';
 export function testSolver(open, seeds) {
   testMotion(open);
   testContinuous(open);
-  testSeams(open);
-  testJointRanges(open);
+  testSeams(open, seeds > 1);
+  testJointRanges(open, seeds > 1);
   const each = test.each(Array.from({ length: seeds }, (_, seed) => seed + 1));
   each('every pair of shapes survives being thrown together, seed %d', (seed) => fuzzPairs(open, seed));
 }

@@ -5,7 +5,7 @@ import { Random, Replay, StrictMath } from '@tickwork/replay';
 import { createBox, createCapsule, createSphere, Mesh, SceneNode, UnlitMaterial } from '@tickwork/scene';
 
 /** The checksum after step 600. It changes only with the solver, or with a deliberate change to the engine's rules. */
-export const PINNED_CHECKSUM = '07bff343';
+export const PINNED_CHECKSUM = 'e4a0efab';
 
 export async function createYard({ seed = 7, solver = 'deterministic', steer = true } = {}) {
   const replay = new Replay({ seed });
