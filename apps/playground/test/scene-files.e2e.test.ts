@@ -25,9 +25,18 @@ test.each(IS_LONG ? EXAMPLES : SAMPLE)(
         const { app } = playground;
         // Live particles are not saved, so emitters are compared by their text alone.
         for (const node of app.scene.findAll((each) => 'burst' in each)) node.visible = false;
-        await app.renderer.prepare(app.scene, app.views);
-        app.renderer.render(app.scene, app.views);
+        // Where faces coincide, the order in which nodes entered decides, so both pictures are drawn in a new scene.
+        // A game's level cannot enter twice.
+        const { scene } = app;
+        const hasLevel = scene.find((node) => node.constructor.schema.name === 'Level');
+        const stage = hasLevel ? scene : scene.keep(new scene.constructor());
+        const children = hasLevel ? [] : scene.children;
+        for (const name of ['fog', 'shadows', 'environment']) stage[name] = scene[name];
+        for (const child of children) stage.add(child);
+        await app.renderer.prepare(stage, app.views);
+        app.renderer.render(stage, app.views);
         await app.renderer.finish();
+        for (const child of children) scene.add(child);
       });
     await draw();
     const before = await visit.look();
