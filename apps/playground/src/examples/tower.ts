@@ -87,7 +87,7 @@ export default async function tower({ canvas, backend, ui, attach }: Page): Prom
   });
 
   const colliders = scene.add(new PhysicsDebugMesh(physics));
-  ui.button('Throw', () => throwBall(app.width / 2, app.height / 2));
+  ui.button('Throw', () => throwBall({ x: app.width / 2, y: app.height / 2 }));
   ui.button('Rebuild', build);
   ui.toggle('Colliders', false, (isShown) => (colliders.visible = isShown));
   build();
