@@ -53,6 +53,8 @@ export type { UpcomingFrame } from './nodes/before-draw.js';
 export type * from './nodes/deformer.js';
 export * from './nodes/mesh.js';
 export * from './nodes/node-pool.js';
+/** For plugins that save and restore nodes. */
+export * as nodeState from './nodes/node-state.js';
 export * from './nodes/scene.js';
 export * from './nodes/scene-node.js';
 export * from './nodes/transform-node.js';

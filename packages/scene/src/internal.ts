@@ -20,8 +20,6 @@ export * from './math/matrix.js';
 export { writeSineCosine } from './math/sine-cosine.js';
 export { isMirroring } from './math/trs.js';
 export { announceDraw } from './nodes/before-draw.js';
-export { poolOf } from './nodes/node-pool.js';
-export * from './nodes/node-state.js';
 export { setPose } from './nodes/set-pose.js';
 export { attemptEach } from './services/attempt-each.js';
 export * from './spatial/radix-sort.js';

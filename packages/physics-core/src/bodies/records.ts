@@ -43,8 +43,8 @@ export interface BodyState {
   isDriven: boolean;
   /** How a kinematic body is catching up with a node that is moved once a frame. */
   glide: Glide | null;
-  /** The radius at which the solver lets a fast wheel grip, as a share of its own. It is 1 if absent. */
-  leverage?: number;
+  /** The radius at which the solver lets a fast wheel grip, as a share of its own. */
+  leverage: number;
   /** The linear and angular velocity with which it next enters. */
   launch: number[];
   /** Where it was last put by hand, and how far its colliders reach from there. */
@@ -134,6 +134,7 @@ export function createBodyState(settings: BodySettings, geometry: Geometry): Bod
     launch: [0, 0, 0, 0, 0, 0],
     placedAt: [0, 0, 0],
     reach: 0,
+    leverage: 1,
     character: null,
   };
 }
@@ -143,6 +144,7 @@ export function forgetSolver(state: BodyState): void {
   state.handle = NO_HANDLE;
   state.colliders = [];
   state.glide = null;
+  state.leverage = 1;
   state.isAway = state.hasReturned = state.mustRespawn = state.isDriven = false;
 }
 

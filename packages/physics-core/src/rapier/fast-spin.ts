@@ -95,7 +95,7 @@ export class FastSpin {
   setLeverage(body: BodyRecord, leverage: number): void {
     const solver = this.#solver;
     const { state } = body;
-    if (leverage === (state.leverage ?? 1)) return;
+    if (leverage === state.leverage) return;
     solver.readVelocity(body, velocity);
     solver.world.getRigidBody(state.handle).setAngvel(solver.toSpin(vec3.scale(spin, spin, 1 / leverage)), false);
     solver.scaleInertia(state.handle, leverage * leverage);
@@ -131,7 +131,7 @@ export class FastSpin {
         this.#isSlack ||= skin > 0 && deltaTime > LONG_STEP;
         if (skin !== old) changes.push([body, () => raw.coSetContactSkin(colliders[index], skin)]);
         const leverage = skin > 0 ? this.#leverage : 1;
-        if (index === 0 && leverage !== (body.state.leverage ?? 1))
+        if (index === 0 && leverage !== body.state.leverage)
           changes.push([body, () => this.setLeverage(body, leverage)]);
       }
     }

@@ -65,7 +65,7 @@ export class RapierJoints {
     const { raw } = this.#solver.world.impulseJoints;
     const rawAxis = this.#solver.axisOf(description, axis);
     const { position = 0, velocity = 0, stiffness = 0, damping = 0, maxForce = 0 } = description.motors[axis] ?? {};
-    const leverage = description.type === 'revolute' ? (body.state.leverage ?? 1) * (other?.state.leverage ?? 1) : 1;
+    const leverage = description.type === 'revolute' ? body.state.leverage * (other?.state.leverage ?? 1) : 1;
     raw.jointConfigureMotor(handle, rawAxis, goal ?? position, (speed || velocity) / leverage, stiffness, damping);
     raw.jointSetMotorMaxForce(handle, rawAxis, maxForce * leverage);
     if (description.steering) description.steering[axis].speed = speed;

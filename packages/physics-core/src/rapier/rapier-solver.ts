@@ -9,6 +9,7 @@ import type { Space } from '../space.js';
 import { type Contact, POSE_LENGTH, type Push, type Solver } from '../world/solver.js';
 import { AwakeBodies } from './awake-bodies.js';
 import { ContinuousSweeps } from './continuous-sweeps.js';
+import { deserializeWorld } from './deserialize-world.js';
 import { FastSpin } from './fast-spin.js';
 import { HandleTable, slotOf } from './handle-table.js';
 import type { RapierEvents, RapierModule, RapierWorld } from './rapier-api.js';
@@ -16,7 +17,6 @@ import type { RapierColliders } from './rapier-colliders.js';
 import { describeContact, forEachManifold } from './rapier-contacts.js';
 import { RapierJoints } from './rapier-joints.js';
 import { RapierTuning } from './rapier-tuning.js';
-import { restoreWorld } from './restore-world.js';
 import { SeamFilter } from './seam-filter.js';
 import { LEAST_SPIN, Turntables } from './turntables.js';
 
@@ -141,9 +141,9 @@ export abstract class RapierSolver implements Solver {
     this.writePose(state.handle, position, null);
   }
 
-  readVelocity(body: BodyRecord, out: Float64Array): void {
+  readVelocity(body: HasState, out: Float64Array): void {
     this.readSolverVelocity(body, out);
-    for (let at = 3; at < 6; at++) out[at] *= body.state.leverage ?? 1;
+    for (let at = 3; at < 6; at++) out[at] *= body.state.leverage;
   }
 
   measureSpeed(handle: number): number {
@@ -252,7 +252,7 @@ export abstract class RapierSolver implements Solver {
       if (isLocked(lockPosition, AXES[axis])) velocity[axis] = 0;
       if (isLocked(lockRotation, AXES[axis])) velocity[3 + axis] = 0;
     }
-    for (let at = 3; at < 6; at++) velocity[at] /= state.leverage ?? 1;
+    for (let at = 3; at < 6; at++) velocity[at] /= state.leverage;
     const rigidBody = this.world.getRigidBody(state.handle);
     rigidBody.setLinvel(this.space.toVector(velocity), true);
     this.#spin.release(body);
@@ -265,7 +265,7 @@ export abstract class RapierSolver implements Solver {
     this.stir(body);
     this.#spin.release(body);
     if (kind === 'torque' || kind === 'angularImpulse') {
-      const torque = this.toSpin(vec3.scale(velocity, amount as number[], body.state.leverage ?? 1));
+      const torque = this.toSpin(vec3.scale(velocity, amount as number[], body.state.leverage));
       rigidBody[kind === 'torque' ? 'addTorque' : 'applyTorqueImpulse'](torque, true);
     } else if (point) {
       const method = kind === 'force' ? 'addForceAtPoint' : 'applyImpulseAtPoint';
@@ -331,14 +331,18 @@ export abstract class RapierSolver implements Solver {
   }
 
   deserialize(bytes: Uint8Array, bodies: readonly BodyState[], jointHandles: readonly number[]): Solver | null {
-    const world = restoreWorld(this.rapier, this.world, bytes, bodies, jointHandles);
+    const world = deserializeWorld(this.rapier, this.world, bytes, bodies, jointHandles);
     return world && this.wrap(world);
   }
 
   adopt(body: BodyRecord): void {
     this.#bodies.set(body.state.handle, body);
     this.colliders.setOwner(body, body);
-    if (this.#tuning.wasUntuned) this.#spin.release(body);
+    if (this.#tuning.wasUntuned) {
+      this.#spin.release(body);
+      // Rapier's own sweep against moving bodies stops a body at one that follows it.
+      this.#raw.rbEnableCcd(body.state.handle, false);
+    }
     this.#noteColliders(body, true);
     this.joints.adopt(body);
   }
@@ -350,10 +354,6 @@ export abstract class RapierSolver implements Solver {
   setStirred(bodies: readonly BodyRecord[]): void {
     this.#awake.settle(false);
     for (const body of bodies) this.stir(body);
-  }
-
-  disableOwnSweep({ state }: HasState): void {
-    this.#raw.rbEnableCcd(state.handle, false);
   }
 
   free(): void {

@@ -12,7 +12,6 @@ import {
   invalidWorld,
   LAYOUT,
   loadState,
-  openSolver,
   type SavedBody,
   type SavedPair,
   type SavedWorld,
@@ -28,7 +27,7 @@ interface FirstLayout
   > {
   layout?: undefined;
   bodies: (Omit<SavedBody, 'state'> & {
-    state: Omit<BodyState, 'geometry' | 'glide'> & {
+    state: Omit<BodyState, 'geometry' | 'glide' | 'leverage'> & {
       geometry: { fit: string | null; parts: { shape: { kind: string }; matrix: number[] }[] };
     };
   })[];
@@ -46,16 +45,16 @@ function upgradePair([first, second, firstSerial, secondSerial, colliderPairs, .
 function upgradeBody({ state, ...body }: FirstLayout['bodies'][number]): SavedBody {
   const { fit, parts } = state.geometry;
   const typed = parts.map(({ shape: { kind, ...sizes }, matrix }) => ({ shape: { type: kind, ...sizes }, matrix }));
-  return { ...body, state: { ...state, glide: null, geometry: { fit, parts: typed } } };
+  return { ...body, state: { ...state, glide: null, leverage: 1, geometry: { fit, parts: typed } } };
 }
 
 /** A world that this build of the solver saved, in the present layout. */
-export function upgradeLayout(call: string, { solver: like }: Simulation, stored: StoredWorld): SavedWorld {
+export function upgradeLayout(call: string, stored: StoredWorld): SavedWorld {
   if (stored.layout === LAYOUT) return stored;
   if (stored.layout !== undefined) {
     throw new TickworkError('VERSION_MISMATCH', `${call}: a later Tickwork saved that world. Upgrade to it.`);
   }
-  const saved: SavedWorld = {
+  return {
     ...stored,
     layout: LAYOUT,
     motions: null,
@@ -66,14 +65,6 @@ export function upgradeLayout(call: string, { solver: like }: Simulation, stored
     pairs: stored.pairs.map(upgradePair),
     ended: stored.ended.map(upgradePair),
   };
-  // Continuous bodies had the solver's own sweep against moving bodies, which stops a body at one that follows it.
-  const swept = saved.bodies.filter(({ state }) => state.settings.continuous && state.handle !== NO_HANDLE);
-  if (swept.length === 0) return saved;
-  const solver = openSolver(call, like, saved);
-  for (const body of swept) solver.disableOwnSweep(body);
-  saved.solver = solver.serialize();
-  solver.free();
-  return saved;
 }
 
 /** In seconds. After a step of no time at all, sleeping bodies fall through the floor. */
@@ -99,7 +90,7 @@ function findPairs(solver: Solver, bodies: readonly BodyRecord[], saved: readonl
 function rebuild(call: string, { solver: like, space }: Simulation, saved: SavedWorld): SavedWorld {
   const bodies = saved.bodies.map(({ name, state }) => {
     const settings = mergeSettings(call, space, DEFAULT_SETTINGS, state.settings);
-    return createStandIn(name, loadState({ ...state, settings }));
+    return createStandIn(name, loadState({ ...state, settings, leverage: 1 }));
   });
   const inSolver = bodies.filter((body) => body.inSolver);
   const { motions } = saved;
@@ -138,5 +129,5 @@ export function changeBuild(call: string, simulation: Simulation, stored: Stored
   if (stored.layout === undefined) {
     throw mismatch("It holds only that build's own bytes, so open it with that build and save it again.");
   }
-  return rebuild(call, simulation, upgradeLayout(call, simulation, stored));
+  return rebuild(call, simulation, upgradeLayout(call, stored));
 }

@@ -56,6 +56,7 @@ export function isSameState(one: BodyState, another: BodyState): boolean {
     one.mustRefit === another.mustRefit &&
     one.isDriven === another.isDriven &&
     one.reach === another.reach &&
+    one.leverage === another.leverage &&
     isSameVector(one.scale, another.scale) &&
     isSameVector(one.launch, another.launch) &&
     isSameVector(one.placedAt, another.placedAt) &&

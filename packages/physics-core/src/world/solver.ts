@@ -80,7 +80,5 @@ export interface Solver {
   /** The bodies that a call may have woken or moved since the last step. All that it has adopted count, until they are set. */
   listStirred(): BodyRecord[];
   setStirred(bodies: readonly BodyRecord[]): void;
-  /** Has the solver leave it to this package to sweep a body against moving ones. */
-  disableOwnSweep(body: HasState): void;
   free(): void;
 }

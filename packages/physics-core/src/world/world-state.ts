@@ -102,7 +102,7 @@ export function createWorldState(core: WorldCore, onRestore: () => void): WorldS
     load(stored, context = {}): void {
       const [call, simulation] = [callOf('load'), betweenSteps('load')];
       const { image, solver } = readStored(call, () => {
-        const saved = upgradeLayout(call, simulation, stored as StoredWorld);
+        const saved = upgradeLayout(call, stored as StoredWorld);
         return { image: toImage(simulation, saved), solver: openSolver(call, simulation.solver, saved) };
       });
       restoreWorld(simulation, image, solver, context);

@@ -1,6 +1,5 @@
 // Turns an image into what a file holds: data in place, and for every other object its ids.
-import { NodePool, type SceneNode, stableIdOf } from '@tickwork/scene';
-import { $arrival, poolOf } from '@tickwork/scene/internal';
+import { NodePool, nodeState, type SceneNode, stableIdOf } from '@tickwork/scene';
 import { byName } from '../data/checksum.js';
 import { type Json, Packer, Reference } from '../data/packing.js';
 import { type Contents, hasFields, isData, isStateless, type Kind, kindOf } from '../state/contents.js';
@@ -178,7 +177,7 @@ class Describer {
       if (!this.#spawns.has(spawn)) this.#spawns.set(spawn, this.#spawns.size);
       ids.push(['spawn', this.#spawns.get(spawn) as number, index, spawn.names[index]]);
     } else if (stable !== null) ids.push(['stable', stable]);
-    const [pool, parent, child] = [poolOf(node), this.image.placeOf(node)?.parent, this.#childIds.get(node)];
+    const [pool, parent, child] = [nodeState.poolOf(node), this.image.placeOf(node)?.parent, this.#childIds.get(node)];
     if (pool && !origin && this.#idsOf(pool, 'instance').length > 0) ids.push(['pooled', this.#refer(pool)]);
     if (ids.length === 0 && parent && child) ids.push(['child', this.#refer(parent), ...child]);
     return ids;
@@ -198,14 +197,15 @@ class Describer {
     for (const parent of pooled) {
       const counts = new Map<string, number>();
       for (const { node } of families.get(parent)?.sort((one, another) => one.rank - another.rank) ?? []) {
-        if (directory.origins.has(node) || poolOf(node)) continue;
+        if (directory.origins.has(node) || nodeState.poolOf(node)) continue;
         const name = this.#nameOf(node);
         this.#childIds.set(node, [name, counts.get(name) ?? 0]);
         counts.set(name, (counts.get(name) ?? 0) + 1);
         pooled.add(node);
       }
     }
-    const isScenery = (node: SceneNode): boolean => node[$arrival] <= setUp.image.arrivals && !setUp.names.has(node);
+    const isScenery = (node: SceneNode): boolean =>
+      nodeState.arrivalOf(node) <= setUp.image.arrivals && !setUp.names.has(node);
     for (const [parent, family] of families) {
       const named = family.filter(({ node }) => node.name !== '' && isScenery(node));
       if (!parent || named.length === 0) continue;

@@ -1,8 +1,7 @@
 // Finds the objects that a file's references stand for, and has the program's spawners and classes make the rest.
 import { TickworkError } from '@tickwork/core';
 import { referenceCount, release, retain } from '@tickwork/lifetime';
-import { NodePool, SceneNode, schemaOf, stableIdOf } from '@tickwork/scene';
-import { $arrival } from '@tickwork/scene/internal';
+import { NodePool, nodeState, SceneNode, schemaOf, stableIdOf } from '@tickwork/scene';
 import { createUnpacker, type TypedArray } from '../data/packing.js';
 import { type Contents, isData, isStateful, kindOf, readContents } from '../state/contents.js';
 import type { Image } from '../state/image.js';
@@ -97,7 +96,7 @@ export class Finder {
   /** Whether a node that the file does not list may stay in the scene. */
   isBystander(node: SceneNode): boolean {
     const { names, image } = this.here.setUp;
-    return this.isNew(node) || (!names.has(node) && node[$arrival] <= image.arrivals);
+    return this.isNew(node) || (!names.has(node) && nodeState.arrivalOf(node) <= image.arrivals);
   }
 
   /** Where only a piece of a spawn was wanted, the rest goes with the next flush. */

@@ -1,5 +1,4 @@
-import { SceneNode } from '@tickwork/scene';
-import { poolOf } from '@tickwork/scene/internal';
+import { nodeState, SceneNode } from '@tickwork/scene';
 import { byName } from '../data/checksum.js';
 import { Reference } from '../data/packing.js';
 import { type Contents, forEachLink, type Hold, isData, type Kind, kindOf } from '../state/contents.js';
@@ -67,7 +66,7 @@ export function listImage(image: Image): Listing {
       if (contents) forEachLink(contents, mentionLink, item);
       if (!(target instanceof SceneNode)) continue;
       mention(image.placeOf(target)?.parent, need, null);
-      const pool = poolOf(target);
+      const pool = nodeState.poolOf(target);
       if (pool && image.find(pool)) mention(pool, need === 'weak' ? need : 'wanted', item, POOL_KEY);
     }
     queues[need] = [];

@@ -1,7 +1,6 @@
 // Turns a file into an image of this process's objects. Whatever refuses the file does so here, before any is written to.
 import { TickworkError } from '@tickwork/core';
-import type { SceneNode } from '@tickwork/scene';
-import { poolOf } from '@tickwork/scene/internal';
+import { nodeState, type SceneNode } from '@tickwork/scene';
 import { describe } from '../checks.js';
 import { createUnpacker, type Json } from '../data/packing.js';
 import {
@@ -78,7 +77,15 @@ export function loadImage(
       saved.subarray(transform, transform + TRANSFORM_LENGTH),
       image.places.length * TRANSFORM_LENGTH,
     );
-    image.places.push({ node, parent, next: undefined, rank, visible, isWeak: need === 'weak', pool: poolOf(node) });
+    image.places.push({
+      node,
+      parent,
+      next: undefined,
+      rank,
+      visible,
+      isWeak: need === 'weak',
+      pool: nodeState.poolOf(node),
+    });
   });
 
   const byName = new Map(data.parts.map((part) => [part.name, part]));

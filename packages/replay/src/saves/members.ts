@@ -1,6 +1,5 @@
 // Names the objects that another holds, so that they can be found through it.
-import { SceneNode } from '@tickwork/scene';
-import { poolOf } from '@tickwork/scene/internal';
+import { nodeState, SceneNode } from '@tickwork/scene';
 import { Reference } from '../data/packing.js';
 import { type Contents, forEachLink, hasFields, isObject, STATE } from '../state/contents.js';
 
@@ -35,7 +34,7 @@ export function keyAt({ kind, values }: Contents, index: number, isCounted: bool
 const indices = /* @__PURE__ */ new WeakMap<Contents, Map<string, unknown>>();
 
 export function memberOf(contents: Contents, key: string): object | undefined {
-  if (key === POOL_KEY && contents.target instanceof SceneNode) return poolOf(contents.target);
+  if (key === POOL_KEY && contents.target instanceof SceneNode) return nodeState.poolOf(contents.target);
   if (!indices.has(contents)) {
     const members = new Map<string, unknown>();
     const add = (value: object, _hold: unknown, index: number): void => {

@@ -1,6 +1,5 @@
 // Reads what one object holds, and writes it back in place. Nothing here follows a reference.
-import { type Property, Resource, Scene, SceneNode, type Schema, schemaOf } from '@tickwork/scene';
-import { $hooks } from '@tickwork/scene/internal';
+import { nodeState, type Property, Resource, Scene, SceneNode, type Schema, schemaOf } from '@tickwork/scene';
 import { copyArray, isPlainObject, isSameData, isTypedArray, services, type TypedArray } from '../data/packing.js';
 
 /** Kinds that are nothing but their contents, so that a copy is as good as the original. */
@@ -93,7 +92,7 @@ const isUserData = (target: object, name: string): target is SceneNode =>
 function readProperty(target: object, name: string, { options }: Property): unknown {
   if (!isUserData(target, name)) return options.get ? options.get(target as never) : (target as Fields)[name];
   // Reading `userData` makes one, so an empty one must count as none.
-  const userData = target[$hooks]?.userData;
+  const userData = nodeState.peekUserData(target);
   if (userData) for (const _ in userData) return userData;
   return null;
 }

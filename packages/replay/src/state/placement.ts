@@ -1,5 +1,4 @@
-import type { NodePool, SceneNode } from '@tickwork/scene';
-import { $rank, writeTransform } from '@tickwork/scene/internal';
+import { type NodePool, nodeState, type SceneNode } from '@tickwork/scene';
 
 /** Where a node was. It never changes, so snapshots share it until the node is moved in the hierarchy. */
 export interface Place {
@@ -26,11 +25,11 @@ export function placeNodes(places: readonly Place[], transforms: Float64Array, a
     const { node, visible } = places[index];
     if (node.disposed) return;
     node.visible = visible;
-    writeTransform(node, transforms, index * TRANSFORM_LENGTH);
+    nodeState.writeTransform(node, transforms, index * TRANSFORM_LENGTH);
   };
   const isLinked = ({ node, parent, next, rank }: Place): boolean =>
     node.disposed ||
-    (node.parent === parent && (parent === null || (node.nextSibling === next && node[$rank] === rank)));
+    (node.parent === parent && (parent === null || (node.nextSibling === next && nodeState.rankOf(node) === rank)));
   if (!places.every(isLinked)) relink(places, (index) => attempt(() => setLocal(index)), attempt);
   attemptEach(places.length, setLocal, attempt);
 }
@@ -86,10 +85,10 @@ function findAnchors(parent: SceneNode, family: readonly Place[]): (SceneNode | 
   for (let order = family.length - 1; order >= 0; order--) {
     const { node, next, rank } = family[order];
     const isBeforeAnchor = (child: SceneNode): boolean =>
-      child.parent === parent && (anchor === null || child[$rank] < anchor[$rank]);
+      child.parent === parent && (anchor === null || nodeState.rankOf(child) < nodeState.rankOf(anchor));
     if (next && !members.has(next) && isBeforeAnchor(next)) anchor = next;
     // One whose rank has changed was moved. It is put back, or all that were before it would have to follow it.
-    const isUnmoved = next === undefined || node[$rank] === rank || node.nextSibling === anchor;
+    const isUnmoved = next === undefined || nodeState.rankOf(node) === rank || node.nextSibling === anchor;
     if (isBeforeAnchor(node) && isUnmoved) anchor = node;
     else anchors[order] = anchor;
   }

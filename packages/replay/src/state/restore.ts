@@ -1,6 +1,5 @@
 import { log } from '@tickwork/core';
-import type { NodePool, SceneNode } from '@tickwork/scene';
-import { $lend } from '@tickwork/scene/internal';
+import { type NodePool, nodeState, type SceneNode } from '@tickwork/scene';
 import {
   type Contents,
   createData,
@@ -98,7 +97,7 @@ function reclaimPooled({ places }: Image): void {
   if (pools.size === 0) return;
   for (const pool of pools) pool.loadState(pool.saveState().filter(({ parent }) => parent === null));
   const idle = new Set([...pools].flatMap((pool) => pool.saveState()));
-  for (const { pool, node } of places) if (pool && !idle.has(node)) pool[$lend](node);
+  for (const { pool, node } of places) if (pool && !idle.has(node)) nodeState.lend(pool, node);
 }
 
 /**

@@ -1,6 +1,5 @@
 import { release } from '@tickwork/lifetime';
-import { NodePool, type NodePoolOptions, type SceneNode } from '@tickwork/scene';
-import { $lend, $make } from '@tickwork/scene/internal';
+import { NodePool, type NodePoolOptions, nodeState, type SceneNode } from '@tickwork/scene';
 import { requireFunction } from '../checks.js';
 import type { Directory } from '../saves/directory.js';
 import type { StatePart } from './state-part.js';
@@ -10,8 +9,7 @@ export type ReplayPoolOptions<Node extends SceneNode> = Pick<NodePoolOptions<Nod
 
 /** A new node of a pool's, as if it had been acquired. Idle ones stay, since a file may name them too. */
 export function makeFrom<Node extends SceneNode>(pool: NodePool<Node>): Node {
-  const node = pool[$make]('replay.restore');
-  pool[$lend](node);
+  const node = nodeState.lendNew(pool, 'replay.restore');
   release(node);
   return node;
 }

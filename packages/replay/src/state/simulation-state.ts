@@ -1,7 +1,6 @@
 import { DestroyScope, TickworkError, type TimeState } from '@tickwork/core';
 import { type Disposable, hold, referenceCount, release, retain } from '@tickwork/lifetime';
-import { type PoseStore, Scene, type SceneNode } from '@tickwork/scene';
-import { $arrival, arrivals } from '@tickwork/scene/internal';
+import { nodeState, type PoseStore, Scene, type SceneNode } from '@tickwork/scene';
 import { describe, register, requireFunction } from '../checks.js';
 import { combineHashes } from '../data/checksum.js';
 import { describeImage } from '../saves/describe-image.js';
@@ -119,7 +118,7 @@ export class SimulationState {
         before?.dispose();
       }
       const stays = (node: SceneNode): boolean =>
-        live ? node[$arrival] <= live.image.arrivals : finder.isBystander(node);
+        live ? nodeState.arrivalOf(node) <= live.image.arrivals : finder.isBystander(node);
       finder.discardMade((node) => image.indexOf(node) >= 0);
       this.#restore(call, image, snapshot.step, time, {
         isFresh: true,
@@ -175,10 +174,10 @@ export class SimulationState {
   }
 
   #restoreOwn(call: string, image: Image, step: number, time: TimeState): void {
-    const stays = (node: SceneNode): boolean => node[$arrival] <= image.arrivals;
+    const stays = (node: SceneNode): boolean => nodeState.arrivalOf(node) <= image.arrivals;
     this.#restore(call, image, step, time, {
       isNew: () => false,
-      findNewer: () => (arrivals.count === image.arrivals ? [] : this.#findNewer(image, stays, true)),
+      findNewer: () => (nodeState.countArrivals() === image.arrivals ? [] : this.#findNewer(image, stays, true)),
     });
   }
 

@@ -1,7 +1,6 @@
 // Follows references from the parts, and so never passes scenery. What it read of each object stays beside that object,
 // and goes into the next image too unless the object has changed.
-import { type NodePool, SceneNode } from '@tickwork/scene';
-import { $rank, arrivals, poolOf, readTransform } from '@tickwork/scene/internal';
+import { type NodePool, nodeState, SceneNode } from '@tickwork/scene';
 import { Reference } from '../data/packing.js';
 import {
   type Contents,
@@ -104,7 +103,7 @@ export class Walker {
   #entryOf(target: object): Entry {
     let entry = this.#entries.get(target);
     if (!entry) {
-      entry = new Entry(target, kindOf(target), target instanceof SceneNode ? poolOf(target) : undefined);
+      entry = new Entry(target, kindOf(target), target instanceof SceneNode ? nodeState.poolOf(target) : undefined);
       this.#entries.set(target, entry);
     }
     return entry;
@@ -204,16 +203,17 @@ export class Walker {
     const spare = this.#spareBuffers.pop();
     image.transforms = spare && spare.length >= length ? spare : new Float64Array(length + (length >> 3));
     for (let index = 0; index < places.length; index++) {
-      readTransform(places[index].node, image.transforms, index * TRANSFORM_LENGTH);
+      nodeState.readTransform(places[index].node, image.transforms, index * TRANSFORM_LENGTH);
     }
-    image.arrivals = arrivals.count;
+    image.arrivals = nodeState.countArrivals();
   }
 
   #placeWithAncestors(image: Image, first: Entry, isWeak: boolean): void {
     for (let entry = first; entry.placedIn !== this.#walk; ) {
       entry.placedIn = this.#walk;
       const node = entry.target as SceneNode;
-      const { parent, nextSibling: next, visible, [$rank]: rank } = node;
+      const { parent, nextSibling: next, visible } = node;
+      const rank = nodeState.rankOf(node);
       const last = entry.place;
       const isSame =
         last?.parent === parent &&

@@ -23,9 +23,9 @@ import { defineSchema, type Schema, type Values } from '../schema/schema.js';
 import { openDetachedPage } from '../transforms/transform-page.js';
 import { computeWorldBounds } from '../transforms/world-bounds.js';
 import { rebaseTransform } from '../transforms/world-matrix.js';
+import { arrivals } from './arrivals.js';
 import { ChildList, MANY_CHILDREN } from './child-list.js';
 import { announceMembership, NodeHooks } from './node-hooks.js';
-import { arrivals } from './node-state.js';
 import type { Scene } from './scene.js';
 import { TransformNode } from './transform-node.js';
 

@@ -2,7 +2,7 @@ import type { BodyState } from '../bodies/records.js';
 import type { RapierModule, RapierWorld } from './rapier-api.js';
 
 /** Makes a world from its bytes. Returns null if they are damaged, or lack one of these bodies or joints. */
-export function restoreWorld(
+export function deserializeWorld(
   rapier: RapierModule,
   current: RapierWorld,
   bytes: Uint8Array,
