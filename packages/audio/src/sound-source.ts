@@ -18,7 +18,10 @@ import type { SpatialOptions } from './spatial/spatial-options.js';
 /** What a {@link SoundSource} is made with. Each is also a property. */
 export interface SoundSourceOptions
   extends SceneNodeOptions,
-    Partial<Pick<SoundSource, 'clip' | 'autoplay' | 'loop' | 'volume' | 'speed' | 'bus' | 'positional' | 'spatial'>> {}
+    Partial<Pick<SoundSource, 'autoplay' | 'loop' | 'volume' | 'speed' | 'bus' | 'positional' | 'spatial'>> {
+  /** What it plays. */
+  clip?: SoundSource['clip'];
+}
 
 const PROPERTIES = {
   autoplay: property.boolean(true),

@@ -14,7 +14,7 @@ import { OrbitInput } from './orbit-input.js';
 import { checkSettings, OrbitSettings, SETTING_NAMES } from './orbit-settings.js';
 
 /** What {@link OrbitControls} are made with. */
-export interface OrbitControlsOptions extends Partial<OrbitSettings> {
+export interface OrbitControlsOptions extends Partial<Omit<OrbitSettings, symbol>> {
   /** The point in world space to orbit. Default: the origin. */
   target?: ReadonlyNumberArray;
   /** Default true. */

@@ -13,7 +13,7 @@ export interface ServiceState<Saved = unknown> {
   readonly isEmpty?: boolean;
   /** Its state, as a part of replay would save it. Null says that there is none, so a program without the service can load it. */
   save(keep: Keep): Saved | null;
-  /** @param saved Null if the snapshot is from before the service was made. */
+  /** Takes over what was saved, which is null if the snapshot is from before the service was made. */
   load(saved: Saved | null, step: number): void;
   /** Comes first in a restore, before nodes are put back: the moment to undo what it has done to other objects. */
   unload?(): void;
