@@ -83,6 +83,10 @@ export class AwakeBodies {
   settle(isCollected: boolean): void {
     this.#isMovedCurrent = true;
     if (!isCollected && this.bodies.length > 0) this.bodies.length = 0;
+    this.clearStirred();
+  }
+
+  clearStirred(): void {
     if (this.#stirred.size === 0) return;
     for (const { state } of this.#stirred) this.#isStirred[slotOf(state.handle)] = false;
     this.#stirred.clear();

@@ -4,13 +4,14 @@ import type { RapierModule, RapierWorld } from './rapier-api.js';
 /** Makes a world from its bytes. Returns null if they are damaged, or lack one of these bodies or joints. */
 export function deserializeWorld(
   rapier: RapierModule,
-  current: RapierWorld,
   bytes: Uint8Array,
   bodies: readonly BodyState[],
   jointHandles: readonly number[],
 ): RapierWorld | null {
   // Rapier's own `restoreSnapshot` leaves these parts to the garbage collector.
-  const parts = current.serializationPipeline.raw.deserializeAll(bytes);
+  const pipeline = new rapier.SerializationPipeline();
+  const parts = pipeline.raw.deserializeAll(bytes);
+  pipeline.free();
   if (!parts) return null;
   const world = rapier.World.fromRaw(parts);
   parts.free();

@@ -331,7 +331,7 @@ export abstract class RapierSolver implements Solver {
   }
 
   deserialize(bytes: Uint8Array, bodies: readonly BodyState[], jointHandles: readonly number[]): Solver | null {
-    const world = deserializeWorld(this.rapier, this.world, bytes, bodies, jointHandles);
+    const world = deserializeWorld(this.rapier, bytes, bodies, jointHandles);
     return world && this.wrap(world);
   }
 
@@ -352,7 +352,7 @@ export abstract class RapierSolver implements Solver {
   }
 
   setStirred(bodies: readonly BodyRecord[]): void {
-    this.#awake.settle(false);
+    this.#awake.clearStirred();
     for (const body of bodies) this.stir(body);
   }
 
