@@ -885,6 +885,9 @@ importers:
       '@tickwork/config':
         specifier: workspace:*
         version: link:../config
+      '@tickwork/testing':
+        specifier: workspace:*
+        version: link:../testing
       vite:
         specifier: 8.4.5
         version: 8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1)

@@ -104,3 +104,8 @@ export function hold<Held extends IDisposable>(scope: DestroyScope, resource: He
   scope.track(() => release(resource, scope));
   return resource;
 }
+
+/** Undoes a disposal, for a restore. The object itself then takes back what it let go of. */
+export function revive(object: Disposable): void {
+  Disposable.revive(object);
+}

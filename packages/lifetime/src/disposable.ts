@@ -111,6 +111,12 @@ export abstract class Disposable implements IDisposable {
   }
 
   /** @internal */
+  static revive(object: Disposable): void {
+    object.#stage = observer && __DEV__ ? announce(object) : ALIVE;
+    object.#site = undefined;
+  }
+
+  /** @internal */
   static forgetHolder(counter: Disposable): void {
     counter.#holders--;
   }

@@ -1,4 +1,4 @@
-export { disown } from './counting.js';
+export { disown, revive } from './counting.js';
 export {
   enterFrame,
   flushUnlessApplicationAlive,

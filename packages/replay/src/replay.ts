@@ -119,6 +119,7 @@ export class Replay extends ReplayRegistry implements Plugin {
     if (scene) this.addState('services', createServicesPart(scene, scheduler.time));
     this.#timeline.scheduler = scheduler;
     core.time = scheduler.time;
+    core.state.setStep = (step) => scheduler.setStep(step);
     services.add(core.time);
     core.state.directory.scene = scene;
     core.state.poses = context.get(POSES) ?? null;

@@ -1,5 +1,6 @@
 import { type Kept, keptObject, type SceneNode, type ServiceState } from '@tickwork/scene';
 import type { FlipBook } from './frames/flip-book.js';
+import { bookOf } from './frames/known-books.js';
 import type { FlipBookClock } from './nodes/animated-sprite.js';
 
 /** Where a sprite is in its flip-book. */
@@ -47,6 +48,18 @@ export class FlipBookState implements ServiceState<Saved> {
   save(): Saved | null {
     if (this.sprites.size === 0) return null;
     return this.#inOrder().map((sprite) => [sprite.inScene ? sprite : new WeakRef(sprite), sprite[$saveRun]()]);
+  }
+
+  held(): object[] {
+    const books = new Set([...this.sprites.keys()].map(({ flipBook }) => flipBook));
+    return [...new Set([...books].flatMap((book) => book?.frames.map(({ texture }) => texture) ?? []))];
+  }
+
+  check(saved: Saved): void {
+    for (const [kept, run] of saved) {
+      const sprite = kept instanceof WeakRef ? keptObject(kept) : kept;
+      if (sprite && !sprite.disposed) bookOf(run, sprite.flipBook);
+    }
   }
 
   load(saved: Saved | null): void {

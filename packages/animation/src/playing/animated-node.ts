@@ -6,7 +6,7 @@ import { AnimationSet } from '../clips/animation-set.js';
 import type { TrackTarget } from '../clips/track.js';
 import { copyOnce, type NodeCopies } from '../deformers/copy-once.js';
 import { MorphWeights, ownMorphWeights } from '../deformers/morph-weights.js';
-import { $sampler } from '../keys.js';
+import { $reinstate, $sampler } from '../keys.js';
 import { AnimationPlayer } from './animation-player.js';
 
 /** What an {@link AnimatedNode} is made with. */
@@ -44,6 +44,12 @@ export class AnimatedNode extends SceneNode {
       this.#player.isRootsOwn = true;
     }
     return this.#player;
+  }
+
+  /** @internal Takes back a player that a restore has revived, in place of any that was made since. */
+  [$reinstate](player: AnimationPlayer): void {
+    if (this.#player !== player) this.#player?.dispose();
+    this.#player = player;
   }
 
   protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {

@@ -1,14 +1,17 @@
 import { requireAtLeast, requireFinite, Signal, TickworkError } from '@tickwork/core';
 import { Disposable, release, retain } from '@tickwork/lifetime';
+import { revive } from '@tickwork/lifetime/internal';
 import { type Keep, keptObject, SceneNode } from '@tickwork/scene';
 import { attemptEach, requireAlive, requireInstance } from '@tickwork/scene/internal';
 import { requireOptions } from '../checks.js';
 import type { AnimationClip, ClipEvent } from '../clips/animation-clip.js';
 import { AnimationSet, type ClipReference } from '../clips/animation-set.js';
 import type { TrackTarget } from '../clips/track.js';
-import { revivers } from '../timing/fixed-state.js';
+import { $reinstate } from '../keys.js';
+import { checkers, revivers } from '../timing/fixed-state.js';
 import { Step } from '../timing/step.js';
 import { type AnimationClock, requireClock, Ticker } from '../timing/ticker.js';
+import type { AnimatedNode } from './animated-node.js';
 import { AnimationLayer, type AnimationLayerOptions } from './animation-layer.js';
 import type { Sink } from './binding.js';
 import type { Mixer } from './mixer.js';
@@ -18,7 +21,7 @@ import { readMask } from './node-mask.js';
 import { type Notice, NoticeQueue } from './notice-queue.js';
 import type { Playback } from './playback.js';
 import type { PlaybackOptions } from './playback-options.js';
-import { loadPose, type SavedPlayer, saveLayer, savePose } from './saved-player.js';
+import { loadPose, requireClips, type SavedPlayer, saveLayer, savePose } from './saved-player.js';
 
 /** What an {@link AnimationPlayer} is made with. */
 export interface AnimationPlayerOptions {
@@ -46,6 +49,11 @@ export class AnimationPlayer extends Disposable {
     revivers.player = ({ isRootsOwn }: SavedPlayer, root) =>
       (isRootsOwn && (root as { animation?: AnimationPlayer }).animation) ||
       new AnimationPlayer(root, { clock: 'fixed' });
+    checkers.player = (run: SavedPlayer, root, player?: AnimationPlayer) =>
+      requireClips(
+        player ?? { root, clips: run.isRootsOwn ? (root as { clips?: AnimationSet }).clips : undefined },
+        run,
+      );
   }
 
   /** The node below which tracks look for theirs. */
@@ -81,6 +89,7 @@ export class AnimationPlayer extends Disposable {
   /** Whether it was made by set-up or a spawner, which another process repeats, and not by a step on a live node. */
   readonly #isFromSetUp: boolean;
   #speed = 1;
+  #wasRevived = false;
   /** Whether playbacks have reached an end that listeners are yet to hear of, until which they must stay. */
   #isAdvancing = false;
 
@@ -261,11 +270,21 @@ export class AnimationPlayer extends Disposable {
 
   /** @internal */
   isLike({ kind, isRootsOwn, layers }: SavedPlayer): boolean {
-    if (kind !== 'player' || this.disposed || isRootsOwn !== this.isRootsOwn) return false;
+    if (kind !== 'player' || isRootsOwn !== this.isRootsOwn) return false;
+    if (this.disposed && (this.root.disposed || this.clips.disposed)) return false;
     const playbacks = layers.flatMap((layer) => layer.playbacks);
     return (
       isRootsOwn || playbacks.every(({ clip }) => clip.index < 0 || keptObject(clip.self) || this.clips.has(clip.name))
     );
+  }
+
+  /** @internal */
+  listHeld(): object[] {
+    const held: object[] = [this, this.clips];
+    for (const layer of this.layers) {
+      for (const { clip, reference } of layer.playbacks) held.push(clip, reference?.clip ?? clip);
+    }
+    return held;
   }
 
   /** @internal */
@@ -275,6 +294,7 @@ export class AnimationPlayer extends Disposable {
 
   /** @internal */
   loadRun(run: SavedPlayer): void {
+    if (this.disposed) this.#revive();
     const former = this.layers;
     const layers: AnimationLayer[] = [];
     for (const [index, { self, name, additive, mask }] of run.layers.entries()) {
@@ -301,8 +321,10 @@ export class AnimationPlayer extends Disposable {
     }
   }
 
-  /** @internal It is not disposed, since a restore of a later snapshot may want it back with its listeners. */
-  abandonRun(): void {
+  /** @internal It is disposed only if it had been by that step, since the game may still use it. */
+  abandonRun(step: number): void {
+    if (this.#wasRevived && step >= this.ticker.joinStep) this.dispose();
+    if (this.disposed) return;
     const { entry } = this.ticker;
     const base = { self: null, name: 'base', additive: false, mask: null, ramp: [1, 1, 0], playbacks: [] };
     const blank = {
@@ -322,13 +344,23 @@ export class AnimationPlayer extends Disposable {
 
   /** The nodes stay as they are. */
   protected override onDispose(): void {
+    // A restore may want it back with its listeners.
+    const mayReturn = this.ticker.listedIn !== null && !this.root.disposed;
     this.ticker.dispose();
     for (const layer of this.layers) for (const playback of layer.playbacks) layer.drop(playback);
     this.mixers.clear();
     this.nodes.forget();
-    for (const signal of [this.onEvent, this.onLoop, this.onFinished]) signal.destroy();
+    if (!mayReturn) for (const signal of [this.onEvent, this.onLoop, this.onFinished]) signal.destroy();
     this.root.scope.untrack(this);
     release(this.clips);
+  }
+
+  #revive(): void {
+    revive(this);
+    this.#wasRevived = true;
+    retain(this.clips);
+    this.root.scope.track(this);
+    if (this.isRootsOwn) (this.root as AnimatedNode)[$reinstate](this);
   }
 
   readonly #tick = (step: Step): void => {

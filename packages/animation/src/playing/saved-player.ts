@@ -1,10 +1,10 @@
 // A player's layers and playbacks as data, and back. Bones are not listed: binding the clips finds them again.
 import { TickworkError } from '@tickwork/core';
-import { type Keep, type Kept, keptObject } from '@tickwork/scene';
+import { type Keep, type Kept, keptObject, type SceneNode } from '@tickwork/scene';
 import type { AnimationClip } from '../clips/animation-clip.js';
+import type { AnimationSet } from '../clips/animation-set.js';
 import type { SavedRun } from '../timing/fixed-state.js';
 import type { AnimationLayer } from './animation-layer.js';
-import type { AnimationPlayer } from './animation-player.js';
 import type { Sink } from './binding.js';
 import type { Playback } from './playback.js';
 import type { LoopMode, PlaybackOptions } from './playback-options.js';
@@ -69,13 +69,22 @@ export function saveLayer(layer: AnimationLayer, keep: Keep, isSetFindable: bool
   };
 }
 
-export function findClip({ clips, root }: AnimationPlayer, { self, name, index }: SavedClip): AnimationClip {
-  const indexed = index < 0 ? null : clips.find(index);
-  const clip = indexed?.name === name ? indexed : (keptObject(self) ?? (index < 0 ? null : clips.find(name)));
+export function requireClips(source: ClipSource, { layers }: SavedPlayer): void {
+  for (const { clip, reference } of layers.flatMap((layer) => layer.playbacks)) {
+    findClip(source, clip);
+    if (reference) findClip(source, reference);
+  }
+}
+
+type ClipSource = { clips?: AnimationSet; root: SceneNode };
+
+export function findClip({ clips, root }: ClipSource, { self, name, index }: SavedClip): AnimationClip {
+  const indexed = index < 0 ? null : clips?.find(index);
+  const clip = indexed?.name === name ? indexed : (keptObject(self) ?? (index < 0 ? null : clips?.find(name)));
   if (clip?.name === name && !clip.disposed) return clip;
   throw new TickworkError(
     'UNFINDABLE_OBJECT',
-    `replay.restore: the node "${root.name}" was playing the clip "${name}", which is gone. Keep it in the player's clips.`,
+    `the node "${root.name}" was playing the clip "${name}", which is gone. Keep it in the player's clips.`,
   );
 }
 

@@ -1,5 +1,6 @@
 // The part of snapshots that covers a scene's tweens and players on the fixed clock. In the process that took a snapshot
 // each is found as itself. In another, one that was set up alike stands in for it, or else it is made anew.
+import { TickworkError } from '@tickwork/core';
 import { type Keep, type Kept, keptObject, type SceneNode, type ServiceState } from '@tickwork/scene';
 import { attemptEach } from '@tickwork/scene/internal';
 import type { Ticker } from './ticker.js';
@@ -19,6 +20,8 @@ export interface FixedAnimation<Run extends SavedRun = SavedRun> {
   describeRun(): unknown[] | null;
   /** Whether it can stand in for one that was saved with the same owner. */
   isLike(run: Run): boolean;
+  /** What a restore will need, though it may have ended by then. */
+  listHeld?(): object[];
   /** Lets go of what it moves, until it is loaded or abandoned. */
   unloadRun(): void;
   loadRun(run: Run): void;
@@ -28,6 +31,9 @@ export interface FixedAnimation<Run extends SavedRun = SavedRun> {
 
 /** By kind, how to make an animation that this process lacks. Each class adds its own, so a program carries only those. */
 export const revivers: Record<string, (run: never, owner: SceneNode) => FixedAnimation | null> = {};
+
+/** By kind, what throws if a run cannot be loaded into an animation, or without one into that which would be made. */
+export const checkers: Record<string, (run: never, owner: SceneNode, member: never) => void> = {};
 
 /** By owner, those on the fixed clock that no scene lists, as on an idle node that a pool has just made. */
 export const unlisted: WeakMap<SceneNode, Set<FixedAnimation>> = /* @__PURE__ */ new WeakMap();
@@ -62,6 +68,20 @@ export class FixedState implements ServiceState<Saved> {
       return { ...run, self: new WeakRef(member), owner: owner.inScene ? owner : new WeakRef(owner) };
     });
     return { runs, tweened: this.tweened?.save(keep) ?? null };
+  }
+
+  held(): object[] {
+    return [...[...this.members].flatMap((member) => member.listHeld?.() ?? []), ...(this.tweened?.held?.() ?? [])];
+  }
+
+  check({ runs }: Saved): void {
+    for (const { run, owner, member } of this.#find(runs)) {
+      if (!Object.hasOwn(revivers, run.kind)) {
+        const problem = `the node "${owner.name}" has a ${run.kind}, and this program has none`;
+        throw new TickworkError('SNAPSHOT_MISMATCH', `${problem}. Import the code that makes one.`);
+      }
+      checkers[run.kind]?.(run as never, owner, member as never);
+    }
   }
 
   unload(): void {

@@ -10,7 +10,7 @@ interface Touched {
   readonly original: number[];
 }
 
-type SavedTarget = [target: SceneNode | Kept<object>, values: [name: string, original: number[], present: number[]][]];
+type SavedTarget = [target: Kept<object>, values: [name: string, original: number[], present: number[]][]];
 
 const isDisposed = (target: object): boolean => (target as { disposed?: unknown }).disposed === true;
 
@@ -35,9 +35,14 @@ export class TweenedValues implements ServiceState<SavedTarget[]> {
 
   save(): SavedTarget[] {
     return this.#prune().map((target) => [
-      target instanceof SceneNode && target.inScene ? target : new WeakRef(target),
+      new WeakRef(target),
       this.#entriesOf(target).map(([name, { property, original }]) => [name, original, property.readValue()]),
     ]);
+  }
+
+  /** A file brings these nodes back if it can, but is of use without them. */
+  held(): object[] {
+    return this.#prune().filter((target) => target instanceof SceneNode && target.inScene);
   }
 
   unload(): void {
@@ -50,7 +55,7 @@ export class TweenedValues implements ServiceState<SavedTarget[]> {
     this.#touched = new WeakMap();
     this.#targets = [];
     attemptEach(saved ?? [], ([kept, values]) => {
-      const target = kept instanceof SceneNode ? kept : keptObject(kept);
+      const target = keptObject(kept);
       if (!target || isDisposed(target)) return;
       for (const [name, original, present] of values) this.note(target, name, original).writeValue(present);
     });

@@ -48,9 +48,9 @@ export class Timeline {
     const restore = state.prepareRestore(call, snapshot, time, isPlayback);
     const { moment = ++this.#momentCount, blends } = this.#notes.get(snapshot) ?? {};
     return () => {
-      this.scheduler?.setStep(snapshot.step);
-      this.moment = moment;
-      restore();
+      restore(() => {
+        this.moment = moment;
+      });
       if (blends) restoreBlends(blends);
     };
   }

@@ -12,6 +12,7 @@ import {
   isStateful,
   layoutOf,
   readContents,
+  type Stateful,
   writeContents,
 } from '../state/contents.js';
 import { Image } from '../state/image.js';
@@ -102,7 +103,27 @@ export function loadImage(
       saved: isOld ? migrate(call, what, () => part.migrate?.(value as never, version)) : value,
     });
   }
+  for (const { name, part, saved } of image.parts) check(call, `the state "${name}"`, () => part.check?.(saved));
+  for (const { target, state } of image.kept) {
+    if (state) check(call, 'an object', () => (target as Stateful).checkState?.(state.saved));
+  }
   return image;
+}
+
+/** A refusal keeps its code. Any other error comes from a part that tripped over what it was given. */
+function check(call: string, name: string, work: () => void): void {
+  try {
+    work();
+  } catch (cause) {
+    if (cause instanceof TickworkError) throw new TickworkError(cause.code, `${call}: ${cause.message}`, { cause });
+    throw blameFile(call, name, cause);
+  }
+}
+
+/** A part trusts what it saved, so one that trips over what a file gave it is reported as that file's fault. */
+export function blameFile(call: string, name: string, cause: unknown): TickworkError {
+  const reason = cause instanceof Error ? cause.message : String(cause);
+  return new TickworkError('DAMAGED_FILE', `${call}: ${name} in the file cannot be loaded: ${reason}`, { cause });
 }
 
 function migrate<Value>(call: string, what: string, work: () => Value): Value {

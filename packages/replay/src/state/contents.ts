@@ -36,6 +36,7 @@ export interface Contents {
 export interface Stateful {
   saveState(): unknown;
   loadState(saved: unknown): void;
+  checkState?(saved: unknown): void;
 }
 
 type Fields = Record<string, unknown>;

@@ -21,6 +21,8 @@ export class Image {
   readonly copied: Map<object, Contents> = new Map();
   /** Objects that are state without a part's mentioning them: what was defined, and the pools of nodes. */
   readonly extras: object[] = [];
+  /** What a snapshot keeps alive beside its nodes and resources. */
+  readonly held: object[] = [];
   readonly places: Place[] = [];
   /** Ten numbers for each place. */
   transforms: Float64Array = new Float64Array(0);

@@ -26,6 +26,18 @@ export function createServicesPart(scene: Scene, time: TimeState): StatePart<Map
           .map(([name, state]): [string, unknown] => [name, state.save(keep)])
           .filter(([, saved]) => saved !== null),
       ),
+    held: () => list().flatMap(([, state]) => [...(state.held?.() ?? [])]),
+    check(saved): void {
+      for (const [name, value] of saved) {
+        const kind = serviceKinds.get(name);
+        if (!kind)
+          throw new TickworkError(
+            'SNAPSHOT_MISMATCH',
+            `it has the service "${name}". Import the code that defines that.`,
+          );
+        kind.prepare(scene).state?.check?.(value);
+      }
+    },
     unload(): void {
       for (const [, state] of list()) state.unload?.();
     },
@@ -40,12 +52,6 @@ export function createServicesPart(scene: Scene, time: TimeState): StatePart<Map
         }
       }
       if (failures.length > 0) throw failures[0];
-      const missing = [...saved.keys()].find((name) => !serviceKinds.has(name));
-      if (missing === undefined) return;
-      throw new TickworkError(
-        'SNAPSHOT_MISMATCH',
-        `it has the service "${missing}". Import the code that defines that.`,
-      );
     },
     hash(checksum): void {
       for (const [name, state] of list()) {

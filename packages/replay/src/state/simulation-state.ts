@@ -1,12 +1,12 @@
 import { DestroyScope, TickworkError, type TimeState } from '@tickwork/core';
-import { type Disposable, hold, referenceCount, release, retain } from '@tickwork/lifetime';
+import { Disposable, hold, referenceCount, release, retain } from '@tickwork/lifetime';
 import { nodeState, type PoseStore, Scene, type SceneNode } from '@tickwork/scene';
 import { describe, register, requireFunction } from '../checks.js';
 import { combineHashes } from '../data/checksum.js';
 import { describeImage } from '../saves/describe-image.js';
 import { Directory } from '../saves/directory.js';
 import { Finder } from '../saves/finder.js';
-import { loadImage } from '../saves/load-image.js';
+import { blameFile, loadImage } from '../saves/load-image.js';
 import type { Save } from '../saves/save.js';
 import { SetUp } from '../saves/set-up.js';
 import { deferHashes, type Hashes, hashPart } from './hashing.js';
@@ -35,6 +35,9 @@ export class SimulationState {
   setUp: SetUp | null = null;
   /** Tells set-ups that drew other random numbers apart. */
   drawsSoFar: () => number = () => 0;
+
+  /** Sets the scheduler's clock. */
+  setStep: (step: number) => void = () => {};
 
   /** Holds nodes that nothing else counts. */
   readonly #scope = new DestroyScope();
@@ -85,17 +88,17 @@ export class SimulationState {
   }
 
   /**
-   * Checks that a snapshot suits this simulation, and returns a function that restores it.
+   * Checks that a snapshot suits this simulation, and returns a function that restores it, and says when that begins.
    * @param isPlayback Refuse parts of other versions, which would not go on exactly. Accept objects that cannot be
    * found, if the state now refers to a like list of them.
    */
-  prepareRestore(call: string, snapshot: Snapshot, time: TimeState, isPlayback: boolean): () => void {
+  prepareRestore(call: string, snapshot: Snapshot, time: TimeState, isPlayback: boolean): (onAccepted: () => void) => void {
     if (snapshot.fixedTimeStep !== time.fixedDeltaTime) {
       const problem = `it has steps of ${snapshot.fixedTimeStep} s, not ${time.fixedDeltaTime} s`;
       throw new TickworkError('SNAPSHOT_MISMATCH', `${call}: ${problem}. Set that fixedTimeStep.`);
     }
     const live = snapshot.live?.owner === this ? snapshot.live : null;
-    if (live && this.#isIntact(live.image)) return () => this.#restoreOwn(call, live.image, snapshot.step, time);
+    if (live && this.#isIntact(live.image)) { return (onAccepted) => { onAccepted(); this.#restoreOwn(call, live.image, snapshot.step); }; }
 
     const save = snapshot.toSave(call);
     this.#requireParts(call, save, isPlayback);
@@ -104,23 +107,28 @@ export class SimulationState {
     const present = isPlayback && !live ? () => this.#walk(false, !save.migration) : null;
     const finder = new Finder(call, save, { setUp, directory, parts, originals: live?.describe().originals, present });
     finder.check();
-    return () => {
+    const load = (): Image => {
       // Spawners and constructors are the game's code, and may change anything before the file proves to be of no use.
       const before = finder.runsCode ? this.capture(time) : null;
-      let image: Image;
       try {
-        image = loadImage(call, save, finder, parts);
+        return loadImage(call, save, finder, parts);
       } catch (error) {
         finder.discardMade(() => false);
-        if (before) this.#restoreOwn(call, (before.live as Live).image, before.step, time);
+        if (before) this.#restoreOwn(call, (before.live as Live).image, before.step);
         throw error;
       } finally {
         before?.dispose();
       }
+    };
+    // If none of that runs, the file is refused here, before the caller ends a playback.
+    const loaded = finder.runsCode ? null : load();
+    return (onAccepted) => {
+      const image = loaded ?? load();
+      onAccepted();
       const stays = (node: SceneNode): boolean =>
         live ? nodeState.arrivalOf(node) <= live.image.arrivals : finder.isBystander(node);
       finder.discardMade((node) => image.indexOf(node) >= 0);
-      this.#restore(call, image, snapshot.step, time, {
+      this.#restore(call, image, snapshot.step, {
         isFresh: true,
         isNew: (node) => !live && finder.isNew(node),
         findNewer: () => this.#findNewer(image, stays, !save.migration),
@@ -151,7 +159,7 @@ export class SimulationState {
     });
   }
 
-  #hold({ places, kept }: Image): Disposable[] {
+  #hold({ places, kept, held: others }: Image): Disposable[] {
     const held: Disposable[] = [];
     const add = (target: Disposable, isWeak: boolean): void => {
       // One that nothing counts is its maker's to dispose, so the snapshot's release must not be its last.
@@ -161,6 +169,9 @@ export class SimulationState {
     for (const { node, parent, isWeak } of places) if (parent !== null || !(node instanceof Scene)) add(node, isWeak);
     for (const { target, kind } of kept) {
       if (kind === 'resource' && referenceCount(target as Disposable) > 0) add(target as Disposable, false);
+    }
+    for (const target of others) {
+      if (target instanceof Disposable && !target.disposed && referenceCount(target) > 0) held.push(retain(target));
     }
     return held;
   }
@@ -173,21 +184,17 @@ export class SimulationState {
     );
   }
 
-  #restoreOwn(call: string, image: Image, step: number, time: TimeState): void {
+  #restoreOwn(call: string, image: Image, step: number): void {
     const stays = (node: SceneNode): boolean => nodeState.arrivalOf(node) <= image.arrivals;
-    this.#restore(call, image, step, time, {
+    this.#restore(call, image, step, {
       isNew: () => false,
       findNewer: () => (nodeState.countArrivals() === image.arrivals ? [] : this.#findNewer(image, stays, true)),
     });
   }
 
-  #restore(call: string, image: Image, step: number, time: TimeState, restoring: Omit<Restoring, 'onPlaced'>): void {
-    const onPlaced = (): void => {
-      time.simulationStep = step;
-      time.simulationTime = step * time.fixedDeltaTime;
-    };
+  #restore(call: string, image: Image, step: number, restoring: Omit<Restoring, 'onPlaced'>): void {
     try {
-      restoreImage(call, image, { ...restoring, onPlaced });
+      restoreImage(call, image, { ...restoring, onPlaced: () => this.setStep(step) });
     } finally {
       for (const { node } of image.places) this.poses?.teleport(node);
     }
@@ -218,10 +225,4 @@ export class SimulationState {
       );
     }
   }
-}
-
-/** A part trusts what it saved, so one that trips over what a file gave it is reported as that file's fault. */
-function blameFile(call: string, name: string, cause: unknown): TickworkError {
-  const reason = cause instanceof Error ? cause.message : String(cause);
-  return new TickworkError('DAMAGED_FILE', `${call}: ${name} in the file cannot be loaded: ${reason}`, { cause });
 }

@@ -48,6 +48,10 @@ export interface StatePart<Saved = unknown> {
   unload?(): void;
   /** The state. It is copied at once, so it may be the live data. */
   save(): Saved;
+  /** Throws to refuse what a file holds, before anything is changed. It must change nothing itself. */
+  check?(saved: Saved): void;
+  /** Objects that a snapshot keeps alive in this process, though a file may do without them. */
+  held?(): Iterable<object>;
   /** Takes over a copy of what was saved, once nodes are back in their places. */
   load(saved: Saved, context: LoadContext): void;
   /** Adds the state to a checksum. Without it, all that `save` returns is added. */

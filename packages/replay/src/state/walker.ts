@@ -70,6 +70,10 @@ export class Walker {
         if (isObject(saved)) this.#meetValue(saved, part instanceof ObjectPart, this.#includesDescendants);
         if (capture) this.#meetNodes(capture.nodes, false);
         if (capture?.weakNodes) this.#meetNodes(capture.weakNodes, true);
+        for (const target of part.held?.() ?? []) {
+          if (target instanceof SceneNode) this.#meet(this.#entryOf(target), true, false);
+          else image.held.push(target);
+        }
         this.#readAll(image);
       }
       this.#includesDescendants = false;

@@ -13,6 +13,10 @@ export interface ServiceState<Saved = unknown> {
   readonly isEmpty?: boolean;
   /** Its state, as a part of replay would save it. Null says that there is none, so a program without the service can load it. */
   save(keep: Keep): Saved | null;
+  /** Throws to refuse what a file holds, before anything is changed. It must change nothing itself. */
+  check?(saved: Saved): void;
+  /** Objects that a snapshot keeps alive in this process, though a file may do without them. */
+  held?(): Iterable<object>;
   /** Takes over what was saved, which is null if the snapshot is from before the service was made. */
   load(saved: Saved | null, step: number): void;
   /** Comes first in a restore, before nodes are put back: the moment to undo what it has done to other objects. */
@@ -33,6 +37,8 @@ export interface ServiceKind<Service extends object = SceneService> {
   of(scene: Scene): Service;
   /** The scene's service, if it has been made. */
   find(scene: Scene): Service | undefined;
+  /** The service that {@link of} will give, without adding it to the scene, so that it can check a file first. */
+  prepare(scene: Scene): Service;
 }
 
 const kinds = /* @__PURE__ */ new Map<string, ServiceKind>();
@@ -46,12 +52,17 @@ export function defineService<Service extends object>(
   create: (scene: Scene) => Service,
 ): ServiceKind<Service> {
   const services = new WeakMap<Scene, Service>();
+  const prepared = new WeakMap<Scene, Service>();
   const kind: ServiceKind<Service> = {
     find: (scene) => services.get(scene),
+    prepare(scene): Service {
+      if (!prepared.has(scene)) prepared.set(scene, create(scene));
+      return prepared.get(scene) as Service;
+    },
     of(scene): Service {
       let service = services.get(scene);
       if (service) return service;
-      service = create(scene);
+      service = kind.prepare(scene);
       services.set(scene, service);
       const { preFrame, fixedUpdate, update, draw } = service as System;
       // Else the step in which it first runs would depend on the frame rate.

@@ -1,5 +1,7 @@
 // Flip-books never change, so another process finds one among its own by what it shows.
 import { TickworkError } from '@tickwork/core';
+import { keptObject } from '@tickwork/scene';
+import type { FlipBookRun } from '../flip-book-state.js';
 import type { FlipBook } from './flip-book.js';
 
 let books: WeakRef<FlipBook>[] = [];
@@ -21,13 +23,21 @@ export function signatureOf(book: FlipBook): string {
   return signatures.get(book) as string;
 }
 
+/** The flip-book that a sprite played, in this process or in another. */
+export function bookOf({ book, signature }: FlipBookRun, present: FlipBook | null): FlipBook | null {
+  if (signature === null) return null;
+  const kept = keptObject(book);
+  const isSound = kept?.frames && signatureOf(kept) === signature && !kept.frames[0].texture.disposed;
+  return isSound ? kept : findBook(signature, present);
+}
+
 /** Among like ones, as the same sheet in two colours has, it takes that which is on the texture of `present`. */
-export function findBook(signature: string, present: FlipBook | null): FlipBook {
+function findBook(signature: string, present: FlipBook | null): FlipBook {
   if (present && signatureOf(present) === signature) return present;
   const alike = books
     .flatMap((known) => known.deref() ?? [])
     .filter((book) => !book.frames[0].texture.disposed && signatureOf(book) === signature);
   const book = alike.find(({ frames }) => frames[0].texture === present?.frames[0].texture) ?? alike.at(-1);
   if (book) return book;
-  throw new TickworkError('UNFINDABLE_OBJECT', `replay.restore: there is no flip-book ${signature}. Load it first.`);
+  throw new TickworkError('UNFINDABLE_OBJECT', `there is no flip-book ${signature}. Load it first.`);
 }

@@ -1,11 +1,11 @@
 import { requireAtLeast, Signal, type TimeState } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import { defineSchema, keptObject, property, type Schema } from '@tickwork/scene';
+import { defineSchema, property, type Schema } from '@tickwork/scene';
 import { applyOptions, refuse, requireAlive, requireOneOf } from '../checks.js';
 import { ClockSeat } from '../clock.js';
 import { $loadRun, $saveRun, $turn, type FlipBookRun, type FlipBookState } from '../flip-book-state.js';
 import { FlipBook, TIME_TOLERANCE } from '../frames/flip-book.js';
-import { findBook, signatureOf } from '../frames/known-books.js';
+import { bookOf, signatureOf } from '../frames/known-books.js';
 import { Sprite, type SpriteOptions } from './sprite.js';
 
 /**
@@ -186,13 +186,10 @@ export class AnimatedSprite extends Sprite {
 
   /** @internal */
   [$loadRun](run: FlipBookRun): void {
-    const { signature, clock, paused, speed, time } = run;
-    if (signature === null) {
-      this.#dropBook();
-    } else {
-      const kept = keptObject(run.book);
-      this.play(kept instanceof FlipBook && signatureOf(kept) === signature ? kept : findBook(signature, this.#book));
-    }
+    const { clock, paused, speed, time } = run;
+    const book = bookOf(run, this.#book);
+    if (book === null) this.#dropBook();
+    else this.play(book);
     this.#loops = run.loops;
     this.#seat.moveTo(null, 'inSteps');
     Object.assign(this, { paused, speed, time, clock });

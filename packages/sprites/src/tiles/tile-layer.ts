@@ -1,3 +1,4 @@
+import { running, TickworkError } from '@tickwork/core';
 import type { Rectangle, SceneNode } from '@tickwork/scene';
 import { defineSchema, property, type Schema } from '@tickwork/scene';
 import { applyOptions, refuse, requireAlive } from '../checks.js';
@@ -20,6 +21,8 @@ import { type Cells, DenseCells, SparseCells } from './cells.js';
 import { findCell, isShifted, isStaggered, placeCell, requireGrid, type TileCell, type TileGrid } from './grid.js';
 import { MapLayer } from './map-layer.js';
 import { type MapPoint, Tile, type TileFlips } from './tile.js';
+import { findTile, type SavedEdits, saveTile } from './tile-edits.js';
+import type { TileMap } from './tile-map.js';
 
 /** What a {@link TileLayer} is made with. */
 export interface TileLayerOptions extends Node2DOptions {
@@ -104,6 +107,10 @@ export class TileLayer extends MapLayer {
   /** The cells that are painted: the first column and row, and those after the last. */
   readonly #range = new Int32Array(4);
 
+  /** Each cell that play has set, with what it held before. Null while the layer is still being made. */
+  #originals: Map<string, [column: number, row: number, cell: number]> | null = null;
+  #saved: SavedEdits | null = null;
+
   constructor(options: TileLayerOptions) {
     super();
     const call = 'new TileLayer';
@@ -140,11 +147,8 @@ export class TileLayer extends MapLayer {
     requireAlive('setTile', this);
     if (tile !== null && !this.#indices.has(tile)) this[$requireTextures]('setTile', tile);
     const flags = (flips?.flipX ? FLIP_X : 0) | (flips?.flipY ? FLIP_Y : 0) | (flips?.flipDiagonal ? FLIP_DIAGONAL : 0);
-    this[$cells].set(
-      column - this.firstColumn,
-      row - this.firstRow,
-      tile === null ? 0 : this[$paletteIndexOf](tile) | flags,
-    );
+    if (running.fixedStep) this.#originals ??= new Map();
+    this.#edit(column - this.firstColumn, row - this.firstRow, tile === null ? 0 : this[$paletteIndexOf](tile) | flags);
     this[$repaintQuads]();
     return this;
   }
@@ -195,6 +199,53 @@ export class TileLayer extends MapLayer {
     out.width = this.grid.tileWidth;
     out.height = this.grid.tileHeight;
     return out;
+  }
+
+  /** For snapshots: the cells that were set in fixed steps, or since the first snapshot. */
+  saveState(): unknown {
+    this.#originals ??= new Map();
+    if (this.#originals.size === 0) return null;
+    if (this.#saved) return this.#saved;
+    // The palette's order depends on edits that were undone.
+    const places = new Map([[0, 0]]);
+    const cells = new Int32Array(this.#originals.size * 3);
+    let at = 0;
+    for (const [column, row] of this.#originals.values()) {
+      const cell = this[$cells].get(column, row);
+      if (!places.has(cell & INDEX_BITS)) places.set(cell & INDEX_BITS, places.size);
+      cells[at++] = column;
+      cells[at++] = row;
+      cells[at++] = (cell & ~INDEX_BITS) | (places.get(cell & INDEX_BITS) as number);
+    }
+    this.#saved = { cells, tiles: [...places.keys()].slice(1).map((index) => saveTile(this.#palette[index] as Tile)) };
+    return this.#saved;
+  }
+
+  /** For snapshots: throws if a tile or a cell of what was saved is not here. */
+  checkState(saved: unknown): void {
+    const { length } = this.#findTiles(saved as SavedEdits | null);
+    const cells = (saved as SavedEdits | null)?.cells ?? [];
+    for (let at = 0; at < cells.length; at += 3) {
+      const [column, row] = [cells[at] + this.firstColumn, cells[at + 1] + this.firstRow];
+      if (this.#has(column, row) && (cells[at + 2] & INDEX_BITS) <= length) continue;
+      throw new TickworkError(
+        'SNAPSHOT_MISMATCH',
+        `the layer "${this.name}" cannot take the tile at ${column}, ${row}.`,
+      );
+    }
+  }
+
+  /** For snapshots: undoes all edits, and makes those that were saved. */
+  loadState(saved: unknown): void {
+    if (saved === null && !this.#originals?.size) return;
+    const indices = [0, ...this.#findTiles(saved as SavedEdits | null).map((tile) => this[$paletteIndexOf](tile))];
+    const cells = (saved as SavedEdits | null)?.cells ?? [];
+    for (const [column, row, cell] of this.#originals?.values() ?? []) this[$cells].set(column, row, cell);
+    this.#originals = new Map();
+    for (let at = 0; at < cells.length; at += 3) {
+      this.#edit(cells[at], cells[at + 1], (cells[at + 2] & ~INDEX_BITS) | indices[cells[at + 2] & INDEX_BITS]);
+    }
+    this[$repaintQuads]();
   }
 
   /** @internal */
@@ -321,6 +372,22 @@ export class TileLayer extends MapLayer {
       );
     }
     painter.addFrame(this[$shownFrameOf](tile));
+  }
+
+  #edit(column: number, row: number, cell: number): void {
+    if (this.#originals) {
+      const key = `${column},${row}`;
+      if (!this.#originals.has(key)) this.#originals.set(key, [column, row, this[$cells].get(column, row)]);
+      this.#saved = null;
+    }
+    this[$cells].set(column, row, cell);
+  }
+
+  #findTiles(saved: SavedEdits | null): Tile[] {
+    let map: SceneNode | null = this.parent;
+    while (map instanceof MapLayer && !('tilesets' in map)) map = map.parent;
+    const sources = { own: [...this.#indices.keys()], tilesets: (map as TileMap | null)?.tilesets ?? [] };
+    return saved?.tiles.map((tile) => findTile(tile, sources)) ?? [];
   }
 
   #setEdge(edge: number, value: number, limit: number): void {

@@ -3,6 +3,7 @@ import { defineSchema, property, type Schema } from '@tickwork/scene';
 import { refuse } from '../checks.js';
 import { FlipBook } from '../frames/flip-book.js';
 import { SpriteFrame } from '../frames/sprite-frame.js';
+import { noteTileSource } from './tile-edits.js';
 
 /**
  * Tiled's custom properties by name. A colour is a CSS string, a file a path from the map's folder, an object its id, a
@@ -180,5 +181,6 @@ export class Tile {
     this.height = requireAtLeast('new Tile', 'height', options.height ?? this.frame.height, 0);
     this.offsetX = requireFinite('new Tile', 'offsetX', options.offsetX ?? 0);
     this.offsetY = requireFinite('new Tile', 'offsetY', options.offsetY ?? 0);
+    noteTileSource(this);
   }
 }

@@ -1,6 +1,7 @@
 import { release, retain } from '@tickwork/lifetime';
 import { Resource, type Texture } from '@tickwork/scene';
 import type { MapFields, MapProperties, Tile } from './tile.js';
+import { noteTileSource, noteTileset } from './tile-edits.js';
 
 /** One terrain of a {@link WangSet}. */
 export interface WangColor {
@@ -64,12 +65,15 @@ export class Tileset extends Resource {
     this.fields = parts.fields;
     this.objectPivot = parts.objectPivot;
     this.#create = parts.create;
+    noteTileSource(this);
   }
 
   /** The tile that has an id in Tiled; null if there is none. */
   getTile(id: number): Tile | null {
     if (!this.#tiles.has(id)) this.#tiles.set(id, Number.isInteger(id) && id >= 0 ? this.#create(id) : null);
-    return this.#tiles.get(id) ?? null;
+    const tile = this.#tiles.get(id) ?? null;
+    if (tile) noteTileset(tile, this);
+    return tile;
   }
 
   protected override onDispose(): void {
