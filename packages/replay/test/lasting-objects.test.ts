@@ -36,34 +36,36 @@ const NAMED = {
   },
 };
 
-test.each(Object.keys(NAMED).flatMap((kind) => [[kind, false], [kind, true]]))(
-  'a file that names a missing %s changes nothing (with a spawner: %s)',
-  async (kind, spawns) => {
-    const start = async (name, steps) => {
-      const game = await startGame();
-      const state = { ticks: 0, spawned: null };
-      const spawn = game.replay.createSpawner('thing', () => new SceneNode());
-      const use = NAMED[kind](game, name);
-      game.replay.addObject('state', state);
-      game.app.on('fixedUpdate', () => {
-        if (++state.ticks !== 3) return;
-        use();
-        if (spawns) state.spawned = game.scene.add(spawn());
-      });
-      game.run(steps);
-      return { ...game, state };
-    };
-    const old = await start('old', 5);
-    const bytes = old.replay.snapshot().toBytes();
-    old.app.disposeAll();
-    const { app, replay, scene, state } = await start('new', 2);
-    const look = () => [replay.checksum(), replay.step, app.time.simulationTime, { ...state }, scene.children.length];
-    const before = look();
-    const code = kind === 'service' ? 'SNAPSHOT_MISMATCH' : 'UNFINDABLE_OBJECT';
-    expect(() => replay.restore(Snapshot.fromBytes(bytes))).toThrow(withCode(code));
-    expect(look()).toEqual(before);
-  },
-);
+test.each(
+  Object.keys(NAMED).flatMap((kind) => [
+    [kind, false],
+    [kind, true],
+  ]),
+)('a file that names a missing %s changes nothing (with a spawner: %s)', async (kind, spawns) => {
+  const start = async (name, steps) => {
+    const game = await startGame();
+    const state = { ticks: 0, spawned: null };
+    const spawn = game.replay.createSpawner('thing', () => new SceneNode());
+    const use = NAMED[kind](game, name);
+    game.replay.addObject('state', state);
+    game.app.on('fixedUpdate', () => {
+      if (++state.ticks !== 3) return;
+      use();
+      if (spawns) state.spawned = game.scene.add(spawn());
+    });
+    game.run(steps);
+    return { ...game, state };
+  };
+  const old = await start('old', 5);
+  const bytes = old.replay.snapshot().toBytes();
+  old.app.disposeAll();
+  const { app, replay, scene, state } = await start('new', 2);
+  const look = () => [replay.checksum(), replay.step, app.time.simulationTime, { ...state }, scene.children.length];
+  const before = look();
+  const code = kind === 'service' ? 'SNAPSHOT_MISMATCH' : 'UNFINDABLE_OBJECT';
+  expect(() => replay.restore(Snapshot.fromBytes(bytes))).toThrow(withCode(code));
+  expect(look()).toEqual(before);
+});
 
 test('a tween that has ended on a node that cannot be found is no obstacle to a save', async () => {
   const { replay, scene, run } = await startGame();

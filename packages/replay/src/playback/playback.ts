@@ -1,9 +1,11 @@
 import { log, type Scheduler, Signal, TickworkError, type TimeState } from '@tickwork/core';
 import { refuse, requireInteger } from '../checks.js';
 import type { ReplayCore } from '../registry.js';
+import type { Live } from '../state/snapshot.js';
 import { requireInputs } from './corrections.js';
 import { type Divergence, Player } from './player.js';
 import { RecordedInputs, Recording } from './recording.js';
+import { Survivors } from './survivors.js';
 import type { Timeline } from './timeline.js';
 import { type Cue, isTransitionTrack, Transitions } from './transitions.js';
 
@@ -19,6 +21,7 @@ export class Playback {
   readonly #timeline: Timeline;
   readonly #keyframeInterval: number;
   #player: Player | null = null;
+  #survivors: Survivors | null = null;
 
   constructor(core: ReplayCore, timeline: Timeline, keyframeInterval: number) {
     this.#core = core;
@@ -49,7 +52,10 @@ export class Playback {
     const wayBack = this.transitions.wayBack(inputs.firstStep, cues);
     const player = new Player(inputs, recording, this.#timeline.capture(time), this.#keyframeInterval, cues, wayBack);
     // A transition ends its nodes, and a seek may then have to find them anew.
-    if (cues.length > 0) player.start.toSave(call);
+    if (cues.length > 0) {
+      player.start.toSave(call);
+      this.#survivors = new Survivors(player.start.live as Live);
+    }
     this.#player = player;
     this.isPlaying = inputs.lastStep > inputs.firstStep;
     this.#check(player);
@@ -85,8 +91,10 @@ export class Playback {
         await player.transition;
       } else if (step < player.earliestStep) {
         this.#perform(player, player.wayBack, () => {
+          const { state } = this.#core;
+          const recalled = this.#survivors?.recall((target) => state.setUp?.image.find(target) !== undefined);
           this.#timeline.scheduler?.resimulate(
-            this.#timeline.prepareRestore(call, player.start, this.#core.requireTime(call), true),
+            this.#timeline.prepareRestore(call, player.start, this.#core.requireTime(call), true, recalled),
           );
           player.cuesDone = 0;
           this.isPlaying = true;
@@ -104,6 +112,8 @@ export class Playback {
     if (this.#player?.transition && this.#timeline.scheduler) this.#timeline.scheduler.waiting = false;
     this.#player?.dispose();
     this.#player = null;
+    this.#survivors?.dispose();
+    this.#survivors = null;
     this.isPlaying = false;
     this.transitions.release();
   }
@@ -140,8 +150,9 @@ export class Playback {
   #perform(player: Player, cue: Cue, then: () => void): void {
     const scheduler = this.#timeline.scheduler as Scheduler;
     const isWanted = (): boolean => this.#player === player;
+    const survivors = this.#survivors;
     const run = async (): Promise<void> => {
-      await this.transitions.perform(cue, isWanted);
+      await survivors?.follow(() => this.transitions.perform(cue, isWanted));
       if (!isWanted()) return;
       then();
       player.beginAgain(this.#timeline.capture(scheduler.time));

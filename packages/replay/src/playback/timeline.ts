@@ -1,6 +1,7 @@
 import { type Scheduler, TickworkError, type TimeState } from '@tickwork/core';
 import { type PoseBlends, restoreBlends, saveBlends } from '@tickwork/scene';
 import type { ReplayCore } from '../registry.js';
+import type { Acquaintance } from '../state/simulation-state.js';
 import type { Snapshot } from '../state/snapshot.js';
 
 /** Moves a simulation through time: back by snapshots, and forward by the scheduler's steps. */
@@ -43,9 +44,15 @@ export class Timeline {
     return snapshot;
   }
 
-  prepareRestore(call: string, snapshot: Snapshot, time: TimeState, isPlayback: boolean): () => void {
+  prepareRestore(
+    call: string,
+    snapshot: Snapshot,
+    time: TimeState,
+    isPlayback: boolean,
+    recalled?: Acquaintance,
+  ): () => void {
     const { state } = this.#core;
-    const restore = state.prepareRestore(call, snapshot, time, isPlayback);
+    const restore = state.prepareRestore(call, snapshot, time, isPlayback, recalled);
     const { moment = ++this.#momentCount, blends } = this.#notes.get(snapshot) ?? {};
     return () => {
       restore(() => {

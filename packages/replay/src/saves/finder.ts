@@ -27,7 +27,7 @@ export interface Surroundings {
   readonly directory: Directory;
   readonly parts: ReadonlyMap<string, StatePart>;
   /** The objects themselves, in the process that took the snapshot. */
-  readonly originals: readonly object[] | undefined;
+  readonly originals: readonly (object | undefined)[] | undefined;
   /** Gives the present state, if objects without ids may be matched by their order in it. */
   readonly present: (() => Image) | null;
 }
@@ -44,6 +44,8 @@ export class Finder {
   #given: readonly (object | undefined)[];
   #found: (object | null)[] = [];
   #claimed = new Set<object>();
+  /** Each of these is one reference's own, so no id may lead another to it. */
+  readonly #reserved: ReadonlySet<object | null | undefined>;
   #isChecking = false;
   readonly #spawned = new Map<number, SceneNode[]>();
   readonly #made: SceneNode[] = [];
@@ -59,6 +61,7 @@ export class Finder {
   ) {
     this.#match = save.migration?.matchSetUp(here.setUp) ?? here.setUp.match(save.data.setUp);
     this.#given = here.originals ?? [];
+    this.#reserved = new Set(this.#given.filter(Boolean));
   }
 
   /** Throws if something can be neither found nor made. It changes nothing. */
@@ -69,7 +72,7 @@ export class Finder {
     } catch (error) {
       const byOrder = this.here.present && this.#matchByOrder(this.here.present());
       if (!byOrder) throw error;
-      this.#given = byOrder;
+      this.#given = this.save.data.references.map((_, index) => this.#given[index] ?? byOrder[index]);
       this.find();
     }
     this.#isChecking = false;
@@ -144,6 +147,7 @@ export class Finder {
           break;
         }
         const candidate = this.#follow(id, mayMake);
+        if (reference.values && reference.kind !== 'resource' && this.#reserved.has(candidate)) continue;
         target =
           id[0] === 'disposed' ? (this.#given[index] ?? (candidate as object)) : this.#accept(reference, candidate);
       }

@@ -18,6 +18,13 @@ import { Walker } from './walker.js';
 
 const NO_NODES: readonly SceneNode[] = [];
 
+/** What the process that took a snapshot still knows of it. */
+export interface Acquaintance {
+  /** The object that each of its references stands for. */
+  readonly originals: readonly (object | undefined)[];
+  readonly arrivals: number;
+}
+
 function once<Value>(make: () => Value): () => Value {
   let value: Value | undefined;
   return () => {
@@ -92,20 +99,32 @@ export class SimulationState {
    * @param isPlayback Refuse parts of other versions, which would not go on exactly. Accept objects that cannot be
    * found, if the state now refers to a like list of them.
    */
-  prepareRestore(call: string, snapshot: Snapshot, time: TimeState, isPlayback: boolean): (onAccepted: () => void) => void {
+  prepareRestore(
+    call: string,
+    snapshot: Snapshot,
+    time: TimeState,
+    isPlayback: boolean,
+    recalled?: Acquaintance,
+  ): (onAccepted: () => void) => void {
     if (snapshot.fixedTimeStep !== time.fixedDeltaTime) {
       const problem = `it has steps of ${snapshot.fixedTimeStep} s, not ${time.fixedDeltaTime} s`;
       throw new TickworkError('SNAPSHOT_MISMATCH', `${call}: ${problem}. Set that fixedTimeStep.`);
     }
     const live = snapshot.live?.owner === this ? snapshot.live : null;
-    if (live && this.#isIntact(live.image)) { return (onAccepted) => { onAccepted(); this.#restoreOwn(call, live.image, snapshot.step); }; }
+    if (live && this.#isIntact(live.image)) {
+      return (onAccepted) => {
+        onAccepted();
+        this.#restoreOwn(call, live.image, snapshot.step);
+      };
+    }
 
     const save = snapshot.toSave(call);
     this.#requireParts(call, save, isPlayback);
     const setUp = this.setUp ?? this.markStart();
     const { directory, parts } = this;
+    const known = live ? { originals: live.describe().originals, arrivals: live.image.arrivals } : recalled;
     const present = isPlayback && !live ? () => this.#walk(false, !save.migration) : null;
-    const finder = new Finder(call, save, { setUp, directory, parts, originals: live?.describe().originals, present });
+    const finder = new Finder(call, save, { setUp, directory, parts, originals: known?.originals, present });
     finder.check();
     const load = (): Image => {
       // Spawners and constructors are the game's code, and may change anything before the file proves to be of no use.
@@ -126,11 +145,11 @@ export class SimulationState {
       const image = loaded ?? load();
       onAccepted();
       const stays = (node: SceneNode): boolean =>
-        live ? nodeState.arrivalOf(node) <= live.image.arrivals : finder.isBystander(node);
+        known ? nodeState.arrivalOf(node) <= known.arrivals : finder.isBystander(node);
       finder.discardMade((node) => image.indexOf(node) >= 0);
       this.#restore(call, image, snapshot.step, {
         isFresh: true,
-        isNew: (node) => !live && finder.isNew(node),
+        isNew: (node) => !known && finder.isNew(node),
         findNewer: () => this.#findNewer(image, stays, !save.migration),
         blame: live ? undefined : (name, cause) => blameFile(call, name, cause),
       });
