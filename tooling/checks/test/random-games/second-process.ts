@@ -1,0 +1,40 @@
+// Sets each game up, loads what the first process wrote, and tells what it then sees.
+import { Recording, Snapshot } from '@tickwork/replay';
+import { createGame, STEPS, SWAP_STEP } from './game.js';
+
+async function withGame(seed, work) {
+  const game = await createGame(seed);
+  try {
+    return await work(game);
+  } finally {
+    game.app.disposeAll();
+  }
+}
+
+async function answer({ seed, saves, inputs, recording }) {
+  const loaded = [];
+  for (const bytes of saves) {
+    await withGame(seed, ({ replay, look }) => {
+      replay.restore(Snapshot.fromBytes(bytes));
+      loaded.push([replay.step, look()]);
+      replay.resimulate({ to: SWAP_STEP, inputs: (step) => inputs[step] });
+      loaded.push([SWAP_STEP, look()]);
+    });
+  }
+  if (!recording) return { loaded, divergence: null };
+  return withGame(seed, async ({ replay, look }) => {
+    replay.play(Recording.fromBytes(recording));
+    for (const step of [STEPS, 40]) {
+      await replay.seekAsync(step);
+      loaded.push([step, look()]);
+    }
+    return { loaded, divergence: replay.divergence };
+  });
+}
+
+process.on('message', (question) =>
+  answer(question).then(
+    (reply) => process.send(reply),
+    (error) => process.send({ error: error.stack }),
+  ),
+);

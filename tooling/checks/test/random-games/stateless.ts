@@ -1,0 +1,17 @@
+/** Public classes that the random games leave out, by the reason why no snapshot needs to hold them. */
+export const STATELESS = {
+  'They run the program':
+    'Application DestroyScope EventEmitter PluginHost Scheduler Signal SystemRegistry TickList DRef DWeakRef',
+  'They are values or results, which no later step changes':
+    'TickworkError AssetError JsonValue QueryHit QueryHit2D HitBase Checksum RecordedInputs Recording Snapshot Schema Property',
+  'They are assets, or load them':
+    'AssetManager Model AnimationClip AnimationSet AudioClip FlipBook Font SpriteAtlas SpriteFrame Tile Tileset ' +
+    'DataBuffer Primitive Texture TextureImage',
+  'They draw, sound or measure, by the frame':
+    'DeviceRenderer WebGL2Renderer WebGPURenderer HeadlessRenderer ThumbnailRenderer FrameBuffer MeshDeformer Skeleton ' +
+    'AudioBus AudioMixer Sound LeakFinder StatsOverlay DebugMeshBase PhysicsDebugMesh PhysicsDebugMesh2D',
+  'They turn devices into input, or follow them by the frame':
+    'InputPlayer NodeEvents TouchControls OrbitControls OrbitSettings',
+  'They need a page or a file, and add only schema properties to a class that is in the games':
+    'Text TileMap ObjectLayer Environment ShaderMaterial',
+};
