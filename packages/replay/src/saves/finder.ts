@@ -111,6 +111,8 @@ export class Finder {
 
   /** What an object held when it was made. */
   birthOf(target: object): Contents | undefined {
+    // The very object that was saved has no new fields, whatever it held when a later start was marked.
+    if (this.#reserved.has(target)) return { ...readContents(target, null, false), values: [] };
     return this.here.setUp.image.find(target) ?? this.here.directory.births.get(target);
   }
 

@@ -193,6 +193,9 @@ export class AnimatedSprite extends Sprite {
     this.#loops = run.loops;
     this.#seat.moveTo(null, 'inSteps');
     Object.assign(this, { paused, speed, time, clock });
+    // One that was told to loop at its end has yet to wrap round.
+    this.#time = time;
+    if (book !== null) this.frame = book.frames[book.indexAt(time)];
     this.#isFinished = run.isFinished;
   }
 

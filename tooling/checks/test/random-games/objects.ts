@@ -1,6 +1,7 @@
 import { ParticleEmitter } from '@tickwork/particles';
 import { Random } from '@tickwork/replay';
 import * as engine from '@tickwork/scene';
+import { Behaviour } from '@tickwork/scene-files';
 import { placeOf, varyProperties } from './looking.js';
 
 const { defineService, NodePool, SceneNode } = engine;
@@ -145,6 +146,27 @@ export function nodes({ replay, random, scene }) {
     ],
     look: () => yard.findAll(() => true).map((node) => [placeOf(node), node.dents, node.userData]),
     uses: [yard, scene, scene.poses, ...pools],
+  };
+}
+
+export function behaviourNodes({ replay, random, scene }) {
+  class Drift extends Behaviour {
+    age = 0;
+    fixedUpdate() {
+      this.parent.setPosition(++this.age, 0, 0);
+    }
+  }
+  const build = () => new SceneNode().add(new Drift()).parent;
+  const spawn = replay.createSpawner('raft', build);
+  const drifts = [scene.add(build()).firstChild];
+  replay.addObject('drifts', drifts);
+  return {
+    moves: [
+      () => drifts.push(scene.add(spawn()).firstChild),
+      () => drifts.length > 2 && drifts.shift().parent.removeFromParent(),
+    ],
+    look: () => drifts.map(({ age, parent }) => [age, placeOf(parent)]),
+    uses: drifts,
   };
 }
 

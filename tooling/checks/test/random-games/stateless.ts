@@ -3,15 +3,18 @@ export const STATELESS = {
   'They run the program':
     'Application DestroyScope EventEmitter PluginHost Scheduler Signal SystemRegistry TickList DRef DWeakRef',
   'They are values or results, which no later step changes':
-    'TickworkError AssetError JsonValue QueryHit QueryHit2D HitBase Checksum RecordedInputs Recording Snapshot Schema Property',
+    'TickworkError AssetError JsonValue QueryHit QueryHit2D HitBase Checksum RecordedInputs Recording Snapshot',
+  'They describe classes':
+    'Schema Property VectorProperty ColorProperty ListProperty RecordProperty DictionaryProperty DataProperty ' +
+    'NumberProperty BooleanProperty StringProperty ChoiceProperty ReferenceProperty',
   'They are assets, or load them':
     'AssetManager Model AnimationClip AnimationSet AudioClip FlipBook Font SpriteAtlas SpriteFrame Tile Tileset ' +
-    'DataBuffer Primitive Texture TextureImage',
+    'DataBuffer Primitive Texture TextureImage SceneFile',
   'They draw, sound or measure, by the frame':
     'DeviceRenderer WebGL2Renderer WebGPURenderer HeadlessRenderer ThumbnailRenderer FrameBuffer MeshDeformer Skeleton ' +
-    'AudioBus AudioMixer Sound LeakFinder StatsOverlay DebugMeshBase PhysicsDebugMesh PhysicsDebugMesh2D',
+    'AudioBus AudioMixer Sound SoundSource LeakFinder StatsOverlay DebugMeshBase PhysicsDebugMesh PhysicsDebugMesh2D',
   'They turn devices into input, or follow them by the frame':
-    'InputPlayer NodeEvents TouchControls OrbitControls OrbitSettings',
+    'NodeEvents TouchControls OrbitControls OrbitSettings',
   'They need a page or a file, and add only schema properties to a class that is in the games':
-    'Text TileMap ObjectLayer Environment ShaderMaterial',
+    'Text TileMap ObjectLayer Environment ShaderMaterial PostEffect',
 };
