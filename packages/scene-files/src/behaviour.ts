@@ -15,7 +15,11 @@ export abstract class Behaviour extends SceneNode {
     this.onEnter.add(() => {
       scene = this.scene;
       // At once, or the step in which it first runs would depend on the frame rate.
-      system = { name: this.name || (this.constructor as typeof Behaviour).schema.name, order: this.order, entersAtOnce: true };
+      system = {
+        name: this.name || (this.constructor as typeof Behaviour).schema.name,
+        order: this.order,
+        entersAtOnce: true,
+      };
       if (this.fixedUpdate) system.fixedUpdate = (time) => this.fixedUpdate?.(time);
       if (this.update) system.update = (time) => this.update?.(time);
       if (scene?.disposed === false && (this.fixedUpdate || this.update)) scene.systems.add(system);

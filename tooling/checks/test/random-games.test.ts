@@ -82,7 +82,7 @@ test.each(SEEDS)('game %i is the same after rollbacks, and in a second process',
       expectStep(look(), earlier, `back from a wrong step ${now}`);
       replay.resimulate({ to: now, inputs: (each) => inputs[each] });
       expectStep(look(), now, `run again from ${earlier}`);
-    } else if (!isRecorded && dice.chance(0.2)) {
+    } else if (!isRecorded && dice.next() < 0.2) {
       for (const target of [earlier, now]) {
         replay.restore(snapshots[target]);
         expectStep(look(), target, `restored between ${earlier} and ${now}`);

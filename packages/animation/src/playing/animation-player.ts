@@ -8,9 +8,10 @@ import type { AnimationClip, ClipEvent } from '../clips/animation-clip.js';
 import { AnimationSet, type ClipReference } from '../clips/animation-set.js';
 import type { TrackTarget } from '../clips/track.js';
 import { $reinstate } from '../keys.js';
-import { checkers, revivers } from '../timing/fixed-state.js';
+import { checkers, FixedState, revivers } from '../timing/fixed-state.js';
 import { Step } from '../timing/step.js';
 import { type AnimationClock, requireClock, Ticker } from '../timing/ticker.js';
+import { TweenedValues } from '../tweens/tweened-values.js';
 import type { AnimatedNode } from './animated-node.js';
 import { AnimationLayer, type AnimationLayerOptions } from './animation-layer.js';
 import type { Sink } from './binding.js';
@@ -46,6 +47,7 @@ export class AnimationPlayer extends Disposable {
   static readonly stateless = true;
 
   static {
+    FixedState.createTweened = () => new TweenedValues();
     revivers.player = ({ isRootsOwn }: SavedPlayer, root) =>
       (isRootsOwn && (root as { animation?: AnimationPlayer }).animation) ||
       new AnimationPlayer(root, { clock: 'fixed' });
@@ -89,7 +91,6 @@ export class AnimationPlayer extends Disposable {
   /** Whether it was made by set-up or a spawner, which another process repeats, and not by a step on a live node. */
   readonly #isFromSetUp: boolean;
   #speed = 1;
-  #wasRevived = false;
   /** Whether playbacks have reached an end that listeners are yet to hear of, until which they must stay. */
   #isAdvancing = false;
 
@@ -322,8 +323,8 @@ export class AnimationPlayer extends Disposable {
   }
 
   /** @internal It is disposed only if it had been by that step, since the game may still use it. */
-  abandonRun(step: number): void {
-    if (this.#wasRevived && step >= this.ticker.joinStep) this.dispose();
+  abandonRun(_step: number, hasEnded: boolean): void {
+    if (hasEnded) this.dispose();
     if (this.disposed) return;
     const { entry } = this.ticker;
     const base = { self: null, name: 'base', additive: false, mask: null, ramp: [1, 1, 0], playbacks: [] };
@@ -346,6 +347,7 @@ export class AnimationPlayer extends Disposable {
   protected override onDispose(): void {
     // A restore may want it back with its listeners.
     const mayReturn = this.ticker.listedIn !== null && !this.root.disposed;
+    if (mayReturn) this.#leavePose(this.ticker.listedIn as FixedState);
     this.ticker.dispose();
     for (const layer of this.layers) for (const playback of layer.playbacks) layer.drop(playback);
     this.mixers.clear();
@@ -355,9 +357,24 @@ export class AnimationPlayer extends Disposable {
     release(this.clips);
   }
 
+  /** The pose stays in snapshots, as what a tween has moved does, so that a restore can undo it or bring it back. */
+  #leavePose(state: FixedState): void {
+    state.tweened ??= new TweenedValues();
+    if (state.ended.add(this.root).size % 64 === 0) state.pruneEnded();
+    for (const { pose } of this.mixers.all) {
+      const nodes = [...(pose?.nodes ?? [])].filter((node) => !node.disposed);
+      const shown = nodes.map((node) => [node.getPosition(), node.getRotation(), node.getScale()]);
+      pose?.restore();
+      for (const [at, node] of nodes.entries()) {
+        for (const [index, name] of ['position', 'rotation', 'scale'].entries()) {
+          (state.tweened as TweenedValues).note(node, name).writeValue([...shown[at][index]]);
+        }
+      }
+    }
+  }
+
   #revive(): void {
     revive(this);
-    this.#wasRevived = true;
     retain(this.clips);
     this.root.scope.track(this);
     if (this.isRootsOwn) (this.root as AnimatedNode)[$reinstate](this);

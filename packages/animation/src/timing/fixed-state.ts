@@ -26,7 +26,7 @@ export interface FixedAnimation<Run extends SavedRun = SavedRun> {
   unloadRun(): void;
   loadRun(run: Run): void;
   /** Follows a restore to a moment before it was on the fixed clock of this scene. */
-  abandonRun(step: number): void;
+  abandonRun(step: number, hasEnded: boolean): void;
 }
 
 /** By kind, how to make an animation that this process lacks. Each class adds its own, so a program carries only those. */
@@ -44,6 +44,7 @@ export const keepInProcess: Keep = (target) => ({ target });
 interface Saved {
   runs: SavedRun[];
   tweened: unknown;
+  ended?: Kept<SceneNode>[];
 }
 
 export class FixedState implements ServiceState<Saved> {
@@ -51,6 +52,8 @@ export class FixedState implements ServiceState<Saved> {
   readonly members: Set<FixedAnimation> = new Set();
   /** What tweens have moved, from the first tween on. */
   tweened: ServiceState | null = null;
+  /** The roots whose players were disposed, so that another process ends those that its set-up made. */
+  ended: Set<SceneNode> = new Set();
   /** Set by the tweens' module. */
   static createTweened: (() => ServiceState) | null = null;
 
@@ -67,7 +70,13 @@ export class FixedState implements ServiceState<Saved> {
       const run = member.saveRun(owner.inScene ? keep : keepWeakly);
       return { ...run, self: new WeakRef(member), owner: owner.inScene ? owner : new WeakRef(owner) };
     });
-    return { runs, tweened: this.tweened?.save(keep) ?? null };
+    const ended = this.pruneEnded().map((root) => new WeakRef(root));
+    return { runs, tweened: this.tweened?.save(keep) ?? null, ...(ended.length > 0 && { ended }) };
+  }
+
+  pruneEnded(): SceneNode[] {
+    for (const root of this.ended) if (root.disposed) this.ended.delete(root);
+    return [...this.ended];
   }
 
   held(): object[] {
@@ -93,8 +102,11 @@ export class FixedState implements ServiceState<Saved> {
     const found = this.#find(saved?.runs ?? []);
     const kept = new Set(found.map(({ member }) => member));
     if (saved?.tweened) this.tweened ??= FixedState.createTweened?.() ?? null;
+    const ended = new Set(saved?.ended?.flatMap((root) => keptObject(root) ?? []));
     const work = [
-      ...[...this.members].filter((member) => !kept.has(member)).map((member) => () => member.abandonRun(step)),
+      ...[...this.members]
+        .filter((member) => !kept.has(member))
+        .map((member) => () => member.abandonRun(step, ended.has(member.ticker?.owner as SceneNode))),
       () => this.tweened?.load(saved?.tweened ?? null, step),
       ...found.map(({ run, owner, member }) => () => {
         const loaded = member ?? revivers[run.kind](run as never, owner);
@@ -102,7 +114,11 @@ export class FixedState implements ServiceState<Saved> {
         loaded?.ticker?.takeLastTurn(this);
       }),
     ];
-    attemptEach(work, (task) => task());
+    try {
+      attemptEach(work, (task) => task());
+    } finally {
+      this.ended = ended;
+    }
   }
 
   hash(checksum: { add(value: unknown): void }): void {

@@ -28,8 +28,6 @@ export class Ticker implements Tickable<Step> {
   readonly owner: SceneNode;
   /** The fixed step in which it was made; 0 for none. */
   readonly birthStep: number = running.fixedStep?.simulationStep ?? 0;
-  /** The fixed step in which it last came onto the fixed clock. */
-  joinStep: number = this.birthStep;
   /** How it was when it came onto a scene's fixed clock; null if it was made there. */
   entry: { run: SavedRun; clock: AnimationClock } | null = null;
   /** The snapshots' list that it is on. */
@@ -124,7 +122,6 @@ export class Ticker implements Tickable<Step> {
     const isNew = state !== null && this.#isMade && (!this.#wasListed || formerClock !== 'fixed');
     this.#wasListed ||= state !== null;
     if (!isNew) return;
-    this.joinStep = running.fixedStep?.simulationStep ?? this.joinStep;
     this.entry = { run: { ...this.#animation.saveRun(keepInProcess), self: null, owner: null }, clock: formerClock };
   }
 }

@@ -23,7 +23,9 @@ export class Survivors {
     );
     this.#arrivals = image.arrivals;
     this.#others = new Set(image.held.filter((target) => kindOf(target) === 'opaque'));
-    this.#counted = [...this.#others].flatMap((target) => target instanceof Disposable && !target.disposed && referenceCount(target) > 0 ? retain(target) : []);
+    this.#counted = [...this.#others].flatMap((target) =>
+      target instanceof Disposable && !target.disposed && referenceCount(target) > 0 ? retain(target) : [],
+    );
     for (const { node, parent, isWeak } of image.places) {
       if (!isWeak && !(node instanceof Scene)) this.#nodes.set(retain(node), parent);
     }
@@ -48,7 +50,9 @@ export class Survivors {
   /** @param isState Whether an object is state now, once the level has been opened again. */
   recall(isState: (target: object) => boolean): Acquaintance {
     const lasts = (target?: object): boolean =>
-      target instanceof SceneNode ? this.#nodes.has(target) : target !== undefined && (this.#others.has(target) || isState(target));
+      target instanceof SceneNode
+        ? this.#nodes.has(target)
+        : target !== undefined && (this.#others.has(target) || isState(target));
     const originals = this.#originals.map((weak) => (lasts(weak?.deref()) ? weak?.deref() : undefined));
     return { originals, arrivals: this.#arrivals };
   }

@@ -62,13 +62,18 @@ export function players({ replay, random, scene }) {
   const lid = new AnimationPlayer(chest, { clips, clock: 'fixed' });
   lid.onLoop.add(() => tally.hits++);
   const playback = lid.play('jump');
-  const any = () => random.pick([lid.disposed ? hero.animation : lid, ...[hero, ...tally.extras].map((node) => node.animation)]);
+  const any = () =>
+    random.pick([lid.disposed ? hero.animation : lid, ...[hero, ...tally.extras].map((node) => node.animation)]);
   const clip = () => random.pick(['walk', 'jump']);
   return {
     moves: [
       () => any().play(clip(), { fadeIn: 0.1, loop: random.pick([true, false, 'clamp']) }),
       () => any().blend(clip(), { weight: 0.5, onFinished, loop: 'ping-pong', repetitions: 2 }),
-      () => any().addLayer({ additive: random.chance(0.5) }).fadeTo(0.3, 0.2).play(clip()),
+      () =>
+        any()
+          .addLayer({ additive: random.chance(0.5) })
+          .fadeTo(0.3, 0.2)
+          .play(clip()),
       () => {
         const player = any();
         player.removeLayer(player.layers.at(-1));

@@ -9,7 +9,10 @@ function tumble(name, { replay, random, scene }, world, { box, ball, floor, vect
   const ground = world.addBody(place(0, -0.5), { type: 'fixed', collider: floor });
   const lift = world.addBody(place(3, 0.2), { type: 'kinematic', collider: box });
   const gate = world.addBody(place(0, 0.5), { type: 'fixed', sensor: true, collider: box });
-  const hero = world.addCharacter(place(-2, 1), name === 'flat' ? { width: 0.5, height: 1 } : { radius: 0.3, height: 1 });
+  const hero = world.addCharacter(
+    place(-2, 1),
+    name === 'flat' ? { width: 0.5, height: 1 } : { radius: 0.3, height: 1 },
+  );
   const state = { nodes: [], shots: [], trail: 0, joints: 0 };
   replay.addObject(name === 'flat' ? 'flat things' : 'solid things', state);
   const note = (event) => () => (state.trail = (state.trail * 31 + event) % 1_000_003);
@@ -42,7 +45,8 @@ function tumble(name, { replay, random, scene }, world, { box, ball, floor, vect
     () => any().node.firstChild.setPosition(0, random.next(), 0),
     () => {
       const [one, other] = [any(), any()];
-      if (one !== other) world.addJoint(one, other, { length: 2, ...random.pick([{ type: 'rope' }, { type: 'spring', stiffness: 5 }]) });
+      if (one !== other)
+        world.addJoint(one, other, { length: 2, ...random.pick([{ type: 'rope' }, { type: 'spring', stiffness: 5 }]) });
     },
     () => joint.setMotor({ velocity: random.range(-2, 2) }),
     () => lift.node.setPosition(3, random.range(0.1, 0.3), 0),
@@ -81,7 +85,14 @@ export async function flatBodies(game) {
   const feature = tumble('flat', game, world, {
     box: { type: 'box', width: 1, height: 1 },
     ball: { type: 'circle', radius: 0.4 },
-    floor: { type: 'tiles', cells: new Uint8Array(32).fill(1), columns: 16, tileWidth: 1, tileHeight: 0.5, position: [-8, 0.5] },
+    floor: {
+      type: 'tiles',
+      cells: new Uint8Array(32).fill(1),
+      columns: 16,
+      tileWidth: 1,
+      tileHeight: 0.5,
+      position: [-8, 0.5],
+    },
     vector: (x, y) => [x, y],
   });
   const [, ground] = feature.uses;

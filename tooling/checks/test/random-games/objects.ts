@@ -75,7 +75,12 @@ export function instances({ replay, random }) {
       () => any().ledger.note(random.next()),
       () => army.purse.earn(1),
     ],
-    look: () => unfold([army.purse.saveState(), army.units, army.units.map(({ ledger, dice }) => [ledger.saveState(), dice.save()])]),
+    look: () =>
+      unfold([
+        army.purse.saveState(),
+        army.units,
+        army.units.map(({ ledger, dice }) => [ledger.saveState(), dice.save()]),
+      ]),
   };
 }
 
@@ -113,7 +118,9 @@ export function nodes({ replay, random, scene }) {
   }
   const yard = scene.add(new SceneNode({ name: 'yard' }));
   const spawn = replay.createSpawner('crate', (name) => new Crate({ name }));
-  const pools = [replay.createPool('saved', () => new Crate()), new NodePool(() => new Crate())].map((pool) => scene.keep(pool));
+  const pools = [replay.createPool('saved', () => new Crate()), new NodePool(() => new Crate())].map((pool) =>
+    scene.keep(pool),
+  );
   const state = { yard, crates: [yard.add(new Crate({ name: 'first' }))], lent: [[], []], pools };
   replay.addObject('crates', state);
   const any = () => random.pick(state.crates);

@@ -7,7 +7,9 @@ const createFrames = (scene) =>
 
 export function flipBooks({ replay, random, scene }) {
   const frames = createFrames(scene);
-  const books = [0, 4, 8].map((first) => new FlipBook(frames.slice(first, first + 4), { framesPerSecond: 25, loop: first > 0 }));
+  const books = [0, 4, 8].map(
+    (first) => new FlipBook(frames.slice(first, first + 4), { framesPerSecond: 25, loop: first > 0 }),
+  );
   const show = { ends: 0, puffs: [] };
   replay.addObject('show', show);
   const build = () => {
@@ -26,7 +28,10 @@ export function flipBooks({ replay, random, scene }) {
       () => show.puffs.push(scene.add(puffs.acquire()).play(books[0], { restart: true })),
       () => show.puffs.length > 0 && puffs.release(show.puffs.shift()),
     ],
-    look: () => [show.ends, [fox, ...show.puffs].map(({ frame, time, playing }) => [frames.indexOf(frame), time, playing])],
+    look: () => [
+      show.ends,
+      [fox, ...show.puffs].map(({ frame, time, playing }) => [frames.indexOf(frame), time, playing]),
+    ],
     uses: [fox],
   };
 }
@@ -44,11 +49,17 @@ export function tileEdits({ replay, random, scene }) {
     random.pick(layers).setTile(random.integer(0, 3), random.integer(-1, 1), tile, { flipX: random.chance(0.5) });
   const read = (layer) => {
     const cells = [];
-    layer.forEachTile((tile, column, row) => cells.push([column, row, tiles.indexOf(tile), layer.getFlips(column, row).flipX]));
+    layer.forEachTile((tile, column, row) =>
+      cells.push([column, row, tiles.indexOf(tile), layer.getFlips(column, row).flipX]),
+    );
     return [placeOf(layer), cells];
   };
   return {
-    moves: [() => edit(random.pick(tiles)), () => edit(null), () => layers.length < 3 && layers.push(scene.add(spawn()))],
+    moves: [
+      () => edit(random.pick(tiles)),
+      () => edit(null),
+      () => layers.length < 3 && layers.push(scene.add(spawn())),
+    ],
     look: () => layers.map(read),
     uses: layers,
   };

@@ -13,8 +13,7 @@ export const STATELESS = {
   'They draw, sound or measure, by the frame':
     'DeviceRenderer WebGL2Renderer WebGPURenderer HeadlessRenderer ThumbnailRenderer FrameBuffer MeshDeformer Skeleton ' +
     'AudioBus AudioMixer Sound SoundSource LeakFinder StatsOverlay DebugMeshBase PhysicsDebugMesh PhysicsDebugMesh2D',
-  'They turn devices into input, or follow them by the frame':
-    'NodeEvents TouchControls OrbitControls OrbitSettings',
+  'They turn devices into input, or follow them by the frame': 'NodeEvents TouchControls OrbitControls OrbitSettings',
   'They need a page or a file, and add only schema properties to a class that is in the games':
     'Text TileMap ObjectLayer Environment ShaderMaterial PostEffect',
 };
