@@ -57,6 +57,9 @@ export class FixedState implements ServiceState<Saved> {
   /** Set by the tweens' module. */
   static createTweened: (() => ServiceState) | null = null;
 
+  /** Those of the file that was checked last which are in no scene yet, as on a node that it has just had spawned. */
+  #newcomers: FixedAnimation[] = [];
+
   get isEmpty(): boolean {
     for (const member of this.members) if (isInScene(member) && member.describeRun() !== null) return false;
     return true;
@@ -84,7 +87,9 @@ export class FixedState implements ServiceState<Saved> {
   }
 
   check({ runs }: Saved): void {
-    for (const { run, owner, member } of this.#find(runs)) {
+    const found = this.#find(runs);
+    this.#newcomers = found.flatMap(({ member }) => (member && !this.members.has(member) ? member : []));
+    for (const { run, owner, member } of found) {
       if (!Object.hasOwn(revivers, run.kind)) {
         const problem = `the node "${owner.name}" has a ${run.kind}, and this program has none`;
         throw new TickworkError('SNAPSHOT_MISMATCH', `${problem}. Import the code that makes one.`);
@@ -94,7 +99,7 @@ export class FixedState implements ServiceState<Saved> {
   }
 
   unload(): void {
-    attemptEach([...this.members], (member) => member.unloadRun());
+    attemptEach([...this.members, ...this.#newcomers.splice(0)], (member) => member.unloadRun());
     this.tweened?.unload?.();
   }
 

@@ -16,6 +16,8 @@ export function createServicesPart(scene: Scene, time: TimeState): StatePart<Map
     }
     return states.sort(byName);
   };
+  /** Those that the last file names, some of which may not be in the scene yet. */
+  let checked: (ServiceState | undefined)[] = [];
   return {
     get isEmpty(): boolean {
       return list().every(([, state]) => state.isEmpty);
@@ -28,6 +30,7 @@ export function createServicesPart(scene: Scene, time: TimeState): StatePart<Map
       ),
     held: () => list().flatMap(([, state]) => [...(state.held?.() ?? [])]),
     check(saved): void {
+      checked = [];
       for (const [name, value] of saved) {
         const kind = serviceKinds.get(name);
         if (!kind)
@@ -35,11 +38,13 @@ export function createServicesPart(scene: Scene, time: TimeState): StatePart<Map
             'SNAPSHOT_MISMATCH',
             `it has the service "${name}". Import the code that defines that.`,
           );
-        kind.prepare(scene).state?.check?.(value);
+        const { state } = kind.prepare(scene);
+        state?.check?.(value);
+        checked.push(state);
       }
     },
     unload(): void {
-      for (const [, state] of list()) state.unload?.();
+      for (const state of new Set([...list().map(([, each]) => each), ...checked.splice(0)])) state?.unload?.();
     },
     load(saved): void {
       for (const name of saved.keys()) serviceKinds.get(name)?.of(scene);

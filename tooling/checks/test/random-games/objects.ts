@@ -156,7 +156,7 @@ export function nodes({ replay, random, scene }) {
   };
 }
 
-export function behaviourNodes({ replay, random, scene }) {
+export function behaviourNodes({ replay, scene }) {
   class Drift extends Behaviour {
     age = 0;
     fixedUpdate() {
@@ -178,7 +178,8 @@ export function behaviourNodes({ replay, random, scene }) {
 }
 
 export function looks(game) {
-  const make = (names) => names.split(' ').map((name) => new engine[name]());
+  const classes = { ...engine };
+  const make = (names) => names.split(' ').map((name) => new classes[name]());
   const materials = make('UnlitMaterial PbrMaterial PhysicalMaterial SpecularGlossinessMaterial');
   const shown = [
     ...make('AmbientLight DirectionalLight PointLight SpotLight PerspectiveCamera OrthographicCamera ScreenCamera'),
