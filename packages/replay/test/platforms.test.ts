@@ -141,3 +141,23 @@ test.each([30, 144])('at %d Hz a turntable keeps its load where it stands', asyn
   run(3.2, () => 1 / rate);
   expectNear([crate.node.x, crate.node.z, hero.node.x, hero.node.z], [0, -1, 0, 1], 0.02);
 });
+
+test.each([
+  ['in update', '10 Hz'],
+  ['in update', 'uneven frames'],
+  ['between frames', 'uneven frames'],
+  ['between frames', 'hitches'],
+])('moved %s at %s, nearly as hard as friction allows, it keeps its load', async (when, frames) => {
+  const { app, raft, crate } = await createRaft();
+  const frameTime = FRAMES[frames] ?? (() => 0.1);
+  let time = 0;
+  // At 10 Hz the scheduler drops a sixth of the steps, so the same move is that much harder.
+  const move = () => raft.setPosition((frames === '10 Hz' ? 5.5 : 7.5) * ease(time), 0, 0);
+  if (when === 'in update') app.on('update', move);
+  for (let frame = 0; time < 3.6; frame++) {
+    time += frameTime(frame);
+    if (when === 'between frames') move();
+    app.step(frameTime(frame));
+  }
+  expectNear(crate.node.x - raft.x, 1, 0.03);
+});

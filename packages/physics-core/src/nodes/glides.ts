@@ -12,9 +12,13 @@ import { Pose } from './pose.js';
 export interface Glide {
   pose: number[];
   target: number[];
-  /** How fast the node moved in its last frame, and in the one before. */
-  speed: number[];
+  /** How far the node moved in its last frame, and in how many seconds. A move between frames takes the next one's. */
+  move: number[];
+  duration: number | null;
+  /** How it moved in the frame before. */
   earlierSpeed: number[];
+  earlierAcceleration: number[];
+  earlierDuration: number;
   /** How many seconds the node is ahead. It is negative when a long frame has let the body pass it. */
   lead: number;
   /** How many of those seconds it makes up in a second. */
@@ -24,6 +28,8 @@ export interface Glide {
 /** In seconds: the most that one frame counts for, and about how long it takes to get back to the usual lead. */
 const LONGEST_FRAME = 0.25;
 const RECOVERY = 1;
+/** In seconds, how long the pace takes to change. A jolt would shake the load. */
+const EASING = RECOVERY / 4;
 /** Times that differ by less than this many seconds differ by rounding. */
 const ROUNDING = 1e-8;
 
@@ -36,9 +42,23 @@ function aim(solver: Solver, body: BodyRecord, pose: number[]): void {
   solver.aim(body, aimed);
 }
 
-/** The part of two speeds on which they agree, so that a single jump is never taken for a motion that goes on. */
+/** The part of two rates on which they agree, so that a single jump is never taken for a motion that goes on. */
 const agreed = (one: number, another: number): number =>
   Math.max(0, Math.min(one, another)) + Math.min(0, Math.max(one, another));
+
+const speedOf = ({ move, duration }: Glide, part: number): number => (duration ? move[part] / duration : 0);
+
+function accelerationOf(glide: Glide, part: number): number {
+  const between = ((glide.duration ?? 0) + glide.earlierDuration) / 2;
+  return between > 0 ? (speedOf(glide, part) - glide.earlierSpeed[part]) / between : 0;
+}
+
+/** Gives the last move its time, if it has none yet. */
+function setDuration(glide: Glide, seconds: number): void {
+  if (glide.duration !== null) return;
+  glide.duration = seconds;
+  glide.lead += Math.min(seconds, LONGEST_FRAME);
+}
 
 /** Between steps the solver's target for each of these bodies is its node, as for any kinematic body. */
 export class Glides {
@@ -64,13 +84,13 @@ export class Glides {
     const time = running.fixedStep ? null : this.#time;
     if (time && (!body.state.glide || this.#frames.get(body) !== time.frame)) this.#beginFrame(body, from, time);
     if (!body.state.glide) return;
-    const { pose, target, speed } = body.state.glide;
+    const { pose, target, move } = body.state.glide;
     const sign = quat.dot(to.rotation, target.slice(3)) < 0 ? -1 : 1;
     for (let part = 0; part < POSE_LENGTH; part++) {
       const value = part < 3 ? to.position[part] : sign * to.rotation[part - 3];
       // A move that a fixed step makes is for that step.
       if (!time) pose[part] += value - target[part];
-      else if (time.deltaTime > 0) speed[part] += (value - target[part]) / time.deltaTime;
+      else move[part] += value - target[part];
       target[part] = value;
     }
   }
@@ -83,6 +103,7 @@ export class Glides {
       const { glide, settings } = body.state;
       const follows = glide && body.isPresent && settings.type === 'kinematic' && !body.movesItself;
       const isMoving = this.#time !== null && this.#time.frame - frame <= 1;
+      if (follows) setDuration(glide, this.#time?.deltaTime ?? deltaTime);
       if (follows && advance(glide, deltaTime, isMoving)) {
         aim(solver, body, glide.pose);
         this.#diverted.push(body);
@@ -101,40 +122,54 @@ export class Glides {
 
   #beginFrame(body: BodyRecord, from: Pose, time: TimeState): void {
     const { state } = body;
-    const duration = Math.min(time.deltaTime, LONGEST_FRAME);
-    // With this lead, the steps of one more such frame end just short of the node.
-    const usual = duration + time.interpolationAlpha * time.fixedDeltaTime;
+    // With this lead and a frame's, the steps of one more such frame end just short of the node.
+    const usual = time.interpolationAlpha * time.fixedDeltaTime;
     if (state.glide) {
       const { glide } = state;
-      glide.earlierSpeed = this.#frames.get(body) === time.frame - 1 ? glide.speed : still();
-      glide.speed = still();
-      glide.lead += duration;
+      setDuration(glide, time.deltaTime);
+      const goesOn = this.#frames.get(body) === time.frame - 1;
+      for (let part = 0; part < POSE_LENGTH; part++) {
+        glide.earlierAcceleration[part] = goesOn ? accelerationOf(glide, part) : 0;
+        glide.earlierSpeed[part] = goesOn ? speedOf(glide, part) : 0;
+        glide.move[part] = 0;
+      }
+      glide.earlierDuration = glide.duration ?? 0;
+      glide.duration = null;
       const excess = glide.lead - usual;
-      glide.pace = 1 + (excess < 0 ? excess : Math.max(0, excess - time.fixedDeltaTime)) / RECOVERY;
+      const pace = 1 + (excess < 0 ? excess : Math.max(0, excess - time.fixedDeltaTime)) / RECOVERY;
+      glide.pace += (pace - glide.pace) * Math.min(time.deltaTime / EASING, 1);
     } else {
       const pose = [...from.position, ...from.rotation];
-      // A move between frames took no known time, unless more follow.
+      const earlier = { earlierSpeed: still(), earlierAcceleration: still(), earlierDuration: 0 };
+      // A lone move between frames is done within the next.
       const lead = running.frame ? usual : 0;
-      state.glide = { pose, target: [...pose], speed: still(), earlierSpeed: still(), lead, pace: 1 };
+      state.glide = { pose, target: [...pose], move: still(), duration: null, ...earlier, lead, pace: 1 };
     }
+    if (running.frame) setDuration(state.glide, time.deltaTime);
     this.#frames.set(body, time.frame);
   }
 }
 
 /** Moves a glide on by a step. Returns whether that ends anywhere but at its target. */
 function advance(glide: Glide, deltaTime: number, isMoving: boolean): boolean {
-  const { pose, target, speed, earlierSpeed, lead } = glide;
+  const { pose, target, earlierSpeed, earlierAcceleration, lead } = glide;
   const spent = deltaTime * glide.pace;
   glide.lead -= spent;
+  // The path bends as the node's did. Straight lines would put a whole frame's change of speed into one step.
+  const bendOf = (part: number): number => agreed(accelerationOf(glide, part), earlierAcceleration[part]) / 2;
   if (glide.lead > ROUNDING) {
-    for (let part = 0; part < POSE_LENGTH; part++) pose[part] += ((target[part] - pose[part]) * spent) / lead;
+    for (let part = 0; part < POSE_LENGTH; part++) {
+      const speed = (target[part] - pose[part]) / lead;
+      pose[part] += (speed - Math.max(-Math.abs(speed), Math.min(bendOf(part) * glide.lead, Math.abs(speed)))) * spent;
+    }
     return true;
   }
   // A long frame has more steps than the last one left a path for. To stop for them would throw the load off.
   const beyond = isMoving && glide.lead < -ROUNDING ? -glide.lead : 0;
   let coasts = false;
   for (let part = 0; part < POSE_LENGTH; part++) {
-    pose[part] = target[part] + agreed(speed[part], earlierSpeed[part]) * beyond;
+    const speed = agreed(speedOf(glide, part), 2 * earlierSpeed[part]);
+    pose[part] = target[part] + (speed + bendOf(part) * (beyond + (glide.duration ?? 0))) * beyond;
     coasts ||= pose[part] !== target[part];
   }
   if (!coasts) glide.lead = 0;
