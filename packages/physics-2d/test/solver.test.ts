@@ -50,3 +50,34 @@ test('in pixels with no unitsPerMeter, a bullet keeps its speed and a crate that
   run(1);
   expect([where(bullet)[0], where(crate)[1]]).toEqual([expect.closeTo(900, 1), expect.closeTo(24, 0)]);
 });
+
+test.each(['ball', 'box'])('a fast %s on tiles goes at full speed up to a thin wall, and no farther', async (shape) => {
+  for (const way of [1, -1]) {
+    const lab = await createLabs(PhysicsWorld2D, 2)();
+    const cells = Array.from({ length: 160 }, (_, at) => at >= 80 || at % 79 === 0);
+    lab.add(
+      -10,
+      0.25,
+      { type: 'tiles', cells, columns: 80, tileWidth: 0.25, tileHeight: 0.25 },
+      { type: 'fixed', friction: 0 },
+    );
+    const body = lab.add(0, 0.05, shape === 'ball' ? lab.ball(0.05) : lab.box(0.1), {
+      velocity: [50 * way, 0],
+      friction: 0,
+    });
+    lab.run(0.3, (step) => expect(lab.where(body)[0] * way).toBeCloseTo(Math.min((step * 50) / 60, 9.7), 1));
+  }
+});
+
+test.each([1, 2, 3])('no fast body that skims a floor of tiles gets out of their room, seed %d', async (seed) => {
+  const { add, ball, box, capsule, run, where } = await createLabs(PhysicsWorld2D, 2)({ rate: 30 * seed });
+  const cells = Array.from({ length: 400 }, (_, at) => at < 40 || at >= 360 || (at + 1) % 40 < 2 || at === 340);
+  add(-5, 2.25, { type: 'tiles', cells, columns: 40, tileWidth: 0.25, tileHeight: 0.25 }, { type: 'fixed' });
+  const bodies = Array.from({ length: 24 }, (_, at) => {
+    const shape = [ball(0.05), box(0.3, 0.1), capsule(0.03, 0.1)][at % 3];
+    const velocity = [60 * Math.sin(at * seed + 1), -20 * (at % 4)];
+    return add(at / 6 - 4.4, 0.05, shape, { velocity, restitution: (at % 5) / 5, group: 2, mask: 1 });
+  });
+  run(1.5);
+  expect(bodies.map(where).filter(([x, y]) => Math.abs(x) > 4.75 || y < 0 || y > 2)).toEqual([]);
+});

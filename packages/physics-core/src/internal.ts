@@ -26,19 +26,24 @@ export {
   requireOptions,
   SMALLEST,
 } from './checks.js';
+export { findFarthest } from './colliders/convex.js';
 export { type Geometry, listOwnNodes } from './colliders/geometry.js';
+export { CONTACT_RANGE } from './colliders/level-faces.js';
 export { invalidCollider, readCapsule, readNumbers, readParts, readSize } from './colliders/read-shape.js';
 export { clampCoordinate, clampSize, LEAST_SIZE, limitThickness, scalePart } from './colliders/scale-part.js';
+export type { SceneryBlock } from './colliders/scenery-blocks.js';
 export type { Cells, HasBody, Part, ShapeRules } from './colliders/shape-rules.js';
 export { changeLimits, changeMotor } from './joints/joint-base.js';
 export { COMMON_JOINTS, type JointDescription } from './joints/joint-description.js';
 export { isSameLength } from './nodes/frame.js';
-export { angleOfTurn, Pose, pointToLocal, pointToWorld } from './nodes/pose.js';
+export { angleOfTurn, combinePoses, Pose, pointToLocal, pointToWorld } from './nodes/pose.js';
 export { createLoader } from './rapier/create-loader.js';
 export type { RapierCollider, RapierSweepHit } from './rapier/rapier-api.js';
+export type { ConvexPart } from './rapier/rapier-colliders.js';
 export { RapierColliders } from './rapier/rapier-colliders.js';
 export { RapierQueries } from './rapier/rapier-queries.js';
 export { RapierSolver } from './rapier/rapier-solver.js';
+export type { MapSweeps } from './rapier/seam-filter.js';
 export { Finding, type Probe, type Sweep } from './rapier/search-types.js';
 export { copyVector, type Space } from './space.js';
 export { Simulation } from './world/simulation.js';

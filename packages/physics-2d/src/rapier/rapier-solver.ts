@@ -13,6 +13,7 @@ import { toAngle, writeTurn } from './convert.js';
 import type { Rapier } from './load-rapier.js';
 import { RapierColliders2D } from './rapier-colliders.js';
 import { createJointData } from './rapier-joints.js';
+import { TileSweeps } from './tile-sweeps.js';
 
 const vector = /* @__PURE__ */ new Float32Array(2);
 
@@ -26,6 +27,7 @@ export class RapierSolver2D extends RapierSolver {
   declare readonly rapier: Rapier;
   declare readonly world: World;
   declare readonly colliders: RapierColliders2D;
+  override readonly mapSweeps: TileSweeps = new TileSweeps(this);
   readonly #raw: World['bodies']['raw'];
 
   constructor(space: Space, rapier: Rapier, world: World) {

@@ -163,6 +163,7 @@ export class FastSpin {
     const { ball, disc } = colliders.convexPartsOf(body)[index].convex;
     let gap = Infinity;
     let side = 0;
+    let ground = own;
     const measure = (manifold: RapierManifold, isSecond: boolean): void => {
       for (let at = 0; at < manifold.numContacts(); at++) {
         if (manifold.contactDist(at) >= gap) continue;
@@ -174,11 +175,18 @@ export class FastSpin {
     };
     const others: number[] = [];
     world.narrowPhase.contactPairsWith(own, (other) => others.push(other));
-    for (const other of others) world.narrowPhase.contactPair(own, other, world.bodies, measure);
+    for (const other of others) {
+      const before = gap;
+      world.narrowPhase.contactPair(own, other, world.bodies, measure);
+      if (gap < before) ground = other;
+    }
     const radius = ball + disc;
     // A top does not sink.
     const turn = Math.sqrt(vec3.squaredLength(vec3.cross(axle, axle, spin))) * deltaTime;
     if (gap === Infinity || turn < SINKING_TURN) return 0;
+    // In a long step a wheel dips far enough for Rapier's sweep to stop it. Convex ground has nothing more to run into.
+    const owner = deltaTime > LONG_STEP && gap < radius / 10 && colliders.owners.get(ground);
+    if (owner && colliders.convexPartsOf(owner).length > 0) this.#solver.seams.skipSweep(own, ground);
     const skin = old === 0 && gap < radius / 10 ? radius * Math.min((turn * turn) / 50, 0.4) : old - gap * SKIN_GAIN;
     const thickness = Math.min(Math.max(skin, 0), radius * Math.min((turn * turn) / 8, 1));
     this.#leverage = 1 + (side * thickness) / (2 * radius);

@@ -17,7 +17,7 @@ import { describeContact, forEachManifold } from './rapier-contacts.js';
 import { RapierJoints } from './rapier-joints.js';
 import { RapierTuning } from './rapier-tuning.js';
 import { restoreWorld } from './restore-world.js';
-import { SeamFilter } from './seam-filter.js';
+import { type MapSweeps, SeamFilter } from './seam-filter.js';
 import { LEAST_SPIN, Turntables } from './turntables.js';
 
 /**
@@ -46,7 +46,8 @@ export abstract class RapierSolver implements Solver {
   readonly #tuning: RapierTuning;
   readonly joints: RapierJoints = new RapierJoints(this);
   readonly turntables: Turntables = new Turntables(this);
-  readonly #seams: SeamFilter = new SeamFilter(this);
+  readonly mapSweeps: MapSweeps | null = null;
+  readonly seams: SeamFilter = new SeamFilter(this);
   readonly #sweeps: ContinuousSweeps = new ContinuousSweeps(this);
   readonly #spin: FastSpin;
   readonly #awake: AwakeBodies = new AwakeBodies(this, this.#bodies);
@@ -99,23 +100,23 @@ export abstract class RapierSolver implements Solver {
     world.timestep = this.#deltaTime = deltaTime;
     this.joints.beforeStep();
     const awake = this.#awake;
-    const isWatched = this.#seams.isNeeded || this.#sweeps.isNeeded || this.#spin.isNeeded || this.turntables.isNeeded;
+    const isWatched = this.seams.isNeeded || this.#sweeps.isNeeded || this.#spin.isNeeded || this.turntables.isNeeded;
     if (isWatched) {
       awake.collect();
       if (this.#spin.isNeeded) this.#spin.beforeStep(awake, deltaTime);
-      this.#seams.beforeStep(awake, deltaTime);
+      this.seams.beforeStep(awake, deltaTime);
       if (this.#sweeps.isNeeded) this.#sweeps.beforeStep(awake);
       if (this.turntables.isNeeded) this.turntables.beforeStep(awake, deltaTime);
     }
     awake.settle(isWatched);
-    this.runPipeline(this.#gravity, this.#events, this.#seams.filter);
-    this.#seams.afterStep();
+    this.runPipeline(this.#gravity, this.#events, this.seams.filter);
+    if (this.putBack.length > 0) this.putBack.length = 0;
+    this.seams.afterStep();
     this.#spin.afterStep();
     this.#tuning.setWarmStart(true);
     this.#report = report;
     this.#events.drainCollisionEvents(this.#onCollision);
     this.#readMoved();
-    if (this.putBack.length > 0) this.putBack.length = 0;
     if (this.#sweeps.isNeeded) this.#sweepContinuous(report);
     world.integrationParameters.contact_natural_frequency = CONTACT_FREQUENCY[this.#hasBullet ? 'forBullets' : 'usual'];
   }
@@ -232,7 +233,7 @@ export abstract class RapierSolver implements Solver {
     this.writePose(handle, position, rotation);
     this.readPose(body, currentPose);
     this.colliders.place(body, currentPose);
-    this.#seams.move(body);
+    this.seams.move(body);
     this.#sweeps.update(body, true);
     this.stir(body);
   }
@@ -395,7 +396,7 @@ export abstract class RapierSolver implements Solver {
   }
 
   #noteColliders(body: BodyRecord, isThere: boolean): void {
-    this.#seams.reshape(body, isThere);
+    this.seams.reshape(body, isThere);
     this.#spin.reshape(body, isThere);
     this.turntables.reshape(body, isThere);
     this.#sweeps.update(body, isThere);

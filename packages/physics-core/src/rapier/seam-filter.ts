@@ -3,16 +3,25 @@ import { canMeet } from '../bodies/body-settings.js';
 import type { BodyRecord } from '../bodies/records.js';
 import { BoundsGrid, boundPath } from '../colliders/bounds-grid.js';
 import type { Convex } from '../colliders/convex.js';
+import { measureSidestep } from '../colliders/field-points.js';
 import { boundBlock, CONTACT_RANGE, findLevelBlocks, turnBlock } from '../colliders/level-faces.js';
 import { addCells, createBlocks, type SceneryBlock } from '../colliders/scenery-blocks.js';
 import { combinePoses, Pose } from '../nodes/pose.js';
 import type { AwakeBodies } from './awake-bodies.js';
 import { findGhosts } from './ghost-contacts.js';
+import type { ConvexPart } from './rapier-colliders.js';
 import type { RapierSolver } from './rapier-solver.js';
 
 /** Rapier's `ActiveHooks.FILTER_CONTACT_PAIRS` and `SolverFlags.COMPUTE_IMPULSE`. */
 export const FILTERS_CONTACTS = 1;
 const IS_SOLVED = 1;
+
+/** Sweeps bodies against maps for which Rapier's own sweep is unsound. */
+export interface MapSweeps {
+  /** Returns whether it will sweep a fast collider against a map in the coming step. */
+  takeOver(body: BodyRecord, part: ConvexPart, pose: Pose, map: SceneryBlock): boolean;
+  afterStep(): void;
+}
 
 /** In metres. For a body that goes no farther in a step, one search is enough. */
 const SHORT_WAY = 0.05;
@@ -57,8 +66,12 @@ export class SeamFilter {
   readonly #stale = new Set<BodyRecord>();
   /** For each dynamic collider, those that it passes over in this step. */
   readonly #passed = new Map<number, Set<number>>();
+  /** For each, those that Rapier must not sweep it against, and whether it has asked about their contacts yet. */
+  readonly #unswept = new Map<number, Map<number, boolean>>();
   /** Those of them that have the hook for this step alone. */
   #hooked: number[] = [];
+  readonly #sidesteps = new Map<BodyRecord, Float64Array>();
+  #mapCount = 0;
   readonly #near: SceneryBlock[] = [];
   readonly #level = new Set<SceneryBlock>();
 
@@ -66,14 +79,17 @@ export class SeamFilter {
     this.#solver = solver;
   }
 
-  /** Whether there may be two pieces of scenery. */
+  /** Whether there may be two pieces of scenery, or a map. */
   get isNeeded(): boolean {
-    return this.#stale.size > 0 || this.#grid.size > 1;
+    return this.#stale.size > 0 || this.#grid.size > 1 || this.#mapCount > 0;
   }
 
   /** Notes a body's new colliders, or that it has gone. */
   reshape(body: BodyRecord, isThere: boolean): void {
-    for (const block of this.#blocks.get(body) ?? []) this.#grid.delete(block);
+    for (const block of this.#blocks.get(body) ?? []) {
+      this.#grid.delete(block);
+      if (isMap(block)) this.#mapCount--;
+    }
     this.#blocks.delete(body);
     this.#stale.delete(body);
     if (isThere) this.move(body);
@@ -86,14 +102,28 @@ export class SeamFilter {
 
   /** Rapier's hook. It runs inside a step, where no call may reach the solver. */
   readonly filter = (first: number, second: number): number | null =>
-    this.#passed.get(first)?.has(second) || this.#passed.get(second)?.has(first) ? null : IS_SOLVED;
+    this.#skips(first, second) || this.#skips(second, first) ? null : IS_SOLVED;
 
   beforeStep(awake: AwakeBodies, deltaTime: number): void {
     // A lone block is not followed.
-    if (this.#grid.size === 1) for (const [body, blocks] of this.#blocks) if (blocks.length > 0) this.#stale.add(body);
+    if (this.#grid.size === 1 && this.#mapCount === 0)
+      for (const [body, blocks] of this.#blocks) if (blocks.length > 0) this.#stale.add(body);
     for (const body of this.#stale) this.#place(body);
     this.#stale.clear();
-    if (this.#grid.size < 2) return;
+    if (this.#grid.size > 1 || this.#mapCount > 0) this.#visitBodies(awake, deltaTime);
+    if (this.#passed.size + this.#unswept.size === 0) return;
+    const { raw } = this.#solver.world.colliders;
+    const colliders = [...this.#passed.keys(), ...this.#unswept.keys()];
+    this.#hooked = colliders.filter((collider) => !raw.coActiveHooks(collider)).sort((a, b) => a - b);
+    for (const collider of this.#hooked) raw.coSetActiveHooks(collider, FILTERS_CONTACTS);
+  }
+
+  /** Keeps Rapier from sweeping a collider against one that it touches, in the coming step. */
+  skipSweep(own: number, other: number): void {
+    this.#unswept.set(own, (this.#unswept.get(own) ?? new Map()).set(other, false));
+  }
+
+  #visitBodies(awake: AwakeBodies, deltaTime: number): void {
     const { bodies, slots, handles, posesAt, reaches, isSolid } = awake;
     const solver = this.#solver;
     const { movedPoses, space } = solver;
@@ -115,20 +145,67 @@ export class SeamFilter {
         solver.readVelocity(bodies[index], velocity);
         this.#grid.find(boundPath(bounds, start, vec3.scaleAndAdd(end, start, velocity, deltaTime), radius), near);
       }
+      if (this.#mapCount > 0 && near.some(isMap)) {
+        if (!solver.mapSweeps) this.#findSidestep(bodies[index]);
+        else if (way > 0) this.#findUnswept(bodies[index], way);
+      }
       if (near.length > 1)
         this.#findPassed(bodies[index], way + solver.measureSpin(handles[index]) * radius * deltaTime, deltaTime);
     }
     near.length = 0;
-    if (this.#passed.size === 0) return;
-    const { raw } = solver.world.colliders;
-    this.#hooked = [...this.#passed.keys()].filter((collider) => !raw.coActiveHooks(collider)).sort((a, b) => a - b);
-    for (const collider of this.#hooked) raw.coSetActiveHooks(collider, FILTERS_CONTACTS);
+    if (this.#sidesteps.size === 0) return;
+    const sidesteps = [...this.#sidesteps].sort(([one], [another]) => one.state.serial - another.state.serial);
+    for (const [body, position] of sidesteps) solver.nudge(body, position);
+    this.#sidesteps.clear();
   }
 
   afterStep(): void {
-    if (this.#passed.size === 0) return;
+    if (this.#passed.size + this.#unswept.size === 0) return;
     for (const collider of this.#hooked) this.#solver.world.colliders.raw.coSetActiveHooks(collider, 0);
     this.#passed.clear();
+    this.#unswept.clear();
+    this.#solver.mapSweeps?.afterStep();
+  }
+
+  /** Rapier asks about a pair once for its contacts, and again before it sweeps it. */
+  #skips(own: number, other: number): boolean {
+    if (this.#passed.get(own)?.has(other)) return true;
+    const maps = this.#unswept.get(own);
+    const hasAsked = maps?.get(other);
+    if (hasAsked === false) maps?.set(other, true);
+    return hasAsked === true;
+  }
+
+  #findUnswept(body: BodyRecord, way: number): void {
+    const solver = this.#solver;
+    const parts = solver.colliders.convexPartsOf(body);
+    // Rapier sweeps a body whose rim goes half its thickness in a step, and a rolling rim goes twice the way.
+    if (!parts.some(({ convex }) => 4 * way > convex.thickness)) return;
+    selectBlocks(this.#near, body);
+    solver.readPose(body, bodyPose);
+    for (const map of this.#near) {
+      if (!isMap(map) || map.body.state.settings.type !== 'fixed') continue;
+      parts.forEach((part, index) => {
+        if (solver.mapSweeps?.takeOver(body, part, bodyPose, map))
+          this.skipSweep(body.state.colliders[index], map.collider);
+      });
+    }
+  }
+
+  #findSidestep(body: BodyRecord): void {
+    selectBlocks(this.#near, body);
+    this.#solver.readPose(body, bodyPose);
+    for (const part of this.#solver.colliders.convexPartsOf(body)) {
+      combinePoses(pose, bodyPose, part.pose);
+      for (const field of this.#near) {
+        const length = isMap(field) ? measureSidestep(field, part.convex, pose) : 0;
+        if (length > 0)
+          this.#sidesteps.set(
+            body,
+            bodyPose.position.map((at, axis) => at + field.axes[0][axis] * length),
+          );
+      }
+    }
   }
 
   #findPassed(body: BodyRecord, travel: number, deltaTime: number): void {
@@ -176,6 +253,7 @@ export class SeamFilter {
 
   #place(body: BodyRecord): void {
     const blocks = this.#blocks.get(body) ?? createBlocks(this.#solver.space, body);
+    if (!this.#blocks.has(body)) this.#mapCount += blocks.filter(isMap).length;
     this.#blocks.set(body, blocks);
     this.#solver.readPose(body, bodyPose);
     for (const block of blocks) {

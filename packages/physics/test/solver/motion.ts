@@ -9,14 +9,15 @@ export function testMotion(open) {
     [0.3, 80, 30],
     [0.03, 30, 144],
   ])('a ball of radius %d keeps rolling at %d m/s, at %d Hz', async (radius, speed, rate) => {
-    // The solver treats the first of two colliders differently. As the first, a ball wobbles at the greatest speed.
-    for (const isFloorFirst of speed < 80 ? [true, false] : [true]) {
+    // The solver treats the first of two colliders differently.
+    for (const isFloorFirst of [true, false]) {
       const { add, ball, floor, run, where, velocityOf, spinOf } = await open({ rate });
       if (isFloorFirst) floor();
       const body = add(-150, radius, ball(radius), { velocity: [speed, 0], spin: -speed / radius });
       if (!isFloorFirst) floor();
       run(3);
-      expectNear(where(body)[1], radius, 0.004 + radius / 30);
+      // As the first, a circle bobs by an eighth of its radius at the greatest speed.
+      expectNear(where(body)[1], radius, isFloorFirst || speed < 80 ? 0.004 + radius / 30 : radius / 8);
       expectNear(velocityOf(body)[0] / speed, 1, 0.02);
       expectNear((where(body)[0] + 150) / (3 * speed), 1, 0.03);
       expectNear((-spinOf(body) * radius) / speed, 1, 0.03);

@@ -9,20 +9,27 @@ const asOneBody =
     const shapes = columns.map((x) => ({ ...box(1, 1, 4), position: vector(x, -0.5) }));
     add(0, 0, { type: 'compound', shapes }, { type, ...settings });
   };
+/** A level map from `left` on, of cells that are `cell` wide. */
+function addMap({ add, is3D, unit }, settings, left, width, cell) {
+  const columns = width / cell;
+  const map = is3D
+    ? { type: 'heightField', heights: Array(5 * (columns + 1)).fill(0), columns: columns + 1, width, depth: 4 }
+    : { type: 'tiles', cells: Array(2 * columns).fill(1), columns, tileWidth: cell * unit, tileHeight: cell * unit };
+  add(left + (is3D ? width / 2 : 0), 0, map, { type: 'fixed', ...settings });
+}
 const FLOORS = {
+  'one map': (lab, settings) => addMap(lab, settings, -2, 32, 1),
+  'one map of small cells': (lab, settings) => addMap(lab, settings, -2, 32, 0.25),
   'one body of boxes': asOneBody('fixed'),
   'a kinematic body of boxes': asOneBody('kinematic'),
   'boxes of several depths': ({ add, box }, settings) =>
     columns.map((x, index) =>
       add(x, -0.1 - (index % 3), box(1, 0.2 + 2 * (index % 3), 4), { type: 'fixed', ...settings }),
     ),
-  'boxes and maps in turn': ({ add, box, is3D, unit }, settings) => {
-    const map = is3D
-      ? { type: 'heightField', heights: [0, 0, 0, 0], columns: 2, width: 2, depth: 4 }
-      : { type: 'tiles', cells: [1, 1], columns: 1, tileWidth: 2 * unit, tileHeight: unit };
+  'boxes and maps in turn': (lab, settings) => {
     for (let x = -2; x < 30; x += 5) {
-      for (const left of [x, x + 2]) add(left + (is3D ? 1 : 0), 0, map, { type: 'fixed', ...settings });
-      add(x + 4.5, -0.5, box(1, 1, 4), { type: 'fixed', ...settings });
+      for (const left of [x, x + 2]) addMap(lab, settings, left, 2, 0.5);
+      lab.add(x + 4.5, -0.5, lab.box(1, 1, 4), { type: 'fixed', ...settings });
     }
   },
   'hulls in two rows': ({ add, hull, is3D }, settings) => {
@@ -46,7 +53,7 @@ const MOVERS = {
 };
 
 export function testSeams(open, isThorough) {
-  const sample = ['a rolling ball', 'a sliding crate', 'a fast puck'];
+  const sample = ['a rolling ball', 'a fast marble', 'a sliding crate', 'a fast puck'];
   test.each(isThorough ? Object.keys(MOVERS) : sample)('%s moves over level boxes as over one', async (name) => {
     const settings = { friction: /ball|marble/.test(name) ? 0.5 : 0 };
     const trace = async (build) => {
@@ -59,13 +66,22 @@ export function testSeams(open, isThorough) {
     };
     const whole = await trace(({ add, box }) => add(14, -0.5, box(32, 1, 4), { type: 'fixed', ...settings }));
     for (const [floor, build] of Object.entries(FLOORS)) {
-      // The solver's sweep still holds up a fast ball that dips into tiles.
-      if (/maps/.test(floor) && /marble|bouncing/.test(name)) continue;
       const { x, heights } = await trace(build);
       const hop = Math.max(...heights.map((height, step) => Math.abs(height - whole.heights[step])));
-      expect.soft(hop, floor).toBeLessThan(0.005);
+      // A circle finds tiles only once it overlaps them, so a whirling one dips a little further.
+      expect.soft(hop, floor).toBeLessThan(/map/.test(floor) && /marble/.test(name) ? 0.01 : 0.005);
       expect.soft(Math.abs(x / whole.x - 1), floor).toBeLessThan(0.01);
     }
+  });
+
+  test.each([0, 30])('a crate with its corners on the points of a map slides off after %d steps', async (wait) => {
+    const lab = await open();
+    FLOORS['one map'](lab, { friction: 0 });
+    const crate = lab.add(0, 1, lab.box(2), { friction: 0 });
+    lab.run(wait / 60);
+    crate.setVelocity(...lab.vector(5, 0));
+    lab.run(0.5);
+    expectNear(lab.where(crate), [2.5, 1], 0.005);
   });
 
   test('a crate falls asleep on a seam, and can be pushed off it', async () => {
