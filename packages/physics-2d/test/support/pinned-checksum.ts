@@ -6,7 +6,7 @@ import { byLength, IS_LONG } from '@tickwork/testing/long';
 import { expect, onTestFinished, test } from 'vitest';
 
 /** The checksum after step 600. It changes only with the solver, or with a deliberate change to the engine's rules. */
-const PINNED_CHECKSUM = '72142b73';
+const PINNED_CHECKSUM = '1a637a03';
 
 const SHAPES = [
   { type: 'box', width: 14, height: 10 },

@@ -33,6 +33,8 @@ const end = /* @__PURE__ */ new Float64Array(3);
 const bodyPose = /* @__PURE__ */ new Pose();
 const pose = /* @__PURE__ */ new Pose();
 
+const isRound = (metres: number): boolean => Math.abs(metres * 100 - Math.round(metres * 100)) < 1e-3;
+
 const isLine = (block: SceneryBlock): boolean => block.isLine;
 
 const isMap = (block: SceneryBlock): boolean => block.cells !== null;
@@ -147,7 +149,11 @@ export class SeamFilter {
       }
       if (this.#mapCount > 0 && near.some(isMap)) {
         if (!solver.mapSweeps) this.#findSidestep(bodies[index]);
-        else if (way > 0) this.#findUnswept(bodies[index], way);
+        else if (way > 0)
+          this.#findUnswept(
+            bodies[index],
+            way + solver.measureSpin(handles[index]) * reaches[slots[index]] * deltaTime,
+          );
       }
       if (near.length > 1)
         this.#findPassed(bodies[index], way + solver.measureSpin(handles[index]) * radius * deltaTime, deltaTime);
@@ -176,11 +182,11 @@ export class SeamFilter {
     return hasAsked === true;
   }
 
-  #findUnswept(body: BodyRecord, way: number): void {
+  #findUnswept(body: BodyRecord, travel: number): void {
     const solver = this.#solver;
     const parts = solver.colliders.convexPartsOf(body);
-    // Rapier sweeps a body whose rim goes half its thickness in a step, and a rolling rim goes twice the way.
-    if (!parts.some(({ convex }) => 4 * way > convex.thickness)) return;
+    // Rapier sweeps a body whose rim goes half its thickness in a step. This leaves it room to speed up.
+    if (!parts.some(({ convex }) => 2.5 * travel > convex.thickness)) return;
     selectBlocks(this.#near, body);
     solver.readPose(body, bodyPose);
     for (const map of this.#near) {
@@ -193,6 +199,8 @@ export class SeamFilter {
   }
 
   #findSidestep(body: BodyRecord): void {
+    // Only a body that was put there lies so exactly: one that touches nothing yet, or was moved to round numbers.
+    if (body.pairs.size > 0 && !(isRound(bodyPose.position[0]) && isRound(bodyPose.position[2]))) return;
     selectBlocks(this.#near, body);
     this.#solver.readPose(body, bodyPose);
     for (const part of this.#solver.colliders.convexPartsOf(body)) {

@@ -68,8 +68,9 @@ export function testSeams(open, isThorough) {
     for (const [floor, build] of Object.entries(FLOORS)) {
       const { x, heights } = await trace(build);
       const hop = Math.max(...heights.map((height, step) => Math.abs(height - whole.heights[step])));
-      // A circle finds tiles only once it overlaps them, so a whirling one dips a little further.
-      expect.soft(hop, floor).toBeLessThan(/map/.test(floor) && /marble/.test(name) ? 0.01 : 0.005);
+      // A circle finds tiles only once it overlaps them, and a capsule along a field's line rocks at the field's end.
+      const dips = /marble/.test(name) ? /map/.test(floor) : /lying/.test(name) && /maps/.test(floor);
+      expect.soft(hop, floor).toBeLessThan(dips ? 0.01 : 0.005);
       expect.soft(Math.abs(x / whole.x - 1), floor).toBeLessThan(0.01);
     }
   });
