@@ -4,6 +4,7 @@ import sirv from 'sirv';
 import { defineConfig } from 'vitest/config';
 import { chromiumLaunchOptions } from './src/chromium.js';
 import { otherBrowser } from './src/other-browser.js';
+import { listSharingFiles } from './src/sharing-files.js';
 import { samplesFolder } from './src/samples.js';
 
 const TEST_FOLDERS = '{packages,apps,tooling}/*/test/**';
@@ -26,25 +27,30 @@ const isLong = process.env.TICKWORK_LONG !== undefined;
 const provide = { isLong, hasSamples: samplesFolder !== undefined };
 const exclude = ['**/node_modules/**', ...(isLong ? [] : ['**/*.long.*'])];
 
+const nodeProject = (name, include, others, isolate) => ({
+  root: repositoryRoot,
+  plugins: [engineSources()],
+  test: {
+    name,
+    include,
+    exclude: [...exclude, '**/*.{browser,e2e}.test.ts', ...others],
+    isolate,
+    provide,
+    execArgv: ['--expose-gc'],
+    testTimeout: isLong ? 600_000 : 120_000,
+    hookTimeout: 120_000,
+  },
+});
+const sharingFiles = listSharingFiles();
+
 // The projects run side by side, so that no core waits for the end of a group.
 export default defineConfig({
   root: repositoryRoot,
   test: {
     maxWorkers: '100%',
     projects: [
-      {
-        root: repositoryRoot,
-        plugins: [engineSources()],
-        test: {
-          name: 'node',
-          include: [`${TEST_FOLDERS}/*.test.ts`],
-          exclude: [...exclude, '**/*.{browser,e2e}.test.ts'],
-          provide,
-          execArgv: ['--expose-gc'],
-          testTimeout: isLong ? 600_000 : 120_000,
-          hookTimeout: 120_000,
-        },
-      },
+      nodeProject('node', [`${TEST_FOLDERS}/*.test.ts`], sharingFiles, true),
+      nodeProject('node-shared', sharingFiles, [], false),
       {
         root: repositoryRoot,
         plugins: [engineSources(), serveSamples],

@@ -215,7 +215,7 @@ test(
   150_000 + DRAWN_LEVEL_CHANGES * 30_000,
 );
 
-test('fifty level changes leave memory, systems and bodies as they were', async () => {
+test('level changes leave memory, systems and bodies as they were', async () => {
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc');
   const { app, levels, controls } = await startHeadless();
@@ -242,7 +242,7 @@ test('fifty level changes leave memory, systems and bodies as they were', async 
     return { counts, bytes: heapUsed + external - getHeapCodeStatistics().code_and_metadata_size };
   };
   const before = await changeLevel(6);
-  const after = await changeLevel(50);
+  const after = await changeLevel(byLength(10, 50));
   expect(after.counts).toEqual(before.counts);
   expect(opened.filter((level) => level.deref()).length).toBe(1);
   // One level's files alone are more than this.

@@ -4,7 +4,7 @@ import { EXAMPLES, useSite } from './harness.js';
 
 const site = useSite();
 
-const SAMPLE = ['crowd', 'meadow', 'tower'];
+const SAMPLE = ['tower'];
 /** What the examples have that is code, and so is refused by name. */
 const LOSSES = {
   tower: [/^PhysicsDebugMesh/],

@@ -1,3 +1,4 @@
+import { $copyFor } from '../../animation/src/keys.js';
 import { AnimatedNode, AnimationSet, findMorphWeights, Skeleton } from '@tickwork/animation';
 import { flushPendingDisposals } from '@tickwork/lifetime';
 import { SceneNode } from '@tickwork/scene';
@@ -123,7 +124,7 @@ test('many roots that share a skeleton go through it once for an instance', asyn
   const json = await toJson(rigged().document);
   for (let count = 0; count < 20; count++) json.scenes[0].nodes.push(json.nodes.push({ mesh: 0, skin: 0 }) - 1);
   const model = await load(json);
-  const copyFor = vi.spyOn(Skeleton.prototype, 'copyFor');
+  const copyFor = vi.spyOn(Skeleton.prototype, $copyFor);
   const instance = keep(model.instantiate());
   const passes = new Set(copyFor.mock.calls.map(([copies]) => copies));
   copyFor.mockRestore();

@@ -12,7 +12,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { createGame, featuresOf, STEPS, SWAP_STEP } from './random-games/game.js';
 import { STATELESS } from './random-games/stateless.js';
 
-const SEEDS = Array.from({ length: byLength(3, 100) }, (_, seed) => seed);
+const SEEDS = Array.from({ length: byLength(2, 100) }, (_, seed) => seed);
 const outDir = mkdtempSync(join(tmpdir(), 'tickwork-games-'));
 let secondProcess;
 

@@ -17,7 +17,12 @@ interface EngineMembers {
   getMap?(name: string): unknown;
   getAttribute?(name: string): { readonly buffer: unknown } | null;
   /** Read instead of `scope` and `userData`, which would be made by the reading. */
-  readonly hooks?: { readonly scope?: unknown; readonly userData?: unknown } | null;
+}
+
+/** Where a node keeps its scope and `userData`. Their getters would make them, and scene's key cannot be imported here. */
+function hooksOf(object: object): { readonly scope?: unknown; readonly userData?: unknown } | null {
+  const key = Object.getOwnPropertySymbols(object).find(({ description }) => description === 'hooks');
+  return key ? Reflect.get(object, key) : null;
 }
 
 function isObject(value: unknown): value is object {
@@ -48,7 +53,7 @@ export function listHeldByEngine(object: object): Set<object> {
  * that many objects share is read once.
  */
 export function listFields(object: object, seen: Set<object>): object[] {
-  const { hooks } = object as EngineMembers;
+  const hooks = hooksOf(object);
   const found: object[] = [];
   let values = [...fieldValues(object), hooks?.scope, hooks?.userData];
   for (let depth = 0; depth <= DEEPEST_NESTING; depth++) {

@@ -33,6 +33,7 @@ export const PACKAGE_NAMES: readonly string[] = [
   'render-webgpu',
   'replay',
   'scene',
+  'scene-files',
   'sprites',
 ];
 

@@ -16,6 +16,8 @@ const MOST_ANNOUNCEMENTS = 100;
  * a node by its signals, so these reach every listener even when one throws.
  */
 export class NodeHooks {
+  /** What `children` gives until they change. */
+  children: readonly SceneNode[] | null = null;
   onEnter: NodeSignal | null = null;
   onExit: NodeSignal | null = null;
   onTransform: NodeSignal | null = null;

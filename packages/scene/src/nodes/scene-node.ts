@@ -35,6 +35,10 @@ export interface SceneNodeOptions {
   name?: string;
 }
 
+const VISIBLE = 1;
+const SHOWN = 2;
+const NO_CHILDREN: readonly SceneNode[] = Object.freeze([]);
+
 const PROPERTIES = {
   name: property.string(''),
   position: property.vector([0, 0, 0], {
@@ -77,12 +81,11 @@ export class SceneNode extends TransformNode {
   #lastChild: SceneNode | null = null;
   #nextSibling: SceneNode | null = null;
   #previousSibling: SceneNode | null = null;
-  #children: readonly SceneNode[] | null = null;
   #scene: Scene | null = null;
   #rank = 0;
   #arrival = 0;
-  #visible = true;
-  #shown = false;
+  /** {@link VISIBLE} and {@link SHOWN}, in one field since every node pays for each. */
+  #flags = VISIBLE;
   // Not started at 1: V8 would then box the field of every node once any mask outgrew a small integer.
   #layers: number;
 
@@ -99,14 +102,16 @@ export class SceneNode extends TransformNode {
 
   /** The children in order of adding. It is a snapshot, so a loop over it may add and remove. */
   get children(): readonly SceneNode[] {
-    this.#children ??= this[$hooks]?.childList?.view(this) ?? null;
-    if (this.#children === null) {
+    if (this.#firstChild === null) return NO_CHILDREN;
+    const hooks = this[$ensureHooks]();
+    hooks.children ??= hooks.childList?.view(this) ?? null;
+    if (hooks.children === null) {
       const children: SceneNode[] = [];
-      for (let child = this.#firstChild; child !== null; child = child.#nextSibling) children.push(child);
-      this.#children = children;
-      if (children.length >= MANY_CHILDREN) this[$ensureHooks]().childList ??= new ChildList();
+      for (let child: SceneNode | null = this.#firstChild; child !== null; child = child.#nextSibling) children.push(child);
+      hooks.children = children;
+      if (children.length >= MANY_CHILDREN) hooks.childList ??= new ChildList();
     }
-    return this.#children;
+    return hooks.children;
   }
 
   /** With {@link nextSibling}, a way through the children that never allocates. */
@@ -131,17 +136,17 @@ export class SceneNode extends TransformNode {
 
   /** False hides the node and its descendants from drawing and picking, and turns their lights off. */
   get visible(): boolean {
-    return this.#visible;
+    return this.#has(VISIBLE);
   }
   set visible(visible: boolean) {
-    if (visible === this.#visible) return;
-    this.#visible = Boolean(visible);
+    if (visible === this.#has(VISIBLE)) return;
+    this.#setFlag(VISIBLE, Boolean(visible));
     this.#refreshShown();
   }
 
   /** Whether the node is in a scene, and it and all its ancestors are visible. */
   get shown(): boolean {
-    return this.#shown;
+    return this.#has(SHOWN);
   }
 
   /** A mask of 32 layers; by default 1. A viewport sees nodes that share a layer with it. Children have their own. */
@@ -336,7 +341,7 @@ export class SceneNode extends TransformNode {
         const copy = node.createCopy();
         // Most nodes have only these properties, which are copied here without making a list for each.
         copy.name = node.name;
-        copy.visible = node.#visible;
+        copy.visible = node.#has(VISIBLE);
         copy.#layers = node.#layers;
         copyNumbers(
           copy[$page].local,
@@ -438,7 +443,7 @@ export class SceneNode extends TransformNode {
       node[$relocate](page, scene === null ? page.end++ : scene[$transforms].allocate(node));
       node.#scene = scene;
       node.#arrival = arrivals.count;
-      node.#shown = node.#deservesShowing();
+      node.#setFlag(SHOWN, node.#deservesShowing());
       node.onPlaced?.();
       if (!node[$hooks]?.noteScene()) continue;
       listening ??= [];
@@ -474,7 +479,7 @@ export class SceneNode extends TransformNode {
     this.#nextSibling = next;
     if (previous === null) parent.#firstChild = this;
     else previous.#nextSibling = this;
-    parent.#children = null;
+    if (parent[$hooks] !== null) parent[$hooks].children = null;
     if (next === null) {
       parent.#lastChild = this;
       this.#rank = previous === null ? 0 : previous.#rank + 1;
@@ -494,7 +499,7 @@ export class SceneNode extends TransformNode {
     else this.#previousSibling.#nextSibling = this.#nextSibling;
     if (this.#nextSibling === null) parent.#lastChild = this.#previousSibling;
     else this.#nextSibling.#previousSibling = this.#previousSibling;
-    parent.#children = null;
+    if (parent[$hooks] !== null) parent[$hooks].children = null;
     if (parent[$hooks]?.childList?.remove(this)) parent[$hooks].childList = null;
     this.#parent = this.#nextSibling = this.#previousSibling = null;
   }
@@ -506,14 +511,22 @@ export class SceneNode extends TransformNode {
     else if (this[$hooks] !== null) announceMembership([this[$hooks]]);
   }
 
+  #has(flag: number): boolean {
+    return (this.#flags & flag) !== 0;
+  }
+
+  #setFlag(flag: number, isSet: boolean): void {
+    this.#flags = isSet ? this.#flags | flag : this.#flags & ~flag;
+  }
+
   #deservesShowing(): boolean {
-    return this.#visible && this.#scene !== null && (this.#parent === null || this.#parent.#shown);
+    return this.#has(VISIBLE) && this.#scene !== null && (this.#parent === null || this.#parent.#has(SHOWN));
   }
 
   #refreshShown(): void {
-    if (this.#shown === this.#deservesShowing()) return;
+    if (this.#has(SHOWN) === this.#deservesShowing()) return;
     for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
-      node.#shown = node.#deservesShowing();
+      node.#setFlag(SHOWN, node.#deservesShowing());
       node[$markChanged]();
       node.onPlaced?.();
     }

@@ -1,4 +1,4 @@
-import { byLength, IS_LONG } from '@tickwork/testing/long';
+import { IS_LONG } from '@tickwork/testing/long';
 import { readHeap, readVitals } from '@tickwork/testing/vitals';
 import { describe, test } from 'vitest';
 import { BACKENDS, useSite } from './site.js';
@@ -7,8 +7,8 @@ const SOAK_MINUTES = Number(process.env.TICKWORK_SOAK_MINUTES ?? 0);
 const SOAK_SEED = Number(process.env.TICKWORK_SOAK_SEED ?? 1);
 const TIMEOUT = (10 + SOAK_MINUTES) * 60_000;
 const KIB = 1024;
-const LOADS = byLength(100, 1000);
-const APPLICATIONS = byLength(20, 200);
+const LOADS = 1000;
+const APPLICATIONS = 200;
 
 const visit = useSite();
 
@@ -44,11 +44,11 @@ describe.each(BACKENDS)('on %s', { timeout: TIMEOUT }, (backend) => {
       }),
   );
 
-  on('webgl2')(`${LOADS} cycles of load, draw and unload leave everything flat`, ({ expect }) =>
+  test.runIf(IS_LONG)(`${LOADS} cycles of load, draw and unload leave everything flat`, ({ expect }) =>
     visit(expect, async (page) => {
       const run = await page.evaluateHandle((name) => openLoadCycles(name), backend);
       const cycle = (count) => run.evaluate((runCycles, cycles) => runCycles(cycles), count);
-      await cycle(byLength(50, 100));
+      await cycle(100);
       const before = await measure(page);
       expect(before.wasmBytes).toBeGreaterThan(0);
       // The model, and the copy to the canvas.
@@ -57,10 +57,10 @@ describe.each(BACKENDS)('on %s', { timeout: TIMEOUT }, (backend) => {
     }),
   );
 
-  on('webgpu')(`${APPLICATIONS} cycles of create and disposeAll leave everything flat`, ({ expect }) =>
+  test.runIf(IS_LONG)(`${APPLICATIONS} cycles of create and disposeAll leave everything flat`, ({ expect }) =>
     visit(expect, async (page) => {
       const cycle = (count) => page.evaluate((given) => cycleApplications(...given), [backend, count]);
-      await cycle(byLength(10, 20));
+      await cycle(20);
       const before = await measure(page);
       expect(before).toMatchObject({ timers: 0, globalListeners: [] });
       expect(before.gpuObjects).toEqual({});

@@ -1,3 +1,4 @@
+import { IS_LONG } from '@tickwork/testing/long';
 import { createSphere, Environment, Mesh, PbrMaterial, Texture, UnlitMaterial } from '@tickwork/scene';
 import { describe, expect, test, vi } from 'vitest';
 import { BACKENDS, expectAlike, GREEN, onEachBackend, RED, Stage, watchGpu } from '../support/stage.js';
@@ -35,7 +36,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
     }
   }
 
-  test('a loss just before any kind of call, from start-up to readback, ends in the same pixels', async () => {
+  test.runIf(IS_LONG || backend === 'webgl2')('a loss just before any kind of call, from start-up to readback, ends in the same pixels', async () => {
     const calls = new Set();
     const stopListing = beforeEachCall(backend, (name) => STAGE_CALL.test(name) && calls.add(name));
     const expected = await live();
