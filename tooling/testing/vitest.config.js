@@ -4,8 +4,8 @@ import sirv from 'sirv';
 import { defineConfig } from 'vitest/config';
 import { chromiumLaunchOptions } from './src/chromium.js';
 import { otherBrowser } from './src/other-browser.js';
-import { listSharingFiles } from './src/sharing-files.js';
 import { samplesFolder } from './src/samples.js';
+import { listSharingFiles } from './src/sharing-files.js';
 
 const TEST_FOLDERS = '{packages,apps,tooling}/*/test/**';
 

@@ -1,8 +1,8 @@
-import { $copyFor } from '../../animation/src/keys.js';
 import { AnimatedNode, AnimationSet, findMorphWeights, Skeleton } from '@tickwork/animation';
 import { flushPendingDisposals } from '@tickwork/lifetime';
 import { SceneNode } from '@tickwork/scene';
 import { expect, test, vi } from 'vitest';
+import { $copyFor } from '../../animation/src/keys.js';
 import { keep, watchLeaksAndLog } from './support/checks.js';
 import { load, meshesOf, toJson, triangleDocument, worldPositionsOf } from './support/fixtures.js';
 

@@ -3,10 +3,23 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { repositoryRoot } from '@tickwork/config/vite';
 
 /** Their helpers assume nothing of what ran before. Those of assets, sprites and others count all live memory. */
-const PACKAGES = ['animation', 'app', 'audio', 'core', 'input', 'levels', 'particles', 'physics', 'physics-2d', 'render', 'render-webgl2', 'replay', 'scene'];
+const PACKAGES = [
+  'app',
+  'audio',
+  'core',
+  'input',
+  'levels',
+  'particles',
+  'physics',
+  'physics-2d',
+  'render',
+  'render-webgl2',
+  'replay',
+];
 
 /** What looks at the whole process, or changes it. */
-const NEEDS_OWN_PROCESS = /bytesAllocated|liveMemory|memoryUsage|\bgc\b|WeakRef|LeakFinder|WebAssembly|stats\b|vi\.(mock|doMock|resetModules|stubGlobal)/;
+const NEEDS_OWN_PROCESS =
+  /bytesAllocated|liveMemory|memoryUsage|\bgc\b|WeakRef|LeakFinder|WebAssembly|stats\b|vi\.(mock|doMock|resetModules|stubGlobal)/;
 
 /**
  * The test files that may share a Node process.

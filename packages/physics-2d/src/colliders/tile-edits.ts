@@ -22,25 +22,27 @@ function isSameLayout(one: Part, another: Part): boolean {
   return describe(one) === describe(another);
 }
 
-/** Gives a body cells of its own, if a snapshot shares those that it has. */
-function ownCells({ state, image }: BodyRecord): void {
-  if (image?.state.geometry !== state.geometry) return;
+/** Gives a body cells of its own, if a snapshot shares those that it has. Returns whether it had to. */
+function ownCells({ state, image }: BodyRecord): boolean {
+  if (image?.state.geometry !== state.geometry) return false;
   const copy = (part: Part): Part =>
     isGrid(part) ? { ...part, shape: { ...part.shape, cells: new Uint8Array(part.shape.cells) } as Grid } : part;
   state.geometry = { ...state.geometry, parts: state.geometry.parts.map(copy) };
+  return true;
 }
 
 /** Turns solid cells empty and empty ones solid. */
 function toggleCells(call: string, simulation: Simulation, body: BodyRecord, index: number, changed: number[]): void {
   if (changed.length === 0) return;
   const isSimulated = simulation.prepareToChange(call, body);
-  ownCells(body);
+  const hasNewCells = ownCells(body);
   const { geometry, scale, colliders } = body.state;
   const grid = scalePart(simulation.space, geometry.parts[index], scale).shape as Grid;
   const { cells } = geometry.parts[index].shape as Grid;
   for (const at of changed) cells[at] ^= 1;
   if (!isSimulated) return;
-  const { colliders: solverColliders } = simulation.solver as RapierSolver2D;
+  const { colliders: solverColliders, seams } = simulation.solver as RapierSolver2D;
+  if (hasNewCells) seams.reshape(body, true);
   solverColliders.freezeMass(body);
   for (const at of changed) solverColliders.setTile(colliders[index], cornerOf(grid, at), cells[at] === 1);
   simulation.markDisplaced(body);

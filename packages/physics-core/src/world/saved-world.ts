@@ -121,13 +121,7 @@ export function saveWorld(image: WorldImage, solver: Solver): SavedWorld {
       const add = jointIndices.get(change);
       return add === undefined ? [] : [{ add }];
     }),
-    joints: joints.map(({ joint, handle, description }) => ({
-      facade: new WeakRef(joint.facade),
-      body: indexOf(joint.body),
-      other: joint.other && indexOf(joint.other),
-      handle,
-      description,
-    })),
+    // Before the joints, since format 1 numbers objects in the order in which they are mentioned.
     bodies: [...indices.keys()].map((body) => {
       const { node } = body;
       const { state, life } = images.get(body) ?? imageOfDeparted(body);
@@ -139,6 +133,13 @@ export function saveWorld(image: WorldImage, solver: Solver): SavedWorld {
         state,
       };
     }),
+    joints: joints.map(({ joint, handle, description }) => ({
+      facade: new WeakRef(joint.facade),
+      body: indexOf(joint.body),
+      other: joint.other && indexOf(joint.other),
+      handle,
+      description,
+    })),
   };
 }
 

@@ -107,7 +107,8 @@ export class SceneNode extends TransformNode {
     hooks.children ??= hooks.childList?.view(this) ?? null;
     if (hooks.children === null) {
       const children: SceneNode[] = [];
-      for (let child: SceneNode | null = this.#firstChild; child !== null; child = child.#nextSibling) children.push(child);
+      for (let child: SceneNode | null = this.#firstChild; child !== null; child = child.#nextSibling)
+        children.push(child);
       hooks.children = children;
       if (children.length >= MANY_CHILDREN) hooks.childList ??= new ChildList();
     }

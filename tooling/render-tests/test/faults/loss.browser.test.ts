@@ -1,5 +1,5 @@
-import { IS_LONG } from '@tickwork/testing/long';
 import { createSphere, Environment, Mesh, PbrMaterial, Texture, UnlitMaterial } from '@tickwork/scene';
+import { IS_LONG } from '@tickwork/testing/long';
 import { describe, expect, test, vi } from 'vitest';
 import { BACKENDS, expectAlike, GREEN, onEachBackend, RED, Stage, watchGpu } from '../support/stage.js';
 import { beforeEachCall, intercept } from './sabotage.js';
@@ -36,28 +36,31 @@ describe.each(BACKENDS)('on %s', (backend) => {
     }
   }
 
-  test.runIf(IS_LONG || backend === 'webgl2')('a loss just before any kind of call, from start-up to readback, ends in the same pixels', async () => {
-    const calls = new Set();
-    const stopListing = beforeEachCall(backend, (name) => STAGE_CALL.test(name) && calls.add(name));
-    const expected = await live();
-    stopListing();
-    expect(expected.at()).toEqual(GREEN);
-    expect(calls.size).toBeGreaterThan(15);
+  test.runIf(IS_LONG || backend === 'webgl2')(
+    'a loss just before any kind of call, from start-up to readback, ends in the same pixels',
+    async () => {
+      const calls = new Set();
+      const stopListing = beforeEachCall(backend, (name) => STAGE_CALL.test(name) && calls.add(name));
+      const expected = await live();
+      stopListing();
+      expect(expected.at()).toEqual(GREEN);
+      expect(calls.size).toBeGreaterThan(15);
 
-    for (const call of calls) {
-      let loss = null;
-      const stop = beforeEachCall(backend, (name) => {
-        if (name !== call) return;
-        stop();
-        loss = watch.probe.loseGpu();
-      });
-      const picture = await live();
-      expect(loss, call).not.toBeNull();
-      await loss;
-      expect(picture.bytes, call).toEqual(expected.bytes);
-      expect([await watch.probe.takeErrors(), withoutLossWarnings(watch.logs.splice(0))], call).toEqual([[], []]);
-    }
-  });
+      for (const call of calls) {
+        let loss = null;
+        const stop = beforeEachCall(backend, (name) => {
+          if (name !== call) return;
+          stop();
+          loss = watch.probe.loseGpu();
+        });
+        const picture = await live();
+        expect(loss, call).not.toBeNull();
+        await loss;
+        expect(picture.bytes, call).toEqual(expected.bytes);
+        expect([await watch.probe.takeErrors(), withoutLossWarnings(watch.logs.splice(0))], call).toEqual([[], []]);
+      }
+    },
+  );
 
   test('a device that arrives lost at start-up is replaced', async () => {
     const [className, name] =
