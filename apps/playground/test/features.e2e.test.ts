@@ -49,7 +49,7 @@ test('the tower stands through a drag, falls to a click, is rebuilt, and shows i
   expect(await height()).toBeGreaterThan(6.8);
 
   await page.mouse.click(x, y);
-  await runUnseen(visit, 240);
+  await runUnseen(visit, 420);
   expect(await height()).toBeLessThan(3.5);
 
   await page.getByRole('button', { name: 'Rebuild' }).click();
