@@ -184,8 +184,11 @@ test('fifty level changes in Node leave the heap flat, and no level, body or sys
       await levels.open(levels.current.name === 'glade' ? 'marsh' : 'glade');
       for (let frame = 0; frame < 2; frame++) app.step(1 / 20);
     }
-    await new Promise((resolve) => setTimeout(resolve));
-    runInNewContext('gc')();
+    // The second collection frees what the first one's finalizers let go.
+    for (let round = 0; round < 2; round++) {
+      await new Promise((resolve) => setTimeout(resolve));
+      runInNewContext('gc')();
+    }
     return [
       // The heap also holds compiled code, which grows as more of it gets hot.
       getHeapStatistics().used_heap_size - getHeapCodeStatistics().code_and_metadata_size,

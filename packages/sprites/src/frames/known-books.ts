@@ -2,16 +2,14 @@
 import { TickworkError } from '@tickwork/core';
 import { keptObject } from '@tickwork/scene';
 import type { FlipBookRun } from '../flip-book-state.js';
+import { WeakList } from '../weak-list.js';
 import type { FlipBook } from './flip-book.js';
 
-let books: WeakRef<FlipBook>[] = [];
-let pruneAt = 64;
+const books = /* @__PURE__ */ new WeakList<FlipBook>();
 const signatures = /* @__PURE__ */ new WeakMap<FlipBook, string>();
 
 export function noteBook(book: FlipBook): void {
-  if (books.push(new WeakRef(book)) < pruneAt) return;
-  books = books.filter((known) => known.deref());
-  pruneAt = 64 + books.length * 2;
+  books.add(book);
 }
 
 /** It leaves out the durations, which a later version of a game may tune. */
@@ -34,9 +32,7 @@ export function bookOf({ book, signature }: FlipBookRun, present: FlipBook | nul
 /** Among like ones, as the same sheet in two colours has, it takes that which is on the texture of `present`. */
 function findBook(signature: string, present: FlipBook | null): FlipBook {
   if (present && signatureOf(present) === signature) return present;
-  const alike = books
-    .flatMap((known) => known.deref() ?? [])
-    .filter((book) => !book.frames[0].texture.disposed && signatureOf(book) === signature);
+  const alike = books.toArray().filter((book) => !book.frames[0].texture.disposed && signatureOf(book) === signature);
   const book = alike.find(({ frames }) => frames[0].texture === present?.frames[0].texture) ?? alike.at(-1);
   if (book) return book;
   throw new TickworkError('UNFINDABLE_OBJECT', `there is no flip-book ${signature}. Load it first.`);

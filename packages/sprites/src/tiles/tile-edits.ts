@@ -1,6 +1,7 @@
 // A layer's edits as snapshots hold them. The cells that it was made with are not saved, since every process makes those.
 import { TickworkError } from '@tickwork/core';
 import { keptObject } from '@tickwork/scene';
+import { WeakList } from '../weak-list.js';
 import type { Tile } from './tile.js';
 import type { Tileset } from './tileset.js';
 
@@ -20,14 +21,11 @@ export interface TileSources {
 }
 
 /** Every tile and tileset. A tileset makes its tiles only when they are asked for. */
-let known: WeakRef<Tile | Tileset>[] = [];
-let pruneAt = 64;
+const known = /* @__PURE__ */ new WeakList<Tile | Tileset>();
 const tilesetNames = /* @__PURE__ */ new WeakMap<Tile, string>();
 
 export function noteTileSource(source: Tile | Tileset): void {
-  if (known.push(new WeakRef(source)) < pruneAt) return;
-  known = known.filter((each) => each.deref());
-  pruneAt = 64 + known.length * 2;
+  known.add(source);
 }
 
 export function noteTileset(tile: Tile, { name }: Tileset): void {
@@ -53,7 +51,7 @@ export function findTile([self, signature, id]: SavedTile, { own, tilesets }: Ti
   const near = [...own, ...tilesets.map(tileOf)].find(isLike);
   if (near) return near;
   const textures = new Set([...own].map(({ frame }) => frame.texture));
-  const alike = known.map((each) => tileOf(each.deref())).filter(isLike);
+  const alike = known.toArray().map(tileOf).filter(isLike);
   const tile = alike.find(({ frame }) => textures.has(frame.texture)) ?? alike.at(-1);
   if (tile) return tile;
   throw new TickworkError('UNFINDABLE_OBJECT', `there is no tile ${signature}. Load it first.`);
