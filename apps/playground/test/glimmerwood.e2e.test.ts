@@ -198,8 +198,13 @@ test('fifty level changes in Node leave the heap flat, and no level, body or sys
       app.physics.bodyCount,
     ];
   }
-  const [heapBefore, ...before] = await measureAfter(10);
-  const [heapAfter, ...after] = await measureAfter(50);
+  // Weak tables keep the size that they reached between collections, so both measures come after equal stretches.
+  async function measureAfterTens(stretches) {
+    for (let stretch = 1; stretch < stretches; stretch++) await measureAfter(10);
+    return measureAfter(10);
+  }
+  const [heapBefore, ...before] = await measureAfterTens(4);
+  const [heapAfter, ...after] = await measureAfterTens(5);
   expect(after).toEqual(before);
   expect(past.filter((level) => level.deref())).toEqual([]);
   expect(heapAfter - heapBefore).toBeLessThan(1e6);
