@@ -30,7 +30,8 @@ export class FrameDrawer {
     this.context.begin();
     if (this.context.frame % IDLE_FRAMES !== 0) return;
     this.#scenes.forEach(this.#forgetIfIdle);
-    this.context.resources.materials.trim(this.#scenes.values());
+    const { materials } = this.context.resources;
+    if (materials.hasSomethingToTrim) materials.trim(this.#scenes.values());
   }
 
   draw(scene: Scene, views: readonly Viewport[], poses: PoseStore | null, isTimed: boolean): void {

@@ -91,6 +91,11 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
     return entry.fadedGroup;
   }
 
+  /** Asked first, since trimming allocates and a steady frame must not. */
+  get hasSomethingToTrim(): boolean {
+    return this.#mayHaveSpareCopies || this.#faded.size > 0;
+  }
+
   /**
    * Lets go of the copies of images that were made for fades which have ended. It is called only now and then, so that
    * what blinks is not uploaded each time.
