@@ -1,6 +1,6 @@
 // Development-only checks for callers without a type checker. Numbers are checked where they are used, in every build.
-import { log } from '@tickwork/core';
-import { hasMethods, refuseArgument } from './errors.js';
+import { log, refuseArgument } from '@tickwork/core';
+import { hasMethods } from './errors.js';
 import type { ApplicationOptions } from './options.js';
 
 type Rule = readonly [expected: string, accepts: (value: unknown) => boolean];

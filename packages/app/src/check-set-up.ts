@@ -1,8 +1,7 @@
 // Development-only checks for the set-ups that would leave a canvas blank, or drawn twice, with no word of why.
-import { log } from '@tickwork/core';
+import { log, refuseArgument } from '@tickwork/core';
 import { Camera } from '@tickwork/scene';
 import type { Application } from './application.js';
-import { refuseArgument } from './errors.js';
 import type { ApplicationOptions } from './options.js';
 
 /** Long enough for a game that adds its first view just after it starts. */

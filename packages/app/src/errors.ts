@@ -5,13 +5,6 @@ export function disposedError(method: string, options?: ErrorOptions): TickworkE
   return new TickworkError('DISPOSED', `Application.${method}: the application is disposed. Make a new one.`, options);
 }
 
-/** Throws `INVALID_ARGUMENT` for a value of the wrong kind. */
-export function refuseArgument(call: string, name: string, value: unknown, expected: string): never {
-  const kind = Object(value) === value ? `of type ${(value as object).constructor?.name ?? 'Object'}` : String(value);
-  const found = typeof value === 'string' ? `"${value}"` : kind;
-  throw new TickworkError('INVALID_ARGUMENT', `${call}: ${name} is ${found}. Pass ${expected}.`);
-}
-
 /** Whether `value` has a method of each of these names. */
 export function hasMethods(value: unknown, ...names: string[]): boolean {
   return names.every((name) => typeof (value as Record<string, unknown> | null)?.[name] === 'function');

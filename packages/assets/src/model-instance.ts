@@ -1,7 +1,6 @@
 import type { AnimationPlayer, AnimationSet } from '@tickwork/animation';
-import { TickworkError } from '@tickwork/core';
-import { defineSchema, property, SceneNode, type SceneNodeOptions, type Schema } from '@tickwork/scene';
-import { describe, requireAlive } from '@tickwork/scene/internal';
+import { describe, TickworkError } from '@tickwork/core';
+import { defineSchema, property, requireAlive, SceneNode, type SceneNodeOptions, type Schema } from '@tickwork/scene';
 import { quote } from './asset-error.js';
 
 /** The root of what {@link Model.instantiate} makes. For a model with an animation, a skin or a morph target, it is an `AnimatedNode`. */

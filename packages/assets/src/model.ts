@@ -1,8 +1,17 @@
 import type { AnimationClip } from '@tickwork/animation';
 import { TickworkError } from '@tickwork/core';
 import { type IDisposable, release, retain } from '@tickwork/lifetime';
-import { Material, Mesh, originOf, Primitive, Resource, type SceneNode, setOrigin, Texture } from '@tickwork/scene';
-import { requireAlive } from '@tickwork/scene/internal';
+import {
+  Material,
+  Mesh,
+  originOf,
+  Primitive,
+  Resource,
+  requireAlive,
+  type SceneNode,
+  setOrigin,
+  Texture,
+} from '@tickwork/scene';
 import { quote } from './asset-error.js';
 import type { AssetWithParts } from './loading/origins.js';
 import type { InstanceMaker, ModelInstance } from './model-instance.js';

@@ -1,5 +1,4 @@
-import { requireAtLeast, TickworkError } from '@tickwork/core';
-import { refuseArgument } from './checks.js';
+import { refuseArgument, requireAtLeast, TickworkError } from '@tickwork/core';
 import { Fader } from './mixing/fader.js';
 import type { Mix } from './mixing/mix.js';
 

@@ -1,6 +1,6 @@
+import { refuseArgument, requireBetween } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import { Resource } from '@tickwork/scene';
-import { refuseArgument, requireBetween } from './checks.js';
 import { $shareClip } from './keys.js';
 
 /** Sound as numbers from -1 to 1. */

@@ -5,6 +5,9 @@ import {
   type Plugin,
   type PluginContext,
   PRIORITY_OVERLAY,
+  refuseArgument,
+  requireInteger,
+  requireOptions,
   running,
   SCHEDULER,
   type Scheduler,
@@ -14,7 +17,6 @@ import {
 import { POSES, SCENE, SceneNode, VIEWS } from '@tickwork/scene';
 import { AudioBus, type AudioBusOptions, requireBus } from './audio-bus.js';
 import { AudioClip } from './audio-clip.js';
-import { refuseArgument, requireCount, requireOptions } from './checks.js';
 import { AUDIO_CLIP, createClipLoader } from './load-clip.js';
 import { Mix } from './mixing/mix.js';
 import type { AudioOutputState } from './mixing/output.js';
@@ -75,7 +77,8 @@ export class AudioMixer implements Plugin {
     }
     toPannerOptions('new AudioMixer', spatial);
     this.#options = { context, spatial: { ...spatial } };
-    this.#mix.maxVoices = requireCount('new AudioMixer', 'maxVoices', maxVoices);
+    this.#mix.maxVoices =
+      maxVoices === Infinity ? maxVoices : requireInteger('new AudioMixer', 'maxVoices', maxVoices, 1);
     this.#mix.pauseWhenHidden = pauseWhenHidden;
     this.master = new AudioBus(this.#mix, 'master', { pauseWithApplication: false });
     this.#buses.set('master', this.master);

@@ -1,7 +1,13 @@
-import { DestroyScope, requireAtLeast, requireFinite, requirePositive } from '@tickwork/core';
-import { SceneNode } from '@tickwork/scene';
+import {
+  DestroyScope,
+  refuseArgument,
+  requireAtLeast,
+  requireFinite,
+  requireOptions,
+  requirePositive,
+} from '@tickwork/core';
+import { type Property, property, SceneNode } from '@tickwork/scene';
 import type { AudioBus } from './audio-bus.js';
-import { refuseArgument, requireBetween, requireCount, requireOptions, requireSpeed } from './checks.js';
 import type { SpatialOptions } from './spatial/spatial-options.js';
 
 /** How a stream is played. */
@@ -64,19 +70,28 @@ const STREAM_OPTIONS: readonly (keyof SoundOptions)[] = [
 
 const CLIP_OPTIONS: readonly (keyof SoundOptions)[] = ['loopStart', 'loopEnd', 'delay', 'maxInstances'];
 
+/** The ranges of a sound's settings, for options, setters and a `SoundSource` alike. */
+export const SOUND_PROPERTIES: Readonly<Record<'loop' | 'volume' | 'speed' | 'pan' | 'maxInstances', Property>> = {
+  loop: property.boolean(false),
+  volume: property.number(1, { min: 0 }),
+  // The range that browsers play media elements in.
+  speed: property.number(1, { min: 0.0625, max: 16 }),
+  pan: property.number(0, { min: -1, max: 1 }),
+  maxInstances: property.number(Infinity, { integer: true, min: 1, max: Infinity }),
+};
+
 /** Checks everything first, so that a refused call changes nothing. */
 export function checkSoundOptions(call: string, options: SoundOptions, isStream: boolean): void {
   requireOptions(call, options, isStream ? STREAM_OPTIONS : [...STREAM_OPTIONS, ...CLIP_OPTIONS]);
-  const { volume = 1, time = 0, fadeIn = 0, delay = 0, loop = false, loopStart = 0, loopEnd, node, scope } = options;
-  if (typeof loop !== 'boolean') refuseArgument(call, 'loop', loop, 'true or false');
-  for (const [name, value] of Object.entries({ volume, time, fadeIn, delay, loopStart })) {
+  const { time = 0, fadeIn = 0, delay = 0, loopStart = 0, loopEnd, node, scope } = options;
+  for (const [name, each] of Object.entries(SOUND_PROPERTIES)) {
+    each.check(options[name as keyof SoundOptions] ?? each.default, `${call}: ${name}`);
+  }
+  for (const [name, value] of Object.entries({ time, fadeIn, delay, loopStart })) {
     requireAtLeast(call, name, value, 0);
   }
   if (loopEnd !== undefined) requirePositive(call, 'loopEnd - loopStart', loopEnd - loopStart);
-  requireSpeed(call, options.speed ?? 1);
-  requireBetween(call, 'pan', options.pan ?? 0, -1, 1);
   requireFinite(call, 'priority', options.priority ?? 0);
-  requireCount(call, 'maxInstances', options.maxInstances ?? Infinity);
   if (node !== undefined && !(node instanceof SceneNode)) refuseArgument(call, 'node', node, 'a SceneNode');
   if (scope !== undefined && !(scope instanceof DestroyScope)) refuseArgument(call, 'scope', scope, 'a DestroyScope');
 }

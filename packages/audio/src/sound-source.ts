@@ -11,6 +11,7 @@ import {
 } from '@tickwork/scene';
 import { AudioClip } from './audio-clip.js';
 import type { AudioMixer } from './audio-mixer.js';
+import { SOUND_PROPERTIES } from './options.js';
 import { mixersByScene } from './scene-mixers.js';
 import type { Sound } from './sound.js';
 import type { SpatialOptions } from './spatial/spatial-options.js';
@@ -25,9 +26,9 @@ export interface SoundSourceOptions
 
 const PROPERTIES = {
   autoplay: property.boolean(true),
-  loop: property.boolean(false),
-  volume: property.number(1, { min: 0 }),
-  speed: property.number(1, { above: 0 }),
+  loop: SOUND_PROPERTIES.loop,
+  volume: SOUND_PROPERTIES.volume,
+  speed: SOUND_PROPERTIES.speed,
   bus: property.string('effects'),
   positional: property.boolean(true),
   spatial: property.data({}),

@@ -1,9 +1,8 @@
 import { type DestroyScope, requireAtLeast } from '@tickwork/core';
 import type { AudioBus } from './audio-bus.js';
 import type { AudioClip } from './audio-clip.js';
-import { requireBetween, requireSpeed } from './checks.js';
 import { DECLICK_TIME, Fader } from './mixing/fader.js';
-import type { SoundOptions } from './options.js';
+import { SOUND_PROPERTIES, type SoundOptions } from './options.js';
 import type { Track } from './playback/track.js';
 import { Voice } from './playback/voice.js';
 import type { Placement } from './spatial/placement.js';
@@ -112,7 +111,7 @@ export class Sound {
     return this.#speed;
   }
   set speed(speed: number) {
-    this.#speed = requireSpeed('sound.speed', speed);
+    this.#speed = SOUND_PROPERTIES.speed.check(speed, 'sound.speed');
     this.#track.setSpeed(speed);
   }
 
@@ -121,7 +120,7 @@ export class Sound {
     return this.#pan;
   }
   set pan(pan: number) {
-    this.#pan = requireBetween('sound.pan', 'pan', pan, -1, 1);
+    this.#pan = SOUND_PROPERTIES.pan.check(pan, 'sound.pan');
     this.#voice?.setPan(pan);
   }
 

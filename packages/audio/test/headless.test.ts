@@ -55,7 +55,7 @@ test('bad input is refused by name, and the music plays on', async () => {
     [{ priority: NaN }, 'priority is NaN'],
     [{ maxInstances: 0 }, 'maxInstances is 0'],
     [{ node: 'torch' }, 'node is "torch"'],
-    [{ scope: new SceneNode() }, 'scope is a SceneNode'],
+    [{ scope: new SceneNode() }, 'scope is an instance of SceneNode'],
     [{ node: new SceneNode(), spatial: { range: 3 } }, '"range"'],
     [{ bus: 'music' }, 'bus is "music"'],
     [{ bus: new AudioMixer().music }, "another mixer's"],
@@ -83,8 +83,8 @@ test('a refused change leaves a sound, a bus and the listener as they were', asy
   const bus = audio.createBus('steps', { volume: 0.25 });
   for (const [change, message] of [
     [() => (sound.volume = -1), 'sound.volume: volume is -1'],
-    [() => (sound.speed = 17), 'sound.speed: speed is 17'],
-    [() => (sound.pan = 2), 'sound.pan: pan is 2'],
+    [() => (sound.speed = 17), 'sound.speed is 17'],
+    [() => (sound.pan = 2), 'sound.pan is 2'],
     [() => (sound.time = -1), 'sound.time: time is -1'],
     [() => sound.fadeTo(1, -1), 'sound.fadeTo: seconds is -1'],
     [() => sound.stop(-1), 'sound.stop: fadeOut is -1'],

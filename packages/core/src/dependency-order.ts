@@ -1,4 +1,4 @@
-import { describe } from './checks.js';
+import { describe } from './arguments.js';
 import { TickworkError } from './errors.js';
 import { Heap } from './heap.js';
 
@@ -6,7 +6,11 @@ import { Heap } from './heap.js';
  * Orders the keys of `prerequisites`: the next is always the earliest key whose prerequisites are all placed.
  * A prerequisite that is not a key is ignored. A cycle throws `code`, naming its members and nothing else.
  */
-export function dependencyOrder<Item>(prerequisites: Map<Item, Item[]>, call: string, code: string): Item[] {
+export function dependencyOrder<Item extends object>(
+  prerequisites: Map<Item, Item[]>,
+  call: string,
+  code: string,
+): Item[] {
   const items = [...prerequisites.keys()];
   const placed = new Set<Item>();
   /** For each item, the indices of those that wait for it. */

@@ -1,4 +1,4 @@
-import { refuseArgument } from './checks.js';
+import { refuseArgument } from './arguments.js';
 import { log } from './log.js';
 
 /** What a {@link DestroyScope} can clean up. An object with several of these methods gets only the first. */

@@ -1,4 +1,4 @@
-export { requireAtLeast, requireFinite, requirePositive } from './checks.js';
+export * from './arguments.js';
 export { type Destroyable, DestroyScope } from './destroy-scope.js';
 export { DEV } from './dev.js';
 export { TickworkError } from './errors.js';

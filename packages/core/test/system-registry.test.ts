@@ -111,7 +111,7 @@ describe('order', () => {
     registry.add(named, { after: [unnamed] });
     registry.add(unnamed, { after: [named] });
     expect(run('draw')).toEqual([]);
-    expect(run).toThrow(errorWith('SYSTEM_CYCLE', '("update"): "named" waits for Unnamed waits for "named".'));
+    expect(run).toThrow(errorWith('SYSTEM_CYCLE', '("update"): "named" waits for the Unnamed waits for "named".'));
     registry.remove(unnamed);
     expect(run()).toEqual(['named', 'bystander']);
   });

@@ -1,6 +1,6 @@
+import { requireOneOf, requireOptions } from '@tickwork/core';
 import type { BlendMode, SceneNodeOptions, Texture } from '@tickwork/scene';
 import { assignOptions, type Property, type PropertyOptions, property } from '@tickwork/scene';
-import { readFlag, requireKnownKeys } from './settings/checks.js';
 import { createEffect, type Effect } from './settings/effect.js';
 import { DEFAULT_SETTINGS, type ParticleSettings, SETTINGS } from './settings/settings.js';
 
@@ -62,16 +62,17 @@ function inSetup<Value>(key: keyof Setup): PropertyOptions<Value> {
 }
 
 export function readOptions(options: ParticleEmitterOptions): { setup: Setup; effect: Effect } {
-  requireKnownKeys('the options', options, OPTION_NAMES);
+  requireOptions('new ParticleEmitter', options, OPTION_NAMES);
   const { reducedMotion } = options;
-  if (typeof reducedMotion !== 'function') readFlag('reducedMotion', reducedMotion ?? false);
+  if (typeof reducedMotion !== 'function')
+    requireOneOf('new ParticleEmitter', 'reducedMotion', reducedMotion ?? false, [true, false]);
   const setup = { reducedMotion } as Setup;
   assignOptions(setup, SETUP, options);
   return { setup, effect: createEffect(override(DEFAULT_SETTINGS, options)) };
 }
 
 export function changeEffect(settings: ParticleSettings, changes: Partial<ParticleSettings>): Effect {
-  requireKnownKeys('the settings', changes, Object.keys(DEFAULT_SETTINGS));
+  requireOptions('emitter.set', changes, Object.keys(DEFAULT_SETTINGS));
   return createEffect(override(settings, changes));
 }
 

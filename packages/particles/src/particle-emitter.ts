@@ -1,4 +1,4 @@
-import { requireAtLeast, running, Signal, TickworkError, type TimeState } from '@tickwork/core';
+import { requireAtLeast, requireInteger, running, Signal, type TimeState } from '@tickwork/core';
 import {
   type ColoredMaterial,
   defineSchema,
@@ -6,6 +6,7 @@ import {
   Mesh,
   property,
   type ReadonlyNumberArray,
+  requireAlive,
   type SceneNode,
   type Schema,
   Texture,
@@ -18,7 +19,7 @@ import { ParticleDeformer } from './drawing/particle-deformer.js';
 import { ParticleMaterial } from './drawing/particle-material.js';
 import { $setup, changeEffect, type ParticleEmitterOptions, readOptions, SETUP, type Setup } from './options.js';
 import { PARTICLES, type ParticleSystem } from './particle-system.js';
-import { readCount, readVector } from './settings/checks.js';
+import { readVector } from './settings/read-values.js';
 import type { ParticleSettings } from './settings/settings.js';
 import { DEFAULT_SETTINGS, isDefaultSetting, SETTINGS } from './settings/settings.js';
 
@@ -130,7 +131,7 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
 
   /** Changes the given settings, for living particles too. If one is refused, nothing changes. */
   set(changes: Partial<ParticleSettings>): this {
-    this.#requireAlive('set');
+    requireAlive('emitter.set', this);
     this.#table.effect = changeEffect(this.settings, changes);
     this.#adoptEffect();
     return this;
@@ -161,8 +162,8 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
    * @param position Where, in the emitter's `space`, so that one emitter can serve every hit. By default at the emitter.
    */
   burst(count: number, position?: ReadonlyNumberArray): this {
-    this.#requireAlive('burst');
-    readCount('the count of burst()', count, 0);
+    requireAlive('emitter.burst', this);
+    requireInteger('emitter.burst', 'count', count, 0, 2 ** 32);
     if (position !== undefined) readVector('the position of burst()', position);
     if (running.resimulating) return this.#skip();
     this.#applyReducedMotion();
@@ -192,7 +193,7 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
 
   /** Moves time on, whatever its clock. */
   advance(seconds: number): this {
-    this.#requireAlive('advance');
+    requireAlive('emitter.advance', this);
     this.#emission.seconds = requireAtLeast('emitter.advance', 'seconds', seconds, 0);
     this.#advance();
     return this;
@@ -285,12 +286,4 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
     if (hasLeft || this.#emission.schedule.isMuted) this.clear();
     if (hasLeft) this.#needsPrewarm = this[$setup].prewarm && this.playing;
   };
-
-  #requireAlive(call: string): void {
-    if (!this.disposed) return;
-    throw new TickworkError(
-      'DISPOSED',
-      `emitter.${call}: the ParticleEmitter "${this.name}" is disposed. Hold it with node.keep() to use it after it was removed.`,
-    );
-  }
 }

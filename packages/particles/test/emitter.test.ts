@@ -190,7 +190,7 @@ test.each([
 test('a node in place of a position is refused in a few words', () => {
   const emitter = new ParticleEmitter();
   emitter.userData.self = emitter;
-  expect(() => emitter.burst(1, emitter)).toThrow(/position of burst\(\) is a ParticleEmitter\. Pass/);
+  expect(() => emitter.burst(1, emitter)).toThrow(/position of burst\(\) is an instance of ParticleEmitter\. Pass/);
   emitter.dispose();
 });
 

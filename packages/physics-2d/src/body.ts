@@ -1,3 +1,4 @@
+import { requireOneOf } from '@tickwork/core';
 import { BodyBase, type BodySettings } from '@tickwork/physics-core';
 import {
   checkVector,
@@ -5,7 +6,6 @@ import {
   pushBody,
   readVelocity,
   recordOf,
-  requireBoolean,
   requireNumber,
   simulationOf,
   teleportBody,
@@ -92,7 +92,7 @@ export class Body2D extends BodyBase<Body2D, Joint2D, BodySettings2D, ColliderFi
    */
   setTile(column: number, row: number, solid: boolean | number): this {
     const call = 'body.setTile';
-    const isSolid = typeof solid === 'number' ? Boolean(solid) : requireBoolean(call, 'solid', solid);
+    const isSolid = typeof solid === 'number' ? Boolean(solid) : requireOneOf(call, 'solid', solid, [true, false]);
     setTile(call, simulationOf(this), recordOf(this), column, row, isSolid);
     return this;
   }

@@ -1,12 +1,6 @@
-import { type Capability, defineCapability } from '@tickwork/core';
+import { type Capability, defineCapability, requireInteger, requireOneOf, requireOptions } from '@tickwork/core';
 import { QueryingWorld } from '@tickwork/physics-core';
-import {
-  requireInteger,
-  requireNumber,
-  requireOneOf,
-  requireOptions,
-  WorldCore,
-} from '@tickwork/physics-core/internal';
+import { requireNumber, WorldCore } from '@tickwork/physics-core/internal';
 import type { PoseStore, ReadonlyNumberArray, SceneNode } from '@tickwork/scene';
 import type { Body2D, BodyOptions2D } from './body.js';
 import type { Character2D } from './character/character.js';

@@ -1,4 +1,5 @@
-import { COMMON_JOINTS, refuse, requireNumber, type Space } from '@tickwork/physics-core/internal';
+import { refuseArgument } from '@tickwork/core';
+import { COMMON_JOINTS, requireNumber, type Space } from '@tickwork/physics-core/internal';
 import type { ReadonlyNumberArray } from '@tickwork/scene';
 import { createShapeRules } from './colliders/shape-rules.js';
 import { QueryHit2D } from './queries.js';
@@ -6,7 +7,7 @@ import { fromVector, toAngle, toShape, toVector, writeTurn } from './rapier/conv
 
 /** A third number is passed over, so that a node's position can be given as it is. */
 function readPoint(call: string, name: string, value: ReadonlyNumberArray): number[] {
-  if (value?.length !== 2 && value?.length !== 3) refuse(call, name, value, 'an array of 2 numbers');
+  if (value?.length !== 2 && value?.length !== 3) refuseArgument(call, name, value, 'an array of 2 numbers');
   return [requireNumber(call, name, value[0]), requireNumber(call, name, value[1]), 0];
 }
 

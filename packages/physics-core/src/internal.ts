@@ -13,19 +13,6 @@ export { ALL_GROUPS, isLocked } from './bodies/body-settings.js';
 export { BodyRecord, type BodyState, EventSignals, type HasState, JointRecord } from './bodies/records.js';
 export { type BodyClass, characterOf, resizeCharacter, steer, withCharacter } from './character/character-base.js';
 export { createCharacterState } from './character/character-state.js';
-export {
-  describe,
-  LARGEST,
-  readUnitVector,
-  readVector,
-  refuse,
-  requireBoolean,
-  requireInteger,
-  requireNumber,
-  requireOneOf,
-  requireOptions,
-  SMALLEST,
-} from './checks.js';
 export { findFarthest } from './colliders/convex.js';
 export { type Geometry, listOwnNodes } from './colliders/geometry.js';
 export { CONTACT_RANGE } from './colliders/level-faces.js';
@@ -45,6 +32,7 @@ export { RapierQueries } from './rapier/rapier-queries.js';
 export { RapierSolver } from './rapier/rapier-solver.js';
 export type { MapSweeps } from './rapier/seam-filter.js';
 export { Finding, type Probe, type Sweep } from './rapier/search-types.js';
+export { LARGEST, readUnitVector, readVector, requireNumber, SMALLEST } from './solver-numbers.js';
 export { copyVector, type Space } from './space.js';
 export { Simulation } from './world/simulation.js';
 export type { Push } from './world/solver.js';

@@ -1,8 +1,8 @@
 import type { NumberArray, ReadonlyNumberArray } from '@tickwork/scene';
-import { readUnitVector } from './checks.js';
 import type { AnyShape, ShapeRules } from './colliders/shape-rules.js';
 import type { HitBase } from './queries/query-types.js';
 import type { RapierModule, RapierShape, RapierVector } from './rapier/rapier-api.js';
+import { readUnitVector } from './solver-numbers.js';
 
 /** Checks and copies what a user gave. */
 type Reader<Given> = (call: string, name: string, value: Given) => number[];

@@ -1,13 +1,6 @@
-import { type Capability, defineCapability } from '@tickwork/core';
+import { type Capability, defineCapability, requireInteger, requireOneOf, requireOptions } from '@tickwork/core';
 import { QueryingWorld } from '@tickwork/physics-core';
-import {
-  createCharacterState,
-  readVector,
-  requireInteger,
-  requireOneOf,
-  requireOptions,
-  WorldCore,
-} from '@tickwork/physics-core/internal';
+import { createCharacterState, readVector, WorldCore } from '@tickwork/physics-core/internal';
 import type { PoseStore, ReadonlyNumberArray, SceneNode } from '@tickwork/scene';
 import type { Body, BodyOptions } from './body.js';
 import type { Character } from './character/character.js';

@@ -178,7 +178,7 @@ describe('bad input', () => {
     [{ group: 1 << 16 }, RangeError],
     [{ velocity: [0, Number.POSITIVE_INFINITY, 0] }, RangeError],
     [{ velocity: [0, 1] }, /velocity is \[0, 1\]/],
-    [{ type: 'static' }, /"static".*"fixed"/],
+    [{ type: 'static' }, /"static".*fixed/],
     [{ frction: 1 }, /"frction"/],
     [{ lockRotation: 'w' }, /"w"/],
     [{ sensor: 1 }, /true or false/],

@@ -1,6 +1,5 @@
-import { type Capability, defineCapability, TickworkError, type TimeState } from '@tickwork/core';
+import { type Capability, defineCapability, requireInstance, TickworkError, type TimeState } from '@tickwork/core';
 import type { NodePool, SceneNode } from '@tickwork/scene';
-import { requireFunction } from './checks.js';
 import { copyData } from './data/packing.js';
 import { Random } from './deterministic/random.js';
 import { StepSchedule, type Steps } from './deterministic/step-schedule.js';
@@ -107,7 +106,7 @@ export abstract class ReplayRegistry {
     name: string,
     create: (...args: Args) => Node,
   ): Spawner<Args, Node> {
-    requireFunction('replay.createSpawner', 'create', create);
+    requireInstance('replay.createSpawner', 'create', create, Function);
     const { directory } = this.#core.state;
     const dispose = directory.addSpawner('replay.createSpawner', name, create as () => Node);
     const spawn = (...args: Args): Node =>

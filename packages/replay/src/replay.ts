@@ -4,6 +4,9 @@ import {
   type PluginContext,
   PRIORITY_COMMANDS,
   PRIORITY_EVENTS,
+  refuseArgument,
+  requireInstance,
+  requireInteger,
   SCHEDULER,
   Signal,
   SYSTEMS,
@@ -12,7 +15,6 @@ import {
   type TimeState,
 } from '@tickwork/core';
 import { POSES, SCENE } from '@tickwork/scene';
-import { refuse, requireFunction, requireInteger } from './checks.js';
 import { copyData, services } from './data/packing.js';
 import { type Corrections, planInputs, readInputs, type StepInputs } from './playback/corrections.js';
 import { Playback } from './playback/playback.js';
@@ -110,7 +112,7 @@ export class Replay extends ReplayRegistry implements Plugin {
   /** Called by the application. */
   install(context: PluginContext): void {
     const core = this.#core;
-    if (core.time !== null) refuse('replay.install', 'the plugin', this, 'a new Replay to each application');
+    if (core.time !== null) refuseArgument('replay.install', 'the plugin', this, 'a new Replay to each application');
     const scheduler = context.require(SCHEDULER);
     const systems = context.require(SYSTEMS);
     const scene = context.get(SCENE) ?? null;
@@ -165,7 +167,7 @@ export class Replay extends ReplayRegistry implements Plugin {
   restore(snapshot: Snapshot): void {
     const call = 'replay.restore';
     const time = this.#requireNotRecording(call);
-    if (!(snapshot instanceof Snapshot)) refuse(call, 'snapshot', snapshot, 'a Snapshot');
+    if (!(snapshot instanceof Snapshot)) refuseArgument(call, 'snapshot', snapshot, 'a Snapshot');
     const restore = this.#timeline.prepareRestore(call, snapshot, time, false);
     this.stopPlaying();
     this.#timeline.scheduler?.resimulate(restore);
@@ -179,10 +181,10 @@ export class Replay extends ReplayRegistry implements Plugin {
     const call = 'replay.resimulate';
     const time = this.#timeline.requireBetweenSteps(call);
     if (Object(options) !== options || options instanceof Snapshot)
-      refuse(call, 'options', options, '{ from, to, inputs }');
+      refuseArgument(call, 'options', options, '{ from, to, inputs }');
     const { from, to = this.step, inputs } = options;
-    if (from !== undefined && !(from instanceof Snapshot)) refuse(call, 'from', from, 'a Snapshot');
-    if (inputs !== undefined) requireFunction(call, 'inputs', inputs);
+    if (from !== undefined && !(from instanceof Snapshot)) refuseArgument(call, 'from', from, 'a Snapshot');
+    if (inputs !== undefined) requireInstance(call, 'inputs', inputs, Function);
     const first = from?.step ?? this.step;
     requireInteger(call, 'to', to, first, Number.MAX_SAFE_INTEGER);
     const planned = planInputs(call, this.#core.inputs, [first, to], time.fixedDeltaTime, inputs);

@@ -69,6 +69,7 @@ export {
   viewportContains,
   worldToViewport,
 } from './picking/viewport-space.js';
+export { requireAlive } from './require-alive.js';
 export { Resource } from './resource.js';
 export {
   ColorProperty,

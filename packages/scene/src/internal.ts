@@ -1,7 +1,6 @@
 // What sibling packages build on. Not public API: it may change in any release.
 
 export { surfaceSizes } from './cameras/surface-sizes.js';
-export { describe, requireAlive, requireInstance, requireOneOf } from './checks.js';
 export { standingFeatures } from './features/standing-features.js';
 export { countTriangles } from './geometry/topology.js';
 export { ATTRIBUTE_NAMES } from './geometry/vertex-attribute.js';

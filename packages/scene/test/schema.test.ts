@@ -43,7 +43,7 @@ test.each([
   [{ speed: '2' }, RangeError, 'speed is "2"'],
   [{ side: 'up' }, Error, 'Door: side is "up". Pass one of: left, right.'],
   [{ lever: {} }, Error, 'Pass a SceneNode, or null.'],
-  [{ stops: [{}, { at: [1, 2, 3] }] }, Error, 'Door: stops[1].at is [1,2,3]. Pass 2 finite numbers.'],
+  [{ stops: [{}, { at: [1, 2, 3] }] }, Error, 'Door: stops[1].at is [1, 2, 3]. Pass 2 finite numbers.'],
   [{ stops: [{ wiat: 1 }] }, Error, 'no other fields than: at, wait'],
 ])('%o is refused with the property, the value and the remedy', (options, type, message) => {
   expect(() => new Door(options)).toThrow(type);

@@ -1,3 +1,4 @@
+import { refuseArgument } from '@tickwork/core';
 import {
   findTopmost,
   getViewportRay,
@@ -10,7 +11,6 @@ import {
   viewportContains,
 } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
-import { refuse } from './checks.js';
 import { extendClips, type Look } from './drawing/look.js';
 import { faceEye, findSeenPoint } from './drawing/plane.js';
 import type { Sheet, SheetStyle } from './drawing/sheet.js';
@@ -50,7 +50,7 @@ export function pickSprite(
   surface: PickSurface,
   options: PickSpriteOptions = {},
 ): SpriteHit | null {
-  if (typeof options !== 'object') refuse('pickSprite', options, '{ filter }');
+  if (typeof options !== 'object') refuseArgument('pickSprite', 'options', options, '{ filter }');
   const { filter } = options;
   const scene = view.scene ?? surface.scene ?? view.camera.scene;
   const stage = scene && STAGE.find(scene);

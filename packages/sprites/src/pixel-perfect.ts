@@ -1,4 +1,4 @@
-import { requirePositive } from '@tickwork/core';
+import { refuseArgument, requireOneOf, requirePositive } from '@tickwork/core';
 import {
   type Camera,
   createViewport,
@@ -7,7 +7,6 @@ import {
   type Viewport,
   type ViewportOptions,
 } from '@tickwork/scene';
-import { refuse, requireOneOf } from './checks.js';
 
 /** What a pixel-perfect viewport is made with. */
 export interface PixelPerfectOptions
@@ -37,11 +36,12 @@ export function createPixelPerfectViewport(
   options: PixelPerfectOptions,
 ): PixelPerfectViewport {
   const call = 'createPixelPerfectViewport';
-  if (typeof surface?.resolution !== 'number') refuse(call, surface, 'the application, after the camera');
+  if (typeof surface?.resolution !== 'number')
+    refuseArgument(call, 'surface', surface, 'the application, after the camera');
   const { width, height, scaling = 'integer', ...others } = options;
   requirePositive(call, 'width', width);
   requirePositive(call, 'height', height);
-  requireOneOf(`${call} scaling`, scaling, ['integer', 'fit']);
+  requireOneOf(call, 'scaling', scaling, ['integer', 'fit']);
   const view = createViewport(camera, { ...others, normalized: false });
   if ('setSurfaceSize' in camera) (camera as SurfaceSizedCamera).setSurfaceSize(width, height, 1);
 

@@ -50,7 +50,7 @@ test('joins related packs, and finds animations by list and by number', async ()
     'r9r2',
     'r2r9r10',
   ]);
-  expect(() => atlas.getFrame('walk')).toThrow(/got "walk". Pass one of r10, r9, r2/);
+  expect(() => atlas.getFrame('walk')).toThrow(/name is "walk". Pass one of r10, r9, r2/);
 });
 
 test("a related pack's image is beside that pack, whether it is named or not", async () => {

@@ -55,7 +55,7 @@ test.each([30, 59.94, 144])('on the fixed clock it ends once, in the same step a
 
 test('a texture lives as long as any sprite shows it, and a refused sprite holds nothing', () => {
   const texture = sheet();
-  expect(() => new Sprite(texture, { with: 3 })).toThrow(/new Sprite: got "with"/);
+  expect(() => new Sprite(texture, { with: 3 })).toThrow(/new Sprite: an option is "with"/);
   expect(() => new Sprite(texture, { width: -1 })).toThrow(RangeError);
   const sprite = app.scene.add(new Sprite(texture, { flipX: true, tint: 'red' }));
   const copy = app.scene.add(sprite.clone());

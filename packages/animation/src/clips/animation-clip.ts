@@ -1,7 +1,6 @@
-import { requireAtLeast, TickworkError } from '@tickwork/core';
+import { describe, requireAtLeast, requireBetween, requireOptions, TickworkError } from '@tickwork/core';
 import { Disposable } from '@tickwork/lifetime';
-import { describe, requireAlive } from '@tickwork/scene/internal';
-import { requireOptions, requireUpTo } from '../checks.js';
+import { requireAlive } from '@tickwork/scene';
 import { $sampler } from '../keys.js';
 import { ClipSampler } from './clip-sampler.js';
 import { isSameTime, snapDown, type Track } from './track.js';
@@ -117,7 +116,11 @@ export class AnimationClip extends Disposable {
       throw new TickworkError('INVALID_ARGUMENT', `clip.addEvent: the name is ${String(name)}. Pass a string first.`);
     }
     const wanted = isSameTime(time, this.duration) ? this.duration : time;
-    const event = { name, time: requireUpTo('clip.addEvent', `the time of "${name}"`, wanted, this.duration), data };
+    const event = {
+      name,
+      time: requireBetween('clip.addEvent', `the time of "${name}"`, wanted, 0, this.duration),
+      data,
+    };
     this.#events.add(event);
     this.#sortedEvents = null;
     return event;
@@ -137,8 +140,8 @@ export class AnimationClip extends Disposable {
    * reads {@link tracks} again, so their arrays must not have been reused.
    */
   slice(start: number, end: number = this.duration, name: string = this.name): AnimationClip {
-    const last = requireUpTo('clip.slice', 'end', snapDown(end, this.duration), this.duration);
-    const first = requireUpTo('clip.slice', 'start', snapDown(start, last), last);
+    const last = requireBetween('clip.slice', 'end', snapDown(end, this.duration), 0, this.duration);
+    const first = requireBetween('clip.slice', 'start', snapDown(start, last), 0, last);
     const duration = last - first;
     const shift = (time: number): number =>
       isSameTime(time, first) ? 0 : isSameTime(time, last) ? duration : time - first;

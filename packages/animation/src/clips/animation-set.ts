@@ -1,6 +1,6 @@
-import { TickworkError } from '@tickwork/core';
+import { requireInstance, TickworkError } from '@tickwork/core';
 import { Disposable, release, retain } from '@tickwork/lifetime';
-import { requireAlive, requireInstance } from '@tickwork/scene/internal';
+import { requireAlive } from '@tickwork/scene';
 import { $requireClip } from '../keys.js';
 import { AnimationClip } from './animation-clip.js';
 import { NameIndex } from './name-index.js';
@@ -27,7 +27,7 @@ export class AnimationSet extends Disposable implements Iterable<AnimationClip> 
 
   constructor(clips: Iterable<AnimationClip> = []) {
     super();
-    if (clips !== null && !clips[Symbol.iterator]) requireInstance('new AnimationSet', clips, Array);
+    if (clips !== null && !clips[Symbol.iterator]) requireInstance('new AnimationSet', 'clips', clips, Array);
     this.#clips = new Set(clips);
     // A refusal must come before anything is counted.
     for (const clip of this.#clips) checkClip('new AnimationSet', clip);
@@ -125,6 +125,6 @@ export class AnimationSet extends Disposable implements Iterable<AnimationClip> 
 }
 
 function checkClip(call: string, clip: AnimationClip): void {
-  requireInstance(call, clip, AnimationClip);
+  requireInstance(call, 'clip', clip, AnimationClip);
   requireAlive(call, clip);
 }

@@ -1,5 +1,4 @@
-import { TickworkError } from '@tickwork/core';
-import { requireOneOf } from '@tickwork/scene/internal';
+import { requireOneOf, TickworkError } from '@tickwork/core';
 import { normalizeRotation } from '../math/blend.js';
 import { type Interpolation, nodeNameOf, type Track, type TrackProperty } from './track.js';
 
@@ -25,10 +24,10 @@ export class Curve {
       throw new TickworkError('INVALID_TRACK', `${clip}: track ${index} has no node. Give it a name or a node.`);
     }
     const call = `${clip}: track ${index} ("${nodeNameOf(track.node)}")`;
-    const interpolation = requireOneOf(call, track.interpolation ?? 'linear', INTERPOLATIONS);
+    const interpolation = requireOneOf(call, 'interpolation', track.interpolation ?? 'linear', INTERPOLATIONS);
     this.index = index;
     this.node = track.node;
-    this.property = requireOneOf(call, track.property, PROPERTIES);
+    this.property = requireOneOf(call, 'property', track.property, PROPERTIES);
     this.isRotation = this.property === 'rotation';
     this.isStep = interpolation === 'step';
     this.isCubic = interpolation === 'cubic';

@@ -1,4 +1,4 @@
-import { TickworkError } from '@tickwork/core';
+import { describe, requireInstance, requireOptions, TickworkError } from '@tickwork/core';
 import { Disposable } from '@tickwork/lifetime';
 import {
   type Deformer,
@@ -6,11 +6,11 @@ import {
   Mesh,
   type PoseStore,
   type Primitive,
+  requireAlive,
   type SceneNode,
   type ShaderSource,
 } from '@tickwork/scene';
-import { $slot, describe, requireAlive, requireInstance, WORLD_LENGTH, withLength } from '@tickwork/scene/internal';
-import { requireOptions } from '../checks.js';
+import { $slot, WORLD_LENGTH, withLength } from '@tickwork/scene/internal';
 import { $appendRows, $copyFor, $writeMatrix } from '../keys.js';
 import { copyOnce } from './copy-once.js';
 import { copyPositions, morphPositions, placePositions, skinPositions } from './deformed-positions.js';
@@ -158,18 +158,18 @@ export class MeshDeformer extends Disposable implements Deformer {
 
 /** Skins a mesh, morphs it, or both. It checks that the mesh's primitive fits, and sets `mesh.deformer`. */
 export function deformMesh(mesh: Mesh, options: MeshDeformerOptions): MeshDeformer {
-  requireInstance('deformMesh', mesh, Mesh);
+  requireInstance('deformMesh', 'mesh', mesh, Mesh);
   requireAlive('deformMesh', mesh);
   const { skeleton = null, morphWeights = null } = requireOptions('deformMesh', options, ['skeleton', 'morphWeights']);
   if (skeleton === null && morphWeights === null) {
     throw new TickworkError('INVALID_ARGUMENT', 'deformMesh: got nothing. Pass a skeleton, morphWeights or both.');
   }
   if (skeleton !== null) {
-    requireInstance('deformMesh: skeleton', skeleton, Skeleton);
+    requireInstance('deformMesh', 'skeleton', skeleton, Skeleton);
     skinReachOf(mesh.primitive).refresh(skeleton.joints.length);
   }
   if (morphWeights !== null) {
-    requireInstance('deformMesh: morphWeights', morphWeights, MorphWeights);
+    requireInstance('deformMesh', 'morphWeights', morphWeights, MorphWeights);
     requireTable(mesh.primitive, morphWeights);
   }
   const deformer = new MeshDeformer(skeleton, morphWeights);

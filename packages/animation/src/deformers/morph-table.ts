@@ -4,10 +4,8 @@
 //   row 1             where normal, tangent, texture coordinates and colour lie among a vertex's rows, or 0
 //   3 rows a target   (first row, first vertex, vertex count), the lowest and the highest offset of a position
 //   the rest          each target's offsets, for the run of vertices that it moves
-import { TickworkError } from '@tickwork/core';
+import { requireInstance, requireOptions, TickworkError } from '@tickwork/core';
 import { DataBuffer, type Primitive } from '@tickwork/scene';
-import { requireInstance } from '@tickwork/scene/internal';
-import { requireOptions } from '../checks.js';
 
 /** What one morph target adds to every vertex at weight 1. Each part is optional. */
 export interface MorphTarget {
@@ -70,7 +68,7 @@ export function createMorphTable(vertexCount: number, targets: readonly MorphTar
   if (!Number.isInteger(vertexCount) || vertexCount < 0) {
     throw new RangeError(`createMorphTable: vertexCount is ${vertexCount}. Pass the primitive's number of vertices.`);
   }
-  requireInstance('createMorphTable', targets, Array);
+  requireInstance('createMorphTable', 'targets', targets, Array);
   const runs = targets.map((target, index) => readTarget(target, index, vertexCount));
   const kinds = [0, 1, 2, 3, 4].filter(
     (kind) => kind === 0 || runs.some(({ parts }) => parts.some((part) => part.kind === kind)),

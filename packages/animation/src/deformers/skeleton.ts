@@ -1,6 +1,6 @@
-import { TickworkError } from '@tickwork/core';
+import { describe, requireInstance, TickworkError } from '@tickwork/core';
 import { type DeformFrame, type PoseStore, SceneNode } from '@tickwork/scene';
-import { $page, $slot, describe, requireInstance, WORLD_LENGTH } from '@tickwork/scene/internal';
+import { $page, $slot, WORLD_LENGTH } from '@tickwork/scene/internal';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { $appendRows, $copyFor, $writeMatrix } from '../keys.js';
 import { copyOnce, type NodeCopies } from './copy-once.js';
@@ -33,15 +33,15 @@ export class Skeleton {
    * they are identities; {@link Skeleton.fromPose} works them out from a pose.
    */
   constructor(joints: readonly SceneNode[], inverseBindMatrices?: ArrayLike<number>) {
-    requireInstance('new Skeleton', joints, Array);
-    for (const joint of joints) requireInstance('new Skeleton', joint, SceneNode);
+    requireInstance('new Skeleton', 'joints', joints, Array);
+    for (const joint of joints) requireInstance('new Skeleton', 'joint', joint, SceneNode);
     this.joints = [...joints];
     this.#inverseBinds = readInverseBinds(joints.length, inverseBindMatrices);
   }
 
   /** Makes a skeleton that, with the joints where they are now, leaves a mesh as and where it is. */
   static fromPose(joints: readonly SceneNode[], mesh: SceneNode): Skeleton {
-    requireInstance('Skeleton.fromPose', mesh, SceneNode);
+    requireInstance('Skeleton.fromPose', 'mesh', mesh, SceneNode);
     const matrices = new Skeleton(joints).joints.flatMap((joint) => {
       const matrix = joint.getWorldMatrix();
       if (mat4.invert(matrix, matrix)) return mat4.multiply(matrix, matrix, mesh.getWorldMatrix()) as number[];

@@ -1,6 +1,5 @@
-import { TickworkError } from '@tickwork/core';
+import { describe, TickworkError } from '@tickwork/core';
 import type { Primitive, VertexAttribute } from '@tickwork/scene';
-import { describe } from '@tickwork/scene/internal';
 
 /** A box is its lowest corner and then its highest. */
 export const BOX_LENGTH = 6;

@@ -1,6 +1,5 @@
 import { release, retain } from '@tickwork/lifetime';
-import { type Mesh, SceneNode, type SceneNodeOptions } from '@tickwork/scene';
-import { requireAlive } from '@tickwork/scene/internal';
+import { type Mesh, requireAlive, SceneNode, type SceneNodeOptions } from '@tickwork/scene';
 import type { AnimationClip } from '../clips/animation-clip.js';
 import { AnimationSet } from '../clips/animation-set.js';
 import type { TrackTarget } from '../clips/track.js';

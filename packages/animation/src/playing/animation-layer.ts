@@ -1,6 +1,5 @@
 import { requireAtLeast, TickworkError } from '@tickwork/core';
-import { keptObject } from '@tickwork/scene';
-import { requireAlive } from '@tickwork/scene/internal';
+import { keptObject, requireAlive } from '@tickwork/scene';
 import { AnimationClip } from '../clips/animation-clip.js';
 import type { ClipReference } from '../clips/animation-set.js';
 import { $requireClip } from '../keys.js';

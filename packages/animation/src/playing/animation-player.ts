@@ -1,9 +1,8 @@
-import { requireAtLeast, requireFinite, Signal, TickworkError } from '@tickwork/core';
+import { requireAtLeast, requireFinite, requireInstance, requireOptions, Signal, TickworkError } from '@tickwork/core';
 import { Disposable, release, retain } from '@tickwork/lifetime';
 import { revive } from '@tickwork/lifetime/internal';
-import { type Keep, keptObject, SceneNode } from '@tickwork/scene';
-import { attemptEach, requireAlive, requireInstance } from '@tickwork/scene/internal';
-import { requireOptions } from '../checks.js';
+import { type Keep, keptObject, requireAlive, SceneNode } from '@tickwork/scene';
+import { attemptEach } from '@tickwork/scene/internal';
 import type { AnimationClip, ClipEvent } from '../clips/animation-clip.js';
 import { AnimationSet, type ClipReference } from '../clips/animation-set.js';
 import type { TrackTarget } from '../clips/track.js';
@@ -97,7 +96,7 @@ export class AnimationPlayer extends Disposable {
   constructor(root: SceneNode, options: AnimationPlayerOptions = {}) {
     super();
     const call = 'new AnimationPlayer';
-    requireInstance(call, root, SceneNode);
+    requireInstance(call, 'root', root, SceneNode);
     requireAlive(call, root);
     const { clips, targets, clock } = requireOptions(call, options, ['clips', 'targets', 'clock']);
     const checkedClock = requireClock(call, clock);

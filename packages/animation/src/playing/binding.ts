@@ -1,7 +1,6 @@
 // Finds what a clip's tracks move on one character. It happens each time a clip starts, so it follows the hierarchy.
-import { log } from '@tickwork/core';
+import { describe, log } from '@tickwork/core';
 import type { SceneNode } from '@tickwork/scene';
-import { describe } from '@tickwork/scene/internal';
 import type { AnimationClip } from '../clips/animation-clip.js';
 import type { ClipSampler } from '../clips/clip-sampler.js';
 import { nodeNameOf, type TrackTarget } from '../clips/track.js';

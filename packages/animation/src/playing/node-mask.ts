@@ -1,7 +1,5 @@
-import { TickworkError } from '@tickwork/core';
+import { describe, requireBetween, requireInstance, TickworkError } from '@tickwork/core';
 import type { SceneNode } from '@tickwork/scene';
-import { describe, requireInstance } from '@tickwork/scene/internal';
-import { requireUpTo } from '../checks.js';
 
 /**
  * The nodes that a layer moves, by name. Each name takes in all that hangs from that node. With numbers, from 0 to 1,
@@ -14,7 +12,7 @@ export type MaskWeights = ReadonlyMap<string, number>;
 /** Checks a mask against the nodes below `root`. */
 export function readMask(call: string, mask: NodeMask, root: SceneNode): MaskWeights {
   const list = typeof mask === 'string' ? [mask] : mask;
-  requireInstance(`${call}: mask`, list, Object);
+  requireInstance(call, 'mask', list, Object);
   const weights = new Map<string, number>(Array.isArray(list) ? list.map((name) => [name, 1]) : Object.entries(list));
   for (const [name, weight] of weights) {
     if (typeof name !== 'string' || root.find(name) === null) {
@@ -23,7 +21,7 @@ export function readMask(call: string, mask: NodeMask, root: SceneNode): MaskWei
         `${call}: the mask names "${name}", but ${describe(root)} has no such node. Use the name of a bone.`,
       );
     }
-    requireUpTo(call, `the mask's weight for "${name}"`, weight, 1);
+    requireBetween(call, `the mask's weight for "${name}"`, weight, 0, 1);
   }
   return weights;
 }

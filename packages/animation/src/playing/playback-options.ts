@@ -1,6 +1,4 @@
-import { requireAtLeast, requireFinite } from '@tickwork/core';
-import { requireInstance, requireOneOf } from '@tickwork/scene/internal';
-import { requireOptions } from '../checks.js';
+import { requireAtLeast, requireFinite, requireInstance, requireOneOf, requireOptions } from '@tickwork/core';
 import type { ClipReference } from '../clips/animation-set.js';
 import { requireRepetitions } from '../timing/playhead.js';
 import type { Playback } from './playback.js';
@@ -53,7 +51,7 @@ const OPTION_NAMES: readonly (keyof PlaybackOptions)[] = [
 ];
 
 export function requireLoopMode(call: string, loop: LoopMode): LoopMode {
-  return requireOneOf(call, loop, LOOP_MODES);
+  return requireOneOf(call, 'loop', loop, LOOP_MODES);
 }
 
 /** How many times a clip runs from end to end. */
@@ -72,5 +70,5 @@ export function checkPlaybackOptions(call: string, options: PlaybackOptions): vo
   if (weight !== undefined) requireAtLeast(call, 'weight', weight, 0);
   if (time !== undefined) requireAtLeast(call, 'time', time, 0);
   if (fadeOut !== undefined) requireAtLeast(call, 'fadeOut', fadeOut, 0);
-  if (onFinished !== undefined) requireInstance(call, onFinished, Function);
+  if (onFinished !== undefined) requireInstance(call, 'onFinished', onFinished, Function);
 }

@@ -1,6 +1,5 @@
-import { running } from '@tickwork/core';
+import { requireOneOf, running } from '@tickwork/core';
 import type { SceneNode, Tickable, TickList } from '@tickwork/scene';
-import { requireOneOf } from '@tickwork/scene/internal';
 import { ANIMATION, type AnimationSystem } from './animation-system.js';
 import { type FixedAnimation, type FixedState, keepInProcess, type SavedRun, unlisted } from './fixed-state.js';
 import type { Step } from './step.js';
@@ -15,7 +14,7 @@ const CLOCKS: readonly AnimationClock[] = ['scaled', 'real', 'fixed', 'manual'];
 
 /** Checks the name of a clock. */
 export function requireClock(call: string, clock: AnimationClock = 'scaled'): AnimationClock {
-  return requireOneOf(`${call}: clock`, clock, CLOCKS);
+  return requireOneOf(call, 'clock', clock, CLOCKS);
 }
 
 /** Calls a function from the system of whichever scene a node is in, for as long as there is something to do. */

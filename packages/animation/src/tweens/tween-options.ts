@@ -1,7 +1,5 @@
-import { requireAtLeast } from '@tickwork/core';
+import { requireAtLeast, requireInstance, requireOneOf, requireOptions } from '@tickwork/core';
 import type { ColorInput, ReadonlyNumberArray, SceneNode } from '@tickwork/scene';
-import { requireInstance, requireOneOf } from '@tickwork/scene/internal';
-import { requireOptions } from '../checks.js';
 import type { MorphWeights } from '../deformers/morph-weights.js';
 import { requireRepetitions } from '../timing/playhead.js';
 import { type AnimationClock, requireClock } from '../timing/ticker.js';
@@ -73,14 +71,14 @@ export function checkTweenOptions<Target>(options: TweenOptions<Target>): void {
   const { duration = 0, delay = 0, loop = false, repetitions = 1 } = requireOptions('tween', options, OPTION_NAMES);
   requireAtLeast('tween', 'duration', duration, 0);
   requireAtLeast('tween', 'delay', delay, 0);
-  requireOneOf('tween: loop', loop, [true, false, 'ping-pong']);
+  requireOneOf('tween', 'loop', loop, [true, false, 'ping-pong']);
   requireRepetitions('tween', repetitions);
   requireClock('tween', options.clock);
-  if (options.from !== undefined) requireInstance('tween: from', options.from, Object);
+  if (options.from !== undefined) requireInstance('tween', 'from', options.from, Object);
   if (typeof options.reducedMotion !== 'function') {
-    requireOneOf('tween: reducedMotion', options.reducedMotion ?? false, [true, false]);
+    requireOneOf('tween', 'reducedMotion', options.reducedMotion ?? false, [true, false]);
   }
   for (const name of ['onUpdate', 'onFinished'] as const) {
-    if (options[name] !== undefined) requireInstance(`tween: ${name}`, options[name], Function);
+    if (options[name] !== undefined) requireInstance('tween', name, options[name], Function);
   }
 }

@@ -1,6 +1,5 @@
-import { requireAtLeast, TickworkError } from '@tickwork/core';
-import { type Keep, keptObject, SceneNode } from '@tickwork/scene';
-import { requireAlive, requireInstance } from '@tickwork/scene/internal';
+import { requireAtLeast, requireInstance, TickworkError } from '@tickwork/core';
+import { type Keep, keptObject, requireAlive, SceneNode } from '@tickwork/scene';
 import { FixedState, keepInProcess, revivers } from '../timing/fixed-state.js';
 import { Outcome } from '../timing/outcome.js';
 import { Playhead } from '../timing/playhead.js';
@@ -75,14 +74,14 @@ export class Tween<Target extends object = object> {
 
   /** @internal With `names`, it is made for a snapshot that is about to be loaded into it. */
   constructor(target: Target, to: TweenValues<Target>, options: TweenOptions<Target>, names?: readonly string[]) {
-    if (Object(target) !== target) requireInstance('tween', target, Object);
-    requireInstance('tween: values', to, Object);
+    if (Object(target) !== target) requireInstance('tween', 'target', target, Object);
+    requireInstance('tween', 'values', to, Object);
     checkTweenOptions(options);
     const { duration = DEFAULT_DURATION, loop = false, easing = 'in-out-quad' } = options;
     const clock = requireClock('tween', options.clock);
     const owner = options.owner ?? (target instanceof SceneNode ? target : null);
     if (owner !== null) {
-      requireInstance('tween: owner', owner, SceneNode);
+      requireInstance('tween', 'owner', owner, SceneNode);
       requireAlive('tween', owner);
     } else if (clock !== 'manual') {
       throw new TickworkError(

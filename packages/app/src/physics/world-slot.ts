@@ -1,6 +1,6 @@
-import { PRIORITY_PHYSICS, type System, type SystemRegistry } from '@tickwork/core';
+import { PRIORITY_PHYSICS, refuseArgument, type System, type SystemRegistry } from '@tickwork/core';
 import type { PoseStore } from '@tickwork/scene';
-import { hasMethods, refuseArgument } from '../errors.js';
+import { hasMethods } from '../errors.js';
 import type { ApplicationWorld, WorldFactory } from './world.js';
 
 /** The stores of disposed applications, which nothing captures any more. A world that has one counts as having none. */

@@ -1,6 +1,5 @@
-import { TickworkError } from '@tickwork/core';
+import { refuseArgument, TickworkError } from '@tickwork/core';
 import type { Renderer, RendererOptions } from '@tickwork/render';
-import { refuseArgument } from '../errors.js';
 import { loadWebGL2, loadWebGPU } from './backend-loaders.js';
 
 /**

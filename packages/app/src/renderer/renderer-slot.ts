@@ -1,6 +1,6 @@
-import { TickworkError } from '@tickwork/core';
+import { refuseArgument, TickworkError } from '@tickwork/core';
 import type { Renderer } from '@tickwork/render';
-import { hasMethods, refuseArgument, reportFailure } from '../errors.js';
+import { hasMethods, reportFailure } from '../errors.js';
 import type { ApplicationOptions } from '../options.js';
 import { requireLoader } from './renderer-registry.js';
 

@@ -1,5 +1,4 @@
-import { requireAtLeast, requirePositive } from '@tickwork/core';
-import { refuseArgument, requireBetween, requireOptions } from '../checks.js';
+import { refuseArgument, requireAtLeast, requireBetween, requireOptions, requirePositive } from '@tickwork/core';
 
 /** How a sound at a node changes with the listener's place. Distances are in the scene's units. */
 export interface SpatialOptions {

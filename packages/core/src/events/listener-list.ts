@@ -1,4 +1,4 @@
-import { refuseArgument } from '../checks.js';
+import { refuseArgument } from '../arguments.js';
 
 /** One subscription. Its listener is null once it has been removed. */
 export interface Subscription<Listener> {

@@ -1,4 +1,4 @@
-import { refuseNumber, requireAtLeast, requirePositive } from '../checks.js';
+import { requireAtLeast, requireInteger, requirePositive } from '../arguments.js';
 import { TickworkError } from '../errors.js';
 import { Signal } from '../events/signal.js';
 import { runningNow } from './running.js';
@@ -17,10 +17,6 @@ export type TimeCallback = (time: TimeState) => void;
 
 // A step that is short of due by rounding alone runs now. The shortfall stays on the books, so no time is gained.
 const ROUNDING_IN_STEPS = 1e-9;
-
-function requireWhole(call: string, name: string, value: number, least: number): void {
-  if (!Number.isInteger(value) || value < least) refuseNumber(call, name, value, `a whole number of at least ${least}`);
-}
 
 /** Turns elapsed time into fixed steps and one update per frame. It reads no clock: the caller passes time in. */
 export class Scheduler {
@@ -58,7 +54,7 @@ export class Scheduler {
   #resimulating = false;
 
   constructor({ fixedTimeStep = 1 / 60, maximumSubSteps = 5 }: SchedulerOptions = {}) {
-    requireWhole('new Scheduler', 'maximumSubSteps', maximumSubSteps, 1);
+    requireInteger('new Scheduler', 'maximumSubSteps', maximumSubSteps, 1);
     this.fixedTimeStep = requirePositive('new Scheduler', 'fixedTimeStep', fixedTimeStep);
     this.maximumSubSteps = maximumSubSteps;
     this.time = {
@@ -187,7 +183,7 @@ export class Scheduler {
   }
 
   #requireBetweenSteps(call: string, name: string, value: number): void {
-    requireWhole(call, name, value, 0);
+    requireInteger(call, name, value, 0);
     if (this.#inStep) throw new TickworkError('REENTRANT_STEP', `${call}: a step is running. Call it after that step.`);
   }
 }

@@ -1,4 +1,4 @@
-import { describe, refuseArgument, requireFinite } from '../checks.js';
+import { describe, refuseArgument, requireFinite } from '../arguments.js';
 import { dependencyOrder } from '../dependency-order.js';
 import { destructorOf } from '../destroy-scope.js';
 import { TickworkError } from '../errors.js';

@@ -1,4 +1,4 @@
-import { describe, refuseArgument } from '../checks.js';
+import { describeValue, refuseArgument } from '../arguments.js';
 import { dependencyOrder } from '../dependency-order.js';
 import { TickworkError } from '../errors.js';
 import type { Plugin, PluginDependency } from './plugin.js';
@@ -37,7 +37,7 @@ export function installOrder(plugins: readonly Plugin[]): Plugin[] {
       if (found && range && !satisfies(`${found.version}`, range)) {
         throw new TickworkError(
           'VERSION_MISMATCH',
-          `${need} ${range}, but its version is ${describe(found.version)}. Change the version or the range.`,
+          `${need} ${range}, but its version is ${describeValue(found.version)}. Change the version or the range.`,
         );
       }
       return found ?? [];

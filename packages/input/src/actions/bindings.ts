@@ -1,6 +1,5 @@
 // Bindings as users write and save them, and the one form into which they are all checked and turned.
-import { requireFinite } from '@tickwork/core';
-import { refuse } from '../checks.js';
+import { refuseArgument, requireFinite } from '@tickwork/core';
 import { type AxisControl, type ButtonControl, kindOf, type VectorControl } from '../devices/control-names.js';
 
 /** How a binding's value is changed before the action gets it. */
@@ -55,14 +54,14 @@ export interface Route<Source = string> {
 const EXAMPLES = { buttons: '"Space" or "KeyW"', axes: '"WheelY"', vectors: '"GamepadLeftStick"' };
 
 export function parseBindings(call: string, group: Group, action: string, bindings: unknown): Route[] {
-  if (!Array.isArray(bindings)) refuse(call, `${group}.${action}`, bindings, 'an array of bindings');
+  if (!Array.isArray(bindings)) refuseArgument(call, `${group}.${action}`, bindings, 'an array of bindings');
   // Unlike map, this visits the gaps in a list.
   const routes = Array.from(bindings, (binding) => parseBinding(call, group, `a binding of "${action}"`, binding));
   try {
     // The action keeps a copy, and by then it is too late to refuse.
     structuredClone(bindings);
   } catch {
-    refuse(call, `${group}.${action}`, bindings, 'plain data, with no function or proxy in it');
+    refuseArgument(call, `${group}.${action}`, bindings, 'plain data, with no function or proxy in it');
   }
   return routes;
 }
@@ -70,17 +69,18 @@ export function parseBindings(call: string, group: Group, action: string, bindin
 function parseBinding(call: string, group: Group, subject: string, binding: unknown): Route {
   const isRecord = typeof binding === 'object' && binding !== null && group !== 'buttons';
   const fields = (isRecord ? binding : { control: binding }) as Record<string, unknown> & BindingScale;
-  const requireControl = (name: unknown, mustBeButton: boolean): string => {
+  const requireControl = (name: unknown, mustBeButton: boolean, field = 'control'): string => {
     const kind = typeof name === 'string' ? kindOf(name) : null;
     if (kind === 'button' || (kind !== null && !mustBeButton)) return name as string;
     const example = EXAMPLES[mustBeButton ? 'buttons' : group];
-    return refuse(call, subject, binding, `controls with names such as ${example}`, 'UNKNOWN_CONTROL');
+    const place = isRecord ? `"${field}" in ${subject}` : subject;
+    return refuseArgument(call, place, fields[field], `controls with names such as ${example}`, 'UNKNOWN_CONTROL');
   };
 
   let sources: (string | null)[];
   if (!('control' in fields)) {
     const directions = group === 'axes' ? ['positive', 'negative'] : ['right', 'left', 'up', 'down'];
-    sources = directions.map((direction) => requireControl(fields[direction], true));
+    sources = directions.map((direction) => requireControl(fields[direction], true, direction));
   } else if (group === 'vectors') {
     if (typeof fields.control !== 'string') requireControl(null, false);
     sources = [requireControl(`${fields.control}X`, false), null, requireControl(`${fields.control}Y`, false)];
@@ -92,7 +92,7 @@ function parseBinding(call: string, group: Group, subject: string, binding: unkn
   const { scale = 1, perSecond } = fields;
   const [scaleX, scaleY] = Array.isArray(scale) ? scale : [scale, scale];
   if (typeof scaleX !== 'number' || typeof scaleY !== 'number') {
-    refuse(call, `the scale of ${subject}`, scale, 'a number, or two');
+    refuseArgument(call, `the scale of ${subject}`, scale, 'a number, or two');
   }
   return {
     sources,

@@ -1,5 +1,4 @@
-import { requireAtLeast, requireFinite, running } from '@tickwork/core';
-import { refuse } from '../checks.js';
+import { refuseArgument, requireAtLeast, requireFinite, running } from '@tickwork/core';
 import type { Control } from '../devices/control.js';
 import { type AxisControl, type ButtonControl, deviceOf, kindOf } from '../devices/control-names.js';
 import type { Devices } from '../devices/devices.js';
@@ -41,7 +40,7 @@ export class InputPlayer<Buttons extends string = never, Axes extends string = n
     for (const group of GROUPS) {
       for (const [name, given] of Object.entries<readonly unknown[]>(map[group] ?? {})) {
         if (this.actions.some((action) => action.name === name)) {
-          refuse(call, `a second action's name`, name, 'a name of its own for each', 'DUPLICATE_ACTION');
+          refuseArgument(call, `a second action's name`, name, 'a name of its own for each', 'DUPLICATE_ACTION');
         }
         const routes = parseBindings(call, group, name, given);
         // The keyboard and the mouse are the first player's, until a rebinding shares them.
@@ -78,9 +77,10 @@ export class InputPlayer<Buttons extends string = never, Axes extends string = n
   rebind(changes: Rebinding<Buttons, Axes, Vectors>): void {
     const call = 'input.rebind';
     const checked: [Action, unknown[], Route[]][] = [];
-    if (typeof changes !== 'object' || changes === null) refuse(call, 'changes', changes, '{ buttons, axes, vectors }');
+    if (typeof changes !== 'object' || changes === null)
+      refuseArgument(call, 'changes', changes, '{ buttons, axes, vectors }');
     for (const [group, actions] of Object.entries(changes) as [Group, object | undefined][]) {
-      if (!GROUPS.includes(group)) refuse(call, 'a key', group, 'actions under buttons, axes or vectors');
+      if (!GROUPS.includes(group)) refuseArgument(call, 'a key', group, 'actions under buttons, axes or vectors');
       for (const [name, given] of Object.entries(actions ?? {})) {
         checked.push([this.#find(call, name, [group]), given, parseBindings(call, group, name, given)]);
       }
@@ -117,7 +117,7 @@ export class InputPlayer<Buttons extends string = never, Axes extends string = n
   setControl(control: ButtonControl | AxisControl, value: number): void {
     const call = 'input.setControl';
     if (typeof control !== 'string' || kindOf(control) === null) {
-      refuse(call, 'control', control, 'a name such as "Space" or "WheelY"', 'UNKNOWN_CONTROL');
+      refuseArgument(call, 'control', control, 'a name such as "Space" or "WheelY"', 'UNKNOWN_CONTROL');
     }
     this.#controlOf(control).write(requireFinite(call, 'value', value));
   }
@@ -135,6 +135,12 @@ export class InputPlayer<Buttons extends string = never, Axes extends string = n
   #find(call: string, name: string, groups: readonly Group[]): Action {
     for (const action of this.actions) if (action.name === name && groups.includes(action.group)) return action;
     const names = this.actions.filter(({ group }) => groups.includes(group)).map((action) => action.name);
-    return refuse(call, 'the action', name, `one of the ${groups.join(' or ')}: ${names.join(', ')}`, 'UNKNOWN_ACTION');
+    return refuseArgument(
+      call,
+      'the action',
+      name,
+      `one of the ${groups.join(' or ')}: ${names.join(', ')}`,
+      'UNKNOWN_ACTION',
+    );
   }
 }

@@ -1,7 +1,6 @@
 // The mouse, pens and fingers, whether their reports come from the page or from code.
-import { requireFinite, Signal, type Surface } from '@tickwork/core';
+import { refuseArgument, requireFinite, Signal, type Surface } from '@tickwork/core';
 import type { PointerClaim } from '@tickwork/scene';
-import { refuse } from '../checks.js';
 import type { ControlSet } from './control.js';
 import { MOUSE_BUTTONS } from './control-names.js';
 
@@ -71,7 +70,7 @@ export class Pointers {
     onClaim?: (claim: PointerClaim) => void,
   ): void {
     const call = 'input.sendPointer';
-    if (!TYPES.includes(type)) refuse(call, 'type', type, `one of ${TYPES.join(', ')}`);
+    if (!TYPES.includes(type)) refuseArgument(call, 'type', type, `one of ${TYPES.join(', ')}`);
     requireFinite(call, 'x', x);
     requireFinite(call, 'y', y);
     let isConsumed = false;

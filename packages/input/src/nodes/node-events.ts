@@ -4,6 +4,7 @@ import {
   type PluginContext,
   type PluginDependency,
   PRIORITY_OVERLAY,
+  refuseArgument,
   SURFACE,
 } from '@tickwork/core';
 import {
@@ -19,7 +20,6 @@ import {
   type Viewport,
   viewportContains,
 } from '@tickwork/scene';
-import { refuse } from '../checks.js';
 import type { PointerNotice } from '../devices/pointers.js';
 import { INPUT } from '../input.js';
 import type { NodeEvent, NodeEventType } from './node-event.js';
@@ -109,8 +109,8 @@ export class NodeEvents implements Plugin {
 
   /** Listens to a node for as long as it lives, without holding it. Returns a function that stops. */
   on(node: SceneNode, type: NodeEventType, listener: (event: NodeEvent) => void): () => void {
-    if (!(node instanceof SceneNode)) refuse('nodeEvents.on', 'node', node, 'a SceneNode');
-    if (!TYPES.includes(type)) refuse('nodeEvents.on', 'type', type, `one of ${TYPES.join(', ')}`);
+    if (!(node instanceof SceneNode)) refuseArgument('nodeEvents.on', 'node', node, 'a SceneNode');
+    if (!TYPES.includes(type)) refuseArgument('nodeEvents.on', 'type', type, `one of ${TYPES.join(', ')}`);
     const emitter: Emitter = this.#emitters.get(node) ?? new EventEmitter();
     const off = emitter.on(type, listener);
     const stop = (): void => {

@@ -1,6 +1,6 @@
-import { requireFinite } from '@tickwork/core';
+import { refuseArgument, requireAtLeast, requireBetween, requireFinite } from '@tickwork/core';
 import { type ColorInput, parseColor } from '@tickwork/scene';
-import { CALL, readAmount, readBetween, refuse } from './checks.js';
+import { CALL } from './read-values.js';
 import type { LifeCurve, ParticleSettings } from './settings.js';
 
 /** Up to seven evenly spaced values, and keys at any twentieth, fall exactly on a sample. */
@@ -23,9 +23,11 @@ export function sampleCurves(settings: ParticleSettings): Curves {
   const tint = readColor(settings.color);
   const colors = sample('colorOverLife', settings.colorOverLife, readColor);
   const opacities = sample('opacityOverLife', settings.opacityOverLife, (value, name) => [
-    readBetween(name, value, 0, 1),
+    requireBetween(CALL, name, value, 0, 1),
   ]);
-  const sizes = sample('sizeOverLife', settings.sizeOverLife, (value, name) => [readAmount(name, value)]).flat();
+  const sizes = sample('sizeOverLife', settings.sizeOverLife, (value, name) => [
+    requireAtLeast(CALL, name, value, 0),
+  ]).flat();
   const spins = sample('spinOverLife', settings.spinOverLife, (value, name) => [requireFinite(CALL, name, value)]);
   let turned = 0;
   const rows = colors.flatMap((color, step) => {
@@ -47,12 +49,13 @@ function sample<Value>(
 ): number[][] {
   const lives = Array.from({ length: CURVE_STEPS + 1 }, (_, step) => step / CURVE_STEPS);
   if (typeof curve === 'function') return lives.map((life) => read(curve(life), name));
-  if (!Array.isArray(curve) || curve.length === 0) refuse(name, curve, 'a list of values or keys, or a function');
+  if (!Array.isArray(curve) || curve.length === 0)
+    refuseArgument(CALL, name, curve, 'a list of values or keys, or a function');
 
   let previous = 0;
   const keys = curve.map((entry: Value | Key<Value>, index): Key<number[]> => {
     const { at, value } = isKey(entry) ? entry : { at: index / Math.max(curve.length - 1, 1), value: entry };
-    previous = readBetween(`"at" of key ${index} of ${name}`, at, previous, 1);
+    previous = requireBetween(CALL, `"at" of key ${index} of ${name}`, at, previous, 1);
     return { at, value: read(value, name) };
   });
   return lives.map((life) => interpolate(keys, life));

@@ -1,22 +1,22 @@
 // Checks settings, and turns them into the rows that the shader reads and the few numbers that the CPU needs.
-import type { ChoiceProperty } from '@tickwork/scene';
 import {
-  readAmount,
-  readBetween,
-  readChoice,
-  readCount,
-  readFlag,
-  readRange,
-  readVector,
-  refuse,
-  requireKnownKeys,
-} from './checks.js';
+  refuseArgument,
+  requireAtLeast,
+  requireBetween,
+  requireInteger,
+  requireOneOf,
+  requireOptions,
+} from '@tickwork/core';
+import type { ChoiceProperty } from '@tickwork/scene';
 import { CURVE_ROWS, readColor, sampleCurves } from './curves.js';
+import { CALL, readRange, readVector } from './read-values.js';
 import type { EmitterShape, ParticleBurst, ParticleFlipBook, ParticleSettings } from './settings.js';
 import { SETTINGS } from './settings.js';
 
 const SETTING_ROWS = 10;
 const PALETTE_ROWS = 16;
+/** In the order of the shader's numbers for them. */
+const SHAPE_TYPES = ['point', 'sphere', 'circle', 'box'];
 
 /** How many rows an effect takes at the start of an emitter's table. effect.wgsl has the same layout. */
 export const EFFECT_ROWS: number = SETTING_ROWS + PALETTE_ROWS + CURVE_ROWS;
@@ -49,7 +49,7 @@ export interface Effect {
 
 export function createEffect(settings: ParticleSettings): Effect {
   for (const [name, each] of Object.entries(SETTINGS)) each.check(settings[name as keyof ParticleSettings]);
-  if (settings.loop) readBetween('duration', settings.duration, SHORTEST_TIME, Infinity);
+  if (settings.loop) requireBetween(CALL, 'duration', settings.duration, SHORTEST_TIME, Infinity);
   const shape = readShape(settings.shape);
   const speed = readRange('speed', settings.speed);
   const lifetime = readRange('lifetime', settings.lifetime, SHORTEST_TIME, LONGEST_LIFETIME);
@@ -71,7 +71,7 @@ export function createEffect(settings: ParticleSettings): Effect {
     [...acceleration, drag],
     [settings.turbulence, settings.turbulenceFrequency, placeOf('facing', settings), settings.pixelSize],
     readFlipBook(settings.flipBook ?? { columns: 1 }),
-    [readFlag('flipBook.randomStart', settings.flipBook?.randomStart ?? false), palette.length, 0, 0],
+    [Number(settings.flipBook?.randomStart ?? false), palette.length, 0, 0],
   ];
   rows.set([...settingRows, ...palette].flat());
   rows.set(curves.rows, (SETTING_ROWS + PALETTE_ROWS) * 4);
@@ -126,18 +126,24 @@ function resist(drag: number, seconds: number): { travel: number; fall: number }
 }
 
 function readShape(shape: EmitterShape): { type: number; radius: number; innerRadius: number; size: number[] } {
-  const type = readChoice('shape.type', shape?.type, ['point', 'sphere', 'circle', 'box']);
+  const type = SHAPE_TYPES.indexOf(requireOneOf(CALL, 'shape.type', shape?.type, SHAPE_TYPES));
   const point = { type, radius: 0, innerRadius: 0, size: [0, 0, 0] };
   if (shape.type === 'point') return point;
   if (shape.type === 'box') {
-    requireKnownKeys('shape', shape, ['type', 'width', 'height', 'depth']);
+    requireOptions(`${CALL} shape`, shape, ['type', 'width', 'height', 'depth']);
     const { width, height, depth = 0 } = shape;
-    const size = Object.entries({ width, height, depth }).map(([name, side]) => readAmount(`shape.${name}`, side));
+    const size = Object.entries({ width, height, depth }).map(([name, side]) =>
+      requireAtLeast(CALL, `shape.${name}`, side, 0),
+    );
     return { ...point, size };
   }
-  requireKnownKeys('shape', shape, ['type', 'radius', 'innerRadius']);
-  const radius = readAmount('shape.radius', shape.radius);
-  return { ...point, radius, innerRadius: readBetween('shape.innerRadius', shape.innerRadius ?? 0, 0, radius) };
+  requireOptions(`${CALL} shape`, shape, ['type', 'radius', 'innerRadius']);
+  const radius = requireAtLeast(CALL, 'shape.radius', shape.radius, 0);
+  return {
+    ...point,
+    radius,
+    innerRadius: requireBetween(CALL, 'shape.innerRadius', shape.innerRadius ?? 0, 0, radius),
+  };
 }
 
 /** Of length 1, or zero for outward. */
@@ -146,31 +152,42 @@ function readDirection({ direction, flat }: ParticleSettings): number[] {
   const vector = readVector('direction', direction);
   if (flat) vector[2] = 0;
   const length = Math.hypot(...vector);
-  if (length === 0) refuse('direction', direction, `"outward", or a vector with a length${flat ? ' in x and y' : ''}`);
+  if (length === 0)
+    refuseArgument(CALL, 'direction', direction, `"outward", or a vector with a length${flat ? ' in x and y' : ''}`);
   return vector.map((coordinate) => coordinate / length);
 }
 
 function readPalette(palette: ParticleSettings['palette']): number[][] {
   const fits = Array.isArray(palette) && palette.length > 0 && palette.length <= PALETTE_ROWS;
-  return fits ? palette.map(readColor) : refuse('palette', palette, `a list of 1 to ${PALETTE_ROWS} colours`);
+  return fits
+    ? palette.map(readColor)
+    : refuseArgument(CALL, 'palette', palette, `a list of 1 to ${PALETTE_ROWS} colours`);
 }
 
 function readFlipBook(book: ParticleFlipBook): number[] {
-  requireKnownKeys('flipBook', book, ['columns', 'rows', 'frameCount', 'framesPerSecond', 'randomStart']);
-  const columns = readCount('flipBook.columns', book.columns, 1, 256);
-  const rows = readCount('flipBook.rows', book.rows ?? 1, 1, 256);
-  const frameCount = readCount('flipBook.frameCount', book.frameCount ?? columns * rows, 1, columns * rows);
-  const speed = book.framesPerSecond === undefined ? -1 : readAmount('flipBook.framesPerSecond', book.framesPerSecond);
+  requireOptions(`${CALL} flipBook`, book, ['columns', 'rows', 'frameCount', 'framesPerSecond', 'randomStart']);
+  requireOneOf(CALL, 'flipBook.randomStart', book.randomStart ?? false, [true, false]);
+  const columns = requireInteger(CALL, 'flipBook.columns', book.columns, 1, 256);
+  const rows = requireInteger(CALL, 'flipBook.rows', book.rows ?? 1, 1, 256);
+  const frameCount = requireInteger(CALL, 'flipBook.frameCount', book.frameCount ?? columns * rows, 1, columns * rows);
+  const speed =
+    book.framesPerSecond === undefined ? -1 : requireAtLeast(CALL, 'flipBook.framesPerSecond', book.framesPerSecond, 0);
   return [columns, rows, frameCount, speed];
 }
 
 function readBursts({ bursts, duration }: ParticleSettings): Required<ParticleBurst>[] {
-  if (!Array.isArray(bursts)) refuse('bursts', bursts, 'a list of { count, time }');
+  if (!Array.isArray(bursts)) refuseArgument(CALL, 'bursts', bursts, 'a list of { count, time }');
   return bursts
     .map((burst: ParticleBurst) => {
-      requireKnownKeys('a burst', burst, ['count', 'time']);
-      const time = readBetween("a burst's time", readAmount("a burst's time", burst.time ?? 0), 0, duration);
-      return { count: readCount("a burst's count", burst.count, 0), time };
+      requireOptions(`${CALL} burst`, burst, ['count', 'time']);
+      const time = requireBetween(
+        CALL,
+        "a burst's time",
+        requireAtLeast(CALL, "a burst's time", burst.time ?? 0, 0),
+        0,
+        duration,
+      );
+      return { count: requireInteger(CALL, "a burst's count", burst.count, 0, 2 ** 32), time };
     })
     .sort((one, other) => one.time - other.time);
 }

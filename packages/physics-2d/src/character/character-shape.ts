@@ -1,16 +1,13 @@
+import { describe, requireInteger, requireOneOf } from '@tickwork/core';
 import type { CommonCharacterOptions } from '@tickwork/physics-core';
 import {
   ALL_GROUPS,
   type BodyState,
   createCharacterState,
-  describe,
   type Geometry,
   invalidCollider,
   readParts,
-  requireBoolean,
-  requireInteger,
   requireNumber,
-  requireOneOf,
   type Simulation,
 } from '@tickwork/physics-core/internal';
 import type { SceneNode } from '@tickwork/scene';
@@ -70,6 +67,6 @@ export function createCharacterState2D(
     createOutline(call, simulation, node, options),
   );
   state.character.oneWayMask = requireInteger(call, 'oneWayMask', options.oneWayMask ?? 0, 0, ALL_GROUPS);
-  state.character.isTopDown = requireBoolean(call, 'topDown', options.topDown ?? false);
+  state.character.isTopDown = requireOneOf(call, 'topDown', options.topDown ?? false, [true, false]);
   return state;
 }

@@ -1,12 +1,11 @@
+import { requireInteger, requireOptions } from '@tickwork/core';
 import {
   ALL_GROUPS,
   type BodyRecord,
   characterOf,
   checkVector,
   recordOf,
-  requireInteger,
   requireNumber,
-  requireOptions,
   resizeCharacter,
   type Simulation,
   simulationOf,

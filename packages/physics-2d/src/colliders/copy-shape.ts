@@ -1,4 +1,5 @@
-import { invalidCollider, readCapsule, readNumbers, readSize, requireBoolean } from '@tickwork/physics-core/internal';
+import { requireOneOf } from '@tickwork/core';
+import { invalidCollider, readCapsule, readNumbers, readSize } from '@tickwork/physics-core/internal';
 import { readGrid } from './grid.js';
 import type { ColliderShape2D, CompoundShape2D, SimpleShape } from './shapes.js';
 
@@ -15,7 +16,7 @@ export function copyShape(call: string, shape: Exclude<ColliderShape2D, Compound
     case 'chain': {
       const points = readNumbers(call, 'points', shape.points, 2);
       if (points.length < 4) throw invalidCollider(call, 'the chain has 1 point. Give at least 2.');
-      return { type: 'chain', points, closed: requireBoolean(call, 'closed', shape.closed ?? false) };
+      return { type: 'chain', points, closed: requireOneOf(call, 'closed', shape.closed ?? false, [true, false]) };
     }
     case 'tiles':
       return readGrid(call, shape, up);

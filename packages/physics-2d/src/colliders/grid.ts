@@ -1,4 +1,5 @@
-import { type Cells, invalidCollider, LARGEST, readSize, requireInteger } from '@tickwork/physics-core/internal';
+import { requireInteger } from '@tickwork/core';
+import { type Cells, invalidCollider, LARGEST, readSize } from '@tickwork/physics-core/internal';
 import type { TilesShape2D } from './shapes.js';
 
 /** Checked tiles. The cell in a column and a row lies that many tiles from the origin, the way that the signs say. */

@@ -1,11 +1,11 @@
 // Changes single cells of a `tiles` collider, which keeps its contacts and costs nothing for the cells that stay.
 
+import { requireInteger } from '@tickwork/core';
 import {
   type BodyRecord,
   type Geometry,
   invalidCollider,
   type Part,
-  requireInteger,
   requireLiveBody,
   type Simulation,
   scalePart,

@@ -1,8 +1,9 @@
 // What users do to a body, with checked vectors of three numbers whatever the dimension.
 
-import { TickworkError } from '@tickwork/core';
+import { describe, TickworkError } from '@tickwork/core';
 import type { ReadonlyNumberArray } from '@tickwork/scene';
-import { describe, disposedError, requireNumber } from '../checks.js';
+import { disposedError } from '../errors.js';
+import { requireNumber } from '../solver-numbers.js';
 import type { Simulation } from '../world/simulation.js';
 import type { Push } from '../world/solver.js';
 import type { BodyRecord } from './records.js';

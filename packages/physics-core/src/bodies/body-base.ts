@@ -1,6 +1,5 @@
-import type { Signal } from '@tickwork/core';
+import { refuseArgument, requireOptions, type Signal } from '@tickwork/core';
 import type { NumberArray, SceneNode } from '@tickwork/scene';
-import { refuse, requireOptions } from '../checks.js';
 import { createGeometry } from '../colliders/geometry.js';
 import { copyVector } from '../space.js';
 import type { Simulation } from '../world/simulation.js';
@@ -139,7 +138,7 @@ export abstract class BodyBase<Other, JointType, Settings extends BodySettings, 
     const simulation = this.#simulation;
     const record = this.#record;
     requireLiveBody(call, record);
-    if (record.state.character) refuse(call, 'the body', this.node, 'no character, or call character.resize');
+    if (record.state.character) refuseArgument(call, 'the body', this.node, 'no character, or call character.resize');
     const geometry = createGeometry(call, simulation, this.node, this.settings, collider);
     if (simulation.editGeometry?.(call, record, geometry)) return this;
     const isSimulated = simulation.prepareToChange(call, record);
@@ -160,7 +159,8 @@ export abstract class BodyBase<Other, JointType, Settings extends BodySettings, 
     requireLiveBody(call, record);
     const settings = mergeSettings(call, simulation.space, this.settings, requireOptions(call, changes, CHANGEABLE));
     const isNewKind = settings.type !== this.type || settings.sensor !== this.settings.sensor;
-    if (isNewKind && record.state.character) refuse(call, 'a change', changes, 'no type or sensor for a character');
+    if (isNewKind && record.state.character)
+      refuseArgument(call, 'a change', changes, 'no type or sensor for a character');
     const geometry = isNewKind ? simulation.refit(call, record, settings) : record.state.geometry;
 
     const isSimulated = simulation.prepareToChange(call, record);

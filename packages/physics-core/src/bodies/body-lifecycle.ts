@@ -4,18 +4,20 @@
 // something that the game did, or when the next step begins. None is made by a read, and none by a disposal, which a
 // flush times by frames: by then the node has left the scene, and that has already queued the body's removal.
 
+import { describe } from '@tickwork/core';
 import type { PoseStore, SceneNode } from '@tickwork/scene';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { createMotion } from '../character/character-state.js';
-import { describe, Failures, LARGEST, shearError } from '../checks.js';
 import { type Geometry, refitGeometry } from '../colliders/geometry.js';
+import { Failures, shearError } from '../errors.js';
 import { JointSet } from '../joints/joint-set.js';
 import { Frame } from '../nodes/frame.js';
 import { Glides } from '../nodes/glides.js';
 import { type NodeWatch, WatchTree } from '../nodes/node-watch.js';
 import { isSameRotation, isSameVector, Pose } from '../nodes/pose.js';
 import { DisplacedBodies } from '../queries/displaced-bodies.js';
+import { LARGEST } from '../solver-numbers.js';
 import type { Space } from '../space.js';
 import type { Solver } from '../world/solver.js';
 import { type BodySettings, isLocked } from './body-settings.js';

@@ -1,4 +1,5 @@
-import { refuse, requireBoolean, requireInteger, requireNumber, requireOneOf, SMALLEST } from '../checks.js';
+import { refuseArgument, requireInteger, requireOneOf } from '@tickwork/core';
+import { requireNumber, SMALLEST } from '../solver-numbers.js';
 import type { Space } from '../space.js';
 
 /** A dynamic body is moved by the simulation, a kinematic one by your code, and a fixed one is scenery. */
@@ -69,11 +70,13 @@ export const DEFAULT_SETTINGS: Readonly<BodySettings> = {
 type Check = (call: string, name: string, value: unknown) => unknown;
 
 const atLeastZero: Check = (call, name, value) => requireNumber(call, name, value, 0);
+const trueOrFalse: Check = (call, name, value) =>
+  typeof value === 'boolean' ? value : refuseArgument(call, name, value, 'true or false');
 const groupBits: Check = (call, name, value) => requireInteger(call, name, value, 0, ALL_GROUPS);
 const axisLock: Check = (call, name, value) =>
   typeof value === 'boolean' || (typeof value === 'string' && /^(?!$)x?y?z?$/.test(value))
     ? value
-    : refuse(call, name, value, 'true, false or axes in order, such as "xz"');
+    : refuseArgument(call, name, value, 'true, false or axes in order, such as "xz"');
 
 const CHECKS: Record<keyof BodySettings, Check> = {
   type: (call, name, value) => requireOneOf(call, name, value, ['dynamic', 'fixed', 'kinematic']),
@@ -83,15 +86,15 @@ const CHECKS: Record<keyof BodySettings, Check> = {
   restitution: (call, name, value) => requireNumber(call, name, value, 0, 1),
   linearDamping: atLeastZero,
   angularDamping: atLeastZero,
-  gravity: requireBoolean,
+  gravity: trueOrFalse,
   gravityScale: requireNumber,
   lockPosition: axisLock,
   lockRotation: axisLock,
   group: groupBits,
   mask: groupBits,
-  sensor: requireBoolean,
-  continuous: requireBoolean,
-  canSleep: requireBoolean,
+  sensor: trueOrFalse,
+  continuous: trueOrFalse,
+  canSleep: trueOrFalse,
 };
 
 export const SETTING_NAMES = /* @__PURE__ */ Object.keys(CHECKS) as (keyof BodySettings)[];
@@ -117,7 +120,7 @@ export function mergeSettings(
 ): BodySettings {
   if (space.dimensions === 2) {
     requireOneOf(call, 'lockPosition', changes.lockPosition ?? false, [true, false, 'x', 'y', 'xy']);
-    requireBoolean(call, 'lockRotation', changes.lockRotation ?? false);
+    requireOneOf(call, 'lockRotation', changes.lockRotation ?? false, [true, false]);
   }
   const merged: Record<string, unknown> = { ...base };
   for (const name of SETTING_NAMES) {

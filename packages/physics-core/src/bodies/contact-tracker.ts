@@ -1,6 +1,6 @@
 import type { Signal } from '@tickwork/core';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import type { Failures } from '../checks.js';
+import type { Failures } from '../errors.js';
 import type { Contact, Solver } from '../world/solver.js';
 import type { BodyEvent, BodyRecord, EventSignals } from './records.js';
 

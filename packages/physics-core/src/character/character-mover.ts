@@ -2,8 +2,8 @@
 // All that a character remembers is plain data in its body's state, so snapshots cover it.
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import type { BodyRecord } from '../bodies/records.js';
-import { LARGEST } from '../checks.js';
 import { Pose, pointToLocal, pointToWorld } from '../nodes/pose.js';
+import { LARGEST } from '../solver-numbers.js';
 import type { Simulation } from '../world/simulation.js';
 import { CharacterProbe } from './character-probe.js';
 import type { CharacterState } from './character-state.js';

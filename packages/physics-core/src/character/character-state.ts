@@ -1,8 +1,9 @@
+import { requireOptions } from '@tickwork/core';
 import { writeSineCosine } from '@tickwork/scene/internal';
 import { type BodySettings, DEFAULT_SETTINGS, mergeSettings } from '../bodies/body-settings.js';
 import { type BodyState, createBodyState } from '../bodies/records.js';
-import { requireNumber, requireOptions } from '../checks.js';
 import type { Geometry } from '../colliders/geometry.js';
+import { requireNumber } from '../solver-numbers.js';
 import type { Space } from '../space.js';
 
 /** How a character moves, in any dimension. The defaults of lengths are in metres. */

@@ -1,7 +1,7 @@
+import { describe, requireOneOf } from '@tickwork/core';
 import type { SceneNode } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import type { BodySettings } from '../bodies/body-settings.js';
-import { describe, requireOneOf } from '../checks.js';
 import type { Space } from '../space.js';
 import type { Simulation } from '../world/simulation.js';
 import { invalidCollider, readParts } from './read-shape.js';

@@ -1,7 +1,7 @@
-import { TickworkError } from '@tickwork/core';
+import { refuseArgument, requireOneOf, requireOptions, TickworkError } from '@tickwork/core';
 import type { ReadonlyNumberArray } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
-import { refuse, requireNumber, requireOneOf, requireOptions, SMALLEST } from '../checks.js';
+import { requireNumber, SMALLEST } from '../solver-numbers.js';
 import type { Space } from '../space.js';
 import type { AnyShape, Part, ShapeRules } from './shape-rules.js';
 
@@ -61,7 +61,7 @@ export function readParts(
   outer: number[] = mat4.identity([]) as number[],
   depth = 0,
 ): Part[] {
-  if (typeof shape !== 'object' || shape === null) refuse(call, 'a shape', shape, 'an object with a type');
+  if (typeof shape !== 'object' || shape === null) refuseArgument(call, 'a shape', shape, 'an object with a type');
   const { position = [0, 0, 0], rotation } = shape;
   const placement = mat4.fromRotationTranslation(
     [],

@@ -1,8 +1,8 @@
 // The solver's shapes have no scale, so a node's scale is worked into their sizes and points.
 
-import { LARGEST } from '../checks.js';
 import { decompose, flattenMatrix, isSquare } from '../nodes/frame.js';
 import { Pose } from '../nodes/pose.js';
+import { LARGEST } from '../solver-numbers.js';
 import type { Space } from '../space.js';
 import type { AnyShape, Part, Solid } from './shape-rules.js';
 

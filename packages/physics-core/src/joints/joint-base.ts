@@ -1,10 +1,11 @@
-import { TickworkError } from '@tickwork/core';
+import { describe, requireOneOf, TickworkError } from '@tickwork/core';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { AXES } from '../bodies/body-settings.js';
 import type { JointRecord } from '../bodies/records.js';
-import { describe, disposedError, requireNumber, requireOneOf } from '../checks.js';
+import { disposedError } from '../errors.js';
 import { angleOfTurn, Pose, pointToWorld } from '../nodes/pose.js';
+import { requireNumber } from '../solver-numbers.js';
 import type { Simulation } from '../world/simulation.js';
 import { angleWithin, isWide } from './hinge-range.js';
 import { optionsOfJoint, readLimits, readMotor } from './joint-description.js';

@@ -1,10 +1,10 @@
-import { TickworkError } from '@tickwork/core';
+import { refuseArgument, requireOneOf, requireOptions, TickworkError } from '@tickwork/core';
 import type { ReadonlyNumberArray } from '@tickwork/scene';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { withoutDefaults } from '../bodies/describe-body.js';
-import { LARGEST, readVector, refuse, requireBoolean, requireNumber, requireOneOf, requireOptions } from '../checks.js';
 import { type Pose, pointToLocal } from '../nodes/pose.js';
+import { LARGEST, readVector, requireNumber } from '../solver-numbers.js';
 import { readDirection, type Space } from '../space.js';
 import type { JointFrame, JointLimits, JointMotor, SpringJointOptions } from './joint-options.js';
 
@@ -114,7 +114,7 @@ export function describeJoint(
     axes: axesIn(pose),
     otherAxes: otherPose ? axesIn(otherPose) : axes,
     ...frames,
-    collide: requireBoolean(call, 'collide', options.collide ?? hasTwoAnchors),
+    collide: requireOneOf(call, 'collide', options.collide ?? hasTwoAnchors, [true, false]),
     length,
     stiffness: type === 'spring' ? requireNumber(call, 'stiffness', options.stiffness, 0) : 0,
     damping: requireNumber(call, 'damping', options.damping ?? 0, 0),
@@ -128,12 +128,12 @@ function readFrames(
   frames: readonly JointFrame[],
 ): Pick<JointDescription, 'anchor' | 'otherAnchor' | 'axes' | 'otherAxes'> {
   if (!Array.isArray(frames) || frames.length !== 2)
-    refuse(call, 'frames', frames, 'one frame for each of the two ends');
+    refuseArgument(call, 'frames', frames, 'one frame for each of the two ends');
   const [[anchor, axes], [otherAnchor, otherAxes]] = frames.map((frame) => {
     const { position = [0, 0, 0], rotation = [0, 0, 0, 1] } = requireOptions(call, frame, ['position', 'rotation']);
     const turn = readVector(call, "a frame's rotation", rotation, [0, 0, 0, 1]);
     if (Math.abs(quat.squaredLength(turn) - 1) > 0.01)
-      refuse(call, "a frame's rotation", rotation, 'a quaternion of length 1');
+      refuseArgument(call, "a frame's rotation", rotation, 'a quaternion of length 1');
     return [readVector(call, "a frame's position", position, [0, 0, 0]), turn];
   });
   return { anchor, axes, otherAnchor, otherAxes };

@@ -1,11 +1,12 @@
+import { refuseArgument, requireInteger, requireOptions } from '@tickwork/core';
 import type { ReadonlyNumberArray } from '@tickwork/scene';
 import { ALL_GROUPS } from '../bodies/body-settings.js';
 import { BodyRecord, recordsByFacade } from '../bodies/records.js';
-import { LARGEST, refuse, requireInteger, requireNumber, requireOptions } from '../checks.js';
 import { invalidCollider, readShape } from '../colliders/read-shape.js';
 import type { AnyShape } from '../colliders/shape-rules.js';
 import { Pose } from '../nodes/pose.js';
 import { type Accept, Finding } from '../rapier/search-types.js';
+import { LARGEST, requireNumber } from '../solver-numbers.js';
 import { copyVector, readDirection } from '../space.js';
 import type { WorldCore } from '../world/world-core.js';
 import type { HitBase, OverlapOptionsFor, QueryFilterFor, RayOptionsFor } from './query-types.js';
@@ -42,9 +43,9 @@ export class Query<Body> {
     const { mask = ALL_GROUPS, exclude, sensors, filter, maxDistance = LARGEST, rotation } = options;
     requireInteger(call, 'mask', mask, 0, ALL_GROUPS);
     if (exclude != null && !(recordsByFacade.get(exclude) instanceof BodyRecord)) {
-      refuse(call, 'exclude', exclude, 'a body, such as world.getBody(node)');
+      refuseArgument(call, 'exclude', exclude, 'a body, such as world.getBody(node)');
     }
-    if (filter !== undefined && typeof filter !== 'function') refuse(call, 'filter', filter, 'a function');
+    if (filter !== undefined && typeof filter !== 'function') refuseArgument(call, 'filter', filter, 'a function');
     this.#pose.position.set(space.readPoint(call, 'the position', position));
     if (rotation != null) this.#pose.rotation.set(space.readRotation(call, 'rotation', rotation));
     this.#call = call;

@@ -2,7 +2,7 @@
 // straight into its memory, at the places where the pinned builds keep them. Snapshots carry them like any other state.
 
 import { TickworkError } from '@tickwork/core';
-import { LARGEST } from '../checks.js';
+import { LARGEST } from '../solver-numbers.js';
 import type { Space } from '../space.js';
 import { slotOf } from './handle-table.js';
 import type { RapierModule, RapierWorld } from './rapier-api.js';

@@ -1,6 +1,5 @@
-import { PRIORITY_OVERLAY, type System } from '@tickwork/core';
+import { PRIORITY_OVERLAY, refuseArgument, type System } from '@tickwork/core';
 import { defineSchema, Mesh, Primitive, type Scene, type SceneNode, type Schema, UnlitMaterial } from '@tickwork/scene';
-import { refuse } from '../checks.js';
 import type { WorldBase } from './world-base.js';
 
 type Outlined = Pick<WorldBase<unknown>, 'initialized' | 'disposed' | 'getDebugLines'>;
@@ -25,7 +24,7 @@ export abstract class DebugMeshBase extends Mesh<UnlitMaterial> {
 
   /** @internal */
   constructor(call: string, world: Outlined) {
-    if (typeof world?.getDebugLines !== 'function') refuse(call, 'world', world, 'a physics world');
+    if (typeof world?.getDebugLines !== 'function') refuseArgument(call, 'world', world, 'a physics world');
     const lines = new Primitive({ ...emptyLines(FIRST_CAPACITY), topology: 'line-list' }).setDrawRange(0, 0);
     super(lines, new UnlitMaterial({ depthTest: false, alphaMode: 'blend' }), { name: 'physics debug' });
     this.#world = world;

@@ -1,10 +1,9 @@
 // Brings worlds that were saved in an earlier layout, or by another build of the solver, into the present form.
 
-import { TickworkError } from '@tickwork/core';
+import { describeValue, TickworkError } from '@tickwork/core';
 import { DEFAULT_SETTINGS, mergeSettings } from '../bodies/body-settings.js';
 import { ContactPair } from '../bodies/contact-tracker.js';
 import { type BodyRecord, type BodyState, JointRecord, NO_HANDLE } from '../bodies/records.js';
-import { describe } from '../checks.js';
 import { addAtRest, MOTION_LENGTH, setInMotion, sleepsIn } from './motions.js';
 import { copyData } from './plain-data.js';
 import {
@@ -123,7 +122,7 @@ function rebuild(call: string, { solver: like, space }: Simulation, saved: Saved
 /** A world that `version` of the solver saved, as this build would have saved it. It changes nothing. */
 export function changeBuild(call: string, simulation: Simulation, stored: StoredWorld, version: unknown): SavedWorld {
   const mismatch = (advice: string): TickworkError =>
-    new TickworkError('VERSION_MISMATCH', `${call}: that world was saved by ${describe(version)}. ${advice}`);
+    new TickworkError('VERSION_MISMATCH', `${call}: that world was saved by ${describeValue(version)}. ${advice}`);
   const { dimensions } = simulation.space;
   if (!String(version).startsWith(`rapier${dimensions}d`)) throw mismatch(`Pass one of ${dimensions} dimensions.`);
   if (stored.layout === undefined) {

@@ -1,7 +1,8 @@
-import { PRIORITY_PHYSICS, type Signal, type System, type TimeState } from '@tickwork/core';
+import { PRIORITY_PHYSICS, refuseArgument, type Signal, type System, type TimeState } from '@tickwork/core';
 import { Disposable } from '@tickwork/lifetime';
 import type { PoseStore, ReadonlyNumberArray, SceneNode } from '@tickwork/scene';
-import { disposedError, refuse, requireNumber, SMALLEST } from '../checks.js';
+import { disposedError } from '../errors.js';
+import { requireNumber, SMALLEST } from '../solver-numbers.js';
 import { copyVector } from '../space.js';
 import type { Contact } from './solver.js';
 import type { WorldCore } from './world-core.js';
@@ -62,7 +63,7 @@ export abstract class WorldBase<BodyType> extends Disposable implements System {
     return this.#poses;
   }
   set poses(poses: PoseStore | null) {
-    if (poses !== null && typeof poses?.track !== 'function') refuse(this.#name, 'poses', poses, 'a PoseStore');
+    if (poses !== null && typeof poses?.track !== 'function') refuseArgument(this.#name, 'poses', poses, 'a PoseStore');
     this.#poses = poses;
     if (this.#core.simulation) this.#core.simulation.poses = poses;
   }

@@ -1,4 +1,4 @@
-import { TickworkError } from '@tickwork/core';
+import { describe, refuseArgument, requireOptions, TickworkError } from '@tickwork/core';
 import { type ReadonlyNumberArray, SceneNode } from '@tickwork/scene';
 import { type BodySettings, DEFAULT_SETTINGS, mergeSettings, SETTING_NAMES } from '../bodies/body-settings.js';
 import {
@@ -9,8 +9,8 @@ import {
   JointRecord,
   recordsByFacade,
 } from '../bodies/records.js';
-import { describe, disposedError, refuse, requireOptions } from '../checks.js';
 import { createGeometry } from '../colliders/geometry.js';
+import { disposedError } from '../errors.js';
 import { type AnyJointOptions, describeJoint } from '../joints/joint-description.js';
 import type { Space } from '../space.js';
 import type { Simulation } from './simulation.js';
@@ -50,7 +50,7 @@ export class WorldCore {
   /** The simulation, if `node` can be given a body. */
   requireForNode(call: string, node: SceneNode): Simulation {
     const simulation = this.require(call);
-    if (!(node instanceof SceneNode)) refuse(call, 'node', node, 'a SceneNode');
+    if (!(node instanceof SceneNode)) refuseArgument(call, 'node', node, 'a SceneNode');
     if (node.disposed) throw disposedError(call, describe(node));
     if (!simulation.hasBody(node)) return simulation;
     throw new TickworkError('DUPLICATE_BODY', `${call}: ${describe(node)} already has a body. Dispose that one first.`);
@@ -59,10 +59,10 @@ export class WorldCore {
   /** The record of a live body of this world. */
   requireBody(call: string, name: string, facade: object): BodyRecord {
     const record = recordsByFacade.get(facade);
-    if (!(record instanceof BodyRecord)) return refuse(call, name, facade, 'a body from addBody');
+    if (!(record instanceof BodyRecord)) return refuseArgument(call, name, facade, 'a body from addBody');
     if (record.disposed) throw disposedError(call, `the body of ${describe(record.node)}`);
     if (this.require(call).byNode.get(record.node) === record) return record;
-    return refuse(call, name, record.node, 'a body of this world, not of another');
+    return refuseArgument(call, name, record.node, 'a body of this world, not of another');
   }
 
   addBody(node: SceneNode, options: AnyBodyOptions): object {
@@ -92,7 +92,7 @@ export class WorldCore {
     const simulation = this.require(call);
     const first = this.requireBody(call, 'body', body);
     const second = other === null ? null : this.requireBody(call, 'other', other);
-    if (first === second) refuse(call, 'other', first.node, 'a body that is not the first');
+    if (first === second) refuseArgument(call, 'other', first.node, 'a body that is not the first');
     const description = describeJoint(
       call,
       this.space,

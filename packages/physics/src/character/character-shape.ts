@@ -1,6 +1,6 @@
+import { describe } from '@tickwork/core';
 import type { CommonCharacterOptions } from '@tickwork/physics-core';
 import {
-  describe,
   type Geometry,
   invalidCollider,
   requireNumber,

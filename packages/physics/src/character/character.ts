@@ -1,8 +1,8 @@
+import { requireOptions } from '@tickwork/core';
 import {
   type BodyRecord,
   checkVector,
   recordOf,
-  requireOptions,
   resizeCharacter,
   type Simulation,
   simulationOf,

@@ -1,4 +1,5 @@
-import { invalidCollider, readCapsule, readNumbers, readSize, requireInteger } from '@tickwork/physics-core/internal';
+import { requireInteger } from '@tickwork/core';
+import { invalidCollider, readCapsule, readNumbers, readSize } from '@tickwork/physics-core/internal';
 import type { ColliderShape, CompoundShape, MeshShape, SimpleShape } from './shapes.js';
 
 /** A mesh without the triangles that have no area, which the solver cannot take; null if none is left. */

@@ -1,11 +1,5 @@
-import {
-  describe,
-  type HasBody,
-  invalidCollider,
-  LARGEST,
-  listOwnNodes,
-  type Part,
-} from '@tickwork/physics-core/internal';
+import { describe } from '@tickwork/core';
+import { type HasBody, invalidCollider, LARGEST, listOwnNodes, type Part } from '@tickwork/physics-core/internal';
 import { Mesh, type Primitive, readAttribute, type SceneNode } from '@tickwork/scene';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { createMeshShape } from './copy-shape.js';

@@ -1,7 +1,7 @@
 // Turns viewports into frames on one device. It holds nothing that cannot be made again from the scenes.
-import { log } from '@tickwork/core';
+import { describe, log } from '@tickwork/core';
 import type { PoseStore, Scene, SceneNode, UpcomingFrame, ViewFeature, Viewport } from '@tickwork/scene';
-import { announceDraw, describe } from '@tickwork/scene/internal';
+import { announceDraw } from '@tickwork/scene/internal';
 import { ResidentScene } from '../batching/resident-scene.js';
 import type { FrameContext } from './frame-context.js';
 import type { RenderTarget } from './render-target.js';

@@ -1,5 +1,5 @@
 // Turns one viewport into steps. Its features describe theirs through the ViewPlanner interface, which this implements.
-import { requireAtLeast, TickworkError } from '@tickwork/core';
+import { requireAtLeast, requireOneOf, TickworkError } from '@tickwork/core';
 import type {
   FrameRows,
   Light,
@@ -16,7 +16,7 @@ import type {
   ViewPlanner,
   Viewport,
 } from '@tickwork/scene';
-import { LIGHT_LENGTH, requireOneOf, standingFeatures } from '@tickwork/scene/internal';
+import { LIGHT_LENGTH, standingFeatures } from '@tickwork/scene/internal';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { ROW_LENGTH } from '../buffers/table.js';
 import { PassFlags } from '../device/device.js';
@@ -237,7 +237,7 @@ export class ViewPlan implements ViewPlanner {
   #planFeatures(assumed: readonly ViewFeature[]): void {
     const shading = this.#shading;
     const { view, draws } = this.#subject;
-    const toneMapping = requireOneOf('Viewport toneMapping', view.toneMapping ?? 'neutral', TONE_MAPPINGS);
+    const toneMapping = requireOneOf('Viewport', 'toneMapping', view.toneMapping ?? 'neutral', TONE_MAPPINGS);
     shading.common = shading.full = this.#context.plainShadings[TONE_MAPPINGS.indexOf(toneMapping)];
     this.#backdrop.shader = null;
     this.#inputCount = this.#plannedCount = 0;

@@ -1,6 +1,6 @@
-import { TickworkError } from '@tickwork/core';
+import { describe, TickworkError } from '@tickwork/core';
 import type { AttributeName, DataBuffer, Primitive, VertexAttribute } from '@tickwork/scene';
-import { $detailLevels, $layoutVersion, ATTRIBUTE_NAMES, countTriangles, describe } from '@tickwork/scene/internal';
+import { $detailLevels, $layoutVersion, ATTRIBUTE_NAMES, countTriangles } from '@tickwork/scene/internal';
 import type { BindGroupLayout, IndexFormat, VertexFormat, VertexStreamLayout } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
 import type { BindGroupHandle, BufferHandle, GeometryHandle } from '../device/handles.js';

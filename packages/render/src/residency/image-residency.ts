@@ -1,6 +1,5 @@
-import { log, Signal, TickworkError } from '@tickwork/core';
+import { describe, log, Signal, TickworkError } from '@tickwork/core';
 import type { Texture, TextureImage, TranscodedImage } from '@tickwork/scene';
-import { describe } from '@tickwork/scene/internal';
 import type { ColorFormat, TextureFormat } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
 import type { TextureHandle } from '../device/handles.js';

@@ -1,16 +1,9 @@
 // A material is split three ways, so that as many meshes as possible share a draw: its numbers are rows of one table,
 // its textures are a group that equal materials share, and the rest is a variant that owns the pipelines.
 
-import { log } from '@tickwork/core';
+import { describe, log } from '@tickwork/core';
 import type { AlphaMode, Material, Mesh } from '@tickwork/scene';
-import {
-  $alphaModeUnder,
-  $depthWriteUnder,
-  $structureVersion,
-  $tintAlpha,
-  $values,
-  describe,
-} from '@tickwork/scene/internal';
+import { $alphaModeUnder, $depthWriteUnder, $structureVersion, $tintAlpha, $values } from '@tickwork/scene/internal';
 import { RowHeap } from '../buffers/row-heap.js';
 import { ROW_LENGTH } from '../buffers/table.js';
 import type { BindGroupHandle, TextureHandle } from '../device/handles.js';

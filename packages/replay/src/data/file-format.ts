@@ -1,7 +1,6 @@
 // The container of recordings and snapshots, as docs/replay.md lays it out. Each section has its own CRC, and the
 // inputs come first, so that they can still be read from a file that is damaged or cut short further on.
-import { TickworkError } from '@tickwork/core';
-import { refuse } from '../checks.js';
+import { refuseArgument, TickworkError } from '@tickwork/core';
 import { surveyJson } from './json-survey.js';
 import { type ReplayFileOptions, type ReplayLimits, requireWithin, resolveLimits } from './limits.js';
 import { ARRAY_TYPES, type ArrayType, arrayTypeOf, DEEPEST, type Json, type TypedArray } from './packing.js';
@@ -123,7 +122,7 @@ export class SectionReader {
 
   constructor(call: string, kind: FileKind, source: Uint8Array | ArrayBuffer, options?: ReplayFileOptions) {
     const bytes = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
-    if (!(bytes instanceof Uint8Array)) refuse(call, 'bytes', source, 'a Uint8Array or an ArrayBuffer');
+    if (!(bytes instanceof Uint8Array)) refuseArgument(call, 'bytes', source, 'a Uint8Array or an ArrayBuffer');
     this.#call = call;
     this.#bytes = bytes;
     this.#limits = resolveLimits(call, options, bytes.length);

@@ -1,5 +1,4 @@
-import { TickworkError } from '@tickwork/core';
-import { describe, refuse } from '../checks.js';
+import { describeValue, refuseArgument, TickworkError } from '@tickwork/core';
 
 /** The most that a recording or a snapshot may ask for. Lower them to read strangers' files. `Infinity` turns one off. */
 export interface ReplayLimits {
@@ -32,10 +31,10 @@ export function resolveLimits(call: string, options: ReplayFileOptions | undefin
   // The least fits a heap of 512 MB. A long recording needs more, but only in proportion to its size.
   const limits = { ...DEFAULT_LIMITS, decodedBytes: Math.min(Math.max(fileBytes * 8, 402_653_184), 2_147_483_648) };
   for (const [name, value] of Object.entries(options?.limits ?? {})) {
-    if (!Object.hasOwn(limits, name)) refuse(call, 'a limit', name, `one of ${Object.keys(limits).join(', ')}`);
+    if (!Object.hasOwn(limits, name)) refuseArgument(call, 'a limit', name, `one of ${Object.keys(limits).join(', ')}`);
     if (value === undefined) continue;
     if (typeof value !== 'number' || !(value > 0)) {
-      throw new RangeError(`${call}: limits.${name} is ${describe(value)}. Pass a number above 0.`);
+      throw new RangeError(`${call}: limits.${name} is ${describeValue(value)}. Pass a number above 0.`);
     }
     limits[name as keyof ReplayLimits] = value;
   }

@@ -1,6 +1,5 @@
 // Turns state into JSON, typed arrays and a list of the objects that are kept by identity, and back.
-import { TickworkError } from '@tickwork/core';
-import { describe } from '../checks.js';
+import { describeValue, TickworkError } from '@tickwork/core';
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
@@ -94,7 +93,7 @@ export class Packer {
   #refuse(value: unknown): never {
     throw new TickworkError(
       'INVALID_STATE',
-      `${this.call}: ${describe(value)} cannot be stored. Use numbers, strings, arrays, typed arrays, maps, sets and plain objects.`,
+      `${this.call}: ${describeValue(value)} cannot be stored. Use numbers, strings, arrays, typed arrays, maps, sets and plain objects.`,
     );
   }
 }

@@ -1,5 +1,4 @@
-import { requireFinite } from '@tickwork/core';
-import { refuse, requireInteger } from '../checks.js';
+import { refuseArgument, requireFinite, requireInteger } from '@tickwork/core';
 import { Checksum } from '../data/checksum.js';
 
 const WORD_VALUES = 0x1_0000_0000;
@@ -57,7 +56,7 @@ export class Random {
 
   /** One of the items. */
   pick<Item>(items: ArrayLike<Item>): Item {
-    if (!(items?.length > 0)) refuse('Random.pick', 'items', items, 'an array that is not empty');
+    if (!(items?.length > 0)) refuseArgument('Random.pick', 'items', items, 'an array that is not empty');
     return items[this.integer(0, items.length - 1)];
   }
 
@@ -78,7 +77,7 @@ export class Random {
   /** Goes on from a saved state. */
   load(saved: number[]): void {
     if (saved?.length !== 4 || !Array.from(saved).every(Number.isInteger))
-      refuse('Random.load', 'saved', saved, 'what save() returned');
+      refuseArgument('Random.load', 'saved', saved, 'what save() returned');
     this.#words.set(saved);
   }
 

@@ -1,5 +1,11 @@
-import { PRIORITY_PHYSICS, requireAtLeast, requireFinite, type TimeState } from '@tickwork/core';
-import { refuse, requireFunction } from '../checks.js';
+import {
+  PRIORITY_PHYSICS,
+  refuseArgument,
+  requireAtLeast,
+  requireFinite,
+  requireInstance,
+  type TimeState,
+} from '@tickwork/core';
 import { copyData, Reference } from '../data/packing.js';
 import { isIndex } from '../data/shape.js';
 import type { StatePart } from '../state/state-part.js';
@@ -82,7 +88,7 @@ export class StepSchedule implements Steps, StatePart<Saved> {
 
   start(behaviour: Behavior): void {
     const call = 'replay.steps.start';
-    requireFunction(call, "the behaviour's fixedUpdate", behaviour?.fixedUpdate);
+    requireInstance(call, "the behaviour's fixedUpdate", behaviour?.fixedUpdate, Function);
     const order = requireFinite(call, 'order', behaviour.order ?? 0);
     const firstStep = this.#timeFor(call).simulationStep + 1;
     if (this.#running.has(behaviour)) return;
@@ -133,7 +139,7 @@ export class StepSchedule implements Steps, StatePart<Saved> {
   }
 
   load(saved: Saved): void {
-    if (!isSound(saved)) refuse('replay.steps', 'the saved state', saved, 'a snapshot that is not damaged');
+    if (!isSound(saved)) refuseArgument('replay.steps', 'the saved state', saved, 'a snapshot that is not damaged');
     this.#nextId = saved.nextId;
     this.#timers = new TimerQueue(saved.timers);
     this.#running = new Map(saved.running.map((entry) => [entry.behaviour.target, entry]));
@@ -142,7 +148,7 @@ export class StepSchedule implements Steps, StatePart<Saved> {
 
   #setTimer(call: string, seconds: number, repeats: boolean, action: Timer['action'], data: unknown): number {
     requireAtLeast(call, 'seconds', seconds, 0);
-    requireFunction(call, 'action', action);
+    requireInstance(call, 'action', action, Function);
     const { simulationStep, fixedDeltaTime } = this.#timeFor(call);
     const steps = Math.max(1, Math.ceil(seconds / fixedDeltaTime - ROUNDING_IN_STEPS));
     const timer = {

@@ -1,5 +1,4 @@
-import { TickworkError } from '@tickwork/core';
-import { refuse } from '../checks.js';
+import { refuseArgument, TickworkError } from '@tickwork/core';
 import { copyData } from '../data/packing.js';
 import { type Inputs, NOTHING } from './inputs.js';
 import { RecordedInputs } from './recording.js';
@@ -26,7 +25,8 @@ export function planInputs(
   );
   for (let step = firstStep + 1; step <= lastStep; step++) {
     const given = corrections?.(step) ?? {};
-    if (typeof given !== 'object') refuse(call, `the inputs of step ${step}`, given, 'an object of inputs by name');
+    if (typeof given !== 'object')
+      refuseArgument(call, `the inputs of step ${step}`, given, 'an object of inputs by name');
     for (const name of Object.keys(given)) {
       if (tracks.has(name)) continue;
       throw new TickworkError('MISSING_INPUT', `${call}: the input "${name}" is not registered here. Add it first.`);
@@ -41,7 +41,7 @@ export function planInputs(
         );
       }
       if (isGiven && channel.handle && !Array.isArray(given[name])) {
-        refuse(call, `the command "${name}"`, given[name], 'an array of what was sent in the step');
+        refuseArgument(call, `the command "${name}"`, given[name], 'an array of what was sent in the step');
       }
       const known = isGiven ? { value: copyData(channel.call, given[name], false) } : inputs.recall(channel, step);
       if (!known && !channel.handle) continue;

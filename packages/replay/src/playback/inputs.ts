@@ -1,6 +1,6 @@
-import { running } from '@tickwork/core';
-import { register, requireFunction } from '../checks.js';
+import { requireInstance, running } from '@tickwork/core';
 import { copyData, isSameData, services } from '../data/packing.js';
+import { register } from '../named-entries.js';
 import { indexAtStep, type RecordedInputs } from './recording.js';
 
 /** Something from outside the simulation, as the current fixed step sees it. */
@@ -51,7 +51,7 @@ export class Inputs {
   }
 
   addInput<Value>(name: string, sample: () => Value): ReplayInput<Value> {
-    requireFunction('replay.addInput', 'sample', sample);
+    requireInstance('replay.addInput', 'sample', sample, Function);
     const { channel, dispose } = this.#add('replay.addInput', name, sample, null);
     const input = {
       get value(): Value {
@@ -64,7 +64,7 @@ export class Inputs {
   }
 
   addCommand<Data>(name: string, handle: (data: Data) => void): Command<Data> {
-    requireFunction('replay.addCommand', 'handle', handle);
+    requireInstance('replay.addCommand', 'handle', handle, Function);
     let queue = NOTHING;
     const takeQueue = (): unknown[] => {
       const taken = queue;

@@ -1,5 +1,12 @@
-import { log, type Scheduler, Signal, TickworkError, type TimeState } from '@tickwork/core';
-import { refuse, requireInteger } from '../checks.js';
+import {
+  log,
+  refuseArgument,
+  requireInteger,
+  type Scheduler,
+  Signal,
+  TickworkError,
+  type TimeState,
+} from '@tickwork/core';
 import type { ReplayCore } from '../registry.js';
 import type { Live } from '../state/snapshot.js';
 import { requireInputs } from './corrections.js';
@@ -37,7 +44,7 @@ export class Playback {
     const call = 'replay.play';
     const recording = source instanceof Recording ? source : null;
     const inputs = recording?.inputs ?? source;
-    if (!(inputs instanceof RecordedInputs)) refuse(call, 'source', source, 'a Recording or its inputs');
+    if (!(inputs instanceof RecordedInputs)) refuseArgument(call, 'source', source, 'a Recording or its inputs');
     const restore = recording && this.#timeline.prepareRestore(call, recording.start, time, true);
     requireInputs(call, inputs, this.#core.inputs, isTransitionTrack);
     const cues = this.transitions.cuesOf(call, inputs);

@@ -1,5 +1,4 @@
-import { log, type System, type TimeState } from '@tickwork/core';
-import { describe } from '../checks.js';
+import { describe, log, type System, type TimeState } from '@tickwork/core';
 import { combineHashes } from '../data/checksum.js';
 import { copyData, isSameData } from '../data/packing.js';
 import { partOfHash } from '../state/hashing.js';
@@ -146,7 +145,7 @@ export class Recorder {
   #warnOfSystems(): void {
     for (const system of this.#changedSystems) {
       this.#warn(
-        `The system ${describe(system.name ?? system)} was added or removed during a recording. Systems join between ` +
+        `The system ${describe(system)} was added or removed during a recording. Systems join between ` +
           'frames and snapshots leave them out, so playback may differ. Use replay.steps.start and replay.steps.stop.',
       );
     }

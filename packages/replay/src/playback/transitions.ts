@@ -1,7 +1,7 @@
 // A transition is kept among a recording's inputs, as a track that lists at step n + 1 what took place after step n.
-import { TickworkError } from '@tickwork/core';
-import { register, requireFunction } from '../checks.js';
+import { requireInstance, TickworkError } from '@tickwork/core';
 import { copyData } from '../data/packing.js';
+import { register } from '../named-entries.js';
 import type { RecordedInputs } from './recording.js';
 
 /** A change between two steps that takes time to prepare, as a level swap does. Its data is plain data. */
@@ -39,8 +39,8 @@ export class Transitions {
   #waiting: (() => void)[] = [];
 
   add(call: string, name: string, transition: Transition<unknown>): { track: string; dispose: () => void } {
-    requireFunction(call, "the transition's current", transition?.current);
-    requireFunction(call, "the transition's perform", transition.perform);
+    requireInstance(call, "the transition's current", transition?.current, Function);
+    requireInstance(call, "the transition's perform", transition.perform, Function);
     return { track: PREFIX + name, dispose: register(call, this.#kinds, PREFIX + name, transition) };
   }
 

@@ -1,6 +1,8 @@
 // What the program has registered: names, and spawners. They give ids to what they make and to all that it is made with.
+
+import { refuseArgument } from '@tickwork/core';
 import { type Scene, SceneNode } from '@tickwork/scene';
-import { refuse, register } from '../checks.js';
+import { register } from '../named-entries.js';
 import { type Contents, forEachLink, type Hold, isObject, kindOf, readContents } from '../state/contents.js';
 import { keyAt, type Membership } from './members.js';
 
@@ -24,7 +26,7 @@ export class Directory {
   readonly births: WeakMap<object, Contents> = new WeakMap();
 
   define(call: string, name: string, target: object): () => void {
-    if (Object(target) !== target) refuse(call, 'the target', target, 'a function or an object');
+    if (Object(target) !== target) refuseArgument(call, 'the target', target, 'a function or an object');
     const undo = register(call, this.named, name, target);
     this.names.set(target, name);
     this.noteBirth(target);
@@ -42,7 +44,7 @@ export class Directory {
 
   noteSpawned<Node extends SceneNode>(spawner: string, args: unknown[], root: Node): Node {
     if (!(root instanceof SceneNode))
-      refuse(`The spawner "${spawner}"`, 'its result', root, 'a function that returns a node');
+      refuseArgument(`The spawner "${spawner}"`, 'its result', root, 'a function that returns a node');
     const nodes = root.findAll(() => true);
     const spawn = { spawner, args, names: nodes.map(({ name }) => name) };
     nodes.forEach((node, index) => {

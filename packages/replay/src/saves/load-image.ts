@@ -1,7 +1,6 @@
 // Turns a file into an image of this process's objects. Whatever refuses the file does so here, before any is written to.
-import { TickworkError } from '@tickwork/core';
+import { describeValue, TickworkError } from '@tickwork/core';
 import { nodeState, type SceneNode } from '@tickwork/scene';
-import { describe } from '../checks.js';
 import { createUnpacker, type Json } from '../data/packing.js';
 import {
   type Contents,
@@ -96,7 +95,7 @@ export function loadImage(
     const { version } = stored;
     const value = unpack(stored.saved);
     const isOld = version !== (part.version ?? null);
-    const what = `its "${name}" was saved by ${describe(version)}, and this is ${describe(part.version ?? null)}`;
+    const what = `its "${name}" was saved by ${describeValue(version)}, and this is ${describeValue(part.version ?? null)}`;
     image.parts.push({
       name,
       part,
@@ -173,7 +172,7 @@ function completeFields(
   for (const [name, property] of layout.properties) {
     const value = fields.get(name);
     if (value === undefined || value === null || property.accepts(value)) continue;
-    const problem = `the ${name} of ${labelOf(reference)} is ${describe(value)}, and must be ${property.expected}`;
+    const problem = `the ${name} of ${labelOf(reference)} is ${describeValue(value)}, and must be ${property.expected}`;
     throw new TickworkError('SNAPSHOT_MISMATCH', `${call}: ${problem}. Raise its schema's version, and migrate it.`);
   }
   return [...fields].flat();

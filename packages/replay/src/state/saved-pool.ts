@@ -1,6 +1,6 @@
+import { requireInstance } from '@tickwork/core';
 import { release } from '@tickwork/lifetime';
 import { NodePool, type NodePoolOptions, nodeState, type SceneNode } from '@tickwork/scene';
-import { requireFunction } from '../checks.js';
 import type { Directory } from '../saves/directory.js';
 import type { StatePart } from './state-part.js';
 
@@ -23,7 +23,7 @@ export function createSavedPool<Node extends SceneNode>(
   addPart: (part: StatePart<Node[]>) => () => void,
 ): NodePool<Node> {
   const call = 'replay.createPool';
-  requireFunction(call, 'create', create);
+  requireInstance(call, 'create', create, Function);
   const spawnerName = `pool ${name}`;
   const undoes: (() => void)[] = [];
 

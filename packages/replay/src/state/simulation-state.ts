@@ -1,8 +1,8 @@
-import { DestroyScope, TickworkError, type TimeState } from '@tickwork/core';
+import { DestroyScope, describeValue, requireInstance, TickworkError, type TimeState } from '@tickwork/core';
 import { Disposable, hold, referenceCount, release, retain } from '@tickwork/lifetime';
 import { nodeState, type PoseStore, Scene, type SceneNode } from '@tickwork/scene';
-import { describe, register, requireFunction } from '../checks.js';
 import { combineHashes } from '../data/checksum.js';
+import { register } from '../named-entries.js';
 import { describeImage } from '../saves/describe-image.js';
 import { Directory } from '../saves/directory.js';
 import { Finder } from '../saves/finder.js';
@@ -52,8 +52,8 @@ export class SimulationState {
   readonly #walker = new Walker();
 
   add(call: string, name: string, part: StatePart): () => void {
-    requireFunction(call, "the part's save", part?.save);
-    requireFunction(call, "the part's load", part.load);
+    requireInstance(call, "the part's save", part?.save, Function);
+    requireInstance(call, "the part's load", part.load, Function);
     return register(call, this.parts, name, part);
   }
 
@@ -239,7 +239,7 @@ export class SimulationState {
       const remedy = isPlayback ? "play the recording's inputs alone" : 'give the part a migrate';
       throw new TickworkError(
         'VERSION_MISMATCH',
-        `${call}: its "${name}" was saved by ${describe(version)}, and this is ${describe(part.version ?? null)}. ` +
+        `${call}: its "${name}" was saved by ${describeValue(version)}, and this is ${describeValue(part.version ?? null)}. ` +
           `Use that version, or ${remedy}.`,
       );
     }

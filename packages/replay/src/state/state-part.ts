@@ -1,5 +1,5 @@
+import { refuseArgument } from '@tickwork/core';
 import { SceneNode } from '@tickwork/scene';
-import { refuse } from '../checks.js';
 import type { Checksum } from '../data/checksum.js';
 import { hasFields, isData, kindOf, readContents, writeContents } from './contents.js';
 
@@ -70,7 +70,8 @@ export class ObjectPart implements StatePart {
     call: string,
     readonly target: object,
   ) {
-    if (typeof target !== 'object' || target === null) refuse(call, 'the object', target, 'an object or an array');
+    if (typeof target !== 'object' || target === null)
+      refuseArgument(call, 'the object', target, 'an object or an array');
     if (isData(kindOf(target))) return;
     this.hash = (checksum) => {
       checksum.add({ ...target });
@@ -87,14 +88,14 @@ export class ObjectPart implements StatePart {
     const own = readContents(this.target, null, false);
     const { kind, values } = readContents(saved, null, false);
     if (kind !== own.kind && !(hasFields(kind) && hasFields(own.kind)))
-      refuse('replay.addObject', 'the saved state', saved, `its kind, ${own.kind}`);
+      refuseArgument('replay.addObject', 'the saved state', saved, `its kind, ${own.kind}`);
     writeContents({ ...own, values });
   }
 }
 
 /** A node as a part. Being referred to is what brings it back, so there is nothing to load. */
 export function createNodePart(call: string, node: SceneNode): StatePart {
-  if (!(node instanceof SceneNode)) refuse(call, 'node', node, 'a SceneNode');
+  if (!(node instanceof SceneNode)) refuseArgument(call, 'node', node, 'a SceneNode');
   const [vector, rotation] = [new Float64Array(3), new Float64Array(4)];
   return {
     save: () => (node.inScene ? node : node.disposed ? null : new WeakRef(node)),

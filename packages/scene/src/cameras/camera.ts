@@ -1,5 +1,5 @@
+import { describe } from '@tickwork/core';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
-import { describe } from '../checks.js';
 import { $checkRanges, $page, $requireBelow, $slot } from '../keys.js';
 import { orthonormalize } from '../math/basis.js';
 import { invertMatrix } from '../math/matrix.js';

@@ -1,6 +1,5 @@
-import { requirePositive } from '@tickwork/core';
+import { refuseArgument, requireInstance, requireOneOf, requireOptions, requirePositive } from '@tickwork/core';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import { refuseArgument, requireInstance, requireOneOf, requireOptions } from '../checks.js';
 import { type Bounds, isEmptyBounds } from '../math/bounds.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { Camera } from './camera.js';
@@ -39,10 +38,10 @@ const PARALLEL_DISTANCE = 10;
  */
 export function frameBounds(camera: Camera, bounds: Readonly<Bounds>, options: FramingOptions = {}): Framing {
   const call = 'frameBounds';
-  requireInstance(call, camera, Camera);
+  requireInstance(call, 'camera', camera, Camera);
   const { direction, margin = 1.1, fit = 'box' } = requireOptions(call, options, ['direction', 'margin', 'fit']);
   requirePositive(call, 'margin', margin);
-  requireOneOf(`${call} fit`, fit, ['box', 'sphere']);
+  requireOneOf(call, 'fit', fit, ['box', 'sphere']);
   const { centre, halfSize } = measureBounds(bounds);
   const projection = camera.projectionMatrix;
   if (direction) turn(camera, centre, direction);
@@ -89,7 +88,7 @@ export function frameBounds(camera: Camera, bounds: Readonly<Bounds>, options: F
 
 function measureBounds(bounds: Readonly<Bounds>): { centre: Vector; halfSize: Vector } {
   if (!bounds?.min || !bounds.max)
-    refuseArgument('frameBounds', '{ min, max }, as node.getWorldBounds() gives', bounds);
+    refuseArgument('frameBounds', 'bounds', bounds, '{ min, max }, as node.getWorldBounds() gives');
   const centre: Vector = [0, 0, 0];
   const halfSize: Vector = [0, 0, 0];
   if (!isEmptyBounds(bounds)) {

@@ -1,5 +1,4 @@
-import { requireAtLeast, requireFinite } from '@tickwork/core';
-import { requireInstance, requireOptions } from '../checks.js';
+import { requireAtLeast, requireFinite, requireInstance, requireOptions } from '@tickwork/core';
 import type { ViewEffect } from '../features/view-planner.js';
 import type { ColorInput } from '../math/color.js';
 import type { Scene } from '../nodes/scene.js';
@@ -51,7 +50,7 @@ export type ViewportOptions = Partial<Omit<Viewport, 'camera'>>;
 /** Makes a viewport; by default it is normalized and covers everything. */
 export function createViewport(camera: Camera, options: ViewportOptions = {}): Viewport {
   const call = 'createViewport';
-  requireInstance(call, camera, Camera);
+  requireInstance(call, 'camera', camera, Camera);
   const { x = 0, y = 0, width = 1, height = 1, normalized = true } = requireOptions(call, options);
   requireFinite(call, 'x', x);
   requireFinite(call, 'y', y);

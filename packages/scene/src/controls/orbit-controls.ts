@@ -1,9 +1,17 @@
-import { PRIORITY_CAMERA, requireFinite, requirePositive, Signal, type System, type TimeState } from '@tickwork/core';
+import {
+  PRIORITY_CAMERA,
+  refuseArgument,
+  requireFinite,
+  requireOptions,
+  requirePositive,
+  Signal,
+  type System,
+  type TimeState,
+} from '@tickwork/core';
 import { Camera } from '../cameras/camera.js';
 import { type FramingOptions, frameBounds } from '../cameras/frame-bounds.js';
 import { OrthographicCamera } from '../cameras/orthographic-camera.js';
 import { PerspectiveCamera } from '../cameras/perspective-camera.js';
-import { refuseArgument, requireOptions } from '../checks.js';
 import type { Bounds } from '../math/bounds.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode } from '../nodes/scene-node.js';
@@ -77,9 +85,10 @@ export class OrbitControls extends OrbitSettings implements System {
     const call = 'new OrbitControls';
     super(requireOptions(call, options, ['target', 'enabled', ...SETTING_NAMES]));
     if (!(camera instanceof PerspectiveCamera || camera instanceof OrthographicCamera)) {
-      refuseArgument(call, 'a PerspectiveCamera or an OrthographicCamera', camera);
+      refuseArgument(call, 'camera', camera, 'a PerspectiveCamera or an OrthographicCamera');
     }
-    if (element !== null && !element?.style) refuseArgument(call, 'an element of the page, or null', element);
+    if (element !== null && !element?.style)
+      refuseArgument(call, 'element', element, 'an element of the page, or null');
     this.camera = camera;
     this.#element = element;
     if (options.target) this.target = options.target;
@@ -172,7 +181,8 @@ export class OrbitControls extends OrbitSettings implements System {
     if (this.#destroyed || this.camera.disposed) return;
     checkSettings(this);
     const seconds = time ? time.unscaledDeltaTime : Number.NaN;
-    if (!(seconds >= 0)) refuseArgument('controls.update', 'app.time, or add the controls to app.systems', time);
+    if (!(seconds >= 0))
+      refuseArgument('controls.update', 'time', time, 'app.time, or add the controls to app.systems');
     const pending = this.#pending;
     let left = 0;
     for (let part = 0; part < MOVE_LENGTH; part++) left += Math.abs(pending[part]);

@@ -1,8 +1,8 @@
 // From the page's coordinates to those of the picture in an element, under whatever CSS places that picture.
 
+import { refuseArgument } from '@tickwork/core';
 import { surfaceSizes } from '../cameras/surface-sizes.js';
 import type { Rectangle } from '../cameras/viewport.js';
-import { refuseArgument } from '../checks.js';
 
 /** Where an element shows its picture. */
 export interface PictureArea {
@@ -27,8 +27,8 @@ export function getPointerPosition(
 ): { x: number; y: number } {
   const call = 'getPointerPosition';
   if (!Number.isFinite(event?.clientX + event?.clientY))
-    refuseArgument(call, 'an event with clientX and clientY', event);
-  if (!canvas?.ownerDocument) refuseArgument(call, 'a canvas of the page', canvas);
+    refuseArgument(call, 'event', event, 'an event with clientX and clientY');
+  if (!canvas?.ownerDocument) refuseArgument(call, 'canvas', canvas, 'a canvas of the page');
   const { shown, width, height } = measurePicture(canvas);
   const { x, y } = toOwnPixels(event, canvas);
   return { x: (x - shown.x) * (width / shown.width || 1), y: (y - shown.y) * (height / shown.height || 1) };

@@ -1,4 +1,5 @@
-import { requireAlive, requireInstance, requireOptions } from '../checks.js';
+import { requireInstance, requireOptions } from '@tickwork/core';
+import { requireAlive } from '../require-alive.js';
 import { Primitive } from './primitive.js';
 import { cornerOffset, countTriangles } from './topology.js';
 import { invalidGeometry, type VertexAttribute } from './vertex-attribute.js';
@@ -14,7 +15,7 @@ export interface ComputeNormalsOptions {
 
 /** Gives each vertex the mean normal of the triangles around it, by area. Call it again after moving vertices. */
 export function computeNormals(primitive: Primitive, options: ComputeNormalsOptions = {}): Primitive {
-  requireInstance('computeNormals', primitive, Primitive);
+  requireInstance('computeNormals', 'primitive', primitive, Primitive);
   requireAlive('computeNormals', primitive);
   const { topology, vertexCount } = primitive;
   if (!topology.startsWith('triangle')) {

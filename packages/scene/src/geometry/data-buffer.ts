@@ -1,6 +1,6 @@
-import { Signal, TickworkError } from '@tickwork/core';
+import { describe, refuseArgument, Signal, TickworkError } from '@tickwork/core';
 import { trackMemory } from '@tickwork/lifetime';
-import { describe, refuseArgument, requireAlive } from '../checks.js';
+import { requireAlive } from '../require-alive.js';
 import { Resource } from '../resource.js';
 
 /** The typed arrays that a {@link DataBuffer} can hold. */
@@ -28,12 +28,18 @@ export class DataBuffer<T extends BufferArray = BufferArray> extends Resource {
   constructor(data: T, options: DataBufferOptions = {}) {
     super();
     if (!isBufferArray(data)) {
-      refuseArgument('new DataBuffer', 'a Float32Array, a Uint32Array, or an array of 8- or 16-bit integers', data);
+      refuseArgument(
+        'new DataBuffer',
+        'data',
+        data,
+        'a Float32Array, a Uint32Array, or an array of 8- or 16-bit integers',
+      );
     }
     if (__DEV__) {
       // Neither graphics interface takes such an array.
       const { resizable, growable } = data.buffer as { resizable?: boolean; growable?: boolean };
-      if (resizable || growable) refuseArgument('new DataBuffer', 'an array whose buffer cannot be resized', data);
+      if (resizable || growable)
+        refuseArgument('new DataBuffer', 'data', data, 'an array whose buffer cannot be resized');
     }
     this.data = data;
     this.name = options.name ?? '';

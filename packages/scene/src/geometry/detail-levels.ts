@@ -1,7 +1,7 @@
-import { TickworkError } from '@tickwork/core';
+import { describe, describeValue, refuseArgument, requireInstance, TickworkError } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import { describe, describeValue, refuseArgument, requireAlive, requireInstance } from '../checks.js';
 import { $detailLevels } from '../keys.js';
+import { requireAlive } from '../require-alive.js';
 import type { Resource } from '../resource.js';
 import { Primitive } from './primitive.js';
 
@@ -17,7 +17,7 @@ const NONE: readonly DetailLevel[] = [];
 
 /** A primitive's levels of detail, from the finest to the coarsest. */
 export function getDetailLevels(primitive: Primitive): readonly DetailLevel[] {
-  requireInstance('getDetailLevels', primitive, Primitive);
+  requireInstance('getDetailLevels', 'primitive', primitive, Primitive);
   return primitive[$detailLevels] ?? NONE;
 }
 
@@ -26,9 +26,9 @@ export function getDetailLevels(primitive: Primitive): readonly DetailLevel[] {
  * shadows follow it. The primitive holds the levels; picking and physics ignore them.
  */
 export function setDetailLevels(primitive: Primitive, levels: readonly DetailLevel[]): Primitive {
-  requireInstance('setDetailLevels', primitive, Primitive);
+  requireInstance('setDetailLevels', 'primitive', primitive, Primitive);
   requireAlive('setDetailLevels', primitive);
-  if (!Array.isArray(levels)) refuseArgument('setDetailLevels', 'an array of levels', levels);
+  if (!Array.isArray(levels)) refuseArgument('setDetailLevels', 'levels', levels, 'an array of levels');
   const sorted = levels
     .map((level) => checkLevel(primitive, level))
     .sort((one, other) => other.screenSize - one.screenSize);
@@ -41,14 +41,14 @@ export function setDetailLevels(primitive: Primitive, levels: readonly DetailLev
 }
 
 function checkLevel(owner: Primitive, level: DetailLevel): DetailLevel {
-  const { primitive, screenSize } = level ?? refuseArgument('setDetailLevels', 'an array of levels', level);
+  const { primitive, screenSize } = level ?? refuseArgument('setDetailLevels', 'level', level, 'an array of levels');
   if (!(screenSize > 0 && screenSize < Infinity)) {
     throw new RangeError(
       `setDetailLevels: a screenSize is ${describeValue(screenSize)}. Pass a share above 0, such as 0.1.`,
     );
   }
   if (primitive !== null) {
-    requireInstance('setDetailLevels', primitive, Primitive);
+    requireInstance('setDetailLevels', 'primitive', primitive, Primitive);
     requireAlive('setDetailLevels', primitive);
     // This also rules out cycles, which would hold each other for ever.
     if (primitive === owner || primitive[$detailLevels] !== null) {

@@ -1,4 +1,4 @@
-import { describeValue } from '../checks.js';
+import { describeValue } from '@tickwork/core';
 import { DataBuffer } from './data-buffer.js';
 import { invalidGeometry } from './vertex-attribute.js';
 

@@ -1,7 +1,8 @@
+import { requireInteger, requireOneOf, requireOptions } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import { requireAlive, requireCount, requireOneOf, requireOptions } from '../checks.js';
 import { $detailLevels, $layoutVersion } from '../keys.js';
 import { type Bounds, createBounds, emptyBounds } from '../math/bounds.js';
+import { requireAlive } from '../require-alive.js';
 import { Resource } from '../resource.js';
 import { type BufferArray, DataBuffer, requireRange } from './data-buffer.js';
 import type { DetailLevel } from './detail-levels.js';
@@ -77,7 +78,7 @@ export class Primitive extends Resource {
     super();
     const { name = '', topology = 'triangle-list', shape, ...data } = requireOptions('new Primitive', options);
     this.name = name;
-    this.topology = requireOneOf('new Primitive', topology, TOPOLOGIES);
+    this.topology = requireOneOf('new Primitive', 'topology', topology, TOPOLOGIES);
     this.set(data);
     this.#shape = shape ? Object.freeze({ ...shape }) : null;
   }
@@ -147,7 +148,7 @@ export class Primitive extends Resource {
     requireOptions('Primitive', data, [...ATTRIBUTE_NAMES, 'indices', 'vertexTable', 'procedural']);
     const { procedural = this.#procedural } = data;
     const plans = new Map<AttributeName, AttributePlan>();
-    let vertexCount = procedural ? requireCount('Primitive', 'procedural.count', procedural.count, 0) : 0;
+    let vertexCount = procedural ? requireInteger('Primitive', 'procedural.count', procedural.count, 0) : 0;
     for (const name of ATTRIBUTE_NAMES) {
       const input = data[name] === undefined ? this.#attributes[name] : data[name];
       if (input && procedural) throw invalidGeometry(`a procedural one takes no "${name}". Give one or the other.`);
@@ -225,8 +226,8 @@ export class Primitive extends Resource {
 
   /** Draws only `count` indices from `first` (vertices, without indices), for geometry that grows within its buffers. */
   setDrawRange(first: number, count = Infinity): this {
-    requireCount('setDrawRange', 'first', first, 0);
-    if (count !== Infinity) requireCount('setDrawRange', 'count', count, 0);
+    requireInteger('setDrawRange', 'first', first, 0);
+    if (count !== Infinity) requireInteger('setDrawRange', 'count', count, 0);
     this.#drawFirst = first;
     this.#drawLimit = count;
     this.notifyChange();

@@ -1,5 +1,4 @@
-import { TickworkError } from '@tickwork/core';
-import { describeValue } from '../checks.js';
+import { describeValue, TickworkError } from '@tickwork/core';
 import { type BufferArray, DataBuffer, isBufferArray } from './data-buffer.js';
 
 /** What a vertex can have. Colours are linear, and texture coordinates start at an image's top left. */

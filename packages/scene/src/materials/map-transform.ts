@@ -1,4 +1,4 @@
-import { requireOneOf } from '../checks.js';
+import { requireOneOf } from '@tickwork/core';
 
 /** Where a map lies on a surface. Coordinates are scaled, then rotated, then offset, as in glTF. */
 export interface MapTransform {
@@ -32,7 +32,7 @@ export function updateMapTransform(
         'Pass two finite numbers for each of the first two, and one for the last.',
     );
   }
-  transform.uvSet = requireOneOf('setMapTransform uvSet', changes.uvSet ?? transform.uvSet, UV_SETS);
+  transform.uvSet = requireOneOf('setMapTransform', 'uvSet', changes.uvSet ?? transform.uvSet, UV_SETS);
   transform.rotation = rotation;
   for (let axis = 0; axis < 2; axis++) {
     (transform.offset as [number, number])[axis] = offset[axis];

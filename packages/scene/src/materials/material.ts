@@ -1,6 +1,5 @@
-import { requireFinite } from '@tickwork/core';
+import { refuseArgument, requireFinite, requireInstance, requireOneOf, requireOptions } from '@tickwork/core';
 import { release } from '@tickwork/lifetime';
-import { refuseArgument, requireAlive, requireInstance, requireOneOf, requireOptions } from '../checks.js';
 import {
   $alphaModeUnder,
   $depthWriteUnder,
@@ -12,6 +11,7 @@ import {
 } from '../keys.js';
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
+import { requireAlive } from '../require-alive.js';
 import { Resource, swapCount } from '../resource.js';
 import * as property from '../schema/property-makers.js';
 import { defineSchema, type Schema } from '../schema/schema.js';
@@ -112,7 +112,7 @@ export class Material extends Resource {
 
   constructor(definition: MaterialDefinition, options: MaterialOptions = {}) {
     super();
-    if (!definition?.shader) refuseArgument(`new ${new.target.name}`, 'a MaterialDefinition', definition);
+    if (!definition?.shader) refuseArgument(`new ${new.target.name}`, 'definition', definition, 'a MaterialDefinition');
     this.#definition = definition;
     this[$layout] = layoutOf(definition);
     this[$values] = this[$layout].defaults.slice();
@@ -129,7 +129,7 @@ export class Material extends Resource {
     return this[$alphaModeUnder](1);
   }
   set alphaMode(mode: AlphaMode | null) {
-    this.#setState('alphaMode', mode === null ? null : requireOneOf('alphaMode', mode, ALPHA_MODES));
+    this.#setState('alphaMode', mode === null ? null : requireOneOf('alphaMode', 'mode', mode, ALPHA_MODES));
   }
 
   /** The alpha below which a `mask` material has a hole. */
@@ -267,7 +267,7 @@ export class Material extends Resource {
     this.#mapOffset(name);
     requireAlive(name, this);
     if (texture === (this.#maps.get(name) ?? null)) return this;
-    if (texture !== null) requireInstance(name, texture, Texture);
+    if (texture !== null) requireInstance(name, 'texture', texture, Texture);
     swapCount(this.#maps.get(name), texture);
     if (texture === null) this.#maps.delete(name);
     else this.#maps.set(name, texture);
@@ -336,12 +336,12 @@ export class Material extends Resource {
       ['opacity', options.opacity] as const,
     ]) {
       if (value === undefined) continue;
-      if (!(name in this)) requireOneOf(call, name, this.#optionNames());
+      if (!(name in this)) requireOneOf(call, 'an option', name, this.#optionNames());
       if (value === null || !this[$layout].maps.has(name)) {
         Object.assign(this, { [name]: value });
         continue;
       }
-      requireInstance(`${call} ${name}`, value, Texture);
+      requireInstance(call, name, value, Texture);
       requireAlive(`${call} ${name}`, value);
       textures[name] = value;
     }
@@ -369,7 +369,7 @@ export class Material extends Resource {
 
   #parameter(name: string): { offset: number; size: number } {
     const { parameters } = this[$layout];
-    if (!parameters.has(name)) requireOneOf(`${this.definition.name} parameter`, name, [...parameters.keys()]);
+    if (!parameters.has(name)) requireOneOf(this.definition.name, 'the parameter', name, [...parameters.keys()]);
     return parameters.get(name) as { offset: number; size: number };
   }
 
@@ -381,7 +381,7 @@ export class Material extends Resource {
 
   #mapOffset(name: string): number {
     const { maps } = this[$layout];
-    if (!maps.has(name)) requireOneOf(`${this.definition.name} map`, name, [...maps.keys()]);
+    if (!maps.has(name)) requireOneOf(this.definition.name, 'the map', name, [...maps.keys()]);
     return maps.get(name) as number;
   }
 

@@ -1,5 +1,4 @@
-import { TickworkError } from '@tickwork/core';
-import { describeValue } from '../checks.js';
+import { describeValue, TickworkError } from '@tickwork/core';
 import { hexOfColorName } from './color-names.js';
 import type { NumberArray, ReadonlyNumberArray } from './types.js';
 

@@ -1,12 +1,12 @@
-import { requireFinite } from '@tickwork/core';
+import { requireFinite, requireInstance } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import { requireAlive, requireInstance } from '../checks.js';
 import { Primitive } from '../geometry/primitive.js';
 import { $copiedSchema, $markChanged, $tintAlpha, $values } from '../keys.js';
 import { Material } from '../materials/material.js';
 import type { Bounds } from '../math/bounds.js';
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
+import { requireAlive } from '../require-alive.js';
 import { swapCount } from '../resource.js';
 import * as property from '../schema/property-makers.js';
 import { defineSchema, type Schema } from '../schema/schema.js';
@@ -55,8 +55,8 @@ export class Mesh<M extends Material = Material> extends SceneNode {
 
   constructor(primitive: Primitive, material: M, options?: SceneNodeOptions) {
     super(options);
-    requireInstance('new Mesh', primitive, Primitive);
-    requireInstance('new Mesh', material, Material);
+    requireInstance('new Mesh', 'primitive', primitive, Primitive);
+    requireInstance('new Mesh', 'material', material, Material);
     // Counting a disposed material throws, which must happen before the primitive is counted.
     if (material.disposed) retain(material);
     this.#primitive = retain(primitive);
@@ -69,7 +69,7 @@ export class Mesh<M extends Material = Material> extends SceneNode {
   }
   set primitive(primitive: Primitive) {
     requireAlive('mesh.primitive', this);
-    requireInstance('mesh.primitive', primitive, Primitive);
+    requireInstance('mesh.primitive', 'primitive', primitive, Primitive);
     swapCount(this.#primitive, primitive);
     this.#primitive = primitive;
     this[$markChanged]();
@@ -81,7 +81,7 @@ export class Mesh<M extends Material = Material> extends SceneNode {
   }
   set material(material: M) {
     requireAlive('mesh.material', this);
-    requireInstance('mesh.material', material, Material);
+    requireInstance('mesh.material', 'material', material, Material);
     swapCount(this.#material, material);
     this.#material = material;
     this[$markChanged]();

@@ -1,5 +1,4 @@
-import { type DestroyScope, type Signal, TickworkError } from '@tickwork/core';
-import { describe } from '../checks.js';
+import { type DestroyScope, describe, type Signal, TickworkError } from '@tickwork/core';
 import type { DisposalSignal } from '../disposal-signal.js';
 import type { TrackedPose } from '../transforms/tracked-pose.js';
 import type { ChildList } from './child-list.js';

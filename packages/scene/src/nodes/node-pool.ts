@@ -1,7 +1,14 @@
-import { TickworkError } from '@tickwork/core';
+import {
+  describe,
+  refuseArgument,
+  requireInstance,
+  requireInteger,
+  requireOptions,
+  TickworkError,
+} from '@tickwork/core';
 import { Disposable, release, retain } from '@tickwork/lifetime';
-import { describe, refuseArgument, requireAlive, requireCount, requireInstance, requireOptions } from '../checks.js';
 import { $lend, $make } from '../keys.js';
+import { requireAlive } from '../require-alive.js';
 import { SceneNode } from './scene-node.js';
 
 /** What a {@link NodePool} is made with. */
@@ -42,11 +49,11 @@ export class NodePool<T extends SceneNode = SceneNode> extends Disposable {
   constructor(create: () => T, options: NodePoolOptions<T> = {}) {
     super();
     const call = 'new NodePool';
-    if (typeof create !== 'function') refuseArgument(call, 'a function that makes a node', create);
+    if (typeof create !== 'function') refuseArgument(call, 'create', create, 'a function that makes a node');
     const { name = '', limit = Infinity, reset } = requireOptions(call, options, ['name', 'limit', 'reset']);
-    if (reset !== undefined && typeof reset !== 'function') refuseArgument(call, 'a function as reset', reset);
+    if (reset !== undefined && typeof reset !== 'function') refuseArgument(call, 'reset', reset, 'a function');
     this.name = name;
-    this.limit = limit === Infinity ? limit : requireCount(call, 'limit', limit, 0);
+    this.limit = limit === Infinity ? limit : requireInteger(call, 'limit', limit, 0);
     this.#create = create;
     this.#reset = reset;
   }
@@ -60,7 +67,7 @@ export class NodePool<T extends SceneNode = SceneNode> extends Disposable {
   acquire(parent?: SceneNode): T {
     requireAlive('pool.acquire', this);
     if (parent !== undefined) {
-      requireInstance('pool.acquire', parent, SceneNode);
+      requireInstance('pool.acquire', 'parent', parent, SceneNode);
       requireAlive('pool.acquire', parent);
     }
     const node = this.#takeIdle() ?? this[$make]('pool.acquire');
@@ -75,7 +82,7 @@ export class NodePool<T extends SceneNode = SceneNode> extends Disposable {
 
   /** Takes a node back, and removes it from its parent. A pool that is full or disposed lets the node be freed. */
   release(node: T): void {
-    requireInstance('pool.release', node, SceneNode);
+    requireInstance('pool.release', 'node', node, SceneNode);
     const standing = this.#standings.get(node);
     // An `onExit` listener may release the node that is on its way back, or the one that is being disposed.
     if (standing === 'returning' || (standing === 'lent' && node.disposed)) return;
@@ -102,7 +109,7 @@ export class NodePool<T extends SceneNode = SceneNode> extends Disposable {
   /** Makes nodes until `count` are idle, so that none need be made in play. */
   prewarm(count: number): this {
     requireAlive('pool.prewarm', this);
-    if (requireCount('pool.prewarm', 'count', count, 0) > this.limit) {
+    if (requireInteger('pool.prewarm', 'count', count, 0) > this.limit) {
       throw new RangeError(`pool.prewarm: count is ${count}. Pass at most the pool's limit, ${this.limit}.`);
     }
     for (let missing = count - this.#idleCount; missing > 0; missing--) {
@@ -162,7 +169,7 @@ export class NodePool<T extends SceneNode = SceneNode> extends Disposable {
   [$make](call: string): T {
     const node = this.#create();
     if (!(node instanceof SceneNode) || this.#standings.has(node)) {
-      refuseArgument(`${call}, from its create function`, 'a function that returns a new SceneNode each time', node);
+      refuseArgument(call, 'what its create function made', node, 'a function that returns a new SceneNode each time');
     }
     makers.set(node, this as unknown as NodePool);
     return retain(node);

@@ -1,6 +1,5 @@
-import { DestroyScope, Signal, TickworkError } from '@tickwork/core';
+import { DestroyScope, describe, requireInstance, requireOptions, Signal, TickworkError } from '@tickwork/core';
 import { hold, type IDisposable, release, retain } from '@tickwork/lifetime';
-import { describe, requireAlive, requireInstance, requireOptions } from '../checks.js';
 import { DisposalSignal } from '../disposal-signal.js';
 import {
   $arrival,
@@ -17,6 +16,7 @@ import {
 } from '../keys.js';
 import { type Bounds, createBounds } from '../math/bounds.js';
 import { copyNumbers, TRS_LENGTH } from '../math/trs.js';
+import { requireAlive } from '../require-alive.js';
 import { copyOrigins } from '../schema/origin.js';
 import * as property from '../schema/property-makers.js';
 import { defineSchema, type Schema, type Values } from '../schema/schema.js';
@@ -219,7 +219,7 @@ export class SceneNode extends TransformNode {
   /** Like {@link add}, but puts `child` just before the child `next`. With null it goes last. */
   insertBefore<T extends SceneNode>(child: T, next: SceneNode | null): T {
     this.#checkChild('insertBefore', child);
-    if (next !== null) requireInstance('insertBefore', next, SceneNode);
+    if (next !== null) requireInstance('insertBefore', 'next', next, SceneNode);
     if (next !== null && next.#parent !== this) {
       const problem = `${describe(next)} is no child of ${describe(this)}`;
       throw new TickworkError('INVALID_HIERARCHY', `insertBefore: ${problem}. Pass one that is, or null.`);
@@ -268,7 +268,7 @@ export class SceneNode extends TransformNode {
 
   /** Lets go of a child. Returns whether it was one. */
   remove(child: SceneNode): boolean {
-    requireInstance('remove', child, SceneNode);
+    requireInstance('remove', 'child', child, SceneNode);
     if (child.#parent !== this) return false;
     child.#unlink();
     release(child);
@@ -455,7 +455,7 @@ export class SceneNode extends TransformNode {
   }
 
   #checkChild(call: string, child: SceneNode): void {
-    requireInstance(call, child, SceneNode);
+    requireInstance(call, 'child', child, SceneNode);
     requireAlive(call, this);
     // Counting a disposed node throws, and says where it was released.
     if (child.disposed) retain(child);

@@ -1,11 +1,11 @@
-import { Signal, SystemRegistry } from '@tickwork/core';
+import { refuseArgument, Signal, SystemRegistry } from '@tickwork/core';
 import type { IDisposable } from '@tickwork/lifetime';
-import { refuseArgument, requireAlive } from '../checks.js';
 import type { Environment } from '../features/environment/environment.js';
 import type { Fog } from '../features/fog/fog.js';
 import type { Shadows } from '../features/shadows/shadows.js';
 import type { ViewFeature } from '../features/view-planner.js';
 import { $markMoved, $setScene, $slot, $transforms } from '../keys.js';
+import { requireAlive } from '../require-alive.js';
 import { swapCount } from '../resource.js';
 import type { Property } from '../schema/property.js';
 import * as property from '../schema/property-makers.js';
@@ -100,7 +100,7 @@ export class Scene extends SceneNode {
   setFeature(name: string, feature: ViewFeature | null): this {
     if (feature !== null) requireAlive(`scene.${name}`, this);
     if (feature !== null && typeof feature?.plan !== 'function')
-      refuseArgument(`scene.${name}`, 'a feature or null', feature);
+      refuseArgument(`scene.${name}`, 'feature', feature, 'a feature or null');
     swapCount(asCounted(this.getFeature(name)), asCounted(feature));
     if (feature === null) this.#featuresByName.delete(name);
     else this.#featuresByName.set(name, feature);

@@ -1,8 +1,8 @@
+import { describe, describeValue } from '@tickwork/core';
 import { Disposable } from '@tickwork/lifetime';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import { describe, describeValue } from '../checks.js';
 import { $hooks, $markMoved, $page, $relocate, $slot } from '../keys.js';
 import { orthonormalize, writeBasisRotation } from '../math/basis.js';
 import { invertMatrix } from '../math/matrix.js';

@@ -1,4 +1,4 @@
-import { requireInstance, requireOptions } from '../checks.js';
+import { requireInstance, requireOptions } from '@tickwork/core';
 import { $hooks, $transforms } from '../keys.js';
 import { Mesh } from '../nodes/mesh.js';
 import type { Scene } from '../nodes/scene.js';
@@ -48,7 +48,7 @@ export class Caster {
 
   /** Starts a cast, which {@link nearest} or {@link all} ends. A filter may start another meanwhile. */
   static open(call: string, root: SceneNode, ray: Readonly<Ray>, options: RaycastOptions, layers: number): Caster {
-    requireInstance(call, root, SceneNode);
+    requireInstance(call, 'root', root, SceneNode);
     requireOptions(call, options);
     const caster = idleCaster ?? new Caster();
     caster.#space.aim(call, ray);

@@ -1,5 +1,5 @@
+import { refuseArgument } from '@tickwork/core';
 import type { Viewport } from '../cameras/viewport.js';
-import { refuseArgument } from '../checks.js';
 import { $depthWriteUnder, $tintAlpha } from '../keys.js';
 import { ALL_LAYERS, Caster, NO_OPTIONS } from './caster.js';
 import { isInHole } from './holes.js';
@@ -59,7 +59,8 @@ function castAt(
   measureView(call, view, surface);
   getViewportRay(view, x, y, surface, ray);
   if (view.camera.disposed || !viewportContains(view, x, y, surface)) return null;
-  const scene = sceneOf(view, surface) ?? refuseArgument(call, 'a surface or a viewport that has a scene', surface);
+  const scene =
+    sceneOf(view, surface) ?? refuseArgument(call, 'surface', surface, 'a surface or a viewport that has a scene');
   const caster = Caster.open(call, scene, ray, options, view.layers ?? ALL_LAYERS);
   // A simulation must not depend on whether, or how, a platform decodes images.
   if (options.poses !== null) caster.passes = isInHole;

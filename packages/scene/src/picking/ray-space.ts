@@ -1,8 +1,8 @@
 // In ray space the ray is the Z axis: it meets what covers (0, 0), at the distance z. Meshes are brought to the ray, so
 // no matrix is inverted, and a mesh that is scaled flat is hit like any other.
 
+import { refuseArgument } from '@tickwork/core';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import { refuseArgument } from '../checks.js';
 import { $page, $slot } from '../keys.js';
 import type { Bounds } from '../math/bounds.js';
 import { TRS_LENGTH, TRS_SCALE } from '../math/trs.js';
@@ -26,7 +26,7 @@ export class RaySpace {
   far = Number.NaN;
 
   aim(call: string, ray: Readonly<Ray>): void {
-    if (!ray?.origin || !ray.direction) refuseArgument(call, 'a ray: { origin, direction }', ray);
+    if (!ray?.origin || !ray.direction) refuseArgument(call, 'ray', ray, 'a ray: { origin, direction }');
     const { origin, fromWorld } = this;
     for (let axis = 0; axis < 3; axis++) {
       origin[axis] = ray.origin[axis];

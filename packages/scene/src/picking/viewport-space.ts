@@ -1,9 +1,10 @@
 // Between world space and the pixels of a viewport: CSS pixels from the surface's top left, or a target's own pixels.
+
+import { refuseArgument } from '@tickwork/core';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { Camera } from '../cameras/camera.js';
 import { getViewportRectangle, type Rectangle, type Viewport } from '../cameras/viewport.js';
-import { refuseArgument } from '../checks.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import type { Scene } from '../nodes/scene.js';
 import { createRay, type Ray } from './ray.js';
@@ -119,9 +120,10 @@ export function worldToViewport(
 
 /** Checks the arguments of `call`, and fills `rectangle`. */
 export function measureView(call: string, view: Viewport, surface: PickSurface): void {
-  if (!(view?.camera instanceof Camera)) refuseArgument(call, 'a viewport, as createViewport(camera) makes', view);
+  if (!(view?.camera instanceof Camera))
+    refuseArgument(call, 'view', view, 'a viewport, as createViewport(camera) makes');
   if (!(surface?.width >= 0 && surface.height >= 0)) {
-    refuseArgument(call, 'an Application, or { width, height }, as the surface', surface);
+    refuseArgument(call, 'surface', surface, 'an Application, or { width, height }');
   }
   getViewportRectangle(view, surface, rectangle);
 }

@@ -1,5 +1,5 @@
 // Ids are kept beside their objects, so a node that never needs one pays nothing, and a subclass may have an `id` of its own.
-import { refuseArgument } from '../checks.js';
+import { refuseArgument } from '@tickwork/core';
 
 const ids = /* @__PURE__ */ new WeakMap<object, string>();
 let lastSerial = 0;
@@ -21,7 +21,8 @@ export function stableIdOf(object: object): string | null {
 
 /** Gives an object an id that is the same in every process, and returns the object. A clone does not get it. */
 export function setId<Target extends object>(object: Target, id: string): Target {
-  if (typeof id !== 'string' || !/^[^#]/.test(id)) refuseArgument('setId', 'a string that does not start with "#"', id);
+  if (typeof id !== 'string' || !/^[^#]/.test(id))
+    refuseArgument('setId', 'id', id, 'a string that does not start with "#"');
   ids.set(object, id);
   return object;
 }

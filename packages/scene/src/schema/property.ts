@@ -1,5 +1,4 @@
-import { TickworkError } from '@tickwork/core';
-import { describeValue } from '../checks.js';
+import { describeValue, TickworkError } from '@tickwork/core';
 
 /** A class, which may be abstract. */
 export type ClassOf<Instance extends object = object> = abstract new (...args: never) => Instance;
@@ -71,7 +70,6 @@ export abstract class Property<Value = unknown> {
 
   /** The message of that error. */
   protected refusal(value: unknown, label: string): string {
-    const given = Array.isArray(value) && value.length <= 16 ? `[${value.map(describeValue)}]` : describeValue(value);
-    return `${label} is ${given}. Pass ${this.expected}${this.options.nullable ? ', or null' : ''}.`;
+    return `${label} is ${describeValue(value)}. Pass ${this.expected}${this.options.nullable ? ', or null' : ''}.`;
   }
 }

@@ -1,5 +1,6 @@
+import { requireOptions } from '@tickwork/core';
 import { release, retain, trackMemory } from '@tickwork/lifetime';
-import { requireAlive, requireOptions } from '../checks.js';
+import { requireAlive } from '../require-alive.js';
 import { Resource } from '../resource.js';
 import { Texture } from './texture.js';
 import { type DrawnSource, TextureImage } from './texture-image.js';

@@ -1,6 +1,6 @@
-import { TickworkError } from '@tickwork/core';
+import { describe, TickworkError } from '@tickwork/core';
 import { trackMemory } from '@tickwork/lifetime';
-import { describe, requireAlive } from '../checks.js';
+import { requireAlive } from '../require-alive.js';
 import { Resource } from '../resource.js';
 import { type CompressedImage, countLevels, measureSource, type TextureSource } from './texture-source.js';
 

@@ -1,6 +1,6 @@
-import { TickworkError } from '@tickwork/core';
+import { describe, requireOptions, TickworkError } from '@tickwork/core';
 import { referenceCount, release, retain } from '@tickwork/lifetime';
-import { describe, requireAlive, requireOptions } from '../checks.js';
+import { requireAlive } from '../require-alive.js';
 import { Resource, swapCount } from '../resource.js';
 import type { Property, PropertyOptions } from '../schema/property.js';
 import * as property from '../schema/property-makers.js';

@@ -1,8 +1,9 @@
-import { requireAlive, requireInstance } from '../checks.js';
+import { requireInstance } from '@tickwork/core';
 import { $ensureHooks, $hooks } from '../keys.js';
 import { ANY_PART, readNumbers } from '../math/trs.js';
 import type { NumberArray } from '../math/types.js';
 import { SceneNode } from '../nodes/scene-node.js';
+import { requireAlive } from '../require-alive.js';
 import { TrackedPose } from './tracked-pose.js';
 import { computeWorldMatrix, computeWorldRotation } from './world-matrix.js';
 
@@ -45,7 +46,7 @@ export class PoseStore {
 
   /** Draws a node between its poses until it is untracked or disposed. A node is tracked by one store at a time. */
   track<T extends SceneNode>(node: T): T {
-    requireInstance('poses.track', node, SceneNode);
+    requireInstance('poses.track', 'node', node, SceneNode);
     requireAlive('poses.track', node);
     if (this.has(node)) return node;
     const hooks = node[$ensureHooks]();

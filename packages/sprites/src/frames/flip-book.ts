@@ -1,6 +1,5 @@
-import { requirePositive } from '@tickwork/core';
+import { refuseArgument, requirePositive } from '@tickwork/core';
 import { defineSchema, property, type Schema } from '@tickwork/scene';
-import { refuse } from '../checks.js';
 import { noteBook } from './known-books.js';
 import { SpriteFrame } from './sprite-frame.js';
 
@@ -54,7 +53,7 @@ export class FlipBook {
   constructor(frames: readonly SpriteFrame[], options: FlipBookOptions = {}) {
     const call = 'new FlipBook';
     if (!Array.isArray(frames) || frames.length === 0 || !frames.every((frame) => frame instanceof SpriteFrame)) {
-      refuse(call, frames, 'an array of one or more SpriteFrames');
+      refuseArgument(call, 'frames', frames, 'an array of one or more SpriteFrames');
     }
     const framesPerSecond = requirePositive(call, 'framesPerSecond', options.framesPerSecond ?? 10);
     this.name = options.name ?? '';

@@ -1,8 +1,8 @@
 import type { AssetWithParts } from '@tickwork/assets';
-import { TickworkError } from '@tickwork/core';
+import { refuseArgument, TickworkError } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import { Resource, type Texture } from '@tickwork/scene';
-import { refuse, requireAlive, requireNamed } from '../checks.js';
+import { Resource, requireAlive, type Texture } from '@tickwork/scene';
+import { findNamed } from '../find-named.js';
 import { $absences } from '../keys.js';
 import { FlipBook, type FlipBookOptions } from './flip-book.js';
 import type { SpriteFrame } from './sprite-frame.js';
@@ -39,20 +39,20 @@ export class SpriteAtlas extends Resource {
 
   /** The frame of a name, whose `.png` may be left off. Throws if there is none. */
   getFrame(name: string): SpriteFrame {
-    return this.frames.get(name) ?? this.frames.get(`${name}.png`) ?? requireNamed('getFrame', this.frames, name);
+    return this.frames.get(name) ?? this.frames.get(`${name}.png`) ?? findNamed('getFrame', this.frames, name);
   }
 
   /** The flip-book of a name. Throws if there is none. */
   getFlipBook(name: string): FlipBook {
     if (this[$absences].has(name) && !this.flipBooks.has(name))
       throw new TickworkError('INVALID_ARGUMENT', `getFlipBook: for the tag "${name}", ${this[$absences].get(name)}.`);
-    return requireNamed('getFlipBook', this.flipBooks, name);
+    return findNamed('getFlipBook', this.flipBooks, name);
   }
 
   /** Makes a flip-book of the frames whose names start with `prefix`, in the order of the numbers in them. */
   createFlipBook(prefix: string, options?: FlipBookOptions): FlipBook {
     const frames = [...this.frames.values()].filter(({ name }) => name.startsWith(prefix));
-    if (frames.length === 0) refuse('createFlipBook', prefix, "the start of some frames' names");
+    if (frames.length === 0) refuseArgument('createFlipBook', 'prefix', prefix, "the start of some frames' names");
     return new FlipBook(sortByNumber(frames), { name: prefix, ...options });
   }
 

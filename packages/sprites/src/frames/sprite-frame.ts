@@ -1,6 +1,5 @@
-import { requireAtLeast, requireFinite, requirePositive } from '@tickwork/core';
+import { refuseArgument, requireAtLeast, requireFinite, requirePositive } from '@tickwork/core';
 import { defineSchema, property, type Rectangle, type Schema, Texture } from '@tickwork/scene';
-import { refuse } from '../checks.js';
 import { bordersProperty, rectangleProperty } from './frame-properties.js';
 
 /** A point as fractions of a width and a height, from the top left. */
@@ -81,7 +80,7 @@ export class SpriteFrame {
 
   constructor(texture: Texture, options: SpriteFrameOptions = {}) {
     const call = 'new SpriteFrame';
-    if (!(texture instanceof Texture)) refuse(call, texture, 'a Texture');
+    if (!(texture instanceof Texture)) refuseArgument(call, 'texture', texture, 'a Texture');
     const { x = 0, y = 0, width = texture.width - x, height = texture.height - y, rotated = false, trim } = options;
     for (const [name, value] of Object.entries({ x, y, width, height })) requireAtLeast(call, name, value, 0);
     if (x + (rotated ? height : width) > texture.width || y + (rotated ? width : height) > texture.height) {
@@ -146,7 +145,7 @@ export interface SliceGridOptions extends Pick<SpriteFrameOptions, 'pivot' | 'bo
 /** Cuts a sheet into frames of one size, row by row. */
 export function sliceGrid(texture: Texture, options: SliceGridOptions): SpriteFrame[] {
   const { width, height = width, margin = 0, spacing = 0, pivot, borders } = options;
-  if (!(texture instanceof Texture)) refuse('sliceGrid', texture, 'a Texture');
+  if (!(texture instanceof Texture)) refuseArgument('sliceGrid', 'texture', texture, 'a Texture');
   requireAtLeast('sliceGrid', 'width', width, 1);
   requireAtLeast('sliceGrid', 'height', height, 1);
   requireAtLeast('sliceGrid', 'margin', margin, 0);

@@ -1,11 +1,11 @@
-import { requireAtLeast, Signal, type TimeState } from '@tickwork/core';
+import { refuseArgument, requireAtLeast, requireOneOf, Signal, type TimeState } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import { defineSchema, property, type Schema } from '@tickwork/scene';
-import { applyOptions, refuse, requireAlive, requireOneOf } from '../checks.js';
+import { defineSchema, property, requireAlive, type Schema } from '@tickwork/scene';
 import { ClockSeat } from '../clock.js';
 import { $loadRun, $saveRun, $turn, type FlipBookRun, type FlipBookState } from '../flip-book-state.js';
 import { FlipBook, TIME_TOLERANCE } from '../frames/flip-book.js';
 import { bookOf, signatureOf } from '../frames/known-books.js';
+import { applyOptions } from './apply-options.js';
 import { Sprite, type SpriteOptions } from './sprite.js';
 
 /**
@@ -135,9 +135,10 @@ export class AnimatedSprite extends Sprite {
 
   /** Shows a flip-book from its first frame, unless it is the present one. */
   play(book: FlipBook, options?: FlipBookPlayOptions): this {
-    if (!(book instanceof FlipBook)) refuse('play', book, 'a FlipBook, such as atlas.getFlipBook("run")');
+    if (!(book instanceof FlipBook))
+      refuseArgument('play', 'book', book, 'a FlipBook, such as atlas.getFlipBook("run")');
     requireAlive('play', this);
-    if (options?.loop !== undefined) requireOneOf('play loop', options.loop, [true, false]);
+    if (options?.loop !== undefined) requireOneOf('play', 'loop', options.loop, [true, false]);
     if (book === this.#book && !options?.restart) {
       this.#loops = options?.loop ?? this.#loops;
       if (this.#loops) this.#isFinished = false;

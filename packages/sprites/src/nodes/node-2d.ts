@@ -11,7 +11,6 @@ import {
   type SceneNodeOptions,
   type Schema,
 } from '@tickwork/scene';
-import { applyOptions } from '../checks.js';
 import type { Look } from '../drawing/look.js';
 import type { Painter } from '../drawing/painter.js';
 import type { QuadBatch } from '../drawing/quad-batch.js';
@@ -33,6 +32,7 @@ import {
   $repaintQuads,
   $tintValues,
 } from '../keys.js';
+import { applyOptions } from './apply-options.js';
 
 /** What every 2D node can be made with. Each is also a property. */
 export interface Node2DOptions extends SceneNodeOptions {

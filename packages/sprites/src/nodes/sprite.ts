@@ -1,6 +1,14 @@
+import { refuseArgument } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import { type Bounds, defineSchema, property, type Rectangle, type Schema, Texture } from '@tickwork/scene';
-import { applyOptions, refuse, requireAlive } from '../checks.js';
+import {
+  type Bounds,
+  defineSchema,
+  property,
+  type Rectangle,
+  requireAlive,
+  type Schema,
+  Texture,
+} from '@tickwork/scene';
 import type { Painter } from '../drawing/painter.js';
 import { paintSlices } from '../drawing/slices.js';
 import { bordersProperty } from '../frames/frame-properties.js';
@@ -14,6 +22,7 @@ import {
   wholeFrameOf,
 } from '../frames/sprite-frame.js';
 import { $measureArea, $paintQuads, $paintSheet, $repaintQuads } from '../keys.js';
+import { applyOptions } from './apply-options.js';
 import { boundsOf } from './bounds.js';
 import { Node2D, type Node2DOptions } from './node-2d.js';
 
@@ -74,7 +83,8 @@ export class Sprite extends Node2D {
   set frame(picture: SpriteFrame | Texture | null) {
     const frame = picture instanceof Texture ? wholeFrameOf(picture) : picture;
     if (frame === this.#frame) return;
-    if (frame !== null && !(frame instanceof SpriteFrame)) refuse('Sprite', frame, 'a SpriteFrame, a Texture or null');
+    if (frame !== null && !(frame instanceof SpriteFrame))
+      refuseArgument('Sprite', 'frame', frame, 'a SpriteFrame, a Texture or null');
     requireAlive('sprite.frame', this);
     if (frame?.texture !== this.#frame?.texture) {
       if (frame !== null) retain(frame.texture);

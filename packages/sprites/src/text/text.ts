@@ -1,4 +1,4 @@
-import { log, requireAtLeast } from '@tickwork/core';
+import { log, refuseArgument, requireAtLeast, requireOneOf } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import {
   type Bounds,
@@ -8,14 +8,15 @@ import {
   property,
   type ReadonlyNumberArray,
   type Rectangle,
+  requireAlive,
   type Schema,
   Texture,
 } from '@tickwork/scene';
-import { applyOptions, refuse, requireAlive, requireOneOf } from '../checks.js';
 import type { Painter } from '../drawing/painter.js';
 import type { Sight } from '../drawing/sight.js';
 import { type Pivot, readPivot } from '../frames/sprite-frame.js';
 import { $adaptToSight, $measureArea, $paintQuads, $quadBatch, $repaintQuads } from '../keys.js';
+import { applyOptions } from '../nodes/apply-options.js';
 import { boundsOf } from '../nodes/bounds.js';
 import { Node2D, type Node2DOptions } from '../nodes/node-2d.js';
 import { type Edges, isCropOutdated } from './crop.js';
@@ -109,7 +110,7 @@ export class Text extends Node2D {
 
   constructor(text = '', options: TextOptions = {}) {
     super();
-    if (typeof text === 'object') refuse('new Text', text, 'a string, and then the options');
+    if (typeof text === 'object') refuseArgument('new Text', 'text', text, 'a string, and then the options');
     // The font goes last, so that nothing is held if an option is refused.
     applyOptions(this, { ...options, text, font: undefined });
     if (options.font !== undefined) this.font = options.font;
@@ -120,7 +121,8 @@ export class Text extends Node2D {
     return this.#lettering.font;
   }
   set font(font: Font | string) {
-    if (typeof font !== 'string' && !(font instanceof Font)) refuse('Text font', font, 'a Font or a CSS family');
+    if (typeof font !== 'string' && !(font instanceof Font))
+      refuseArgument('Text', 'font', font, 'a Font or a CSS family');
     requireAlive('text.font', this);
     if (font instanceof Font) retain(font);
     if (this.font instanceof Font) release(this.font);
@@ -152,7 +154,7 @@ export class Text extends Node2D {
       'fontWeight',
       typeof fontWeight === 'number'
         ? Math.min(requireAtLeast('Text', 'fontWeight', fontWeight, 1), 1000)
-        : requireOneOf('fontWeight', fontWeight, ['normal', 'bold'] as const),
+        : requireOneOf('Text', 'fontWeight', fontWeight, ['normal', 'bold'] as const),
     );
   }
 

@@ -1,5 +1,4 @@
-import { requireAtLeast, requireFinite, requirePositive } from '@tickwork/core';
-import { requireOneOf } from '../checks.js';
+import { requireAtLeast, requireFinite, requireOneOf, requirePositive } from '@tickwork/core';
 import type { MapPoint } from './tile.js';
 
 /** How the cells of a map lie, as in Tiled. */
@@ -47,7 +46,7 @@ export function requireGrid(call: string, grid: TileGrid): void {
   for (const name of ['originX', 'skewX', 'skewY'] as const) requireFinite(call, `grid.${name}`, grid[name] ?? 0);
   requireAtLeast(call, 'grid.hexSideLength', grid.hexSideLength ?? 0, 0);
   for (const [name, choices] of Object.entries(GRID_CHOICES)) {
-    requireOneOf<unknown>(`${call} grid.${name}`, grid[name as keyof TileGrid] ?? choices[0], choices);
+    requireOneOf<unknown>(`${call} grid.${name}`, 'TileGrid', grid[name as keyof TileGrid] ?? choices[0], choices);
   }
 }
 

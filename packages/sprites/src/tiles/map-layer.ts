@@ -1,7 +1,5 @@
 import type { TimeState } from '@tickwork/core';
-import type { SceneNode, Texture } from '@tickwork/scene';
-import { defineSchema, property, type Schema } from '@tickwork/scene';
-import { requireAlive } from '../checks.js';
+import { defineSchema, property, requireAlive, type SceneNode, type Schema, type Texture } from '@tickwork/scene';
 import { ClockSeat } from '../clock.js';
 import type { Sight } from '../drawing/sight.js';
 import type { FlipBook } from '../frames/flip-book.js';

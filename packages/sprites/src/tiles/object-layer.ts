@@ -1,6 +1,4 @@
-import type { SceneNode } from '@tickwork/scene';
-import { defineSchema, type Schema } from '@tickwork/scene';
-import { requireAlive } from '../checks.js';
+import { defineSchema, requireAlive, type SceneNode, type Schema } from '@tickwork/scene';
 import type { Painter } from '../drawing/painter.js';
 import {
   $adopt,

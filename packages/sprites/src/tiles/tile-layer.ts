@@ -1,7 +1,5 @@
-import { running, TickworkError } from '@tickwork/core';
-import type { Rectangle, SceneNode } from '@tickwork/scene';
-import { defineSchema, property, type Schema } from '@tickwork/scene';
-import { applyOptions, refuse, requireAlive } from '../checks.js';
+import { refuseArgument, running, TickworkError } from '@tickwork/core';
+import { defineSchema, property, type Rectangle, requireAlive, type SceneNode, type Schema } from '@tickwork/scene';
 import type { Painter } from '../drawing/painter.js';
 import type { Sight } from '../drawing/sight.js';
 import {
@@ -16,6 +14,7 @@ import {
   $shift,
   $shownFrameOf,
 } from '../keys.js';
+import { applyOptions } from '../nodes/apply-options.js';
 import type { Node2DOptions } from '../nodes/node-2d.js';
 import { type Cells, DenseCells, SparseCells } from './cells.js';
 import { findCell, isShifted, isStaggered, placeCell, requireGrid, type TileCell, type TileGrid } from './grid.js';
@@ -114,7 +113,7 @@ export class TileLayer extends MapLayer {
   constructor(options: TileLayerOptions) {
     super();
     const call = 'new TileLayer';
-    if (!options?.grid) refuse(call, options, '{ grid: { tileWidth, tileHeight }, columns, rows }');
+    if (!options?.grid) refuseArgument(call, 'options', options, '{ grid: { tileWidth, tileHeight }, columns, rows }');
     const { grid, columns, rows, firstColumn = 0, firstRow = 0, isSparse, ...others } = options;
     requireGrid(call, grid);
     this.grid = Object.freeze({ ...grid });
@@ -143,7 +142,7 @@ export class TileLayer extends MapLayer {
       const extent = `${this.columns} x ${this.rows} cells from ${this.firstColumn}, ${this.firstRow}`;
       throw new RangeError(`setTile: there is no cell ${column}, ${row}. Pass one of the layer's ${extent}.`);
     }
-    if (tile !== null && !(tile instanceof Tile)) refuse('setTile', tile, 'a Tile or null');
+    if (tile !== null && !(tile instanceof Tile)) refuseArgument('setTile', 'tile', tile, 'a Tile or null');
     requireAlive('setTile', this);
     if (tile !== null && !this.#indices.has(tile)) this[$requireTextures]('setTile', tile);
     const flags = (flips?.flipX ? FLIP_X : 0) | (flips?.flipY ? FLIP_Y : 0) | (flips?.flipDiagonal ? FLIP_DIAGONAL : 0);
@@ -168,7 +167,8 @@ export class TileLayer extends MapLayer {
   getCollider(isSolid: (tile: Tile) => boolean = () => true): TileCollider {
     const { columns, rows, firstColumn, firstRow, grid } = this;
     const { orientation = 'orthogonal', tileWidth, tileHeight } = grid;
-    if (orientation !== 'orthogonal') refuse('getCollider', orientation, 'a layer whose grid is orthogonal');
+    if (orientation !== 'orthogonal')
+      refuseArgument('getCollider', 'orientation', orientation, 'a layer whose grid is orthogonal');
     if (columns * rows > MOST_COLLIDER_CELLS) {
       throw new RangeError(
         `getCollider: the layer's tiles are spread over ${columns} x ${rows} cells. Put parts that lie far apart on layers of their own.`,

@@ -1,6 +1,6 @@
 import type { Bounds, Rectangle } from '@tickwork/scene';
 import { createFromOptions, defineSchema, property, type Schema } from '@tickwork/scene';
-import { requireNamed } from '../checks.js';
+import { findNamed } from '../find-named.js';
 import { boundsOf } from '../nodes/bounds.js';
 import { Node2D } from '../nodes/node-2d.js';
 import type { TileGrid } from './grid.js';
@@ -82,6 +82,6 @@ export class TileMap extends Node2D {
 
   #getLayer<Layer extends MapLayer>(call: string, kind: new (...args: never[]) => Layer, name: string): Layer {
     const layers = this.findAll((node): node is Layer => node instanceof kind);
-    return requireNamed(call, new Map(layers.reverse().map((layer) => [layer.name, layer])), name);
+    return findNamed(call, new Map(layers.reverse().map((layer) => [layer.name, layer])), name);
   }
 }

@@ -1,6 +1,5 @@
-import { requireAtLeast, requireFinite } from '@tickwork/core';
+import { refuseArgument, requireAtLeast, requireFinite } from '@tickwork/core';
 import { defineSchema, property, type Schema } from '@tickwork/scene';
-import { refuse } from '../checks.js';
 import { FlipBook } from '../frames/flip-book.js';
 import { SpriteFrame } from '../frames/sprite-frame.js';
 import { noteTileSource } from './tile-edits.js';
@@ -170,7 +169,8 @@ export class Tile {
   constructor(picture: SpriteFrame | FlipBook, options: TileOptions = {}) {
     this.flipBook = picture instanceof FlipBook ? picture : null;
     this.frame = picture instanceof FlipBook ? picture.frames[0] : picture;
-    if (!(this.frame instanceof SpriteFrame)) refuse('new Tile', picture, 'a SpriteFrame or a FlipBook');
+    if (!(this.frame instanceof SpriteFrame))
+      refuseArgument('new Tile', 'picture', picture, 'a SpriteFrame or a FlipBook');
     this.id = options.id ?? 0;
     this.type = options.type ?? '';
     this.properties = options.properties ?? {};

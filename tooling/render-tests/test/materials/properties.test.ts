@@ -80,13 +80,13 @@ describe('ShaderMaterial', () => {
     [{ parameters: { 'wave-height': 1 } }, 'parameter "wave-height" cannot be named in WGSL'],
     [{ parameters: { loop: 1 } }, 'parameter "loop" cannot be named in WGSL'],
     [{ textures: { '2d': null } }, 'texture "2d" cannot be named in WGSL'],
-    [{ parameters: { isOn: true } }, 'parameter "isOn": got true'],
+    [{ parameters: { isOn: true } }, 'parameter "isOn" is true'],
     [{ parameters: { glow: '#f008' } }, 'without alpha'],
     [{ textures: { noise: 'noise.png' } }, 'Pass a Texture'],
-    [{ surface: undefined }, 'surface: got undefined'],
+    [{ surface: undefined }, 'surface is undefined'],
     [{ surface: `/* /* */ ${surface} */` }, 'fn surface(fragment: Fragment, material: Material) -> Surface'],
     [{ vertex: '\n\nfn vertex(model: Model) -> Vertex { return model.vertex; }' }, 'vertex:3:'],
-    [{ uniforms: {} }, '"uniforms" is not known'],
+    [{ uniforms: {} }, 'an option is "uniforms"'],
   ])('refuses %j', (options, message) => {
     expect(() => new ShaderMaterial({ surface, ...options })).toThrow(message);
   });

@@ -1,4 +1,4 @@
-import { requireOptions } from '../../checks.js';
+import { requireOptions } from '@tickwork/core';
 import { $activeStage, $applyEffect, $checkRanges } from '../../keys.js';
 import * as property from '../../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';

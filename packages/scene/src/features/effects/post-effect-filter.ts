@@ -1,6 +1,5 @@
 // Builds the shader around a PostEffect's function.
-import { TickworkError } from '@tickwork/core';
-import { refuseArgument } from '../../checks.js';
+import { refuseArgument, TickworkError } from '@tickwork/core';
 import { isolateNames } from '../../materials/custom/user-code.js';
 import type { ShaderSource } from '../../materials/material-definition.js';
 import type { PassInputs } from '../view-planner.js';
@@ -23,7 +22,7 @@ export function defineUserFilter(
   const source = readSource(given);
   for (const name of [...parameters.map((parameter) => parameter.name), ...textures]) {
     if (!/^[A-Za-z]\w*$/.test(name)) {
-      refuseArgument('new PostEffect', 'names of a letter and then letters, digits or underscores', name);
+      refuseArgument('new PostEffect', 'name', name, 'names of a letter and then letters, digits or underscores');
     }
   }
   // WGSL has no empty struct.
@@ -50,7 +49,7 @@ export function defineUserFilter(
 function readSource(given: string | ShaderSource): ShaderSource {
   const source = typeof given === 'string' ? { name: 'effect', code: given } : given;
   if (typeof source?.code !== 'string')
-    refuseArgument('new PostEffect effect', 'WGSL as a string or { name, code }', given);
+    refuseArgument('new PostEffect', 'effect', given, 'WGSL as a string or { name, code }');
   // Any other mismatch would be reported in the generated code that calls it.
   const code = source.code.replace(/\/\/.*|\/\*[\s\S]*?\*\//g, (comment) => comment.replace(/./g, ''));
   if (/\bfn\s+effect\s*\([^:]+:\s*Pixel\s*,[^:]+:\s*Parameters[\s,]*\)\s*->\s*vec4\s*(f|<\s*f32\s*>)/.test(code))

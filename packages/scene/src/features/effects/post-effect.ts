@@ -1,11 +1,11 @@
-import { requireFinite } from '@tickwork/core';
+import { refuseArgument, requireFinite, requireInstance, requireOptions } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import { refuseArgument, requireAlive, requireInstance, requireOptions } from '../../checks.js';
 import { $activeStage, $applyEffect } from '../../keys.js';
 import { declareParameters, describeShaderInputs, listColors } from '../../materials/custom/shader-inputs.js';
 import type { ShaderParameter, ShaderParameterValue } from '../../materials/custom/shader-material.js';
 import type { ShaderSource } from '../../materials/material-definition.js';
 import { parseColor } from '../../math/color.js';
+import { requireAlive } from '../../require-alive.js';
 import { Resource, swapCount } from '../../resource.js';
 import * as property from '../../schema/property-makers.js';
 import { defineSchema, type Schema } from '../../schema/schema.js';
@@ -154,7 +154,7 @@ export class PostEffect<
     const size = isNumber ? 1 : typeof first === 'string' ? 3 : first?.length;
     if (!(isNumber || (size >= 2 && size <= 4))) {
       const expected = 'a number, 2 to 4 numbers, or a colour string; a Texture goes in "textures"';
-      refuseArgument(`new PostEffect parameter "${name}"`, expected, first);
+      refuseArgument('new PostEffect', `parameter "${name}"`, first, expected);
     }
     const setNumber = (value: number): void => {
       values[at] = requireFinite('PostEffect', name, value);
@@ -178,7 +178,7 @@ export class PostEffect<
     const call = `PostEffect texture "${name}"`;
     const check = (texture: Texture): void => {
       requireAlive(call, this);
-      requireInstance(call, texture, Texture);
+      requireInstance(call, 'texture', texture, Texture);
       requireAlive(call, texture);
     };
     check(first);

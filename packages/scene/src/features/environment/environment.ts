@@ -1,5 +1,6 @@
+import { requireInstance, requireOptions } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import { requireAlive, requireInstance, requireOptions } from '../../checks.js';
+import { requireAlive } from '../../require-alive.js';
 import { Resource } from '../../resource.js';
 import * as property from '../../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
@@ -76,7 +77,7 @@ export class Environment extends Resource implements ViewFeature {
 
   constructor(texture: Texture, options: EnvironmentOptions = {}) {
     super();
-    requireInstance('new Environment', texture, Texture);
+    requireInstance('new Environment', 'texture', texture, Texture);
     requireAlive('new Environment', texture);
     requireOptions('new Environment', options, ['name', ...Object.keys(PROPERTIES)]);
     this.name = options.name ?? texture.name;

@@ -1,6 +1,6 @@
 // A photographer's studio, painted into a panorama: a grey room with a darker floor, and soft boxes in it.
 
-import { requireOptions } from '../../checks.js';
+import { requireOptions } from '@tickwork/core';
 import { setOrigin } from '../../schema/origin.js';
 import { Texture } from '../../textures/texture.js';
 import { Environment, type EnvironmentOptions } from './environment.js';

@@ -1,5 +1,4 @@
-import { TickworkError } from '@tickwork/core';
-import { requireOptions } from '../../checks.js';
+import { requireOptions, TickworkError } from '@tickwork/core';
 import { $checkRanges } from '../../keys.js';
 import { type ColorInput, parseColor } from '../../math/color.js';
 import type { ReadonlyNumberArray } from '../../math/types.js';

@@ -1,4 +1,4 @@
-import { requireOptions } from '../../checks.js';
+import { requireOptions } from '@tickwork/core';
 import { $checkRanges } from '../../keys.js';
 import {
   LIGHT_DIRECTION,

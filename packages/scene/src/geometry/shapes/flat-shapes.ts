@@ -1,5 +1,4 @@
-import { requirePositive } from '@tickwork/core';
-import { requireCount, requireOneOf, requireOptions } from '../../checks.js';
+import { requireInteger, requireOneOf, requireOptions, requirePositive } from '@tickwork/core';
 import type { Primitive } from '../primitive.js';
 import { createFromPatches, type Patch, type PatchVertex } from './patches.js';
 
@@ -61,9 +60,9 @@ export function createPlane(options: PlaneOptions = {}): Primitive {
   requireOptions(call, options, ['width', 'height', 'widthSegments', 'heightSegments', 'facing', 'name']);
   const width = requirePositive(call, 'width', options.width ?? 1);
   const height = requirePositive(call, 'height', options.height ?? width);
-  const columns = requireCount(call, 'widthSegments', options.widthSegments ?? 1, 1);
-  const rows = requireCount(call, 'heightSegments', options.heightSegments ?? columns, 1);
-  const facing = requireOneOf(`${call} facing`, options.facing ?? '+z', ['+z', '+y'] as const);
+  const columns = requireInteger(call, 'widthSegments', options.widthSegments ?? 1, 1);
+  const rows = requireInteger(call, 'heightSegments', options.heightSegments ?? columns, 1);
+  const facing = requireOneOf(call, 'facing', options.facing ?? '+z', ['+z', '+y'] as const);
   const size = facing === '+z' ? [width, height, 0] : [width, 0, height];
   return createFromPatches(call, [facePatch(FACES[facing], size, columns, rows)], createPlane, options, null);
 }

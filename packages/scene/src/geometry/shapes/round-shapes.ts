@@ -1,6 +1,5 @@
 // Outlines turned about Y. An image wraps once around them, with its middle towards +Z and its seam at the back.
-import { requireAtLeast, requirePositive } from '@tickwork/core';
-import { requireCount, requireOptions } from '../../checks.js';
+import { requireAtLeast, requireInteger, requireOptions, requirePositive } from '@tickwork/core';
 import { writeSineCosine } from '../../math/sine-cosine.js';
 import type { Primitive } from '../primitive.js';
 import { createFromPatches, type Patch, type PatchVertex } from './patches.js';
@@ -50,7 +49,7 @@ type OutlinePoint = readonly [radius: number, y: number, normalOut: number, norm
 export function createSphere(options: SphereOptions = {}): Primitive {
   const call = 'createSphere';
   const { radius, segments } = readRoundOptions(call, options, []);
-  const rings = requireCount(call, 'rings', options.rings ?? Math.ceil(segments / 2), 2);
+  const rings = requireInteger(call, 'rings', options.rings ?? Math.ceil(segments / 2), 2);
   const surface = turnedPatch(segments, rings, (row) => {
     const [sine, cosine] = sineCosineOfTurns(row / rings / 2);
     return [radius * sine, radius * cosine, sine, cosine, row / rings];
@@ -66,7 +65,7 @@ export function createCylinder(options: CylinderOptions = {}): Primitive {
   const top = requireAtLeast(call, 'radiusTop', options.radiusTop ?? radius, 0);
   const bottom = requireAtLeast(call, 'radiusBottom', options.radiusBottom ?? radius, 0);
   requirePositive(call, 'the larger of radiusTop and radiusBottom', Math.max(top, bottom));
-  const rings = requireCount(call, 'rings', options.rings ?? 1, 1);
+  const rings = requireInteger(call, 'rings', options.rings ?? 1, 1);
   const hasCaps = options.caps ?? true;
 
   const widening = bottom - top;
@@ -94,7 +93,7 @@ export function createCapsule(options: CapsuleOptions = {}): Primitive {
   const call = 'createCapsule';
   const { radius, segments } = readRoundOptions(call, options, ['height']);
   const height = requireAtLeast(call, 'height, which includes both round ends,', options.height ?? 2, 2 * radius);
-  const rings = requireCount(call, 'rings', options.rings ?? Math.ceil(segments / 4), 1);
+  const rings = requireInteger(call, 'rings', options.rings ?? Math.ceil(segments / 4), 1);
 
   const straight = height - 2 * radius;
   const straightRows = straight > 0 ? 1 : 0;
@@ -117,7 +116,7 @@ function readRoundOptions(
   requireOptions(call, options, ['radius', ...ownNames, 'segments', 'rings', 'name']);
   return {
     radius: requirePositive(call, 'radius', options.radius ?? 0.5),
-    segments: requireCount(call, 'segments', options.segments ?? 32, 3),
+    segments: requireInteger(call, 'segments', options.segments ?? 32, 3),
   };
 }
 

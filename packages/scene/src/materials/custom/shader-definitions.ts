@@ -1,5 +1,5 @@
 // The definitions of ShaderMaterial. Equal recipes get the same one, and with it the same pipelines and batches.
-import { refuseArgument } from '../../checks.js';
+import { refuseArgument } from '@tickwork/core';
 import { LIGHTING_SHADER } from '../lit-material.js';
 import type { MaterialDefinition, ShaderSource } from '../material-definition.js';
 import shadeSurface from './shade-surface.wgsl';
@@ -59,8 +59,7 @@ function define({ surface, vertex, lit, parameters, textures }: Recipe): Materia
 
 function readSource(role: string, given: string | ShaderSource, input: string, result: string): ShaderSource {
   const code = typeof given === 'string' ? given : given?.code;
-  if (typeof code !== 'string')
-    refuseArgument(`new ShaderMaterial ${role}`, 'WGSL as a string or { name, code }', given);
+  if (typeof code !== 'string') refuseArgument('new ShaderMaterial', role, given, 'WGSL as a string or { name, code }');
   // The role keeps a file that is named like one of the engine's from replacing it.
   const source = { name: typeof given === 'string' ? role : `${role} in ${given.name}`, code };
   requireFunction(source, role, input, result);

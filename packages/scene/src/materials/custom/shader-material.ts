@@ -1,6 +1,7 @@
-import { refuseArgument, requireAlive, requireInstance, requireOptions } from '../../checks.js';
+import { refuseArgument, requireInstance, requireOptions } from '@tickwork/core';
 import { type ColorInput, parseColor } from '../../math/color.js';
 import type { ReadonlyNumberArray } from '../../math/types.js';
+import { requireAlive } from '../../require-alive.js';
 import * as property from '../../schema/property-makers.js';
 import { defineSchema, type Schema } from '../../schema/schema.js';
 import { Texture } from '../../textures/texture.js';
@@ -97,7 +98,7 @@ export class ShaderMaterial<
     const maps = Object.entries<Texture | null>(requireOptions(`${call} textures`, textures));
     for (const [name, texture] of maps) {
       if (texture === null) continue;
-      requireInstance(`${call} ${name}`, texture, Texture);
+      requireInstance(call, name, texture, Texture);
       requireAlive(`${call} ${name}`, texture);
     }
     const sizes = values.map(([name, value]) => [name, sizeOf(name, value)] as const).sort();
@@ -146,5 +147,5 @@ function sizeOf(name: string, value: ShaderParameter): number {
     return typeof value === 'string' ? 3 : value.length;
   }
   const expected = 'a number, 2 to 4 numbers, or a colour string without alpha; a Texture goes in "textures"';
-  return refuseArgument(`new ShaderMaterial parameter "${name}"`, expected, value);
+  return refuseArgument('new ShaderMaterial', `parameter "${name}"`, value, expected);
 }
