@@ -161,7 +161,7 @@ test('picking and world bounds pass particles by', async () => {
 
 test.each([
   [{ lifespan: 1 }, /"lifespan".*lifetime/],
-  [{ lifetime: [2, 1] }, /lifetime is \[2,1\]/],
+  [{ lifetime: [2, 1] }, /lifetime is \[2, 1\]/],
   [{ lifetime: 0 }, /lifetime is 0/],
   [{ rate: -1 }, /rate is -1/],
   [{ speed: Number.NaN }, /speed is NaN/],
