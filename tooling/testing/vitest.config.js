@@ -76,6 +76,7 @@ export default defineConfig({
           include: [`${TEST_FOLDERS}/*.e2e.test.ts`],
           exclude,
           provide,
+          globalSetup: 'tooling/testing/src/run-folder.js',
           testTimeout: 240_000,
           hookTimeout: 300_000,
         },

@@ -1,6 +1,6 @@
 // Builds the playground, serves it from a folder that it was not told of, and drives it in Chromium.
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,7 +9,7 @@ import { launchChromium } from '@tickwork/testing/chromium';
 import { injectProbes } from '@tickwork/testing/vitals';
 import { decode } from 'fast-png';
 import { preview } from 'vite';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, inject, onTestFinished } from 'vitest';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const VITE = join(ROOT, 'node_modules/vite/bin/vite.js');
@@ -17,6 +17,17 @@ export const BACKENDS = ['webgpu', 'webgl2'];
 export const EXAMPLES = readdirSync(join(ROOT, 'src/examples'))
   .filter((file) => file.endsWith('.ts'))
   .map((file) => file.slice(0, -'.ts'.length));
+
+/** The files of one run share a build. Two that start together may both build it, and the first to finish is kept. */
+async function buildOnce() {
+  const shared = join(inject('runFolder'), 'playground');
+  if (existsSync(shared)) return shared;
+  const own = mkdtempSync(`${shared}-`);
+  const env = { ...process.env, NODE_ENV: 'production' };
+  await promisify(execFile)(process.execPath, [VITE, 'build', '--bypass-lock', '--outDir', own], { cwd: ROOT, env });
+  if (!existsSync(shared)) renameSync(own, shared);
+  return shared;
+}
 
 /** Call it at the top of a test file. `site.open(query)` gives a {@link Visit}, which closes with the test. */
 export function useSite() {
@@ -44,11 +55,7 @@ export function useSite() {
   beforeAll(async () => {
     site.folder = mkdtempSync(join(tmpdir(), 'tickwork-playground-'));
     const outDir = join(site.folder, 'site');
-    const env = { ...process.env, NODE_ENV: 'production' };
-    await promisify(execFile)(process.execPath, [VITE, 'build', '--bypass-lock', '--outDir', outDir], {
-      cwd: ROOT,
-      env,
-    });
+    cpSync(await buildOnce(), outDir, { recursive: true });
     server = await preview({
       configFile: false,
       root: site.folder,

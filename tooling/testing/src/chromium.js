@@ -5,7 +5,16 @@ import { createRequire } from 'node:module';
 import { delimiter, dirname, join } from 'node:path';
 import { chromium } from 'playwright';
 
-const PROGRAM_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'chrome.exe'];
+// The headless shell comes first: it has no window to draw, so a page opens in a third of the time.
+const PROGRAM_NAMES = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  'chrome',
+  'chrome.exe',
+];
 
 const USUAL_PLACES = [
   '/usr/bin/chromium',
@@ -48,9 +57,9 @@ function findInstalled() {
 function install() {
   const options = { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
-    console.log("No Chrome or Chromium found: installing Debian's chromium package.");
+    console.log("No Chrome or Chromium found: installing Debian's chromium-headless-shell package.");
     spawnSync('apt-get', ['update', '-qq'], options);
-    spawnSync('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium'], options);
+    spawnSync('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium-headless-shell'], options);
     if (findInstalled()) return;
   }
   console.log("No Chrome or Chromium found: downloading Playwright's Chromium.");
