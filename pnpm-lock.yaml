@@ -750,6 +750,9 @@ importers:
       '@tickwork/sprites':
         specifier: workspace:^
         version: link:../sprites
+      gl-matrix:
+        specifier: ^3.4.4
+        version: 3.4.4
     devDependencies:
       '@tickwork/app':
         specifier: workspace:*

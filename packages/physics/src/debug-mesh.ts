@@ -1,4 +1,5 @@
 import { DebugMeshBase } from '@tickwork/physics-core';
+import { defineSchema, type Schema } from '@tickwork/scene';
 import type { PhysicsWorld } from './physics-world.js';
 
 /**
@@ -6,6 +7,8 @@ import type { PhysicsWorld } from './physics-world.js';
  * In an application's scene it refreshes itself in each frame while it is visible.
  */
 export class PhysicsDebugMesh extends DebugMeshBase {
+  static override readonly schema: Schema = defineSchema(this, 'PhysicsDebugMesh', {});
+
   constructor(world: PhysicsWorld) {
     super('new PhysicsDebugMesh', world);
   }

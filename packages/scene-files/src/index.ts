@@ -1,4 +1,4 @@
-export type { ScenePhysics } from './attachments.js';
+export type { ScenePhysics } from './attachments/attachment.js';
 export { Behaviour } from './behaviour.js';
 export { createJsonSchema } from './json-schema.js';
 export { SCENE_FILE, type SceneFileOptions } from './load/load-scene.js';

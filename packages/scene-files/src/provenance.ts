@@ -28,6 +28,8 @@ export class UnknownResource {}
 export const entryIds: WeakMap<object, string> = /* @__PURE__ */ new WeakMap();
 export const keptData: WeakMap<object, Kept> = /* @__PURE__ */ new WeakMap();
 export const prefabInstances: WeakMap<SceneNode, PrefabInstance> = /* @__PURE__ */ new WeakMap();
+/** For a node that a file made, the descendants that its constructor gave it, by their keys. */
+export const builtChildren: WeakMap<SceneNode, ReadonlyMap<string, SceneNode>> = /* @__PURE__ */ new WeakMap();
 /** The file that defines a resource, and its id there. */
 export const homes: WeakMap<object, { file: SceneFile; id: string }> = /* @__PURE__ */ new WeakMap();
 /** Files whose content was put into a node of the program's. Saving writes that out again, and does not refer to them. */
@@ -44,7 +46,7 @@ export function identityOf(resource: object): object {
   return isAssetOrigin(origin) ? (origin as Origin) : resource;
 }
 
-/** The nodes under a root that is fresh from a model or a map, by the keys with which a file overrides them. */
+/** The nodes under a root that is fresh from a model, a map or its constructor, by the keys with which a file overrides them. */
 export function keyNodes(root: SceneNode): Map<string, SceneNode> {
   const nodes = root.findAll(() => true).slice(1);
   return new Map(keysOf(nodes).map((key, index) => [key, nodes[index]]));

@@ -2,7 +2,7 @@ import type { JsonValue } from '@tickwork/assets';
 import { TickworkError } from '@tickwork/core';
 import { type IDisposable, release, retain } from '@tickwork/lifetime';
 import { Resource, SceneNode } from '@tickwork/scene';
-import type { ScenePhysics } from './attachments.js';
+import type { ScenePhysics } from './attachments/attachment.js';
 import { stemOf } from './format.js';
 import { Assembly } from './load/assembly.js';
 import type { TypeTable } from './types.js';

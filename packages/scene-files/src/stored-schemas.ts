@@ -1,5 +1,6 @@
 // Vertices and pixels are no properties to clones or snapshots, but a file must hold those that came from no URL.
 import {
+  ATTRIBUTE_NAMES,
   type AttributeName,
   type BufferArray,
   DataBuffer,
@@ -18,17 +19,6 @@ import {
   type Values,
 } from '@tickwork/scene';
 
-const ATTRIBUTES: readonly AttributeName[] = [
-  'position',
-  'normal',
-  'tangent',
-  'uv',
-  'uv1',
-  'color',
-  'joints',
-  'weights',
-];
-
 function readAttribute(primitive: Primitive, name: AttributeName): BufferArray | null {
   const attribute = primitive.procedural ? null : primitive.getAttribute(name);
   if (!attribute) return null;
@@ -42,12 +32,12 @@ function readAttribute(primitive: Primitive, name: AttributeName): BufferArray |
 
 /** Its arrays depend on each other's lengths, so they are one property. */
 function readVertices(primitive: Primitive): Values {
-  const arrays = ATTRIBUTES.map((name) => [name, readAttribute(primitive, name)]);
+  const arrays = ATTRIBUTE_NAMES.map((name) => [name, readAttribute(primitive, name)]);
   return Object.fromEntries([...arrays, ['indices', primitive.indices?.data]].filter(([, array]) => array));
 }
 
 const listLacking = (primitive: Primitive): AttributeName[] =>
-  ATTRIBUTES.filter((name) => !readAttribute(primitive, name));
+  ATTRIBUTE_NAMES.filter((name) => !readAttribute(primitive, name));
 
 function describePrimitive(): Schema {
   const fixed = (get: (primitive: Primitive) => unknown): Property => property.data(null, { readOnly: true, get });

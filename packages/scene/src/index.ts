@@ -25,6 +25,7 @@ export * from './geometry/shapes/flat-shapes.js';
 export * from './geometry/shapes/round-shapes.js';
 export type { PrimitiveTopology } from './geometry/topology.js';
 export {
+  ATTRIBUTE_NAMES,
   type AttributeInput,
   type AttributeName,
   readAttribute,

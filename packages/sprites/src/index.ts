@@ -27,6 +27,7 @@ export { FONT, Font } from './text/font.js';
 export { Text, type TextOptions } from './text/text.js';
 export type { TextLine } from './text/wrap.js';
 export type { TileCell, TileGrid } from './tiles/grid.js';
+export { ImageLayer } from './tiles/image-layer.js';
 export { MapLayer } from './tiles/map-layer.js';
 export { ObjectLayer } from './tiles/object-layer.js';
 export {

@@ -1,5 +1,5 @@
 import { PRIORITY_OVERLAY, refuseArgument, type System } from '@tickwork/core';
-import { defineSchema, Mesh, Primitive, type Scene, type SceneNode, type Schema, UnlitMaterial } from '@tickwork/scene';
+import { defineSchema, Mesh, Primitive, property, type Scene, type Schema, UnlitMaterial } from '@tickwork/scene';
 import type { WorldBase } from './world-base.js';
 
 type Outlined = Pick<WorldBase<unknown>, 'initialized' | 'disposed' | 'getDebugLines'>;
@@ -15,9 +15,12 @@ const emptyLines = (vertices: number): { position: Float32Array; color: Float32A
 export abstract class DebugMeshBase extends Mesh<UnlitMaterial> {
   static override readonly schema: Schema = defineSchema(
     this,
-    'PhysicsDebugMesh',
-    {},
-    { omit: ['primitive', 'material'] },
+    'DebugMeshBase',
+    { physics: property.data(null, { transient: true, readOnly: true, get: (mesh: DebugMeshBase) => mesh.#world }) },
+    {
+      omit: ['primitive', 'material'],
+      create: (type: new (world: unknown) => DebugMeshBase, { physics }: { physics: unknown }) => new type(physics),
+    },
   );
 
   readonly #world: Outlined;
@@ -46,10 +49,5 @@ export abstract class DebugMeshBase extends Mesh<UnlitMaterial> {
     if (count > primitive.vertexCount) primitive.set(emptyLines(count * 2));
     if (lines && count > 0) primitive.update('position', lines.positions).update('color', lines.colors);
     primitive.setDrawRange(0, count);
-  }
-
-  /** A copy outlines the same world. */
-  protected override createCopy(): SceneNode {
-    return Reflect.construct(this.constructor, [this.#world]);
   }
 }

@@ -3,9 +3,20 @@
 import { type JsonValue, Model } from '@tickwork/assets';
 import { liveMemory } from '@tickwork/lifetime';
 import { SceneNode, schemaOf, setId } from '@tickwork/scene';
-import { ATTACHMENTS, type ScenePhysics } from '../attachments.js';
+import type { ScenePhysics, Writing } from '../attachments/attachment.js';
+import { ATTACHMENTS } from '../attachments/index.js';
+import { moveFrom } from '../attachments/physics.js';
 import { type Fields, omit } from '../format.js';
-import { entryIds, keyNodes, prefabInstances, sourceFiles, spilledFiles, UnknownResource } from '../provenance.js';
+import { listScenePaths } from '../parts.js';
+import {
+  builtChildren,
+  entryIds,
+  keyNodes,
+  prefabInstances,
+  sourceFiles,
+  spilledFiles,
+  UnknownResource,
+} from '../provenance.js';
 import type { InstantiateOptions, SceneFile } from '../scene-file.js';
 import { EntryReader, keptBy, LATER } from './entry-reader.js';
 
@@ -20,22 +31,26 @@ export interface Instance {
   readonly nodes: Map<string, SceneNode>;
 }
 
+type ToWorld = Writing['toWorld'];
+
 const bytesInUse = (): number => liveMemory('buffer') + liveMemory('texture');
 
 export function sceneIndexOf(model: Model, entry: JsonValue): number {
   const part = entry.get('part');
-  const index = part.exists ? Number(/^scenes\/(\d+)$/.exec(part.string())?.[1]) : model.defaultScene;
-  return index < model.scenes.length ? index : part.expected(`"scenes/0" to "scenes/${model.scenes.length - 1}"`);
+  if (!part.exists) return model.defaultScene;
+  const paths = listScenePaths(model);
+  const index = Number(/^scenes\/(\d+)$/.exec(part.string())?.[1] ?? paths.indexOf(part.string()));
+  return index in paths ? index : part.expected(`one of its scenes (${paths.slice(0, 20).join(', ')})`);
 }
 
 export class Assembly {
   readonly #physics: ScenePhysics | null;
   readonly #made: SceneNode[] = [];
   /** The last word on each node's body, character and joints. */
-  readonly #waiting = new Map<SceneNode, Map<string, { value: unknown; place: JsonValue }>>();
+  readonly #waiting = new Map<SceneNode, Map<string, { value: unknown; place: JsonValue; toWorld: ToWorld }>>();
   readonly #bytesAtStart = bytesInUse();
-  /** Children that a class's constructor made, and that no entry has taken as its own yet. */
-  readonly #unclaimed = new Set<SceneNode>();
+  /** Stands in for `into` until all is made. */
+  #stage: SceneNode | null = null;
 
   constructor(physics: ScenePhysics | null) {
     this.#physics = physics;
@@ -60,7 +75,8 @@ export class Assembly {
 
     spilledFiles.add(file);
     sourceFiles.set(into, file);
-    const [stage] = this.#made;
+    const stage = this.#stage as SceneNode;
+    this.#stage = null;
     for (const child of stage.children) into.add(child);
     stage.dispose();
     return instance;
@@ -77,19 +93,19 @@ export class Assembly {
       if (found || !isComplete) return found ?? LATER;
       throw new RangeError(`nothing has the id ${JSON.stringify(id)}.`);
     };
-    const stage = into && this.#own(new SceneNode());
+    if (into) this.#stage = this.#own(new SceneNode());
 
     for (const entry of entries) {
       const id = entry.get('id').string();
       const reader = new EntryReader(file, entry, NODE_FIELDS, find);
       const isOverride = id.includes('/');
       const named = entry.index === 0 ? null : this.#findParent(entry, rootId, byId);
-      const parent = named && named === into ? (stage as SceneNode) : named;
+      const parent = named && named === into ? this.#stage : named;
       const node = isOverride
         ? this.#findMember(file, entry, byId)
         : entry.index === 0 && into
           ? into
-          : this.#make(file, reader, parent, byId);
+          : this.#make(file, reader, byId);
       if (!node) continue;
       if (isOverride) reader.change(node);
       else entryIds.set(entry.index === 0 ? file.content : node, id);
@@ -101,16 +117,29 @@ export class Assembly {
 
     isComplete = true;
     const root = byId.get(rootId) as SceneNode;
+    const toWorld = this.#spaceOf(root, into && entries[0]);
     // The program's own node is changed last, when least can still go wrong.
     for (const [reader, node] of into ? [...done.slice(1), done[0]] : done) {
       if (node === into) this.#fill(reader, into);
       reader.finish(node);
-      this.#attach(reader, node, true);
+      this.#attach(reader, node, toWorld);
     }
     for (const [{ json }, node] of done) this.#arrange(json, node, byId);
     byId.delete(rootId);
     if (!into) prefabInstances.set(root, { file, nodes: byId, inner: prefabInstances.get(root) });
     return { root, nodes: byId };
+  }
+
+  /** The root stands in the file's space as the file places it. `entry` is given for one that is the program's node. */
+  #spaceOf(root: SceneNode, entry: JsonValue | undefined): ToWorld {
+    const placed = entry ? this.#own(new SceneNode()) : root;
+    for (const name of entry ? ['position', 'rotation', 'scale'] : []) {
+      const place = (entry as JsonValue).get('properties').get(name);
+      if (place.exists) place.attempt(() => SceneNode.schema.set(placed, name, place.value));
+    }
+    const inFile = placed.getMatrix();
+    if (entry) placed.dispose();
+    return () => moveFrom(inFile, ((entry && this.#stage) || root).getWorldMatrix());
   }
 
   #fill(reader: EntryReader, into: SceneNode): void {
@@ -144,9 +173,9 @@ export class Assembly {
     return null;
   }
 
-  #make(file: SceneFile, reader: EntryReader, parent: SceneNode | null, byId: Map<string, SceneNode>): SceneNode {
+  #make(file: SceneFile, reader: EntryReader, byId: Map<string, SceneNode>): SceneNode {
     const entry = reader.json;
-    if (!entry.get('instance').exists) return this.#claim(file, reader, parent) ?? this.#create(reader);
+    if (!entry.get('instance').exists) return this.#create(reader, byId);
     const source = file.resources.get(entry.get('instance').string()) as object;
     if (source instanceof UnknownResource) return this.#own(reader.createPlaceholder());
     const { root, nodes } = entry
@@ -155,7 +184,7 @@ export class Assembly {
     for (const [key, node] of nodes) byId.set(`${entry.get('id').value}/${key}`, node);
     reader.change(root);
     // Before overrides pose its nodes, so that the player takes the model's own pose as the one at rest.
-    this.#attach(reader, root, false);
+    this.#attach(reader, root, null);
     return root;
   }
 
@@ -168,31 +197,28 @@ export class Assembly {
     return this.#build(source as SceneFile);
   }
 
-  #create(reader: EntryReader): SceneNode {
+  #create(reader: EntryReader, byId: Map<string, SceneNode>): SceneNode {
     const type = reader.json.get('type');
-    const node = type.exists ? (reader.create() ?? reader.createPlaceholder()) : new SceneNode();
+    const node = type.exists
+      ? (reader.create({ physics: this.#physics }) ?? reader.createPlaceholder())
+      : new SceneNode();
     if (!(node instanceof SceneNode)) {
       (node as { dispose?(): void }).dispose?.();
       return type.fail('this is no type of node. List it under "resources".');
     }
     this.#own(node);
     if (!type.exists) reader.change(node);
-    if (node.firstChild) for (const child of node.findAll((each) => each !== node)) this.#unclaimed.add(child);
+    if (node.firstChild) {
+      const children = keyNodes(node);
+      builtChildren.set(node, children);
+      for (const [key, child] of children) byId.set(`${reader.json.get('id').value}/${key}`, child);
+    }
     return node;
   }
 
-  /** A saved file lists the children that a constructor makes too, and they must not be made twice. */
-  #claim(file: SceneFile, reader: EntryReader, parent: SceneNode | null): SceneNode | null {
-    const child = parent?.firstChild;
-    if (!child || !this.#unclaimed.has(child)) return null;
-    const schema = file.content.types.schemas.get(reader.json.get('type').string('SceneNode'));
-    if (schemaOf(child) !== schema || child.name !== reader.json.get('properties').get('name').string('')) return null;
-    this.#unclaimed.delete(child);
-    reader.reset(child);
-    return child;
-  }
-
-  #attach(reader: EntryReader, node: SceneNode, isLast: boolean): void {
+  /** Without `toWorld`, it adds only what must come before an instance's overrides. */
+  #attach(reader: EntryReader, node: SceneNode, toWorld: ToWorld | null): void {
+    const isLast = toWorld !== null;
     const isInstance = reader.json.get('instance').exists;
     for (const { field, isPhysics, write } of ATTACHMENTS) {
       if (reader.raw(field) === undefined || isLast === (isInstance && field === 'animation')) continue;
@@ -207,8 +233,11 @@ export class Assembly {
         reader.keep(field);
         reader.finish(node);
       } else if (isPhysics)
-        this.#waiting.set(node, (this.#waiting.get(node) ?? new Map()).set(field, { value, place }));
-      else place.attempt(() => write(node, value as never, this.#physics as ScenePhysics));
+        this.#waiting.set(
+          node,
+          (this.#waiting.get(node) ?? new Map()).set(field, { value, place, toWorld: toWorld as ToWorld }),
+        );
+      else place.attempt(() => write(node, value as never, {} as Writing));
     }
   }
 
@@ -233,12 +262,12 @@ export class Assembly {
     for (const isJoints of [false, true]) {
       for (const node of nodes) {
         for (const { field, write } of ATTACHMENTS) {
-          const { value, place } = this.#waiting.get(node)?.get(field) ?? {};
-          if (!place || value === null || isJoints !== (field === 'joints')) continue;
+          const { value, place, toWorld } = this.#waiting.get(node)?.get(field) ?? {};
+          if (!place || !toWorld || value === null || isJoints !== (field === 'joints')) continue;
           const physics =
             this.#physics ??
             place.fail('this needs a physics world. Pass one, as in instantiate({ physics: app.physics }).');
-          place.attempt(() => write(node, value as never, physics));
+          place.attempt(() => write(node, value as never, { physics, toWorld }));
         }
       }
     }

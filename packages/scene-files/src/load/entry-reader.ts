@@ -4,7 +4,7 @@ import { SceneNode, type Schema, type Values } from '@tickwork/scene';
 import { type Fields, hasAny, omit } from '../format.js';
 import { type Kept, keptData, UnknownResource } from '../provenance.js';
 import type { SceneFile } from '../scene-file.js';
-import { storedProperties, storedSchemaOf } from '../stored-schemas.js';
+import { storedSchemaOf } from '../stored-schemas.js';
 import { decode } from '../values.js';
 
 /** Gives the object that has an id, or {@link LATER} for a node that is still to come. */
@@ -28,8 +28,10 @@ export class EntryReader {
     this.#file = file;
     this.#find = find;
     this.#fields = omit(json.value as Fields, knownFields);
-    for (const name of Object.keys(this.#fields))
-      json.get(name).warn(`the field ${JSON.stringify(name)} is unknown. It is kept for saving.`);
+    for (const name of Object.keys(omit(this.#fields, ['comment']))) {
+      const hint = SceneNode.schema.properties.has(name) ? ' Put it in "properties" to set it.' : '';
+      json.get(name).warn(`the field ${JSON.stringify(name)} is unknown. It is kept for saving.${hint}`);
+    }
   }
 
   /** The raw value of a field. Unlike `json.get`, it tells null from none. */
@@ -43,8 +45,8 @@ export class EntryReader {
     this.#fields = { ...Object.fromEntries(given.map((name) => [name, this.raw(name)])), ...this.#fields };
   }
 
-  /** Null if the type is unknown, or cannot do without something that is. */
-  create(): object | null {
+  /** Null if the type is unknown, or cannot do without something that is. `provided` is for transient properties. */
+  create(provided: Values = {}): object | null {
     const type = this.json.get('type');
     const schema = this.#file.content.types.schemas.get(type.string());
     if (!schema)
@@ -55,7 +57,9 @@ export class EntryReader {
     const isLacking = ([name, each]: [string, { default: unknown }]): boolean =>
       each.default === undefined && Object.hasOwn(this.#unknown, name);
     if (!schema || !values || [...schema.properties].some(isLacking)) return null;
-    return this.json.get('properties').attempt(() => createStored(schema, values));
+    for (const [name, value] of Object.entries(provided))
+      if (value && schema.properties.get(name)?.options.transient) values[name] = value;
+    return this.json.get('properties').attempt(() => schema.create(values));
   }
 
   /** Stands in for a node that {@link create} could not make. */
@@ -75,14 +79,6 @@ export class EntryReader {
     this.#unknown = {};
     if (schema) this.#write(object, schema, this.#read(schema, given, warns));
     else this.#unknown = given;
-  }
-
-  /** Makes a node that exists what {@link create} would have made, as far as its properties can be changed. */
-  reset(node: SceneNode): void {
-    const schema = storedSchemaOf(node) as Schema;
-    const defaults = Object.fromEntries(storedProperties(schema).map(([name, each]) => [name, each.default]));
-    const values = { ...defaults, ...this.#read(schema, this.#migrated(schema)) };
-    this.json.get('properties').attempt(() => schema.write(node, values));
   }
 
   /** Writes the properties that had to wait for other nodes, and remembers what is unknown. */
@@ -154,23 +150,6 @@ export class EntryReader {
     }
     properties.attempt(() => schema.write(object, values));
   }
-}
-
-/** Like `schema.create`, but leaves transient properties as the constructor sets them. */
-function createStored(schema: Schema, given: Values): object {
-  const values: Values = {};
-  for (const [name, each] of schema.properties) {
-    if (!each.options.transient)
-      values[name] = each.copy(given[name] === undefined ? each.check(each.default) : given[name]);
-  }
-  const object = schema.construct(values);
-  try {
-    schema.write(object, values);
-  } catch (error) {
-    (object as { dispose?(): void }).dispose?.();
-    throw error;
-  }
-  return object;
 }
 
 /** What is set aside for an object by a file. That of an inner prefab stays in that prefab's own file. */

@@ -1,22 +1,15 @@
-import {
-  AssetError,
-  type AssetType,
-  defineAssetType,
-  inspectJson,
-  type JsonValue,
-  type LoadContext,
-  Model,
-  partsOf,
-} from '@tickwork/assets';
+import { AssetError, type AssetType, defineAssetType, type JsonValue, type LoadContext, Model } from '@tickwork/assets';
 import type { IDisposable } from '@tickwork/lifetime';
 import { Primitive, SceneNode, TextureImage } from '@tickwork/scene';
 import { type Fields, omit } from '../format.js';
+import { Parts } from '../parts.js';
 import { entryIds, homes, identityOf, UnknownResource } from '../provenance.js';
 import { SceneFile } from '../scene-file.js';
 import { removeAttributes } from '../stored-schemas.js';
 import { type SceneType, TypeTable } from '../types.js';
 import { sceneIndexOf } from './assembly.js';
 import { EntryReader } from './entry-reader.js';
+import { readJson } from './read-json.js';
 import { Budget, checkStructure } from './structure.js';
 
 /** What `assets.fetch(SCENE_FILE, ...)` takes. */
@@ -55,16 +48,6 @@ export const SCENE_FILE: AssetType<SceneFile, SceneFileOptions> = /* @__PURE__ *
   (context, options) =>
     loadScene(context, options, { budget: new Budget(), types: new TypeTable(options.types ?? []), urls: [] }),
 );
-
-async function readJson(context: LoadContext, text: string | undefined): Promise<JsonValue> {
-  if (text === undefined) return inspectJson(await context.readJson(), context);
-  const place = inspectJson(null, context);
-  place.requireWithin('jsonBytes', text.length);
-  return inspectJson(
-    place.attempt(() => JSON.parse(text.replace(/^\ufeff/, ''))),
-    context,
-  );
-}
 
 async function loadScene(
   context: LoadContext,
@@ -145,7 +128,7 @@ function countNodes(file: SceneFile, entry: JsonValue): number {
 class ResourceMaker {
   readonly #entries: Map<string, JsonValue>;
   readonly #begun = new Set<string>();
-  readonly #parts = new Map<object, ReadonlyMap<string, object>>();
+  readonly #parts = new Parts();
   #depth = 0;
 
   constructor(
@@ -229,10 +212,10 @@ class ResourceMaker {
   #findPart(entry: JsonValue): object | null {
     const owner = entry.get('of').attempt(() => this.#find(entry.get('of').string()));
     if (owner instanceof UnknownResource) return null;
-    if (!this.#parts.has(owner)) this.#parts.set(owner, owner instanceof SceneFile ? owner.resources : partsOf(owner));
-    const parts = this.#parts.get(owner) as ReadonlyMap<string, object>;
-    const names = (): string => [...parts.keys()].slice(0, 20).join(', ') || 'none';
-    return parts.get(entry.get('part').string()) ?? entry.get('part').expected(`one of its parts (${names()})`);
+    const names = (): string => [...this.#parts.of(owner).keys()].slice(0, 20).join(', ') || 'none';
+    return (
+      this.#parts.find(owner, entry.get('part').string()) ?? entry.get('part').expected(`one of its parts (${names()})`)
+    );
   }
 
   #own(resource: object): object {

@@ -1,28 +1,23 @@
 // A file holds only how an asset differs from a fresh load of it, so saving loads each asset again. Its bytes are still
 // in the asset manager, as long as anything uses them.
-import { type AssetManager, type AssetType, partsOf } from '@tickwork/assets';
+import type { AssetManager, AssetType } from '@tickwork/assets';
 import { DestroyScope } from '@tickwork/core';
 import { type IDisposable, referenceCount } from '@tickwork/lifetime';
 import type { AssetOrigin } from '@tickwork/scene';
 import { SCENE_FILE } from '../load/load-scene.js';
-import { SceneFile } from '../scene-file.js';
+import { Parts } from '../parts.js';
 
 export class Baselines {
   /** Those that were asked for, and are not loaded yet. */
   readonly missing: Set<AssetOrigin> = new Set();
+  readonly parts: Parts = new Parts();
   readonly #loaded = new Map<AssetOrigin, object>();
-  readonly #parts = new Map<object, ReadonlyMap<string, object>>();
   readonly #scope = new DestroyScope();
 
   /** Undefined until {@link fetchMissing} has run. */
   of(origin: AssetOrigin): object | undefined {
     if (!this.#loaded.has(origin)) this.missing.add(origin);
     return this.#loaded.get(origin);
-  }
-
-  partOf(asset: object, part: string): object | undefined {
-    if (!this.#parts.has(asset)) this.#parts.set(asset, asset instanceof SceneFile ? asset.resources : partsOf(asset));
-    return this.#parts.get(asset)?.get(part);
   }
 
   async fetchMissing(assets: AssetManager): Promise<void> {

@@ -10,38 +10,38 @@ import {
   schemaOf,
   stableIdOf,
 } from '@tickwork/scene';
-import { ATTACHMENTS, isAnimated, type ScenePhysics } from '../attachments.js';
+import * as mat4 from 'gl-matrix/esm/mat4.js';
+import { isAnimated } from '../attachments/animation.js';
+import type { Reading, ScenePhysics, Twin } from '../attachments/attachment.js';
+import { ATTACHMENTS } from '../attachments/index.js';
+import { between } from '../attachments/physics.js';
 import { type Fields, hasAny } from '../format.js';
-import { Assembly } from '../load/assembly.js';
-import { keptData, type PrefabInstance, prefabInstances } from '../provenance.js';
+import { Assembly, type Instance } from '../load/assembly.js';
+import { listScenePaths } from '../parts.js';
+import { keptData, keyNodes, type PrefabInstance, prefabInstances } from '../provenance.js';
 import { SceneFile } from '../scene-file.js';
 import { Unsavable } from '../values.js';
+import { matchChildren, rebuild } from './built-children.js';
 import { describe, type ResourceWriter, type Saving } from './resource-writer.js';
 import { Id } from './text.js';
 
 /** An instance, beside a fresh one of the same source. */
 interface Pairing {
-  readonly head: Fields;
+  /** Null for a node that is saved by value, and whose constructor makes children. */
+  readonly head: Fields | null;
   readonly freshRoot: SceneNode;
   readonly removed: string[];
 }
 
 /** Classes of assets' nodes that are made only by their readers. */
-const NOT_ON_THEIR_OWN = [
-  'ModelInstance',
-  'TileMap',
-  'MapLayer',
-  'ObjectLayer',
-  'ImageLayer',
-  'AnimatedNode',
-  'PhysicsDebugMesh',
-];
+const NOT_ON_THEIR_OWN = ['ModelInstance', 'TileMap', 'AnimatedNode'];
 
 export class NodeWriter {
   readonly entries: Fields[] = [];
   readonly #pairings = new Map<SceneNode, Pairing>();
   /** For the live nodes of instances, roots too, the fresh ones. */
-  readonly #freshNodes = new Map<SceneNode, SceneNode>();
+  readonly #twins = new Map<SceneNode, Twin>();
+  readonly #reading: Reading;
 
   constructor(
     private readonly saving: Saving,
@@ -49,7 +49,11 @@ export class NodeWriter {
     private readonly root: SceneNode,
     private readonly physics: ScenePhysics | null,
     private readonly leavesOut: (node: SceneNode) => boolean,
-  ) {}
+  ) {
+    const world = mat4.identity([]) as number[];
+    const toFile = between(world, root.parent?.getWorldMatrix() ?? world);
+    this.#reading = { physics, toFile, isSame: (live, fresh) => resources.isSame(live, fresh) };
+  }
 
   run(): void {
     try {
@@ -57,7 +61,8 @@ export class NodeWriter {
       if (this.saving.baselines.missing.size > 0) return;
       const { nodeIds } = this.saving;
       for (const node of nodes) {
-        const fresh = this.#freshNodes.get(node);
+        const twin = this.#twins.get(node);
+        const fresh = twin?.node;
         const pairing = this.#pairings.get(node);
         const isMember = fresh !== undefined && !pairing;
         const own = fresh ? { ...pairing?.head, ...this.#describeChanges(node, fresh) } : this.#describeByValue(node);
@@ -67,7 +72,11 @@ export class NodeWriter {
           : parent && parent !== this.root;
         const fields = this.resources.withKept(
           node,
-          { ...own, ...this.#describeAttachments(node, fresh), ...this.#describeOrder(node, fresh) },
+          {
+            ...own,
+            ...this.#describeAttachments(node, twin),
+            ...this.#describeOrder(node, fresh ?? pairing?.freshRoot),
+          },
           fresh !== undefined,
         );
         const id = nodeIds.get(node) as Id;
@@ -120,12 +129,12 @@ export class NodeWriter {
 
   /** If a node is the root of an instance, makes a fresh one and finds which of its nodes is which. */
   #pair(root: SceneNode, id: Id): void {
-    const { liveNodes, nodeIds, ids } = this.saving;
     let prefab: PrefabInstance | undefined = prefabInstances.get(root);
     if (root === this.root) prefab = prefab?.inner;
     const origin = originOf(root) as PartOrigin | null;
     const asset = prefab ? originOf(prefab.file) : origin?.nodes && origin.owner;
     const source = asset && this.resources.freshOf(asset);
+    if (!asset) this.#pairBuilt(root, id);
     if (!source) return;
 
     const scene = Number(origin?.part.split('/')[1]);
@@ -135,27 +144,55 @@ export class NodeWriter {
         : new Assembly(null).instantiate(source, scene);
     const head = {
       instance: this.resources.referToAsset(asset),
-      ...(source instanceof Model && scene !== source.defaultScene && { part: origin?.part }),
+      ...(source instanceof Model && scene !== source.defaultScene && { part: listScenePaths(source)[scene] }),
     };
-    const removed: string[] = [];
-    this.#pairings.set(root, { head, freshRoot: fresh.root, removed });
-    this.#freshNodes.set(root, fresh.root);
-    liveNodes.set(fresh.root, root);
+    this.#twins.set(root, { node: fresh.root, root: fresh.root, liveRoot: root });
     if (!prefab && origin?.nodes?.length !== fresh.nodes.size + 1) {
       this.saving.losses.push(`${this.#label(root)} was made from a model whose own nodes the program had changed.`);
     }
+    this.#match(root, id, head, fresh, (key, _node, index) =>
+      prefab ? prefab.nodes.get(key) : origin?.nodes?.[index + 1],
+    );
+  }
 
+  #pairBuilt(root: SceneNode, id: Id): void {
+    const schema = schemaOf(root) as Schema;
+    let fresh: SceneNode | null = null;
+    try {
+      if (!NOT_ON_THEIR_OWN.includes(schema.name)) fresh = rebuild(root, schema);
+    } catch (error) {
+      this.#lose(
+        root,
+        `cannot be made from its properties (${(error as Error).message}). Give its schema a \`create\``,
+      );
+    }
+    if (fresh?.firstChild)
+      this.#match(root, id, null, { root: fresh, nodes: keyNodes(fresh) }, matchChildren(root, fresh));
+    else fresh?.dispose();
+  }
+
+  #match(
+    root: SceneNode,
+    id: Id,
+    head: Fields | null,
+    fresh: Instance,
+    findLive: (key: string, node: SceneNode, index: number) => SceneNode | null | undefined,
+  ): void {
+    const { liveNodes, nodeIds, ids } = this.saving;
+    const removed: string[] = [];
+    this.#pairings.set(root, { head, freshRoot: fresh.root, removed });
+    liveNodes.set(fresh.root, root);
     const inside = new Set(this.#walk(root));
     const lost: [string, SceneNode][] = [];
     for (const [index, [key, node]] of [...fresh.nodes].entries()) {
-      const live = prefab ? prefab.nodes.get(key) : origin?.nodes?.[index + 1];
+      const live = findLive(key, node, index);
       if (node.disposed) continue;
       if (!live || !inside.has(live) || live.constructor !== node.constructor) {
         lost.push([key, node]);
         continue;
       }
       liveNodes.set(node, live);
-      this.#freshNodes.set(live, node);
+      this.#twins.set(live, { node, root: fresh.root, liveRoot: root });
       nodeIds.set(live, ids.nested(id, key));
     }
     // A node that goes takes its descendants with it.
@@ -170,9 +207,8 @@ export class NodeWriter {
     if (!(node as Mesh).deformer !== !(fresh as Mesh).deformer)
       this.#lose(node, 'has another deformer than its file gives it');
     if (isAnimated(node) && isAnimated(fresh)) {
-      const outline = ({ clips }: typeof node): unknown => [...clips].map(({ name, events }) => [name, events.length]);
-      if (!this.resources.isSame(outline(node), outline(fresh)))
-        this.#lose(node, 'has clips or clip events that the program added');
+      const outline = ({ clips }: typeof node): unknown => [...clips].map(({ name }) => name);
+      if (!this.resources.isSame(outline(node), outline(fresh))) this.#lose(node, 'has clips that the program added');
       if (node.animation.layers.length > 1) this.#lose(node, 'has animation layers');
     }
     return changes ?? {};
@@ -211,12 +247,11 @@ export class NodeWriter {
     }
   }
 
-  #describeAttachments(node: SceneNode, fresh: SceneNode | undefined): Fields {
+  #describeAttachments(node: SceneNode, twin: Twin | undefined): Fields {
     const fields: Fields = {};
-    for (const { field, read, isPhysics } of ATTACHMENTS) {
-      if (!fresh && !isPhysics && field !== 'tiles') continue;
-      const value = read(node, this.physics);
-      if (this.resources.isSame(value, fresh && read(fresh, this.physics))) continue;
+    for (const { field, read, readChanges } of ATTACHMENTS) {
+      const value = twin ? readChanges(node, twin, this.#reading) : read?.(node, this.#reading);
+      if (value === undefined) continue;
       const json = this.resources.write(value, undefined, () => `${this.#label(node)}: ${field}`);
       if (json !== undefined) fields[field] = json;
     }

@@ -11,6 +11,7 @@ import {
   TextureImage,
 } from '@tickwork/scene';
 import { type Fields, hasAny, omit, stemOf } from '../format.js';
+import { sourceOf } from '../parts.js';
 import { homes, identityOf, isAssetOrigin, keptData, spilledFiles, UnknownResource } from '../provenance.js';
 import type { SceneFile } from '../scene-file.js';
 import {
@@ -163,7 +164,7 @@ export class ResourceWriter {
     const place = this.#placeOf(identity);
     if (!place) return this.#saving.baselines.of(identity as AssetOrigin);
     const owner = this.freshOf(place.owner);
-    const fresh = owner && this.#saving.baselines.partOf(owner, place.part);
+    const fresh = owner && this.#saving.baselines.parts.find(owner, place.part);
     if (owner && !fresh) throw new Unsavable(`refers to ${place.part} of a file that no longer has it`);
     return fresh;
   }
@@ -172,7 +173,7 @@ export class ResourceWriter {
     const home = homes.get(identity);
     const owner = home && !this.isInlined(home.file) && originOf(home.file);
     if (owner) return { owner, part: home.id };
-    const origin = originOf(identity);
+    const origin = sourceOf(identity);
     return origin && 'owner' in origin ? origin : null;
   }
 
@@ -206,7 +207,7 @@ export class ResourceWriter {
     if (place && changes)
       return [
         { of: this.referToAsset(place.owner), part: place.part, ...changes },
-        place.part.split('/').at(-1) as string,
+        place.part.slice(place.part.indexOf('/') + 1),
       ];
     if (asset && changes) {
       const given = omit(asset.options as Fields, asset.asset.name === 'scene' ? ['types', 'text'] : []);

@@ -1,9 +1,10 @@
 import type { AssetManager } from '@tickwork/assets';
 import { TickworkError } from '@tickwork/core';
 import { SceneNode } from '@tickwork/scene';
-import type { ScenePhysics } from '../attachments.js';
+import type { ScenePhysics } from '../attachments/attachment.js';
 import { FILE_FIELDS, type Fields, FORMAT, omit, VERSION } from '../format.js';
 import { prefabInstances, sourceFiles, UnknownResource } from '../provenance.js';
+import type { SceneFile } from '../scene-file.js';
 import { Baselines } from './baselines.js';
 import { Ids } from './ids.js';
 import { NodeWriter } from './node-writer.js';
@@ -68,6 +69,16 @@ export async function saveScene(root: SceneNode, options: SaveSceneOptions): Pro
   }
 }
 
+/** The resources that a file lists for their own sake, as for the program or for other files, and the unknown ones. */
+function listUnused({ content: { json, resources } }: SceneFile): object[] {
+  const mentioned = new Set<unknown>();
+  JSON.stringify(json.value, (key, value) => {
+    if (typeof value === 'string' && !['id', 'name', 'type', 'asset'].includes(key)) mentioned.add(value);
+    return value;
+  });
+  return [...resources].flatMap(([id, each]) => (each instanceof UnknownResource || !mentioned.has(id) ? [each] : []));
+}
+
 /** Null if it needs assets that are not loaded yet. */
 function attempt(root: SceneNode, options: SaveSceneOptions, baselines: Baselines): string | null {
   const ownFile = prefabInstances.get(root)?.file ?? sourceFiles.get(root);
@@ -88,8 +99,7 @@ function attempt(root: SceneNode, options: SaveSceneOptions, baselines: Baseline
   if (ownFile && !ownFile.disposed) {
     unknownFields = omit(ownFile.content.json.value as Fields, FILE_FIELDS);
     resources.keepResourcesOf(unknownFields, ownFile);
-    for (const resource of ownFile.resources.values())
-      if (resource instanceof UnknownResource) resources.refer(resource);
+    for (const resource of listUnused(ownFile)) resources.write(resource, undefined, () => 'The file');
   }
   if (baselines.missing.size > 0) return null;
 

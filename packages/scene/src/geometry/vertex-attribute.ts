@@ -32,6 +32,7 @@ const ATTRIBUTE_COMPONENTS: Readonly<Record<AttributeName, number>> = {
   weights: 4,
 };
 
+/** Every attribute that a primitive can have. */
 export const ATTRIBUTE_NAMES: readonly AttributeName[] = [
   'position',
   'normal',

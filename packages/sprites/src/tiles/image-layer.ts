@@ -32,12 +32,14 @@ export class ImageLayer extends MapLayer {
   /** The copies that are painted: the first across and down, and those after the last. */
   readonly #range = Int32Array.of(0, 0, 1, 1);
 
-  constructor(texture: Texture, repeats: readonly [x: boolean, y: boolean]) {
+  /** @param repeats Whether it repeats across, and down. */
+  constructor(texture: Texture, repeats: readonly [x: boolean, y: boolean] = [false, false]) {
     super();
     this.#texture = this.keep(texture);
     this.#repeats = repeats;
   }
 
+  /** @internal */
   override [$adaptToSight](sight: Sight): void {
     super[$adaptToSight](sight);
     if (sight.left > sight.right) return;
@@ -47,6 +49,7 @@ export class ImageLayer extends MapLayer {
       this.#cover(1, (sight.top - this[$shift].y) / height, (sight.bottom - this[$shift].y) / height);
   }
 
+  /** @internal */
   override [$paintQuads](painter: Painter): void {
     const { quad } = painter;
     const [left, top, right, bottom] = this.#range;

@@ -1,5 +1,5 @@
 import type { TimeState } from '@tickwork/core';
-import { defineSchema, property, requireAlive, type SceneNode, type Schema, type Texture } from '@tickwork/scene';
+import { defineSchema, property, requireAlive, type Schema, type Texture } from '@tickwork/scene';
 import { ClockSeat } from '../clock.js';
 import type { Sight } from '../drawing/sight.js';
 import type { FlipBook } from '../frames/flip-book.js';
@@ -21,6 +21,9 @@ const PROPERTIES = {
   type: property.string(''),
   properties: property.data({}),
   fields: property.data({}),
+  offset: property.vector([0, 0]),
+  parallax: property.vector([1, 1]),
+  parallaxOrigin: property.vector([0, 0]),
 };
 
 /** A group layer of a map, and the base of the other kinds. */
@@ -45,6 +48,31 @@ export class MapLayer extends Node2D {
   readonly #shownFrames = new Map<FlipBook, SpriteFrame>();
   #time = 0;
   readonly #seat = new ClockSeat((time) => this.#advanceFrames(time));
+
+  /** Tiled's offset in pixels, with those of its groups. It moves cells and images; objects' places include it already. */
+  get offset(): readonly [x: number, y: number] {
+    return [this[$offset].x, this[$offset].y];
+  }
+  set offset(offset: readonly [x: number, y: number]) {
+    [this[$offset].x, this[$offset].y] = PROPERTIES.offset.check(offset) as readonly number[];
+    this[$repaintQuads]();
+  }
+
+  /** How fast it scrolls, with the factors of its groups. Default `[1, 1]`. */
+  get parallax(): readonly [x: number, y: number] {
+    return [this[$parallax].x, this[$parallax].y];
+  }
+  set parallax(factors: readonly [x: number, y: number]) {
+    [this[$parallax].x, this[$parallax].y] = PROPERTIES.parallax.check(factors) as readonly number[];
+  }
+
+  /** With this point of the map in the middle of the view, parallax shifts nothing. */
+  get parallaxOrigin(): readonly [x: number, y: number] {
+    return [this[$parallax].originX, this[$parallax].originY];
+  }
+  set parallaxOrigin(point: readonly [x: number, y: number]) {
+    [this[$parallax].originX, this[$parallax].originY] = PROPERTIES.parallaxOrigin.check(point) as readonly number[];
+  }
 
   /** @internal */
   override [$adaptToSight](sight: Sight): void {
@@ -96,12 +124,5 @@ export class MapLayer extends Node2D {
   protected override onPlaced(): void {
     super.onPlaced();
     this.#seat.moveTo(this.scene, 'inFrames');
-  }
-
-  protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
-    const { [$offset]: offset, [$parallax]: parallax } = original as MapLayer;
-    super.finishCopy(original, copies);
-    Object.assign(this[$offset], offset);
-    Object.assign(this[$parallax], parallax);
   }
 }

@@ -1,4 +1,5 @@
-import { defineSchema, requireAlive, type SceneNode, type Schema } from '@tickwork/scene';
+import { running, TickworkError } from '@tickwork/core';
+import { defineSchema, property, requireAlive, type SceneNode, type Schema } from '@tickwork/scene';
 import type { Painter } from '../drawing/painter.js';
 import {
   $adopt,
@@ -11,25 +12,40 @@ import {
   $shownFrameOf,
 } from '../keys.js';
 import { MapLayer } from './map-layer.js';
-import type { MapObject, MapPoint, Tile } from './tile.js';
+import type { MapObject, Tile } from './tile.js';
+import { findTile, type SavedTile, saveTile, tilesetsAround } from './tile-edits.js';
 
-/** The y at which Tiled has each tile object. It sorts by this, which is the bottom only for an upright one of the usual alignment. */
-export const anchorHeights: WeakMap<MapObject, number> = /* @__PURE__ */ new WeakMap();
+/** Rounded, so that objects which Tiled has at one height keep their order. */
+const heightOf = ({ y, height, sortOffset = height }: MapObject): number => Math.fround(y + sortOffset);
 
-/** The tiles that keep their shape in an object of another, each with its offset at its picture's own size. */
-export const shapeKeepers: WeakMap<Tile, MapPoint> = /* @__PURE__ */ new WeakMap();
+/** In a snapshot: an object's place among those that the layer was made with, or one that play added. */
+type SavedObject = number | (Omit<MapObject, 'tile'> & { tile: SavedTile | null });
 
-const heightOf = (object: MapObject): number => anchorHeights.get(object) ?? object.y + object.height;
+const isDrawn = ({ tile, visible }: MapObject): boolean => tile !== null && visible;
+
+const PROPERTIES = { drawOrder: property.choice(['top-down', 'index']) };
 
 /** Shapes and markers for the game to read. Of these, it draws the visible tile objects. */
 export class ObjectLayer extends MapLayer {
-  static override readonly schema: Schema = defineSchema(this, 'ObjectLayer', {});
+  static override readonly schema: Schema = defineSchema(this, 'ObjectLayer', PROPERTIES);
 
   /** @internal Whether lower objects are drawn over higher ones, rather than later over earlier. */
   [$isTopDown] = true;
 
   #objects: readonly MapObject[] = [];
   #drawn: readonly MapObject[] = [];
+  /** Those that it had before play. Null while the layer is still being made. */
+  #originals: readonly MapObject[] | null = null;
+  #saved: SavedObject[] | null = null;
+
+  /** Whether lower objects are drawn over higher ones, as by default, or later ones over earlier. */
+  get drawOrder(): 'top-down' | 'index' {
+    return this[$isTopDown] ? 'top-down' : 'index';
+  }
+  set drawOrder(order: 'top-down' | 'index') {
+    this[$isTopDown] = PROPERTIES.drawOrder.check(order) === 'top-down';
+    this.#sortDrawn();
+  }
 
   /** In the file's order. Set it to fewer to stop drawing those that the game has replaced. */
   get objects(): readonly MapObject[] {
@@ -37,13 +53,40 @@ export class ObjectLayer extends MapLayer {
   }
   set objects(objects: readonly MapObject[]) {
     requireAlive('layer.objects', this);
-    const drawn = objects.filter(({ tile, visible }) => tile !== null && visible);
-    const tiles = new Set(drawn.map(({ tile }) => tile as Tile));
+    const tiles = new Set(objects.filter(isDrawn).map(({ tile }) => tile as Tile));
     for (const tile of tiles) this[$requireTextures]('layer.objects', tile);
     for (const tile of tiles) this[$adopt](tile);
+    if (running.fixedStep) this.#originals ??= this.#objects;
     this.#objects = Object.freeze([...objects]);
-    this.#drawn = this[$isTopDown] ? drawn.sort((one, other) => heightOf(one) - heightOf(other)) : drawn;
-    this[$repaintQuads]();
+    this.#saved = null;
+    this.#sortDrawn();
+  }
+
+  /** For snapshots: its objects, if they were set in a fixed step or since the first snapshot. */
+  saveState(): unknown {
+    this.#originals ??= this.#objects;
+    if (this.#objects === this.#originals) return null;
+    if (this.#saved) return this.#saved;
+    const places = new Map(this.#originals.map((object, index) => [object, index]));
+    const saveObject = (object: MapObject): SavedObject =>
+      places.get(object) ?? { ...object, tile: object.tile && saveTile(object.tile) };
+    this.#saved = this.#objects.map(saveObject);
+    return this.#saved;
+  }
+
+  /** For snapshots: throws if an object or a tile of what was saved is not here. */
+  checkState(saved: unknown): void {
+    this.#findObjects((saved ?? []) as SavedObject[]);
+  }
+
+  /** For snapshots. */
+  loadState(saved: unknown): void {
+    this.#originals ??= this.#objects;
+    if (saved) this.objects = this.#findObjects(saved as SavedObject[]);
+    else if (this.#objects !== this.#originals) {
+      this.#objects = this.#originals;
+      this.#sortDrawn();
+    }
   }
 
   /** @internal */
@@ -68,8 +111,23 @@ export class ObjectLayer extends MapLayer {
 
   protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {
     super.finishCopy(original, copies);
-    this[$isTopDown] = (original as ObjectLayer)[$isTopDown];
     this.objects = (original as ObjectLayer).objects;
+  }
+
+  #sortDrawn(): void {
+    const drawn = this.#objects.filter(isDrawn);
+    this.#drawn = this[$isTopDown] ? drawn.sort((one, other) => heightOf(one) - heightOf(other)) : drawn;
+    this[$repaintQuads]();
+  }
+
+  #findObjects(saved: SavedObject[]): MapObject[] {
+    const originals = this.#originals ?? this.#objects;
+    const sources = { own: originals.flatMap(({ tile }) => tile ?? []), tilesets: tilesetsAround(this) };
+    return saved.map((object) => {
+      if (typeof object !== 'number') return { ...object, tile: object.tile && findTile(object.tile, sources) };
+      if (object in originals) return originals[object];
+      throw new TickworkError('SNAPSHOT_MISMATCH', `the layer "${this.name}" has no object number ${object + 1}.`);
+    });
   }
 }
 
@@ -83,8 +141,8 @@ function transpose(quad: Painter['quad']): void {
 
 /** Sets where a tile's picture lies in an object of a size, from the object's top left. */
 function fitPicture(quad: Painter['quad'], tile: Tile, width: number, height: number): void {
-  const offset = shapeKeepers.get(tile);
-  if (offset === undefined) {
+  const offset = tile.shapeOffset;
+  if (offset === null) {
     quad.x = (tile.offsetX * width) / tile.width;
     quad.y = (tile.offsetY * height) / tile.height;
     quad.width = width;

@@ -1,12 +1,13 @@
 // A layer's edits as snapshots hold them. The cells that it was made with are not saved, since every process makes those.
 import { TickworkError } from '@tickwork/core';
-import { keptObject } from '@tickwork/scene';
+import { keptObject, type SceneNode } from '@tickwork/scene';
 import { WeakList } from '../weak-list.js';
 import type { Tile } from './tile.js';
+import type { TileMap } from './tile-map.js';
 import type { Tileset } from './tileset.js';
 
 /** Tiles never change, so another process finds one among its own by what it is. */
-type SavedTile = [self: WeakRef<Tile> | null, signature: string, id: number];
+export type SavedTile = [self: WeakRef<Tile> | null, signature: string, id: number];
 
 export interface SavedEdits {
   /** For each edited cell its column, its row, and its flags over its place among the tiles, counted from 1. */
@@ -22,19 +23,21 @@ export interface TileSources {
 
 /** Every tile and tileset. A tileset makes its tiles only when they are asked for. */
 const known = /* @__PURE__ */ new WeakList<Tile | Tileset>();
-const tilesetNames = /* @__PURE__ */ new WeakMap<Tile, string>();
 
 export function noteTileSource(source: Tile | Tileset): void {
   known.add(source);
 }
 
-export function noteTileset(tile: Tile, { name }: Tileset): void {
-  tilesetNames.set(tile, name);
+/** Those of the map that a layer is in. */
+export function tilesetsAround(layer: SceneNode): readonly Tileset[] {
+  let map = layer.parent;
+  while (map && !('tilesets' in map)) map = map.parent;
+  return (map as TileMap | null)?.tilesets ?? [];
 }
 
 function signatureOf(tile: Tile): string {
-  const { id, type, frame, flipBook } = tile;
-  if (tilesetNames.has(tile)) return `${id} of "${tilesetNames.get(tile)}"`;
+  const { id, type, frame, flipBook, tileset } = tile;
+  if (tileset) return `${id} of "${tileset.name}"`;
   const { x, y, width, height } = frame.region;
   return `${id} "${type}" of ${flipBook ? `"${flipBook.name}" from ` : ''}${frame.name || [x, y, width, height]}`;
 }

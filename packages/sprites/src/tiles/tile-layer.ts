@@ -20,8 +20,7 @@ import { type Cells, DenseCells, SparseCells } from './cells.js';
 import { findCell, isShifted, isStaggered, placeCell, requireGrid, type TileCell, type TileGrid } from './grid.js';
 import { MapLayer } from './map-layer.js';
 import { type MapPoint, Tile, type TileFlips } from './tile.js';
-import { findTile, type SavedEdits, saveTile } from './tile-edits.js';
-import type { TileMap } from './tile-map.js';
+import { findTile, type SavedEdits, saveTile, tilesetsAround } from './tile-edits.js';
 
 /** What a {@link TileLayer} is made with. */
 export interface TileLayerOptions extends Node2DOptions {
@@ -133,7 +132,12 @@ export class TileLayer extends MapLayer {
   /** How the tile in a cell is turned. */
   getFlips(column: number, row: number): TileFlips {
     const cell = this.#cellAt(column, row);
-    return { flipX: (cell & FLIP_X) !== 0, flipY: (cell & FLIP_Y) !== 0, flipDiagonal: (cell & FLIP_DIAGONAL) !== 0 };
+    const flips = {
+      flipX: (cell & FLIP_X) !== 0,
+      flipY: (cell & FLIP_Y) !== 0,
+      flipDiagonal: (cell & FLIP_DIAGONAL) !== 0,
+    };
+    return cell & TURN_THIRD ? { ...flips, turnThird: true } : flips;
   }
 
   /** Puts a tile in a cell, or with null empties it. */
@@ -145,7 +149,11 @@ export class TileLayer extends MapLayer {
     if (tile !== null && !(tile instanceof Tile)) refuseArgument('setTile', 'tile', tile, 'a Tile or null');
     requireAlive('setTile', this);
     if (tile !== null && !this.#indices.has(tile)) this[$requireTextures]('setTile', tile);
-    const flags = (flips?.flipX ? FLIP_X : 0) | (flips?.flipY ? FLIP_Y : 0) | (flips?.flipDiagonal ? FLIP_DIAGONAL : 0);
+    const flags =
+      (flips?.flipX ? FLIP_X : 0) |
+      (flips?.flipY ? FLIP_Y : 0) |
+      (flips?.flipDiagonal ? FLIP_DIAGONAL : 0) |
+      (flips?.turnThird ? TURN_THIRD : 0);
     if (running.fixedStep) this.#originals ??= new Map();
     this.#edit(column - this.firstColumn, row - this.firstRow, tile === null ? 0 : this[$paletteIndexOf](tile) | flags);
     this[$repaintQuads]();
@@ -384,9 +392,7 @@ export class TileLayer extends MapLayer {
   }
 
   #findTiles(saved: SavedEdits | null): Tile[] {
-    let map: SceneNode | null = this.parent;
-    while (map instanceof MapLayer && !('tilesets' in map)) map = map.parent;
-    const sources = { own: [...this.#indices.keys()], tilesets: (map as TileMap | null)?.tilesets ?? [] };
+    const sources = { own: [...this.#indices.keys()], tilesets: tilesetsAround(this) };
     return saved?.tiles.map((tile) => findTile(tile, sources)) ?? [];
   }
 

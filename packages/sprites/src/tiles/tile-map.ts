@@ -61,6 +61,11 @@ export class TileMap extends Node2D {
     return this.findAll((node) => node instanceof ObjectLayer).flatMap((layer) => layer.objects);
   }
 
+  /** Its pieces that scene files can name. */
+  get parts(): { tilesets: readonly Tileset[] } {
+    return { tilesets: this.tilesets };
+  }
+
   override get localBounds(): Readonly<Bounds> {
     return boundsOf(this, this.area);
   }

@@ -3,6 +3,7 @@ import { defineSchema, property, type Schema } from '@tickwork/scene';
 import { FlipBook } from '../frames/flip-book.js';
 import { SpriteFrame } from '../frames/sprite-frame.js';
 import { noteTileSource } from './tile-edits.js';
+import type { Tileset } from './tileset.js';
 
 /**
  * Tiled's custom properties by name. A colour is a CSS string, a file a path from the map's folder, an object its id, a
@@ -46,6 +47,8 @@ export interface TileFlips {
   flipY: boolean;
   /** About the diagonal from the top left. */
   flipDiagonal: boolean;
+  /** In a hexagonal grid, where `flipDiagonal` turns by 60 degrees, this turns by 120. */
+  turnThird?: boolean;
 }
 
 /** A shape or a marker that was placed in Tiled. Its numbers are in the map's pixels, with Y down. */
@@ -76,6 +79,8 @@ export interface MapObject {
   readonly points: readonly Readonly<MapPoint>[];
   /** What a tile object shows. */
   readonly tile: Tile | null;
+  /** How far below `y` a tile object is sorted, where that is not its `height`. */
+  readonly sortOffset?: number;
   /** Whether its tile is mirrored. */
   readonly flipX: boolean;
   /** Whether its tile is upside down. */
@@ -135,6 +140,7 @@ export class Tile {
       offsetX: property.number(0, FIXED),
       offsetY: property.number(0, FIXED),
       transposedOffset: property.number(0),
+      shapeOffset: property.record({ x: property.number(), y: property.number() }, { nullable: true }),
     },
     { create: (type: typeof Tile, { frame, flipBook, ...options }: Tile) => new type(flipBook ?? frame, options) },
   );
@@ -165,6 +171,10 @@ export class Tile {
   readonly offsetY: number;
   /** @internal Added to both offsets under a diagonal flip, so that a tile fitted to its cell stays in the middle. */
   transposedOffset = 0;
+  /** @internal For a tile that keeps its shape in an object of another: its offset at its picture's own size. */
+  shapeOffset: MapPoint | null = null;
+  /** The tileset that gave it; null for one that the program made. */
+  readonly tileset: Tileset | null = null;
 
   constructor(picture: SpriteFrame | FlipBook, options: TileOptions = {}) {
     this.flipBook = picture instanceof FlipBook ? picture : null;

@@ -1,7 +1,7 @@
 import { release, retain } from '@tickwork/lifetime';
 import { Resource, type Texture } from '@tickwork/scene';
 import type { MapFields, MapProperties, Tile } from './tile.js';
-import { noteTileSource, noteTileset } from './tile-edits.js';
+import { noteTileSource } from './tile-edits.js';
 
 /** One terrain of a {@link WangSet}. */
 export interface WangColor {
@@ -72,7 +72,7 @@ export class Tileset extends Resource {
   getTile(id: number): Tile | null {
     if (!this.#tiles.has(id)) this.#tiles.set(id, Number.isInteger(id) && id >= 0 ? this.#create(id) : null);
     const tile = this.#tiles.get(id) ?? null;
-    if (tile) noteTileset(tile, this);
+    if (tile) Object.assign(tile, { tileset: this });
     return tile;
   }
 

@@ -15,5 +15,5 @@ export const STATELESS = {
     'AudioBus AudioMixer Sound SoundSource LeakFinder StatsOverlay DebugMeshBase PhysicsDebugMesh PhysicsDebugMesh2D',
   'They turn devices into input, or follow them by the frame': 'NodeEvents TouchControls OrbitControls OrbitSettings',
   'They need a page or a file, and add only schema properties to a class that is in the games':
-    'Text TileMap ObjectLayer Environment ShaderMaterial PostEffect',
+    'Text TileMap ImageLayer Environment ShaderMaterial PostEffect',
 };

@@ -1,6 +1,5 @@
 import type { JsonValue } from '@tickwork/assets';
 import type { TileGrid } from '../../tiles/grid.js';
-import { anchorHeights } from '../../tiles/object-layer.js';
 import type { MapFields, MapObject, MapPoint, MapProperties, MapTextStyle, Tile } from '../../tiles/tile.js';
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from '../../tiles/tile-layer.js';
 import type { Tileset } from '../../tiles/tileset.js';
@@ -85,8 +84,7 @@ export function readObject(json: JsonValue, around: Surroundings): MapObject {
     properties: mergeProperties([...inherited, readProperties(json, around)], around, json),
     fields: (json.value ?? NOTHING) as MapFields,
   };
-  if (tile) anchorHeights.set(object, anchorY);
-  return object;
+  return tile && (pivotY !== 1 || rotation !== 0) ? { ...object, sortOffset: anchorY - object.y } : object;
 }
 
 export function readOpacity(place: JsonValue): number {

@@ -3,7 +3,6 @@ import type { Texture } from '@tickwork/scene';
 import { FlipBook } from '../../frames/flip-book.js';
 import { SpriteFrame } from '../../frames/sprite-frame.js';
 import type { TileGrid } from '../../tiles/grid.js';
-import { shapeKeepers } from '../../tiles/object-layer.js';
 import { type MapFields, Tile, type TileOptions } from '../../tiles/tile.js';
 import { Tileset } from '../../tiles/tileset.js';
 import { readInteger, readList, readName, readNumber, readRecord, readString, sizeOf } from '../lenient.js';
@@ -111,7 +110,7 @@ function fitTiles(json: JsonValue, { tileWidth, tileHeight }: TileGrid) {
     const offsetY = y * (height / frame.height) - spareY;
     const tile = new Tile(picture, { width, height, offsetX, offsetY, ...options });
     tile.transposedOffset = spareY - spareX;
-    if (keepsShape) shapeKeepers.set(tile, offset);
+    if (keepsShape) tile.shapeOffset = offset;
     return tile;
   };
 }
