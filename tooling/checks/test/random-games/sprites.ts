@@ -1,5 +1,14 @@
 import { Texture } from '@tickwork/scene';
-import { AnimatedSprite, FlipBook, Sprite, SpriteLayer, sliceGrid, Tile, TileLayer } from '@tickwork/sprites';
+import {
+  AnimatedSprite,
+  FlipBook,
+  ObjectLayer,
+  Sprite,
+  SpriteLayer,
+  sliceGrid,
+  Tile,
+  TileLayer,
+} from '@tickwork/sprites';
 import { placeOf, varyProperties } from './looking.js';
 
 const createFrames = (scene) =>
@@ -45,6 +54,10 @@ export function tileEdits({ replay, random, scene }) {
   const spawn = replay.createSpawner('room', build);
   const layers = [scene.add(build())];
   replay.addObject('layers', layers);
+  const things = scene.add(new ObjectLayer());
+  const thingAt = (x) => ({ x, y: 0, width: 1, height: 1, visible: true, tile: tiles[x] });
+  things.objects = [0, 1, 2].map(thingAt);
+  replay.addObject('things', [things]);
   const edit = (tile) =>
     random.pick(layers).setTile(random.integer(0, 3), random.integer(-1, 1), tile, { flipX: random.chance(0.5) });
   const read = (layer) => {
@@ -52,16 +65,18 @@ export function tileEdits({ replay, random, scene }) {
     layer.forEachTile((tile, column, row) =>
       cells.push([column, row, tiles.indexOf(tile), layer.getFlips(column, row).flipX]),
     );
-    return [placeOf(layer), cells];
+    return [placeOf(layer), layer.offset, cells];
   };
   return {
     moves: [
       () => edit(random.pick(tiles)),
       () => edit(null),
+      () => (things.objects = [...things.objects.slice(1), thingAt(random.integer(0, 9))]),
+      () => (random.pick(layers).offset = [random.integer(0, 9), 0]),
       () => layers.length < 3 && layers.push(scene.add(spawn())),
     ],
-    look: () => layers.map(read),
-    uses: layers,
+    look: () => [layers.map(read), things.objects.map(({ x, tile }) => [x, tiles.indexOf(tile)])],
+    uses: [...layers, things],
   };
 }
 
