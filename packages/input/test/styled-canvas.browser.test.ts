@@ -93,6 +93,10 @@ test.each([
   ['width: 150px; height: 200px; object-fit: cover; object-position: right 10px bottom', ''],
   ['width: 170px; height: 100px; object-fit: none; object-position: 20% -8px; zoom: 1.25', ''],
   ['width: 200px; height: 200px; object-fit: scale-down; contain: size', ''],
+  [
+    'width: 160px; height: 200px; object-fit: contain; object-view-box: xywh(25% 10px 70px 65px); object-position: min(9px, 50%) max(1px, 60% - 5px)',
+    '',
+  ],
   ['margin: 300px 0 2000px', 'height: 1500px; overflow: auto'],
 ])('pointers and orbiting follow the picture under "%s" in "%s"', async (canvasStyle, holderStyle) => {
   canvas.style.cssText += canvasStyle;

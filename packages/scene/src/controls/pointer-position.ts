@@ -47,38 +47,48 @@ export function measurePicture(element: HTMLElement): PictureArea {
   // An inline element has no width of its own.
   shown.width = style.width === 'auto' ? element.offsetWidth : pixels('width') - edge('left') - edge('right');
   shown.height = style.height === 'auto' ? element.offsetHeight : pixels('height') - edge('top') - edge('bottom');
-  if (element.localName === 'canvas') fitObject(shown, element as HTMLCanvasElement, style);
+  const buffer = element as HTMLCanvasElement;
+  if (element.localName === 'canvas' && buffer.width * buffer.height > 0) fitObject(shown, buffer, style);
   const { width, height } = (shown.width > 0 && shown.height > 0 && surfaceSizes.get(element)) || shown;
   return { shown, width, height };
 }
 
-/** Turns a content box into the place that `object-fit` and `object-position` give the canvas's buffer. */
-function fitObject(
-  box: Rectangle,
-  buffer: HTMLCanvasElement,
-  { objectFit, objectPosition }: CSSStyleDeclaration,
-): void {
-  const { width, height } = box;
-  const ratios = [width / buffer.width, height / buffer.height];
+/** Turns a content box into the place that the `object-` properties give the canvas's buffer. */
+function fitObject(box: Rectangle, buffer: HTMLCanvasElement, style: CSSStyleDeclaration): void {
+  const inset = /^inset\((.*)\)/.exec(style.getPropertyValue('object-view-box'))?.[1] ?? '0';
+  const [top, right = top, bottom = top, left = right] = splitLengths(inset);
+  const [cutX, cutY] = [resolveLength(left, buffer.width), resolveLength(top, buffer.height)];
+  const width = buffer.width - cutX - resolveLength(right, buffer.width);
+  const height = buffer.height - cutY - resolveLength(bottom, buffer.height);
+  const ratios = [box.width / width, box.height / height];
   const scale = {
     contain: Math.min(...ratios),
     cover: Math.max(...ratios),
     none: 1,
     'scale-down': Math.min(...ratios, 1),
-  }[objectFit];
-  if (scale !== undefined) Object.assign(box, { width: buffer.width * scale, height: buffer.height * scale });
-  const [left, top] = objectPosition.match(/calc\(.*?\)|\S+/g) ?? [];
-  box.x += resolveLength(left, width - box.width);
-  box.y += resolveLength(top, height - box.height);
+  }[style.objectFit];
+  const [scaleX, scaleY] = scale === undefined ? ratios : [scale, scale];
+  const [x, y] = splitLengths(style.objectPosition);
+  box.x += resolveLength(x, box.width - width * scaleX) - cutX * scaleX;
+  box.y += resolveLength(y, box.height - height * scaleY) - cutY * scaleY;
+  box.width = buffer.width * scaleX;
+  box.height = buffer.height * scaleY;
 }
 
-/** A computed length is pixels, a percentage, or `calc()` of their sum. */
-function resolveLength(length: string | undefined, whole: number): number {
-  let sum = 0;
-  for (const [, number, unit] of (length ?? '').replaceAll('- ', '-').matchAll(/(-?[\d.][\d.e+-]*)(%|px)/g)) {
-    sum += Number(number) * (unit === '%' ? whole / 100 : 1);
-  }
-  return sum;
+/** Splits at the spaces that are outside all parentheses. */
+function splitLengths(list: string): string[] {
+  let depth = 0;
+  const mark = (sign: string): string => {
+    depth += Number(sign === '(') - Number(sign === ')');
+    return sign === ' ' && depth === 0 ? ';' : sign;
+  };
+  return list.replace(/[() ]/g, mark).split(';');
+}
+
+/** A computed length is pixels, a percentage, or a function of those such as `min()`, which the browser works out. */
+function resolveLength(length: string, whole: number): number {
+  const inPixels = length.replace(/(-?[\d.]+(?:e[+-]\d+)?)%/g, (_, share) => `${(share * whole) / 100 || 0}px`);
+  return inPixels.includes('(') ? new DOMMatrix(`translate(${inPixels})`).e : Number.parseFloat(inPixels);
 }
 
 /** Only the browser knows every transform above an element, and it undoes them only for an event's own target. */
