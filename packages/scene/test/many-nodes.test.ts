@@ -45,7 +45,11 @@ test('removing the first child again and again does not copy the rest each time,
   gc();
   const lists = [];
   const before = process.memoryUsage().heapUsed;
-  while (parent.children.length > 2000) parent.remove(lists[lists.push(parent.children) - 1][0]);
+  const firstOf = ([first]) => first;
+  while (parent.children.length > 2000) {
+    parent.remove(lists[lists.push(parent.children) - 1][0]);
+    parent.remove(firstOf(lists[lists.push(parent.children) - 1]));
+  }
   gc();
   // Copies would take 20 MB.
   expect(process.memoryUsage().heapUsed - before).toBeLessThan(4e6);

@@ -89,6 +89,10 @@ class ChildIndex {
       const whole = Math.trunc(index) || 0;
       return read(whole < 0 ? whole + length : whole);
     };
+    // For `const [first] = node.children`.
+    function* iterate(): Generator<SceneNode | undefined> {
+      for (let index = 0; index < length; index++) yield read(index);
+    }
     const handler: ProxyHandler<SceneNode[]> = {};
     for (const trap of ['has', 'ownKeys', 'getOwnPropertyDescriptor', 'set', 'preventExtensions'] as const) {
       handler[trap] = (_: unknown, ...rest: unknown[]) => Reflect.apply(Reflect[trap], null, [fill(), ...rest]);
@@ -97,6 +101,7 @@ class ChildIndex {
       if (since !== null) {
         if (key === 'length') return length;
         if (key === 'at') return at;
+        if (key === Symbol.iterator) return iterate;
         if (typeof key === 'string' && /^\d+$/.test(key)) return read(Number(key));
       }
       const value = Reflect.get(fill(), key);
