@@ -48,7 +48,9 @@ export class Flow implements System {
 
   showTitle(): void {
     this.game.app.pause();
-    this.menu.open('Glimmerwood', 'Arrows to run, Space to jump', { Play: () => this.#resume() });
+    const hint =
+      this.game.controls.device === 'touch' ? 'Left thumb runs, right jumps' : 'Arrows to run, Space to jump';
+    this.menu.open('Glimmerwood', hint, { Play: () => this.#resume() });
   }
 
   pause(): void {
