@@ -164,6 +164,17 @@ test('a frozen array needs a setter, and is refused at once without one', () => 
   expect(mesh.tint).toEqual([1, 0.5, 0.5, 1]);
 });
 
+test("a colour without an alpha is opaque, but leaves a material's opacity alone", () => {
+  const mesh = node.add(new Mesh(createPlane(), new PbrMaterial({ opacity: 0.25 })));
+  mesh.tint = 'transparent';
+  tween(mesh, { tint: 'red' }, STEADY);
+  tween(mesh.material, { color: 'red' }, { ...STEADY, owner: mesh });
+  rig.app.step(0.5);
+  expect([mesh.tint, mesh.material.opacity]).toEqual([[0.5, 0, 0, 0.5], 0.25]);
+  mesh.tint = 'white';
+  expect(mesh.tint).toEqual([1, 1, 1, 1]);
+});
+
 test('ping-pong goes back, and finish ends where the last pass would', () => {
   const running = tween(node, { x: 4 }, { ...STEADY, loop: 'ping-pong', repetitions: 4 });
   rig.app.step(1.25);

@@ -24,6 +24,7 @@ export { SpriteLayer, type SpriteLayerOptions } from './nodes/sprite-layer.js';
 export { type PickSpriteOptions, pickSprite, type SpriteHit } from './pick-sprite.js';
 export { createPixelPerfectViewport, type PixelPerfectOptions, type PixelPerfectViewport } from './pixel-perfect.js';
 export { FONT, Font } from './text/font.js';
+export type { FontWeight } from './text/lettering.js';
 export { Text, type TextOptions } from './text/text.js';
 export type { TextLine } from './text/wrap.js';
 export type { TileCell, TileGrid } from './tiles/grid.js';

@@ -1,4 +1,4 @@
-import { SpriteFrame, sliceGrid } from '@tickwork/sprites';
+import { Sprite, SpriteAtlas, SpriteFrame, sliceGrid } from '@tickwork/sprites';
 import { expect, test } from 'vitest';
 import { blankTexture } from './support/scene.js';
 
@@ -24,4 +24,19 @@ test('a part of a trimmed frame keeps the empty edges that it covers', () => {
     width: 5,
     height: 8,
   });
+});
+
+test('a flip-book takes all the frames of its prefix, and no others', () => {
+  const texture = blankTexture(1, 1);
+  const names = ['walk_1', 'run_10', 'run', 'idle_1', 'run_9', 'runner_1', 'Run_1'];
+  const atlas = new SpriteAtlas(names.map((name) => new SpriteFrame(texture, { name })));
+  const namesOf = (prefix) => atlas.createFlipBook(prefix).frames.map(({ name }) => name);
+  expect(['run_', 'Run_1', 'w'].map(namesOf)).toEqual([['run_9', 'run_10'], ['Run_1'], ['walk_1']]);
+  expect(() => namesOf('z')).toThrow(/createFlipBook/);
+});
+
+test('a tint without an alpha is opaque, whatever came before', () => {
+  const sprite = new Sprite(null, { tint: 'transparent' });
+  sprite.tint = 'red';
+  expect(sprite.tint).toEqual([1, 0, 0, 1]);
 });

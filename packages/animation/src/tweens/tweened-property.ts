@@ -247,8 +247,9 @@ class ListProperty extends TweenedProperty {
 
   protected override toList(value: unknown): unknown {
     if (typeof value !== 'string' && typeof value !== 'number') return value;
-    // Without an alpha of its own, a colour leaves that as it is.
-    return Array.from(parseColor(value as ColorInput, [])).slice(0, Math.max(3, this.current.length));
+    // The alpha of a material's colour is its opacity, which a colour without one leaves as it is.
+    const color = parseColor(value as ColorInput, 'setColor' in this.#holder ? [] : undefined);
+    return Array.from(color).slice(0, Math.max(3, this.current.length));
   }
 
   protected read(): void {

@@ -16,6 +16,7 @@ import { SceneNode, type SceneNodeOptions } from './scene-node.js';
 const CASTS_SHADOW = 1;
 const RECEIVES_SHADOW = 2;
 
+const tintScratch = /* @__PURE__ */ new Float32Array(4);
 /** A white tint, and then the custom values. */
 const DEFAULT_VALUES: readonly number[] = [1, 1, 1, 1, 0, 0, 0, 0];
 const CUSTOM_VALUES = 4;
@@ -120,7 +121,8 @@ export class Mesh<M extends Material = Material> extends SceneNode {
     return readFour(this.#values, 0) ?? WHITE;
   }
   set tint(color: ColorInput) {
-    parseColor(color, this.#editValues());
+    parseColor(color, tintScratch.fill(1));
+    this.#editValues().set(tintScratch);
   }
 
   /** The four numbers that a shader of your own reads as `custom`. Default zeros. */

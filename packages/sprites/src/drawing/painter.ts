@@ -13,6 +13,9 @@ import type { Node2D } from '../nodes/node-2d.js';
 import { extendClips, type Look, PLAIN_LOOK } from './look.js';
 import { flagsOf, IS_SNAPPED, IS_TRANSPOSED, QUAD_LENGTH, QuadBatch } from './quad-batch.js';
 
+/** With more, a quad's texel numbers would grow too large to be exact. */
+export const REPEATS_PER_QUAD = 64;
+
 /** The next quad. It is a record, since V8 allocates for each fraction that is passed to a call. */
 export class Quad {
   // Where it goes, in the node's pixels. A negative size mirrors.
@@ -31,6 +34,9 @@ export class Quad {
   /** Swaps the picture's axes, before any mirroring. */
   isTransposed = false;
   isSnapped = false;
+  /** How often its picture shows across and down: 1 to {@link REPEATS_PER_QUAD}. */
+  repeatsX = 0.5;
+  repeatsY = 0.5;
   /** Multiplies the node's. */
   opacity = 0.5;
 
@@ -176,7 +182,7 @@ export class Painter {
     }
     color[3] *= node.opacity;
     quad.angle = 0;
-    quad.opacity = 1;
+    quad.opacity = quad.repeatsX = quad.repeatsY = 1;
     quad.isTransposed = false;
     quad.isSnapped = this.#isSnapped;
     this.#transformIndex = node.transformIndex;
@@ -210,6 +216,8 @@ export class Painter {
     data[at + 15] = quad.angle;
     data[at + 16] = texture === null ? 1 : texture.width;
     data[at + 17] = texture === null ? 1 : texture.height;
+    data[at + 18] = isTransposed ? quad.repeatsY : quad.repeatsX;
+    data[at + 19] = isTransposed ? quad.repeatsX : quad.repeatsY;
   }
 
   /** The last batch if the next quad can join it, or else a new one. */

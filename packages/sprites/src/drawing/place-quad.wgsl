@@ -3,8 +3,8 @@
 const IS_PLAIN = 1u;
 const HAS_LEVELS = 2u;
 const BLENDS_LEVELS = 4u;
+// Only the vertex stage sees flags from 8 on.
 const IS_SNAPPED = 8u;
-// Only the vertex stage sees flags from 16 on.
 const IS_TRANSPOSED = 16u;
 
 fn deform(model: Model) -> Model {
@@ -33,11 +33,13 @@ fn deform(model: Model) -> Model {
     position = edges.xy + arm * cos(about.w) + vec2f(-arm.y, arm.x) * sin(about.w);
   }
   let size = vertexTable[first + 4u].xy;
+  let repeats = vertexTable[first + 4u].zw;
+  let farTexel = texels.zw + (texels.zw - texels.xy) * (repeats - 1.0);
   placed.vertex.position = vec3f(position, f32(flags & IS_SNAPPED));
   placed.vertex.color = vertexTable[first + 2u];
-  placed.vertex.uv = select(texels.xy, texels.zw, select(isFar, isFar.yx, (flags & IS_TRANSPOSED) != 0u));
-  // Whole numbers that the fragment stage rounds again, since it gets them interpolated.
-  placed.vertex.uv1 = size * 16.0 + vec2f(about.y, f32(flags % 16u));
+  placed.vertex.uv = select(texels.xy, farTexel, select(isFar, isFar.yx, (flags & IS_TRANSPOSED) != 0u));
+  // Whole numbers that the fragment stage rounds again, since it gets them interpolated. 8 says that an axis repeats.
+  placed.vertex.uv1 = size * 16.0 + vec2f(about.y, f32(flags % 8u)) + sign(repeats - 1.0) * 8.0;
   placed.vertex.tangent = vec4f(min(texels.xy, texels.zw), max(texels.xy, texels.zw));
   return placed;
 }

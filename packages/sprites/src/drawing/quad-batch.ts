@@ -3,7 +3,7 @@
 //   1  the texel at the top left, and that at the bottom right
 //   2  linear RGBA
 //   3  the node's transform index, the texture's slot, flags, and an angle about the top left
-//   4  the texture's width and height
+//   4  the texture's width and height, and how often the texels repeat along each
 import { release, retain } from '@tickwork/lifetime';
 import {
   type BlendMode,

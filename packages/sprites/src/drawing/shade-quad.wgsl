@@ -27,8 +27,8 @@ fn sampleSlot(slot: u32, uv: vec2f, level: f32) -> vec4f {
 fn shade(fragment: Fragment, material: Material) -> vec4f {
   let footprint = max(length(dpdx(fragment.uv)), length(dpdy(fragment.uv)));
   let packed = vec2u(round(fragment.uv1));
-  let slot = packed.x % 16u;
-  let flags = packed.y % 16u;
+  let slot = packed.x % 8u;
+  let flags = packed.y % 8u;
   let size = vec2f(packed / 16u);
   if (isClipped) {
     let point = fragment.fromEye;
@@ -48,13 +48,16 @@ fn shade(fragment: Fragment, material: Material) -> vec4f {
     level = max(select(0.0, round(level), (flags & HAS_LEVELS) != 0u), min(level, 1e-4));
   }
   // The nudge settles which texel a pixel on the line between two gets, on both backends alike.
-  let reads = planFrameReads(fragment.uv + 0.002, fragment.tangent, size, level);
+  var texel = fragment.uv + 0.002;
+  let period = fragment.tangent.zw - fragment.tangent.xy;
+  texel = select(texel, texel - floor((texel - fragment.tangent.xy) / period) * period, packed % 16u >= vec2u(8u));
+  let reads = planFrameReads(texel, fragment.tangent, size, level);
   var color = sampleSlot(slot, reads.fineUv, reads.fineLevel);
   if (reads.share > 0.001) {
     color = mixCovered(color, sampleSlot(slot, reads.coarseUv, reads.coarseLevel), reads.share);
   }
   if (testsAlpha) {
-    color = keepCover(color, sampleSlot(slot, planFrameReads(fragment.uv + 0.002, fragment.tangent, size, 0.0).fineUv, 0.0).a);
+    color = keepCover(color, sampleSlot(slot, planFrameReads(texel, fragment.tangent, size, 0.0).fineUv, 0.0).a);
   }
   return color * fragment.color;
 }

@@ -21,6 +21,8 @@ export class SpriteAtlas extends Resource {
   /** @internal Why some of the file's tags have no flip-book. */
   [$absences]: ReadonlyMap<string, string> = new Map();
 
+  #sortedNames: string[] | undefined;
+
   constructor(frames: Iterable<SpriteFrame>, flipBooks: Iterable<FlipBook> = []) {
     super();
     const allFrames = [...frames];
@@ -51,7 +53,16 @@ export class SpriteAtlas extends Resource {
 
   /** Makes a flip-book of the frames whose names start with `prefix`, in the order of the numbers in them. */
   createFlipBook(prefix: string, options?: FlipBookOptions): FlipBook {
-    const frames = [...this.frames.values()].filter(({ name }) => name.startsWith(prefix));
+    this.#sortedNames ??= [...this.frames.keys()].sort();
+    const names = this.#sortedNames;
+    let first = 0;
+    for (let end = names.length; first < end; ) {
+      const middle = (first + end) >> 1;
+      if (names[middle] < prefix) first = middle + 1;
+      else end = middle;
+    }
+    const frames: SpriteFrame[] = [];
+    while (names[first]?.startsWith(prefix)) frames.push(this.frames.get(names[first++]) as SpriteFrame);
     if (frames.length === 0) refuseArgument('createFlipBook', 'prefix', prefix, "the start of some frames' names");
     return new FlipBook(sortByNumber(frames), { name: prefix, ...options });
   }

@@ -59,6 +59,7 @@ export interface Node2DOptions extends SceneNodeOptions {
 }
 
 const WHITE: readonly number[] = Object.freeze([1, 1, 1, 1]);
+const tintScratch = /* @__PURE__ */ new Float32Array(4);
 
 const PROPERTIES = {
   tint: property.color('#fff'),
@@ -107,7 +108,9 @@ export class Node2D extends SceneNode {
     return this[$tintValues] === null ? WHITE : Object.freeze([...this[$tintValues]]);
   }
   set tint(tint: ColorInput) {
-    this[$tintValues] = parseColor(tint, this[$tintValues] ?? Float32Array.from(WHITE)) as Float32Array;
+    parseColor(tint, tintScratch.fill(1));
+    this[$tintValues] ??= new Float32Array(4);
+    this[$tintValues].set(tintScratch);
     this.#repaintSubtree();
   }
 

@@ -4,12 +4,15 @@ import { chooseCrop, type Edges, LARGEST_IMAGE } from './crop.js';
 import type { Font } from './font.js';
 import { type TextLine, wrapText } from './wrap.js';
 
+/** As in CSS: from 1 to 1000, also as a string, or a keyword. */
+export type FontWeight = number | `${number}` | 'normal' | 'bold' | 'bolder' | 'lighter';
+
 /** All that decides how a text looks. */
 export interface Lettering {
   text: string;
   font: Font | string;
   fontSize: number;
-  fontWeight: number | 'normal' | 'bold';
+  fontWeight: FontWeight;
   fontStyle: 'normal' | 'italic';
   color: ReadonlyNumberArray;
   outlineColor: ReadonlyNumberArray;
@@ -50,8 +53,17 @@ const ALIGNMENTS = { left: 0, center: 0.5, right: 1 };
 
 let sharedContext: OffscreenCanvasRenderingContext2D | null | undefined;
 
+/** Each family of a list: in quotes, or up to the next comma. */
+const FAMILY = /"[^"]*"|'[^']*'|[^\s,]+(?:\s+[^\s,]+)*/g;
+const NEEDS_NO_QUOTES =
+  /^(["'].*|serif|sans-serif|monospace|cursive|fantasy|math|emoji|fangsong|system-ui|(ui)?-\S+)$/i;
+
+/** CSS refuses a bare name such as Press Start 2P, and with it the whole list. */
+const quote = (family: string): string => (NEEDS_NO_QUOTES.test(family) ? family : `"${family}"`);
+
 export function cssFontOf({ font, fontSize, fontWeight, fontStyle }: Lettering): string {
-  return `${fontStyle} ${fontWeight} ${fontSize}px ${typeof font === 'string' ? font : font.family}, sans-serif`;
+  const families = typeof font === 'string' ? (font.match(FAMILY) ?? []).map(quote) : [font.family];
+  return `${fontStyle} ${fontWeight} ${fontSize}px ${[...families, 'sans-serif']}`;
 }
 
 /** Null in Node. */

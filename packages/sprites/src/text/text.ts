@@ -21,7 +21,15 @@ import { boundsOf } from '../nodes/bounds.js';
 import { Node2D, type Node2DOptions } from '../nodes/node-2d.js';
 import { type Edges, isCropOutdated } from './crop.js';
 import { Font } from './font.js';
-import { cssFontOf, type Lettering, layOut, rasterize, type TextImage, type TextLayout } from './lettering.js';
+import {
+  cssFontOf,
+  type FontWeight,
+  type Lettering,
+  layOut,
+  rasterize,
+  type TextImage,
+  type TextLayout,
+} from './lettering.js';
 import { loadedFacesOf, pageFontsVersion, platformFonts } from './page-fonts.js';
 import { RasterScale } from './raster-scale.js';
 import type { TextLine } from './wrap.js';
@@ -33,7 +41,7 @@ export interface TextOptions extends Node2DOptions {
   /** Default 16. */
   fontSize?: number;
   /** Default `normal`. */
-  fontWeight?: number | 'normal' | 'bold';
+  fontWeight?: FontWeight;
   /** Default `normal`. */
   fontStyle?: 'normal' | 'italic';
   /** Default white. */
@@ -123,6 +131,8 @@ export class Text extends Node2D {
   set font(font: Font | string) {
     if (typeof font !== 'string' && !(font instanceof Font))
       refuseArgument('Text', 'font', font, 'a Font or a CSS family');
+    if (typeof font === 'string' && /\dpx\b/.test(font) && __DEV__)
+      log.warn(`Text: "${font}" is taken as a list of families. Give the size as fontSize.`);
     requireAlive('text.font', this);
     if (font instanceof Font) retain(font);
     if (this.font instanceof Font) release(this.font);
@@ -146,15 +156,15 @@ export class Text extends Node2D {
   }
 
   /** As in CSS. */
-  get fontWeight(): number | 'normal' | 'bold' {
+  get fontWeight(): FontWeight {
     return this.#lettering.fontWeight;
   }
-  set fontWeight(fontWeight: number | 'normal' | 'bold') {
+  set fontWeight(fontWeight: FontWeight) {
     this.#set(
       'fontWeight',
-      typeof fontWeight === 'number'
-        ? Math.min(requireAtLeast('Text', 'fontWeight', fontWeight, 1), 1000)
-        : requireOneOf('Text', 'fontWeight', fontWeight, ['normal', 'bold'] as const),
+      typeof fontWeight === 'number' || /^[\d.]+$/.test(fontWeight)
+        ? Math.min(requireAtLeast('Text', 'fontWeight', Number(fontWeight), 1), 1000)
+        : requireOneOf('Text', 'fontWeight', fontWeight, ['normal', 'bold', 'bolder', 'lighter'] as const),
     );
   }
 
@@ -333,7 +343,7 @@ export class Text extends Node2D {
     try {
       if (fonts && !fonts.check(css, this.text)) fonts.load(css, this.text).catch(() => {});
     } catch {
-      log.warn(`Text: "${this.font}" is no CSS list of families. Put a name with digits or signs in quotes.`);
+      log.warn(`Text: "${this.font}" is no CSS list of families. Check its quotes.`);
     }
   }
 

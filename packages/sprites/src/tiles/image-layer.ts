@@ -1,11 +1,11 @@
 import { defineSchema, property, type Schema, Texture } from '@tickwork/scene';
-import type { Painter } from '../drawing/painter.js';
+import { type Painter, REPEATS_PER_QUAD } from '../drawing/painter.js';
 import type { Sight } from '../drawing/sight.js';
 import { $adaptToSight, $paintQuads, $repaintQuads, $shift } from '../keys.js';
 import { MapLayer } from './map-layer.js';
 
-/** Along each axis, so that a view of the horizon or a tiny image asks for no endless number. */
-const MOST_REPEATS = 256;
+/** Along each axis, so that a view of the horizon asks for no endless number. */
+const MOST_REPEATS = 256 * REPEATS_PER_QUAD;
 
 /** One picture, which may repeat without end. */
 export class ImageLayer extends MapLayer {
@@ -53,12 +53,15 @@ export class ImageLayer extends MapLayer {
   override [$paintQuads](painter: Painter): void {
     const { quad } = painter;
     const [left, top, right, bottom] = this.#range;
-    quad.width = this.#texture.width;
-    quad.height = this.#texture.height;
-    for (let row = top; row < bottom; row++) {
-      for (let column = left; column < right; column++) {
-        quad.x = this[$shift].x + column * quad.width;
-        quad.y = this[$shift].y + row * quad.height;
+    const { width, height } = this.#texture;
+    for (let row = top; row < bottom; row += REPEATS_PER_QUAD) {
+      for (let column = left; column < right; column += REPEATS_PER_QUAD) {
+        quad.repeatsX = Math.min(right - column, REPEATS_PER_QUAD);
+        quad.repeatsY = Math.min(bottom - row, REPEATS_PER_QUAD);
+        quad.x = this[$shift].x + column * width;
+        quad.y = this[$shift].y + row * height;
+        quad.width = quad.repeatsX * width;
+        quad.height = quad.repeatsY * height;
         painter.addWhole(this.#texture);
       }
     }

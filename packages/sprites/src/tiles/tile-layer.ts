@@ -155,8 +155,13 @@ export class TileLayer extends MapLayer {
       (flips?.flipDiagonal ? FLIP_DIAGONAL : 0) |
       (flips?.turnThird ? TURN_THIRD : 0);
     if (running.fixedStep) this.#originals ??= new Map();
-    this.#edit(column - this.firstColumn, row - this.firstRow, tile === null ? 0 : this[$paletteIndexOf](tile) | flags);
-    this[$repaintQuads]();
+    const across = column - this.firstColumn;
+    const down = row - this.firstRow;
+    const before = this[$cells].get(across, down);
+    this.#edit(across, down, tile === null ? 0 : this[$paletteIndexOf](tile) | flags);
+    const range = this.#range;
+    const isPainted = across >= range[0] && down >= range[1] && across < range[2] && down < range[3];
+    if (isPainted && this[$cells].get(across, down) !== before) this[$repaintQuads]();
     return this;
   }
 

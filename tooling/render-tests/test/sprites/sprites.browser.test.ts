@@ -147,6 +147,20 @@ onEachBackend('Sprites', (rig) => {
     expect(await see(7, 4)).toEqual(['rgygygb', 'wcmcmcw', 'bgggggr', '.......']);
   });
 
+  test('repeat a frame thousands of times at its own size, also a turned or a trimmed one', async () => {
+    lookAtScreen(rig.stage);
+    const texture = textureOf(['wwwww', 'wrgbw', 'wcmyw', 'wwwww']);
+    const place = { x: 1, y: 1, width: 3, height: 2 };
+    const options = { ...CORNER, fill: 'repeat', x: -6000, y: -6000, width: 6008, height: 6003 };
+    const sprite = rig.stage.add(new Sprite(new SpriteFrame(texture, place), options));
+    expect(await see(9, 4)).toEqual(['rgbrgbrg.', 'cmycmycm.', 'rgbrgbrg.', '.........']);
+    sprite.frame = new SpriteFrame(texture, { ...place, width: 2, height: 3, rotated: true });
+    Object.assign(sprite, { y: 0, height: 2 });
+    expect(await see(9, 3)).toEqual(['bybybyby.', 'gmgmgmgm.', '.........']);
+    sprite.frame = new SpriteFrame(texture, { ...place, trim: { x: 1, y: 0, width: 4, height: 2 } });
+    expect(await see(9, 2)).toEqual(['.rgb.rgb.', '.cmy.cmy.']);
+  });
+
   test('stand upright in the world, behind nearer meshes, under a HUD', async () => {
     const { stage } = rig;
     stage.view.layers = 1;

@@ -46,6 +46,15 @@ onEachBackend(
       expect(await see(6, 3)).toEqual(['gyybr.', 'wyywg.', 'cmmcmm']);
     });
 
+    test('repeat a narrow image across the whole of a wide view', async () => {
+      const { stage } = rig;
+      lookAtScreen(stage, 4000);
+      const sky = { type: 'imagelayer', image: imageUri(['c']), repeatx: true, repeaty: true };
+      stage.add(await loadMap(1, [sky]));
+      const side = stage.renderer.pixelWidth;
+      expect(new Set((await see(side, side)).join(''))).toEqual(new Set('c'));
+    });
+
     test('cut out a colour key', async () => {
       lookAtScreen(rig.stage);
       const front = { type: 'imagelayer', image: imageUri(['mcm']), transparentcolor: '#ff00ff' };

@@ -59,6 +59,21 @@ describe('Text', () => {
     expect([(await shoot()) === before, text.width]).toEqual([true, narrow]);
   });
 
+  test.each(['Press Start 2P', 'Serif Gone, Press Start 2P , serif', `"a, b", 'Press Start 2P'`, 'Gone, monospace'])(
+    'finds a family in the list %s',
+    async (font) => {
+      onTestFinished(await ROUTES['loaded and then added']('Press Start 2P'));
+      const widthIn = (family) => rig.stage.add(new Text('illi', { font: family, fontSize: 24 })).width;
+      expect(widthIn(font)).toBeCloseTo(4 * 24 * 0.6, 0);
+    },
+  );
+
+  test('takes the weights of CSS', () => {
+    const widthOf = (fontWeight) => rig.stage.add(new Text('little', { fontWeight })).width;
+    expect(widthOf('bold')).toBeGreaterThan(widthOf('normal'));
+    expect([700, '700', 'bolder'].map(widthOf)).toEqual(Array(3).fill(widthOf('bold')));
+  });
+
   test('is not drawn again for a font that it does not use', async () => {
     lookAtScreen(rig.stage);
     rig.stage.add(new Text('illi'));
