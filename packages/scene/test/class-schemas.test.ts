@@ -80,7 +80,7 @@ test.each(PLAIN)('a %s keeps every value through create, read and clone', (_, ty
   }
 });
 
-test("a mesh's shorter way to a clone leaves out none of its properties", () => {
+test("a mesh's clone leaves out none of its properties", () => {
   const given = Object.fromEntries([...Mesh.schema.properties].map(([key, each]) => [key, otherValue(each)]));
   const parts = { primitive: createBox(), material: new PbrMaterial(), customValues: [1, 2, 3, 4] };
   const mesh = own(Mesh.schema.create({ ...given, ...parts }));
@@ -134,4 +134,27 @@ test('a texture and an environment are made again around what they hold', () => 
   const environment = own(new Environment(texture, { sky: true, rotation: 2 }));
   expect(remake(texture).sampling).toEqual(texture.sampling);
   expect(remake(environment)).toMatchObject({ sky: true, rotation: 2, texture });
+});
+
+test('a clone keeps a parameter that was set past the range of its property', () => {
+  const copy = own(own(new PbrMaterial()).setParameter('roughness', 2).setParameter('color', [1, 1, 1, 3]).clone());
+  expect([copy.roughness, copy.opacity]).toEqual([2, 3]);
+});
+
+test('a texture with a schema of its own is cloned as its class, and one without as a plain texture', () => {
+  class Decal extends Texture {
+    static schema = defineSchema(this, 'Decal', { wear: property.fraction(0) });
+    wear = 0;
+  }
+  class Dot extends Texture {
+    constructor(gray) {
+      super({ width: 1, height: 1, data: new Uint8Array(4).fill(gray) });
+    }
+  }
+  const dot = own(new Dot(9));
+  const decal = Object.assign(own(new Decal(dot.image, { name: 'scar', wrapU: 'clamp-to-edge' })), { wear: 0.5 });
+  const [copy, plain] = [own(decal.clone()), own(dot.clone())];
+  expect([copy.constructor, plain.constructor]).toEqual([Decal, Texture]);
+  expect(copy).toMatchObject({ name: 'scar', wear: 0.5, sampling: decal.sampling });
+  expect([copy.image === dot.image, plain.image === dot.image]).toEqual([true, true]);
 });

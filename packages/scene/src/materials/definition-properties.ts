@@ -1,5 +1,5 @@
 // What a material's definition has beyond the properties of its class. With these, one of any kind is stored whole.
-import { $layout, $values } from '../keys.js';
+import { $layout, $mapTransforms, $values } from '../keys.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import type { Properties } from '../schema/compound-properties.js';
 import type { Property } from '../schema/property.js';
@@ -19,8 +19,10 @@ function describeEach<Item>(
   get: (material: Material, name: string) => Item,
   set: (material: Material, name: string, value: Item) => void,
   getDefault: (material: Material, name: string) => Item,
+  clone?: (material: Material, copy: Material) => void,
 ): Property {
   return property.dictionary(item, {
+    clone,
     get: (material: Material) =>
       Object.fromEntries(
         listNames(material)
@@ -50,6 +52,8 @@ export const DEFINITION_PROPERTIES: Properties = {
     (material, name) => readParameter(material, name, material[$values]),
     (material, name, value) => material.setParameter(name, value as number),
     (material, name) => readParameter(material, name, material[$layout].defaults),
+    // The declared ones too, since `setParameter` can have stored numbers that their properties would refuse.
+    (material, copy) => copy[$values].set(material[$values]),
   ),
   textures: describeEach(
     property.reference(() => Texture),
@@ -60,7 +64,7 @@ export const DEFINITION_PROPERTIES: Properties = {
   ),
   mapTransforms: describeEach(
     property.data(),
-    (material) => [...material[$layout].maps.keys()],
+    (material) => [...material[$layout].maps.keys()].filter((name) => material[$mapTransforms][name]),
     (material, name) => structuredClone(material.getMapTransform(name)),
     (material, name, value) => material.setMapTransform(name, { ...createMapTransform(), ...(value as MapTransform) }),
     createMapTransform,

@@ -3,13 +3,16 @@ import { release } from '@tickwork/lifetime';
 import {
   $alphaModeUnder,
   $depthWriteUnder,
+  $drawState,
   $isTranslucent,
   $layout,
+  $mapTransforms,
   $redefine,
   $structureVersion,
   $values,
 } from '../keys.js';
 import { type ColorInput, parseColor } from '../math/color.js';
+import { readNumbers } from '../math/trs.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { requireAlive } from '../require-alive.js';
 import { Resource, swapCount } from '../resource.js';
@@ -63,10 +66,16 @@ interface DrawState {
   boundsMargin: number;
 }
 
-const ALPHA_MODES = ['opaque', 'mask', 'blend'] as const;
 const colorScratch = [0, 0, 0, 1];
 
 const PROPERTIES = {
+  name: property.string(''),
+  // Null while they follow the other properties.
+  alphaMode: property.choice(['opaque', 'mask', 'blend'], {
+    nullable: true,
+    get: (material: Material): AlphaMode | null => material[$drawState].alphaMode,
+  }),
+  depthWrite: property.boolean(null, { get: (material: Material): boolean | null => material[$drawState].depthWrite }),
   alphaCutoff: property.number(0.5),
   blendMode: property.choice(['normal', 'additive', 'multiply', 'screen']),
   doubleSided: property.boolean(false),
@@ -81,14 +90,7 @@ const PROPERTIES = {
  */
 export class Material extends Resource {
   /** The class's properties. */
-  static readonly schema: Schema = defineSchema(this, 'Material', {
-    name: property.string(''),
-    // Null while they follow the other properties.
-    alphaMode: property.choice(ALPHA_MODES, { nullable: true, get: (material: Material) => material.#state.alphaMode }),
-    depthWrite: property.boolean(null, { get: (material: Material) => material.#state.depthWrite }),
-    ...PROPERTIES,
-    ...DEFINITION_PROPERTIES,
-  });
+  static readonly schema: Schema = defineSchema(this, 'Material', { ...PROPERTIES, ...DEFINITION_PROPERTIES });
 
   /** @internal */
   readonly [$layout]: MaterialLayout;
@@ -99,9 +101,10 @@ export class Material extends Resource {
 
   #definition: MaterialDefinition;
   readonly #maps = new Map<string, Texture>();
-  /** Made for each map on first use, and changed in place. */
-  readonly #mapTransforms: Record<string, MapTransform | undefined> = {};
-  #state: DrawState = {
+  /** @internal Made for each map on first use, and changed in place. */
+  readonly [$mapTransforms]: Record<string, MapTransform | undefined> = {};
+  /** @internal */
+  readonly [$drawState]: DrawState = {
     alphaMode: null,
     blendMode: 'normal',
     doubleSided: false,
@@ -129,7 +132,7 @@ export class Material extends Resource {
     return this[$alphaModeUnder](1);
   }
   set alphaMode(mode: AlphaMode | null) {
-    this.#setState('alphaMode', mode === null ? null : requireOneOf('alphaMode', 'mode', mode, ALPHA_MODES));
+    this.#setState('alphaMode', PROPERTIES.alphaMode.check(mode));
   }
 
   /** The alpha below which a `mask` material has a hole. */
@@ -146,7 +149,7 @@ export class Material extends Resource {
 
   /** How a `blend` material combines with what is behind it, in linear light. */
   get blendMode(): BlendMode {
-    return this.#state.blendMode;
+    return this[$drawState].blendMode;
   }
   set blendMode(mode: BlendMode) {
     this.#setState('blendMode', PROPERTIES.blendMode.check(mode));
@@ -154,7 +157,7 @@ export class Material extends Resource {
 
   /** Whether back faces are drawn, and lit from their own side. */
   get doubleSided(): boolean {
-    return this.#state.doubleSided;
+    return this[$drawState].doubleSided;
   }
   set doubleSided(doubleSided: boolean) {
     this.#setState('doubleSided', Boolean(doubleSided));
@@ -162,7 +165,7 @@ export class Material extends Resource {
 
   /** Whether nearer surfaces hide this one. */
   get depthTest(): boolean {
-    return this.#state.depthTest;
+    return this[$drawState].depthTest;
   }
   set depthTest(depthTest: boolean) {
     this.#setState('depthTest', Boolean(depthTest));
@@ -178,7 +181,7 @@ export class Material extends Resource {
 
   /** How far its shader can move a vertex, in the mesh's own space, so that culling allows for it. */
   get boundsMargin(): number {
-    return this.#state.boundsMargin;
+    return this[$drawState].boundsMargin;
   }
   set boundsMargin(margin: number) {
     this.#setState('boundsMargin', PROPERTIES.boundsMargin.check(margin));
@@ -195,13 +198,13 @@ export class Material extends Resource {
 
   /** @internal The alpha mode of a mesh whose tint has this alpha. */
   [$alphaModeUnder](tintAlpha: number): AlphaMode {
-    const { alphaMode, blendMode } = this.#state;
+    const { alphaMode, blendMode } = this[$drawState];
     return alphaMode ?? (tintAlpha < 1 || this[$isTranslucent] || blendMode !== 'normal' ? 'blend' : 'opaque');
   }
 
   /** @internal Whether a mesh whose tint has this alpha writes depth. */
   [$depthWriteUnder](tintAlpha: number): boolean {
-    return this.#state.depthWrite ?? this[$alphaModeUnder](tintAlpha) !== 'blend';
+    return this[$drawState].depthWrite ?? this[$alphaModeUnder](tintAlpha) !== 'blend';
   }
 
   /** @internal Whether it has an opacity below 1. */
@@ -217,7 +220,7 @@ export class Material extends Resource {
   /** A copy of one of the definition's parameters that is a vector. */
   getVector(name: string): readonly number[] {
     const { offset, size } = this.#parameter(name);
-    return Object.freeze([...this[$values].subarray(offset, offset + size)]);
+    return Object.freeze(readNumbers<number[]>(undefined, this[$values], offset, size));
   }
 
   /** Sets one of the definition's parameters. */
@@ -278,8 +281,8 @@ export class Material extends Resource {
   /** Where a map lies on the surface. The record follows later changes. */
   getMapTransform(name: string): Readonly<MapTransform> {
     this.#mapOffset(name);
-    this.#mapTransforms[name] ??= createMapTransform();
-    return this.#mapTransforms[name];
+    this[$mapTransforms][name] ??= createMapTransform();
+    return this[$mapTransforms][name];
   }
 
   /** Changes the given parts of where a map lies. All but `uvSet` are cheap enough to change in every frame. */
@@ -296,20 +299,7 @@ export class Material extends Resource {
   clone(): this {
     requireAlive('clone', this);
     const copy = this.createCopy();
-    // What every material has is copied as it is stored, which is many times faster than property by property.
-    copy.name = this.name;
-    copy.#state = { ...this.#state };
-    for (const name in this.#mapTransforms) copy.setMapTransform(name, this.getMapTransform(name));
-    copy[$values].set(this[$values]);
-    for (const name of this[$layout].maps.keys()) copy.setMap(name, this.getMap(name));
-    const { schema } = this.constructor as typeof Material;
-    const { parameters, maps } = this[$layout];
-    for (const [name, each] of schema.properties) {
-      if (each.options.readOnly || parameters.has(name) || maps.has(name) || Material.schema.properties.has(name))
-        continue;
-      const value = schema.get(this, name);
-      if (!each.equals(schema.get(copy, name), value)) schema.set(copy, name, each.copy(value));
-    }
+    (this.constructor as typeof Material).schema.copy(this, copy);
     copy.notifyChange();
     return copy as this;
   }
@@ -348,7 +338,7 @@ export class Material extends Resource {
     // Only now: a texture that was held and let go again would be freed under its maker.
     Object.assign(this, textures);
     // A picture that is made translucent keeps its own holes when it has faded in.
-    if (options.blendMode || (this[$isTranslucent] && textures.colorMap)) this.#state.alphaMode ??= 'blend';
+    if (options.blendMode || (this[$isTranslucent] && textures.colorMap)) this[$drawState].alphaMode ??= 'blend';
   }
 
   protected override onDispose(): void {
@@ -386,8 +376,8 @@ export class Material extends Resource {
   }
 
   #setState<Key extends keyof DrawState>(key: Key, value: DrawState[Key]): void {
-    if (this.#state[key] === value) return;
-    this.#state[key] = value;
+    if (this[$drawState][key] === value) return;
+    this[$drawState][key] = value;
     this.#restructure();
   }
 

@@ -1,5 +1,5 @@
 // A basis is the x, y and z of three axes in a row.
-import * as quat from 'gl-matrix/esm/quat.js';
+import { normalizeQuaternion, writeMatrixRotation } from './quaternion.js';
 
 /** An axis with less than this share of its squared length left, across another one, has no direction of its own. */
 const PARALLEL = 1e-20;
@@ -24,7 +24,8 @@ export function orthonormalize(basis: Float64Array, leading: number, second: num
 
 /** Writes the quaternion of a basis that is a rotation. */
 export function writeBasisRotation(out: Float64Array, basis: Float64Array): void {
-  quat.normalize(out, quat.fromMat3(out, basis));
+  writeMatrixRotation(out, basis);
+  normalizeQuaternion(out);
 }
 
 function normalizeAxis(basis: Float64Array, axis: number): boolean {

@@ -19,6 +19,14 @@ export function multiplyMatrices(out: Float64Array, left: Float64Array, right: F
   copyNumbers(out, 0, result, 0, 16);
 }
 
+/** Moves a point in place by a matrix. */
+export function transformPoint(point: Float64Array, matrix: Float64Array): void {
+  for (let row = 0; row < 4; row++) {
+    result[row] = matrix[row] * point[0] + matrix[4 + row] * point[1] + matrix[8 + row] * point[2] + matrix[12 + row];
+  }
+  for (let axis = 0; axis < 3; axis++) point[axis] = result[axis] / (result[3] || 1);
+}
+
 /** Gauss-Jordan elimination on columns. Returns false if the matrix has no inverse. */
 export function invertMatrix(out: Float64Array, matrix: Float64Array): boolean {
   for (let at = 0; at < 16; at++) {

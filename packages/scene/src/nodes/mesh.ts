@@ -1,7 +1,7 @@
-import { requireFinite, requireInstance } from '@tickwork/core';
+import { requireFinite } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
 import { Primitive } from '../geometry/primitive.js';
-import { $copiedSchema, $markChanged, $tintAlpha, $values } from '../keys.js';
+import { $markChanged, $tintAlpha, $values } from '../keys.js';
 import { Material } from '../materials/material.js';
 import type { Bounds } from '../math/bounds.js';
 import { type ColorInput, parseColor } from '../math/color.js';
@@ -56,8 +56,8 @@ export class Mesh<M extends Material = Material> extends SceneNode {
 
   constructor(primitive: Primitive, material: M, options?: SceneNodeOptions) {
     super(options);
-    requireInstance('new Mesh', 'primitive', primitive, Primitive);
-    requireInstance('new Mesh', 'material', material, Material);
+    PROPERTIES.primitive.check(primitive, 'new Mesh: primitive');
+    PROPERTIES.material.check(material, 'new Mesh: material');
     // Counting a disposed material throws, which must happen before the primitive is counted.
     if (material.disposed) retain(material);
     this.#primitive = retain(primitive);
@@ -70,7 +70,7 @@ export class Mesh<M extends Material = Material> extends SceneNode {
   }
   set primitive(primitive: Primitive) {
     requireAlive('mesh.primitive', this);
-    requireInstance('mesh.primitive', 'primitive', primitive, Primitive);
+    PROPERTIES.primitive.check(primitive, 'mesh.primitive');
     swapCount(this.#primitive, primitive);
     this.#primitive = primitive;
     this[$markChanged]();
@@ -82,7 +82,7 @@ export class Mesh<M extends Material = Material> extends SceneNode {
   }
   set material(material: M) {
     requireAlive('mesh.material', this);
-    requireInstance('mesh.material', 'material', material, Material);
+    PROPERTIES.material.check(material, 'mesh.material');
     swapCount(this.#material, material);
     this.#material = material;
     this[$markChanged]();
@@ -164,25 +164,6 @@ export class Mesh<M extends Material = Material> extends SceneNode {
 
   override get localBounds(): Readonly<Bounds> {
     return this.#primitive.bounds;
-  }
-
-  /** @internal */
-  override get [$copiedSchema](): Schema {
-    return Mesh.schema;
-  }
-
-  /** Models are mostly plain meshes, which clone three times as fast this way as property by property. */
-  protected override createCopy(): SceneNode {
-    const type = this.constructor as typeof Mesh;
-    if (type.schema !== Mesh.schema) return super.createCopy();
-    const copy = new type<Material>(this.#primitive, this.#material);
-    // A subclass's constructor may have made its own.
-    if (copy.#primitive !== this.#primitive) copy.primitive = this.#primitive;
-    if (copy.#material !== this.#material) copy.material = this.#material;
-    copy.#renderOrder = this.#renderOrder;
-    copy.#shadowFlags = this.#shadowFlags;
-    copy.#values = this.#values?.slice() ?? null;
-    return copy;
   }
 
   protected override finishCopy(original: SceneNode, copies: ReadonlyMap<SceneNode, SceneNode>): void {

@@ -3,31 +3,29 @@ import { hold, type IDisposable, release, retain } from '@tickwork/lifetime';
 import { DisposalSignal } from '../disposal-signal.js';
 import {
   $arrival,
-  $copiedSchema,
   $ensureHooks,
   $hooks,
+  $link,
   $markChanged,
-  $page,
-  $rank,
+  $nextWithin,
   $relocate,
   $setScene,
   $slot,
   $transforms,
+  $unlink,
 } from '../keys.js';
 import { type Bounds, createBounds } from '../math/bounds.js';
-import { copyNumbers, TRS_LENGTH } from '../math/trs.js';
 import { requireAlive } from '../require-alive.js';
 import { copyOrigins } from '../schema/origin.js';
-import * as property from '../schema/property-makers.js';
-import { defineSchema, type Schema, type Values } from '../schema/schema.js';
+import { defineSchema, type Schema } from '../schema/schema.js';
 import { openDetachedPage } from '../transforms/transform-page.js';
 import { computeWorldBounds } from '../transforms/world-bounds.js';
 import { rebaseTransform } from '../transforms/world-matrix.js';
 import { arrivals } from './arrivals.js';
-import { ChildList, MANY_CHILDREN } from './child-list.js';
-import { announceMembership, NodeHooks } from './node-hooks.js';
+import { announceMembership, type NodeHooks } from './node-hooks.js';
+import { NODE_PROPERTIES } from './node-properties.js';
 import type { Scene } from './scene.js';
-import { TransformNode } from './transform-node.js';
+import { TreeNode } from './tree-node.js';
 
 /** What every kind of node can be made with. */
 export interface SceneNodeOptions {
@@ -37,52 +35,16 @@ export interface SceneNodeOptions {
 
 const VISIBLE = 1;
 const SHOWN = 2;
-const NO_CHILDREN: readonly SceneNode[] = Object.freeze([]);
-
-const PROPERTIES = {
-  name: property.string(''),
-  position: property.vector([0, 0, 0], {
-    get: (node: SceneNode) => node.getPosition(),
-    set: (node: SceneNode, values) => node.setPosition(values[0], values[1], values[2]),
-  }),
-  rotation: property.vector([0, 0, 0, 1], {
-    get: (node: SceneNode) => node.getRotation(),
-    set: (node: SceneNode, values) => node.setRotation(values[0], values[1], values[2], values[3]),
-  }),
-  scale: property.vector([1, 1, 1], {
-    get: (node: SceneNode) => node.getScale(),
-    set: (node: SceneNode, values) => node.setScale(values[0], values[1], values[2]),
-  }),
-  visible: property.boolean(true),
-  layers: property.mask(),
-  userData: property.data(
-    {},
-    {
-      get: (node: SceneNode) => node[$hooks]?.userData ?? {},
-      set({ userData }: SceneNode, values): void {
-        for (const key of Object.keys(userData)) delete userData[key];
-        Object.defineProperties(userData, Object.getOwnPropertyDescriptors({ ...(values as Values) }));
-      },
-    },
-  ),
-};
 
 /**
  * A place in a hierarchy. A parent holds its children, so a subtree that is removed is freed at the start of the next
  * frame, with all that only it used, unless something else holds it. Nothing here recurses, so depth has no limit.
  */
-export class SceneNode extends TransformNode {
+export class SceneNode extends TreeNode {
   /** The class's properties. A subclass that has more declares its own. */
-  static readonly schema: Schema = defineSchema(this, 'SceneNode', PROPERTIES);
+  static readonly schema: Schema = defineSchema(this, 'SceneNode', NODE_PROPERTIES);
 
-  // Siblings are a linked list, so that removing one among thousands takes constant time.
-  #parent: SceneNode | null = null;
-  #firstChild: SceneNode | null = null;
-  #lastChild: SceneNode | null = null;
-  #nextSibling: SceneNode | null = null;
-  #previousSibling: SceneNode | null = null;
   #scene: Scene | null = null;
-  #rank = 0;
   #arrival = 0;
   /** {@link VISIBLE} and {@link SHOWN}, in one field since every node pays for each. */
   #flags = VISIBLE;
@@ -93,36 +55,6 @@ export class SceneNode extends TransformNode {
     super();
     this.#layers = 1;
     if (options !== undefined) this.name = requireOptions(`new ${new.target.name}`, options).name ?? '';
-  }
-
-  /** The node that holds this one. */
-  override get parent(): SceneNode | null {
-    return this.#parent;
-  }
-
-  /** The children in order of adding. It is a snapshot, so a loop over it may add and remove. */
-  get children(): readonly SceneNode[] {
-    if (this.#firstChild === null) return NO_CHILDREN;
-    const hooks = this[$ensureHooks]();
-    hooks.children ??= hooks.childList?.view(this) ?? null;
-    if (hooks.children === null) {
-      const children: SceneNode[] = [];
-      for (let child: SceneNode | null = this.#firstChild; child !== null; child = child.#nextSibling)
-        children.push(child);
-      hooks.children = children;
-      if (children.length >= MANY_CHILDREN) hooks.childList ??= new ChildList();
-    }
-    return hooks.children;
-  }
-
-  /** With {@link nextSibling}, a way through the children that never allocates. */
-  get firstChild(): SceneNode | null {
-    return this.#firstChild;
-  }
-
-  /** The next child of the same parent. */
-  get nextSibling(): SceneNode | null {
-    return this.#nextSibling;
   }
 
   /** The scene at the root of this node's hierarchy, if there is one. */
@@ -155,7 +87,7 @@ export class SceneNode extends TransformNode {
     return this.#layers;
   }
   set layers(layers: number) {
-    this.#layers = PROPERTIES.layers.check(layers) >>> 0;
+    this.#layers = NODE_PROPERTIES.layers.check(layers) >>> 0;
     this[$markChanged]();
     this.onPlaced?.();
   }
@@ -212,27 +144,27 @@ export class SceneNode extends TransformNode {
 
   /** Makes `child` the last child, taking it from any other parent, and returns it. Its local transform stays. */
   add<T extends SceneNode>(child: T): T {
-    this.#checkChild('add', child);
+    requireAdoptable('add', this, child);
     return this.#insert(child, null);
   }
 
   /** Like {@link add}, but puts `child` just before the child `next`. With null it goes last. */
   insertBefore<T extends SceneNode>(child: T, next: SceneNode | null): T {
-    this.#checkChild('insertBefore', child);
+    requireAdoptable('insertBefore', this, child);
     if (next !== null) requireInstance('insertBefore', 'next', next, SceneNode);
-    if (next !== null && next.#parent !== this) {
+    if (next !== null && next.parent !== this) {
       const problem = `${describe(next)} is no child of ${describe(this)}`;
       throw new TickworkError('INVALID_HIERARCHY', `insertBefore: ${problem}. Pass one that is, or null.`);
     }
-    return this.#insert(child, next === child ? child.#nextSibling : next);
+    return this.#insert(child, next === child ? child.nextSibling : next);
   }
 
   #insert<T extends SceneNode>(child: T, next: SceneNode | null): T {
-    const formerParent = child.#parent;
+    const formerParent = child.parent;
     if (formerParent === null) retain(child);
-    else child.#unlink();
+    else child[$unlink]();
 
-    child.#link(this, next);
+    child[$link](this, next);
     if (formerParent === this) {
       child.#announcePlacement();
       return child;
@@ -255,9 +187,9 @@ export class SceneNode extends TransformNode {
 
   /** Like {@link add}, but the child stays where it is in the world, as far as that needs no shear. */
   attach<T extends SceneNode>(child: T): T {
-    this.#checkChild('attach', child);
+    requireAdoptable('attach', this, child);
     // The transform comes first, so that listeners find the child at its place.
-    if (child.#parent !== this && !rebaseTransform(child, this)) {
+    if (child.parent !== this && !rebaseTransform(child, this)) {
       throw new TickworkError(
         'INVALID_HIERARCHY',
         `attach: ${describe(this)} has a world scale of 0. Use add instead.`,
@@ -269,8 +201,8 @@ export class SceneNode extends TransformNode {
   /** Lets go of a child. Returns whether it was one. */
   remove(child: SceneNode): boolean {
     requireInstance('remove', 'child', child, SceneNode);
-    if (child.#parent !== this) return false;
-    child.#unlink();
+    if (child.parent !== this) return false;
+    child[$unlink]();
     release(child);
     if (child.#scene !== null) child[$setScene](null);
     else child[$hooks]?.pose?.store.teleport(child);
@@ -279,7 +211,7 @@ export class SceneNode extends TransformNode {
 
   /** Leaves the parent, if there is one. */
   removeFromParent(): this {
-    this.#parent?.remove(this);
+    this.parent?.remove(this);
     return this;
   }
 
@@ -303,31 +235,6 @@ export class SceneNode extends TransformNode {
     return resource;
   }
 
-  /** Calls `visit` on this node and its descendants, parents first. `visit` may edit the hierarchy. */
-  traverse(visit: (node: SceneNode) => void): void {
-    for (const node of this.findAll(() => true)) if (!node.disposed) visit(node);
-  }
-
-  /** The first of this node and its descendants that has a name, or passes a test; null if there is none. */
-  find<T extends SceneNode>(test: (node: SceneNode) => node is T): T | null;
-  find(nameOrTest: string | ((node: SceneNode) => boolean)): SceneNode | null;
-  find(nameOrTest: string | ((node: SceneNode) => boolean)): SceneNode | null {
-    let node: SceneNode | null = this;
-    while (node !== null && !matches(node, nameOrTest)) node = node.#nextWithin(this);
-    return node;
-  }
-
-  /** Like {@link find}, for every match. */
-  findAll<T extends SceneNode>(test: (node: SceneNode) => node is T): T[];
-  findAll(nameOrTest: string | ((node: SceneNode) => boolean)): SceneNode[];
-  findAll(nameOrTest: string | ((node: SceneNode) => boolean)): SceneNode[] {
-    const found: SceneNode[] = [];
-    for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
-      if (matches(node, nameOrTest)) found.push(node);
-    }
-    return found;
-  }
-
   /** Fills `out` with the world box around every mesh in this subtree, hidden ones too. */
   getWorldBounds(out: Bounds = createBounds()): Bounds {
     return computeWorldBounds(this, out);
@@ -338,28 +245,13 @@ export class SceneNode extends TransformNode {
     requireAlive('clone', this);
     const copies = new Map<SceneNode, SceneNode>();
     try {
-      for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
+      for (let node: SceneNode | null = this; node !== null; node = node[$nextWithin](this)) {
         const copy = node.createCopy();
-        // Most nodes have only these properties, which are copied here without making a list for each.
-        copy.name = node.name;
-        copy.visible = node.#has(VISIBLE);
-        copy.#layers = node.#layers;
-        copyNumbers(
-          copy[$page].local,
-          copy[$slot] * TRS_LENGTH,
-          node[$page].local,
-          node[$slot] * TRS_LENGTH,
-          TRS_LENGTH,
-        );
-        if (node[$hooks]?.userData) Object.assign(copy.userData, node[$hooks].userData);
-        if (node !== this) copies.get(node.#parent as SceneNode)?.add(copy);
+        if (node !== this) copies.get(node.parent as SceneNode)?.add(copy);
         copies.set(node, copy);
       }
       const toCopy = (target: object): object => copies.get(target as SceneNode) ?? target;
-      for (const [node, copy] of copies) {
-        const { schema } = node.constructor as typeof SceneNode;
-        if (schema !== node[$copiedSchema]) schema.copy(node, copy, toCopy, SceneNode.schema);
-      }
+      for (const [node, copy] of copies) (node.constructor as typeof SceneNode).schema.copy(node, copy, toCopy);
       for (const [node, copy] of copies) copy.finishCopy(node, copies);
       copyOrigins(copies);
     } catch (error) {
@@ -385,7 +277,7 @@ export class SceneNode extends TransformNode {
 
   /** A subclass that overrides this calls it last. */
   protected override onDispose(): void {
-    if (this[$hooks] === null && this.#firstChild === null) {
+    if (this[$hooks] === null && this.firstChild === null) {
       this.#leaveForGood();
       return;
     }
@@ -399,28 +291,6 @@ export class SceneNode extends TransformNode {
     teardown.track(() => this[$hooks]?.scope?.destroy());
     teardown.track(() => this.#leaveForGood());
     teardown.destroy();
-  }
-
-  /** @internal The schema of a node that {@link clone} has copied whole without walking its properties. */
-  get [$copiedSchema](): Schema {
-    return SceneNode.schema;
-  }
-
-  /** @internal */
-  [$ensureHooks](): NodeHooks {
-    this[$hooks] ??= new NodeHooks(this);
-    return this[$hooks];
-  }
-
-  /** @internal A number that rises along the siblings, so that a few can be put in order without passing the rest. */
-  get [$rank](): number {
-    const hooks = this.#parent?.[$hooks];
-    if (hooks?.hasStaleRanks) {
-      hooks.hasStaleRanks = false;
-      let rank = 0;
-      for (let node = (this.#parent as SceneNode).#firstChild; node; node = node.#nextSibling) node.#rank = rank++;
-    }
-    return this.#rank;
   }
 
   /** @internal What `arrivals.count` became when the node last entered a scene. */
@@ -438,7 +308,7 @@ export class SceneNode extends TransformNode {
     const formerStore = this.#scene?.[$transforms];
     let listening: NodeHooks[] | null = null;
     if (scene !== null) arrivals.count++;
-    for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
+    for (let node: SceneNode | null = this; node !== null; node = node[$nextWithin](this)) {
       node.#scene?.[$transforms].free(node[$slot]);
       const page = scene === null ? openDetachedPage() : scene[$transforms].page;
       node[$relocate](page, scene === null ? page.end++ : scene[$transforms].allocate(node));
@@ -454,59 +324,8 @@ export class SceneNode extends TransformNode {
     if (listening !== null) announceMembership(listening);
   }
 
-  #checkChild(call: string, child: SceneNode): void {
-    requireInstance(call, 'child', child, SceneNode);
-    requireAlive(call, this);
-    // Counting a disposed node throws, and says where it was released.
-    if (child.disposed) retain(child);
-    // An ancestor n levels up has more than n nodes, so the walk up need be no longer than one through the child's.
-    let ancestor: SceneNode | null = this;
-    for (let node = child.#firstChild; node && ancestor && ancestor !== child; node = node.#nextWithin(child)) {
-      ancestor = ancestor.#parent;
-    }
-    if (ancestor === child || child.#scene === child) {
-      const cause = ancestor === child ? 'it would be its own ancestor' : 'a Scene is always a root';
-      throw new TickworkError(
-        'INVALID_HIERARCHY',
-        `${call}: ${describe(this)} cannot hold ${describe(child)}: ${cause}.`,
-      );
-    }
-  }
-
-  #link(parent: SceneNode, next: SceneNode | null): void {
-    const previous = next === null ? parent.#lastChild : next.#previousSibling;
-    this.#parent = parent;
-    this.#previousSibling = previous;
-    this.#nextSibling = next;
-    if (previous === null) parent.#firstChild = this;
-    else previous.#nextSibling = this;
-    if (parent[$hooks] !== null) parent[$hooks].children = null;
-    if (next === null) {
-      parent.#lastChild = this;
-      this.#rank = previous === null ? 0 : previous.#rank + 1;
-      parent[$hooks]?.childList?.add(this);
-      return;
-    }
-    next.#previousSibling = this;
-    this.#rank = next.#rank - 1;
-    if (previous !== null && previous.#rank >= this.#rank) parent[$ensureHooks]().hasStaleRanks = true;
-    // The index can only be appended to.
-    if (parent[$hooks] !== null) parent[$hooks].childList = null;
-  }
-
-  #unlink(): void {
-    const parent = this.#parent as SceneNode;
-    if (this.#previousSibling === null) parent.#firstChild = this.#nextSibling;
-    else this.#previousSibling.#nextSibling = this.#nextSibling;
-    if (this.#nextSibling === null) parent.#lastChild = this.#previousSibling;
-    else this.#nextSibling.#previousSibling = this.#previousSibling;
-    if (parent[$hooks] !== null) parent[$hooks].children = null;
-    if (parent[$hooks]?.childList?.remove(this)) parent[$hooks].childList = null;
-    this.#parent = this.#nextSibling = this.#previousSibling = null;
-  }
-
   #leaveForGood(): void {
-    if (this.#parent !== null) this.#unlink();
+    if (this.parent !== null) this[$unlink]();
     if (this.#scene !== null) this[$setScene](null);
     // An ancestor's `onExit` listener may be disposing this node before its own turn has come.
     else if (this[$hooks] !== null) announceMembership([this[$hooks]]);
@@ -521,12 +340,12 @@ export class SceneNode extends TransformNode {
   }
 
   #deservesShowing(): boolean {
-    return this.#has(VISIBLE) && this.#scene !== null && (this.#parent === null || this.#parent.#has(SHOWN));
+    return this.#has(VISIBLE) && this.#scene !== null && (this.parent === null || this.parent.#has(SHOWN));
   }
 
   #refreshShown(): void {
     if (this.#has(SHOWN) === this.#deservesShowing()) return;
-    for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) {
+    for (let node: SceneNode | null = this; node !== null; node = node[$nextWithin](this)) {
       node.#setFlag(SHOWN, node.#deservesShowing());
       node[$markChanged]();
       node.onPlaced?.();
@@ -535,15 +354,7 @@ export class SceneNode extends TransformNode {
 
   #announcePlacement(): void {
     if (this.#scene === null) return;
-    for (let node: SceneNode | null = this; node !== null; node = node.#nextWithin(this)) node.onPlaced?.();
-  }
-
-  /** The node after this one in a parents-first walk of `root`'s subtree. */
-  #nextWithin(root: SceneNode): SceneNode | null {
-    if (this.#firstChild !== null) return this.#firstChild;
-    let node: SceneNode | null = this;
-    while (node !== null && node !== root && node.#nextSibling === null) node = node.#parent;
-    return node === null || node === root ? null : node.#nextSibling;
+    for (let node: SceneNode | null = this; node !== null; node = node[$nextWithin](this)) node.onPlaced?.();
   }
 
   #signal(name: 'onEnter' | 'onExit' | 'onTransform'): Signal<[node: SceneNode]> {
@@ -553,6 +364,22 @@ export class SceneNode extends TransformNode {
   }
 }
 
-function matches(node: SceneNode, nameOrTest: string | ((node: SceneNode) => boolean)): boolean {
-  return typeof nameOrTest === 'string' ? node.name === nameOrTest : nameOrTest(node);
+/** Throws unless `parent` may hold `child`. */
+function requireAdoptable(call: string, parent: SceneNode, child: SceneNode): void {
+  requireInstance(call, 'child', child, SceneNode);
+  requireAlive(call, parent);
+  // Counting a disposed node throws, and says where it was released.
+  if (child.disposed) retain(child);
+  // An ancestor n levels up has more than n nodes, so the walk up need be no longer than one through the child's.
+  let ancestor: SceneNode | null = parent;
+  for (let node = child.firstChild; node && ancestor && ancestor !== child; node = node[$nextWithin](child)) {
+    ancestor = ancestor.parent;
+  }
+  if (ancestor === child || child.scene === child) {
+    const cause = ancestor === child ? 'it would be its own ancestor' : 'a Scene is always a root';
+    throw new TickworkError(
+      'INVALID_HIERARCHY',
+      `${call}: ${describe(parent)} cannot hold ${describe(child)}: ${cause}.`,
+    );
+  }
 }

@@ -1,11 +1,10 @@
 import { describe, describeValue } from '@tickwork/core';
 import { Disposable } from '@tickwork/lifetime';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
-import * as quat from 'gl-matrix/esm/quat.js';
-import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { $hooks, $markMoved, $page, $relocate, $slot } from '../keys.js';
 import { orthonormalize, writeBasisRotation } from '../math/basis.js';
-import { invertMatrix } from '../math/matrix.js';
+import { invertMatrix, transformPoint } from '../math/matrix.js';
+import { multiplyQuaternions, normalizeQuaternion, rotateVector } from '../math/quaternion.js';
 import {
   ANY_PART,
   composeMatrix,
@@ -42,7 +41,7 @@ const matrix = /* @__PURE__ */ new Float64Array(16);
 const worldToParent = /* @__PURE__ */ new Float64Array(16);
 
 /**
- * The transform half of a {@link SceneNode}. What is set reads back exactly, world transforms are always up to date, and
+ * The transform of a {@link SceneNode}. What is set reads back exactly, world transforms are always up to date, and
  * every method gives the same bits on every JavaScript engine.
  */
 export abstract class TransformNode extends Disposable {
@@ -179,7 +178,7 @@ export abstract class TransformNode extends Disposable {
     vector[0] = x;
     vector[1] = y;
     vector[2] = z;
-    vec3.transformMat4(vector, vector, this.#worldToParent());
+    transformPoint(vector, this.#worldToParent());
     return this.#write(TRS_POSITION, vector);
   }
 
@@ -253,8 +252,8 @@ export abstract class TransformNode extends Disposable {
   }
 
   #translateByVector(): this {
-    quat.normalize(rotation, this.getRotation(rotation));
-    vec3.transformQuat(vector, vector, rotation);
+    normalizeQuaternion(this.getRotation(rotation));
+    rotateVector(vector, rotation);
     for (let axis = 0; axis < 3; axis++)
       vector[axis] += this[$page].local[this[$slot] * TRS_LENGTH + TRS_POSITION + axis];
     return this.#write(TRS_POSITION, vector);
@@ -262,7 +261,8 @@ export abstract class TransformNode extends Disposable {
 
   #rotateByVector(): this {
     writeEulerRotation(otherRotation, 0, vector, 'XYZ');
-    quat.normalize(rotation, quat.multiply(rotation, this.getRotation(rotation), otherRotation));
+    multiplyQuaternions(rotation, this.getRotation(rotation), otherRotation);
+    normalizeQuaternion(rotation);
     return this.#write(TRS_ROTATION, rotation);
   }
 

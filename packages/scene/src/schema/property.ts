@@ -15,6 +15,8 @@ export interface PropertyOptions<Value = unknown> {
   get?(owner: never): Value | null;
   /** Writes it, where the object has no property of this name. */
   set?(owner: never, value: Value): void;
+  /** Gives a clone the value as it is stored, where `get` and `set` would be much slower. */
+  clone?(original: never, copy: never): void;
 }
 
 /** Replaces an object that a value refers to. */

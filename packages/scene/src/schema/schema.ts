@@ -1,5 +1,5 @@
 import { givenOrDefault, type Properties } from './compound-properties.js';
-import type { ClassOf, Property, ReferenceMap } from './property.js';
+import type { ClassOf, Property, PropertyOptions, ReferenceMap } from './property.js';
 
 /** Values by the names of their properties. */
 export type Values = Record<string, unknown>;
@@ -19,6 +19,12 @@ export interface SchemaOptions {
 /** A class that describes itself. */
 export type DescribedClass = ClassOf & { readonly schema: Schema };
 
+/** A property with its options. Every clone walks these, several times as fast as a map of objects of many shapes. */
+interface Entry extends PropertyOptions {
+  name: string;
+  each: Property;
+}
+
 /** A class's properties, with their types and defaults. Option checks, `clone`, snapshots and scene files all read it. */
 export class Schema {
   /** Snapshots keep it by identity, and do not look into its fields. */
@@ -35,9 +41,8 @@ export class Schema {
   /** What it was defined with, and its base's `create` if it has none. */
   readonly options: Readonly<SchemaOptions>;
 
-  /** The same properties. Every clone walks them, and V8 allocates for each entry of a map's. */
-  readonly #entries: { name: string; each: Property }[];
-  #rest: { base: Schema; entries: { name: string; each: Property }[] } | null = null;
+  readonly #entries: Entry[];
+  #rest: { base: Schema; entries: Entry[] } | null = null;
 
   /** Use {@link defineSchema}. */
   constructor(type: ClassOf, name: string, properties: Properties, options: SchemaOptions) {
@@ -47,14 +52,17 @@ export class Schema {
     this.options = { create: this.base?.options.create, ...options };
     const inherited = [...(this.base?.properties ?? [])].filter(([key]) => !options.omit?.includes(key));
     this.properties = new Map([...inherited, ...Object.entries(properties)]);
-    this.#entries = Array.from(this.properties, ([key, each]) => ({ name: key, each }));
+    this.#entries = Array.from(this.properties, ([key, each]) => {
+      const { get, clone, readOnly } = each.options;
+      return { name: key, each, get, clone, readOnly };
+    });
     for (const [key, each] of Object.entries(properties)) each.label = `${name}: ${key}`;
   }
 
   /** One property's value. It may be the object's live data. */
   get(owner: object, name: string): unknown {
     const each = this.properties.get(name);
-    return each ? read(owner, name, each) : (owner as Values)[name];
+    return each ? read(owner, name, each.options) : (owner as Values)[name];
   }
 
   /** Checks and writes one property. */
@@ -70,16 +78,18 @@ export class Schema {
   /** Copies of an object's values, but for those that `base` has too. */
   read(owner: object, base?: Schema): Values {
     const values: Values = {};
-    for (const { name, each } of this.#beyond(base)) values[name] = each.copy(read(owner, name, each));
+    for (const entry of this.#beyond(base)) values[entry.name] = entry.each.copy(read(owner, entry.name, entry));
     return values;
   }
 
-  /** Gives `copy` the values of `original`, but for those that `base` has too. References pass through `map`. */
-  copy(original: object, copy: object, map?: ReferenceMap, base?: Schema): void {
-    for (const { name, each } of this.#beyond(base)) {
-      if (each.options.readOnly) continue;
-      const given = read(original, name, each);
-      const present = read(copy, name, each);
+  /** Gives `copy` the values of `original`. References pass through `map`. */
+  copy(original: object, copy: object, map?: ReferenceMap): void {
+    for (const entry of this.#entries) {
+      const { name, each, clone } = entry;
+      clone?.(original as never, copy as never);
+      if (clone || entry.readOnly) continue;
+      const given = read(original, name, entry);
+      const present = read(copy, name, entry);
       // A reference may still have to be mapped, and a list that both hold be parted.
       if (given === present && (typeof given !== 'object' || given === null || Object.isFrozen(given))) continue;
       const value = each.copy(given, map);
@@ -123,7 +133,7 @@ export class Schema {
     return this.construct(this.options.create ? this.read(original, base) : {}, original.constructor as ClassOf);
   }
 
-  #beyond(base: Schema | undefined): readonly { name: string; each: Property }[] {
+  #beyond(base: Schema | undefined): readonly Entry[] {
     if (base === undefined) return this.#entries;
     if (this.#rest?.base !== base) {
       this.#rest = { base, entries: this.#entries.filter(({ name, each }) => base.properties.get(name) !== each) };
@@ -132,8 +142,8 @@ export class Schema {
   }
 }
 
-function read(owner: object, name: string, { options }: Property): unknown {
-  return options.get ? options.get(owner as never) : (owner as Values)[name];
+function read(owner: object, name: string, { get }: PropertyOptions): unknown {
+  return get ? get(owner as never) : (owner as Values)[name];
 }
 
 function write(owner: object, name: string, { options }: Property, value: unknown): void {

@@ -136,7 +136,11 @@ export class Texture extends Resource {
   /** Makes a texture with sampling of its own that shares the image. */
   clone(): Texture {
     requireAlive('clone', this);
-    return new Texture(this.#image, { ...this.#sampling, name: this.name });
+    const { schema } = this.constructor as typeof Texture;
+    // Not this object's own class: a subclass with no schema may need other arguments.
+    const copy = schema.construct(schema.read(this)) as Texture;
+    schema.copy(this, copy);
+    return copy;
   }
 
   protected override onDispose(): void {

@@ -1,8 +1,8 @@
 // World transforms on demand, in float64, at the cost of a walk to the root. They work outside a scene too.
 
-import * as quat from 'gl-matrix/esm/quat.js';
 import { $hooks, $page, $slot } from '../keys.js';
 import { invertMatrix, multiplyMatrices } from '../math/matrix.js';
+import { multiplyQuaternions, normalizeQuaternion } from '../math/quaternion.js';
 import { composeMatrix, copyNumbers, decomposeMatrix, TRS_LENGTH, TRS_ROTATION, TRS_SCALE } from '../math/trs.js';
 import type { TransformNode } from '../nodes/transform-node.js';
 import type { PoseStore } from './pose-store.js';
@@ -45,7 +45,7 @@ export function computeWorldMatrix(node: TransformNode, poses: PoseStore | null)
  * the node's own scale never shows in it, be that negative or 0. Leaves the mirrors of the whole chain in `signs`.
  */
 export function computeWorldRotation(node: TransformNode, poses: PoseStore | null): Float64Array {
-  quat.identity(worldRotation);
+  worldRotation.fill(0)[3] = 1;
   signs.fill(1);
   for (let link: TransformNode | null = node; link !== null; link = link.parent) {
     const blended = blendedPose(link, poses);
@@ -57,7 +57,8 @@ export function computeWorldRotation(node: TransformNode, poses: PoseStore | nul
       mirrorRotation(worldRotation, axis);
     }
     copyNumbers(localRotation, 0, trs, at + TRS_ROTATION, 4);
-    quat.normalize(worldRotation, quat.multiply(worldRotation, localRotation, worldRotation));
+    multiplyQuaternions(worldRotation, localRotation, worldRotation);
+    normalizeQuaternion(worldRotation);
   }
   return worldRotation;
 }
@@ -76,7 +77,9 @@ export function computeWorldScale(node: TransformNode): Float64Array {
 
 /** Turns a world rotation, in place, into the local one that gives it to a child of `parent`. */
 export function rotationToLocal(rotation: Float64Array, parent: TransformNode): void {
-  quat.multiply(rotation, quat.conjugate(worldRotation, computeWorldRotation(parent, null)), rotation);
+  const inverse = computeWorldRotation(parent, null);
+  for (let axis = 0; axis < 3; axis++) inverse[axis] = -inverse[axis];
+  multiplyQuaternions(rotation, inverse, rotation);
   for (let axis = 0; axis < 3; axis++) if (signs[axis] < 0) mirrorRotation(rotation, axis);
 }
 

@@ -58,8 +58,8 @@ export class FlipBook {
     const framesPerSecond = requirePositive(call, 'framesPerSecond', options.framesPerSecond ?? 10);
     this.name = options.name ?? '';
     this.frames = [...frames];
-    this.durations = frames.map((_, index) =>
-      requirePositive(call, `durations[${index}]`, options.durations ? options.durations[index] : 1 / framesPerSecond),
+    this.durations = PROPERTIES.durations.check(
+      frames.map((_, index) => (options.durations ? options.durations[index] : 1 / framesPerSecond)),
     );
     this.duration = this.durations.reduce((sum, seconds) => sum + seconds);
     this.loop = PROPERTIES.loop.check(options.loop ?? true);

@@ -1,6 +1,6 @@
 import { refuseArgument, requireAtLeast, requireFinite, requirePositive } from '@tickwork/core';
 import { defineSchema, property, type Rectangle, type Schema, Texture } from '@tickwork/scene';
-import { bordersProperty, rectangleProperty } from './frame-properties.js';
+import { BORDERS, bordersProperty, readFields, rectangleProperty } from './frame-properties.js';
 
 /** A point as fractions of a width and a height, from the top left. */
 export type Pivot = readonly [x: number, y: number];
@@ -26,30 +26,29 @@ export interface SpriteFrameOptions extends Partial<Rectangle> {
 
 export const MIDDLE: Pivot = [0.5, 0.5];
 
+const $trim: unique symbol = /* @__PURE__ */ Symbol('trim');
+
+const PROPERTIES = {
+  name: property.string('', { readOnly: true }),
+  texture: property.reference(() => Texture, { nullable: false, readOnly: true }),
+  region: rectangleProperty({ readOnly: true }),
+  rotated: property.boolean(false, { readOnly: true }),
+  trim: rectangleProperty({ readOnly: true, get: (frame: SpriteFrame): Record<string, number> | null => frame[$trim] }),
+  resolution: property.number(1, { above: 0, readOnly: true }),
+  pivot: property.vector(MIDDLE, { readOnly: true }),
+  borders: bordersProperty({ readOnly: true }),
+};
+
 /** A picture in a texture. It never changes, and holds nothing: a sprite that shows it holds the texture. */
 export class SpriteFrame {
   /** Snapshots keep it by identity, and do not look into its fields. */
   static readonly stateless = true;
 
   /** The class's properties. */
-  static readonly schema: Schema = defineSchema(
-    this,
-    'SpriteFrame',
-    {
-      name: property.string('', { readOnly: true }),
-      texture: property.reference(() => Texture, { nullable: false, readOnly: true }),
-      region: rectangleProperty({ readOnly: true }),
-      rotated: property.boolean(false, { readOnly: true }),
-      trim: rectangleProperty({ readOnly: true, get: (frame: SpriteFrame) => frame.#trim }),
-      resolution: property.number(1, { above: 0, readOnly: true }),
-      pivot: property.vector(MIDDLE, { readOnly: true }),
-      borders: bordersProperty({ readOnly: true }),
-    },
-    {
-      create: (type: typeof SpriteFrame, { texture, region, ...options }: SpriteFrame) =>
-        new type(texture, { ...options, ...region }),
-    },
-  );
+  static readonly schema: Schema = defineSchema(this, 'SpriteFrame', PROPERTIES, {
+    create: (type: typeof SpriteFrame, { texture, region, ...options }: SpriteFrame) =>
+      new type(texture, { ...options, ...region }),
+  });
 
   /** For people. */
   readonly name: string;
@@ -76,11 +75,12 @@ export class SpriteFrame {
   /** @internal The size that `region` is measured in, should the texture be given another. */
   readonly textureSize: Readonly<Record<'width' | 'height', number>>;
 
-  readonly #trim: Readonly<Record<keyof Rectangle, number>> | null;
+  /** @internal */
+  readonly [$trim]: Readonly<Record<keyof Rectangle, number>> | null;
 
   constructor(texture: Texture, options: SpriteFrameOptions = {}) {
     const call = 'new SpriteFrame';
-    if (!(texture instanceof Texture)) refuseArgument(call, 'texture', texture, 'a Texture');
+    PROPERTIES.texture.check(texture);
     const { x = 0, y = 0, width = texture.width - x, height = texture.height - y, rotated = false, trim } = options;
     for (const [name, value] of Object.entries({ x, y, width, height })) requireAtLeast(call, name, value, 0);
     if (x + (rotated ? height : width) > texture.width || y + (rotated ? width : height) > texture.height) {
@@ -93,8 +93,8 @@ export class SpriteFrame {
     this.textureSize = { width: texture.width, height: texture.height };
     this.region = Object.freeze({ x, y, width, height });
     this.rotated = rotated;
-    this.#trim = trim ? { x: trim.x, y: trim.y, width: trim.width, height: trim.height } : null;
-    const resolution = requirePositive(call, 'resolution', options.resolution ?? 1);
+    this[$trim] = trim ? { x: trim.x, y: trim.y, width: trim.width, height: trim.height } : null;
+    const resolution = PROPERTIES.resolution.check(options.resolution ?? 1);
     this.resolution = resolution;
     this.offsetX = requireFinite(call, 'trim.x', trim ? trim.x : 0) / resolution;
     this.offsetY = requireFinite(call, 'trim.y', trim ? trim.y : 0) / resolution;
@@ -178,7 +178,7 @@ export function readPivot(call: string, pivot: Pivot): Pivot {
 
 export function readBorders(call: string, borders: Borders | number | null): Borders | null {
   if (borders === null) return null;
-  const read = (side: keyof Borders): number =>
-    requireAtLeast(call, `borders.${side}`, typeof borders === 'number' ? borders : borders[side], 0);
-  return Object.freeze({ left: read('left'), top: read('top'), right: read('right'), bottom: read('bottom') });
+  const sides =
+    typeof borders === 'number' ? { left: borders, top: borders, right: borders, bottom: borders } : borders;
+  return readFields(`${call}: borders`, BORDERS, sides);
 }

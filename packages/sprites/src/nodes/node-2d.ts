@@ -1,4 +1,4 @@
-import { requireAtLeast, requireFinite } from '@tickwork/core';
+import { requireFinite } from '@tickwork/core';
 import {
   type BlendMode,
   type ColorInput,
@@ -17,7 +17,7 @@ import type { QuadBatch } from '../drawing/quad-batch.js';
 import type { Sheet } from '../drawing/sheet.js';
 import type { Sight } from '../drawing/sight.js';
 import { STAGE } from '../drawing/stage.js';
-import { rectangleProperty } from '../frames/frame-properties.js';
+import { RECTANGLE, readFields, rectangleProperty } from '../frames/frame-properties.js';
 import {
   $adaptToSight,
   $findSheet,
@@ -158,14 +158,7 @@ export class Node2D extends SceneNode {
     return this.#clipRectangle;
   }
   set clipRectangle(clipRectangle: Rectangle | null) {
-    this.#clipRectangle =
-      clipRectangle &&
-      Object.freeze({
-        x: requireFinite('clipRectangle', 'x', clipRectangle.x),
-        y: requireFinite('clipRectangle', 'y', clipRectangle.y),
-        width: requireAtLeast('clipRectangle', 'width', clipRectangle.width, 0),
-        height: requireAtLeast('clipRectangle', 'height', clipRectangle.height, 0),
-      });
+    this.#clipRectangle = clipRectangle && readFields('Node2D: clipRectangle', RECTANGLE, clipRectangle);
     this[$paintSheet]?.invalidate();
   }
 
