@@ -58,11 +58,12 @@ export class Allocations {
       context.bindBuffer(gl.COPY_WRITE_BUFFER, handle.native);
       return gl.getBufferParameter(gl.COPY_WRITE_BUFFER, gl.BUFFER_SIZE) > 0;
     }
-    if (handle.kind === 'texture' && handle.samples > 1) {
+    if (handle.kind === 'texture' && handle.descriptor.samples > 1) {
       gl.bindRenderbuffer(gl.RENDERBUFFER, handle.native);
       return gl.getRenderbufferParameter(gl.RENDERBUFFER, gl.RENDERBUFFER_SAMPLES) > 0;
     }
-    context.editTexture(handle.native);
-    return gl.getTexParameter(gl.TEXTURE_2D, gl.TEXTURE_IMMUTABLE_FORMAT);
+    const target = handle.kind === 'texture' ? handle.target : gl.TEXTURE_2D;
+    context.editTexture(handle.native, target);
+    return gl.getTexParameter(target, gl.TEXTURE_IMMUTABLE_FORMAT);
   }
 }

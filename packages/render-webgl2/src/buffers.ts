@@ -4,16 +4,19 @@ import { TABLE_WIDTH } from './glsl/index.js';
 import type { GlBuffer } from './handles.js';
 import { allocateTexture } from './textures.js';
 
-const ROW_BYTES = 16;
+export const ROW_BYTES = 16;
 
-export function createBuffer(context: Context, { usage, byteLength }: BufferDescriptor): GlBuffer {
+export function createBuffer(context: Context, descriptor: BufferDescriptor, hint?: GLenum): GlBuffer {
   const { gl } = context;
+  const { usage, byteLength } = descriptor;
   // Whole rows, and at least one: a uniform block's size is rounded up so, and a texture cannot be empty.
   const rows = Math.ceil(byteLength / ROW_BYTES) || 1;
   if (usage === 'table') {
     const tableWidth = Math.min(rows, TABLE_WIDTH);
     const native = allocateTexture(context, gl.RGBA32F, tableWidth, Math.ceil(rows / TABLE_WIDTH), 1);
-    return context.own({ kind: 'buffer', native, tableWidth, feedsInstances: false }, () => gl.deleteTexture(native));
+    return context.own({ kind: 'buffer', descriptor, native, tableWidth, feedsInstances: false }, () =>
+      gl.deleteTexture(native),
+    );
   }
 
   const native = gl.createBuffer();
@@ -24,8 +27,14 @@ export function createBuffer(context: Context, { usage, byteLength }: BufferDesc
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, null);
   }
   context.bindBuffer(gl.COPY_WRITE_BUFFER, native);
-  gl.bufferData(gl.COPY_WRITE_BUFFER, rows * ROW_BYTES, usage === 'uniform' ? gl.DYNAMIC_DRAW : gl.STATIC_DRAW);
-  return context.own({ kind: 'buffer', native, tableWidth: 0, feedsInstances: false }, () => gl.deleteBuffer(native));
+  gl.bufferData(
+    gl.COPY_WRITE_BUFFER,
+    rows * ROW_BYTES,
+    hint ?? (usage === 'uniform' ? gl.DYNAMIC_DRAW : gl.STATIC_DRAW),
+  );
+  return context.own({ kind: 'buffer', descriptor, native, tableWidth: 0, feedsInstances: false }, () =>
+    gl.deleteBuffer(native),
+  );
 }
 
 export function writeBuffer(

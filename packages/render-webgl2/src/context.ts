@@ -1,3 +1,5 @@
+import { TickworkError } from '@tickwork/core';
+import type { Ability } from '@tickwork/render/internal';
 import { StateCache } from './state-cache.js';
 
 // TypeScript's DOM library has neither of these extensions.
@@ -14,6 +16,12 @@ interface ProvokingVertex {
 
 const POLL_MILLISECONDS = 1;
 
+const EXTENSIONS: Partial<Record<Ability, string>> = {
+  'float32-targets': 'EXT_color_buffer_float',
+  'float32-blend': 'EXT_float_blend',
+  'independent-blend': 'OES_draw_buffers_indexed',
+};
+
 function doNothing(): null {
   return null;
 }
@@ -27,6 +35,7 @@ export class Context extends StateCache {
   latestWait: Promise<void> | undefined;
 
   readonly #deleters = new Map<object, () => void>();
+  readonly #spareFramebuffers = new Map<GLenum, WebGLFramebuffer>();
   #retired = false;
 
   constructor(gl: WebGL2RenderingContext) {
@@ -44,11 +53,24 @@ export class Context extends StateCache {
     );
     gl.enable(gl.SCISSOR_TEST);
     gl.disable(gl.DITHER);
+    gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
   }
 
   /** True from the moment of a loss, which is before its event, and after disposal. */
   get lost(): boolean {
     return this.#retired || this.gl.isContextLost();
+  }
+
+  /** Asking for an extension also enables it. */
+  supports(ability: Ability): boolean {
+    const extension = EXTENSIONS[ability];
+    return extension ? !!this.gl.getExtension(extension) : ability === 'depth32float-stencil8';
+  }
+
+  require(ability: Ability, label: string): void {
+    if (this.supports(ability) || this.lost) return;
+    const remedy = ability === 'compute' ? 'That takes WebGPU.' : 'Ask the device first what it supports.';
+    throw new TickworkError('GPU_UNSUPPORTED', `"${label}" needs ${ability}, which this device lacks. ${remedy}`);
   }
 
   /** Notes how to delete `object`, for {@link release} or else {@link dispose}. */
@@ -61,6 +83,19 @@ export class Context extends StateCache {
     const deleter = this.#deleters.get(object);
     this.#deleters.delete(object);
     deleter?.();
+  }
+
+  /** Binds a framebuffer that copies attach their images to for a moment. It lasts as long as the device. */
+  bindSpareFramebuffer(target: GLenum): void {
+    this.bindFramebuffer(target, this.#spareFramebuffers.get(target) ?? this.#createSpareFramebuffer(target));
+  }
+
+  #createSpareFramebuffer(target: GLenum): WebGLFramebuffer {
+    const { gl } = this;
+    const framebuffer = gl.createFramebuffer();
+    this.#spareFramebuffers.set(target, framebuffer);
+    this.own({}, () => gl.deleteFramebuffer(framebuffer));
+    return framebuffer;
   }
 
   /** Waits for `isDone` or a loss. */

@@ -2,10 +2,13 @@ import { TickworkError } from '@tickwork/core';
 import { PassFlags } from '@tickwork/render/internal';
 import type { Context } from './context.js';
 import { FrameTimer } from './frame-timer.js';
+import { noteDepthFilled, setDrawnColors } from './framebuffers.js';
 import type { GlBindGroup, GlBuffer, GlGeometry, GlPipeline, GlProgram, GlRenderTarget, GlTexture } from './handles.js';
 import type { VertexArrays } from './vertex-arrays.js';
 
-const FAR_DEPTH = /* @__PURE__ */ new Float32Array(1);
+const ZEROS = /* @__PURE__ */ new Float32Array(4);
+const signed = /* @__PURE__ */ new Int32Array(4);
+const unsigned = /* @__PURE__ */ new Uint32Array(signed.buffer);
 
 /**
  * The half of the Device that draws a frame. The setters only take note, and `draw` applies what has changed.
@@ -29,6 +32,8 @@ export class FrameEncoder {
   #instanceBuffer: GlBuffer | null = null;
   readonly #groups: GlBindGroup[] = [];
   #bindingsChanged = false;
+  #stencilReference = 0;
+  #hasBlendConstant = false;
 
   constructor(context: Context, vertexArrays: VertexArrays, hasCanvas: boolean) {
     this.#context = context;
@@ -48,7 +53,7 @@ export class FrameEncoder {
     this.#timer.begin();
   }
 
-  beginPass(target: GlRenderTarget | null, flags: number, clearColor: Float32Array): void {
+  beginPass(target: GlRenderTarget | null, flags: number, clearColors: Float32Array): void {
     const context = this.#context;
     const { gl } = context;
     if (!target && !this.#hasCanvas) {
@@ -61,29 +66,62 @@ export class FrameEncoder {
     this.#appliedPipeline = null;
     this.#geometry = null;
     this.#instanceBuffer = null;
+    this.#stencilReference = 0;
 
     context.bindFramebuffer(gl.DRAW_FRAMEBUFFER, target ? target.native : null);
-    if (target) {
-      const { native, width, height } = (target.color ?? target.depth) as GlTexture;
-      context.unbindTexture(native);
-      context.setViewport(0, 0, width, height);
-    } else {
-      context.setViewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    if (target) context.setViewport(0, 0, target.width, target.height);
+    else context.setViewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    if (flags & PassFlags.clearColor) {
+      context.setWriteMask(15);
+      if (target) setDrawnColors(context, target, (1 << target.colors.length) - 1);
     }
-    if (flags & PassFlags.clearColor && target?.color !== null) gl.clearBufferfv(gl.COLOR, 0, clearColor);
+    for (let index = 0; index < (target ? target.colors.length : 1); index++) {
+      const color = target?.colors[index];
+      if (color) context.unbindTexture(color.native, color.target);
+      if (flags & PassFlags.clearColor) this.#clearColor(index, color?.texel?.kind, clearColors);
+    }
 
-    const depth = target?.depth;
-    if (!depth) return;
-    context.unbindTexture(depth.native);
-    if (flags & PassFlags.clearDepth || !depth.depthCleared) {
+    if (!target?.depth) return;
+    const depth = target.depth.texture as GlTexture;
+    context.unbindTexture(depth.native, depth.target);
+    if (noteDepthFilled(depth, target.depth) || flags & PassFlags.clearDepth) {
       context.setDepthWrite(true);
-      gl.clearBufferfv(gl.DEPTH, 0, FAR_DEPTH);
-      depth.depthCleared = true;
+      gl.clearBufferfv(gl.DEPTH, 0, ZEROS);
+    }
+    if (flags & PassFlags.clearStencil) {
+      gl.stencilMask(255);
+      gl.clear(gl.STENCIL_BUFFER_BIT);
     }
   }
 
   setViewport(x: number, y: number, width: number, height: number): void {
     this.#context.setViewport(x, this.#target ? y : this.#yOrigin - y - height, width, height);
+  }
+
+  setScissor(x: number, y: number, width: number, height: number): void {
+    this.#context.setScissor(x, this.#target ? y : this.#yOrigin - y - height, width, height);
+  }
+
+  setStencilReference(reference: number): void {
+    this.#stencilReference = reference;
+    this.forgetPipeline();
+  }
+
+  setBlendConstant(color: Float32Array): void {
+    this.#hasBlendConstant = color !== ZEROS;
+    this.#context.gl.blendColor(color[0], color[1], color[2], color[3]);
+  }
+
+  beginComputePass(): void {
+    this.#context.require('compute', 'a compute pass');
+  }
+
+  // There is never a compute pass to be in.
+  dispatch(): void {}
+  dispatchIndirect(): void {}
+
+  drawIndirect(): void {
+    this.#context.require('compute', 'an indirect draw');
   }
 
   setPipeline(pipeline: GlPipeline): void {
@@ -127,14 +165,20 @@ export class FrameEncoder {
 
   endPass(): void {
     const target = this.#target;
-    if (!this.#resolves || !target?.resolveFramebuffer) return;
+    if (this.#hasBlendConstant) this.setBlendConstant(ZEROS);
+    if (!this.#resolves || !target) return;
     const context = this.#context;
     const { gl } = context;
-    const { width, height } = target.color as GlTexture;
-    context.bindFramebuffer(gl.READ_FRAMEBUFFER, target.native);
-    context.bindFramebuffer(gl.DRAW_FRAMEBUFFER, target.resolveFramebuffer);
-    context.setScissor(0, 0, width, height);
-    gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+    const { width, height, resolveFramebuffers } = target;
+    for (let index = 0; index < resolveFramebuffers.length; index++) {
+      const resolve = resolveFramebuffers[index];
+      if (!resolve) continue;
+      context.bindFramebuffer(gl.READ_FRAMEBUFFER, target.native);
+      context.bindFramebuffer(gl.DRAW_FRAMEBUFFER, resolve);
+      if (resolveFramebuffers.length > 1) gl.readBuffer(gl.COLOR_ATTACHMENT0 + index);
+      context.setScissor(0, 0, width, height);
+      gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+    }
   }
 
   endFrame(): void {
@@ -144,6 +188,19 @@ export class FrameEncoder {
   /** Call after changing the program or a texture unit from outside, which may happen in mid-pass. */
   protected forgetPipeline(): void {
     this.#appliedPipeline = null;
+  }
+
+  #clearColor(index: number, kind: string | undefined, clearColors: Float32Array): void {
+    const { gl } = this.#context;
+    const colors = index * 4 < clearColors.length ? clearColors : ZEROS;
+    const at = colors === ZEROS ? 0 : index * 4;
+    if (kind !== 'uint' && kind !== 'sint') {
+      gl.clearBufferfv(gl.COLOR, index, colors, at);
+      return;
+    }
+    for (let channel = 0; channel < 4; channel++) signed[channel] = colors[at + channel];
+    if (kind === 'uint') gl.clearBufferuiv(gl.COLOR, index, unsigned);
+    else gl.clearBufferiv(gl.COLOR, index, signed);
   }
 
   #applyPipeline(pipeline: GlPipeline): void {
@@ -164,7 +221,16 @@ export class FrameEncoder {
     }
     context.setFrontFace(pipeline.counterClockwise === upright ? gl.CCW : gl.CW);
     context.setCullFace(pipeline.cullFace);
-    context.setBlend(pipeline.blend);
+    const { colors } = pipeline;
+    if (this.#target) setDrawnColors(context, this.#target, pipeline.drawnColors);
+    if (colors.length > 1) {
+      context.setColorStates(colors);
+    } else {
+      context.setBlend(colors[0].blend);
+      context.setWriteMask(colors[0].writeMask);
+    }
+    context.setDepthBias(pipeline.depthBias);
+    context.setStencil(pipeline.stencil, this.#stencilReference);
     context.setDepthCompare(pipeline.depthCompare);
     context.setDepthWrite(pipeline.depthWrite);
   }
@@ -178,7 +244,7 @@ export class FrameEncoder {
     }
     for (let unit = 0; unit < units.length; unit++) {
       const { group, binding, sampler } = units[unit];
-      context.bindTexture(unit, groups[group].natives[binding]);
+      context.bindTexture(unit, groups[group].natives[binding], groups[group].targets[binding]);
       context.bindSampler(unit, sampler && groups[sampler.group].natives[sampler.binding]);
     }
     this.#bindingsChanged = false;

@@ -1,68 +1,96 @@
 import { TickworkError } from '@tickwork/core';
-import type { RenderTargetDescriptor } from '@tickwork/render/internal';
+import {
+  type Attachment,
+  completeRegion,
+  type RenderTargetDescriptor,
+  type TextureOrigin,
+} from '@tickwork/render/internal';
 import type { Context } from './context.js';
 import type { GlRenderTarget, GlTexture } from './handles.js';
 
-/** Attaches a level of `texture` to the framebuffer that is bound at `target`. */
-export function attach(context: Context, target: GLenum, texture: GlTexture, level: number): void {
+/** The argument of `drawBuffers` for each set of colours, as bits. */
+const drawBufferLists: GLenum[][] = [];
+
+/** Attaches an image of `texture` to the framebuffer that is bound at `target`. */
+export function attach(context: Context, target: GLenum, texture: GlTexture, level = 0, layer = 0, index = 0): void {
   const { gl } = context;
-  const attachment = texture.format === 'depth32float' ? gl.DEPTH_ATTACHMENT : gl.COLOR_ATTACHMENT0;
-  if (texture.samples > 1) gl.framebufferRenderbuffer(target, attachment, gl.RENDERBUFFER, texture.native);
-  else gl.framebufferTexture2D(target, attachment, gl.TEXTURE_2D, texture.native, level);
+  const { descriptor, native } = texture;
+  const attachment = texture.attachment + index;
+  if (descriptor.samples > 1) gl.framebufferRenderbuffer(target, attachment, gl.RENDERBUFFER, native);
+  else if (descriptor.layers) gl.framebufferTextureLayer(target, attachment, native, level, layer);
+  else gl.framebufferTexture2D(target, attachment, gl.TEXTURE_2D, native, level);
 }
 
-export function assertDrawable(context: Context, { format, label }: GlTexture): void {
-  if (format !== 'rgba16float' || context.canDrawHalfFloats || context.lost) return;
+/** An attachment would keep its texture's memory after its deletion. */
+export function detach({ gl }: Context, target: GLenum, attachment: GLenum): void {
+  gl.framebufferTexture2D(target, attachment, gl.TEXTURE_2D, null, 0);
+}
+
+export function assertDrawable(context: Context, { texel, descriptor: { format, label } }: GlTexture): void {
+  if (texel?.kind !== 'float') return;
+  if (texel.bits === 32) context.require('float32-targets', label);
+  if (context.canDrawHalfFloats || context.lost) return;
   throw new TickworkError(
     'FORMAT_UNSUPPORTED',
-    `This GPU cannot draw into "${label}", which is rgba16float. Use an 8-bit format.`,
+    `This GPU cannot draw into "${label}", which is ${format}. Use an 8-bit format.`,
   );
 }
 
+/** Notes that an image of a depth texture is being filled. Returns whether that is the first time. */
+export function noteDepthFilled({ clearedDepths }: GlTexture, image: TextureOrigin | undefined): boolean {
+  const key = (image?.layer ?? 0) * 32 + (image?.level ?? 0);
+  if (!clearedDepths || clearedDepths.has(key)) return false;
+  clearedDepths.add(key);
+  return true;
+}
+
 /** Leaves the new framebuffer bound for reading, which disturbs no pass. */
-function createFramebuffer(context: Context, color: GlTexture | null, depth: GlTexture | null): WebGLFramebuffer {
+export function createFramebuffer(
+  context: Context,
+  colors: readonly Attachment[],
+  depth?: Attachment | null,
+): WebGLFramebuffer {
   const { gl } = context;
   const framebuffer = gl.createFramebuffer();
   context.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
-  if (color) attach(context, gl.READ_FRAMEBUFFER, color, 0);
-  if (depth) attach(context, gl.READ_FRAMEBUFFER, depth, 0);
+  colors.forEach(({ texture, level, layer }, index) => {
+    attach(context, gl.READ_FRAMEBUFFER, texture as GlTexture, level, layer, index);
+  });
+  if (depth) attach(context, gl.READ_FRAMEBUFFER, depth.texture as GlTexture, depth.level, depth.layer);
   return framebuffer;
 }
 
 export function createRenderTarget(context: Context, descriptor: RenderTargetDescriptor): GlRenderTarget {
   const { gl } = context;
-  const color = descriptor.color as GlTexture | null;
-  const depth = descriptor.depth as GlTexture | null;
-  if (color) assertDrawable(context, color);
-  const native = createFramebuffer(context, color, depth);
-  const resolveFramebuffer = descriptor.resolve && createFramebuffer(context, descriptor.resolve as GlTexture, null);
-  return context.own({ kind: 'renderTarget', native, resolveFramebuffer, color, depth }, () => {
-    gl.deleteFramebuffer(native);
-    gl.deleteFramebuffer(resolveFramebuffer);
-  });
+  const { depth } = descriptor;
+  const colors = descriptor.colors.map(({ texture }) => texture as GlTexture);
+  for (const color of colors) assertDrawable(context, color);
+  const { texture, level } = descriptor.colors[0] ?? depth;
+  const { width, height } = completeRegion(texture.descriptor, { level });
+  const native = createFramebuffer(context, descriptor.colors, depth);
+  const resolveFramebuffers = descriptor.colors.map(
+    ({ resolve }) => resolve && createFramebuffer(context, [{ texture: resolve }]),
+  );
+  return context.own(
+    { kind: 'renderTarget', native, resolveFramebuffers, colors, depth, width, height, drawnColors: 1 },
+    () => {
+      for (const framebuffer of [native, ...resolveFramebuffers]) if (framebuffer) gl.deleteFramebuffer(framebuffer);
+    },
+  );
 }
 
-/** Reads into a pixel buffer and takes the bytes only after a fence, so that the main thread never waits for the GPU. */
-export async function readTexture(context: Context, texture: GlTexture): Promise<Uint8Array> {
-  const { gl } = context;
-  const pixels = new Uint8Array(texture.width * texture.height * 4);
-  const buffer = gl.createBuffer();
-  context.own(buffer, () => gl.deleteBuffer(buffer));
-  const framebuffer = createFramebuffer(context, texture, null);
-  context.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
-  gl.bufferData(gl.PIXEL_PACK_BUFFER, pixels.length, gl.STREAM_READ);
-  gl.readPixels(0, 0, texture.width, texture.height, gl.RGBA, gl.UNSIGNED_BYTE, 0);
-  gl.deleteFramebuffer(framebuffer);
+/** Has draws and clears reach those colours of the bound target whose bit is set. */
+export function setDrawnColors({ gl }: Context, target: GlRenderTarget, bits: number): void {
+  if (target.drawnColors === bits || target.colors.length === 0) return;
+  target.drawnColors = bits;
+  drawBufferLists[bits] ??= listDrawBuffers(bits);
+  gl.drawBuffers(drawBufferLists[bits]);
+}
 
-  await context.finish();
-  let hasStorage = false;
-  if (!context.lost) {
-    context.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
-    hasStorage = gl.getBufferParameter(gl.PIXEL_PACK_BUFFER, gl.BUFFER_SIZE) > 0;
-    if (hasStorage) gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, pixels);
-  }
-  context.release(buffer);
-  if (context.lost) throw new TickworkError('DEVICE_LOST', `The GPU was lost while "${texture.label}" was being read.`);
-  if (!hasStorage) throw new TickworkError('OUT_OF_MEMORY', `The GPU has no memory to read "${texture.label}".`);
-  return pixels;
+function listDrawBuffers(bits: number): GLenum[] {
+  const COLOR_ATTACHMENT0 = 0x8ce0;
+  return Array.from(
+    { length: 32 - Math.clz32(bits | 1) },
+    (_, index) => ((bits >> index) & 1) * (COLOR_ATTACHMENT0 + index),
+  );
 }

@@ -1,12 +1,13 @@
 // What the opaque handles hold on WebGL2.
 import type {
+  Attachment,
   BindGroupHandle,
   BufferHandle,
   GeometryHandle,
   PipelineHandle,
   RenderTargetHandle,
   SamplerHandle,
-  TextureFormat,
+  TexelLayout,
   TextureHandle,
 } from '@tickwork/render/internal';
 
@@ -22,14 +23,14 @@ export interface GlBuffer extends BufferHandle {
 export interface GlTexture extends TextureHandle {
   /** A renderbuffer, if multisampled. */
   readonly native: WebGLTexture | WebGLRenderbuffer;
-  readonly label: string;
-  readonly width: number;
-  readonly height: number;
-  readonly format: TextureFormat;
-  readonly mipLevels: number;
-  readonly samples: number;
-  /** WebGL starts depth at 1 and WebGPU at 0, so a depth texture's first pass always clears it. */
-  depthCleared: boolean;
+  /** `TEXTURE_2D` or `TEXTURE_2D_ARRAY`. */
+  readonly target: GLenum;
+  /** Null for depth and compressed formats. */
+  readonly texel: TexelLayout | null;
+  /** The attachment point for its format; for a colour, the first. */
+  readonly attachment: GLenum;
+  /** WebGL starts depth at 1 and WebGPU at 0, so the first pass always clears it. These images have had theirs. */
+  readonly clearedDepths: Set<number> | null;
 }
 
 export interface GlSampler extends SamplerHandle {
@@ -39,6 +40,8 @@ export interface GlSampler extends SamplerHandle {
 export interface GlBindGroup extends BindGroupHandle {
   /** The buffer, texture or sampler at each binding number. */
   readonly natives: readonly object[];
+  /** What each texture is bound as. */
+  readonly targets: readonly GLenum[];
 }
 
 export interface GlGeometry extends GeometryHandle {
@@ -52,9 +55,14 @@ export interface GlGeometry extends GeometryHandle {
 
 export interface GlRenderTarget extends RenderTargetHandle {
   readonly native: WebGLFramebuffer;
-  readonly resolveFramebuffer: WebGLFramebuffer | null;
-  readonly color: GlTexture | null;
-  readonly depth: GlTexture | null;
+  /** For each colour. */
+  readonly resolveFramebuffers: readonly (WebGLFramebuffer | undefined)[];
+  readonly colors: readonly GlTexture[];
+  readonly depth: Attachment | null;
+  readonly width: number;
+  readonly height: number;
+  /** A bit for each colour that draws reach now. */
+  drawnColors: number;
 }
 
 export interface BindingPoint {
@@ -74,7 +82,20 @@ export interface GlProgram {
   clipOrigin: number;
 }
 
-export type BlendFactors = readonly [GLenum, GLenum, GLenum, GLenum];
+/** The four factors of `blendFuncSeparate`, then the two modes of `blendEquationSeparate`. */
+export type GlBlend = readonly GLenum[];
+
+export interface GlColorState {
+  readonly blend: GlBlend | null;
+  readonly writeMask: number;
+}
+
+export interface GlStencil {
+  /** For the front, then the back: the comparison and the three operations of `stencilOp`. */
+  readonly faces: readonly (readonly GLenum[])[];
+  readonly readMask: number;
+  readonly writeMask: number;
+}
 
 export interface GlPipeline extends PipelineHandle {
   readonly program: GlProgram;
@@ -84,8 +105,13 @@ export interface GlPipeline extends PipelineHandle {
   /** 0 for none. */
   readonly cullFace: GLenum;
   readonly counterClockwise: boolean;
-  readonly blend: BlendFactors | null;
+  /** One for each colour target, or just one if all that are written agree. */
+  readonly colors: readonly GlColorState[];
+  /** A bit for each colour target that is written. */
+  readonly drawnColors: number;
   /** 0 for no depth test. */
   readonly depthCompare: GLenum;
   readonly depthWrite: boolean;
+  readonly depthBias: { constant: number; slope: number } | null;
+  readonly stencil: GlStencil | null;
 }

@@ -1,5 +1,5 @@
 import type { Context } from './context.js';
-import { assertDrawable, attach } from './framebuffers.js';
+import { assertDrawable, attach, detach } from './framebuffers.js';
 import type { GlTexture } from './handles.js';
 import { deleteProgram, startProgram } from './programs.js';
 
@@ -44,10 +44,10 @@ void main() {
  */
 export function generateNativeMipmaps(context: Context, texture: GlTexture): boolean {
   const { gl } = context;
-  const { native, width, height } = texture;
+  const { width, height, format } = texture.descriptor;
   assertDrawable(context, texture);
-  if (texture.format === 'rgba8unorm' || (width & (width - 1)) | (height & (height - 1))) return false;
-  context.editTexture(native);
+  if (format.endsWith('8unorm') || (width & (width - 1)) | (height & (height - 1))) return false;
+  context.editTexture(texture.native);
   gl.generateMipmap(gl.TEXTURE_2D);
   return true;
 }
@@ -75,17 +75,18 @@ export class MipmapGenerator {
     const { gl } = context;
     assertDrawable(context, texture);
     this.#begin(BLANK_SHADER);
-    context.setBlend([gl.ZERO, gl.DST_ALPHA, gl.ZERO, gl.ONE]);
+    context.setBlend([gl.ZERO, gl.DST_ALPHA, gl.ZERO, gl.ONE, gl.FUNC_ADD, gl.FUNC_ADD]);
     attach(context, gl.DRAW_FRAMEBUFFER, texture, 0);
-    context.setViewport(0, 0, texture.width, texture.height);
+    context.setViewport(0, 0, texture.descriptor.width, texture.descriptor.height);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
-    this.#detach();
+    detach(context, gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0);
   }
 
   generate(texture: GlTexture): void {
     const context = this.#context;
     const { gl } = context;
-    const { native, width, height, mipLevels } = texture;
+    const { native } = texture;
+    const { width, height, mipLevels } = texture.descriptor;
     this.#begin(FRAGMENT_SHADER);
     context.setBlend(null);
     context.bindTexture(0, native);
@@ -99,7 +100,7 @@ export class MipmapGenerator {
       context.setViewport(0, 0, width >> level || 1, height >> level || 1);
       gl.drawArrays(gl.TRIANGLES, 0, 3);
     }
-    this.#detach();
+    detach(context, gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0);
     this.#exposeLevels(0, mipLevels - 1);
   }
 
@@ -112,12 +113,7 @@ export class MipmapGenerator {
     context.useProgram(program);
     context.bindVertexArray(null);
     context.setCullFace(0);
-  }
-
-  /** An attachment would keep the texture's memory after its deletion. */
-  #detach(): void {
-    const { gl } = this.#context;
-    gl.framebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, null, 0);
+    context.setWriteMask(15);
   }
 
   #exposeLevels(first: number, last: number): void {

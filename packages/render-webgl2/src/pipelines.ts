@@ -1,37 +1,38 @@
 import { TickworkError } from '@tickwork/core';
-import type { PipelineDescriptor } from '@tickwork/render/internal';
+import type { ColorTarget, PipelineDescriptor, StencilState } from '@tickwork/render/internal';
+import { constantOf } from './constants.js';
 import type { Context } from './context.js';
-import type { GlPipeline } from './handles.js';
+import type { GlColorState, GlPipeline, GlStencil } from './handles.js';
 import { ProgramCache, type SharedProgram } from './programs.js';
 
-const MODES = {
-  'point-list': 'POINTS',
-  'line-list': 'LINES',
-  'line-strip': 'LINE_STRIP',
-  'triangle-list': 'TRIANGLES',
-  'triangle-strip': 'TRIANGLE_STRIP',
-} as const;
+function toColorState(gl: WebGL2RenderingContext, { blend, writeMask = 15 }: Partial<ColorTarget> = {}): GlColorState {
+  if (!blend) return { blend: null, writeMask };
+  const { color, alpha } = blend;
+  const words = [color[0], color[1], alpha[0], alpha[1], color[2] ?? 'add', alpha[2] ?? 'add'];
+  return { blend: words.map((word) => constantOf(gl, word)), writeMask };
+}
 
-const CULL_FACES = { none: 'NONE', back: 'BACK', front: 'FRONT' } as const;
+/** Targets that are not written are taken out of the draw buffers, so only the others need to agree. */
+function toColorStates(context: Context, { colors, label }: PipelineDescriptor): GlColorState[] {
+  if (colors.some(({ format, blend }) => blend && format.endsWith('32float'))) context.require('float32-blend', label);
+  const states = colors.map((color) => toColorState(context.gl, color));
+  const written = states.filter(({ writeMask }) => writeMask !== 0);
+  if (new Set(written.map(({ blend, writeMask }) => `${blend} ${writeMask}`)).size < 2) {
+    return [written[0] ?? states[0] ?? toColorState(context.gl)];
+  }
+  context.require('independent-blend', label);
+  return states;
+}
 
-export const COMPARE_FUNCTIONS = {
-  always: 'ALWAYS',
-  equal: 'EQUAL',
-  less: 'LESS',
-  'less-equal': 'LEQUAL',
-  greater: 'GREATER',
-  'greater-equal': 'GEQUAL',
-} as const;
-
-const BLEND_FACTORS = {
-  zero: 'ZERO',
-  one: 'ONE',
-  src: 'SRC_COLOR',
-  'one-minus-src': 'ONE_MINUS_SRC_COLOR',
-  'src-alpha': 'SRC_ALPHA',
-  'one-minus-src-alpha': 'ONE_MINUS_SRC_ALPHA',
-  dst: 'DST_COLOR',
-} as const;
+function toStencil(
+  gl: WebGL2RenderingContext,
+  { front, back = front, readMask = 255, writeMask = 255 }: StencilState,
+): GlStencil {
+  const faces = [front, back].map(({ compare = 'always', failOp = 'keep', depthFailOp = 'keep', passOp = 'keep' }) =>
+    [compare, failOp, depthFailOp, passOp].map((word) => constantOf(gl, word)),
+  );
+  return { faces, readMask, writeMask };
+}
 
 /** A pipeline is a shared program and a record of GL states. */
 export class PipelineFactory {
@@ -56,30 +57,33 @@ export class PipelineFactory {
   }
 
   #finish(descriptor: PipelineDescriptor, program: SharedProgram): GlPipeline {
+    let colors: GlColorState[];
     try {
+      colors = toColorStates(this.#context, descriptor);
       this.#programs.finishLinking(program, descriptor.label);
     } catch (error) {
       this.#programs.release(program);
       throw error;
     }
     const { gl } = this.#context;
-    const { blend, depth } = descriptor;
+    const { depth } = descriptor;
     const pipeline: GlPipeline = {
       kind: 'pipeline',
       program,
-      mode: gl[MODES[descriptor.topology]],
+      mode: constantOf(gl, descriptor.topology),
       readsGeometry: descriptor.instanced || descriptor.vertexLayout.length > 0,
       instanced: descriptor.instanced,
-      cullFace: gl[CULL_FACES[descriptor.cullMode]],
+      cullFace: constantOf(gl, descriptor.cullMode),
       counterClockwise: descriptor.frontFace === 'ccw',
-      blend: blend && [
-        gl[BLEND_FACTORS[blend.color[0]]],
-        gl[BLEND_FACTORS[blend.color[1]]],
-        gl[BLEND_FACTORS[blend.alpha[0]]],
-        gl[BLEND_FACTORS[blend.alpha[1]]],
-      ],
-      depthCompare: depth ? gl[COMPARE_FUNCTIONS[depth.compare]] : 0,
+      colors,
+      drawnColors: descriptor.colors.reduce(
+        (bits, { writeMask }, index) => (writeMask === 0 ? bits : bits | (1 << index)),
+        0,
+      ),
+      depthCompare: depth ? constantOf(gl, depth.compare) : 0,
       depthWrite: depth?.write ?? true,
+      depthBias: depth?.bias ?? null,
+      stencil: depth?.stencil ? toStencil(gl, depth.stencil) : null,
     };
     return this.#context.own(pipeline, () => this.#programs.release(program));
   }

@@ -1,4 +1,6 @@
-import type { BlendFactors } from './handles.js';
+import type { GlBlend, GlColorState, GlPipeline, GlStencil } from './handles.js';
+
+const TEXTURE_2D = 0x0de1;
 
 type Rectangle = [x: number, y: number, width: number, height: number];
 
@@ -51,7 +53,6 @@ export class StateCache {
     if (change(this.#states, target, buffer)) this.gl.bindBuffer(target, buffer);
   }
 
-  /** @param target `READ_FRAMEBUFFER` or `DRAW_FRAMEBUFFER`. */
   /** Never skipped: Chromium can change these bindings behind the page's back when it presents the canvas. */
   bindFramebuffer(target: GLenum, framebuffer: WebGLFramebuffer | null): void {
     this.gl.bindFramebuffer(target, framebuffer);
@@ -63,11 +64,11 @@ export class StateCache {
     this.gl.bindBufferBase(this.gl.UNIFORM_BUFFER, slot, buffer);
   }
 
-  bindTexture(unit: number, texture: WebGLTexture | null): void {
+  bindTexture(unit: number, texture: WebGLTexture | null, target: GLenum = TEXTURE_2D): void {
     if (this.#textures[unit] === texture) return;
     this.#textures[unit] = texture;
     this.#activateUnit(unit);
-    this.gl.bindTexture(this.gl.TEXTURE_2D, texture);
+    this.gl.bindTexture(target, texture);
   }
 
   bindSampler(unit: number, sampler: WebGLSampler | null): void {
@@ -76,17 +77,17 @@ export class StateCache {
     this.gl.bindSampler(unit, sampler);
   }
 
-  /** Makes `texture` the one that `TEXTURE_2D` calls act on, at the unit that has it already if there is one. */
-  editTexture(texture: WebGLTexture): void {
+  /** Makes `texture` the one that calls on `target` act on, at the unit that has it already if there is one. */
+  editTexture(texture: WebGLTexture, target?: GLenum): void {
     const unit = Math.max(this.#textures.indexOf(texture), 0);
-    this.bindTexture(unit, texture);
+    this.bindTexture(unit, texture, target);
     this.#activateUnit(unit);
   }
 
   /** Takes a texture off every unit, before it is drawn into. */
-  unbindTexture(texture: WebGLTexture): void {
+  unbindTexture(texture: WebGLTexture, target: GLenum): void {
     for (let unit = 0; unit < this.#textures.length; unit++) {
-      if (this.#textures[unit] === texture) this.bindTexture(unit, null);
+      if (this.#textures[unit] === texture) this.bindTexture(unit, null, target);
     }
   }
 
@@ -121,11 +122,56 @@ export class StateCache {
     if (change(this.#states, this.gl.DEPTH_WRITEMASK, write)) this.gl.depthMask(write);
   }
 
-  setBlend(factors: BlendFactors | null): void {
-    this.#setEnabled(this.gl.BLEND, factors !== null);
-    if (factors && changeFour(this.#blend, factors[0], factors[1], factors[2], factors[3])) {
-      this.gl.blendFuncSeparate(factors[0], factors[1], factors[2], factors[3]);
+  setDepthBias(bias: GlPipeline['depthBias']): void {
+    const { gl } = this;
+    this.#setEnabled(gl.POLYGON_OFFSET_FILL, bias !== null);
+    if (bias && change(this.#states, gl.POLYGON_OFFSET_FACTOR, bias)) gl.polygonOffset(bias.slope, bias.constant);
+  }
+
+  setStencil(stencil: GlStencil | null, reference: number): void {
+    const { gl } = this;
+    this.#setEnabled(gl.STENCIL_TEST, stencil !== null);
+    if (stencil === null) return;
+    gl.stencilMask(stencil.writeMask);
+    for (let side = 0; side < 2; side++) {
+      const face = stencil.faces[side];
+      gl.stencilFuncSeparate(side ? gl.BACK : gl.FRONT, face[0], reference, stencil.readMask);
+      gl.stencilOpSeparate(side ? gl.BACK : gl.FRONT, face[1], face[2], face[3]);
     }
+  }
+
+  /** For all colour targets. */
+  setBlend(blend: GlBlend | null): void {
+    const { gl } = this;
+    this.#setEnabled(gl.BLEND, blend !== null);
+    if (blend === null) return;
+    if (changeFour(this.#blend, blend[0], blend[1], blend[2], blend[3]))
+      gl.blendFuncSeparate(blend[0], blend[1], blend[2], blend[3]);
+    if (change(this.#states, gl.BLEND_EQUATION, (blend[4] << 12) ^ blend[5]))
+      gl.blendEquationSeparate(blend[4], blend[5]);
+  }
+
+  /** For all colour targets. It holds for clearing too. */
+  setWriteMask(mask: number): void {
+    const { gl } = this;
+    if (change(this.#states, gl.COLOR_WRITEMASK, mask))
+      gl.colorMask(!!(mask & 1), !!(mask & 2), !!(mask & 4), !!(mask & 8));
+  }
+
+  /** For each colour target by itself, which leaves the state for all of them unknown. */
+  setColorStates(colors: readonly GlColorState[]): void {
+    const { gl } = this;
+    const indexed = gl.getExtension('OES_draw_buffers_indexed');
+    for (let index = 0; indexed && index < colors.length; index++) {
+      const { blend, writeMask: mask } = colors[index];
+      indexed.colorMaskiOES(index, !!(mask & 1), !!(mask & 2), !!(mask & 4), !!(mask & 8));
+      indexed[blend ? 'enableiOES' : 'disableiOES'](gl.BLEND, index);
+      if (!blend) continue;
+      indexed.blendFuncSeparateiOES(index, blend[0], blend[1], blend[2], blend[3]);
+      indexed.blendEquationSeparateiOES(index, blend[4], blend[5]);
+    }
+    this.#states.set(gl.BLEND, null).set(gl.BLEND_EQUATION, null).set(gl.COLOR_WRITEMASK, null);
+    this.#blend[0] = -1;
   }
 
   #setEnabled(capability: GLenum, enabled: boolean): void {

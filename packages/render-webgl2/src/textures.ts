@@ -1,14 +1,35 @@
-import type { CompressedFormat, SamplerDescriptor, TextureData, TextureDescriptor } from '@tickwork/render/internal';
+import {
+  type CompressedFormat,
+  completeRegion,
+  type SamplerDescriptor,
+  type TexelLayout,
+  type TextureData,
+  type TextureDescriptor,
+  type TextureRegion,
+  texelLayoutOf,
+} from '@tickwork/render/internal';
+import { constantOf } from './constants.js';
 import type { Context } from './context.js';
 import type { GlSampler, GlTexture } from './handles.js';
-import { COMPARE_FUNCTIONS } from './pipelines.js';
 
-const FORMATS = {
-  rgba8unorm: 'RGBA8',
+/** Those whose name in GL does not follow from their texels. */
+const FORMATS: Record<string, string | undefined> = {
   'rgba8unorm-srgb': 'SRGB8_ALPHA8',
-  rgba16float: 'RGBA16F',
   depth32float: 'DEPTH_COMPONENT32F',
-} as const;
+  'depth24plus-stencil8': 'DEPTH24_STENCIL8',
+  'depth32float-stencil8': 'DEPTH32F_STENCIL8',
+};
+
+const FORMAT_SUFFIXES = { unorm: '', float: 'F', uint: 'UI', sint: 'I' };
+
+/** The format and type that GL takes or gives such texels in. */
+export function transferFormatOf(gl: WebGL2RenderingContext, { channels, bits, kind }: TexelLayout): GLenum[] {
+  const integer = ['BYTE', 'SHORT', 'INT'][bits >> 4];
+  const type =
+    kind === 'float' ? (bits === 16 ? 'HALF_FLOAT' : 'FLOAT') : kind === 'sint' ? integer : `UNSIGNED_${integer}`;
+  const format = (channels === 'r' ? 'red' : channels) + (kind.endsWith('int') ? '_integer' : '');
+  return [constantOf(gl, format), constantOf(gl, type)];
+}
 
 /** The extension that makes a format usable, and its numbers as linear and as sRGB. */
 const COMPRESSED_FORMATS: Record<CompressedFormat, [extension: string, linear: GLenum, srgb: GLenum]> = {
@@ -53,43 +74,64 @@ export function allocateTexture(
   width: number,
   height: number,
   mipLevels: number,
+  layers?: number,
 ): WebGLTexture {
   const { gl } = context;
   const texture = gl.createTexture();
-  context.editTexture(texture);
-  gl.texStorage2D(gl.TEXTURE_2D, mipLevels, format, width, height);
+  const target = layers ? gl.TEXTURE_2D_ARRAY : gl.TEXTURE_2D;
+  context.editTexture(texture, target);
+  if (layers) gl.texStorage3D(target, mipLevels, format, width, height, layers);
+  else gl.texStorage2D(target, mipLevels, format, width, height);
   // These apply when there is no sampler. With linear filters, a float texture would read as black even unfiltered.
-  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST_MIPMAP_NEAREST);
-  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+  gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.NEAREST_MIPMAP_NEAREST);
+  gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
   return texture;
 }
 
 export function createTexture(context: Context, descriptor: TextureDescriptor): GlTexture {
   const { gl } = context;
-  const { label, width, height, format, mipLevels, samples } = descriptor;
-  const internalFormat = compressedNumberOf(format) ?? gl[FORMATS[format as keyof typeof FORMATS]];
+  const { width, height, format, mipLevels, samples, layers } = descriptor;
+  const texel = texelLayoutOf(format);
+  const name = FORMATS[format] ?? (texel && texel.channels + texel.bits + FORMAT_SUFFIXES[texel.kind]);
+  const internalFormat = name ? constantOf(gl, name) : (compressedNumberOf(format) as GLenum);
   const native =
-    samples > 1 ? gl.createRenderbuffer() : allocateTexture(context, internalFormat, width, height, mipLevels);
+    samples > 1 ? gl.createRenderbuffer() : allocateTexture(context, internalFormat, width, height, mipLevels, layers);
   if (samples > 1) {
     gl.bindRenderbuffer(gl.RENDERBUFFER, native);
     gl.renderbufferStorageMultisample(gl.RENDERBUFFER, samples, internalFormat, width, height);
   }
-  return context.own(
-    { kind: 'texture', native, label, width, height, format, mipLevels, samples, depthCleared: false },
-    () => (samples > 1 ? gl.deleteRenderbuffer(native) : gl.deleteTexture(native)),
-  );
+  const texture: GlTexture = {
+    kind: 'texture',
+    descriptor,
+    native,
+    target: layers ? gl.TEXTURE_2D_ARRAY : gl.TEXTURE_2D,
+    texel,
+    attachment: texel
+      ? gl.COLOR_ATTACHMENT0
+      : format.includes('stencil')
+        ? gl.DEPTH_STENCIL_ATTACHMENT
+        : gl.DEPTH_ATTACHMENT,
+    clearedDepths: format.startsWith('depth') ? new Set() : null,
+  };
+  return context.own(texture, () => (samples > 1 ? gl.deleteRenderbuffer(native) : gl.deleteTexture(native)));
 }
 
 /** GL takes an ImageBitmap's bytes as they are, and nothing tells whether they are premultiplied: they must not be. */
-export function writeTexture(context: Context, texture: GlTexture, data: TextureData, level: number): void {
+export function writeTexture(context: Context, texture: GlTexture, data: TextureData, region?: TextureRegion): void {
   const { gl } = context;
-  const width = texture.width >> level || 1;
-  const height = texture.height >> level || 1;
-  const compressed = compressedNumberOf(texture.format);
-  const type = texture.format === 'rgba16float' ? gl.HALF_FLOAT : gl.UNSIGNED_BYTE;
-  context.editTexture(texture.native);
-  if (compressed) gl.compressedTexSubImage2D(gl.TEXTURE_2D, level, 0, 0, width, height, compressed, data as Uint8Array);
-  else gl.texSubImage2D(gl.TEXTURE_2D, level, 0, 0, width, height, gl.RGBA, type, data as ArrayBufferView);
+  const { descriptor, native, target, texel } = texture;
+  const { level, layer, x, y, width, height } = completeRegion(descriptor, region);
+  const bytes = data as Uint8Array;
+  context.editTexture(native, target);
+  if (texel) {
+    const [format, type] = transferFormatOf(gl, texel);
+    if (descriptor.layers) gl.texSubImage3D(target, level, x, y, layer, width, height, 1, format, type, bytes);
+    else gl.texSubImage2D(target, level, x, y, width, height, format, type, bytes);
+  } else {
+    const format = compressedNumberOf(descriptor.format) as GLenum;
+    if (descriptor.layers) gl.compressedTexSubImage3D(target, level, x, y, layer, width, height, 1, format, bytes);
+    else gl.compressedTexSubImage2D(target, level, x, y, width, height, format, bytes);
+  }
 }
 
 export function createSampler(context: Context, descriptor: SamplerDescriptor): GlSampler {
@@ -102,7 +144,7 @@ export function createSampler(context: Context, descriptor: SamplerDescriptor): 
   gl.samplerParameteri(native, gl.TEXTURE_WRAP_T, gl[ADDRESS_MODES[addressModeV]]);
   if (descriptor.compare) {
     gl.samplerParameteri(native, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
-    gl.samplerParameteri(native, gl.TEXTURE_COMPARE_FUNC, gl[COMPARE_FUNCTIONS[descriptor.compare]]);
+    gl.samplerParameteri(native, gl.TEXTURE_COMPARE_FUNC, constantOf(gl, descriptor.compare));
   }
   const anisotropy = maxAnisotropy > 1 && gl.getExtension('EXT_texture_filter_anisotropic');
   if (anisotropy) {

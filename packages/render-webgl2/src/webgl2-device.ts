@@ -1,7 +1,10 @@
+import { TickworkError } from '@tickwork/core';
 import type {
+  Ability,
   BindGroupDescriptor,
   BufferData,
   BufferDescriptor,
+  ComputePipelineDescriptor,
   Device,
   DeviceLimits,
   DeviceOptions,
@@ -11,20 +14,24 @@ import type {
   RenderCanvas,
   RenderTargetDescriptor,
   SamplerDescriptor,
+  Texels,
+  TextureCopy,
   TextureData,
   TextureDescriptor,
+  TextureRegion,
 } from '@tickwork/render/internal';
 import { Allocations } from './allocations.js';
 import { createBuffer, writeBuffer } from './buffers.js';
 import { Context } from './context.js';
 import { FrameEncoder } from './frame-encoder.js';
-import { createRenderTarget, readTexture } from './framebuffers.js';
+import { createRenderTarget } from './framebuffers.js';
 import { TABLE_WIDTH } from './glsl/index.js';
 import type { GlBindGroup, GlBuffer, GlGeometry, GlPipeline, GlRenderTarget, GlSampler, GlTexture } from './handles.js';
 import { vacateContext } from './idle-contexts.js';
 import { generateNativeMipmaps, MipmapGenerator } from './mipmaps.js';
 import { PipelineFactory } from './pipelines.js';
 import { createSampler, createTexture, enableCompressedFormats, writeTexture } from './textures.js';
+import { copyBuffer, copyTexture, readBuffer, readTexture } from './transfers.js';
 import { VertexArrays } from './vertex-arrays.js';
 
 /** The Device on WebGL2. This half owns objects and the device's life; its base class draws frames. */
@@ -69,6 +76,10 @@ export class WebGL2Device extends FrameEncoder implements Device {
     return this.#context.lost;
   }
 
+  supports(ability: Ability): boolean {
+    return this.#context.supports(ability);
+  }
+
   createBuffer(descriptor: BufferDescriptor): GlBuffer {
     this.forgetPipeline();
     return this.#allocations.watch(createBuffer(this.#context, descriptor), descriptor);
@@ -87,6 +98,7 @@ export class WebGL2Device extends FrameEncoder implements Device {
     return {
       kind: 'bindGroup',
       natives: resources.map((handle) => (handle as GlBuffer | GlTexture | GlSampler).native),
+      targets: resources.map((handle) => (handle as GlTexture).target ?? this.#context.gl.TEXTURE_2D),
     };
   }
 
@@ -107,6 +119,11 @@ export class WebGL2Device extends FrameEncoder implements Device {
     return this.#pipelines.createAsync(descriptor);
   }
 
+  async createComputePipeline({ label }: ComputePipelineDescriptor): Promise<GlPipeline> {
+    this.#context.require('compute', label);
+    throw new TickworkError('DEVICE_LOST', `The GPU was lost while "${label}" was compiling.`);
+  }
+
   async verify(): Promise<void> {
     this.#allocations.check();
   }
@@ -122,11 +139,21 @@ export class WebGL2Device extends FrameEncoder implements Device {
   }
 
   writeBuffer(buffer: GlBuffer, byteOffset: number, data: BufferData, first: number, count: number): void {
+    if (this.#options.uploads?.noteBuffer(buffer, byteOffset, data, first, count) === false) return;
     writeBuffer(this.#context, buffer, byteOffset, data, first, count);
   }
 
-  writeTexture(texture: GlTexture, data: TextureData, level = 0): void {
-    writeTexture(this.#context, texture, data, level);
+  writeTexture(texture: GlTexture, data: TextureData, region?: TextureRegion): void {
+    this.#options.uploads?.noteTexture();
+    writeTexture(this.#context, texture, data, region);
+  }
+
+  copyBuffer(source: GlBuffer, from: number, destination: GlBuffer, to: number, byteLength: number): void {
+    copyBuffer(this.#context, source, from, destination, to, byteLength);
+  }
+
+  copyTexture(copy: TextureCopy): void {
+    copyTexture(this.#context, copy);
   }
 
   premultiplyAlpha(texture: GlTexture): void {
@@ -134,7 +161,7 @@ export class WebGL2Device extends FrameEncoder implements Device {
   }
 
   generateMipmaps(texture: GlTexture): void {
-    if (texture.mipLevels === 1 || generateNativeMipmaps(this.#context, texture)) return;
+    if (texture.descriptor.mipLevels === 1 || generateNativeMipmaps(this.#context, texture)) return;
     this.#mipmapsFor(texture).generate(texture);
   }
 
@@ -144,8 +171,12 @@ export class WebGL2Device extends FrameEncoder implements Device {
     return this.#mipmaps;
   }
 
-  readTexture(texture: GlTexture): Promise<Uint8Array> {
-    return readTexture(this.#context, texture);
+  readTexture(texture: GlTexture, region?: TextureRegion): Promise<Texels> {
+    return readTexture(this.#context, texture, region);
+  }
+
+  readBuffer(buffer: GlBuffer, byteOffset: number, byteLength: number): Promise<ArrayBuffer> {
+    return readBuffer(this.#context, buffer, byteOffset, byteLength);
   }
 
   resizeSurface(width: number, height: number): boolean {

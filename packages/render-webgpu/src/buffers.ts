@@ -1,13 +1,21 @@
 import type { BufferData, BufferDescriptor, BufferUsage } from '@tickwork/render/internal';
-import { BUFFER_COPY_DESTINATION, BUFFER_INDEX, BUFFER_STORAGE, BUFFER_UNIFORM, BUFFER_VERTEX } from './constants.js';
+import {
+  BUFFER_COPY_DESTINATION,
+  BUFFER_COPY_SOURCE,
+  BUFFER_INDEX,
+  BUFFER_INDIRECT,
+  BUFFER_STORAGE,
+  BUFFER_UNIFORM,
+  BUFFER_VERTEX,
+} from './constants.js';
 import type { GpuBuffer } from './handles.js';
 
 const USAGES: Record<BufferUsage, number> = {
   vertex: BUFFER_VERTEX,
-  instances: BUFFER_VERTEX | BUFFER_STORAGE,
   index: BUFFER_INDEX,
   uniform: BUFFER_UNIFORM,
   table: BUFFER_STORAGE,
+  storage: BUFFER_STORAGE | BUFFER_VERTEX | BUFFER_INDIRECT,
 };
 
 /** In bytes. Dawn reuses its staging memory for writes up to a few megabytes, and makes new for each larger one. */
@@ -15,11 +23,16 @@ const LARGEST_WRITE = 1 << 18;
 
 const lastWord = /* @__PURE__ */ new Uint32Array(1);
 
-export function createBuffer(device: GPUDevice, { label, usage, byteLength }: BufferDescriptor): GpuBuffer {
+export function createBuffer(device: GPUDevice, descriptor: BufferDescriptor): GpuBuffer {
+  const { label, usage, byteLength } = descriptor;
   // Whole rows, and at least one: an empty buffer cannot be bound, and a write ends on a multiple of 4.
   const size = Math.ceil(byteLength / 16) * 16 || 16;
-  const native = device.createBuffer({ label, size, usage: USAGES[usage] | BUFFER_COPY_DESTINATION });
-  return { kind: 'buffer', native, binding: { buffer: native } };
+  const native = device.createBuffer({
+    label,
+    size,
+    usage: USAGES[usage] | BUFFER_COPY_SOURCE | BUFFER_COPY_DESTINATION,
+  });
+  return { kind: 'buffer', descriptor, native, binding: { buffer: native } };
 }
 
 export function writeBuffer(

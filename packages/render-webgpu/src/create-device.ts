@@ -17,7 +17,7 @@ async function requestDevice(gpu: GPU, powerPreference: GPUPowerPreference | und
   const { maxBufferSize, maxStorageBufferBindingSize, maxTextureDimension2D } = adapter.limits;
   const device = await adapter.requestDevice({
     requiredFeatures: ([...adapter.features] as GPUFeatureName[]).filter((name) =>
-      /^(timestamp-query|texture-compression-(astc|bc|etc2))$/.test(name),
+      /^(timestamp-query|float32-blendable|depth32float-stencil8|texture-compression-(astc|bc|etc2))$/.test(name),
     ),
     requiredLimits: { maxBufferSize, maxStorageBufferBindingSize, maxTextureDimension2D },
   });

@@ -1,14 +1,25 @@
-import { log, TickworkError } from '@tickwork/core';
-import { type MemoryDescriptor, PassFlags } from '@tickwork/render/internal';
-import type { BundledPass } from './bundles/bundled-pass.js';
-import type { ComputeCuller } from './culling/compute-culler.js';
+import { TickworkError } from '@tickwork/core';
+import { type MemoryDescriptor, PassFlags, type RepeatedDraws, type TextureCopy } from '@tickwork/render/internal';
 import { FrameTimer } from './frame-timer.js';
 import type { GpuBindGroup, GpuBuffer, GpuGeometry, GpuPipeline, GpuRenderTarget, GpuTexture } from './handles.js';
 import { MipmapGenerator } from './mipmaps.js';
 import { Premultiplier } from './premultiplier.js';
+import { createColorAttachment, locate } from './textures.js';
 
-/** Frames with fewer draws gain too little from render bundles to fetch their code. */
-const FEWEST_DRAWS_TO_BUNDLE = 256;
+/** What `RepeatedDraws.bundle` holds. */
+interface Bundle {
+  readonly target: GpuRenderTarget;
+  readonly natives: GPURenderBundle[];
+}
+
+function readColor(out: GPUColorDict, colors: Float32Array, at: number): GPUColorDict {
+  const isGiven = at < colors.length;
+  out.r = isGiven ? colors[at] : 0;
+  out.g = isGiven ? colors[at + 1] : 0;
+  out.b = isGiven ? colors[at + 2] : 0;
+  out.a = isGiven ? colors[at + 3] : 0;
+  return out;
+}
 
 function clamp(value: number, limit: number): number {
   return Math.min(Math.max(value, 0), limit);
@@ -23,15 +34,13 @@ export abstract class FrameEncoder {
   #premultiplier: Premultiplier | null = null;
 
   // Rewritten in place, so that a frame makes no descriptor.
-  readonly #clearValue = { r: 0.5, g: 0.5, b: 0.5, a: 0.5 };
-  readonly #surfaceColor = { loadOp: 'load', storeOp: 'store' } as GPURenderPassColorAttachment;
-  readonly #surfacePass: GPURenderPassDescriptor = { label: 'canvas', colorAttachments: [this.#surfaceColor] };
+  readonly #blendConstant = { r: 0.5, g: 0.5, b: 0.5, a: 0.5 };
+  readonly #surfaceColors = [createColorAttachment()];
+  readonly #surfacePass: GPURenderPassDescriptor = { label: 'canvas', colorAttachments: this.#surfaceColors };
+  readonly #computePassDescriptor: GPUComputePassDescriptor = {};
   readonly #submission: GPUCommandBuffer[] = [];
+  readonly #copies = new WeakMap<TextureCopy, Parameters<GPUCommandEncoder['copyTextureToTexture']>>();
 
-  protected culler: ComputeCuller | null = null;
-  #bundler: BundledPass | null = null;
-  #wantsBundler = false;
-  #drawCount = 0;
   #canTime: boolean;
   #timer: FrameTimer | null = null;
   /** The timer, in a frame that is being measured. */
@@ -39,7 +48,11 @@ export abstract class FrameEncoder {
   #passCount = 0;
   #encoder: GPUCommandEncoder | null = null;
 
-  #pass: GPURenderPassEncoder | BundledPass | null = null;
+  #pass: GPURenderPassEncoder | null = null;
+  #computePass: GPUComputePassEncoder | null = null;
+  /** Where draws go: the pass, or a bundle that is being made. */
+  #draws: GPURenderPassEncoder | GPURenderBundleEncoder | null = null;
+  #target: GpuRenderTarget | null = null;
   #targetWidth = 0;
   #targetHeight = 0;
   #pipeline: GpuPipeline | null = null;
@@ -76,64 +89,80 @@ export abstract class FrameEncoder {
     const device = this.#device;
     if (timed && this.#canTime) this.#timer ??= this.#createTimer();
     this.#runningTimer = timed && this.#timer?.ready ? this.#timer : null;
-    this.#passCount = this.#drawCount = 0;
+    this.#passCount = 0;
+    this.#pass = this.#draws = this.#computePass = null;
     this.#encoder = device.createCommandEncoder();
-    if (this.culler?.encode(this.#encoder, this.#runningTimer?.getTimestampWrites(true))) this.#passCount++;
   }
 
-  beginPass(target: GpuRenderTarget | null, flags: number, clearColor: Float32Array): void {
+  beginPass(target: GpuRenderTarget | null, flags: number, clearColors: Float32Array): void {
     const descriptor = target ? target.pass : this.#surfacePass;
-    const color = target ? target.color : this.#surfaceColor;
+    const colors = target ? target.colors : this.#surfaceColors;
     if (target) {
-      color.resolveTarget = flags & PassFlags.resolve ? target.resolve : undefined;
       this.#targetWidth = target.width;
       this.#targetHeight = target.height;
     } else {
       if (!this.#surface) throw new TickworkError('NO_CANVAS', 'beginPass: there is no canvas. Draw into a target.');
       const texture = this.#surface.getCurrentTexture();
-      color.view = texture.createView();
+      colors[0].view = texture.createView();
       this.#targetWidth = texture.width;
       this.#targetHeight = texture.height;
     }
 
-    const clearValue = this.#clearValue;
-    clearValue.r = clearColor[0];
-    clearValue.g = clearColor[1];
-    clearValue.b = clearColor[2];
-    clearValue.a = clearColor[3];
-    color.clearValue = clearValue;
-    color.loadOp = flags & PassFlags.clearColor ? 'clear' : 'load';
+    for (let index = 0; index < colors.length; index++) {
+      const color = colors[index];
+      readColor(color.clearValue as GPUColorDict, clearColors, index * 4);
+      color.loadOp = flags & PassFlags.clearColor ? 'clear' : 'load';
+      color.resolveTarget = flags & PassFlags.resolve ? target?.resolves[index] : undefined;
+    }
     const depth = descriptor.depthStencilAttachment;
     if (depth) depth.depthLoadOp = flags & PassFlags.clearDepth ? 'clear' : 'load';
-    descriptor.timestampWrites = this.#runningTimer?.getTimestampWrites(this.#passCount === 0);
+    if (depth?.stencilStoreOp) depth.stencilLoadOp = flags & PassFlags.clearStencil ? 'clear' : 'load';
+    this.#countPass(descriptor);
+    this.#target = target;
+    this.#pass = this.#draws = this.#encoder?.beginRenderPass(descriptor) ?? null;
+  }
 
-    this.#passCount++;
-    const pass = this.#encoder?.beginRenderPass(descriptor) ?? null;
-    this.#pass = (pass && target && this.#bundler?.wrap(pass, target.layout)) ?? pass;
-    this.#forgetState();
+  beginComputePass(): void {
+    this.#countPass(this.#computePassDescriptor);
+    this.#computePass = this.#encoder?.beginComputePass(this.#computePassDescriptor) ?? null;
   }
 
   setViewport(x: number, y: number, width: number, height: number): void {
+    // WebGL clamps an oversized viewport; here it would void the frame.
+    this.#pass?.setViewport(x, y, clamp(width, this.#maxViewportSize), clamp(height, this.#maxViewportSize), 0, 1);
+    this.setScissor(x, y, width, height);
+  }
+
+  setScissor(x: number, y: number, width: number, height: number): void {
     const left = clamp(x, this.#targetWidth);
     const top = clamp(y, this.#targetHeight);
     const right = clamp(x + width, this.#targetWidth);
     const bottom = clamp(y + height, this.#targetHeight);
-    // WebGL clamps an oversized viewport; here it would void the frame.
-    this.#pass?.setViewport(x, y, clamp(width, this.#maxViewportSize), clamp(height, this.#maxViewportSize), 0, 1);
     this.#pass?.setScissorRect(left, top, right - left, bottom - top);
     this.#forgetState();
+  }
+
+  setStencilReference(reference: number): void {
+    this.#pass?.setStencilReference(reference);
+  }
+
+  setBlendConstant(color: Float32Array): void {
+    this.#pass?.setBlendConstant(readColor(this.#blendConstant, color, 0));
   }
 
   setPipeline(pipeline: GpuPipeline): void {
     if (pipeline === this.#pipeline) return;
     this.#pipeline = pipeline;
-    if (pipeline.native) this.#pass?.setPipeline(pipeline.native);
+    if (!pipeline.native) return;
+    this.#draws?.setPipeline(pipeline.native as GPURenderPipeline);
+    this.#computePass?.setPipeline(pipeline.native as GPUComputePipeline);
   }
 
   setBindGroup(index: number, group: GpuBindGroup): void {
     if (group === this.#groups[index]) return;
     this.#groups[index] = group;
-    this.#pass?.setBindGroup(index, group.native);
+    this.#draws?.setBindGroup(index, group.native);
+    this.#computePass?.setBindGroup(index, group.native);
   }
 
   setGeometry(geometry: GpuGeometry): void {
@@ -141,33 +170,76 @@ export abstract class FrameEncoder {
     this.#geometry = geometry;
     const { vertexBuffers, indices } = geometry;
     for (let stream = 0; stream < vertexBuffers.length; stream++) {
-      this.#pass?.setVertexBuffer(stream + 1, vertexBuffers[stream]);
+      this.#draws?.setVertexBuffer(stream + 1, vertexBuffers[stream]);
     }
-    if (indices) this.#pass?.setIndexBuffer(indices.buffer, indices.format);
+    if (indices) this.#draws?.setIndexBuffer(indices.buffer, indices.format);
   }
 
   setInstanceBuffer(buffer: GpuBuffer): void {
     if (buffer === this.#instanceBuffer) return;
     this.#instanceBuffer = buffer;
-    this.#pass?.setVertexBuffer(0, buffer.native);
+    this.#draws?.setVertexBuffer(0, buffer.native);
   }
 
   draw(first: number, count: number, firstInstance: number, instanceCount: number): void {
     const pipeline = this.#pipeline;
     if (!pipeline?.native || count === 0 || instanceCount === 0) return;
-    this.#drawCount++;
-    const isIndexed = pipeline.readsGeometry && this.#geometry?.indices;
-    const drawArguments = this.#instanceBuffer?.drawArguments;
-    // Such a buffer serves one draw, so that a later one without instances is not taken for it.
-    if (drawArguments) this.#instanceBuffer = null;
-    if (drawArguments) this.#pass?.[isIndexed ? 'drawIndexedIndirect' : 'drawIndirect'](drawArguments, 0);
-    else if (isIndexed) this.#pass?.drawIndexed(count, instanceCount, first, 0, firstInstance);
-    else this.#pass?.draw(count, instanceCount, first, firstInstance);
+    if (pipeline.readsGeometry && this.#geometry?.indices)
+      this.#draws?.drawIndexed(count, instanceCount, first, 0, firstInstance);
+    else this.#draws?.draw(count, instanceCount, first, firstInstance);
+  }
+
+  drawIndirect({ native }: GpuBuffer, byteOffset: number): void {
+    const pipeline = this.#pipeline;
+    if (!pipeline?.native) return;
+    if (pipeline.readsGeometry && this.#geometry?.indices) this.#draws?.drawIndexedIndirect(native, byteOffset);
+    else this.#draws?.drawIndirect(native, byteOffset);
+  }
+
+  drawRepeated(draws: RepeatedDraws): void {
+    const pass = this.#pass;
+    const target = this.#target;
+    if (!pass || !target) {
+      draws.replay(this);
+      return;
+    }
+    if ((draws.bundle as Bundle | null)?.target !== target) {
+      const encoder = this.#device.createRenderBundleEncoder(target.layout);
+      this.#draws = encoder;
+      this.#forgetState();
+      draws.replay(this);
+      this.#draws = pass;
+      draws.bundle = { target, natives: [encoder.finish()] } satisfies Bundle;
+    }
+    pass.executeBundles((draws.bundle as Bundle).natives);
+    this.#forgetState();
+  }
+
+  dispatch(x: number, y: number, z: number): void {
+    this.#computePass?.dispatchWorkgroups(x, y, z);
+  }
+
+  dispatchIndirect({ native }: GpuBuffer, byteOffset: number): void {
+    this.#computePass?.dispatchWorkgroupsIndirect(native, byteOffset);
   }
 
   endPass(): void {
-    this.#pass?.end();
-    this.#pass = null;
+    (this.#pass ?? this.#computePass)?.end();
+    this.#pass = this.#draws = this.#computePass = null;
+  }
+
+  copyBuffer(source: GpuBuffer, from: number, destination: GpuBuffer, to: number, byteLength: number): void {
+    this.#encoder?.copyBufferToBuffer(source.native, from, destination.native, to, byteLength);
+  }
+
+  copyTexture(copy: TextureCopy): void {
+    let native = this.#copies.get(copy);
+    if (!native) {
+      const { source, from, destination, to, width, height } = copy;
+      native = [locate(source as GpuTexture, from), locate(destination as GpuTexture, to), { width, height }];
+      this.#copies.set(copy, native);
+    }
+    this.#encoder?.copyTextureToTexture(native[0], native[1], native[2]);
   }
 
   endFrame(): void {
@@ -180,8 +252,6 @@ export abstract class FrameEncoder {
     timer?.resolve(encoder);
     this.#submit(encoder);
     timer?.read();
-    this.#bundler?.endFrame();
-    if (this.#drawCount >= FEWEST_DRAWS_TO_BUNDLE && !this.#wantsBundler) this.#loadBundler();
   }
 
   /** Returns what `create` does, and tells the renderer later if that raised an error of the kind `filter`. */
@@ -200,14 +270,10 @@ export abstract class FrameEncoder {
     return this.allocate('out-of-memory', { label: 'frame timer', leaveOut }, (device) => new FrameTimer(device));
   }
 
-  #loadBundler(): void {
-    this.#wantsBundler = true;
-    import('./bundles/bundled-pass.js').then(
-      ({ BundledPass }) => {
-        this.#bundler = new BundledPass(this.#device);
-      },
-      (error) => log.warn('Frames with many draws are slow: their code did not load.', error),
-    );
+  #countPass(descriptor: GPURenderPassDescriptor | GPUComputePassDescriptor): void {
+    descriptor.timestampWrites = this.#runningTimer?.getTimestampWrites(this.#passCount === 0);
+    this.#passCount++;
+    this.#forgetState();
   }
 
   #forgetState(): void {

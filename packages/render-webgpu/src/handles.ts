@@ -12,8 +12,6 @@ import type {
 export interface GpuBuffer extends BufferHandle {
   readonly native: GPUBuffer;
   readonly binding: GPUBufferBinding;
-  /** For a list of instances that the GPU makes: the numbers of its draw. */
-  readonly drawArguments?: GPUBuffer;
 }
 
 export interface GpuTexture extends TextureHandle {
@@ -39,9 +37,8 @@ export interface GpuGeometry extends GeometryHandle {
 /** Its descriptors are rewritten for each pass, so that a frame makes none. */
 export interface GpuRenderTarget extends RenderTargetHandle {
   readonly pass: GPURenderPassDescriptor;
-  /** Not part of the pass if the target has only depth. */
-  readonly color: GPURenderPassColorAttachment;
-  readonly resolve: GPUTextureView | undefined;
+  readonly colors: readonly GPURenderPassColorAttachment[];
+  readonly resolves: readonly (GPUTextureView | undefined)[];
   readonly layout: GPURenderBundleEncoderDescriptor;
   readonly width: number;
   readonly height: number;
@@ -49,6 +46,6 @@ export interface GpuRenderTarget extends RenderTargetHandle {
 
 export interface GpuPipeline extends PipelineHandle {
   /** Null once it is known to be invalid: setting it would void the whole frame. */
-  native: GPURenderPipeline | null;
+  native: GPURenderPipeline | GPUComputePipeline | null;
   readonly readsGeometry: boolean;
 }

@@ -27,7 +27,7 @@ export class MipmapGenerator {
     const device = this.#device;
     const { format, width, height } = texture.native;
     // A filter rounds ties its own way, which a normal map's scale would magnify.
-    const isEven = format !== 'rgba8unorm' && halvesEvenly(width, height, level - 1);
+    const isEven = !format.endsWith('8unorm') && halvesEvenly(width, height, level - 1);
     this.#pipelines[format + isEven] ??= this.#createPipeline(format, isEven ? 'halveEvenLevel' : 'halveAnyLevel');
     const pipeline = this.#pipelines[format + isEven] as GPURenderPipeline;
     const entries: GPUBindGroupEntry[] = [{ binding: 0, resource: createLevelView(texture, level - 1) }];

@@ -1,28 +1,63 @@
 import { log, TickworkError } from '@tickwork/core';
 import {
   type BindGroupLayout,
-  type BlendState,
+  type BlendComponent,
+  type ComputePipelineDescriptor,
   checkShader,
+  type DepthState,
   INSTANCE_LOCATION,
   joinChunks,
   locateLine,
   type PipelineDescriptor,
+  type ShaderChunk,
 } from '@tickwork/render/internal';
-import { STAGE_FRAGMENT, STAGE_VERTEX } from './constants.js';
+import { STAGE_COMPUTE, STAGE_FRAGMENT, STAGE_VERTEX } from './constants.js';
 import type { GpuPipeline } from './handles.js';
 import type { Verdicts } from './verdicts.js';
 
-const BINDING_TYPES: Record<BindGroupLayout[number], Partial<GPUBindGroupLayoutEntry>> = {
+/** Without `-array`. */
+const BINDING_TYPES: Record<string, Partial<GPUBindGroupLayoutEntry>> = {
   uniform: { buffer: {} },
   table: { buffer: { type: 'read-only-storage' } },
-  texture: { texture: {} },
+  storage: { buffer: { type: 'storage' }, visibility: STAGE_COMPUTE },
   sampler: { sampler: {} },
-  'depth-texture': { texture: { sampleType: 'depth' } },
   'comparison-sampler': { sampler: { type: 'comparison' } },
+  texture: { texture: {} },
+  'depth-texture': { texture: { sampleType: 'depth' } },
+  'data-texture': { texture: { sampleType: 'unfilterable-float' } },
+  'uint-texture': { texture: { sampleType: 'uint' } },
+  'sint-texture': { texture: { sampleType: 'sint' } },
 };
 
-function toBlendComponent([srcFactor, dstFactor]: BlendState['color']): GPUBlendComponent {
-  return { srcFactor, dstFactor };
+function toLayoutEntry(type: BindGroupLayout[number], binding: number): GPUBindGroupLayoutEntry {
+  const entry = {
+    binding,
+    visibility: STAGE_VERTEX | STAGE_FRAGMENT | STAGE_COMPUTE,
+    ...BINDING_TYPES[type.replace('-array', '')],
+  };
+  if (type.endsWith('-array')) entry.texture = { ...entry.texture, viewDimension: '2d-array' };
+  return entry;
+}
+
+function toBlendComponent([srcFactor, dstFactor, operation]: BlendComponent): GPUBlendComponent {
+  return { srcFactor, dstFactor, operation };
+}
+
+function toDepthStencil(depth: DepthState, drawsTriangles: boolean): GPUDepthStencilState {
+  const { format = 'depth32float', stencil } = depth;
+  // WebGL2 ignores the bias of lines and points; here it would be an error.
+  const bias = drawsTriangles ? depth.bias : undefined;
+  return {
+    format,
+    depthCompare: depth.compare,
+    depthWriteEnabled: depth.write,
+    depthBias: bias?.constant,
+    depthBiasSlopeScale: bias?.slope,
+    stencilFront: stencil?.front,
+    stencilBack: stencil?.back ?? stencil?.front,
+    stencilReadMask: stencil?.readMask,
+    stencilWriteMask: stencil?.writeMask,
+  };
 }
 
 function ignore(): void {}
@@ -33,7 +68,7 @@ function logError({ message }: Error): void {
 
 /** Prefers the compiler's message, which has a line, to the pipeline's, which says only that the module is invalid. */
 async function explainFailure(
-  { label, shader }: PipelineDescriptor,
+  { label, shader }: PipelineDescriptor | ComputePipelineDescriptor,
   module: GPUShaderModule,
   failure: { message: string },
 ): Promise<TickworkError> {
@@ -60,14 +95,7 @@ export class PipelineFactory {
   getGroupLayout(layout: BindGroupLayout): GPUBindGroupLayout {
     const key = layout.join();
     const native =
-      this.#groupLayouts.get(key) ??
-      this.#device.createBindGroupLayout({
-        entries: layout.map((type, binding) => ({
-          binding,
-          visibility: STAGE_VERTEX | STAGE_FRAGMENT,
-          ...BINDING_TYPES[type],
-        })),
-      });
+      this.#groupLayouts.get(key) ?? this.#device.createBindGroupLayout({ entries: layout.map(toLayoutEntry) });
     this.#groupLayouts.set(key, native);
     return native;
   }
@@ -99,16 +127,36 @@ export class PipelineFactory {
     }
   }
 
-  #translate(descriptor: PipelineDescriptor): GPURenderPipelineDescriptor {
-    const device = this.#device;
-    const { label, shader, topology, cullMode, frontFace, colorFormat, blend, depth } = descriptor;
-    // WebGPU accepts more than WebGL2 can be given, and the author should learn that here.
-    if (__DEV__) checkShader(shader);
+  async createCompute(descriptor: ComputePipelineDescriptor): Promise<GpuPipeline> {
+    const { label, shader, entryPoint } = descriptor;
+    const module = this.#createModule(label, shader);
+    const layout = this.#createLayout(descriptor.bindGroupLayouts);
+    try {
+      const native = await this.#device.createComputePipelineAsync({ label, layout, compute: { module, entryPoint } });
+      return { kind: 'pipeline', native, readsGeometry: false, advancesState: !descriptor.idempotent };
+    } catch (failure) {
+      throw await explainFailure(descriptor, module, failure as Error);
+    }
+  }
 
+  #createModule(label: string, shader: readonly ShaderChunk[]): GPUShaderModule {
+    const device = this.#device;
     // A bad module fails its pipeline too, and is reported there.
     device.pushErrorScope('validation');
     const module = device.createShaderModule({ label, code: zeroVariables(joinChunks(shader)) });
     device.popErrorScope().catch(ignore);
+    return module;
+  }
+
+  #createLayout(groups: readonly BindGroupLayout[]): GPUPipelineLayout {
+    return this.#device.createPipelineLayout({ bindGroupLayouts: groups.map((layout) => this.getGroupLayout(layout)) });
+  }
+
+  #translate(descriptor: PipelineDescriptor): GPURenderPipelineDescriptor {
+    const { label, shader, topology, cullMode, frontFace, colors, depth } = descriptor;
+    // WebGPU accepts more than WebGL2 can be given, and the author should learn that here.
+    if (__DEV__) checkShader(shader);
+    const module = this.#createModule(label, shader);
 
     // The instance buffer has slot 0, so that it stays set whatever number of streams follows.
     const instances: GPUVertexBufferLayout = {
@@ -120,21 +168,18 @@ export class PipelineFactory {
       arrayStride: stride,
       attributes: attributes.map(({ location, format, offset }) => ({ shaderLocation: location, format, offset })),
     }));
-    const target: GPUColorTargetState | null = colorFormat && {
-      format: colorFormat === 'surface' ? this.#surfaceFormat : colorFormat,
+    const targets = colors.map(({ format, blend, writeMask }) => ({
+      format: format === 'surface' ? this.#surfaceFormat : format,
       blend: blend ? { color: toBlendComponent(blend.color), alpha: toBlendComponent(blend.alpha) } : undefined,
-    };
+      writeMask,
+    }));
     return {
       label,
-      layout: device.createPipelineLayout({
-        bindGroupLayouts: descriptor.bindGroupLayouts.map((layout) => this.getGroupLayout(layout)),
-      }),
+      layout: this.#createLayout(descriptor.bindGroupLayouts),
       vertex: { module, entryPoint: 'vertexMain', buffers: [descriptor.instanced ? instances : null, ...streams] },
-      fragment: { module, entryPoint: 'fragmentMain', targets: target ? [target] : [] },
+      fragment: { module, entryPoint: 'fragmentMain', targets },
       primitive: { topology, cullMode, frontFace, stripIndexFormat: descriptor.stripIndexFormat ?? undefined },
-      depthStencil: depth
-        ? { format: 'depth32float', depthCompare: depth.compare, depthWriteEnabled: depth.write }
-        : undefined,
+      depthStencil: depth ? toDepthStencil(depth, topology.startsWith('triangle')) : undefined,
       multisample: { count: descriptor.samples },
     };
   }

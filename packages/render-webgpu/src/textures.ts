@@ -1,23 +1,20 @@
-import { TickworkError } from '@tickwork/core';
-import type {
-  CompressedFormat,
-  RenderTargetDescriptor,
-  SamplerDescriptor,
-  TextureData,
-  TextureDescriptor,
+import {
+  type Attachment,
+  type CompressedFormat,
+  completeRegion,
+  type RenderTargetDescriptor,
+  type SamplerDescriptor,
+  type TextureData,
+  type TextureDescriptor,
+  type TextureRegion,
 } from '@tickwork/render/internal';
 import {
-  BUFFER_COPY_DESTINATION,
-  BUFFER_MAP_READ,
-  MAP_MODE_READ,
   TEXTURE_BINDING,
   TEXTURE_COPY_DESTINATION,
   TEXTURE_COPY_SOURCE,
   TEXTURE_RENDER_ATTACHMENT,
 } from './constants.js';
 import type { GpuRenderTarget, GpuSampler, GpuTexture } from './handles.js';
-
-const READBACK_ROW_ALIGNMENT = 256;
 
 const COMPRESSED_FORMATS: Record<string, CompressedFormat[]> = {
   astc: ['astc-4x4-unorm'],
@@ -34,18 +31,21 @@ export function listCompressedFormats({ features }: GPUDevice): CompressedFormat
 const isCompressed = (format: string): boolean => /^(astc|bc|etc)/.test(format);
 
 export function createTexture(device: GPUDevice, descriptor: TextureDescriptor): GpuTexture {
-  const { label, width, height, format, mipLevels, samples } = descriptor;
+  const { label, width, height, format, mipLevels, samples, layers } = descriptor;
   const native = device.createTexture({
     label,
     format,
-    size: [width, height],
+    size: [width, height, layers ?? 1],
     mipLevelCount: mipLevels,
     sampleCount: samples,
     usage:
       (isCompressed(format) ? 0 : TEXTURE_RENDER_ATTACHMENT) |
       (samples > 1 ? 0 : TEXTURE_BINDING | TEXTURE_COPY_SOURCE | TEXTURE_COPY_DESTINATION),
   });
-  return { kind: 'texture', native, binding: native.createView(), mipmapSteps: [] };
+  // Shaders read only the depth of a texture that has a stencil too.
+  const aspect = format.includes('stencil') ? 'depth-only' : 'all';
+  const binding = native.createView({ dimension: layers ? '2d-array' : '2d', aspect });
+  return { kind: 'texture', descriptor, native, binding, mipmapSteps: [] };
 }
 
 export function createSampler(device: GPUDevice, descriptor: SamplerDescriptor): GpuSampler {
@@ -55,83 +55,68 @@ export function createSampler(device: GPUDevice, descriptor: SamplerDescriptor):
   return { kind: 'sampler', binding: device.createSampler({ ...descriptor, ...levels }) };
 }
 
-export function createLevelView(texture: GpuTexture, level: number): GPUTextureView {
-  return texture.native.createView({ baseMipLevel: level, mipLevelCount: 1 });
+export function createLevelView(texture: GpuTexture, level: number, layer = 0): GPUTextureView {
+  return texture.native.createView({ dimension: '2d', baseMipLevel: level, mipLevelCount: 1, baseArrayLayer: layer });
 }
 
-export function createRenderTarget(descriptor: RenderTargetDescriptor): GpuRenderTarget {
-  const { label, color, depth, resolve } = descriptor as RenderTargetDescriptor & {
-    color: GpuTexture | null;
-    depth: GpuTexture | null;
-    resolve: GpuTexture | null;
-  };
-  const sized = (color ?? depth) as GpuTexture;
-  const attachment: GPURenderPassColorAttachment = {
-    view: createLevelView(sized, 0),
+function viewOf({ texture, level = 0, layer }: Attachment): GPUTextureView {
+  return createLevelView(texture as GpuTexture, level, layer);
+}
+
+/** Gives the clear value a field of doubles from the start, so that rewriting it allocates nothing. */
+export function createColorAttachment(view?: GPUTextureView): GPURenderPassColorAttachment {
+  return {
+    view: view as GPUTextureView,
+    clearValue: { r: 0.5, g: 0.5, b: 0.5, a: 0.5 },
     loadOp: 'load',
     storeOp: 'store',
   };
+}
+
+export function createRenderTarget({ label, colors, depth }: RenderTargetDescriptor): GpuRenderTarget {
+  const { texture, level } = colors[0] ?? depth;
+  const { width, height } = completeRegion(texture.descriptor, { level });
+  const depthStencilFormat = depth?.texture.descriptor.format;
+  const colorAttachments = colors.map((color) => createColorAttachment(viewOf(color)));
+  const stencilStoreOp = depthStencilFormat?.includes('stencil') ? 'store' : undefined;
   return {
     kind: 'renderTarget',
     pass: {
       label,
-      colorAttachments: color ? [attachment] : [],
+      colorAttachments,
       depthStencilAttachment: depth
-        ? { view: createLevelView(depth, 0), depthClearValue: 0, depthLoadOp: 'load', depthStoreOp: 'store' }
+        ? { view: viewOf(depth), depthClearValue: 0, depthLoadOp: 'load', depthStoreOp: 'store', stencilStoreOp }
         : undefined,
     },
-    color: attachment,
-    resolve: resolve ? createLevelView(resolve, 0) : undefined,
+    colors: colorAttachments,
+    resolves: colors.map(({ resolve }) => resolve && viewOf({ texture: resolve })),
     layout: {
-      colorFormats: color ? [color.native.format] : [],
-      depthStencilFormat: depth?.native.format,
-      sampleCount: sized.native.sampleCount,
+      colorFormats: colors.map((color) => color.texture.descriptor.format),
+      depthStencilFormat,
+      sampleCount: texture.descriptor.samples,
     },
-    width: sized.native.width,
-    height: sized.native.height,
+    width,
+    height,
   };
 }
 
-export function writeTexture(queue: GPUQueue, texture: GPUTexture, data: TextureData, mipLevel: number): void {
-  // A level that is smaller than its blocks is still copied as whole blocks.
-  const block = isCompressed(texture.format) ? 4 : 1;
-  const size = [texture.width, texture.height].map((side) => Math.ceil((side >> mipLevel || 1) / block) * block);
-  if (ArrayBuffer.isView(data)) {
-    const bytesPerRow = (data.byteLength * block) / size[1];
-    queue.writeTexture({ texture, mipLevel }, data as GPUAllowSharedBufferSource, { bytesPerRow }, size);
-  } else {
-    queue.copyExternalImageToTexture({ source: data }, { texture }, size);
-  }
+/** Where a region starts, as WebGPU's copies take it. */
+export function locate(
+  { native }: GpuTexture,
+  { level = 0, layer = 0, x = 0, y = 0 }: TextureRegion = {},
+): GPUTexelCopyTextureInfo {
+  return { texture: native, mipLevel: level, origin: [x, y, layer] };
 }
 
-export async function readTexture(device: GPUDevice, texture: GPUTexture): Promise<Uint8Array> {
-  const { width, height } = texture;
-  const rowBytes = width * 4;
-  const bytesPerRow = Math.ceil(rowBytes / READBACK_ROW_ALIGNMENT) * READBACK_ROW_ALIGNMENT;
-  const pixels = new Uint8Array(rowBytes * height);
-  const size = bytesPerRow * height;
-  // A texture may hold more than the largest buffer, which is a validation error.
-  device.pushErrorScope('validation');
-  device.pushErrorScope('out-of-memory');
-  const buffer = device.createBuffer({ size, usage: BUFFER_MAP_READ | BUFFER_COPY_DESTINATION });
-  const refusals = Promise.all([device.popErrorScope(), device.popErrorScope()]).catch(() => []);
-  try {
-    const encoder = device.createCommandEncoder();
-    encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
-    device.queue.submit([encoder.finish()]);
-    await buffer.mapAsync(MAP_MODE_READ);
-    const mapped = buffer.getMappedRange();
-    for (let row = 0; row < height; row++) {
-      pixels.set(new Uint8Array(mapped, row * bytesPerRow, rowBytes), row * rowBytes);
-    }
-    return pixels;
-  } catch (cause) {
-    // To call this a loss would make the caller wait for a new device for ever. Mapping tells of it by a RangeError.
-    if (cause instanceof RangeError || (await refusals).some(Boolean)) {
-      throw new TickworkError('OUT_OF_MEMORY', `The GPU has no memory to read "${texture.label}".`);
-    }
-    throw new TickworkError('DEVICE_LOST', `The GPU was lost while "${texture.label}" was being read.`, { cause });
-  } finally {
-    buffer.destroy();
+export function writeTexture(queue: GPUQueue, texture: GpuTexture, data: TextureData, region?: TextureRegion): void {
+  const { width, height } = completeRegion(texture.descriptor, region);
+  // A level that is smaller than its blocks is still copied as whole blocks.
+  const block = isCompressed(texture.descriptor.format) ? 4 : 1;
+  const size = [width, height].map((side) => Math.ceil(side / block) * block);
+  if (ArrayBuffer.isView(data)) {
+    const bytesPerRow = (data.byteLength * block) / size[1];
+    queue.writeTexture(locate(texture, region), data as GPUAllowSharedBufferSource, { bytesPerRow }, size);
+  } else {
+    queue.copyExternalImageToTexture({ source: data }, locate(texture, region), size);
   }
 }

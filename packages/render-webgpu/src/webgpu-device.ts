@@ -1,10 +1,11 @@
 import { TickworkError } from '@tickwork/core';
 import type {
+  Ability,
   BindGroupDescriptor,
   BufferData,
   BufferDescriptor,
+  ComputePipelineDescriptor,
   Device,
-  DeviceCuller,
   DeviceLimits,
   DeviceOptions,
   GeometryDescriptor,
@@ -13,8 +14,10 @@ import type {
   PipelineDescriptor,
   RenderTargetDescriptor,
   SamplerDescriptor,
+  Texels,
   TextureData,
   TextureDescriptor,
+  TextureRegion,
 } from '@tickwork/render/internal';
 import { createBuffer, writeBuffer } from './buffers.js';
 import { FrameEncoder } from './frame-encoder.js';
@@ -28,14 +31,8 @@ import type {
   GpuTexture,
 } from './handles.js';
 import { PipelineFactory } from './pipelines.js';
-import {
-  createRenderTarget,
-  createSampler,
-  createTexture,
-  listCompressedFormats,
-  readTexture,
-  writeTexture,
-} from './textures.js';
+import { readBuffer, readTexture } from './read-back.js';
+import { createRenderTarget, createSampler, createTexture, listCompressedFormats, writeTexture } from './textures.js';
 import { Verdicts } from './verdicts.js';
 
 /** The Device on WebGPU. This half owns objects and the device's life; its base class records frames. */
@@ -85,9 +82,17 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     return !this.#alive;
   }
 
+  supports(ability: Ability): boolean {
+    if (ability === 'float32-blend') return this.#device.features.has('float32-blendable');
+    return ability !== 'depth32float-stencil8' || this.#device.features.has(ability);
+  }
+
   createBuffer(descriptor: BufferDescriptor): GpuBuffer {
     const { maxBufferSize } = this.#device.limits;
-    const mostRows = descriptor.usage === 'table' ? this.limits.maxTableRows : Math.floor(maxBufferSize / 16);
+    const mostRows =
+      descriptor.usage === 'table' || descriptor.usage === 'storage'
+        ? this.limits.maxTableRows
+        : Math.floor(maxBufferSize / 16);
     if (descriptor.byteLength <= mostRows * 16) return this.allocate('out-of-memory', descriptor, createBuffer);
     // A table may be small enough to make but too large to bind. One of this size is refused at once, like any buffer.
     return this.allocate('validation', { ...descriptor, byteLength: maxBufferSize + 1 }, createBuffer);
@@ -130,12 +135,8 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     return this.#failIfLost(this.#pipelines.createAsync(descriptor), `"${descriptor.label}" was compiling`);
   }
 
-  async loadCuller(): Promise<DeviceCuller> {
-    const { ComputeCuller } = await import('./culling/compute-culler.js');
-    this.culler = await ComputeCuller.create(this.#device, (descriptor) =>
-      this.allocate('out-of-memory', descriptor, (device) => device.createBuffer(descriptor)),
-    );
-    return this.culler;
+  createComputePipeline(descriptor: ComputePipelineDescriptor): Promise<GpuPipeline> {
+    return this.#failIfLost(this.#pipelines.createCompute(descriptor), `"${descriptor.label}" was compiling`);
   }
 
   verify(): Promise<unknown> {
@@ -148,16 +149,23 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   }
 
   writeBuffer(buffer: GpuBuffer, byteOffset: number, data: BufferData, first: number, count: number): void {
+    if (this.#options.uploads?.noteBuffer(buffer, byteOffset, data, first, count) === false) return;
     writeBuffer(this.#queue, buffer.native, byteOffset, data, first, count);
   }
 
-  writeTexture(texture: GpuTexture, data: TextureData, level = 0): void {
-    if (this.#alive) writeTexture(this.#queue, texture.native, data, level);
+  writeTexture(texture: GpuTexture, data: TextureData, region?: TextureRegion): void {
+    this.#options.uploads?.noteTexture();
+    if (this.#alive) writeTexture(this.#queue, texture, data, region);
   }
 
-  readTexture(texture: GpuTexture): Promise<Uint8Array> {
-    const pixels = this.#noteFinish(readTexture(this.#device, texture.native));
-    return this.#failIfLost(pixels, `"${texture.native.label}" was being read`);
+  readTexture(texture: GpuTexture, region?: TextureRegion): Promise<Texels> {
+    const texels = this.#noteFinish(readTexture(this.#device, texture, region));
+    return this.#failIfLost(texels, `"${texture.native.label}" was being read`);
+  }
+
+  readBuffer(buffer: GpuBuffer, byteOffset: number, byteLength: number): Promise<ArrayBuffer> {
+    const bytes = readBuffer(this.#device, buffer, byteOffset, byteLength);
+    return this.#failIfLost(bytes, `"${buffer.native.label}" was being read`);
   }
 
   resizeSurface(width: number, height: number): boolean {

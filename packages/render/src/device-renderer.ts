@@ -1,7 +1,8 @@
 import { log, requireAtLeast, requirePositive, Signal, TickworkError } from '@tickwork/core';
-import type { PoseStore, Scene, SceneNode, Viewport } from '@tickwork/scene';
+import type { FrameBuffer, PoseStore, Scene, SceneNode, Viewport } from '@tickwork/scene';
 import type { Device, DeviceFactory } from './device/device.js';
 import { DeviceLink, isLoss } from './device/device-link.js';
+import type { OnDemandList } from './device/on-demand.js';
 import { Faults } from './faults.js';
 import { FrameContext } from './frame/frame-context.js';
 import { FrameDrawer } from './frame/frame-drawer.js';
@@ -33,6 +34,8 @@ export abstract class DeviceRenderer implements Renderer {
   #initializing: Promise<void> | null = null;
   /** Null without a device. */
   #drawer: FrameDrawer | null = null;
+  /** The present device's, when drawing on demand. */
+  #onDemand: OnDemandList | null = null;
   #isInitialized = false;
   #isDisposed = false;
   #isTimed = false;
@@ -46,9 +49,8 @@ export abstract class DeviceRenderer implements Renderer {
   /** @internal */
   protected constructor(createDevice: DeviceFactory, options: RendererOptions) {
     this.#createDevice = async (deviceOptions) => {
-      const onDemand = options.drawOnDemand ? await import('./device/on-demand.js') : null;
-      const device = await createDevice({ ...deviceOptions, transparent: options.transparent });
-      return onDemand?.drawOnDemand(device, () => this.#resetCounts()) ?? device;
+      if (options.drawOnDemand) this.#onDemand = new (await import('./device/on-demand.js')).OnDemandList();
+      return createDevice({ ...deviceOptions, transparent: options.transparent, uploads: this.#onDemand ?? undefined });
     };
     this.#options = { ...options };
   }
@@ -121,16 +123,22 @@ export abstract class DeviceRenderer implements Renderer {
   readPixels(): Promise<Uint8Array> {
     return this.#withDevice('readPixels', async (drawer) => {
       const { resources, surface, device } = drawer.context;
-      const { pending } = resources.compiler;
       this.#draw(false);
-      while (pending.size > 0 && drawer === this.#drawer) {
-        await Promise.all(pending);
-        this.#draw(false);
-      }
+      if (resources.compiler.pending.size > 0) await this.#completePicture(drawer);
       if (device.isLost) return new Uint8Array(0);
       const pixels = await surface.read().finally(() => device.verify());
       this.#link?.noteFinished(device);
       return pixels;
+    });
+  }
+
+  readFrameBuffer(frameBuffer: FrameBuffer): Promise<Uint8Array | Float32Array> {
+    let tries = 0;
+    return this.#withDevice('readFrameBuffer', async (drawer) => {
+      const { resources, device } = drawer.context;
+      if (tries++ > 0 || this.#owesRedraw) this.#draw(false);
+      if (resources.compiler.pending.size > 0) await this.#completePicture(drawer);
+      return resources.frameBuffers.read(frameBuffer).finally(() => device.verify());
     });
   }
 
@@ -161,10 +169,20 @@ export abstract class DeviceRenderer implements Renderer {
     }
   }
 
+  /** Draws the last frame again until it leaves out nothing that is still compiling. */
+  async #completePicture(drawer: FrameDrawer): Promise<void> {
+    const { pending } = drawer.context.resources.compiler;
+    while (pending.size > 0 && drawer === this.#drawer) {
+      await Promise.all(pending);
+      this.#draw(false);
+    }
+  }
+
   /** Makes good a frame that the GPU voided or lost, since a host that draws on demand would not. */
   async #redrawSoon(): Promise<void> {
     // An image that is drawn only once may have been in that frame.
     this.#drawer?.context.images.dispose();
+    this.#onDemand?.invalidate();
     this.#owesRedraw = true;
     await this.#drawer?.context.device.verify();
     const isGone = this.#lastScene?.disposed || this.#lastViews.some(({ camera }) => camera.disposed);
@@ -185,7 +203,7 @@ export abstract class DeviceRenderer implements Renderer {
       attach: (device) => this.#attach(device, canvas),
       detach: () => {
         this.#drawer?.dispose();
-        this.#drawer = null;
+        this.#drawer = this.#onDemand = null;
       },
       outOfMemory: ({ label, leaveOut }) => {
         leaveOut?.();
@@ -222,7 +240,14 @@ export abstract class DeviceRenderer implements Renderer {
     this.#size ??= { width: canvas?.width ?? 0, height: canvas?.height ?? 0, resolution: 1 };
     surface.resize(this.#size);
     this.#drawer = new FrameDrawer(
-      new FrameContext(device, surface, this.#counts, this.#options.compileInBackground ?? false, this.#faults),
+      new FrameContext(
+        device,
+        surface,
+        this.#counts,
+        this.#options.compileInBackground ?? false,
+        this.#faults,
+        this.#onDemand,
+      ),
     );
   }
 

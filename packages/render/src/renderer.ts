@@ -1,5 +1,5 @@
 import { type Capability, defineCapability, type Signal, type TickworkError } from '@tickwork/core';
-import type { PoseStore, Scene, SceneNode, Viewport } from '@tickwork/scene';
+import type { FrameBuffer, PoseStore, Scene, SceneNode, Viewport } from '@tickwork/scene';
 import type { RenderCanvas } from './device/device.js';
 
 /** What a renderer is initialized with. */
@@ -73,6 +73,11 @@ export interface Renderer {
   prepare(scene: SceneNode, views: readonly Viewport[]): Promise<void>;
   /** Draws the last viewports again, and resolves to the canvas's RGBA bytes in rows from the top, with straight alpha. */
   readPixels(): Promise<Uint8Array>;
+  /**
+   * What was last drawn into a frame buffer, as RGBA in rows from the top: sRGB bytes with straight alpha, or for an
+   * `hdr` one floats of linear light, premultiplied. The page does not wait for the GPU meanwhile.
+   */
+  readFrameBuffer?(frameBuffer: FrameBuffer): Promise<Uint8Array | Float32Array>;
   /** Frees everything on the GPU. Repeatable. */
   dispose(): void;
 }

@@ -91,7 +91,7 @@ function checkFrame({ scene, view }, drawn) {
     const error = Math.max(...rows.map((value, at) => Math.abs(value - matrix[(at % 4) * 4 + (at >> 2)])));
     expect(error / scale).toBeLessThan(1e-5);
     const isBlended = mesh.material.alphaMode === 'blend';
-    expect([geometry, color, texture, pipeline.blend !== null, pipeline.frontFace]).toEqual([
+    expect([geometry, color, texture, pipeline.colors[0].blend !== null, pipeline.frontFace]).toEqual([
       mesh.primitive.name,
       mesh.material.color,
       mesh.material.colorMap?.name ?? null,

@@ -1,12 +1,13 @@
 // What a Device is told when an object is made. Names and meanings are WebGPU's wherever WebGPU has one.
-import type { CompressedFormat } from '@tickwork/scene';
+import type { ColorFormat, DepthFormat, TextureFormat } from './formats.js';
 import type { BufferHandle, SamplerHandle, TextureHandle } from './handles.js';
 
 /**
  * A `table` is read by shaders as `array<vec4f>`: a storage buffer on WebGPU, a float texture on WebGL2.
- * `instances` is a vertex buffer that the device's culler can read too.
+ * `storage` is a vertex buffer that compute shaders can read and write. With the `compute` ability it also serves as a
+ * table, and holds the numbers of indirect draws and dispatches.
  */
-export type BufferUsage = 'vertex' | 'instances' | 'index' | 'uniform' | 'table';
+export type BufferUsage = 'vertex' | 'index' | 'uniform' | 'table' | 'storage';
 
 /** Of an object that takes memory. */
 export interface MemoryDescriptor {
@@ -25,22 +26,53 @@ export interface BufferDescriptor extends MemoryDescriptor {
 
 export type BufferData = Float32Array | Uint32Array | Int32Array | Uint16Array | Int16Array | Uint8Array | Int8Array;
 
-export type { CompressedFormat };
-export type ColorFormat = 'rgba8unorm' | 'rgba8unorm-srgb' | 'rgba16float';
-/** A compressed texture can only be written and sampled. */
-export type TextureFormat = ColorFormat | 'depth32float' | CompressedFormat | `${CompressedFormat}-srgb`;
-
 export interface TextureDescriptor extends MemoryDescriptor {
   width: number;
   height: number;
   format: TextureFormat;
   mipLevels: number;
+  /** Makes an array texture, even with one layer. It has one sample, and its levels are not generated. */
+  layers?: number;
   /** A texture of 4 samples can only be drawn into and resolved; one of 1 can be sampled too. */
   samples: 1 | 4;
 }
 
-/** Tightly packed rows of pixels or blocks from the top down (half floats as their bits), or an image of the texture's size. */
-export type TextureData = Uint8Array | Uint8ClampedArray | Uint16Array | TexImageSource;
+/** Tightly packed rows of pixels or blocks from the top down (half floats as their bits), or an image. */
+export type TextureData = BufferData | Uint8ClampedArray | TexImageSource;
+
+/** A texel of one level and layer, counted from the top left. What is absent is 0. */
+export interface TextureOrigin {
+  readonly level?: number;
+  readonly layer?: number;
+  readonly x?: number;
+  readonly y?: number;
+}
+
+/** A rectangle of texels. Without a size it reaches to the level's edges. */
+export interface TextureRegion extends TextureOrigin {
+  readonly width?: number;
+  readonly height?: number;
+}
+
+/**
+ * A copy between two uncompressed images of one format and one sample. Depth is copied only whole. A command list tells
+ * copies apart by identity, so make one once and never change it.
+ */
+export interface TextureCopy {
+  readonly source: TextureHandle;
+  readonly from?: TextureOrigin;
+  readonly destination: TextureHandle;
+  readonly to?: TextureOrigin;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A region with nothing left out. */
+export function completeRegion(texture: TextureDescriptor, region: TextureRegion = {}): Required<TextureRegion> {
+  const { level = 0, layer = 0, x = 0, y = 0 } = region;
+  const { width = (texture.width >> level || 1) - x, height = (texture.height >> level || 1) - y } = region;
+  return { level, layer, x, y, width, height };
+}
 
 export type Filter = 'nearest' | 'linear';
 export type AddressMode = 'repeat' | 'mirror-repeat' | 'clamp-to-edge';
@@ -58,14 +90,20 @@ export interface SamplerDescriptor {
   compare?: CompareFunction;
 }
 
-/** What stands at each binding number of a group. Every binding is visible to both shader stages. */
+/** A `data-texture` holds floats that are loaded and not filtered: those of 32 bits, or depths. */
+export type TextureBinding = `${'' | 'depth-' | 'data-' | 'uint-' | 'sint-'}texture${'' | '-array'}`;
+
+/**
+ * What stands at each binding number of a group. Every binding is visible to all shader stages, except `storage`: a
+ * buffer of that usage, which a compute shader writes. A compute shader reads any type of data from a `table`.
+ */
 export type BindGroupLayout = readonly (
   | 'uniform'
   | 'table'
-  | 'texture'
+  | 'storage'
   | 'sampler'
-  | 'depth-texture'
   | 'comparison-sampler'
+  | TextureBinding
 )[];
 
 export interface BindGroupDescriptor {
@@ -98,13 +136,61 @@ export interface GeometryDescriptor {
 
 export type IndexFormat = 'uint16' | 'uint32';
 export type Topology = 'point-list' | 'line-list' | 'line-strip' | 'triangle-list' | 'triangle-strip';
-export type CompareFunction = 'always' | 'equal' | 'less' | 'less-equal' | 'greater' | 'greater-equal';
-export type BlendFactor = 'zero' | 'one' | 'src' | 'one-minus-src' | 'src-alpha' | 'one-minus-src-alpha' | 'dst';
+export type CompareFunction =
+  'never' | 'always' | 'equal' | 'not-equal' | 'less' | 'less-equal' | 'greater' | 'greater-equal';
+export type BlendFactor =
+  | 'zero'
+  | 'one'
+  | 'src-alpha-saturated'
+  | `${'' | 'one-minus-'}${'src' | 'src-alpha' | 'dst' | 'dst-alpha' | 'constant'}`;
+export type BlendOperation = 'add' | 'subtract' | 'reverse-subtract' | 'min' | 'max';
 
-/** Source and destination factors; the two products are added. */
+/** The operation is `add` by default. `min` and `max` take the factors `one`. */
+export type BlendComponent = readonly [source: BlendFactor, destination: BlendFactor, operation?: BlendOperation];
+
 export interface BlendState {
-  color: readonly [source: BlendFactor, destination: BlendFactor];
-  alpha: readonly [source: BlendFactor, destination: BlendFactor];
+  color: BlendComponent;
+  alpha: BlendComponent;
+}
+
+/** How a pipeline writes its output `@location(n)` to colour target `n`. */
+export interface ColorTarget {
+  /** `surface` for the canvas. */
+  format: ColorFormat | 'surface';
+  blend?: BlendState | null;
+  /** A sum of red 1, green 2, blue 4 and alpha 8. Default: all. It must be 0 for a target that gets no output. */
+  writeMask?: number;
+}
+
+export type StencilOperation = 'keep' | 'zero' | 'replace' | 'invert' | `${'in' | 'de'}crement-${'clamp' | 'wrap'}`;
+
+/** By default everything passes, and the stencil is kept. */
+export interface StencilFace {
+  /** A fragment passes where the reference is this to the stencil. */
+  compare?: CompareFunction;
+  failOp?: StencilOperation;
+  depthFailOp?: StencilOperation;
+  passOp?: StencilOperation;
+}
+
+export interface StencilState {
+  front: StencilFace;
+  /** Default: the same as `front`. */
+  back?: StencilFace;
+  /** Default: all bits. */
+  readMask?: number;
+  writeMask?: number;
+}
+
+export interface DepthState {
+  /** Default `depth32float`. */
+  format?: DepthFormat;
+  compare: CompareFunction;
+  write: boolean;
+  /** Added to the depth of triangles: whole steps of the format, and a multiple of the depth's change over a pixel. */
+  bias?: { constant: number; slope: number };
+  /** Needs a format that has a stencil. */
+  stencil?: StencilState;
 }
 
 /** A piece of WGSL under the name that errors in it are reported with. */
@@ -127,19 +213,35 @@ export interface PipelineDescriptor {
   stripIndexFormat: IndexFormat | null;
   cullMode: 'none' | 'back' | 'front';
   frontFace: 'ccw' | 'cw';
-  /** `surface` for a pipeline that draws to the canvas, and null for one that writes only depth. */
-  colorFormat: ColorFormat | 'surface' | null;
-  blend: BlendState | null;
+  /** One for each colour of the target. To blend or mask those that are written differently takes `independent-blend`. */
+  colors: readonly ColorTarget[];
   /** Null for a target without a depth texture. */
-  depth: { compare: CompareFunction; write: boolean } | null;
+  depth: DepthState | null;
   samples: 1 | 4;
 }
 
+export interface ComputePipelineDescriptor {
+  label: string;
+  /** Joined in order into one module. All of WGSL is allowed, since it is never translated. */
+  shader: readonly ShaderChunk[];
+  entryPoint: string;
+  bindGroupLayouts: readonly BindGroupLayout[];
+  /** Promises that running it again on the same inputs changes nothing, so that drawing on demand may leave that out. */
+  idempotent?: boolean;
+}
+
+/** One level and layer of a texture, to draw into. No part of that texture can be read in the same pass. */
+export interface Attachment {
+  texture: TextureHandle;
+  level?: number;
+  layer?: number;
+  /** For a colour of 4 samples: where a pass that asks for it averages them into. */
+  resolve?: TextureHandle;
+}
+
+/** At least one attachment, all of the same size and samples. Every GPU takes four colours of 32 bytes a pixel in all. */
 export interface RenderTargetDescriptor {
   label: string;
-  /** At least one of `color` and `depth` is given. */
-  color: TextureHandle | null;
-  depth: TextureHandle | null;
-  /** Where a pass that asks for it averages the samples of `color` into. */
-  resolve: TextureHandle | null;
+  colors: readonly Attachment[];
+  depth: Attachment | null;
 }

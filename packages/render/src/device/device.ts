@@ -2,13 +2,13 @@
 //
 // WebGPU's conventions hold on every backend: clip Y points up and clip Z runs from 0 to 1; viewports, fragment
 // positions and texture rows start at the top left; a triangle that looks counter-clockwise is counter-clockwise.
-// Descriptors appear only at creation. The calls of a frame take handles and numbers, and allocate nothing.
-import type { DeviceCuller } from './culler.js';
+// Descriptors appear only at creation. The calls of a frame are in commands.ts.
+import type { Commands, RepeatedDraws } from './commands.js';
 import type {
   BindGroupDescriptor,
   BufferData,
   BufferDescriptor,
-  CompressedFormat,
+  ComputePipelineDescriptor,
   GeometryDescriptor,
   MemoryDescriptor,
   PipelineDescriptor,
@@ -16,7 +16,9 @@ import type {
   SamplerDescriptor,
   TextureData,
   TextureDescriptor,
+  TextureRegion,
 } from './descriptors.js';
+import type { CompressedFormat, Texels } from './formats.js';
 import type {
   BindGroupHandle,
   BufferHandle,
@@ -31,13 +33,30 @@ import type {
 /** A canvas of a page or of a worker. */
 export type RenderCanvas = HTMLCanvasElement | OffscreenCanvas;
 
+/**
+ * What not every GPU can do.
+ * - `compute`: compute pipelines and indirect draws.
+ * - `float32-targets`: to draw into, copy and read back 32-bit floats.
+ * - `float32-blend`: to blend into them.
+ * - `independent-blend`: a blend state and write mask for each colour target.
+ * - `depth32float-stencil8`: that format.
+ */
+export type Ability = 'compute' | 'float32-targets' | 'float32-blend' | 'independent-blend' | 'depth32float-stencil8';
+
+/** Is told of each upload before it is made. */
+export interface UploadObserver {
+  /** Returns false if the buffer holds this already, and then the write is left out. */
+  noteBuffer(buffer: BufferHandle, byteOffset: number, data: BufferData, first: number, count: number): boolean;
+  noteTexture(): void;
+}
+
 export interface DeviceLimits {
   readonly maxTextureSize: number;
   /** The most `vec4f` rows that one table can have. */
   readonly maxTableRows: number;
   /** The highest vertex that an index can name. */
   readonly maxIndex: number;
-  /** Whether `rgba16float` can be drawn into. */
+  /** Whether 16-bit floats can be drawn into. */
   readonly halfFloatTargets: boolean;
   /** Those that can be sampled, each also as its `-srgb` twin. */
   readonly compressedFormats: readonly CompressedFormat[];
@@ -52,6 +71,7 @@ export interface DeviceOptions {
   onLost(reason: string): void;
   /** Called outside frames, some time after a buffer or texture got no memory. Frames that used it may be void. */
   onOutOfMemory?(descriptor: MemoryDescriptor): void;
+  uploads?: UploadObserver;
   /** Aborts the wait for a device. */
   signal: AbortSignal;
 }
@@ -59,20 +79,13 @@ export interface DeviceOptions {
 /** Gets a device, or rejects with a TickworkError that says why there is none. Called again after a loss. */
 export type DeviceFactory = (options: DeviceOptions) => Promise<Device>;
 
-/** What a pass does to its target before and after drawing. Add the flags that apply. */
-export const PassFlags = {
-  /** Starts from the pass's clear colour instead of what the target held. */
-  clearColor: 1,
-  /** Starts from depth 0 (which is far: the renderer reverses depth) instead of what the target held. */
-  clearDepth: 2,
-  /** Ends by averaging the samples into the target's `resolve` texture, if it has one. */
-  resolve: 4,
-} as const;
-
-export interface Device {
+export interface Device extends Commands {
   readonly limits: DeviceLimits;
   /** True as soon as the platform tells, which may be before `onLost`, and after disposal. */
   readonly isLost: boolean;
+
+  /** Ask this, and never which backend it is. What needs an ability that is missing throws `GPU_UNSUPPORTED`. */
+  supports(ability: Ability): boolean;
 
   createBuffer(descriptor: BufferDescriptor): BufferHandle;
   createTexture(descriptor: TextureDescriptor): TextureHandle;
@@ -87,8 +100,8 @@ export interface Device {
   createPipeline(descriptor: PipelineDescriptor, onInvalid?: (error: Error) => void): PipelineHandle;
   /** Compiles without blocking where the platform can. Rejects with `SHADER_INVALID` or `DEVICE_LOST`. */
   createPipelineAsync(descriptor: PipelineDescriptor): Promise<PipelineHandle>;
-  /** Absent where the GPU cannot cull. Called at most once. */
-  loadCuller?(): Promise<DeviceCuller>;
+  /** Needs `compute`. Rejects as {@link createPipelineAsync} does. */
+  createComputePipeline(descriptor: ComputePipelineDescriptor): Promise<PipelineHandle>;
   /** Resolves when `onOutOfMemory` and `onInvalid` have been told of all that was made so far. */
   verify(): Promise<unknown>;
   /** Frees the object itself, not those it refers to. Never called between `beginFrame` and `endFrame`. */
@@ -101,43 +114,28 @@ export interface Device {
    */
   writeBuffer(buffer: BufferHandle, byteOffset: number, data: BufferData, first: number, count: number): void;
   /**
-   * Fills a level (an image only level 0, in sRGB), with no premultiplication or flip. WebGL2 cannot tell
-   * whether an ImageBitmap is premultiplied, so the backends agree only on one made with `premultiplyAlpha: 'none'`.
+   * Fills a region (by default level 0) from data of the format's own type, or from an image of the region's size, in
+   * sRGB and with no premultiplication or flip. WebGL2 cannot tell whether an ImageBitmap is premultiplied, so the
+   * backends agree only on one made with `premultiplyAlpha: 'none'`.
    */
-  writeTexture(texture: TextureHandle, data: TextureData, level?: number): void;
+  writeTexture(texture: TextureHandle, data: TextureData, region?: TextureRegion): void;
   /** Multiplies the colour of level 0 by its alpha, in linear light. It comes before `beginFrame`. */
   premultiplyAlpha(texture: TextureHandle): void;
-  /** Fills each smaller level from the one above, in linear light. Legal between passes too. */
-  generateMipmaps(texture: TextureHandle): void;
-  /** The top-down bytes of an `rgba8unorm` texture after all ended frames. Rejects with `DEVICE_LOST` if need be. */
-  readTexture(texture: TextureHandle): Promise<Uint8Array>;
+  /**
+   * The top-down texels of a region after all ended frames, with as many channels as the format, which is a colour that
+   * can be drawn into. Rejects with `DEVICE_LOST` or `OUT_OF_MEMORY` if need be.
+   */
+  readTexture(texture: TextureHandle, region?: TextureRegion): Promise<Texels>;
+  /** Bytes of a buffer after all ended frames, under the rules of `copyBuffer`. Rejects as {@link readTexture} does. */
+  readBuffer(buffer: BufferHandle, byteOffset: number, byteLength: number): Promise<ArrayBuffer>;
 
   /** Sets the size of the canvas's buffer, in pixels, each at least 1. False if the browser gave a smaller one. */
   resizeSurface(width: number, height: number): boolean;
 
   /** @param timed Whether to measure how long the GPU takes over this frame. */
   beginFrame(timed: boolean): void;
-  /**
-   * Starts with the viewport covering the target and with no pipeline, group, geometry or instance buffer set.
-   * @param target Null for the canvas, which has no depth and stores what the shader returns unconverted.
-   * @param flags A sum of {@link PassFlags}.
-   * @param clearColor Linear RGBA.
-   */
-  beginPass(target: RenderTargetHandle | null, flags: number, clearColor: Float32Array): void;
-  /** Whole pixels that may overhang the target by up to its size. Nothing is drawn outside them. Set all else after it. */
-  setViewport(x: number, y: number, width: number, height: number): void;
-  /** Groups, geometry and the instance buffer stay set across a change of pipeline. */
-  setPipeline(pipeline: PipelineHandle): void;
-  setBindGroup(index: number, group: BindGroupHandle): void;
-  setGeometry(geometry: GeometryHandle): void;
-  /** A vertex buffer of one `u32` for each instance. */
-  setInstanceBuffer(buffer: BufferHandle): void;
-  /**
-   * Draws `count` indices from `first` (vertices, if the geometry has no indices) once for each of `instanceCount`
-   * entries of the instance buffer, starting at entry `firstInstance`.
-   */
-  draw(first: number, count: number, firstInstance: number, instanceCount: number): void;
-  endPass(): void;
+  /** Present where draws that repeat can be sent more cheaply than one by one. Nothing is set before or after it. */
+  drawRepeated?(draws: RepeatedDraws): void;
   endFrame(): void;
 
   /** Seconds that the GPU spent on the latest timed frame whose result has arrived; NaN with none, or if disjoint. */

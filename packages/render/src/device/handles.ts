@@ -1,11 +1,14 @@
 // GPU objects as the renderer sees them: opaque. Each backend extends these with its own fields.
+import type { BufferDescriptor, TextureDescriptor } from './descriptors.js';
 
 export interface BufferHandle {
   readonly kind: 'buffer';
+  readonly descriptor: Readonly<BufferDescriptor>;
 }
 
 export interface TextureHandle {
   readonly kind: 'texture';
+  readonly descriptor: Readonly<TextureDescriptor>;
 }
 
 export interface SamplerHandle {
@@ -26,6 +29,8 @@ export interface RenderTargetHandle {
 
 export interface PipelineHandle {
   readonly kind: 'pipeline';
+  /** Whether it is a compute pipeline that is not idempotent. */
+  readonly advancesState?: boolean;
 }
 
 export type Handle =

@@ -1,5 +1,8 @@
+import { log } from '@tickwork/core';
 import { FrameRowStream } from '../buffers/frame-rows.js';
 import { FrameStream } from '../buffers/frame-stream.js';
+import type { CommandList } from '../device/command-list.js';
+import type { Commands } from '../device/commands.js';
 import type { Device } from '../device/device.js';
 import type { Faults } from '../faults.js';
 import { GpuResources } from '../residency/gpu-resources.js';
@@ -9,6 +12,9 @@ import { StepList } from '../steps/step-list.js';
 import { Culler } from '../visibility/culler.js';
 import { PassImages } from './pass-images.js';
 import type { Surface } from './surface.js';
+
+/** Frames with fewer draws gain too little from render bundles to fetch the code that records them. */
+const FEWEST_DRAWS_TO_BUNDLE = 256;
 
 /**
  * What the views of a frame share. A frame is planned, then uploaded, then encoded: all that can throw comes before the
@@ -27,13 +33,19 @@ export class FrameContext {
   readonly plainShadings = createPlainShadings();
   readonly steps: StepList;
 
+  /** Null while commands go straight to the device, since nothing would compare them. */
+  #list: CommandList | null;
+  #wantsList = false;
+
   constructor(
     readonly device: Device,
     readonly surface: Surface,
     readonly counts: { drawCalls: number; triangles: number; instances: number },
     readonly compilesInBackground: boolean,
     faults: Faults,
+    list: CommandList | null,
   ) {
+    this.#list = list;
     this.resources = new GpuResources(device, faults);
     this.instances = new FrameStream(device, 'instances', 'vertex', new Uint32Array(256));
     this.rows = new FrameRowStream(device);
@@ -58,10 +70,18 @@ export class FrameContext {
     this.instances.upload();
     this.rows.upload();
     this.steps.upload();
-    this.device.beginFrame(isTimed);
-    this.steps.encode();
-    this.surface.present(this.frame);
-    this.device.endFrame();
+    const { device, counts } = this;
+    const list = this.#list;
+    if (list !== null) {
+      list.begin();
+      this.#encode(list);
+      if (!list.submit(device, isTimed)) counts.drawCalls = counts.triangles = counts.instances = 0;
+      return;
+    }
+    device.beginFrame(isTimed);
+    this.#encode(device);
+    device.endFrame();
+    if (counts.drawCalls >= FEWEST_DRAWS_TO_BUNDLE && device.drawRepeated && !this.#wantsList) this.#loadList();
   }
 
   /** Follows every {@link begin}, whether or not the frame was submitted. */
@@ -80,5 +100,21 @@ export class FrameContext {
     this.rows.dispose();
     this.resources.dispose();
     this.surface.dispose();
+  }
+
+  #encode(commands: Commands): void {
+    this.resources.shortcuts?.encode(commands);
+    this.steps.encode(commands);
+    this.surface.present(commands, this.frame);
+  }
+
+  #loadList(): void {
+    this.#wantsList = true;
+    import('../device/command-list.js').then(
+      ({ CommandList }) => {
+        this.#list = new CommandList();
+      },
+      (error) => log.warn('Frames with many draws are slow: their code did not load.', error),
+    );
   }
 }

@@ -1,5 +1,5 @@
-import type { ColorFormat, TextureFormat } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
+import type { ColorFormat, TextureFormat } from '../device/formats.js';
 import type { Handle, RenderTargetHandle, TextureHandle } from '../device/handles.js';
 
 /** What a pipeline must know about the target it draws into. */
@@ -68,12 +68,12 @@ export class RenderTarget {
     this.hasMipmaps = mipLevels > 1;
     try {
       this.picture = picture ?? create(color ?? 'depth32float', 1, mipLevels);
-      this.handle = device.createRenderTarget({
-        label,
-        color: color && (samples > 1 ? create(color, samples) : this.picture),
-        depth: color === null ? this.picture : hasDepth ? create('depth32float', samples) : null,
-        resolve: samples > 1 ? this.picture : null,
-      });
+      const colors =
+        color === null
+          ? []
+          : [samples > 1 ? { texture: create(color, samples), resolve: this.picture } : { texture: this.picture }];
+      const depth = color === null ? this.picture : hasDepth ? create('depth32float', samples) : null;
+      this.handle = device.createRenderTarget({ label, colors, depth: depth && { texture: depth } });
     } catch (error) {
       this.dispose();
       throw error;

@@ -1,4 +1,5 @@
-import { type Device, PassFlags } from '../device/device.js';
+import { type Commands, PassFlags } from '../device/commands.js';
+import type { Device } from '../device/device.js';
 import type { BindGroupHandle, PipelineHandle, RenderTargetHandle } from '../device/handles.js';
 import type { RendererOptions } from '../renderer.js';
 import presentCode from '../shaders/present.wgsl';
@@ -67,9 +68,9 @@ export class Surface {
   }
 
   /** Inside a frame: shows the picture on the canvas, if that frame drew into it. */
-  present(frame: number): void {
+  present(commands: Commands, frame: number): void {
     if (this.#presentPipeline !== null && this.#target?.lastFrame === frame && this.#target.drawn)
-      this.#copy(null, this.#presentPipeline);
+      this.#copy(commands, null, this.#presentPipeline);
   }
 
   /** Outside a frame: what the canvas shows, with straight alpha. */
@@ -79,10 +80,10 @@ export class Surface {
     const target = this.#createTarget(createTargetFormat('rgba8unorm', 1, false));
     const pipeline = this.#createCopyPipeline('rgba8unorm');
     device.beginFrame(false);
-    this.#copy(target.handle, pipeline);
+    this.#copy(device, target.handle, pipeline);
     device.endFrame();
     try {
-      return await device.readTexture(target.picture);
+      return (await device.readTexture(target.picture)) as Uint8Array;
     } finally {
       device.destroy(pipeline);
       target.dispose();
@@ -100,13 +101,12 @@ export class Surface {
     if (longerSide > 0) this.resize({ width, height, resolution: longerSide / Math.max(width, height) });
   }
 
-  #copy(target: RenderTargetHandle | null, pipeline: PipelineHandle): void {
-    const device = this.#device;
-    device.beginPass(target, PassFlags.clearColor, NO_CLEAR_COLOR);
-    device.setPipeline(pipeline);
-    device.setBindGroup(0, this.#pictureGroup as BindGroupHandle);
-    device.draw(0, 3, 0, 1);
-    device.endPass();
+  #copy(commands: Commands, target: RenderTargetHandle | null, pipeline: PipelineHandle): void {
+    commands.beginPass(target, PassFlags.clearColor, NO_CLEAR_COLOR);
+    commands.setPipeline(pipeline);
+    commands.setBindGroup(0, this.#pictureGroup as BindGroupHandle);
+    commands.draw(0, 3, 0, 1);
+    commands.endPass();
   }
 
   #createTarget(format: TargetFormat): RenderTarget {
@@ -125,8 +125,7 @@ export class Surface {
       shader: [generatedChunk('present', declareFlags(flags)), { name: 'present.wgsl', code: presentCode }],
       bindGroupLayouts: [['texture']],
       instanced: false,
-      colorFormat,
-      blend: null,
+      colors: [{ format: colorFormat }],
       depth: null,
       samples: 1,
     });

@@ -19,7 +19,7 @@ import type {
 import { LIGHT_LENGTH, standingFeatures } from '@tickwork/scene/internal';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { ROW_LENGTH } from '../buffers/table.js';
-import { PassFlags } from '../device/device.js';
+import { PassFlags } from '../device/commands.js';
 import clearCode from '../shaders/clear.wgsl';
 import { TONE_MAPPINGS } from '../shaders/tone-curves.js';
 import type { MeshSelection, Shading } from '../steps/mesh-step.js';

@@ -1,3 +1,4 @@
+import { TickworkError } from '@tickwork/core';
 import type { FrameBuffer } from '@tickwork/scene';
 import type { Device } from '../device/device.js';
 import { createTargetFormat, RenderTarget } from '../frame/render-target.js';
@@ -25,6 +26,23 @@ export class FrameBufferResidency extends Residency<FrameBuffer, ResidentFrameBu
   targetOf(frameBuffer: FrameBuffer): RenderTarget | null {
     const entry = this.get(frameBuffer);
     return entry.isMissing ? null : (entry.target ?? this.#attach(frameBuffer, entry));
+  }
+
+  /** Outside a frame: the picture as it is now. */
+  async read(frameBuffer: FrameBuffer): Promise<Uint8Array | Float32Array> {
+    const call = 'renderer.readFrameBuffer';
+    const image = frameBuffer?.texture?.image;
+    if (!image) throw new TypeError(`${call}: ${frameBuffer} is not a FrameBuffer. Pass a viewport's target.`);
+    if (frameBuffer.disposed || image.disposed)
+      throw new TickworkError('DISPOSED', `${call}: the frame buffer is disposed. Read it before.`);
+    // It may have been resized since the last frame.
+    this.#images.flush();
+    const picture = this.#images.textureOf(this.#images.get(image), true);
+    if (picture === null)
+      throw new TickworkError('GPU_LIMIT', `${call}: it is too large for this GPU. Make it smaller.`);
+    const texels = await this.#device.readTexture(picture);
+    if (image.hdr) return texels as Float32Array;
+    return (await import('./straight-alpha.js')).toStraightAlpha(texels as Uint8Array);
   }
 
   protected override create(): ResidentFrameBuffer {

@@ -1,7 +1,7 @@
 import { describe, log, Signal, TickworkError } from '@tickwork/core';
 import type { Texture, TextureImage, TranscodedImage } from '@tickwork/scene';
-import type { ColorFormat, TextureFormat } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
+import type { ColorFormat, TextureFormat } from '../device/formats.js';
 import type { TextureHandle } from '../device/handles.js';
 import type { Faults } from '../faults.js';
 import { Residency } from './residency.js';
@@ -128,7 +128,7 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
       try {
         const { format, levels } = requireFitting(source.transcode(compressedFormats, mipLevels), image);
         handle = create(plainFormat === 'rgba8unorm' ? format : `${format}-srgb`);
-        for (let level = 0; level < mipLevels; level++) device.writeTexture(handle, levels[level], level);
+        for (let level = 0; level < mipLevels; level++) device.writeTexture(handle, levels[level], { level });
         return handle;
       } catch (error) {
         if (handle) device.destroy(handle);

@@ -83,8 +83,9 @@ export class MaterialVariant {
       stripIndexFormat: geometry.stripIndexFormat,
       cullMode: doubleSided || isShadow ? 'none' : 'back',
       frontFace: isClockwise ? 'cw' : 'ccw',
-      colorFormat: format.color,
-      blend: alphaMode === 'blend' ? BLEND_STATES[blendMode] : null,
+      colors: format.color
+        ? [{ format: format.color, blend: alphaMode === 'blend' ? BLEND_STATES[blendMode] : null }]
+        : [],
       depth: { compare: depthTest || isShadow ? 'greater-equal' : 'always', write: depthWrite || isShadow },
       samples: format.samples,
     };

@@ -2,9 +2,9 @@ import { createBits, hasBit, SphereTree, setBit, withLength } from '@tickwork/sc
 import type { Batch } from '../batching/batch.js';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { Table } from '../buffers/table.js';
-import type { CullJob, DeviceCuller } from '../device/culler.js';
 import type { Device } from '../device/device.js';
 import { touchesSphere } from '../visibility/frustum.js';
+import { CullJob } from './gpu-culling.js';
 
 /** How many evenly spread members stand for the batch. */
 const SAMPLES = 64;
@@ -37,7 +37,7 @@ export class LargeBatch {
     readonly scene: ResidentScene,
     readonly batch: Batch,
   ) {
-    this.slotTable = new Table(device, 'batch slots', 1, 'instances');
+    this.slotTable = new Table(device, 'batch slots', 1, 'storage');
     this.#changedMembers = createBits(batch.count);
   }
 
@@ -93,8 +93,8 @@ export class LargeBatch {
   }
 
   /** A job that no other view has taken in this frame. */
-  takeJob(culler: DeviceCuller): CullJob {
-    this.#jobs[this.#jobCount] ??= culler.createJob();
+  takeJob(device: Device): CullJob {
+    this.#jobs[this.#jobCount] ??= new CullJob(device);
     return this.#jobs[this.#jobCount++];
   }
 

@@ -6,12 +6,14 @@ import { $detailLevels } from '@tickwork/scene/internal';
 import { type Batch, LARGE_BATCH } from '../batching/batch.js';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import type { FrameStream } from '../buffers/frame-stream.js';
-import type { DeviceCuller } from '../device/culler.js';
+import type { Commands } from '../device/commands.js';
+import { isLoss } from '../device/device-link.js';
 import type { GpuResources } from '../residency/gpu-resources.js';
 import type { DrawList } from '../visibility/draw-list.js';
 import { listVisible } from '../visibility/list-visible.js';
 import type { Viewpoint } from '../visibility/viewpoint.js';
 import { DetailBatches } from './detail-batches.js';
+import { CullingPass } from './gpu-culling.js';
 import { LargeBatch } from './large-batch.js';
 import { walkTree } from './tree-walk.js';
 
@@ -20,7 +22,7 @@ const FEWEST_FOR_GPU = 2048;
 
 export class Shortcuts {
   readonly #resources: GpuResources;
-  #gpuCuller: DeviceCuller | null = null;
+  #gpuCuller: CullingPass | null = null;
   #wantsGpuCuller = false;
   /** Only one batch is sorted in a frame. */
   #hasSorted = false;
@@ -31,7 +33,12 @@ export class Shortcuts {
 
   beginFrame(): void {
     this.#hasSorted = false;
-    this.#gpuCuller?.cancel();
+    this.#gpuCuller?.clear();
+  }
+
+  /** Before the frame's first pass. */
+  encode(commands: Commands): void {
+    this.#gpuCuller?.encode(commands);
   }
 
   /** Adds the draws of one batch, in the cheapest way that fits it. */
@@ -76,22 +83,24 @@ export class Shortcuts {
       return false;
     }
     large.wasCulled = true;
-    const job = large.takeJob(this.#gpuCuller);
-    const visible = job.schedule(scene.transformTable.buffer, slots, batch.count, batch.sphere, planes, batch.geometry);
-    draws.add(batch, 0, batch.count, visible);
+    const job = large.takeJob(this.#resources.device);
+    const visible = job.prepare(scene.transformTable.buffer, slots, batch, planes);
+    this.#gpuCuller.add(job);
+    draws.add(batch, 0, batch.count, visible, job.indirect);
     return true;
   }
 
   #loadGpuCuller(): void {
     const { device, compiler } = this.#resources;
     this.#wantsGpuCuller = true;
-    if (device.loadCuller === undefined) return;
-    const loading = device
-      .loadCuller()
+    if (!device.supports('compute')) return;
+    const loading = CullingPass.create(device)
       .then((culler) => {
         this.#gpuCuller = culler;
       })
-      .catch((error) => log.warn('Meshes are culled by the processor: the GPU could not take that on.', error))
+      .catch((error) => {
+        if (!isLoss(error)) log.warn('Meshes are culled by the processor: the GPU could not take that on.', error);
+      })
       .finally(() => compiler.pending.delete(loading));
     compiler.pending.add(loading);
   }

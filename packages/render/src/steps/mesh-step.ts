@@ -1,5 +1,6 @@
 import type { PassInput } from '@tickwork/scene';
 import type { Batch } from '../batching/batch.js';
+import type { Commands } from '../device/commands.js';
 import type { BindGroupHandle, PipelineHandle } from '../device/handles.js';
 import type { FrameContext } from '../frame/frame-context.js';
 import type { RenderTarget } from '../frame/render-target.js';
@@ -86,9 +87,9 @@ export class MeshStep extends Step {
     return isSelected ? (hasFeature ? this.#fullState : this.#commonState) : null;
   }
 
-  override encode(): void {
-    const { device, counts, instances } = this.#context;
-    const { batches, slotBuffers, firstInstances, instanceCounts, count } = this.#draws as DrawList;
+  override encode(commands: Commands): void {
+    const { counts, instances } = this.#context;
+    const { batches, slotBuffers, indirectBuffers, firstInstances, instanceCounts, count } = this.#draws as DrawList;
     let lastPipeline: PipelineHandle | null = null;
     let last: Batch | null = null;
     for (let index = 0; index < count; index++) {
@@ -97,17 +98,19 @@ export class MeshStep extends Step {
       const { geometry, group } = batch;
       if (pipeline === null || geometry.handle === null) continue;
       if (pipeline !== lastPipeline) {
-        device.setPipeline(pipeline);
+        commands.setPipeline(pipeline);
         const features = group.variant.definition.viewFeature ? this.#fullGroup : this.#commonGroup;
-        device.setBindGroup(2, features as BindGroupHandle);
+        commands.setBindGroup(2, features as BindGroupHandle);
       }
-      if (group !== last?.group) device.setBindGroup(1, group.bindGroup);
+      if (group !== last?.group) commands.setBindGroup(1, group.bindGroup);
       if (geometry !== last?.geometry) {
-        device.setGeometry(geometry.handle);
-        if (geometry.tableGroup !== null) device.setBindGroup(3, geometry.tableGroup);
+        commands.setGeometry(geometry.handle);
+        if (geometry.tableGroup !== null) commands.setBindGroup(3, geometry.tableGroup);
       }
-      device.setInstanceBuffer(slotBuffers[index] ?? instances.buffer);
-      device.draw(geometry.first, geometry.count, firstInstances[index], instanceCounts[index]);
+      commands.setInstanceBuffer(slotBuffers[index] ?? instances.buffer);
+      const indirect = indirectBuffers[index];
+      if (indirect !== null) commands.drawIndirect(indirect, 0);
+      else commands.draw(geometry.first, geometry.count, firstInstances[index], instanceCounts[index]);
       counts.drawCalls++;
       counts.instances += instanceCounts[index];
       counts.triangles += instanceCounts[index] * geometry.triangles;

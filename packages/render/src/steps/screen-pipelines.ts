@@ -76,8 +76,7 @@ function describe(
     ],
     bindGroupLayouts: [VIEW_LAYOUT, layoutOfInputs(inputs)],
     instanced: true,
-    colorFormat: format.color,
-    blend: blend ? BLEND_STATES[blend] : null,
+    colors: format.color ? [{ format: format.color, blend: blend ? BLEND_STATES[blend] : null }] : [],
     // At the far plane, it shows only where nothing has been drawn since depth was cleared.
     depth: format.hasDepth ? { compare: 'greater-equal', write: false } : null,
     samples: format.samples,

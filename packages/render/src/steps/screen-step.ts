@@ -1,4 +1,5 @@
 import type { PassInput, ScreenShader, ToneMapping } from '@tickwork/scene';
+import type { Commands } from '../device/commands.js';
 import type { BindGroupHandle, PipelineHandle } from '../device/handles.js';
 import type { FrameContext } from '../frame/frame-context.js';
 import type { RenderTarget } from '../frame/render-target.js';
@@ -29,13 +30,13 @@ export class ScreenStep extends Step {
     return this.#pipeline !== null && this.#group !== null;
   }
 
-  override encode(): void {
+  override encode(commands: Commands): void {
     if (this.#pipeline === null || this.#group === null) return;
-    const { device, instances } = this.#context;
-    device.setInstanceBuffer(instances.buffer);
-    device.setPipeline(this.#pipeline);
-    device.setBindGroup(1, this.#group);
-    device.draw(0, 3, this.#instance, 1);
+    const { instances } = this.#context;
+    commands.setInstanceBuffer(instances.buffer);
+    commands.setPipeline(this.#pipeline);
+    commands.setBindGroup(1, this.#group);
+    commands.draw(0, 3, this.#instance, 1);
   }
 
   override dispose(): void {

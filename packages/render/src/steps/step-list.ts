@@ -1,5 +1,5 @@
 import type { Rectangle } from '@tickwork/scene';
-import { PassFlags } from '../device/device.js';
+import { type Commands, PassFlags } from '../device/commands.js';
 import type { BindGroupHandle } from '../device/handles.js';
 import type { FrameContext } from '../frame/frame-context.js';
 import { FramePool } from '../frame/frame-pool.js';
@@ -18,12 +18,10 @@ export class StepList {
   readonly drawLists = new FramePool(() => new DrawList());
   count = 0;
 
-  readonly #context: FrameContext;
   /** It never shrinks, which would allocate. */
   readonly #steps: (Step | null)[] = [];
 
   constructor(context: FrameContext) {
-    this.#context = context;
     this.meshSteps = new FramePool(() => new MeshStep(context));
     this.screenSteps = new FramePool(() => new ScreenStep(context));
     this.bindings = new FramePool(() => new ViewBinding(context));
@@ -45,8 +43,7 @@ export class StepList {
     for (let index = 0; index < this.bindings.count; index++) this.bindings.items[index].upload();
   }
 
-  encode(): void {
-    const { device } = this.#context;
+  encode(commands: Commands): void {
     const steps = this.#steps;
     for (let first = 0, end = 0; first < this.count; first = end) {
       const opening = steps[first] as Step;
@@ -55,17 +52,17 @@ export class StepList {
       while (end < this.count && steps[end]?.target === target && steps[end]?.clears === 0) end++;
       const finishesTarget = end === this.count || steps[end]?.target !== target;
 
-      device.beginPass(target.handle, opening.clears | (finishesTarget ? PassFlags.resolve : 0), opening.clearColor);
+      commands.beginPass(target.handle, opening.clears | (finishesTarget ? PassFlags.resolve : 0), opening.clearColor);
 
       for (let index = first; index < end; index++) {
         const step = steps[index] as Step;
         const { x, y, width, height } = step.rectangle;
-        device.setViewport(x, y, width, height);
-        device.setBindGroup(0, step.binding?.group as BindGroupHandle);
-        step.encode();
+        commands.setViewport(x, y, width, height);
+        commands.setBindGroup(0, step.binding?.group as BindGroupHandle);
+        step.encode(commands);
       }
-      device.endPass();
-      if (finishesTarget && target.hasMipmaps) device.generateMipmaps(target.picture);
+      commands.endPass();
+      if (finishesTarget && target.hasMipmaps) commands.generateMipmaps(target.picture);
     }
   }
 

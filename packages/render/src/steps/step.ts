@@ -1,4 +1,5 @@
 import type { Rectangle } from '@tickwork/scene';
+import type { Commands } from '../device/commands.js';
 import type { RenderTarget } from '../frame/render-target.js';
 import type { ViewBinding } from './view-binding.js';
 
@@ -13,7 +14,7 @@ export abstract class Step {
   readonly clearColor: Float32Array = new Float32Array(4);
 
   /** Issues the draws, with the viewport and group 0 set. */
-  abstract encode(): void;
+  abstract encode(commands: Commands): void;
   abstract dispose(): void;
 }
 

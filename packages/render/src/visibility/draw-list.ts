@@ -9,6 +9,8 @@ export class DrawList {
   readonly batches: (Batch | null)[] = [];
   /** Where a draw's slots are; null for the frame's instance stream. */
   readonly slotBuffers: (BufferHandle | null)[] = [];
+  /** Where the GPU writes a draw's numbers, if it culls that draw. */
+  readonly indirectBuffers: (BufferHandle | null)[] = [];
   firstInstances: Int32Array = new Int32Array(16);
   instanceCounts: Int32Array = new Int32Array(16);
 
@@ -19,7 +21,13 @@ export class DrawList {
   }
 
   /** A run of the frame's stream must follow the last one, and extends the last draw if that has the same batch. */
-  add(batch: Batch, firstInstance: number, instanceCount: number, slotBuffer: BufferHandle | null = null): void {
+  add(
+    batch: Batch,
+    firstInstance: number,
+    instanceCount: number,
+    slotBuffer: BufferHandle | null = null,
+    indirectBuffer: BufferHandle | null = null,
+  ): void {
     if (instanceCount === 0) return;
     const index = this.count;
     if (index > 0 && this.batches[index - 1] === batch && (slotBuffer ?? this.slotBuffers[index - 1]) === null) {
@@ -32,6 +40,7 @@ export class DrawList {
     }
     this.batches[index] = batch;
     this.slotBuffers[index] = slotBuffer;
+    this.indirectBuffers[index] = indirectBuffer;
     this.firstInstances[index] = firstInstance;
     this.instanceCounts[index] = instanceCount;
     this.count++;

@@ -34,11 +34,15 @@ export class RecordingDevice {
   }
 
   createBuffer(descriptor) {
-    return this.#create({ ...descriptor, bytes: new Uint8Array(descriptor.byteLength) });
+    return this.#create({ ...descriptor, descriptor, bytes: new Uint8Array(descriptor.byteLength) });
   }
 
   async createPipelineAsync(descriptor) {
     return this.createPipeline(descriptor);
+  }
+
+  supports() {
+    return false;
   }
 
   resizeSurface() {

@@ -1,5 +1,6 @@
 // What the specifications let a GPU refuse, and the software GPU never would.
 import { expect, it, vi } from 'vitest';
+import { CullJob } from '../../../../packages/render/src/shortcuts/gpu-culling.js';
 import { describeBackend, describeBothBackends } from './rig.js';
 
 const OUT_OF_MEMORY = expect.objectContaining({ code: 'OUT_OF_MEMORY', message: expect.stringContaining('picture') });
@@ -16,7 +17,7 @@ describeBothBackends('a device', (rig) => {
       const blockBytes = /^(bc1|etc2-rgb8)/.test(format) ? 8 : 16;
       const texture = rig.texture(12, 12, { format, mipLevels: 4 });
       for (const [level, blocks] of [9, 4, 1, 1].entries()) {
-        device.writeTexture(texture, new Uint8Array(blocks * blockBytes), level);
+        device.writeTexture(texture, new Uint8Array(blocks * blockBytes), { level });
       }
       expect([format, await rig.probe.takeErrors()]).toEqual([format, []]);
     }
@@ -41,15 +42,14 @@ describeBackend('webgpu', 'a device', (rig) => {
 
   it("tells of each of the culler's buffers that gets no memory", async () => {
     const transforms = rig.buffer('table', new Float32Array(12));
-    const slots = rig.buffer('instances', new Uint32Array(1));
-    const culler = await rig.device.loadCuller();
+    const slots = rig.buffer('storage', new Uint32Array(1));
     const { popErrorScope } = GPUDevice.prototype;
     const refusing = vi.spyOn(GPUDevice.prototype, 'popErrorScope').mockImplementation(async function () {
       await popErrorScope.call(this);
       return new GPUOutOfMemoryError('refused');
     });
-    const job = culler.createJob();
-    job.schedule(transforms, slots, 1, new Float64Array(4), new Float64Array(24), { first: 0, count: 3 });
+    const batch = { count: 1, sphere: new Float64Array(4), geometry: { first: 0, count: 3 } };
+    new CullJob(rig.device).prepare(transforms, slots, batch, new Float64Array(24));
     refusing.mockRestore();
     await rig.device.verify();
     expect(listShortages(rig).sort()).toEqual(['culled draw', 'culling job', 'culling tallies', 'visible slots']);

@@ -31,6 +31,16 @@ export function fullscreenShader(body, declarations = '') {
     }`;
 }
 
+/** A shader over the whole viewport whose fragment stage returns these values, each of the type that it starts with. */
+export function outputsShader(...values) {
+  const members = values.map((value, at) => `@location(${at}) output${at}: ${value.split('(')[0]}`);
+  return `struct Outputs { ${members} }
+    @vertex fn vertexMain(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
+      return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.5, 1.0);
+    }
+    @fragment fn fragmentMain() -> Outputs { return Outputs(${values}); }`;
+}
+
 /** Draws clip-space positions in the colour of the uniform at group 0. */
 export const SOLID = {
   code: `
@@ -53,7 +63,7 @@ export function rectangle(left, bottom, right, top, depth = 0.5) {
   return [0, 1, 2, 0, 2, 3].flatMap((corner) => [...corners[corner], depth]);
 }
 
-export function pipelineDescriptor({ code, ...overrides }) {
+export function pipelineDescriptor({ code, colorFormat = 'rgba8unorm', blend, ...overrides }) {
   return {
     label: 'test pipeline',
     shader: [{ name: 'test.wgsl', code }],
@@ -64,8 +74,7 @@ export function pipelineDescriptor({ code, ...overrides }) {
     stripIndexFormat: null,
     cullMode: 'none',
     frontFace: 'ccw',
-    colorFormat: 'rgba8unorm',
-    blend: null,
+    colors: colorFormat ? [{ format: colorFormat, blend }] : [],
     depth: null,
     samples: 1,
     ...overrides,
@@ -176,8 +185,9 @@ export class Rig {
     return this.device.createPipeline(pipelineDescriptor(settings));
   }
 
-  target(color, { depth = null, resolve = null } = {}) {
-    return this.device.createRenderTarget({ label: 'test target', color, depth, resolve });
+  target(color, { depth = null, resolve } = {}) {
+    const colors = color ? [{ texture: color, resolve }] : [];
+    return this.device.createRenderTarget({ label: 'test target', colors, depth: depth && { texture: depth } });
   }
 
   pass(target, draw, { flags = CLEAR, clearColor = [0, 0, 0, 1] } = {}) {
