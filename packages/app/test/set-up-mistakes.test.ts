@@ -79,7 +79,7 @@ describe('a camera that no view shows', () => {
 });
 
 test.each([
-  [new PerspectiveCamera(), 'views[1] is of type PerspectiveCamera'],
+  [new PerspectiveCamera(), 'views[1] is an instance of PerspectiveCamera'],
   [undefined, 'views[1] is undefined'],
 ])('an entry of views that is no viewport is refused by its place: %#', async (entry, text) => {
   const app = await startApp({ renderer: 'fake' });

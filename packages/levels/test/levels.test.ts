@@ -270,7 +270,7 @@ test('a level whose onEnter throws is current and announced all the same, and op
 });
 
 test.each([
-  ['a system without a phase', (level) => level.addSystem({ tick() {} }), 'system is Object'],
+  ['a system without a phase', (level) => level.addSystem({ tick() {} }), 'system is an instance of Object'],
   ['an order that is no number', (level) => level.addSystem({ update() {} }, { order: NaN }), 'order is NaN'],
   ['settings in place of a fog', (level) => (level.fog = { color: 'red' }), 'level.fog'],
   ['a URL in place of an environment', (level) => (level.environment = 'sky.hdr'), 'level.environment'],

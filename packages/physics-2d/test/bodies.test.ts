@@ -124,7 +124,7 @@ test.each([
   [{ lockRotation: 'z' }, /lockRotation is "z"/],
   [{ velocity: [1] }, /velocity is \[1\]\. Pass an array of 2/],
   [{ angularVelocity: [0, 0, 1] }, /angularVelocity is \[0, 0, 1\]/],
-  [{ collider: { type: 'sphere', radius: 1 } }, /"circle"/],
+  [{ collider: { type: 'sphere', radius: 1 } }, /one of: .*circle/],
   [{ collider: { type: 'chain', points: [0, 0, 1, 1] } }, /cannot be dynamic with a chain/],
   [{ collider: { type: 'tiles', cells: [1, 0, 1], columns: 2, tileWidth: 1, tileHeight: 1 } }, /multiple of 2/],
   [

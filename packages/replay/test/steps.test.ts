@@ -50,7 +50,7 @@ test('a timer that throws is not called again, and bad ones are refused', async 
   expect(() => run(1)).toThrow(SyntaxError);
   run(1);
   expect(() => replay.steps.after(-1, () => {})).toThrow(RangeError);
-  expect(() => replay.steps.every(1, 'action')).toThrow(/a function/);
+  expect(() => replay.steps.every(1, 'action')).toThrow(/a Function/);
   expect(() => replay.steps.start({})).toThrow(/fixedUpdate/);
 });
 
