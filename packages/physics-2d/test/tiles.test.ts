@@ -58,6 +58,41 @@ describe.each(SPACES)('tiles in %s', (_, options) => {
     expect([events, where(marble)[1] < -2, built.mock.calls.length]).toEqual([['marble'], true, 0]);
   });
 
+  test.each([false, true])('wake only the bodies near a changed cell, also if restored: %s', async (restores) => {
+    const { world, ball, box, wall, tiles, where, run } = await createStage(options);
+    const map = tiles(0, 1, ['.'.repeat(60), ...FLOOR]);
+    const bodies = Array.from({ length: 10 }, (_, at) => (at % 2 ? ball : box)(6 * at + 0.5, 0.5));
+    const restless = box(57.5, 0.5, { canSleep: false }, [0.8, 1]);
+    const events = [];
+    wall(15.5, 0.5, [0.5, 0.5], { type: 'kinematic', sensor: true }).onTriggerEnter.add((other) =>
+      events.push(other === map),
+    );
+    run(200);
+    map.onContactEnd.add(() => events.push('end'));
+    const edit = (column, row, isSolid) => {
+      map.setTile(column, row, isSolid);
+      if (restores) world.state.load(world.state.save());
+      run(2);
+      return bodies.flatMap((body, at) => (body.sleeping ? [] : [at]));
+    };
+    expect([edit(3, 1, false), edit(3, 1, true), edit(15, 0, true)]).toEqual([[], [], []]);
+    expect(events).toEqual([true]);
+    expect([edit(24, 1, false), edit(30, 1, false), edit(57, 1, false)]).toEqual([[4], [4, 5], [4, 5]]);
+    run(60);
+    expectNear([where(bodies[5])[1], where(restless)[1], where(bodies[6])[1]], [-0.5, -0.5, 0.5], 0.02);
+  });
+
+  test('stop a body with a cell that is built far from all the others', async () => {
+    const { box, tiles, where, run } = await createStage(options);
+    const map = tiles(0, 0, ['#'.padEnd(200, '.')]);
+    run(2);
+    const crate = box(150.5, 1);
+    run(2);
+    map.setTile(150, 0, true);
+    run(60);
+    expectNear(where(crate), [150.5, 0.5], 0.02);
+  });
+
   test('may be empty, and are filled where a mirror, a snapshot or a return to the scene has them', async () => {
     const { world, scene, tiles, toWorld, run } = await createStage(options);
     const map = tiles(0, 0, ['.'.repeat(40), '.'.repeat(40)]);

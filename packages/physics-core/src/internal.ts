@@ -25,9 +25,11 @@ export { COMMON_JOINTS, type JointDescription } from './joints/joint-description
 export { isSameLength } from './nodes/frame.js';
 export { angleOfTurn, combinePoses, Pose, pointToLocal, pointToWorld } from './nodes/pose.js';
 export { createLoader } from './rapier/create-loader.js';
+export { slotOf } from './rapier/handle-table.js';
 export type { RapierCollider, RapierSweepHit } from './rapier/rapier-api.js';
 export type { ConvexPart } from './rapier/rapier-colliders.js';
 export { RapierColliders } from './rapier/rapier-colliders.js';
+export { addressOf, viewMemory, wrongBuild } from './rapier/rapier-memory.js';
 export { RapierQueries } from './rapier/rapier-queries.js';
 export { RapierSolver } from './rapier/rapier-solver.js';
 export type { MapSweeps } from './rapier/seam-filter.js';

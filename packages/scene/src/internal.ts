@@ -25,5 +25,6 @@ export * from './spatial/radix-sort.js';
 export * from './spatial/sphere-tree.js';
 export * from './spatial/world-sphere.js';
 export * from './transforms/slot-bits.js';
+export { type PoseAdjuster, type TrackedPose, trackedPoseOf } from './transforms/tracked-pose.js';
 export * from './transforms/transform-store.js';
 export { WORLD_LENGTH } from './transforms/world-rows.js';

@@ -10,8 +10,9 @@ import {
   type Simulation,
   scalePart,
 } from '@tickwork/physics-core/internal';
+import { editQuietly } from '../rapier/quiet-edits.js';
 import type { RapierSolver2D } from '../rapier/rapier-solver.js';
-import { cornerOf, type Grid, listChangedCells } from './grid.js';
+import { type Grid, listChangedCells } from './grid.js';
 
 const isGrid = (part: Part): part is Part<Grid> => part.shape.type === 'tiles';
 
@@ -36,15 +37,14 @@ function toggleCells(call: string, simulation: Simulation, body: BodyRecord, ind
   if (changed.length === 0) return;
   const isSimulated = simulation.prepareToChange(call, body);
   const hasNewCells = ownCells(body);
-  const { geometry, scale, colliders } = body.state;
+  const { geometry, scale } = body.state;
   const grid = scalePart(simulation.space, geometry.parts[index], scale).shape as Grid;
   const { cells } = geometry.parts[index].shape as Grid;
   for (const at of changed) cells[at] ^= 1;
   if (!isSimulated) return;
-  const { colliders: solverColliders, seams } = simulation.solver as RapierSolver2D;
-  if (hasNewCells) seams.reshape(body, true);
-  solverColliders.freezeMass(body);
-  for (const at of changed) solverColliders.setTile(colliders[index], cornerOf(grid, at), cells[at] === 1);
+  const solver = simulation.solver as RapierSolver2D;
+  if (hasNewCells) solver.seams.reshape(body, true);
+  editQuietly(call, solver, body, index, { ...grid, cells }, changed);
   simulation.markDisplaced(body);
 }
 

@@ -28,10 +28,6 @@ export class RapierColliders2D extends RapierColliders {
     else this.balls.delete(body);
   }
 
-  setTile(handle: number, [x, y]: number[], isSolid: boolean): void {
-    this.world.colliders.raw.coSetVoxel(handle, x, y, isSolid);
-  }
-
   /** Fixes a body's mass and its centre as they are, or Rapier would weigh every tile again when one changes. */
   freezeMass({ state }: BodyRecord): void {
     const { raw } = this.world.colliders;

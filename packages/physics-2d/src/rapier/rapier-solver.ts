@@ -130,7 +130,7 @@ export class RapierSolver2D extends RapierSolver {
     this.#raw.remove(handle, islands.raw, colliders.raw, impulseJoints.raw, multibodyJoints.raw);
   }
 
-  protected applyLocks(handle: number, { lockPosition, lockRotation }: BodySettings): void {
+  applyLocks(handle: number, { lockPosition, lockRotation }: BodySettings): void {
     this.#raw.rbSetEnabledTranslations(handle, !isLocked(lockPosition, 'x'), !isLocked(lockPosition, 'y'), true);
     this.#raw.rbLockRotations(handle, lockRotation === true, true);
   }

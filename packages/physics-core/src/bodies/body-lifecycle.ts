@@ -5,31 +5,17 @@
 // flush times by frames: by then the node has left the scene, and that has already queued the body's removal.
 
 import { describe } from '@tickwork/core';
-import type { PoseStore, SceneNode } from '@tickwork/scene';
+import type { SceneNode } from '@tickwork/scene';
 import * as quat from 'gl-matrix/esm/quat.js';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { createMotion } from '../character/character-state.js';
-import { type Geometry, refitGeometry } from '../colliders/geometry.js';
 import { Failures, shearError } from '../errors.js';
-import { JointSet } from '../joints/joint-set.js';
-import { Frame } from '../nodes/frame.js';
-import { Glides } from '../nodes/glides.js';
-import { type NodeWatch, WatchTree } from '../nodes/node-watch.js';
+import type { NodeWatch } from '../nodes/node-watch.js';
 import { isSameRotation, isSameVector, Pose } from '../nodes/pose.js';
-import { DisplacedBodies } from '../queries/displaced-bodies.js';
 import { LARGEST } from '../solver-numbers.js';
-import type { Space } from '../space.js';
-import type { Solver } from '../world/solver.js';
-import { type BodySettings, isLocked } from './body-settings.js';
-import { ContactTracker } from './contact-tracker.js';
-import {
-  type BodyRecord,
-  type EventSignals,
-  forgetSolver,
-  type JointRecord,
-  NO_HANDLE,
-  recordsByFacade,
-} from './records.js';
+import { BodyRegistry } from './body-registry.js';
+import { isLocked } from './body-settings.js';
+import { type BodyRecord, forgetSolver, NO_HANDLE } from './records.js';
 
 const nodePose = /* @__PURE__ */ new Pose();
 const solverPose = /* @__PURE__ */ new Pose();
@@ -37,64 +23,7 @@ const nodeScale = /* @__PURE__ */ new Float64Array(3);
 
 const bySerial = (one: BodyRecord, another: BodyRecord): number => one.state.serial - another.state.serial;
 
-export abstract class BodyLifecycle {
-  readonly stepCall: string;
-  readonly failures: Failures;
-  readonly contacts: ContactTracker;
-  readonly joints: JointSet = new JointSet(this);
-  /** Every body that is not disposed. */
-  readonly byNode: Map<SceneNode, BodyRecord> = new Map();
-  /** The bodies in the solver by their serials, in that order. */
-  readonly inSolver: Map<number, BodyRecord> = new Map();
-  readonly characters: Set<BodyRecord> = new Set();
-  /** Bodies to look at when the next step begins, in the order of their first change. */
-  readonly unsettled: Set<BodyRecord> = new Set();
-  /** Bodies put somewhere since the last step, which the solver's search tree does not know yet. */
-  readonly displaced: DisplacedBodies = new DisplacedBodies();
-  readonly glides: Glides = new Glides();
-  /** Bodies with forces to clear after the next step. */
-  readonly forced: Set<BodyRecord> = new Set();
-  nextSerial = 1;
-  /** Bodies from this serial on have not been through a step. */
-  firstNewSerial = 1;
-  /** How many bodies it has been given. No restore takes that back. */
-  births = 0;
-
-  protected readonly tree: WatchTree;
-  readonly #isPlanar: boolean;
-  #poses: PoseStore | null = null;
-
-  constructor(
-    readonly space: Space,
-    public solver: Solver,
-    signals: EventSignals,
-  ) {
-    this.#isPlanar = space.dimensions === 2;
-    this.stepCall = `${space.worldName}.step`;
-    this.failures = new Failures(this.stepCall);
-    this.contacts = new ContactTracker(signals, this.failures, space.dimensions);
-    this.tree = new WatchTree(this.#isPlanar, (watch, reparented) => this.#onNodeChange(watch, reparented));
-  }
-
-  get poses(): PoseStore | null {
-    return this.#poses;
-  }
-  set poses(poses: PoseStore | null) {
-    for (const body of this.byNode.values()) this.#untrack(body);
-    this.#poses = poses;
-    for (const body of this.byNode.values()) this.updateTracking(body);
-  }
-
-  abstract createBodyFacade(body: BodyRecord): object;
-  abstract createJointFacade(joint: JointRecord): object;
-
-  /** A body's geometry fitted again to its meshes, or as it is if it was given. Throws if it cannot suit `settings`. */
-  refit(call: string, { node, state }: BodyRecord, settings: BodySettings): Geometry {
-    return refitGeometry(call, this, node, state.geometry, settings);
-  }
-
-  readonly hasBody = (node: SceneNode): boolean => this.byNode.has(node);
-
+export abstract class BodyLifecycle extends BodyRegistry {
   /** Takes on a new body, and returns its facade. If it cannot be simulated, it throws and keeps nothing. */
   add(call: string, body: BodyRecord): object {
     this.attach(body);
@@ -128,19 +57,6 @@ export abstract class BodyLifecycle {
     this.refresh(body);
   }
 
-  /** Watches and tracks a body's node as its state calls for. */
-  refresh(body: BodyRecord): void {
-    if (body.node.inScene || body.inSolver) this.tree.watch(body);
-    else this.tree.unwatch(body);
-    this.updateTracking(body);
-  }
-
-  giveFacade(body: BodyRecord): void {
-    if (body.facade !== body) return;
-    body.facade = this.createBodyFacade(body);
-    recordsByFacade.set(body.facade, body);
-  }
-
   /** Undoes {@link attach}. */
   detach(body: BodyRecord): void {
     if (body.disposed) return;
@@ -149,7 +65,7 @@ export abstract class BodyLifecycle {
     for (const unsubscribe of body.unsubscribe) unsubscribe();
     body.unsubscribe = [];
     this.tree.unwatch(body);
-    this.#untrack(body);
+    this.untrack(body);
   }
 
   dispose(body: BodyRecord): void {
@@ -157,15 +73,6 @@ export abstract class BodyLifecycle {
     this.leave(body);
     this.detach(body);
     for (const joint of [...body.joints]) this.joints.forget(joint);
-  }
-
-  updateTracking(body: BodyRecord): void {
-    if (body.state.settings.type === 'fixed') {
-      this.#untrack(body);
-    } else if (this.#poses !== null && !this.#poses.has(body.node)) {
-      this.#poses.track(body.node);
-      body.isTracked = true;
-    }
   }
 
   /** Readies a body for a change of its motion. Returns whether it is in the simulation. */
@@ -194,30 +101,6 @@ export abstract class BodyLifecycle {
       if (body.state.isAway) this.#settle(this.stepCall, body);
       this.unsettled.delete(body);
     }
-  }
-
-  replaceColliders(body: BodyRecord): void {
-    this.contacts.separate(body);
-    this.solver.replaceColliders(body);
-    this.markDisplaced(body);
-  }
-
-  resizeColliders(body: BodyRecord): void {
-    // The solver would keep the contact points of the old size. Contacts that it finds again go on without events.
-    this.contacts.doubt(body);
-    this.solver.replaceColliders(body);
-    this.markDisplaced(body);
-  }
-
-  /** Where a body is, or would be if it entered now. */
-  poseOf(body: BodyRecord): Pose {
-    const pose = new Pose();
-    const { node } = body;
-    if (body.isPresent) this.solver.readTarget(body, pose);
-    else if (body.state.character) node.getWorldPosition(pose.position);
-    else new Frame(this.#isPlanar).measure(node.parent).readPose(node, pose, nodeScale);
-    if (this.#isPlanar) pose.position[2] = 0;
-    return pose;
   }
 
   /** Puts a body somewhere at once, and its node with it. */
@@ -284,7 +167,7 @@ export abstract class BodyLifecycle {
     }
   }
 
-  #onNodeChange(watch: NodeWatch, reparented: boolean): void {
+  protected onNodeChange(watch: NodeWatch, reparented: boolean): void {
     const own = watch.body;
     const below = watch.children?.size ? this.tree.invalidate(watch).sort(bySerial) : null;
     if (reparented) {
@@ -333,12 +216,12 @@ export abstract class BodyLifecycle {
     }
     if (hasMoved || hasTurned) {
       if (state.settings.type === 'kinematic' && !body.movesItself && state.serial < this.firstNewSerial) {
-        this.glides.note(body, solverPose, nodePose);
+        this.glides.note(solver, body, solverPose, nodePose);
         solver.aim(body, nodePose);
       } else {
         solver.teleport(body, hasMoved ? nodePose.position : null, hasTurned ? nodePose.rotation : null);
         this.markDisplaced(body);
-        if (hasMoved && body.movesItself) this.#poses?.teleport(body.node);
+        if (hasMoved && body.movesItself) this.poses?.teleport(body.node);
       }
     }
     if (isSound && !isSameVector(nodeScale, state.scale)) {
@@ -363,7 +246,7 @@ export abstract class BodyLifecycle {
       frame.readUpright(body.node, nodePose.position, nodeScale);
       quat.identity(nodePose.rotation);
       // Nor can mirroring it, which is how a sprite turns round.
-      if (this.#isPlanar) nodeScale[0] = Math.abs(nodeScale[0]);
+      if (this.isPlanar) nodeScale[0] = Math.abs(nodeScale[0]);
     }
     return isSound && isInRange(nodePose.position) && isInRange(nodeScale);
   }
@@ -378,7 +261,7 @@ export abstract class BodyLifecycle {
       try {
         if (body.inSolver && body.movesItself) {
           this.writeBack(body);
-          this.#poses?.teleport(body.node);
+          this.poses?.teleport(body.node);
         }
       } finally {
         if (body.isPresent && this.#refit(body)) this.replaceColliders(body);
@@ -430,21 +313,8 @@ export abstract class BodyLifecycle {
   #respawn(body: BodyRecord): void {
     this.#evict(body);
     this.tree.watch(body);
-    this.#poses?.teleport(body.node);
+    this.poses?.teleport(body.node);
     this.followSoon(body);
-  }
-
-  /** Notes that the solver's search tree is wrong about a body until the next step. */
-  markDisplaced(body: BodyRecord): void {
-    if (body.state.settings.type === 'dynamic') this.tree.revision++;
-    this.solver.readPose(body, solverPose);
-    vec3.copy(body.state.placedAt, solverPose.position);
-    this.displaced.add(body);
-  }
-
-  #untrack(body: BodyRecord): void {
-    if (body.isTracked) this.#poses?.untrack(body.node);
-    body.isTracked = false;
   }
 }
 

@@ -5,8 +5,8 @@ import type { SceneNode } from '@tickwork/scene';
 import type { CharacterState } from '../character/character-state.js';
 import type { Geometry } from '../colliders/geometry.js';
 import type { JointDescription } from '../joints/joint-description.js';
-import type { Glide } from '../nodes/glides.js';
 import type { NodeWatch } from '../nodes/node-watch.js';
+import type { Glide } from '../platforms/glides.js';
 import type { BodyImage, JointImage } from '../world/world-image.js';
 import type { BodySettings } from './body-settings.js';
 import type { ContactPair } from './contact-tracker.js';
@@ -89,6 +89,8 @@ export class BodyRecord {
   unsubscribe: (() => void)[] = [];
   /** Its place among all the bodies that its world was given, from 1. */
   birth = 0;
+  /** The last search for loads that came to it. */
+  search = 0;
   /** How the latest snapshot or restore had it. */
   image: BodyImage | null = null;
 

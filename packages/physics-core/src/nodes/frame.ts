@@ -129,6 +129,20 @@ export class Frame {
     setPose(child, vector, localRotation);
   }
 
+  pointToWorld(out: Float64Array, point: Float64Array): void {
+    vec3.transformMat4(out, point, this.#matrix);
+  }
+
+  /** Gives a child's transform, which begins with its position and rotation, a position and a further turn in world space. */
+  displace(transform: Float64Array, position: Float64Array, turn: Float64Array | null): void {
+    if (this.#isInvertible) vec3.transformMat4(transform, position, this.#inverse);
+    if (turn === null) return;
+    quat.multiply(localRotation, quat.conjugate(inverseRotation, this.#rotation), turn);
+    this.#mirror(quat.multiply(inverseRotation, localRotation, this.#rotation));
+    for (let part = 0; part < 4; part++) localRotation[part] = transform[3 + part];
+    transform.set(quat.multiply(localRotation, inverseRotation, localRotation) as Float64Array, 3);
+  }
+
   /** Under a mirrored parent, turns about Y and Z go the other way. */
   #mirror<Rotation extends { [index: number]: number }>(rotation: Rotation): Rotation {
     if (this.#scale[0] < 0) {

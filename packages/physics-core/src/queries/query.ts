@@ -9,6 +9,7 @@ import { type Accept, Finding } from '../rapier/search-types.js';
 import { LARGEST, requireNumber } from '../solver-numbers.js';
 import { copyVector, readDirection } from '../space.js';
 import type { WorldCore } from '../world/world-core.js';
+import { FindingList } from './finding-list.js';
 import type { HitBase, OverlapOptionsFor, QueryFilterFor, RayOptionsFor } from './query-types.js';
 
 const FILTER_NAMES = ['mask', 'exclude', 'sensors', 'filter'];
@@ -75,12 +76,7 @@ export class Query<Body> {
   castFirst<Result extends HitBase<Body>>(out: Result): (Result & { body: Body }) | null {
     out.body = null;
     while ((this.#passed?.size ?? 0) < MOST_SEARCHES) {
-      const { queries } = this.#core.require(this.#call);
-      if (this.#shape) {
-        queries.shapeCast(this.#shape, this.#pose, this.#direction, this.#length, true, this.#accept, finding);
-      } else {
-        queries.raycast(this.#pose.position, this.#direction, this.#length, this.#accept, finding);
-      }
+      this.#cast();
       const { body } = finding;
       finding.body = null;
       if (body === null) return null;
@@ -88,7 +84,8 @@ export class Query<Body> {
       this.#passed ??= new Set();
       this.#passed.add(body);
     }
-    for (const found of this.#findAll()) if (this.#take(found.body as BodyRecord, found, out)) return out;
+    const all = this.#findAll();
+    for (const body of all.listBodies()) if (this.#take(body, all.read(body, finding), out)) return out;
     return null;
   }
 
@@ -96,10 +93,11 @@ export class Query<Body> {
     const hits = spareHits.get(out) ?? [];
     spareHits.set(out, hits);
     let count = 0;
-    for (const found of this.#findAll()) {
+    const all = this.#findAll();
+    for (const body of all.listBodies()) {
       hits[count] ??= this.#core.space.createHit();
       const hit = hits[count] as Hit;
-      if (this.#take(found.body as BodyRecord, found, hit)) out[count++] = hit;
+      if (this.#take(body, all.read(body, finding), hit)) out[count++] = hit;
     }
     // Or hits that wait to be used again would hold bodies.
     for (let spare = count; hits[spare]?.body; spare++) hits[spare].body = null;
@@ -116,9 +114,17 @@ export class Query<Body> {
     return out;
   }
 
-  #findAll(): Finding[] {
+  #cast(all?: FindingList): void {
     const { queries } = this.#core.require(this.#call);
-    return queries.castAll(this.#shape, this.#pose, this.#direction, this.#length, this.#accept);
+    const way = this.#direction;
+    if (this.#shape) queries.shapeCast(this.#shape, this.#pose, way, this.#length, true, this.#accept, finding, all);
+    else queries.raycast(this.#pose.position, way, this.#length, this.#accept, finding, all);
+  }
+
+  #findAll(): FindingList {
+    const all = new FindingList();
+    this.#cast(all);
+    return all;
   }
 
   /** The filter comes last, since a query of its own would overwrite what was found. */

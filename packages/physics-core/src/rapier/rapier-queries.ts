@@ -2,6 +2,7 @@ import * as vec3 from 'gl-matrix/esm/vec3.js';
 import type { BodyRecord } from '../bodies/records.js';
 import { type AnyShape, isHull } from '../colliders/shape-rules.js';
 import { isSameVector, Pose, pointToWorld } from '../nodes/pose.js';
+import type { FindingList } from '../queries/finding-list.js';
 import type { Gap } from '../queries/gap.js';
 import { LargeColliders } from '../queries/large-colliders.js';
 import type { Simulation } from '../world/simulation.js';
@@ -15,10 +16,7 @@ import type {
   RapierVector,
 } from './rapier-api.js';
 import type { RapierSolver } from './rapier-solver.js';
-import { type Accept, Finding, type Probe, type Sweep } from './search-types.js';
-
-/** Where a cast writes: the nearest hit of all, or that of each body. */
-type Target = Finding | Map<BodyRecord, Finding>;
+import type { Accept, Finding, Probe, Sweep } from './search-types.js';
 
 /** Decides which colliders a search of the tree leaves to be asked one by one. */
 type SetsAside = (body: BodyRecord, handle: number) => boolean;
@@ -53,12 +51,59 @@ export abstract class RapierQueries {
     return this.#simulation.solver as RapierSolver;
   }
 
-  raycast(origin: Float64Array, direction: Float64Array, length: number, accept: Accept, out: Finding): boolean {
+  /** Fills `out` with the nearest hit. Given `all`, it puts each body's there instead, in one search. */
+  raycast(
+    origin: Float64Array,
+    direction: Float64Array,
+    length: number,
+    accept: Accept,
+    out: Finding,
+    all?: FindingList,
+  ): boolean {
+    const { rapier, world, space } = this.#solver;
+    const start = space.toVector(origin);
+    const ray = new rapier.Ray(start, space.toVector(direction));
+    const take = (collider: RapierCollider, hit: RapierRayHit | null): void => {
+      if (!hit || !this.takeIfNearer(collider, hit.timeOfImpact, start, hit.normal, out)) return;
+      vec3.scaleAndAdd(out.point, origin, direction, out.distance);
+      // From inside, Rapier gives a normal for some shapes. Only one that faces the ray from the surface is true.
+      const surface = out.distance === 0 ? collider.projectPoint(start, false) : null;
+      if (surface) {
+        space.fromVector(offset, surface.point);
+        if (!isSameVector(offset, origin) || vec3.dot(out.normal, direction) > 0) out.normal.fill(0);
+      }
+      all?.take(out);
+    };
+    const castAgainst = (collider: RapierCollider): void => {
+      const pieces = this.#large.findForRay(this.ownerOf(collider).state, collider.handle);
+      const gap = pieces && this.#large.castRay(pieces, this.poseOf(collider), origin, direction, length);
+      if (!pieces) take(collider, collider.castRayAndGetNormal(ray, length, true));
+      else if (gap === undefined) take(collider, { timeOfImpact: 0, normal: STILL });
+      else if (gap) take(collider, { timeOfImpact: gap.distance, normal: space.toVector(gap.normal) });
+    };
     out.body = null;
-    this.#castRay(origin, direction, length, accept, out);
+    const aside = this.#begin(accept, ({ state }, handle) => this.#large.findForRay(state, handle) !== null);
+    if (all) {
+      const hits: (RapierRayHit & { collider: RapierCollider })[] = [];
+      world.broadPhase.intersectionsWithRay(
+        ...this.#sets(),
+        ray,
+        length,
+        true,
+        (hit) => !!hits.push(hit),
+        ...this.#filter(),
+      );
+      for (const hit of hits) take(hit.collider, hit);
+    } else {
+      const hit = world.broadPhase.castRayAndGetNormal(...this.#sets(), ray, length, true, ...this.#filter());
+      if (hit) take(hit.collider, hit);
+    }
+    this.#forEachDisplaced(origin, direction, length, 0, castAgainst);
+    aside.forEach(castAgainst);
     return out.body !== null;
   }
 
+  /** Like {@link raycast}, for a shape. */
   shapeCast(
     shape: AnyShape,
     pose: Pose,
@@ -67,21 +112,30 @@ export abstract class RapierQueries {
     stopsInside: boolean,
     accept: Accept,
     out: Finding,
+    all?: FindingList,
   ): boolean {
+    const { world, space } = this.#solver;
+    const probe = this.#place(shape, pose);
+    const velocity = space.toVector(direction);
+    const take = (collider: RapierCollider, hit: RapierSweepHit): boolean =>
+      this.takeIfNearer(collider, hit.time_of_impact, hit.witness1, hit.normal1, out);
+    const sweepAgainst = (collider: RapierCollider): void => {
+      const gap = this.#searchIfLarge(collider, probe, direction, length, stopsInside);
+      if (gap) this.#takeGap(collider, gap, out);
+      const hit =
+        gap === undefined && this.sweepAgainst(collider, { ...probe, direction: velocity, length, stopsInside });
+      // Unlike the tree, a single collider answers in its own space.
+      if (hit && take(collider, hit)) this.moveToWorld(collider, out);
+      all?.take(out);
+    };
     out.body = null;
-    this.#castShape(shape, pose, direction, length, stopsInside, accept, out);
+    const aside = this.#begin(accept, all ? ALWAYS : this.#isUnsoundFor(probe));
+    const sweep = [probe.position, probe.rotation, velocity, probe.shape, 0, length, stopsInside] as const;
+    const hit = world.broadPhase.castShape(...this.#sets(), ...sweep, ...this.#filter());
+    if (hit) take(hit.collider, hit);
+    this.#forEachDisplaced(pose.position, direction, length, probe.reach, sweepAgainst);
+    aside.forEach(sweepAgainst);
     return out.body !== null;
-  }
-
-  /** Where a shape, or a ray for null, first meets each body on its way, nearest first. It takes one search. */
-  castAll(shape: AnyShape | null, pose: Pose, direction: Float64Array, length: number, accept: Accept): Finding[] {
-    const findings = new Map<BodyRecord, Finding>();
-    if (shape) this.#castShape(shape, pose, direction, length, true, accept, findings);
-    else this.#castRay(pose.position, direction, length, accept, findings);
-    const serialOf = ({ body }: Finding): number => (body as BodyRecord).state.serial;
-    return [...findings.values()].sort(
-      (one, other) => one.distance - other.distance || serialOf(one) - serialOf(other),
-    );
   }
 
   /** The bodies that overlap a shape, or a point for null, in the order in which they entered. */
@@ -195,84 +249,6 @@ export abstract class RapierQueries {
     this.#simulation.space.fromVector(out.point, point);
     this.#simulation.space.fromVector(out.normal, normal);
     return true;
-  }
-
-  #castRay(origin: Float64Array, direction: Float64Array, length: number, accept: Accept, target: Target): void {
-    const { rapier, world, space } = this.#solver;
-    const start = space.toVector(origin);
-    const ray = new rapier.Ray(start, space.toVector(direction));
-    const take = (collider: RapierCollider, hit: RapierRayHit | null): void => {
-      const out = hit && this.#findingFor(collider, target);
-      if (!out || !this.takeIfNearer(collider, hit.timeOfImpact, start, hit.normal, out)) return;
-      vec3.scaleAndAdd(out.point, origin, direction, out.distance);
-      // From inside, Rapier gives a normal for some shapes. Only one that faces the ray from the surface is true.
-      const surface = out.distance === 0 ? collider.projectPoint(start, false) : null;
-      if (surface === null) return;
-      space.fromVector(offset, surface.point);
-      if (!isSameVector(offset, origin) || vec3.dot(out.normal, direction) > 0) out.normal.fill(0);
-    };
-    const castAgainst = (collider: RapierCollider): void => {
-      const pieces = this.#large.findForRay(this.ownerOf(collider).state, collider.handle);
-      const gap = pieces && this.#large.castRay(pieces, this.poseOf(collider), origin, direction, length);
-      if (!pieces) take(collider, collider.castRayAndGetNormal(ray, length, true));
-      else if (gap === undefined) take(collider, { timeOfImpact: 0, normal: STILL });
-      else if (gap) take(collider, { timeOfImpact: gap.distance, normal: space.toVector(gap.normal) });
-    };
-    const aside = this.#begin(accept, ({ state }, handle) => this.#large.findForRay(state, handle) !== null);
-    if (target instanceof Map) {
-      const hits: (RapierRayHit & { collider: RapierCollider })[] = [];
-      world.broadPhase.intersectionsWithRay(
-        ...this.#sets(),
-        ray,
-        length,
-        true,
-        (hit) => !!hits.push(hit),
-        ...this.#filter(),
-      );
-      for (const hit of hits) take(hit.collider, hit);
-    } else {
-      const hit = world.broadPhase.castRayAndGetNormal(...this.#sets(), ray, length, true, ...this.#filter());
-      if (hit) take(hit.collider, hit);
-    }
-    this.#forEachDisplaced(origin, direction, length, 0, castAgainst);
-    aside.forEach(castAgainst);
-  }
-
-  #castShape(
-    shape: AnyShape,
-    pose: Pose,
-    direction: Float64Array,
-    length: number,
-    stopsInside: boolean,
-    accept: Accept,
-    target: Target,
-  ): void {
-    const { world, space } = this.#solver;
-    const probe = this.#place(shape, pose);
-    const velocity = space.toVector(direction);
-    const take = (collider: RapierCollider, hit: RapierSweepHit): boolean =>
-      this.takeIfNearer(collider, hit.time_of_impact, hit.witness1, hit.normal1, this.#findingFor(collider, target));
-    const sweepAgainst = (collider: RapierCollider): void => {
-      const gap = this.#searchIfLarge(collider, probe, direction, length, stopsInside);
-      if (gap) this.#takeGap(collider, gap, this.#findingFor(collider, target));
-      if (gap !== undefined) return;
-      const hit = this.sweepAgainst(collider, { ...probe, direction: velocity, length, stopsInside });
-      // Unlike the tree, a single collider answers in its own space.
-      if (hit && take(collider, hit)) this.moveToWorld(collider, this.#findingFor(collider, target));
-    };
-    const aside = this.#begin(accept, target instanceof Map ? ALWAYS : this.#isUnsoundFor(probe));
-    const sweep = [probe.position, probe.rotation, velocity, probe.shape, 0, length, stopsInside] as const;
-    const hit = world.broadPhase.castShape(...this.#sets(), ...sweep, ...this.#filter());
-    if (hit) take(hit.collider, hit);
-    this.#forEachDisplaced(pose.position, direction, length, probe.reach, sweepAgainst);
-    aside.forEach(sweepAgainst);
-  }
-
-  #findingFor(collider: RapierCollider, target: Target): Finding {
-    if (target instanceof Finding) return target;
-    const body = this.ownerOf(collider);
-    if (!target.has(body)) target.set(body, new Finding());
-    return target.get(body) as Finding;
   }
 
   /** Gives undefined where Rapier must answer. */

@@ -1,7 +1,7 @@
 // Stepping, reading and removing go through Rapier's raw sets: its World wrapper visits every body, asleep or not, in
 // each step and for each removal. No code of a user's ever runs inside a call into WebAssembly.
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import { AXES, type BodySettings, isLocked } from '../bodies/body-settings.js';
+import type { BodySettings } from '../bodies/body-settings.js';
 import type { BodyRecord, BodyState, HasState, JointRecord } from '../bodies/records.js';
 import type { JointDescription } from '../joints/joint-description.js';
 import { Pose } from '../nodes/pose.js';
@@ -13,6 +13,7 @@ import { deserializeWorld } from './deserialize-world.js';
 import { FastSpin } from './fast-spin.js';
 import { HandleTable, slotOf } from './handle-table.js';
 import type { RapierEvents, RapierModule, RapierWorld } from './rapier-api.js';
+import { applyBodySettings, applyPush, readForces, typeOf, writeVelocity } from './rapier-bodies.js';
 import type { RapierColliders } from './rapier-colliders.js';
 import { describeContact, forEachManifold } from './rapier-contacts.js';
 import { RapierJoints } from './rapier-joints.js';
@@ -30,7 +31,6 @@ const BULLET_SPEED = 20;
 /** A body that keeps less than this share of its mass has become much lighter. */
 const LIGHTER = 0.5;
 
-const velocity = /* @__PURE__ */ new Float64Array(6);
 const currentPose = /* @__PURE__ */ new Pose();
 
 /** All of a solver that is the same in 2D and 3D. */
@@ -88,7 +88,7 @@ export abstract class RapierSolver implements Solver {
   protected abstract readMovedPose(handle: number, at: number): void;
   protected abstract writePose(handle: number, position: Float64Array | null, rotation: Float64Array | null): void;
   protected abstract removeRigidBody(handle: number): void;
-  protected abstract applyLocks(handle: number, settings: BodySettings): void;
+  abstract applyLocks(handle: number, settings: BodySettings): void;
   /** A spin or a torque as Rapier takes it. */
   abstract toSpin(values: ArrayLike<number>): unknown;
   /** Joins two bodies, and returns the handle. Limits and motors measure `body` relative to `other`. */
@@ -184,14 +184,14 @@ export abstract class RapierSolver implements Solver {
 
   addBody(body: BodyRecord, pose: Pose): void {
     const { state } = body;
-    const description = new this.rapier.RigidBodyDesc(this.#typeOf(state));
+    const description = new this.rapier.RigidBodyDesc(typeOf(this.rapier, state));
     description.canSleep = state.settings.canSleep;
     description.translation = this.space.toVector(pose.position);
     description.rotation = this.space.toRotation(pose.rotation);
     state.handle = this.world.createRigidBody(description).handle;
     this.#bodies.set(state.handle, body);
     this.#spin.release(body);
-    this.#applyBodySettings(state);
+    applyBodySettings(this, state);
     this.colliders.create(body, pose);
     this.#noteColliders(body, true);
     if (state.launch.some((speed) => speed !== 0)) this.writeVelocity(body, state.launch);
@@ -208,7 +208,7 @@ export abstract class RapierSolver implements Solver {
 
   applySettings(body: BodyRecord): void {
     this.#spin.setLeverage(body, 1);
-    this.#applyBodySettings(body.state);
+    applyBodySettings(this, body.state);
     this.#reweigh(body, () => this.colliders.applySettings(body));
     this.turntables.reshape(body, true);
     for (const joint of body.joints) this.joints.watch(joint);
@@ -244,44 +244,19 @@ export abstract class RapierSolver implements Solver {
   }
 
   writeVelocity(body: BodyRecord, speeds: ArrayLike<number>): void {
-    const { state } = body;
     this.stir(body);
-    const { lockPosition, lockRotation, type } = state.settings;
-    velocity.set(speeds);
-    // Rapier's locks only stop forces, so a speed along a locked axis would last for ever.
-    for (let axis = 0; axis < 3 && type === 'dynamic'; axis++) {
-      if (isLocked(lockPosition, AXES[axis])) velocity[axis] = 0;
-      if (isLocked(lockRotation, AXES[axis])) velocity[3 + axis] = 0;
-    }
-    for (let at = 3; at < 6; at++) velocity[at] /= state.leverage;
-    const rigidBody = this.world.getRigidBody(state.handle);
-    rigidBody.setLinvel(this.space.toVector(velocity), true);
     this.#spin.release(body);
-    rigidBody.setAngvel(this.toSpin(velocity.subarray(3)), true);
+    writeVelocity(this, body, speeds);
   }
 
   push(body: BodyRecord, kind: Push, amount: ArrayLike<number>, point: ArrayLike<number> | null): void {
-    const { space } = this;
-    const rigidBody = this.world.getRigidBody(body.state.handle);
     this.stir(body);
     this.#spin.release(body);
-    if (kind === 'torque' || kind === 'angularImpulse') {
-      const torque = this.toSpin(vec3.scale(velocity, amount as number[], body.state.leverage));
-      rigidBody[kind === 'torque' ? 'addTorque' : 'applyTorqueImpulse'](torque, true);
-    } else if (point) {
-      const method = kind === 'force' ? 'addForceAtPoint' : 'applyImpulseAtPoint';
-      rigidBody[method](space.toVector(amount), space.toVector(point), true);
-    } else {
-      rigidBody[kind === 'force' ? 'addForce' : 'applyImpulse'](space.toVector(amount), true);
-    }
+    applyPush(this, body, kind, amount, point);
   }
 
-  readForces({ state }: HasState, out: Float64Array): void {
-    const rigidBody = this.world.getRigidBody(state.handle);
-    const torque = rigidBody.userTorque();
-    this.space.fromVector(out.fill(0), rigidBody.userForce());
-    if (typeof torque === 'number') out[5] = torque;
-    else this.space.fromVector(out.subarray(3), torque);
+  readForces(body: HasState, out: Float64Array): void {
+    readForces(this, body, out);
   }
 
   clearForces({ state }: BodyRecord): void {
@@ -430,22 +405,5 @@ export abstract class RapierSolver implements Solver {
     change();
     const isLighter = this.readMass(body) < before * LIGHTER;
     if (isLighter && body.state.settings.type === 'dynamic' && body.pairs.size > 0) this.#tuning.setWarmStart(false);
-  }
-
-  #typeOf({ settings, isDriven }: BodyState): number {
-    const { Dynamic, Fixed, KinematicPositionBased, KinematicVelocityBased } = this.rapier.RigidBodyType;
-    if (settings.type === 'kinematic') return isDriven ? KinematicVelocityBased : KinematicPositionBased;
-    return settings.type === 'dynamic' ? Dynamic : Fixed;
-  }
-
-  #applyBodySettings(state: BodyState): void {
-    const raw = this.#raw;
-    const { handle, settings } = state;
-    raw.rbSetBodyType(handle, this.#typeOf(state), true);
-    raw.rbSetLinearDamping(handle, settings.linearDamping);
-    raw.rbSetAngularDamping(handle, settings.angularDamping);
-    raw.rbSetGravityScale(handle, settings.gravity ? settings.gravityScale : 0, true);
-    this.applyLocks(handle, settings);
-    raw.rbWakeUp(handle);
   }
 }

@@ -1,14 +1,18 @@
 // Rapier has settings that its JavaScript bindings leave out, and whose defaults give wrong results. They are written
 // straight into its memory, at the places where the pinned builds keep them. Snapshots carry them like any other state.
 
-import { TickworkError } from '@tickwork/core';
 import { LARGEST } from '../solver-numbers.js';
 import type { Space } from '../space.js';
 import { slotOf } from './handle-table.js';
 import type { RapierModule, RapierWorld } from './rapier-api.js';
+import { addressOf, viewMemory, wrongBuild } from './rapier-memory.js';
 
 /** Offsets in bytes into `IntegrationParameters`. */
 const PARAMETERS = { warmStart: 28, recoverySpeed: 40, speedLimit: 48 };
+/** What a new world has there. */
+const DEFAULTS = { warmStart: 1, recoverySpeed: 3, speedLimit: 400 };
+
+type Parameter = keyof typeof PARAMETERS;
 
 /** Where a `RigidBodySet` points to its bodies, how long one is, and where one has `soft_ccd_prediction`. */
 type BodyLayout = [list: number, stride: number, prediction: number];
@@ -29,14 +33,7 @@ const RECOVERY_SPEED = 3;
 /** What a game on the screen that names no `unitsPerMeter` is taken to have, for that speed alone. */
 const USUAL_PIXELS_PER_METRE = 50;
 
-const addressOf = (raw: object): number => (raw as { __wbg_ptr: number }).__wbg_ptr;
-
-const unavailable = (problem: string): TickworkError =>
-  new TickworkError('SOLVER_UNAVAILABLE', `initialize: ${problem}`);
-
 const layouts = /* @__PURE__ */ new WeakMap<RapierModule, BodyLayout>();
-/** Finding the memory changes a prototype, which makes V8 drop optimised code. So every restore must not do it anew. */
-const memories = /* @__PURE__ */ new WeakMap<RapierModule, { view: DataView | null }>();
 
 /** The settings of one Rapier world that have no setter. */
 export class RapierTuning {
@@ -44,12 +41,11 @@ export class RapierTuning {
   readonly wasUntuned: boolean;
   readonly #world: RapierWorld;
   readonly #layout: BodyLayout;
-  readonly #shared: { view: DataView | null };
+  readonly #rapier: RapierModule;
 
   constructor({ up, unit }: Space, rapier: RapierModule, world: RapierWorld) {
     this.#world = world;
-    this.#shared = memories.get(rapier) ?? { view: null };
-    memories.set(rapier, this.#shared);
+    this.#rapier = rapier;
     this.#layout = layouts.get(rapier) ?? this.#findLayout(rapier);
     layouts.set(rapier, this.#layout);
     const speedLimit = Math.fround((2 * LARGEST) / unit);
@@ -72,19 +68,19 @@ export class RapierTuning {
     this.#setParameter('warmStart', Number(isWarm));
   }
 
-  #setParameter(name: keyof typeof PARAMETERS, value: number): void {
+  #setParameter(name: Parameter, value: number): void {
     this.#memory().setFloat32(this.#findParameter(name), value, true);
   }
 
-  #findParameter(name: keyof typeof PARAMETERS): number {
-    return addressOf(this.#world.integrationParameters.raw) + PARAMETERS[name];
+  #findParameter(name: Parameter, world = this.#world): number {
+    return addressOf(world.integrationParameters.raw) + PARAMETERS[name];
   }
 
   #locate(world: RapierWorld, [list, stride, prediction]: BodyLayout, handle: number): number {
     return this.#memory().getUint32(addressOf(world.bodies.raw) + list, true) + slotOf(handle) * stride + prediction;
   }
 
-  /** Picks the layout under which two marked bodies are found, so that a different build is never written to. */
+  /** Looks for the defaults and for two marked bodies, so that a different build is never written to. */
   #findLayout(rapier: RapierModule): BodyLayout {
     const world = new rapier.World(this.#world.gravity as never);
     const marks = [1234.5, 6789.5];
@@ -99,38 +95,15 @@ export class RapierTuning {
         return at + 4 <= memory.byteLength && memory.getFloat32(at, true) === marks[index];
       }),
     );
+    const hasDefaults = (Object.keys(DEFAULTS) as Parameter[]).every(
+      (name) => memory.getFloat32(this.#findParameter(name, world), true) === DEFAULTS[name],
+    );
     world.free();
-    if (found) return found;
-    throw unavailable('this Rapier is not the pinned one. Install that version.');
+    if (found && hasDefaults) return found;
+    throw wrongBuild('initialize');
   }
 
-  /** A view lasts until the memory grows. */
   #memory(): DataView {
-    if (!this.#shared.view?.buffer.byteLength) this.#shared.view = new DataView(findMemory(this.#world));
-    return this.#shared.view;
+    return viewMemory(this.#rapier, this.#world);
   }
-}
-
-/**
- * The bindings export neither their memory nor a view of it, but copy bytes into it with `set`. So `set` is shadowed
- * for one synchronous call, in which no other code runs, and then left exactly as it was.
- */
-function findMemory(world: RapierWorld): ArrayBufferLike {
-  const { prototype } = Uint8Array;
-  const before = Object.getOwnPropertyDescriptor(prototype, 'set');
-  const buffers: ArrayBufferLike[] = [];
-  function note(this: Uint8Array): void {
-    buffers.push(this.buffer);
-  }
-  if (!Reflect.defineProperty(prototype, 'set', { value: note, configurable: before?.configurable ?? true })) {
-    throw unavailable('Uint8Array.prototype is frozen, so Rapier cannot be set up. Leave that prototype unfrozen.');
-  }
-  try {
-    world.serializationPipeline.raw.deserializeAll(new Uint8Array(0));
-  } finally {
-    if (before) Object.defineProperty(prototype, 'set', before);
-    else Reflect.deleteProperty(prototype, 'set');
-  }
-  // That call may itself have made the memory grow.
-  return buffers[0].byteLength > 0 ? buffers[0] : findMemory(world);
 }

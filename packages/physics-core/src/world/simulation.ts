@@ -63,6 +63,7 @@ export abstract class Simulation extends BodyLifecycle {
       if (!this.isFreed) this.#solve();
       if (this.characters.size > 0) this.characters.forEach(this.#stepCharacter);
       if (!this.isFreed) this.contacts.send(this.solver);
+      if (!this.isFreed) this.glides.placeLoads(this.solver, deltaTime, this.poses?.inStep === true);
     } finally {
       this.isStepping = false;
     }
@@ -104,7 +105,7 @@ export abstract class Simulation extends BodyLifecycle {
   /** Lets go of every body and joint, without a word to the solver. */
   #clear(): void {
     this.contacts.clear();
-    this.glides.restore([]);
+    this.glides.clear();
     this.joints.clear();
     for (const body of this.byNode.values()) this.detach(body);
     for (const body of this.inSolver.values()) forgetSolver(body.state);

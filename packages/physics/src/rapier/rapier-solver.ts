@@ -129,7 +129,7 @@ export class RapierSolver3D extends RapierSolver {
     this.#raw.remove(handle, islands.raw, colliders.raw, softBodies.raw, impulseJoints.raw, multibodyJoints.raw);
   }
 
-  protected applyLocks(handle: number, { lockPosition, lockRotation }: BodySettings): void {
+  applyLocks(handle: number, { lockPosition, lockRotation }: BodySettings): void {
     this.#raw.rbSetEnabledTranslations(handle, ...freeAxes(lockPosition), true);
     this.#raw.rbSetEnabledRotations(handle, ...freeAxes(lockRotation), true);
   }

@@ -34,6 +34,11 @@ export class PoseStore {
     return this.#size;
   }
 
+  /** @internal Whether writes are being blended. */
+  get inStep(): boolean {
+    return this.#inStep;
+  }
+
   /** @internal */
   get movingCount(): number {
     return this.#movingCount;
@@ -78,6 +83,7 @@ export class PoseStore {
     const pose = node[$hooks]?.pose;
     if (pose?.store !== this) return;
     pose.snap();
+    pose.adjuster = null;
     pose.skipsBlend = this.#inStep;
     if (this.#inStep) this.wake(pose);
   }

@@ -1,4 +1,4 @@
-import { $page, $slot } from '../keys.js';
+import { $hooks, $page, $slot } from '../keys.js';
 import { copyNumbers, TRS_LENGTH, TRS_POSITION, TRS_ROTATION, TRS_SCALE } from '../math/trs.js';
 import type { SceneNode } from '../nodes/scene-node.js';
 import type { PoseStore } from './pose-store.js';
@@ -9,6 +9,17 @@ export const CURRENT = 2 * TRS_LENGTH;
 /** Closer than this, a straight line between two quaternions is as good as the arc, which would divide by nearly 0. */
 const NEARLY_PARALLEL = 0.9999;
 
+/** Has a node drawn a little aside of its poses. */
+export interface PoseAdjuster {
+  /** Rewrites the drawn transform. It runs while world matrices are computed, so it must ask for none. */
+  adjust(pose: TrackedPose): void;
+}
+
+/** The pose of a node that a store tracks. */
+export function trackedPoseOf(node: SceneNode): TrackedPose | null {
+  return node[$hooks]?.pose ?? null;
+}
+
 /** One node's local transform at the end of the last two fixed steps. */
 export class TrackedPose {
   /** The drawn transform, then the previous one, then the current one. */
@@ -17,6 +28,8 @@ export class TrackedPose {
   movingIndex = -1;
   /** Set by a teleport inside a fixed step, so that later writes in that step do not blend either. */
   skipsBlend = false;
+  /** Changes the drawn transform after each blend, until a teleport. */
+  adjuster: PoseAdjuster | null = null;
 
   constructor(
     readonly store: PoseStore,
@@ -49,7 +62,7 @@ export class TrackedPose {
     } else {
       this.snap();
     }
-    return moved;
+    return moved || this.adjuster !== null;
   }
 
   /** Works out the drawn transform for the store's alpha. */
@@ -83,6 +96,7 @@ export class TrackedPose {
     for (let index = TRS_ROTATION; index < TRS_SCALE; index++) {
       values[index] = values[PREVIOUS + index] * previousWeight + values[CURRENT + index] * currentWeight;
     }
+    this.adjuster?.adjust(this);
   }
 
   #differs(first: number, count: number): boolean {

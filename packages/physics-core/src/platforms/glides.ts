@@ -5,8 +5,11 @@
 import { running, type TimeState } from '@tickwork/core';
 import * as quat from 'gl-matrix/esm/quat.js';
 import type { BodyRecord } from '../bodies/records.js';
+import type { WatchTree } from '../nodes/node-watch.js';
+import { Pose } from '../nodes/pose.js';
 import { POSE_LENGTH, type Solver } from '../world/solver.js';
-import { Pose } from './pose.js';
+import { DrawnLoads } from './drawn-loads.js';
+import { steadyLoads } from './steady-loads.js';
 
 /** A kinematic body on its way to its node. Poses, and their changes in a second, are a position and a quaternion. */
 export interface Glide {
@@ -23,6 +26,10 @@ export interface Glide {
   lead: number;
   /** How many of those seconds it makes up in a second. */
   pace: number;
+  /** How `pose` changed in the last step. */
+  velocity: number[];
+  /** For how many more seconds it is making up for a long frame. */
+  hurry: number;
 }
 
 /** In seconds: the most that one frame counts for, and about how long it takes to get back to the usual lead. */
@@ -30,10 +37,14 @@ const LONGEST_FRAME = 0.25;
 const RECOVERY = 1;
 /** In seconds, how long the pace takes to change. A jolt would shake the load. */
 const EASING = RECOVERY / 4;
+/** In seconds: a frame from which on a body must hurry, and how long that may take. */
+const LONG_FRAME = 0.07;
+const HURRY = 2;
 /** Times that differ by less than this many seconds differ by rounding. */
 const ROUNDING = 1e-8;
 
 const aimed = /* @__PURE__ */ new Pose();
+const [before, jolt] = [0, 1].map(() => new Array<number>(POSE_LENGTH).fill(0.5));
 const still = (): number[] => new Array(POSE_LENGTH).fill(0);
 
 function aim(solver: Solver, body: BodyRecord, pose: number[]): void {
@@ -67,6 +78,15 @@ export class Glides {
   readonly #diverted: BodyRecord[] = [];
   /** Null for a world that is stepped by hand, whose steps and frames are one. */
   #time: TimeState | null = null;
+  readonly #drawn: DrawnLoads;
+  /** Whether bodies are drawn between steps. */
+  #isBlended = false;
+  /** The fixed step in which the world last stepped. */
+  #lastStep = -1;
+
+  constructor(tree: WatchTree) {
+    this.#drawn = new DrawnLoads(tree);
+  }
 
   /** The bodies in their order, each with the frames since its node last moved. More than two count alike. */
   list(): [body: BodyRecord, age: number][] {
@@ -82,11 +102,20 @@ export class Glides {
     for (const [body, age] of gliding) this.#frames.set(body, (this.#time?.frame ?? Number.NEGATIVE_INFINITY) - age);
   }
 
+  clear(): void {
+    this.restore([]);
+    this.#drawn.clear();
+  }
+
   /** Notes that the node of a kinematic body has moved. */
-  note(body: BodyRecord, from: Pose, to: Pose): void {
+  note(solver: Solver, body: BodyRecord, from: Pose, to: Pose): void {
     const time = running.fixedStep ? null : this.#time;
-    if (time && (!body.state.glide || this.#frames.get(body) !== time.frame)) this.#beginFrame(body, from, time);
+    const setsOff = !body.state.glide;
+    if (time && (setsOff || this.#frames.get(body) !== time.frame)) this.#beginFrame(body, from, time);
+    if (this.#isBlended && running.fixedStep?.simulationStep === this.#lastStep)
+      this.#drawn.noteLate(solver, body, from, to);
     if (!body.state.glide) return;
+    if (setsOff && this.#isBlended) this.#drawn.gather(solver, body, false);
     const { pose, target, move } = body.state.glide;
     const sign = quat.dot(to.rotation, target.slice(3)) < 0 ? -1 : 1;
     for (let part = 0; part < POSE_LENGTH; part++) {
@@ -102,15 +131,16 @@ export class Glides {
   beforeStep(solver: Solver, deltaTime: number): void {
     this.#time = running.fixedStep;
     if (this.#frames.size === 0) return;
+    const frameTime = this.#time?.deltaTime ?? deltaTime;
     for (const [body, frame] of this.#frames) {
       const { glide, settings } = body.state;
       const follows = glide && body.isPresent && settings.type === 'kinematic' && !body.movesItself;
       const isMoving = this.#time !== null && this.#time.frame - frame <= 1;
-      if (follows) setDuration(glide, this.#time?.deltaTime ?? deltaTime);
-      if (follows && advance(glide, deltaTime, isMoving)) {
+      if (follows) setDuration(glide, frameTime);
+      if (follows && step(solver, body, deltaTime, frameTime, isMoving)) {
         aim(solver, body, glide.pose);
         this.#diverted.push(body);
-      } else if (!follows || !isMoving) {
+      } else if (!follows || (!isMoving && glide.velocity.every(isZero))) {
         body.state.glide = null;
         this.#frames.delete(body);
       }
@@ -121,6 +151,14 @@ export class Glides {
     for (let body = this.#diverted.pop(); body; body = this.#diverted.pop()) {
       aim(solver, body, (body.state.glide as Glide).target);
     }
+  }
+
+  /** Runs when the step has moved all bodies. */
+  placeLoads(solver: Solver, deltaTime: number, isBlended: boolean): void {
+    this.#isBlended = isBlended;
+    this.#lastStep = this.#time?.simulationStep ?? -1;
+    if (isBlended) this.#drawn.afterStep(solver, this.#frames, deltaTime);
+    else this.#drawn.clear();
   }
 
   #beginFrame(body: BodyRecord, from: Pose, time: TimeState): void {
@@ -146,11 +184,45 @@ export class Glides {
       const earlier = { earlierSpeed: still(), earlierAcceleration: still(), earlierDuration: 0 };
       // A lone move between frames is done within the next.
       const lead = running.frame ? usual : 0;
-      state.glide = { pose, target: [...pose], move: still(), duration: null, ...earlier, lead, pace: 1 };
+      state.glide = {
+        pose,
+        target: [...pose],
+        move: still(),
+        duration: null,
+        ...earlier,
+        lead,
+        pace: 1,
+        velocity: still(),
+        hurry: 0,
+      };
     }
     if (running.frame) setDuration(state.glide, time.deltaTime);
     this.#frames.set(body, time.frame);
   }
+}
+
+const isZero = (value: number): boolean => value === 0;
+
+/** Advances a glide, and keeps its loads steady while it hurries. */
+function step(solver: Solver, body: BodyRecord, deltaTime: number, frameTime: number, isMoving: boolean): boolean {
+  const glide = body.state.glide as Glide;
+  const { pose, velocity } = glide;
+  if (frameTime > Math.max(LONG_FRAME, 2 * deltaTime)) glide.hurry = HURRY;
+  for (let part = 0; part < POSE_LENGTH; part++) before[part] = pose[part];
+  const isShort = advance(glide, deltaTime, isMoving);
+  // The steps of a frame together pass on no more than the node's last change of speed.
+  const share = deltaTime / Math.max(frameTime, deltaTime, glide.duration ?? 0, glide.earlierDuration);
+  for (let part = 0; part < POSE_LENGTH; part++) {
+    const speed = (pose[part] - before[part]) / deltaTime;
+    // A node that has stopped has lost all its speed, which its loads feel once.
+    const felt = isMoving ? (speedOf(glide, part) - glide.earlierSpeed[part]) * share : -speedOf(glide, part);
+    if (!isMoving) glide.move[part] = 0;
+    jolt[part] = speed - velocity[part] - felt;
+    velocity[part] = speed;
+  }
+  if (glide.hurry > 0) steadyLoads(solver, body, pose, jolt);
+  glide.hurry = Math.max(glide.hurry - deltaTime, 0);
+  return isShort;
 }
 
 /** Moves a glide on by a step. Returns whether that ends anywhere but at its target. */
