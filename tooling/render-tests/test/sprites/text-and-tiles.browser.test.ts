@@ -1,7 +1,7 @@
 import { AssetManager } from '@tickwork/assets';
 import { flushPendingDisposals } from '@tickwork/lifetime';
 import { FONT, Sprite, SpriteLayer, sliceGrid, Text, Tile, TileLayer } from '@tickwork/sprites';
-import { describe, expect, inject, test } from 'vitest';
+import { describe, expect, inject, test, vi } from 'vitest';
 import { saveSheet } from '../support/picture.js';
 import { BACKENDS, expectAlike, onEachBackend, Stage, watchGpu } from '../support/stage.js';
 import { imageUri, lettersOf, loadMap, lookAtScreen, row, textureOf } from './support.js';
@@ -60,6 +60,19 @@ onEachBackend(
       const front = { type: 'imagelayer', image: imageUri(['mcm']), transparentcolor: '#ff00ff' };
       rig.stage.add(await loadMap(1, [row([2]), front]));
       expect(await see(3, 1)).toEqual(['yc.']);
+    });
+
+    test('paint nothing again for a tile that is out of view or was there already', async () => {
+      lookAtScreen(rig.stage);
+      const layer = rig.stage.add(new TileLayer({ grid: { tileWidth: 2, tileHeight: 2 }, columns: 200, rows: 1 }));
+      const tile = new Tile(sliceGrid(textureOf(['gg', 'gg']), { width: 2 })[0]);
+      layer.setTile(0, 0, tile);
+      rig.stage.frame();
+      const placed = vi.spyOn(tile, 'offsetX', 'get').mockReturnValue(0);
+      layer.setTile(0, 0, tile).setTile(199, 0, tile);
+      expect([await see(3, 1), placed.mock.calls]).toEqual([['gg.'], []]);
+      layer.setTile(1, 0, tile);
+      expect([await see(5, 1), placed.mock.calls.length > 0]).toEqual([['gggg.'], true]);
     });
 
     test('draw a large tile whose cell is out of view', async () => {
