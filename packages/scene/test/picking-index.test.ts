@@ -76,6 +76,17 @@ test('a ray into a still scene looks at a small share of its meshes', () => {
   tests.mockRestore();
 });
 
+test('meshes that came after the tree was built join it once rays keep coming', () => {
+  const { scene, spawn } = createField(2000);
+  warmUp(scene);
+  const late = Array.from({ length: 240 }, spawn)[0].setPosition(500, 0, 0);
+  for (let round = 0; round < 8; round++) warmUp(scene);
+  const tests = vi.spyOn(RaySpace.prototype, 'missesBall');
+  expect(raycast(scene, down(500, 0)).node).toBe(late);
+  expect(tests.mock.calls.length).toBeLessThan(120);
+  tests.mockRestore();
+});
+
 test('a primitive with many triangles gives the hits of a scan, and follows its changes', () => {
   const number = createRandom(8);
   const ball = new Mesh(createSphere({ radius: 5, segments: 64 }), new UnlitMaterial({ doubleSided: true }));

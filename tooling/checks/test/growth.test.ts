@@ -53,8 +53,9 @@ const JOBS = {
     for (const listener of all.reverse()) emitter.off('hit', listener);
   },
   'systems that each precede the last'(count, { app, step }) {
-    let before = [];
-    const systems = times(count, () => (before = [app.systems.add({ update() {} }, { before })])[0]);
+    const systems = times(count, () => ({ update() {} }));
+    for (const [index, system] of systems.entries())
+      app.systems.add(system, { before: index ? [systems[index - 1]] : [] });
     step();
     for (const system of systems) app.systems.remove(system);
   },

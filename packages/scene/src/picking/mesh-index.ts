@@ -50,6 +50,8 @@ class MeshIndex {
   /** The slots of meshes that the tree does not follow, which every ray is tested against. */
   #loose: Int32Array = new Int32Array(0);
   #newcomers = 0;
+  /** How often rays were tested against newcomers. Once that has cost as much as a new tree, one is built. */
+  #newcomerTests = 0;
 
   constructor(store: TransformStore) {
     this.#store = store;
@@ -67,7 +69,8 @@ class MeshIndex {
       this.#restlessCount = restlessCount;
     }
     if (this.#tree === null && this.#calmCasts++ < CALM_CASTS) return false;
-    this.#tree ??= this.#build();
+    this.#newcomerTests += this.#newcomers;
+    if (this.#tree === null || this.#newcomerTests > CALM_CASTS * store.page.end) this.#tree = this.#build();
 
     search.clear(store.capacity);
     search.found.set(this.#loose);
@@ -101,6 +104,7 @@ class MeshIndex {
 
   #build(): SphereTree {
     const { nodes, page, capacity } = this.#store;
+    this.#newcomers = this.#newcomerTests = 0;
     this.#spheres = new Float32Array(page.end * SPHERE_LENGTH);
     this.#places = new Int32Array(page.end);
     this.#loose = createBits(capacity);
