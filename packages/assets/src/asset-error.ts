@@ -48,8 +48,3 @@ export function reasonOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   return error.cause instanceof Error ? `${error.message}: ${error.cause.message}` : error.message;
 }
-
-/** Throws `INVALID_ARGUMENT`. */
-export function refuseArgument(call: string, value: unknown, expected: string): never {
-  throw new TickworkError('INVALID_ARGUMENT', `${call}: got ${quote(value)}. Pass ${expected}.`);
-}

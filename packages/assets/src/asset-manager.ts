@@ -1,6 +1,5 @@
-import { type Capability, defineCapability, TickworkError } from '@tickwork/core';
+import { type Capability, defineCapability, refuseArgument, TickworkError } from '@tickwork/core';
 import type { Environment, Texture } from '@tickwork/scene';
-import { refuseArgument } from './asset-error.js';
 import { Downloader } from './files/downloader.js';
 import type { FileSource } from './files/file-source.js';
 import { type LocalFile, LocalFiles } from './files/local-files.js';
@@ -164,5 +163,5 @@ function copyBytes(data: ArrayBufferLike | ArrayBufferView | string): Uint8Array
   if (typeof data === 'string') return new TextEncoder().encode(data);
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength).slice();
   if (typeof data?.byteLength === 'number') return new Uint8Array(data).slice();
-  return refuseArgument('parseModel', data, 'an ArrayBuffer, a typed array or JSON text');
+  return refuseArgument('parseModel', 'data', data, 'an ArrayBuffer, a typed array or JSON text');
 }

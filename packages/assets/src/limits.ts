@@ -1,4 +1,5 @@
-import { AssetError, refuseArgument } from './asset-error.js';
+import { refuseArgument } from '@tickwork/core';
+import { AssetError } from './asset-error.js';
 
 /** What a file may ask for. Each is checked before the memory is taken, and `Infinity` turns one off. */
 export interface AssetLimits {
@@ -44,7 +45,8 @@ const DEFAULT_LIMITS: Readonly<AssetLimits> = {
 export function resolveLimits(changes: Partial<AssetLimits> = {}): Readonly<AssetLimits> {
   const limits = { ...DEFAULT_LIMITS };
   for (const [name, value] of Object.entries(changes)) {
-    if (!(name in limits)) refuseArgument('new AssetManager', name, `a limit among ${Object.keys(limits).join(', ')}`);
+    if (!(name in limits))
+      refuseArgument('new AssetManager', 'a limit', name, `one of: ${Object.keys(limits).join(', ')}`);
     if (value === undefined) continue;
     if (!(value > 0)) throw new RangeError(`new AssetManager: limits.${name} is ${value}. Pass a number above 0.`);
     limits[name as keyof AssetLimits] = value;

@@ -15,7 +15,7 @@ export function describeValue(value: unknown): string {
 }
 
 function describeItem(value: unknown): string {
-  if (typeof value === 'string') return `"${value}"`;
+  if (typeof value === 'string') return `"${value.length > 200 ? `${value.slice(0, 200)}…` : value}"`;
   if (Object(value) !== value) return String(value);
   if (value instanceof Promise) return 'a Promise (await it first)';
   return describe(value as object).replace(/^the /, 'an instance of ');

@@ -1,4 +1,5 @@
-import { AssetError, quote, reasonOf, refuseArgument } from '../asset-error.js';
+import { refuseArgument } from '@tickwork/core';
+import { AssetError, quote, reasonOf } from '../asset-error.js';
 import { requireWithin } from '../limits.js';
 import type { Services } from '../loading/services.js';
 import { dataUriSource, isDataUri } from './data-uri.js';
@@ -22,13 +23,13 @@ function normalizePath(path: string): string {
 
 function byPath(call: string, files: Iterable<LocalFile>): Map<string, Blob> {
   const expected = 'a list of File objects or [path, Blob] pairs';
-  if (typeof files?.[Symbol.iterator] !== 'function') refuseArgument(call, files, expected);
+  if (typeof files?.[Symbol.iterator] !== 'function') refuseArgument(call, 'files', files, expected);
   const blobs = new Map<string, Blob>();
   for (const file of files) {
     const [path, blob] = Array.isArray(file)
       ? file
       : [(file as File)?.webkitRelativePath || (file as File)?.name, file];
-    if (typeof path !== 'string' || !(blob instanceof Blob)) refuseArgument(call, file, expected);
+    if (typeof path !== 'string' || !(blob instanceof Blob)) refuseArgument(call, 'a file', file, expected);
     blobs.set(normalizePath(path), blob);
   }
   return blobs;

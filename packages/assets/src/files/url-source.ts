@@ -1,4 +1,5 @@
-import { AssetError, refuseArgument } from '../asset-error.js';
+import { refuseArgument } from '@tickwork/core';
+import { AssetError } from '../asset-error.js';
 import type { Services } from '../loading/services.js';
 import { dataUriSource, isDataUri } from './data-uri.js';
 import type { FileSource } from './file-source.js';
@@ -41,7 +42,7 @@ function parseUrl(text: string, base?: URL | string): URL | null {
 
 /** What a caller means by `location`. */
 export function toUrl(call: string, location: string | URL, base?: URL): URL {
-  const refuse = (): never => refuseArgument(call, location, 'a URL, or in Node a path');
+  const refuse = (): never => refuseArgument(call, 'the location', location, 'a URL, or in Node a path');
   if (location instanceof URL) return parseUrl(location.href) ?? refuse();
   if (typeof location !== 'string' || location === '') refuse();
   if (isDataUri(location)) return parseUrl(location) ?? refuse();

@@ -1,7 +1,7 @@
-import { Signal, TickworkError } from '@tickwork/core';
+import { refuseArgument, Signal, TickworkError } from '@tickwork/core';
 import { retain } from '@tickwork/lifetime';
 import { originOf, Resource } from '@tickwork/scene';
-import { quote, refuseArgument } from '../asset-error.js';
+import { quote } from '../asset-error.js';
 import { type FileContent, type FileSource, readFile } from '../files/file-source.js';
 import { decodeText, parseJson, refuseByFormat } from '../files/text.js';
 import { loadModel } from '../gltf/load-model.js';
@@ -34,8 +34,8 @@ export class LoaderRegistry {
     type: AssetType<Result, Options>,
     loader: AssetLoader<Result, Options>,
   ): () => void {
-    if (typeof type?.name !== 'string') refuseArgument('registerLoader', type, 'a token from defineAssetType');
-    if (typeof loader !== 'function') refuseArgument('registerLoader', loader, 'a function that loads');
+    if (typeof type?.name !== 'string') refuseArgument('registerLoader', 'type', type, 'a token from defineAssetType');
+    if (typeof loader !== 'function') refuseArgument('registerLoader', 'loader', loader, 'a function that loads');
     if (this.has(type)) {
       throw new TickworkError(
         'DUPLICATE_LOADER',
@@ -124,7 +124,9 @@ export class LoaderRegistry {
       share: (produce) =>
         services.shared.obtain(task, `type ${typeName} ${source.key}`, async (production) => {
           const resource = await produce(this.#createContext(production, typeName, source, new Set(), budget));
-          return resource instanceof Resource ? resource : refuseArgument('share', resource, 'a Resource back');
+          return resource instanceof Resource
+            ? resource
+            : refuseArgument('share', 'the result', resource, 'back a Resource');
         }),
     };
   }

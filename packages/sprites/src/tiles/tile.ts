@@ -1,4 +1,4 @@
-import { refuseArgument, requireAtLeast, requireFinite } from '@tickwork/core';
+import { refuseArgument } from '@tickwork/core';
 import { defineSchema, property, type Schema } from '@tickwork/scene';
 import { FlipBook } from '../frames/flip-book.js';
 import { SpriteFrame } from '../frames/sprite-frame.js';
@@ -107,43 +107,44 @@ export type TileOptions = Partial<
 
 const FIXED = { readOnly: true };
 
+const PROPERTIES = {
+  frame: property.reference(() => SpriteFrame, {
+    readOnly: true,
+    get: (tile: Tile): SpriteFrame | null => (tile.flipBook ? null : tile.frame),
+  }),
+  flipBook: property.reference(() => FlipBook, FIXED),
+  id: property.number(0, FIXED),
+  type: property.string('', FIXED),
+  properties: property.data({}, FIXED),
+  probability: property.number(1, FIXED),
+  fields: property.data({}, FIXED),
+  shapes: property.data([], FIXED),
+  // Null while they are the frame's.
+  width: property.number(null, {
+    ...FIXED,
+    min: 0,
+    get: ({ width, frame }: Tile): number | null => (width === frame.width ? null : width),
+  }),
+  height: property.number(null, {
+    ...FIXED,
+    min: 0,
+    get: ({ height, frame }: Tile): number | null => (height === frame.height ? null : height),
+  }),
+  offsetX: property.number(0, FIXED),
+  offsetY: property.number(0, FIXED),
+  transposedOffset: property.number(0),
+  shapeOffset: property.record({ x: property.number(), y: property.number() }, { nullable: true }),
+};
+
 /** What a cell of a map can show. It never changes, and holds nothing. */
 export class Tile {
   /** Snapshots keep it by identity, and do not look into its fields. */
   static readonly stateless = true;
 
   /** The class's properties. */
-  static readonly schema: Schema = defineSchema(
-    this,
-    'Tile',
-    {
-      frame: property.reference(() => SpriteFrame, {
-        readOnly: true,
-        get: (tile: Tile) => (tile.flipBook ? null : tile.frame),
-      }),
-      flipBook: property.reference(() => FlipBook, FIXED),
-      id: property.number(0, FIXED),
-      type: property.string('', FIXED),
-      properties: property.data({}, FIXED),
-      probability: property.number(1, FIXED),
-      fields: property.data({}, FIXED),
-      shapes: property.data([], FIXED),
-      // Null while they are the frame's.
-      width: property.number(null, {
-        ...FIXED,
-        get: ({ width, frame }: Tile) => (width === frame.width ? null : width),
-      }),
-      height: property.number(null, {
-        ...FIXED,
-        get: ({ height, frame }: Tile) => (height === frame.height ? null : height),
-      }),
-      offsetX: property.number(0, FIXED),
-      offsetY: property.number(0, FIXED),
-      transposedOffset: property.number(0),
-      shapeOffset: property.record({ x: property.number(), y: property.number() }, { nullable: true }),
-    },
-    { create: (type: typeof Tile, { frame, flipBook, ...options }: Tile) => new type(flipBook ?? frame, options) },
-  );
+  static readonly schema: Schema = defineSchema(this, 'Tile', PROPERTIES, {
+    create: (type: typeof Tile, { frame, flipBook, ...options }: Tile) => new type(flipBook ?? frame, options),
+  });
 
   /** Its number in its tileset. */
   readonly id: number;
@@ -187,10 +188,10 @@ export class Tile {
     this.probability = options.probability ?? 1;
     this.fields = options.fields ?? {};
     this.shapes = options.shapes ?? [];
-    this.width = requireAtLeast('new Tile', 'width', options.width ?? this.frame.width, 0);
-    this.height = requireAtLeast('new Tile', 'height', options.height ?? this.frame.height, 0);
-    this.offsetX = requireFinite('new Tile', 'offsetX', options.offsetX ?? 0);
-    this.offsetY = requireFinite('new Tile', 'offsetY', options.offsetY ?? 0);
+    this.width = PROPERTIES.width.check(options.width ?? this.frame.width, 'new Tile: width');
+    this.height = PROPERTIES.height.check(options.height ?? this.frame.height, 'new Tile: height');
+    this.offsetX = PROPERTIES.offsetX.check(options.offsetX ?? 0, 'new Tile: offsetX');
+    this.offsetY = PROPERTIES.offsetY.check(options.offsetY ?? 0, 'new Tile: offsetY');
     noteTileSource(this);
   }
 }
