@@ -20,16 +20,24 @@ test.each([-1, -0.5, 0, 0.001, 0.3, 1])('a mono clip keeps its power at a pan of
 });
 
 test.each([{ pan: 1 }, { pan: -0.4 }, { distance: 1 }])('two channels that are alike sound as one: %j', async (how) => {
-  const channels = [0.4995, 0.5005].map((level) => new Float32Array(RATE).fill(level));
+  const channels = [0.5, 0.5].map((level) => new Float32Array(RATE).fill(level));
   expect(await hear(new AudioClip({ channels, sampleRate: RATE }), how)).toEqual(
     close(...(await hear(steady(0.5), how))),
   );
 });
 
-test('a stereo clip is not raised, and its far side moves over', async () => {
+test.each([0.5, -1])('a stereo clip keeps its power at a pan of %d, and its far side moves over', async (pan) => {
   const channels = [0.1, 0.4].map((level) => new Float32Array(RATE).fill(level));
+  const [left, right] = await hear(new AudioClip({ channels, sampleRate: RATE }), { pan });
   const moved = 0.1 * Math.SQRT1_2;
-  expect(await hear(new AudioClip({ channels, sampleRate: RATE }), { pan: 0.5 })).toEqual(close(moved, 0.4 + moved));
+  expect([Math.hypot(left, right), Math.atan2(left, right)]).toEqual(
+    close(Math.hypot(0.1, 0.4), pan > 0 ? Math.atan2(moved, 0.4 + moved) : Math.PI / 2),
+  );
+});
+
+test('on a node, a stereo clip is as loud as a mono one of its power', async () => {
+  const channels = [0.1, 0.7].map((level) => new Float32Array(RATE).fill(level));
+  expect(await hear(new AudioClip({ channels, sampleRate: RATE }), { distance: 1 })).toEqual(close(0, 0.5));
 });
 
 test.each([

@@ -5,10 +5,10 @@ import { meter, startUnlocked, until } from './support/live.js';
 const RATE = 8000;
 
 /** The URL of a WAV file of 8-bit samples that are all half of full scale. */
-function steadyFile(seconds) {
-  const samples = new Uint8Array(seconds * RATE).fill(192);
+function steadyFile(seconds, channels = 1) {
+  const samples = new Uint8Array(seconds * RATE * channels).fill(192);
   const size = (bytes) => Uint32Array.of(bytes);
-  const format = [Uint16Array.of(1, 1), Uint32Array.of(RATE, RATE), Uint16Array.of(1, 8)];
+  const format = [Uint16Array.of(1, channels), Uint32Array.of(RATE, RATE * channels), Uint16Array.of(channels, 8)];
   const parts = ['RIFF', size(36 + samples.length), 'WAVEfmt ', size(16), ...format, 'data', size(samples.length)];
   const url = URL.createObjectURL(new Blob([...parts, samples], { type: 'audio/wav' }));
   onTestFinished(() => URL.revokeObjectURL(url));
@@ -58,6 +58,19 @@ test('a stream that the browser refused to start is heard after the next gesture
   audio.stream(steadyFile(200), { volume: 0.5 });
   await userEvent.keyboard('a');
   await until(() => Math.abs(level() - 0.25) < 0.01, true);
+});
+
+test.each([1, 2])('a stream of %i equal channels keeps its power when it is panned', async (channels) => {
+  const { audio } = await startUnlocked();
+  const level = meter(audio);
+  // The meter takes the average of the two sides.
+  const hears = (left, right) => until(() => Math.abs(level() - (left + right) / 2) < 0.01, true);
+  const sound = audio.stream(steadyFile(100, channels), { pan: 1 });
+  await hears(0, 0.5 * Math.SQRT2);
+  sound.pan = 0;
+  await hears(0.5, 0.5);
+  sound.pan = -1;
+  await hears(0.5 * Math.SQRT2, 0);
 });
 
 test('a stream stands still while the output is interrupted', async () => {

@@ -1,5 +1,5 @@
 import type { SoundOptions } from '../options.js';
-import { isDualMono } from './stereo-pan.js';
+import { correlationOf } from './stereo-pan.js';
 import type { Track } from './track.js';
 
 /** Plays decoded samples. A Web Audio source starts only once, so each start makes a new one. */
@@ -43,8 +43,8 @@ export class ClipTrack implements Track {
     return Math.max(0, -this.#sinceMark);
   }
 
-  get isDualMono(): boolean {
-    return this.#buffer !== null && isDualMono(this.#buffer);
+  get correlation(): number {
+    return this.#buffer === null ? 1 : correlationOf(this.#buffer);
   }
 
   get #sinceMark(): number {

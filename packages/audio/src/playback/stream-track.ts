@@ -5,6 +5,8 @@ import type { Track } from './track.js';
 /** Plays a file as it downloads, through a media element, so that long music is never decoded whole. */
 export class StreamTrack implements Track {
   readonly delay = 0;
+  /** Its samples are not known ahead. Most music is near to this, and with it no stream gets louder. */
+  readonly correlation = 1;
   onEnded: Track['onEnded'] = () => {};
 
   readonly #url: string;

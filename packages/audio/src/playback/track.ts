@@ -4,8 +4,8 @@ export interface Track {
   readonly time: number;
   /** The seconds left before it makes a sound. */
   readonly delay: number;
-  /** Whether it is known to have two channels that say the same, as many files of mono sounds do. */
-  readonly isDualMono?: boolean;
+  /** How alike its left and right are, from 0 to 1. */
+  readonly correlation: number;
   /** Called when it has played to its end, or failed. */
   onEnded: (hasFailed: boolean) => void;
   /** Whether it can play in this context at all. */

@@ -1,6 +1,9 @@
 import type { Placement } from '../spatial/placement.js';
-import { connectAtFullPower } from './stereo-pan.js';
+import { gainForDownmix, gainForPan } from './stereo-pan.js';
 import type { Track } from './track.js';
+
+/** The time constant with which a pan glides to its new value. */
+const GLIDE_TIME = 0.01;
 
 /** The nodes between a track and its bus, for one unbroken stretch of a sound. */
 export class Voice {
@@ -9,13 +12,16 @@ export class Voice {
   readonly #bus: AudioNode;
   readonly #track: Track;
   #panner: PannerNode | StereoPannerNode | null = null;
+  /** Gives the panner its channels, at the level that keeps the sound's power. */
+  #trim: GainNode | null = null;
 
   constructor(track: Track, bus: AudioNode, placement: Placement | null, pan: number) {
     this.#track = track;
     this.#bus = bus;
     this.gain = bus.context.createGain();
-    if (placement !== null) this.#insert(placement.createPanner(bus.context));
-    else if (pan !== 0) this.#insert(new StereoPannerNode(bus.context, { pan }));
+    // What comes from one point has one channel.
+    if (placement !== null) this.#insert(placement.createPanner(bus.context), 1, gainForDownmix(track.correlation));
+    else if (pan !== 0) this.#insert(new StereoPannerNode(bus.context, { pan }), 2, gainForPan(pan, track.correlation));
     else this.gain.connect(bus);
   }
 
@@ -24,8 +30,10 @@ export class Voice {
   }
 
   setPan(pan: number): void {
-    if (this.#panner === null) this.#insert(new StereoPannerNode(this.#bus.context));
-    if (this.#panner instanceof StereoPannerNode) this.#panner.pan.setTargetAtTime(pan, this.now, 0.01);
+    if (this.#panner === null) this.#insert(new StereoPannerNode(this.#bus.context), 2, 1);
+    if (!(this.#panner instanceof StereoPannerNode)) return;
+    this.#panner.pan.setTargetAtTime(pan, this.now, GLIDE_TIME);
+    this.#trim?.gain.setTargetAtTime(gainForPan(pan, this.#track.correlation), this.now, GLIDE_TIME);
   }
 
   disconnect(): void {
@@ -33,14 +41,10 @@ export class Voice {
     this.#panner?.disconnect();
   }
 
-  #insert(panner: PannerNode | StereoPannerNode): void {
+  #insert(panner: PannerNode | StereoPannerNode, channelCount: number, gain: number): void {
     this.#panner = panner;
+    this.#trim = new GainNode(panner.context, { gain, channelCount, channelCountMode: 'explicit' });
     this.gain.disconnect();
-    // Surround sound is mixed down to stereo first, and two channels that are alike to one.
-    this.gain.channelCountMode = 'clamped-max';
-    if (this.#track.isDualMono) this.gain.channelCount = 1;
-    if (panner instanceof StereoPannerNode) connectAtFullPower(this.gain, panner);
-    else this.gain.connect(panner);
-    panner.connect(this.#bus);
+    this.gain.connect(this.#trim).connect(panner).connect(this.#bus);
   }
 }
