@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -87,12 +87,21 @@ describe('an installation without Dawn and sharp', () => {
     ]);
   });
 
-  test('create vendors the same packages from there', async () => {
-    await succeed(node([cli, 'create', 'second'], folder));
+  test('create vendors the same packages from there, also one whose tarball was not installed', async () => {
+    renameSync(join(game, 'node_modules/@tickwork/audio'), join(folder, 'audio'));
+    expect((await succeed(node([cli, 'create', 'second'], folder))).stderr).toBe('');
     const { dependencies } = readJson(folder, 'second/package.json');
     expect(dependencies).toEqual(readJson(game, 'package.json').dependencies);
     for (const path of Object.values(dependencies).map((specifier) => specifier.replace('file:', ''))) {
       expect(readFileSync(join(folder, 'second', path)).equals(readFileSync(join(game, path))), path).toBe(true);
     }
+  });
+
+  test('create gives the command that adds a package which it finds nowhere', async () => {
+    const tarball = `vendor/tickwork-audio-${manifest.version}.tgz`;
+    for (const path of [tarball, 'node_modules/@tickwork/audio']) rmSync(join(game, path), { recursive: true, force: true });
+    const { stderr } = await succeed(node([cli, 'create', 'third'], folder));
+    expect(stderr).toContain(`lacks them: audio. To add them`);
+    expect(stderr).toContain(`"npm install ./${tarball}"`);
   });
 });

@@ -2,6 +2,7 @@ import { normalize, resolve } from 'node:path';
 import { createProject } from '../starter/create-project.js';
 import { PACKAGE_NAMES, readEnginePackages } from '../starter/engine-packages.js';
 import { findOwnPackage, SCOPE } from '../starter/installed-packages.js';
+import { tarballName } from '../starter/pack-package.js';
 import { type Arguments, type Command, EXIT_SUCCESS, UsageError } from './command.js';
 import type { Terminal } from './terminal.js';
 
@@ -18,8 +19,10 @@ async function run({ operands }: Arguments, terminal: Terminal): Promise<number>
   const included = await createProject(folder, () => readEnginePackages(tickwork));
   const absent = PACKAGE_NAMES.filter((name) => !included.includes(SCOPE + name));
   if (absent.length > 0) {
+    const { version } = tickwork.manifest;
+    const tarballs = absent.map((name) => `./vendor/${tarballName({ name: SCOPE + name, version })}`);
     terminal.note(
-      `warning: these packages are not installed here, so the project lacks them: ${absent.join(', ')}. To use one, install its tarball in the project.`,
+      `warning: these packages are neither installed here nor beside the tarballs that are, so the project lacks them: ${absent.join(', ')}. To add them, run "npm run pack" in a clone of Tickwork ${version}, copy their tarballs from dist/packs to the project's vendor folder, and there run "npm install ${tarballs.join(' ')}".`,
     );
   }
   terminal.print([

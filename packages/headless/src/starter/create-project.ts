@@ -30,12 +30,12 @@ function toPackageName(folder: string): string {
  * Writes the starter, with the packages in its vendor folder, so that it needs neither a registry nor the original.
  * Resolves to the packages' names.
  */
-export async function createProject(path: string, readPackages: () => PackageContents[]): Promise<string[]> {
+export async function createProject(path: string, readPackages: () => Promise<PackageContents[]>): Promise<string[]> {
   const folder = resolve(path);
   requireEmpty(folder);
   const dependencies: Record<string, string> = {};
   const tarballs: Record<string, Uint8Array> = {};
-  for (const contents of readPackages()) {
+  for (const contents of await readPackages()) {
     const tarball = `vendor/${tarballName(contents.manifest)}`;
     dependencies[contents.manifest.name] = `file:${tarball}`;
     tarballs[tarball] = await packPackage(contents);

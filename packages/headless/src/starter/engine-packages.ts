@@ -10,6 +10,7 @@ import {
   refuseInstallation,
   SCOPE,
 } from './installed-packages.js';
+import { findTarballFolders, readTarball } from './sibling-tarballs.js';
 import { extractPackage, findInBundle } from './split-bundle.js';
 
 /** Every package of the engine, less its scope. */
@@ -54,11 +55,16 @@ function readContents(found: InstalledPackage, own: InstalledPackage): PackageCo
   return { manifest: found.manifest, files: readFiles(found.folder, ['LICENSE', 'README.md', 'dist']) };
 }
 
-/** All of them, unless only some tarballs were installed. */
-export function readEnginePackages(own: InstalledPackage): PackageContents[] {
-  const packages = PACKAGE_NAMES.flatMap((name) => findPackage(name, own) ?? [])
-    .map((found) => readContents(found, own))
-    .filter(({ files }) => files.has('dist/index.js'));
+/** All of them, unless only some tarballs were installed and the others are no longer beside those. */
+export async function readEnginePackages(own: InstalledPackage): Promise<PackageContents[]> {
+  const packages: PackageContents[] = [];
+  for (const name of PACKAGE_NAMES) {
+    const found = findPackage(name, own);
+    const contents = found
+      ? readContents(found, own)
+      : await readTarball(SCOPE + name, own.manifest.version, findTarballFolders(own));
+    if (contents?.files.has('dist/index.js')) packages.push(contents);
+  }
   const needed = packages.flatMap(({ manifest }) =>
     Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter((name) => name.startsWith(SCOPE)),
   );
