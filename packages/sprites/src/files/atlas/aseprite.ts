@@ -131,14 +131,15 @@ function readTags(
     const isShared = (uses.get(name) as number) > 1;
     const hasTitles = isShared || passes.some(({ strip }) => strip.title !== passes[0].strip.title);
     const labelled: string[] = [];
-    if (!absence && passes.length > 0 && !taken.has(name)) add(name, passes[0].pass, places[index]);
+    const isFirst = !taken.has(name) && !absences.has(name);
+    if (!absence && passes.length > 0 && isFirst) add(name, passes[0].pass, places[index]);
     for (const [turn, { strip, pass }] of (isShared || absence || strips.length > 1 ? passes : []).entries()) {
       const label = [hasTitles || !strip.layer ? strip.title : '', strip.layer].filter(Boolean).join('/');
       labelled.push(`${label || (passes.length > 1 ? turn : index)}/${name}`);
       add(labelled[turn], pass, places[index]);
     }
     const choices = labelled.length > 0 ? `, or pass one of ${labelled.slice(0, 20).join(', ')}` : '';
-    if (!taken.has(name)) absences.set(name, `${absence ?? NOT_EXPORTED}${choices}`);
+    if (isFirst && !taken.has(name)) absences.set(name, `${absence ?? NOT_EXPORTED}${choices}`);
   }
 }
 

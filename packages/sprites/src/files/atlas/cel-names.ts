@@ -42,23 +42,34 @@ export function splitLayers(names: readonly string[], layers: readonly string[])
 }
 
 /** Of several numbers in a name, the frame's is the one that most often grows from one cel to the next. */
-export function splitNumbers(names: readonly CelName[]): CelName[] {
-  let best: CelName[] = [];
-  let bestScore = -1;
-  for (const pattern of [/^(.*\D|)(\d+)(\D*)$/, /^(.*\D|)(\d+)(\D+\d+\D*)$/, /^(\D*)(\d+)(.*)$/]) {
-    let score = 0;
-    const split = names.map(({ title, layer }) => {
+export function splitNumbers(names: readonly CelName[], isUsual = false): CelName[] {
+  const splitBy = (pattern: RegExp): CelName[] =>
+    names.map(({ title, layer }) => {
       const [, before = title, digits, after = ''] = pattern.exec(title) ?? [];
       return { title: before + after, layer, number: digits ? Number(digits) : null };
     });
+  // Aseprite's own pattern gives a sprite of one frame no number, and digits at the end of its title are none.
+  if (isUsual && names.some(({ title }) => / \d+$/.test(title))) return splitBy(/^(.* )(\d+)$/);
+  let best: CelName[] = [];
+  let bestScore = -1;
+  let isCounted = false;
+  for (const pattern of [/^(.*\D|)(\d+)(\D*)$/, /^(.*\D|)(\d+)(\D+\d+\D*)$/, /^(\D*)(\d+)(.*)$/]) {
+    let score = 0;
+    const split = splitBy(pattern);
+    let counts = false;
     for (let index = 1; index < split.length; index++) {
       const [last, next] = [split[index - 1], split[index]];
-      if ((next.number ?? -1) > (last.number ?? Infinity)) score += next.title === last.title ? 2 : 1;
+      if ((next.number ?? -1) <= (last.number ?? Infinity)) continue;
+      score += next.title === last.title ? 2 : 1;
+      counts ||= next.title === last.title;
     }
-    if (score > bestScore) [best, bestScore] = [split, score];
+    isCounted ||= counts;
+    if (score > bestScore && (counts || bestScore < 0)) [best, bestScore] = [split, score];
     if (score === 2 * (names.length - 1)) break;
   }
-  return best;
+  // Digits that never count up, in names that repeat, belong to a title.
+  const repeats = names.some(({ title, layer }, at) => title === names[at - 1]?.title && layer === names[at - 1].layer);
+  return !isCounted && repeats && best.some(({ number }) => number === null) ? [...names] : best;
 }
 
 /** Returns a function that finds the longest of `names` in a text, as whole words, and takes it out. */

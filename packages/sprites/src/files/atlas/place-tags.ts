@@ -11,6 +11,7 @@ import {
   shifted,
   type Tag,
   type TaggedSheet,
+  UNNUMBERED,
 } from './strips.js';
 
 const NO_NUMBERS =
@@ -18,10 +19,10 @@ const NO_NUMBERS =
 const SOME_SPRITE =
   'the sheet holds several sprites, and does not say which has this tag. Export with --tagname-format "{title}_{tag}"';
 
-const UNNUMBERED =
-  "the frames' names have no numbers, so nothing says whether Ignore Empty or Split Tags has moved them. They are taken in their order. Export with {frame} in the item filename to be sure.";
 const NAMES_REPEAT =
   "the frames' numbers start over, and their names do not say for which sprite, layer or tag. Export with {title}, {layer} and {tag} in the item filename to be sure.";
+const NAMES_DIFFER =
+  "the frames' numbers rise with gaps while the rest of their names changes, so they are taken as one sprite's. Export with {title} and {frame} in the item filename and without Ignore Empty to be sure.";
 /** These versions take the frames that Ignore Empty drops out of the tags' numbers too. */
 const SHIFTS_TAGS = /^1\.(2\.(1[4-9]|2\d|3[0-4])|3-beta(\d|1[0-4]))\b/;
 
@@ -31,25 +32,28 @@ export function placeTags(sheet: TaggedSheet): Placement[] {
   const byName = placeByName(sheet, layered);
   if (byName) return byName;
 
-  const names = splitNumbers(layered);
+  const isOwnForm = celNames.every((name) => /\.ase(prite)?$/.test(name));
+  const names = splitNumbers(layered, isOwnForm);
   const lastTagged = greatest(tags, ({ to }) => to);
-  const isUsual = celNames.every((name) => /\.ase(prite)?$/.test(name)) || names.some(({ layer }) => layer);
+  const isUsual = isOwnForm || names.some(({ layer }) => layer);
   const isNumbered = names.some(({ number }) => number !== null);
-  const cut = cutStrips(
-    isOneStrip(names, isUsual) ? names.map(({ number }) => ({ title: '', layer: '', number })) : names,
-  );
+  const spriteCount = tags[tags.length - 1].sprite + 1;
+  const isMixed = names.some(({ title, layer }) => title !== names[0].title || layer !== names[0].layer);
+  const isJoined = isOneStrip(names, isUsual) && !(isMixed && spriteCount > 1);
+  const cut = cutStrips(isJoined ? names.map(({ number }) => ({ title: '', layer: '', number })) : names);
+  if (isJoined && isMixed && lastOf(cut[0]) - cut[0].numbers[0] >= names.length) sheet.warn(NAMES_DIFFER);
   const inTurn = placeInTurn(sheet, groupLayers(cut));
   if (inTurn) return inTurn;
   if (SHIFTS_TAGS.test(sheet.version) && cut.length === 1 && !names[0].layer && lastTagged < names.length)
     return placeByCount(sheet, lastTagged);
   if (!isNumbered && (cut.length === 1 || (!isUsual && cut.length === names.length))) {
     const isSplit = countTagged(tags) === names.length;
-    const isPlain = lastTagged === names.length - 1 && (!isSplit || tags.every(followsOn));
+    const isPlain = lastTagged === names.length - 1 && tags.every(followsOn);
     if (!isPlain && (isSplit || lastTagged < names.length)) sheet.warn(UNNUMBERED);
     return placeByCount(sheet, lastTagged, isSplit);
   }
   if (!isNumbered && !isUsual) sheet.warn(UNNUMBERED);
-  else if (!isUsual && new Set(cut.map(({ title }) => title)).size < cut.length) sheet.warn(NAMES_REPEAT);
+  else if (new Set(cut.map(({ title, layer }) => `${title}\n${layer}`)).size < cut.length) sheet.warn(NAMES_REPEAT);
   const { base, doubt } = findBase(cut, tags, isUsual);
   const sprites = groupLayers(cut.map((strip) => shifted(strip, -base)));
 
@@ -58,12 +62,11 @@ export function placeTags(sheet: TaggedSheet): Placement[] {
   const isBorneOut = base <= 1 && lastTagged <= greatest(ends, Number) && sprites.length < names.length;
   const isSingle = sprites.length === 1 && cut.length === 1;
   if (!isUsual && !isBorneOut && !(isSingle && base <= 1) && lastTagged < names.length) {
-    if (cut.length < names.length / 2 && !isSingle) sheet.warn(NAMES_REPEAT);
+    if ((cut.length < names.length / 2 || spriteCount > 1) && !isSingle) sheet.warn(NAMES_REPEAT);
     return placeByCount(sheet, lastTagged);
   }
   if (doubt) sheet.warn(doubt);
 
-  const spriteCount = tags[tags.length - 1].sprite + 1;
   // What looked like a layer was a part of a title, as in "hero (2)".
   if (sprites.length === 1 && spriteCount > 1 && spriteCount === cut.length && !sheet.layerNames.length)
     return placeAmongSprites(
@@ -71,7 +74,7 @@ export function placeTags(sheet: TaggedSheet): Placement[] {
       sprites[0].map((strip) => [strip]),
       isUsual,
     );
-  return sprites.length > 1 ? placeAmongSprites(sheet, sprites, isUsual) : placeInSprite(sheet, sprites[0], isUsual);
+  return sprites.length > 1 ? placeAmongSprites(sheet, sprites, isUsual) : placeInSprite(sheet, sprites[0]);
 }
 
 /** Whether the numbers only rise, whatever else changes in the names, as a tag or a duration does. */
@@ -89,15 +92,19 @@ function findBase(strips: readonly Strip[], tags: readonly Tag[], isUsual: boole
   const lastTagged = greatest(tags, ({ to }) => to);
   const endsAsTags = most === lastTagged + 1;
   const isWhole = strips.every((strip) => strip.cels.length === lastOf(strip));
-  // Aseprite's own pattern counts from 0.
-  if (least === 0 || (isUsual && (most <= lastTagged || (least > 1 && !endsAsTags)))) return { base: 0 };
+  if (least === 0) return { base: 0 };
+  const doubting = (base: number): { base: number; doubt: string } => ({
+    base,
+    doubt: `the frames' names start at ${least}: either they count from ${base || 1}, or Ignore Empty dropped the first. They are taken to count from ${base}. Export with {frame} and without Ignore Empty to be sure.`,
+  });
+  // Aseprite's own pattern counts from 0, but one that looks like it need not.
+  if (isUsual && (most <= lastTagged || (least > 1 && !endsAsTags))) return doubting(0);
   if (!isUsual && isWhole && endsAsTags) return { base: 1 };
-  if (!isUsual && least > Math.max(lastTagged, 1)) return { base: least };
+  if (!isUsual && least > Math.max(lastTagged, 1))
+    return strips.every(({ cels }) => cels.length > lastTagged) ? { base: least } : doubting(least);
   // A whole row from 1 that ends with the tags has lost frame 0, unless it is one tag.
   const isRow = isWhole && (most !== lastTagged || tags.some(({ from, to }) => from > 0 && to - from + 1 === most));
-  const base = Number((endsAsTags || isRow) && (!isUsual || (least === 1 && tags.some(({ from }) => from === 0))));
-  const doubt = `the frames' names start at ${least}: either they count from 1, or Ignore Empty dropped the first. They are taken to count from ${base}. Export with {frame} and without Ignore Empty to be sure.`;
-  return { base, doubt };
+  return doubting(Number((endsAsTags || isRow) && (!isUsual || (least === 1 && tags.some(({ from }) => from === 0)))));
 }
 
 /** With Split Tags each tag has a strip of its own, in the order of the list. */
@@ -108,7 +115,11 @@ function placeInTurn({ tags, warn }: TaggedSheet, sprites: readonly Strip[][]): 
   const spare = tags.map(({ from, to }, index) => to - from - greatest(sprites[index], lastOf));
   const base = sprites.flat().some(({ numbers }) => numbers[0] === 0) || !spare.includes(-1) ? 0 : 1;
   if (!spare.every((count) => (isSplit ? count + base >= 0 : count + base === 0))) return null;
-  if (spare.some((count) => count + base > 0) && !sprites[0][0].title.includes(' #')) warn(NAMES_REPEAT);
+  // Strips of one length and one name may as well be the layers of one tag.
+  const mayBeLayers = isSplit && tags.every(({ from, to }) => to - from === tags[0].to - tags[0].from);
+  const hasGaps = sprites.flat().some((strip) => strip.cels.length + base <= lastOf(strip));
+  const isInDoubt = mayBeLayers || hasGaps || spare.some((count) => count + base > 0);
+  if (isInDoubt && !sprites[0][0].title.includes(' #')) warn(NAMES_REPEAT);
   return tags.map(({ from }, index) => ({ strips: sprites[index].map((strip) => shifted(strip, from - base)) }));
 }
 
@@ -133,10 +144,9 @@ function placeByCount({ tags, celNames, warn }: TaggedSheet, lastTagged: number,
   });
 }
 
-function placeInSprite({ tags, warn }: TaggedSheet, strips: Strip[], isUsual: boolean): Placement[] {
+function placeInSprite({ tags, warn }: TaggedSheet, strips: Strip[]): Placement[] {
   const count = greatest(strips, lastOf) + 1;
-  const hasGaps = strips.some(({ cels }) => cels.length < count);
-  if (tags.some(({ from, to }) => (hasGaps && isUsual ? from : to) >= count)) {
+  if (tags.some(({ to }) => to >= count)) {
     // A range is numbered from 0 wherever it starts, so only a tag of just its length can be told.
     const asLong = tags.some(({ from }) => from >= count) ? tags.filter(({ from, to }) => to - from + 1 === count) : [];
     const [only] = asLong.length === 1 ? asLong : [];
@@ -149,6 +159,10 @@ function placeInSprite({ tags, warn }: TaggedSheet, strips: Strip[], isUsual: bo
   return tags.map(() => ({ strips }));
 }
 
+/** The frame that a tag's sprite must reach. Ignore Empty may have dropped the tag's last frames, or all of them. */
+type Need = (tag: Tag) => number;
+const NEEDS: readonly Need[] = [(tag) => tag.to, (tag) => tag.from, () => 0];
+
 /** Tags are listed sprite by sprite, so each lies between the earliest and the latest sprite that the order allows. */
 function placeAmongSprites({ tags, warn, spend }: TaggedSheet, sprites: Strip[][], isUsual: boolean): Placement[] {
   const ends = sprites.map((layers) => greatest(layers, lastOf));
@@ -156,28 +170,29 @@ function placeAmongSprites({ tags, warn, spend }: TaggedSheet, sprites: Strip[][
   const titles = tags.map(({ name }) => findTitle(name).name);
   // A pattern for tags' names applies to them all.
   const isTitled = titles.every(Boolean);
-  // Ignore Empty may have dropped a tag's last frames, or all of them.
-  for (const needed of [(tag: Tag) => tag.to, (tag: Tag) => tag.from, () => 0]) {
-    const holds = (sprite: number, index: number): boolean =>
-      isTitled ? sprites[sprite][0].title === titles[index] : ends[sprite] >= needed(tags[index]);
-    const walk = (order: number[], step: number): number[] | null => {
-      const places: number[] = [];
-      let sprite = step > 0 ? 0 : sprites.length - 1;
-      for (const index of order) {
-        if (tags[index].sprite !== (tags[index - step] ?? tags[index]).sprite && !isTitled) sprite += step;
-        while (sprites[sprite] && !holds(sprite, index)) sprite += step;
-        if (!sprites[sprite]) return null;
-        places[index] = sprite;
-      }
-      return places;
-    };
-    const earliest = walk([...tags.keys()], 1);
-    const latest = walk([...tags.keys()].reverse(), -1);
+  const holds = (sprite: number, index: number, needed: Need): boolean =>
+    isTitled ? sprites[sprite][0].title === titles[index] : ends[sprite] >= needed(tags[index]);
+  const walk = (needed: Need, step: number): number[] | null => {
+    const places: number[] = [];
+    let sprite = step > 0 ? 0 : sprites.length - 1;
+    for (const index of step > 0 ? tags.keys() : [...tags.keys()].reverse()) {
+      if (tags[index].sprite !== (tags[index - step] ?? tags[index]).sprite && !isTitled) sprite += step;
+      while (sprites[sprite] && !holds(sprite, index, needed)) sprite += step;
+      if (!sprites[sprite]) return null;
+      places[index] = sprite;
+    }
+    return places;
+  };
+  for (const needed of NEEDS) {
+    const [earliest, latest] = [walk(needed, 1), walk(needed, -1)];
     if (!earliest || !latest) continue;
+    const isOneUntagged = new Set([...earliest, ...latest]).size < sprites.length;
+    if (isOneUntagged && `${walk(NEEDS[1], 1) ?? earliest} ${walk(NEEDS[1], -1) ?? latest}` !== `${earliest} ${latest}`)
+      warn(`${SOME_SPRITE}. It is taken to be the one that has all its frames.`);
     return tags.map((_, index) => {
       spend(latest[index] - earliest[index]);
       const between = sprites.slice(earliest[index], latest[index] + 1);
-      const candidates = between.filter((_, offset) => holds(earliest[index] + offset, index));
+      const candidates = between.filter((_, offset) => holds(earliest[index] + offset, index, needed));
       if (tags[index].from > ends[earliest[index]])
         warn(
           'a tag starts past the last frame of its sprite: Ignore Empty dropped its frames, or only a range was exported.',

@@ -37,6 +37,9 @@ export interface Placement {
   readonly absence?: string;
 }
 
+export const UNNUMBERED =
+  "the frames' names have no numbers, so nothing says whether Ignore Empty or Split Tags has moved them. They are taken in their order. Export with {frame} in the item filename to be sure.";
+
 export const lastOf = ({ numbers }: Strip): number => numbers[numbers.length - 1];
 
 /** A strip ends where the name changes or the numbers start over. */
