@@ -40,3 +40,18 @@ test('lines in XML end in a line feed, also when it was saved on Windows', async
   const object = await objectFrom(`<object><properties>${properties}</properties><text>up\r\ndown</text></object>`);
   expect([object.text, object.properties]).toEqual(['up\ndown', { note: 'one\ntwo', kept: 'a\rb' }]);
 });
+
+test("a layer's data wins over its chunks", async () => {
+  const chunks = [{ x: 16, y: 0, width: 1, height: 1, data: [1] }];
+  const layer = (await open({ layers: [ground(2, 2, { chunks })] })).getTileLayer('ground');
+  expect([layer.firstColumn, layer.columns]).toEqual([0, 2]);
+});
+
+test('what has no member of its own is among the fields', async () => {
+  const properties = [{ name: 'mood', type: 'string', propertytype: 'Mood', value: 'calm' }];
+  const own = { id: 7, locked: true, mode: 'overlay', color: '#ff0000', properties };
+  const ofMap = { compressionlevel: 3, nextlayerid: 8, nextobjectid: 2, tiledversion: '1.12.2', version: '1.10' };
+  const map = await open({ ...ofMap, layers: [{ type: 'objectgroup', name: 'things', ...own }] });
+  expect(map.fields).toMatchObject(ofMap);
+  expect(map.getLayer('things').fields).toMatchObject(own);
+});

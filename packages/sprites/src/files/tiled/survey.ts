@@ -49,7 +49,9 @@ export function measureLayer(json: JsonValue): Extent & { parts: Part[]; isSpars
     rows: readCoordinate(block.get('height'), 0),
   });
   const chunks = json.get('chunks');
-  const isWhole = !chunks.exists || (sizeOf(chunks.value) === 0 && json.get('data').exists);
+  // As in Tiled, `data` wins over chunks.
+  const cells = json.get('data').value as ArrayLike<unknown> | undefined;
+  const isWhole = !chunks.exists || (cells !== undefined && (cells.length > 0 || sizeOf(chunks.value) === 0));
   const parts = isWhole ? [measure(json, 'startx', 'starty')] : readList(chunks).map((part) => measure(part, 'x', 'y'));
   const firstColumn = parts.reduce((least, part) => Math.min(least, part.firstColumn), parts[0]?.firstColumn ?? 0);
   const firstRow = parts.reduce((least, part) => Math.min(least, part.firstRow), parts[0]?.firstRow ?? 0);
