@@ -1,5 +1,6 @@
 import { AssetManager } from '@tickwork/assets';
 import { withValue } from '@tickwork/testing/fuzz';
+import * as vulkan from 'ktx-parse';
 import { read, write } from 'ktx-parse';
 import { describe, expect, test } from 'vitest';
 import { expectClose, keep, memory, refusal, watchLeaksAndLog } from './support/checks.js';
@@ -162,6 +163,17 @@ describe('KTX2', async () => {
     [16, Uint8Array.of(1, 2, 3, 4), Uint8Array.of(1, 2, 0, 255, 3, 4, 0, 255)],
     [76, Uint16Array.of(0x4000, 0x3800), Uint16Array.of(0x4000, 0, 0, 0x3c00, 0x3800, 0, 0, 0x3c00)],
     [103, Float32Array.of(2, -2, 0.5, 0), Uint16Array.of(0x4000, 0xc000, 0, 0x3c00, 0x3800, 0, 0, 0x3c00)],
+    [77, Uint16Array.of(0xffff, 0, 0x8000, 0x4000), Uint16Array.of(0x3c00, 0, 0, 0x3c00, 0x3800, 0x3400, 0, 0x3c00)],
+    [
+      122,
+      Uint32Array.of(0x3c0 | (0x420 << 11) | (0x1d0 << 22), 0),
+      Uint16Array.of(0x3c00, 0x4200, 0x3a00, 0x3c00, 0, 0, 0, 0x3c00),
+    ],
+    [
+      123,
+      Uint32Array.of(128 | (384 << 9) | (96 << 18) | (17 << 27), 0),
+      Uint16Array.of(0x3c00, 0x4200, 0x3a00, 0x3c00, 0, 0, 0, 0x3c00),
+    ],
   ])('plain pixels of vkFormat %i become RGBA, with Zstandard or without', async ([vkFormat, values, data]) => {
     const raw = new Uint8Array(values.buffer);
     // One frame of one block that is stored as it is.
@@ -184,6 +196,24 @@ describe('KTX2', async () => {
     }
   });
 
+  test.for([
+    [vulkan.VK_FORMAT_BC1_RGB_SRGB_BLOCK, 'bc1-rgba-unorm', [72, 32]],
+    [vulkan.VK_FORMAT_BC5_SNORM_BLOCK, 'bc5-rg-snorm', [144, 64]],
+    [vulkan.VK_FORMAT_BC7_SRGB_BLOCK, 'bc7-rgba-unorm', [144, 64]],
+    [vulkan.VK_FORMAT_ETC2_R8G8B8A1_UNORM_BLOCK, 'etc2-rgb8a1unorm', [72, 32]],
+    [vulkan.VK_FORMAT_EAC_R11_UNORM_BLOCK, 'eac-r11unorm', [72, 32]],
+    [vulkan.VK_FORMAT_ASTC_6x6_SRGB_BLOCK, 'astc-6x6-unorm', [64, 16]],
+    [vulkan.VK_FORMAT_ASTC_12x12_UNORM_BLOCK, 'astc-12x12-unorm', [16, 16]],
+  ])('vkFormat %i goes as it is to a GPU that has %s, and is named to another', async ([vkFormat, format, lengths]) => {
+    const data = lengths.map((length, level) => new Uint8Array(length).fill(level + 1));
+    const levels = data.map((levelData) => ({ levelData, uncompressedByteLength: levelData.length }));
+    const size = { pixelWidth: 12, pixelHeight: 12, levelCount: 2 };
+    // The writer would align plain levels to the blocks of `good`, so they are marked as plain afterwards.
+    const source = await sourceOf(write({ ...read(good), ...size, vkFormat, levels }).with(44, 0));
+    expect(source.transcode(['bc3-rgba-unorm', format], 2)).toEqual({ format, levels: data });
+    expect(() => source.transcode(['bc3-rgba-unorm'], 2)).toThrow(`it is in ${format}, which this GPU lacks`);
+  });
+
   test('a size that is no whole blocks becomes RGBA', async () => {
     expect((await sourceOf(await encode(10, 255))).transcode(['bc7-rgba-unorm'], 1).format).toBe('rgba8unorm');
   });
@@ -191,7 +221,8 @@ describe('KTX2', async () => {
   test.for([
     ['header ends at byte 80', good.slice(0, 40)],
     ['level 0 ends at byte', good.slice(0, -4)],
-    ['vkFormat 145', write({ ...read(good), vkFormat: 145 })],
+    ['vkFormat 1000054001 (PVRTC)', write({ ...read(good), vkFormat: 1000054001 })],
+    ['level 0 states 256 bytes, but its 4 x 4 blocks take 128', write({ ...read(good), vkFormat: 131 })],
     ['but its pixels take 1024', write({ ...read(good), vkFormat: 37 })],
     ['6 faces', write({ ...read(good), faceCount: 6 })],
     ['level 3 states 721420304 bytes, but its 1 x 1 blocks take 16', good.with(171, 43)],

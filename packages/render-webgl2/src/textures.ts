@@ -1,6 +1,8 @@
 import {
   type CompressedFormat,
   completeRegion,
+  COMPRESSED_FAMILIES,
+  hasSrgbTwin,
   type SamplerDescriptor,
   type TexelLayout,
   type TextureData,
@@ -31,29 +33,39 @@ export function transferFormatOf(gl: WebGL2RenderingContext, { channels, bits, k
   return [constantOf(gl, format), constantOf(gl, type)];
 }
 
-/** The extension that makes a format usable, and its numbers as linear and as sRGB. */
-const COMPRESSED_FORMATS: Record<CompressedFormat, [extension: string, linear: GLenum, srgb: GLenum]> = {
-  'astc-4x4-unorm': ['WEBGL_compressed_texture_astc', 0x93b0, 0x93d0],
-  'bc1-rgba-unorm': ['WEBGL_compressed_texture_s3tc_srgb', 0x83f1, 0x8c4d],
-  'bc3-rgba-unorm': ['WEBGL_compressed_texture_s3tc_srgb', 0x83f3, 0x8c4f],
-  'bc7-rgba-unorm': ['EXT_texture_compression_bptc', 0x8e8c, 0x8e8d],
-  'etc2-rgb8unorm': ['WEBGL_compressed_texture_etc', 0x9274, 0x9275],
-  'etc2-rgba8unorm': ['WEBGL_compressed_texture_etc', 0x9278, 0x9279],
-};
+type CompressedRow = [format: string, extension: string, number: GLenum];
+
+/** GL numbers the formats of a row in this order. */
+function listRow(extension: string, first: GLenum, formats: readonly string[]): CompressedRow[] {
+  return formats.map((format, index) => [format, extension, first + index]);
+}
+
+const { astc: ASTC, bc: BC, etc2: ETC2 } = COMPRESSED_FAMILIES;
+const inSrgb = (format: string): string => `${format}-srgb`;
+
+/** Each format, the extension that makes it usable, and its number. */
+const COMPRESSED_FORMATS = [
+  ...listRow('WEBGL_compressed_texture_astc', 0x93b0, ASTC),
+  ...listRow('WEBGL_compressed_texture_astc', 0x93d0, ASTC.map(inSrgb)),
+  ...listRow('WEBGL_compressed_texture_s3tc_srgb', 0x83f1, BC.slice(0, 3)),
+  ...listRow('WEBGL_compressed_texture_s3tc_srgb', 0x8c4d, BC.slice(0, 3).map(inSrgb)),
+  ...listRow('EXT_texture_compression_rgtc', 0x8dbb, BC.slice(3, 7)),
+  ...listRow('EXT_texture_compression_bptc', 0x8e8c, [BC[7], inSrgb(BC[7]), ...BC.slice(8)]),
+  ...listRow(
+    'WEBGL_compressed_texture_etc',
+    0x9270,
+    ETC2.flatMap((format) => (hasSrgbTwin(format) ? [format, inSrgb(format)] : format)),
+  ),
+];
+const COMPRESSED_NUMBERS = new Map(COMPRESSED_FORMATS.map(([format, , number]) => [format, number]));
 
 /** Asking for an extension also enables it. */
 export function enableCompressedFormats(gl: WebGL2RenderingContext): CompressedFormat[] {
-  const formats = Object.keys(COMPRESSED_FORMATS) as CompressedFormat[];
-  return formats.filter((format) => {
-    const [extension] = COMPRESSED_FORMATS[format];
-    // S3TC's linear twins are an extension of their own, and a GPU may have either without the other.
-    return gl.getExtension(extension) && gl.getExtension(extension.replace('_srgb', ''));
-  });
-}
-
-function compressedNumberOf(format: string): GLenum | undefined {
-  const linear = format.replace('-srgb', '');
-  return COMPRESSED_FORMATS[linear as CompressedFormat]?.[linear === format ? 1 : 2];
+  // S3TC's linear twins are an extension of their own, and a GPU may have either without the other.
+  return COMPRESSED_FORMATS.filter(
+    ([format, extension]) =>
+      !format.endsWith('srgb') && gl.getExtension(extension) && gl.getExtension(extension.replace('_srgb', '')),
+  ).map(([format]) => format as CompressedFormat);
 }
 
 /** By the filter within a level, then the one between levels. */
@@ -93,7 +105,7 @@ export function createTexture(context: Context, descriptor: TextureDescriptor): 
   const { width, height, format, mipLevels, samples, layers } = descriptor;
   const texel = texelLayoutOf(format);
   const name = FORMATS[format] ?? (texel && texel.channels + texel.bits + FORMAT_SUFFIXES[texel.kind]);
-  const internalFormat = name ? constantOf(gl, name) : (compressedNumberOf(format) as GLenum);
+  const internalFormat = name ? constantOf(gl, name) : (COMPRESSED_NUMBERS.get(format) as GLenum);
   const native =
     samples > 1 ? gl.createRenderbuffer() : allocateTexture(context, internalFormat, width, height, mipLevels, layers);
   if (samples > 1) {
@@ -128,7 +140,7 @@ export function writeTexture(context: Context, texture: GlTexture, data: Texture
     if (descriptor.layers) gl.texSubImage3D(target, level, x, y, layer, width, height, 1, format, type, bytes);
     else gl.texSubImage2D(target, level, x, y, width, height, format, type, bytes);
   } else {
-    const format = compressedNumberOf(descriptor.format) as GLenum;
+    const format = COMPRESSED_NUMBERS.get(descriptor.format) as GLenum;
     if (descriptor.layers) gl.compressedTexSubImage3D(target, level, x, y, layer, width, height, 1, format, bytes);
     else gl.compressedTexSubImage2D(target, level, x, y, width, height, format, bytes);
   }

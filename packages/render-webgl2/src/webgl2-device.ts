@@ -62,6 +62,7 @@ export class WebGL2Device extends FrameEncoder implements Device {
       halfFloatTargets:
         context.canDrawHalfFloats && gl.getInternalformatParameter(gl.RENDERBUFFER, gl.RGBA16F, gl.SAMPLES)?.[0] >= 4,
       compressedFormats: enableCompressedFormats(gl),
+      partialBlocks: true,
     };
     this.#context = context;
     this.#canvas = gl.canvas;

@@ -2,6 +2,8 @@ import {
   type Attachment,
   type CompressedFormat,
   completeRegion,
+  COMPRESSED_FAMILIES,
+  blockSizeOf,
   type RenderTargetDescriptor,
   type SamplerDescriptor,
   type TextureData,
@@ -16,19 +18,11 @@ import {
 } from './constants.js';
 import type { GpuRenderTarget, GpuSampler, GpuTexture } from './handles.js';
 
-const COMPRESSED_FORMATS: Record<string, CompressedFormat[]> = {
-  astc: ['astc-4x4-unorm'],
-  bc: ['bc1-rgba-unorm', 'bc3-rgba-unorm', 'bc7-rgba-unorm'],
-  etc2: ['etc2-rgb8unorm', 'etc2-rgba8unorm'],
-};
-
 export function listCompressedFormats({ features }: GPUDevice): CompressedFormat[] {
-  return Object.entries(COMPRESSED_FORMATS).flatMap(([family, formats]) =>
+  return Object.entries(COMPRESSED_FAMILIES).flatMap(([family, formats]) =>
     features.has(`texture-compression-${family}`) ? formats : [],
   );
 }
-
-const isCompressed = (format: string): boolean => /^(astc|bc|etc)/.test(format);
 
 export function createTexture(device: GPUDevice, descriptor: TextureDescriptor): GpuTexture {
   const { label, width, height, format, mipLevels, samples, layers } = descriptor;
@@ -39,7 +33,7 @@ export function createTexture(device: GPUDevice, descriptor: TextureDescriptor):
     mipLevelCount: mipLevels,
     sampleCount: samples,
     usage:
-      (isCompressed(format) ? 0 : TEXTURE_RENDER_ATTACHMENT) |
+      (blockSizeOf(format)[0] > 1 ? 0 : TEXTURE_RENDER_ATTACHMENT) |
       (samples > 1 ? 0 : TEXTURE_BINDING | TEXTURE_COPY_SOURCE | TEXTURE_COPY_DESTINATION),
   });
   // Shaders read only the depth of a texture that has a stencil too.
@@ -111,10 +105,10 @@ export function locate(
 export function writeTexture(queue: GPUQueue, texture: GpuTexture, data: TextureData, region?: TextureRegion): void {
   const { width, height } = completeRegion(texture.descriptor, region);
   // A level that is smaller than its blocks is still copied as whole blocks.
-  const block = isCompressed(texture.descriptor.format) ? 4 : 1;
-  const size = [width, height].map((side) => Math.ceil(side / block) * block);
+  const block = blockSizeOf(texture.descriptor.format);
+  const size = [width, height].map((side, axis) => Math.ceil(side / block[axis]) * block[axis]);
   if (ArrayBuffer.isView(data)) {
-    const bytesPerRow = (data.byteLength * block) / size[1];
+    const bytesPerRow = (data.byteLength * block[1]) / size[1];
     queue.writeTexture(locate(texture, region), data as GPUAllowSharedBufferSource, { bytesPerRow }, size);
   } else {
     queue.copyExternalImageToTexture({ source: data }, locate(texture, region), size);

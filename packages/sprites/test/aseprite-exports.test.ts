@@ -66,8 +66,17 @@ test.each(PATTERNS)('under the pattern %s, tags find their frames or a message n
     const { sprites, options } = inventExport(turn * 100 + PATTERNS.indexOf(pattern), pattern);
     const { faults, isExplained } = await judge(sprites, options);
     // A warning is no excuse where all is exported, and the names have all that tells frames apart.
-    const isClear = !options.range && !options.onlyTag && !options.ignoreEmpty && sprites.length === 1 && (!pattern || /layer.*frame/.test(pattern) && pattern.includes('tag'));
-    if (isClear ? faults.length > 0 || isExplained : faults.length > 0 && !isExplained && !passesForWhole(sprites, options))
+    const isClear =
+      !options.range &&
+      !options.onlyTag &&
+      !options.ignoreEmpty &&
+      sprites.length === 1 &&
+      (!pattern || (/layer.*frame/.test(pattern) && pattern.includes('tag')));
+    if (
+      isClear
+        ? faults.length > 0 || isExplained
+        : faults.length > 0 && !isExplained && !passesForWhole(sprites, options)
+    )
       wrong.push(JSON.stringify({ sprites, options, faults }));
   }
   expect(wrong).toEqual([]);

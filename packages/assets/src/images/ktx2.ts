@@ -1,10 +1,11 @@
-// KTX2 files: Basis Universal, which becomes whichever compressed format a GPU has, or plain pixels.
+// KTX2 files: Basis Universal, which becomes whichever compressed format a GPU has; one such format; or plain pixels.
 import type { CompressedFormat, CompressedImage, EncodedImage, PixelData, TranscodedImage } from '@tickwork/scene';
 import type { Basis, Ktx2File } from '../../decoders/basis.js';
 import { AssetError, reasonOf } from '../asset-error.js';
 import { type AssetLimits, requireWithin } from '../limits.js';
 import { loadOnce, startEmbeddedWasm } from '../loading/embedded-wasm.js';
-import { PLAIN_FORMATS, type PlainLevel, toRgba } from './ktx2-plain.js';
+import { type BlockLayout, createBlockImage, describeFormat, findBlockLayout } from './ktx2-blocks.js';
+import { PLAIN_FORMATS, type PlainLayout, toRgba } from './ktx2-plain.js';
 import type { ImageFormat } from './load-image.js';
 
 type Target = readonly [format: CompressedFormat | 'rgba8unorm', basisNumber: number];
@@ -22,7 +23,7 @@ const HEADER_BYTES = 80;
 const LEVEL_ENTRY_BYTES = 24;
 const ETC1S_MODEL = 163;
 const UASTC_MODEL = 166;
-const UASTC_BLOCK_BYTES = 16;
+const UASTC_BLOCKS = { blockWidth: BLOCK_SIZE, blockHeight: BLOCK_SIZE, blockBytes: 16 };
 const BASIS_LZ = 1;
 const ZSTANDARD = 2;
 /** A larger image must have a byte for so many pixels, since the transcoder takes memory by the header's word. */
@@ -33,8 +34,12 @@ interface Header extends EncodedImage {
   readonly levelCount: number;
   /** What the levels take as blocks, once their supercompression is undone. */
   readonly inflatedBytes: number;
-  /** The largest level, if it is not in Basis Universal. */
-  readonly plain?: PlainLevel;
+  /** Null for Basis Universal. */
+  readonly layout: PlainLayout | BlockLayout | null;
+  /** Of plain pixels, only the largest. */
+  readonly levels: readonly { readonly bytes: Uint8Array; readonly inflatedLength: number }[];
+  /** With Zstandard. */
+  readonly isPacked: boolean;
 }
 
 const loadBasis = /* @__PURE__ */ loadOnce(async () => {
@@ -50,15 +55,17 @@ function readHeader(encoded: Uint8Array): Header {
   };
   const longAt = (at: number): number => Number(view.getBigUint64(at, true));
   requireBytes('the KTX2 header', HEADER_BYTES);
-  const [vkFormat, , width, height, depth, layers, faces, levels, scheme, descriptorAt] = Array.from(
+  const [vkFormat, , width, height, depth, layers, faces, statedLevels, scheme, descriptorAt] = Array.from(
     { length: 10 },
     (_, field) => view.getUint32(12 + 4 * field, true),
   );
   requireBytes('the format descriptor', descriptorAt + 16);
   const model = encoded[descriptorAt + 12];
-  const layout = PLAIN_FORMATS[vkFormat];
+  const layout = PLAIN_FORMATS[vkFormat] ?? findBlockLayout(vkFormat) ?? null;
   if (!layout && (vkFormat !== 0 || (model !== ETC1S_MODEL && model !== UASTC_MODEL))) {
-    throw new Error(`it has vkFormat ${vkFormat} and colour model ${model}; encode it as ETC1S, UASTC or plain RGBA`);
+    throw new Error(
+      `it has ${describeFormat(vkFormat)} and colour model ${model}; encode it as ETC1S, UASTC or plain RGBA`,
+    );
   }
   if (width === 0 || height === 0 || depth > 0 || layers > 1 || faces !== 1) {
     throw new Error(
@@ -68,33 +75,33 @@ function readHeader(encoded: Uint8Array): Header {
   if (layout || model === UASTC_MODEL ? scheme !== 0 && scheme !== ZSTANDARD : scheme !== BASIS_LZ) {
     throw new Error(`it has supercompression scheme ${scheme}; use BasisLZ for ETC1S, and otherwise Zstandard or none`);
   }
-  const levelCount = Math.max(1, levels);
+  const levelCount = Math.max(1, statedLevels);
   if (levelCount > 32 - Math.clz32(Math.max(width, height))) {
     throw new Error(`${width} x ${height} pixels cannot have ${levelCount} levels`);
   }
   requireBytes('the list of levels', HEADER_BYTES + levelCount * LEVEL_ENTRY_BYTES);
-  const size = { encoded, mimeType: 'image/ktx2', width, height, levelCount };
-  if (layout) {
-    const [start, length, inflated] = [0, 8, 16].map((field) => longAt(HEADER_BYTES + field));
-    requireBytes('level 0', start + length);
-    const needed = width * height * layout.channels * layout.channelBytes;
-    const stated = scheme === ZSTANDARD ? inflated : length;
-    if (stated !== needed) throw new Error(`level 0 states ${stated} bytes, but its pixels take ${needed}`);
-    const plain = { ...layout, bytes: encoded.subarray(start, start + length), isPacked: scheme === ZSTANDARD };
-    return { ...size, plain, inflatedBytes: width * height * 4 * layout.channelBytes };
-  }
-  let inflatedBytes = 0;
-  for (let level = 0, at = HEADER_BYTES; level < levelCount; level++, at += LEVEL_ENTRY_BYTES) {
-    requireBytes(`level ${level}`, longAt(at) + longAt(at + 8));
-    const [columns, rows] = [width, height].map((side) => Math.ceil(Math.max(1, side >>> level) / BLOCK_SIZE));
-    const needed = columns * rows * UASTC_BLOCK_BYTES;
-    const stated = longAt(scheme === ZSTANDARD ? at + 16 : at + 8);
-    if (model === UASTC_MODEL && stated !== needed) {
-      throw new Error(`level ${level} states ${stated} bytes, but its ${columns} x ${rows} blocks take ${needed}`);
+  const isPacked = scheme === ZSTANDARD;
+  const isPlain = layout !== null && 'channels' in layout;
+  const { blockWidth, blockHeight, blockBytes } = isPlain
+    ? { blockWidth: 1, blockHeight: 1, blockBytes: layout.pixelBytes }
+    : (layout ?? UASTC_BLOCKS);
+  const levels = Array.from({ length: isPlain ? 1 : levelCount }, (_, level) => {
+    const [start, length, inflated] = [0, 8, 16].map((at) => longAt(HEADER_BYTES + level * LEVEL_ENTRY_BYTES + at));
+    requireBytes(`level ${level}`, start + length);
+    const columns = Math.ceil(Math.max(1, width >>> level) / blockWidth);
+    const rows = Math.ceil(Math.max(1, height >>> level) / blockHeight);
+    const needed = columns * rows * blockBytes;
+    const stated = isPacked ? inflated : length;
+    if (scheme !== BASIS_LZ && stated !== needed) {
+      const parts = isPlain ? 'pixels' : `${columns} x ${rows} blocks`;
+      throw new Error(`level ${level} states ${stated} bytes, but its ${parts} take ${needed}`);
     }
-    inflatedBytes += needed;
-  }
-  return { ...size, inflatedBytes };
+    return { bytes: encoded.subarray(start, start + length), inflatedLength: needed };
+  });
+  const inflatedBytes = isPlain
+    ? width * height * 4 * layout.channelBytes
+    : levels.reduce((sum, level) => sum + level.inflatedLength, 0);
+  return { encoded, mimeType: 'image/ktx2', width, height, levelCount, inflatedBytes, layout, levels, isPacked };
 }
 
 /** It keeps only the file's bytes, so it takes no memory of the transcoder's between uploads. */
@@ -154,18 +161,23 @@ export function ktx2Format(limits: AssetLimits, url: string): ImageFormat {
     readHeader,
     async decode(header): Promise<CompressedImage | PixelData> {
       requireWithin(limits, 'decodedBytes', (header as Header).inflatedBytes, { url });
-      const { width, height, encoded, plain } = header as Header;
+      const { width, height, encoded, layout, levels, isPacked } = header as Header;
       if (width * height > Math.max(PIXELS_ON_TRUST, encoded.length * MOST_PIXELS_A_BYTE)) {
         throw new Error(`${encoded.length} bytes are too few for ${width} x ${height} pixels`);
       }
       const failToLoad = (cause: unknown): never => {
         throw new AssetError('READ_FAILED', url, `the KTX2 decoder did not load (${reasonOf(cause)}).`, { cause });
       };
-      if (!plain) return new BasisImage(await loadBasis().catch(failToLoad), header as Header);
-      const bytes = new Uint8Array(width * height * plain.channels * plain.channelBytes);
-      if (plain.isPacked) (await import('fzstd').catch(failToLoad)).decompress(plain.bytes, bytes);
-      else bytes.set(plain.bytes);
-      return { data: toRgba(bytes, plain), width, height };
+      if (!layout) return new BasisImage(await loadBasis().catch(failToLoad), header as Header);
+      const zstd = isPacked ? await import('fzstd').catch(failToLoad) : null;
+      const inflated = levels.map(({ bytes, inflatedLength }) => {
+        const data = new Uint8Array(inflatedLength);
+        if (zstd) zstd.decompress(bytes, data);
+        else data.set(bytes);
+        return data;
+      });
+      if ('format' in layout) return createBlockImage(layout, width, height, inflated);
+      return { data: toRgba(inflated[0], layout), width, height };
     },
   };
 }

@@ -3,7 +3,14 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { unpackTar } from 'modern-tar';
-import { foldersUpFrom, type InstalledPackage, type PackageContents, readPackage, refuseInstallation, SCOPE } from './installed-packages.js';
+import {
+  foldersUpFrom,
+  type InstalledPackage,
+  type PackageContents,
+  readPackage,
+  refuseInstallation,
+  SCOPE,
+} from './installed-packages.js';
 import { tarballName } from './pack-package.js';
 
 /** The folders from which the projects around a package have installed Tickwork's tarballs. */

@@ -58,8 +58,10 @@ export interface DeviceLimits {
   readonly maxIndex: number;
   /** Whether 16-bit floats can be drawn into. */
   readonly halfFloatTargets: boolean;
-  /** Those that can be sampled, each also as its `-srgb` twin. */
+  /** Those that can be sampled, each also as its `-srgb` twin if it has one. */
   readonly compressedFormats: readonly CompressedFormat[];
+  /** Whether an image in ASTC or ETC2 may end within a block. */
+  readonly partialBlocks?: boolean;
 }
 
 export interface DeviceOptions {

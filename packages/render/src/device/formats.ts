@@ -1,8 +1,12 @@
 // Texture formats, by WebGPU's names.
 
-/** A way of storing blocks of 4 x 4 pixels. Such a texture can only be written and sampled. */
+/** A way of storing blocks of pixels. Such a texture can only be written and sampled. */
 export type CompressedFormat =
-  'astc-4x4-unorm' | 'bc1-rgba-unorm' | 'bc3-rgba-unorm' | 'bc7-rgba-unorm' | 'etc2-rgb8unorm' | 'etc2-rgba8unorm';
+  | `astc-${'4x4' | `5x${4 | 5}` | `6x${5 | 6}` | `8x${5 | 6 | 8}` | `10x${5 | 6 | 8 | 10}` | `12x${10 | 12}`}-unorm`
+  | `bc${1 | 2 | 3 | 7}-rgba-unorm`
+  | `${'bc4-r-' | 'bc5-rg-' | 'eac-r11' | 'eac-rg11'}${'unorm' | 'snorm'}`
+  | `bc6h-rgb-${'ufloat' | 'float'}`
+  | `etc2-${'rgb8' | 'rgb8a1' | 'rgba8'}unorm`;
 
 /** Formats of 32 bits and of integers have one sample, and are never filtered or mipmapped by the device. */
 export type ColorFormat =
@@ -11,7 +15,7 @@ export type ColorFormat =
 /** Reversed depth keeps its precision only as a float. */
 export type DepthFormat = 'depth32float' | 'depth24plus-stencil8' | 'depth32float-stencil8';
 
-export type TextureFormat = ColorFormat | DepthFormat | CompressedFormat | `${CompressedFormat}-srgb`;
+export type TextureFormat = ColorFormat | DepthFormat | CompressedFormat | `${Exclude<CompressedFormat, `${'eac' | `bc${4 | 5 | 6}`}${string}`>}-srgb`;
 
 /** What a colour format's name says. */
 export interface TexelLayout {

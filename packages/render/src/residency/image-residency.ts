@@ -1,5 +1,6 @@
 import { describe, log, Signal, TickworkError } from '@tickwork/core';
 import type { Texture, TextureImage, TranscodedImage } from '@tickwork/scene';
+import { blockSizeOf, hasSrgbTwin } from '../device/compressed-formats.js';
 import type { Device } from '../device/device.js';
 import type { ColorFormat, TextureFormat } from '../device/formats.js';
 import type { TextureHandle } from '../device/handles.js';
@@ -110,7 +111,7 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
     const { image } = entry;
     const device = this.#device;
     const { width, height, mipLevels, source } = image;
-    const { maxTextureSize, compressedFormats } = device.limits;
+    const { maxTextureSize, compressedFormats, partialBlocks } = device.limits;
     if (Math.max(width, height) > maxTextureSize) {
       const message = `${describe(image)} is ${width} x ${height} and is left out. This GPU's limit is ${maxTextureSize}.`;
       this.#faults.report(new TickworkError('GPU_LIMIT', message));
@@ -126,8 +127,8 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
       device.createTexture({ label: image.name, width, height, format, mipLevels, samples: 1, leaveOut });
     if ('transcode' in source) {
       try {
-        const { format, levels } = requireFitting(source.transcode(compressedFormats, mipLevels), image);
-        handle = create(plainFormat === 'rgba8unorm' ? format : `${format}-srgb`);
+        const { format, levels } = requireFitting(source.transcode(compressedFormats, mipLevels), image, partialBlocks);
+        handle = create(plainFormat === 'rgba8unorm' || !hasSrgbTwin(format) ? format : (`${format}-srgb` as TextureFormat));
         for (let level = 0; level < mipLevels; level++) device.writeTexture(handle, levels[level], { level });
         return handle;
       } catch (error) {
@@ -169,14 +170,19 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
 }
 
 /** A GPU refuses levels of the wrong size without saying whose they are. */
-function requireFitting(transcoded: TranscodedImage, { width, height, mipLevels }: TextureImage): TranscodedImage {
+function requireFitting(
+  transcoded: TranscodedImage,
+  { width, height, mipLevels }: TextureImage,
+  partialBlocks?: boolean,
+): TranscodedImage {
   const { format, levels } = transcoded;
-  const hasSmallBlocks = format === 'bc1-rgba-unorm' || format === 'etc2-rgb8unorm';
-  const [blockSide, blockBytes] = format === 'rgba8unorm' ? [1, 4] : [4, hasSmallBlocks ? 8 : 16];
-  if ((width | height) % blockSide) throw new Error(`${format} needs whole blocks of 4 x 4.`);
+  const [blockWidth, blockHeight] = blockSizeOf(format);
+  const blockBytes = blockWidth === 1 ? 4 : /^bc[14]|-r11|rgb8/.test(format) ? 8 : 16;
+  if ((width % blockWidth || height % blockHeight) && (!partialBlocks || format.startsWith('bc')))
+    throw new Error(`${format} needs whole blocks of ${blockWidth} x ${blockHeight}.`);
   for (let level = 0; level < mipLevels; level++) {
-    const countBlocks = (side: number): number => Math.ceil((side >> level || 1) / blockSide);
-    const expected = countBlocks(width) * countBlocks(height) * blockBytes;
+    const countBlocks = (side: number, block: number): number => Math.ceil((side >> level || 1) / block);
+    const expected = countBlocks(width, blockWidth) * countBlocks(height, blockHeight) * blockBytes;
     const actual = levels[level]?.byteLength ?? 0;
     if (actual !== expected) throw new Error(`level ${level} has ${actual} bytes, not ${expected}.`);
   }

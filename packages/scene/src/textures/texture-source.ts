@@ -22,13 +22,17 @@ export interface EncodedImage {
   readonly height: number;
 }
 
-/** A way of storing blocks of 4 x 4 pixels, by its name in WebGPU. */
+/** A way of storing blocks of pixels, by its name in WebGPU. Blocks are 4 x 4 unless the name has another size. */
 export type CompressedFormat =
-  'astc-4x4-unorm' | 'bc1-rgba-unorm' | 'bc3-rgba-unorm' | 'bc7-rgba-unorm' | 'etc2-rgb8unorm' | 'etc2-rgba8unorm';
+  | `astc-${'4x4' | `5x${4 | 5}` | `6x${5 | 6}` | `8x${5 | 6 | 8}` | `10x${5 | 6 | 8 | 10}` | `12x${10 | 12}`}-unorm`
+  | `bc${1 | 2 | 3 | 7}-rgba-unorm`
+  | `${'bc4-r-' | 'bc5-rg-' | 'eac-r11' | 'eac-rg11'}${'unorm' | 'snorm'}`
+  | `bc6h-rgb-${'ufloat' | 'float'}`
+  | `etc2-${'rgb8' | 'rgb8a1' | 'rgba8'}unorm`;
 
 /** A {@link CompressedImage} in one format. */
 export interface TranscodedImage {
-  /** A compressed one only if width and height are multiples of 4. */
+  /** A compressed one only if width and height are whole blocks, which WebGL2 alone does not ask of ASTC and ETC2. */
   readonly format: CompressedFormat | 'rgba8unorm';
   /** From the largest down, each as tightly packed rows from the top. */
   readonly levels: readonly Uint8Array[];
@@ -44,7 +48,7 @@ export interface CompressedImage {
   readonly levelCount: number;
   /** What a pixel is counted as in the memory statistics. */
   readonly bytesPerPixel: number;
-  /** Gives the first `levelCount` levels in the best of `formats`, or as RGBA bytes if none suits. */
+  /** Gives the first `levelCount` levels in the best of `formats`, or as RGBA bytes if none suits. Throws if it can do neither. */
   transcode(formats: readonly CompressedFormat[], levelCount: number): TranscodedImage;
 }
 

@@ -1,4 +1,5 @@
 // What the specifications let a GPU refuse, and the software GPU never would.
+import { blockSizeOf, hasSrgbTwin } from '@tickwork/render/internal';
 import { expect, it, vi } from 'vitest';
 import { CullJob } from '../../../../packages/render/src/shortcuts/gpu-culling.js';
 import { describeBackend, describeBothBackends } from './rig.js';
@@ -13,9 +14,10 @@ describeBothBackends('a device', (rig) => {
   it('takes compressed levels that are not whole blocks', async () => {
     const { device } = rig;
     expect(device.limits.compressedFormats).toContain('bc1-rgba-unorm');
-    for (const format of device.limits.compressedFormats.flatMap((linear) => [linear, `${linear}-srgb`])) {
-      const blockBytes = /^(bc1|etc2-rgb8)/.test(format) ? 8 : 16;
-      const texture = rig.texture(12, 12, { format, mipLevels: 4 });
+    for (const format of device.limits.compressedFormats.flatMap((linear) => (hasSrgbTwin(linear) ? [linear, `${linear}-srgb`] : linear))) {
+      const blockBytes = /^(bc[14]|etc2-rgb8|eac-r11)/.test(format) ? 8 : 16;
+      const [width, height] = blockSizeOf(format);
+      const texture = rig.texture(3 * width, 3 * height, { format, mipLevels: 4 });
       for (const [level, blocks] of [9, 4, 1, 1].entries()) {
         device.writeTexture(texture, new Uint8Array(blocks * blockBytes), { level });
       }

@@ -1,7 +1,10 @@
 // What glTF's lit materials share. Each kind adds `describeReflectance`.
 
 fn readNormalMap(fragment: Fragment, uv: vec2f, texel: vec4f, scale: f32) -> vec3f {
-  return tiltNormal(fragment, uv, (texel.xyz * 2.0 - 1.0) * vec3f(scale, scale, 1.0));
+  let tilt = texel.xyz * 2.0 - 1.0;
+  // A map of two channels, as in BC5, has no blue.
+  let z = select(tilt.z, sqrt(max(1.0 - dot(tilt.xy, tilt.xy), 0.0)), texel.z == 0.0);
+  return tiltNormal(fragment, uv, vec3f(tilt.xy * scale, z));
 }
 
 fn shade(fragment: Fragment, material: Material) -> vec4f {
