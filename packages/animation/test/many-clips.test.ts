@@ -1,6 +1,7 @@
 import { AnimationPlayer, tween } from '@tickwork/animation';
 import { SceneNode } from '@tickwork/scene';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { ClipSampler } from '../src/clips/clip-sampler.js';
 import { slide, useApp } from './support/rig.js';
 
 const rig = useApp();
@@ -40,6 +41,46 @@ function countReadsToStartAndStop(count) {
 
 test('starting and stopping a clip for each of many nodes looks at each node a fixed number of times', () => {
   expect(countReadsToStartAndStop(500)).toBeLessThan(countReadsToStartAndStop(50) * 12);
+});
+
+/** Starts clips on one node in a way that `choose` varies, and returns its x after each. */
+function startOnOneNode(count, choose) {
+  const { player, parts } = createParts(1);
+  return Array.from({ length: count }, (_, index) => {
+    choose(player, slide(`clip ${index}`, index, -index, { nodes: ['part 0'] }), index);
+    return parts[0].x;
+  });
+}
+
+test.each([
+  ['one layer', (player, clip) => player.blend(clip)],
+  [
+    'one layer, and then weighed and moved',
+    (player, clip) => Object.assign(player.blend(clip), { weight: 2, time: 1 }),
+  ],
+  ['a layer each', (player, clip, index) => player.addLayer({ additive: index % 2 === 0 }).play(clip)],
+])('clips that start on one node in %s are each sampled a few times', (_, choose) => {
+  const sampling = vi.spyOn(ClipSampler.prototype, 'sampleChanging');
+  startOnOneNode(300, choose);
+  expect(sampling.mock.calls.length).toBeLessThan(300 * 5);
+  sampling.mockRestore();
+});
+
+test('many clips on one node pose it as they start, with the bits that a frame gives', () => {
+  const play = (isRemixed) =>
+    startOnOneNode(120, (player, clip, index) => {
+      if (index % 40 === 20) player.addLayer({ additive: index === 60, weight: 0.5 });
+      const { layers, current } = player;
+      if (index % 7 === 6) layers[0].playbacks[1].weight = index / 50;
+      if (index % 11 === 10) layers.at(-1).weight = index / 200;
+      if (index % 13 === 12) current.stop(index % 2);
+      if (index % 17 === 16) player.advance(0.1);
+      const layer = index % 10 < 5 ? layers.at(-1) : layers[0];
+      layer.blend(clip, { weight: (index % 4) / 8, time: (index % 3) / 4 });
+      if (isRemixed) player.advance(0);
+    });
+  expect(play(false)).toEqual(play(true));
+  expect(startOnOneNode(21, (player, clip) => player.blend(clip)).at(-1)).toBeCloseTo(10, 9);
 });
 
 test('a clip that spans the nodes of others blends with each, and all go back to rest', () => {

@@ -1,7 +1,7 @@
 import {
+  COMPRESSED_FAMILIES,
   type CompressedFormat,
   completeRegion,
-  COMPRESSED_FAMILIES,
   hasSrgbTwin,
   type SamplerDescriptor,
   type TexelLayout,

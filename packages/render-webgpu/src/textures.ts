@@ -1,9 +1,9 @@
 import {
   type Attachment,
+  blockSizeOf,
+  COMPRESSED_FAMILIES,
   type CompressedFormat,
   completeRegion,
-  COMPRESSED_FAMILIES,
-  blockSizeOf,
   type RenderTargetDescriptor,
   type SamplerDescriptor,
   type TextureData,

@@ -101,13 +101,14 @@ export class AnimationLayer {
     requireAtLeast('layer.stop', 'fadeOut', fadeOut, 0);
     const { playbacks } = this;
     for (const playback of playbacks) playback.beginStop(fadeOut);
-    this.player.refreshEach(playbacks);
+    this.player.poser.refreshEach(playbacks);
   }
 
   /** Moves {@link weight} to a new value at a steady rate. */
   fadeTo(weight: number, seconds: number): this {
     requireAtLeast('layer.fadeTo', 'seconds', seconds, 0);
     this.weightRamp.moveTo(requireAtLeast('layer', 'weight', weight, 0), seconds);
+    if (this.list.oldest !== null) this.player.poser.revision++;
     if (seconds > 0) this.player.wake();
     return this;
   }
@@ -189,10 +190,11 @@ export class AnimationLayer {
     const affected = isAlone ? this.playbacks : this.list.of(clip);
     for (let index = 0; index < affected.length; index++) {
       const other = affected[index];
+      other.mixer?.noteChange(other);
       if (other === playback) other.presence.moveTo(1, fade);
       else other.presence.moveTo(0, other.presence.value < UNSEEN ? 0 : fade);
     }
-    player.refreshEach(affected);
+    player.poser.refreshEach(affected);
     return playback;
   }
 

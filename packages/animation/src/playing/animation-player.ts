@@ -14,13 +14,13 @@ import { TweenedValues } from '../tweens/tweened-values.js';
 import type { AnimatedNode } from './animated-node.js';
 import { AnimationLayer, type AnimationLayerOptions } from './animation-layer.js';
 import type { Sink } from './binding.js';
-import type { Mixer } from './mixer.js';
 import { Mixers } from './mixers.js';
 import { NodeFinder } from './node-finder.js';
 import { readMask } from './node-mask.js';
-import { type Notice, NoticeQueue } from './notice-queue.js';
+import { NoticeQueue } from './notice-queue.js';
 import type { Playback } from './playback.js';
 import type { PlaybackOptions } from './playback-options.js';
+import { Poser } from './poser.js';
 import { loadPose, requireClips, type SavedPlayer, saveLayer, savePose } from './saved-player.js';
 
 /** What an {@link AnimationPlayer} is made with. */
@@ -32,10 +32,6 @@ export interface AnimationPlayerOptions {
   /** Default `scaled`. */
   clock?: AnimationClock;
 }
-
-const isSpent = (playback: Playback): boolean => playback.isSpent;
-const isFadedOut = (playback: Playback): boolean => playback.isStopping && playback.isSpent;
-const isFading = (layer: AnimationLayer): boolean => layer.weightRamp.secondsLeft > 0;
 
 /**
  * Plays clips on a node and its descendants. It runs by itself while that root is in a scene, and is disposed with it.
@@ -76,6 +72,8 @@ export class AnimationPlayer extends Disposable {
   readonly mixers: Mixers = new Mixers();
   /** @internal */
   readonly notices: NoticeQueue = new NoticeQueue();
+  /** @internal */
+  readonly poser: Poser = new Poser(this);
   /** @internal The sign of the last speed that was not 0. */
   direction = 1;
   /** @internal */
@@ -90,8 +88,6 @@ export class AnimationPlayer extends Disposable {
   /** Whether it was made by set-up or a spawner, which another process repeats, and not by a step on a live node. */
   readonly #isFromSetUp: boolean;
   #speed = 1;
-  /** Whether playbacks have reached an end that listeners are yet to hear of, until which they must stay. */
-  #isAdvancing = false;
 
   constructor(root: SceneNode, options: AnimationPlayerOptions = {}) {
     super();
@@ -103,7 +99,7 @@ export class AnimationPlayer extends Disposable {
     this.root = root;
     this.nodes = new NodeFinder(root, targets ?? new Map());
     this.clips = retain(clips instanceof AnimationSet ? clips : new AnimationSet(clips));
-    this.ticker = new Ticker(this, root, checkedClock, this.#tick);
+    this.ticker = new Ticker(this, root, checkedClock, this.poser.tick);
     this.#isFromSetUp = this.ticker.birthStep === 0 || !root.inScene;
     root.scope.track(this);
   }
@@ -128,6 +124,7 @@ export class AnimationPlayer extends Disposable {
   set speed(speed: number) {
     this.#speed = requireFinite('player.speed', 'speed', speed);
     if (speed !== 0) this.direction = speed < 0 ? -1 : 1;
+    this.poser.revision++;
   }
 
   /** The layers from the bottom up. The first is the base, on which {@link play} plays. */
@@ -164,7 +161,7 @@ export class AnimationPlayer extends Disposable {
   stop(fadeOut = 0): void {
     requireAtLeast('player.stop', 'fadeOut', fadeOut, 0);
     for (const layer of this.layers) for (const playback of layer.playbacks) playback.beginStop(fadeOut);
-    this.#refreshAll();
+    this.poser.refreshAll();
   }
 
   /** Adds a layer on top of the others. */
@@ -193,7 +190,7 @@ export class AnimationPlayer extends Disposable {
     const { playbacks } = layer;
     const mixers = new Set(playbacks.map((playback) => playback.mixer));
     for (const playback of playbacks) layer.drop(playback);
-    for (const mixer of mixers) this.refresh(mixer);
+    for (const mixer of mixers) this.poser.refresh(mixer);
     return true;
   }
 
@@ -201,7 +198,7 @@ export class AnimationPlayer extends Disposable {
   advance(seconds: number): void {
     requireAlive('player.advance', this);
     this.#step.seconds = requireFinite('player.advance', 'seconds', seconds);
-    this.#tick(this.#step);
+    this.poser.tick(this.#step);
   }
 
   /** @internal */
@@ -212,24 +209,6 @@ export class AnimationPlayer extends Disposable {
   /** @internal */
   wake(): void {
     this.ticker.setAwake(!this.disposed);
-  }
-
-  /** @internal Drops what is over in one mixer, and poses its nodes. */
-  refresh(mixer: Mixer | null): void {
-    if (mixer === null || this.disposed) return;
-    dropFrom(mixer, this.#isAdvancing ? isFadedOut : isSpent);
-    if (mixer.isChanged) this.mixers.rearrange(mixer);
-    if (this.mixers.size === 0) this.#wakeOrSleep();
-    if (this.ticker.clock === 'fixed' && mixer.smoothedPose !== mixer.pose) this.#smooth(mixer);
-    mixer.apply();
-  }
-
-  /** @internal Like {@link refresh}, for the mixers of some playbacks. */
-  refreshEach(playbacks: readonly Playback[]): void {
-    // Before any listener can throw, so that the next frame finishes the work.
-    if (playbacks.length > 0) this.wake();
-    if (playbacks.length === 1) this.refresh(playbacks[0].mixer);
-    else for (const mixer of new Set(playbacks.map((playback) => playback.mixer))) this.refresh(mixer);
   }
 
   /** @internal Goes on from where the player of the original character is. */
@@ -247,8 +226,8 @@ export class AnimationPlayer extends Disposable {
     this.#base = layers[0];
     this.#layerSet = new Set(layers);
     this.#layerList = layers;
-    this.#wakeOrSleep();
-    this.#refreshAll();
+    this.poser.wakeOrSleep();
+    this.poser.refreshAll();
   }
 
   /** @internal */
@@ -315,9 +294,9 @@ export class AnimationPlayer extends Disposable {
       attemptEach(layers.entries(), ([index, layer]) => layer.load(run.layers[index]));
     } finally {
       for (const mixer of this.mixers.all) this.mixers.rearrange(mixer);
-      if (!loadPose(layers, run.pose)) this.#refreshAll();
-      for (const mixer of this.mixers.all) this.#smooth(mixer);
-      this.#wakeOrSleep();
+      if (!loadPose(layers, run.pose)) this.poser.refreshAll();
+      for (const mixer of this.mixers.all) this.poser.smooth(mixer);
+      this.poser.wakeOrSleep();
     }
   }
 
@@ -378,82 +357,4 @@ export class AnimationPlayer extends Disposable {
     this.root.scope.track(this);
     if (this.isRootsOwn) (this.root as AnimatedNode)[$reinstate](this);
   }
-
-  readonly #tick = (step: Step): void => {
-    this.nodes.forget();
-    const layers = this.layers;
-    if (!this.paused) {
-      this.#step.seconds = step.seconds * this.#speed;
-      for (let index = 0; index < layers.length; index++) layers[index].advance(this.#step);
-    }
-    const wasAdvancing = this.#isAdvancing;
-    this.#isAdvancing = true;
-    try {
-      this.#poseAndNotify();
-    } finally {
-      this.#isAdvancing = wasAdvancing;
-      if (!wasAdvancing) this.#dropSpent();
-      this.#wakeOrSleep();
-    }
-  };
-
-  /** A node's own listener may throw while it is posed, which must not cost the clips their notices. */
-  #poseAndNotify(): void {
-    try {
-      this.#refreshAll();
-    } finally {
-      this.notices.drain(this.#deliver);
-    }
-  }
-
-  readonly #deliver = (playback: Playback, notice: Notice): void => {
-    // An earlier listener may have stopped it, and with shorter frames it would then never have got this far.
-    if (playback.isStopping) return;
-    if (notice === 'loop') {
-      this.onLoop.dispatch(playback);
-    } else if (notice !== 'finished') {
-      this.onEvent.dispatch(notice, playback);
-    } else {
-      try {
-        playback.announceEnd();
-      } finally {
-        this.onFinished.dispatch(playback);
-      }
-    }
-  };
-
-  #refreshAll(): void {
-    const mixers = this.mixers.all;
-    for (let index = 0; index < mixers.length; index++) this.refresh(mixers[index]);
-  }
-
-  #dropSpent(): void {
-    const mixers = this.mixers.all;
-    for (let index = 0; index < mixers.length; index++)
-      if (dropFrom(mixers[index], isSpent)) this.refresh(mixers[index]);
-  }
-
-  /** A player with no clip and no fade costs nothing in a frame. */
-  #wakeOrSleep(): void {
-    this.ticker.setAwake(!this.disposed && (this.mixers.size > 0 || this.layers.some(isFading)));
-  }
-
-  #smooth(mixer: Mixer): void {
-    if (!this.root.inScene) return;
-    mixer.smoothedPose = mixer.pose;
-    for (const node of mixer.pose?.nodes ?? []) this.ticker.smooth(node);
-  }
-}
-
-/** Drops the playbacks that pass a test. Returns whether there were any. */
-function dropFrom(mixer: Mixer, isDue: (playback: Playback) => boolean): boolean {
-  const { playbacks } = mixer;
-  let hasDropped = false;
-  for (let index = 0; index < playbacks.length; index++) {
-    const playback = playbacks[index];
-    if (playback.mixer !== mixer || !isDue(playback)) continue;
-    playback.layer.drop(playback);
-    hasDropped = true;
-  }
-  return hasDropped;
 }

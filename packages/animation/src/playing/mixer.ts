@@ -1,20 +1,10 @@
-// Turns layers of weighted clips into one pose. Within a layer clips are averaged by weight. The result then replaces
-// what lies below in proportion to the weights' sum, up to 1, or is added to it.
-import type { Curve } from '../clips/curve.js';
-import { blendAmount, copy, lerp, multiplyRotation, normalizeRotation, slerp } from '../math/blend.js';
 import type { Sink } from './binding.js';
+import { findSoloist, mixLayers, RunningMix, reserveMixing, sampleReference } from './mixing.js';
 import type { Playback } from './playback.js';
 import { Pose } from './pose.js';
 
-const START = { time: 0 };
-const NO_ROTATION = /* @__PURE__ */ new Float64Array([0, 0, 0, 1]);
-const difference = /* @__PURE__ */ new Float64Array(4);
-
-// Laid out like a pose, and shared, since nothing can interrupt a mix.
-let sampled = /* @__PURE__ */ new Float64Array(0);
-let average = /* @__PURE__ */ new Float64Array(0);
-/** The weight so far in `average`, at the first number of each value. It is all zeros between layers. */
-let weightSums = /* @__PURE__ */ new Float64Array(0);
+/** With fewer playbacks than this, mixing them all again for each that starts costs less than keeping the mix. */
+const MANY = 8;
 
 /** Poses what one group of playbacks moves. */
 export class Mixer {
@@ -32,15 +22,44 @@ export class Mixer {
   #formerPoses: Pose[] = [];
   /** The playback that had the last pose to itself, whose constant tracks are therefore still in place. */
   #soloist: Playback | null = null;
+  #running: RunningMix | null = null;
+  /** The poser's revision when `#running` was made. */
+  #revision = 0;
 
   add(playback: Playback): void {
-    this.playbacks.push(playback);
+    const { pose, playbacks } = this;
+    if (this.isChanged || playbacks.length < MANY || !pose?.covers(playback.binding)) {
+      this.#push(playback);
+      return;
+    }
+    let at = playbacks.length;
+    while (at > 0 && playbacks[at - 1].layer.serial > playback.layer.serial) at--;
+    playbacks.splice(at, 0, playback);
     playback.mixer = this;
-    this.isChanged = true;
+    place(playback, pose);
+    const { revision } = playback.layer.player.poser;
+    if (this.#findRunning(revision)?.goOn(playback)) return;
+    this.#running = playbacks.some(({ isSpent }) => isSpent) ? null : new RunningMix(playbacks, playback, pose.rest);
+    this.#revision = revision;
+  }
+
+  /** To be told of any change in a playback's time or weight. */
+  noteChange(playback: Playback): void {
+    if (this.#running?.newest !== playback) this.#running = null;
+  }
+
+  /** Like {@link apply}, if no playback but the newest has changed. Returns whether that is so. */
+  applyNewest(revision: number): boolean {
+    const running = this.#findRunning(revision);
+    if (running === null || this.pose === null) return false;
+    this.#soloist = null;
+    running.mix(this.pose.values);
+    this.pose.write();
+    return true;
   }
 
   absorb(other: Mixer): void {
-    for (const playback of other.playbacks) if (playback.mixer === other) this.add(playback);
+    for (const playback of other.playbacks) if (playback.mixer === other) this.#push(playback);
     for (const pose of other.empty()) this.#formerPoses.push(pose);
   }
 
@@ -48,7 +67,7 @@ export class Mixer {
   empty(): Pose[] {
     const poses = this.#formerPoses;
     if (this.pose !== null) poses.push(this.pose);
-    this.pose = this.smoothedPose = this.#soloist = null;
+    this.pose = this.smoothedPose = this.#soloist = this.#running = null;
     this.playbacks = [];
     this.#formerPoses = [];
     this.isChanged = false;
@@ -66,15 +85,9 @@ export class Mixer {
     const pose = new Pose(playbacks);
     pose.takeOver(formerPoses);
     for (let index = 0; index < playbacks.length; index++) {
-      const playback = playbacks[index];
-      playback.offsets = pose.offsetsOf(playback.binding);
-      if (playback.layer.additive) playback.referenceValues = sampleReference(playback, pose);
+      place(playbacks[index], pose);
     }
-    if (sampled.length < pose.values.length) {
-      sampled = new Float64Array(pose.values.length);
-      average = new Float64Array(pose.values.length);
-      weightSums = new Float64Array(pose.values.length);
-    }
+    reserveMixing(pose.values.length);
     this.pose = pose;
     return formerPoses;
   }
@@ -92,9 +105,20 @@ export class Mixer {
     if (soloist !== null) {
       soloist.binding.sampler.sampleChanging(pose.values, soloist.offsets, soloist.playhead);
     } else {
-      for (let index = 0; index < playbacks.length; ) index = mixLayer(playbacks, index, pose.values);
+      mixLayers(playbacks, pose.values);
     }
     pose.write();
+  }
+
+  #push(playback: Playback): void {
+    this.playbacks.push(playback);
+    playback.mixer = this;
+    this.isChanged = true;
+  }
+
+  #findRunning(revision: number): RunningMix | null {
+    if (this.#revision !== revision || this.isChanged || this.#running?.newest.isSpent) this.#running = null;
+    return this.#running;
   }
 
   #listInOrder(): Playback[] {
@@ -104,104 +128,7 @@ export class Mixer {
   }
 }
 
-/** Brings each playback's `influence` up to date. Returns the one that alone decides the pose, if there is one. */
-function findSoloist(playbacks: readonly Playback[]): Playback | null {
-  let heard: Playback | null = null;
-  let count = 0;
-  for (let index = 0; index < playbacks.length; index++) {
-    const playback = playbacks[index];
-    playback.updateInfluence();
-    if (playback.influence === 0 || playback.layer.weightRamp.value === 0) continue;
-    heard = playback;
-    count++;
-  }
-  if (heard === null || count > 1) return null;
-  const isWhole = heard.influence >= 1 && heard.layer.weightRamp.value === 1 && heard.binding.maskWeights === null;
-  return isWhole && !heard.layer.additive ? heard : null;
-}
-
-/** Mixes the playbacks from `first` on that are of its layer. Returns where the next layer's begin. */
-function mixLayer(playbacks: readonly Playback[], first: number, values: Float64Array): number {
-  const { layer } = playbacks[first];
-  let end = first + 1;
-  while (end < playbacks.length && playbacks[end].layer === layer) end++;
-  if (layer.weightRamp.value === 0) return end;
-  for (let index = first; index < end; index++) {
-    const playback = playbacks[index];
-    if (playback.influence === 0) continue;
-    playback.binding.sampler.sampleConstants(sampled, playback.offsets);
-    playback.binding.sampler.sampleChanging(sampled, playback.offsets, playback.playhead);
-    if (layer.additive) addDifferences(playback, values);
-    else includeInAverage(playback);
-  }
-  for (let index = first; index < end && !layer.additive; index++) layAverageOver(playbacks[index], values);
-  return end;
-}
-
-function includeInAverage(playback: Playback): void {
-  const { offsets, influence } = playback;
-  const { curves } = playback.binding.sampler;
-  for (let index = 0; index < curves.length; index++) {
-    const at = offsets[index];
-    if (at < 0) continue;
-    weightSums[at] += influence;
-    blendAmount[0] = influence / weightSums[at];
-    moveTowards(average, sampled, at, curves[index]);
-  }
-}
-
-function layAverageOver(playback: Playback, values: Float64Array): void {
-  const { offsets } = playback;
-  const { sampler, maskWeights } = playback.binding;
-  const layerWeight = playback.layer.weightRamp.value;
-  for (let index = 0; index < offsets.length; index++) {
-    const at = offsets[index];
-    if (at < 0 || weightSums[at] === 0) continue;
-    blendAmount[0] = Math.min(1, weightSums[at]) * Math.min(1, layerWeight);
-    if (maskWeights !== null) blendAmount[0] *= maskWeights[index];
-    weightSums[at] = 0;
-    moveTowards(values, average, at, sampler.curves[index]);
-  }
-}
-
-function moveTowards(values: Float64Array, goal: Float64Array, at: number, curve: Curve): void {
-  if (blendAmount[0] === 1) copy(values, at, goal, at, curve.size);
-  else if (curve.isRotation) slerp(values, at, values, at, goal, at);
-  else lerp(values, at, values, at, goal, at, curve.size);
-}
-
-function addDifferences(playback: Playback, values: Float64Array): void {
-  const { offsets } = playback;
-  const { sampler, maskWeights } = playback.binding;
-  const reference = playback.referenceValues as Float64Array;
-  for (let index = 0; index < offsets.length; index++) {
-    const at = offsets[index];
-    if (at < 0) continue;
-    blendAmount[0] = playback.influence * playback.layer.weightRamp.value;
-    if (maskWeights !== null) blendAmount[0] *= maskWeights[index];
-    const { isRotation, size } = sampler.curves[index];
-    if (!isRotation) {
-      for (let place = at; place < at + size; place++) {
-        values[place] += (sampled[place] - reference[place]) * blendAmount[0];
-      }
-      continue;
-    }
-    for (let axis = 0; axis < 3; axis++) difference[axis] = -reference[at + axis];
-    difference[3] = reference[at + 3];
-    multiplyRotation(difference, 0, sampled, at);
-    slerp(difference, 0, NO_ROTATION, 0, difference, 0);
-    if (normalizeRotation(difference, 0)) multiplyRotation(values, at, difference, 0);
-  }
-}
-
-/** The first frame of the reference clip, and of the playback's own where the reference has no track. */
-function sampleReference(playback: Playback, pose: Pose): Float64Array {
-  const values = new Float64Array(pose.values.length);
-  for (const binding of [playback.binding, playback.reference?.binding]) {
-    if (!binding) continue;
-    const offsets = pose.offsetsOf(binding);
-    binding.sampler.sampleConstants(values, offsets);
-    binding.sampler.sampleChanging(values, offsets, START);
-  }
-  return values;
+function place(playback: Playback, pose: Pose): void {
+  playback.offsets = pose.offsetsOf(playback.binding);
+  if (playback.layer.additive) playback.referenceValues = sampleReference(playback, pose);
 }

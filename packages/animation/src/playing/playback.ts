@@ -77,8 +77,9 @@ export class Playback {
   }
   set time(time: number) {
     this.playhead.seek(Math.min(Math.max(requireFinite('playback.time', 'time', time), 0), this.clip.duration));
+    this.mixer?.noteChange(this);
     this.layer.player.notices.dropLater(this);
-    this.layer.player.refresh(this.mixer);
+    this.layer.player.poser.refresh(this.mixer);
   }
 
   /** {@link time} as a fraction of the clip's duration. */
@@ -96,6 +97,7 @@ export class Playback {
   set speed(speed: number) {
     this.#speed = requireFinite('playback.speed', 'speed', speed);
     if (speed !== 0) this.#pace = speed;
+    this.mixer?.noteChange(this);
   }
 
   /** Its share among the layer's clips. Where they add up to less than 1, the rest is what lies below. */
@@ -118,6 +120,7 @@ export class Playback {
   }
   set loop(loop: LoopMode) {
     if (requireLoopMode('playback.loop', loop) === this.#loop) return;
+    this.mixer?.noteChange(this);
     this.#loop = loop;
     // A ping-pong that is on its way back would never turn round again.
     if (loop === true) this.playhead.direction = 1;
@@ -149,22 +152,25 @@ export class Playback {
   fadeTo(weight: number, seconds: number): this {
     requireAtLeast('playback.fadeTo', 'seconds', seconds, 0);
     this.#weight.moveTo(requireAtLeast('playback', 'weight', weight, 0), seconds);
+    this.mixer?.noteChange(this);
     return this;
   }
 
   /** Stops it, at once or over `fadeOut` seconds. From now on it sends no events. */
   stop(fadeOut = 0): void {
     this.beginStop(requireAtLeast('playback.stop', 'fadeOut', fadeOut, 0));
-    this.layer.player.refresh(this.mixer);
+    this.layer.player.poser.refresh(this.mixer);
   }
 
   /** @internal A fade that will end sooner goes on, or asking in every frame would never end it. */
   beginStop(fadeOut: number): void {
     if (this.presence.goal !== 0 || fadeOut < this.presence.secondsLeft) this.presence.moveTo(0, fadeOut);
+    this.mixer?.noteChange(this);
   }
 
   /** @internal Takes the options that are given, and keeps the rest. */
   configure(options: PlaybackOptions, weightFade: number): void {
+    this.mixer?.noteChange(this);
     if (options.speed !== undefined) this.speed = options.speed;
     if (options.fadeOut !== undefined) this.#fadeOut = options.fadeOut;
     if (options.onFinished !== undefined) this.onFinished = options.onFinished;

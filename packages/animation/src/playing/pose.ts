@@ -67,6 +67,16 @@ export class Pose {
     return this.#offsets.has(sink);
   }
 
+  /** Whether it has all that a clip moves. */
+  covers({ sampler, sinks }: Binding): boolean {
+    return sinks.every((sink, index) => {
+      const { property } = sampler.curves[index];
+      const at = this.#offsets.get(sink as Sink);
+      if (at === undefined) return sink === null;
+      return property === 'weights' || (this.#parts[at / TRANSFORM_LENGTH] & PART_BITS[property]) !== 0;
+    });
+  }
+
   /** Notes the rest pose. What former poses were moving too passes over with its rest value, and is no longer theirs. */
   takeOver(formerPoses: readonly Pose[]): void {
     const { rest, nodes } = this;

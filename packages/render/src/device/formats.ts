@@ -15,7 +15,11 @@ export type ColorFormat =
 /** Reversed depth keeps its precision only as a float. */
 export type DepthFormat = 'depth32float' | 'depth24plus-stencil8' | 'depth32float-stencil8';
 
-export type TextureFormat = ColorFormat | DepthFormat | CompressedFormat | `${Exclude<CompressedFormat, `${'eac' | `bc${4 | 5 | 6}`}${string}`>}-srgb`;
+export type TextureFormat =
+  | ColorFormat
+  | DepthFormat
+  | CompressedFormat
+  | `${Exclude<CompressedFormat, `${'eac' | `bc${4 | 5 | 6}`}${string}`>}-srgb`;
 
 /** What a colour format's name says. */
 export interface TexelLayout {

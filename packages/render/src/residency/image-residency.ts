@@ -128,7 +128,9 @@ export class ImageResidency extends Residency<TextureImage, ResidentImage> {
     if ('transcode' in source) {
       try {
         const { format, levels } = requireFitting(source.transcode(compressedFormats, mipLevels), image, partialBlocks);
-        handle = create(plainFormat === 'rgba8unorm' || !hasSrgbTwin(format) ? format : (`${format}-srgb` as TextureFormat));
+        handle = create(
+          plainFormat === 'rgba8unorm' || !hasSrgbTwin(format) ? format : (`${format}-srgb` as TextureFormat),
+        );
         for (let level = 0; level < mipLevels; level++) device.writeTexture(handle, levels[level], { level });
         return handle;
       } catch (error) {

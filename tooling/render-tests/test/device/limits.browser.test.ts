@@ -14,7 +14,9 @@ describeBothBackends('a device', (rig) => {
   it('takes compressed levels that are not whole blocks', async () => {
     const { device } = rig;
     expect(device.limits.compressedFormats).toContain('bc1-rgba-unorm');
-    for (const format of device.limits.compressedFormats.flatMap((linear) => (hasSrgbTwin(linear) ? [linear, `${linear}-srgb`] : linear))) {
+    for (const format of device.limits.compressedFormats.flatMap((linear) =>
+      hasSrgbTwin(linear) ? [linear, `${linear}-srgb`] : linear,
+    )) {
       const blockBytes = /^(bc[14]|etc2-rgb8|eac-r11)/.test(format) ? 8 : 16;
       const [width, height] = blockSizeOf(format);
       const texture = rig.texture(3 * width, 3 * height, { format, mipLevels: 4 });
