@@ -53,7 +53,7 @@ export class ParticleEmitter extends Mesh<ColoredMaterial> {
         get: ({ material }: ParticleEmitter) => material.colorMap ?? null,
         set: ({ material }: ParticleEmitter, colorMap) => Object.assign(material, { colorMap }),
       }),
-      blendMode: property.choice(['normal', 'additive', 'multiply', 'screen'], {
+      blendMode: property.choice(['normal', 'additive', 'multiply', 'screen', 'darken', 'lighten', 'exclusion'], {
         get: ({ material }: ParticleEmitter) => material.blendMode,
         set: ({ material }: ParticleEmitter, blendMode) => Object.assign(material, { blendMode }),
       }),

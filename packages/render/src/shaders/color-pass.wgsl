@@ -19,6 +19,8 @@ fn fragmentMain(varyings: Varyings, @builtin(front_facing) facesFront: bool) -> 
   }
   color = applyFog(color, fragment);
   let alpha = select(1.0, saturate(shaded.a), isBlended);
+  // Where the darker colour wins, white is what leaves no trace.
+  let backing = select(0.0, 1.0 - alpha, isDarkened);
   // Past the largest half float a pixel would be infinite, and a blur would spread that over the picture.
-  return vec4f(min(color, vec3f(60000.0)) * alpha, alpha);
+  return vec4f(min(color, vec3f(60000.0)) * alpha + backing, alpha);
 }

@@ -19,6 +19,9 @@ export const BLEND_STATES = {
   additive: { color: ['one', 'one'], alpha: ['zero', 'one'] },
   multiply: { color: ['dst', 'one-minus-src-alpha'], alpha: ['zero', 'one'] },
   screen: { color: ['one', 'one-minus-src'], alpha: ['zero', 'one'] },
+  darken: { color: ['one', 'one', 'min'], alpha: ['zero', 'one'] },
+  lighten: { color: ['one', 'one', 'max'], alpha: ['zero', 'one'] },
+  exclusion: { color: ['one-minus-dst', 'one-minus-src'], alpha: ['zero', 'one'] },
 } as const satisfies Record<string, BlendState>;
 
 /** Each input is a texture and then its sampler. */

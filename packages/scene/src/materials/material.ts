@@ -32,8 +32,8 @@ import {
 /** What alpha does: nothing, cut holes below `alphaCutoff`, or let what is behind show through. */
 export type AlphaMode = 'opaque' | 'mask' | 'blend';
 
-/** How a blended surface combines with what is behind it. */
-export type BlendMode = 'normal' | 'additive' | 'multiply' | 'screen';
+/** How a blended surface combines with what is behind it. `darken` and `lighten` fade it to white and black by its alpha. */
+export type BlendMode = 'normal' | 'additive' | 'multiply' | 'screen' | 'darken' | 'lighten' | 'exclusion';
 
 /** What every material can be made with. Each is also a property. */
 export interface MaterialOptions {
@@ -77,7 +77,7 @@ const PROPERTIES = {
   }),
   depthWrite: property.boolean(null, { get: (material: Material): boolean | null => material[$drawState].depthWrite }),
   alphaCutoff: property.number(0.5),
-  blendMode: property.choice(['normal', 'additive', 'multiply', 'screen']),
+  blendMode: property.choice(['normal', 'additive', 'multiply', 'screen', 'darken', 'lighten', 'exclusion']),
   doubleSided: property.boolean(false),
   depthTest: property.boolean(true),
   toneMapped: property.boolean(true),

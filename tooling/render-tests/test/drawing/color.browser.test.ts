@@ -40,10 +40,22 @@ onEachBackend('colour', (rig) => {
     ['additive', 0.5 * 0.8 + 0.2],
     ['multiply', 0.2 * (0.5 * 0.8 + 0.5)],
     ['screen', 1 - (1 - 0.5 * 0.8) * (1 - 0.2)],
+    ['exclusion', 0.5 * (0.8 + 0.2 - 2 * 0.8 * 0.2) + 0.5 * 0.2],
   ])('a 50%% %s blend is computed in linear light', async (blendMode, light) => {
     rig.stage.view.clearColor = [0.2, 0.2, 0.2];
     rig.stage.addPane(new UnlitMaterial({ color: [0.8, 0.8, 0.8], opacity: 0.5, blendMode }));
     expectColor((await rig.stage.shoot()).at(), grey(toSrgbByte(light)));
+  });
+
+  test.each([
+    ['darken', [0.2, 0.5, 0.5]],
+    ['lighten', [0.5, 0.8, 0.5]],
+  ])('%s takes each channel from one of the two, and nothing where it is clear', async (blendMode, lights) => {
+    rig.stage.view.clearColor = [0.5, 0.5, 0.5];
+    const { material } = rig.stage.addPane(new UnlitMaterial({ color: [0.2, 0.8, 0.5], blendMode }));
+    expectColor((await rig.stage.shoot()).at(), lights.map(toSrgbByte));
+    material.opacity = 0.001;
+    expectColor((await rig.stage.shoot()).at(), grey(toSrgbByte(0.5)));
   });
 
   test('alpha does nothing in an opaque material, and cuts holes in a masked one', async () => {
