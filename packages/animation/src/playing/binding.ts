@@ -31,25 +31,25 @@ export function bindClip(clip: AnimationClip, finder: NodeFinder, mask: MaskWeig
   const { root } = finder;
   const sampler = clip[$sampler];
   const nodes = finder.find(sampler.curves);
-  const missing = new Set<string>();
-  const maskWeights: number[] = [];
+  const missing: string[] = [];
+  const maskWeights: number[] | null = mask && [];
   const sinks = sampler.curves.map((curve): Sink | null => {
     const node = nodes[curve.index];
-    if (node === undefined) missing.add(`"${nodeNameOf(curve.node)}"`);
+    if (node === undefined) missing.push(`"${nodeNameOf(curve.node)}"`);
     const weight = !node ? 0 : mask === null ? 1 : maskWeightOf(mask, node, root);
-    maskWeights.push(weight);
+    maskWeights?.push(weight);
     if (!node || weight === 0) return null;
     if (curve.property !== 'weights') return node;
     const morphWeights = findMorphWeights(node);
     if (morphWeights?.length === curve.size) return morphWeights;
-    missing.add(`${curve.size} morph targets on "${node.name}"`);
+    missing.push(`${curve.size} morph targets on "${node.name}"`);
     return null;
   });
-  if (missing.size > 0 && !reportedClips.has(clip)) {
+  if (missing.length > 0 && !reportedClips.has(clip)) {
     reportedClips.add(clip);
-    const list =
-      [...missing].slice(0, MOST_NAMES_LISTED).join(', ') + (missing.size > MOST_NAMES_LISTED ? ', ...' : '');
+    const names = [...new Set(missing)];
+    const list = names.slice(0, MOST_NAMES_LISTED).join(', ') + (names.length > MOST_NAMES_LISTED ? ', ...' : '');
     log.warn(`play: ${describe(clip)} has tracks for what ${describe(root)} lacks, which are skipped: ${list}.`);
   }
-  return { sampler, sinks, maskWeights: mask === null ? null : maskWeights };
+  return { sampler, sinks, maskWeights };
 }

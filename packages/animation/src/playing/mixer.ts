@@ -111,7 +111,9 @@ export class Mixer {
   }
 
   #push(playback: Playback): void {
-    this.playbacks.push(playback);
+    // A first push would make room for seventeen, and most mixers have one.
+    if (this.playbacks.length === 0) this.playbacks = [playback];
+    else this.playbacks.push(playback);
     playback.mixer = this;
     this.isChanged = true;
   }

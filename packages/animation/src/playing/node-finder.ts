@@ -27,14 +27,8 @@ export class NodeFinder {
 
   /** The node of each curve: null where `targets` says that there is none, and undefined where none is found. */
   find(curves: readonly Curve[]): (SceneNode | null | undefined)[] {
-    const nodes: (SceneNode | null | undefined)[] = [];
-    let isWhole = true;
-    for (let index = 0; index < curves.length; index++) {
-      const node = this.#findKnown(curves[index].node);
-      nodes.push(node);
-      isWhole &&= node !== undefined;
-    }
-    if (!isWhole) this.#findNamed(curves, nodes);
+    const nodes = curves.map(({ node }) => this.#findKnown(node));
+    if (nodes.includes(undefined)) this.#findNamed(curves, nodes);
     return nodes;
   }
 

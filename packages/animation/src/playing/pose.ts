@@ -17,13 +17,13 @@ const UNIT_TOLERANCE = 1e-6;
 
 /** A value of all that a set of clips moves on one character: ten numbers for each node, and then morph weights. */
 export class Pose {
-  readonly nodes: SceneNode[] = [];
+  readonly nodes: SceneNode[];
   readonly values: Float64Array;
   /** What was there before any clip moved it. */
   readonly rest: Float64Array;
 
   /** For each node, the bits of the parts that clips move. The other parts stay the user's. */
-  readonly #parts: number[] = [];
+  readonly #parts: number[];
   /** Null for those that a later pose has taken over. */
   readonly #morphs: (MorphWeights | null)[] = [];
   readonly #morphOffsets: number[] = [];
@@ -31,14 +31,18 @@ export class Pose {
 
   constructor(playbacks: readonly { readonly binding: Binding }[]) {
     const morphs: MorphWeights[] = [];
+    // The lists are made at their final length, since a level may have thousands of poses of one node.
     for (let at = 0; at < playbacks.length; at++) {
-      const { sampler, sinks } = playbacks[at].binding;
+      const { sinks } = playbacks[at].binding;
       for (let index = 0; index < sinks.length; index++) {
         const sink = sinks[index];
         if (sink instanceof MorphWeights) morphs.push(sink);
-        else if (sink !== null) this.#addPart(sink, sampler.curves[index].property as TransformPart);
+        else if (sink !== null && !this.has(sink)) this.#offsets.set(sink, this.#offsets.size * TRANSFORM_LENGTH);
       }
     }
+    this.nodes = new Array(this.#offsets.size);
+    this.#parts = new Array(this.#offsets.size).fill(0);
+    for (let at = 0; at < playbacks.length; at++) this.#addParts(playbacks[at].binding);
     let length = this.nodes.length * TRANSFORM_LENGTH;
     for (let index = 0; index < morphs.length; index++) {
       const morph = morphs[index];
@@ -162,15 +166,14 @@ export class Pose {
     }
   }
 
-  #addPart(node: SceneNode, part: TransformPart): void {
-    let at = this.#offsets.get(node);
-    if (at === undefined) {
-      at = this.nodes.length * TRANSFORM_LENGTH;
-      this.#offsets.set(node, at);
-      this.nodes.push(node);
-      this.#parts.push(0);
+  #addParts({ sampler, sinks }: Binding): void {
+    for (let index = 0; index < sinks.length; index++) {
+      const { property } = sampler.curves[index];
+      if (sinks[index] === null || property === 'weights') continue;
+      const place = (this.#offsets.get(sinks[index] as Sink) as number) / TRANSFORM_LENGTH;
+      this.nodes[place] = sinks[index] as SceneNode;
+      this.#parts[place] |= PART_BITS[property];
     }
-    this.#parts[at / TRANSFORM_LENGTH] |= PART_BITS[part];
   }
 }
 

@@ -64,7 +64,9 @@ const tintScratch = /* @__PURE__ */ new Float32Array(4);
 const PROPERTIES = {
   tint: property.color('#fff'),
   opacity: property.fraction(1),
-  blendMode: property.choice(['normal', 'additive', 'multiply', 'screen', 'darken', 'lighten', 'exclusion'], { nullable: true }),
+  blendMode: property.choice(['normal', 'additive', 'multiply', 'screen', 'darken', 'lighten', 'exclusion'], {
+    nullable: true,
+  }),
   zIndex: property.number(0),
   sortByY: property.boolean(false),
   clipRectangle: rectangleProperty(),

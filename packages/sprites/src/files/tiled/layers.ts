@@ -17,7 +17,14 @@ import { LAYER_KINDS, measureLayer } from './survey.js';
 type Placement = Pick<MapLayer, typeof $offset | typeof $parallax>;
 type Kind = (typeof LAYER_KINDS)[keyof typeof LAYER_KINDS];
 
-const BLEND_MODES: Record<string, MapLayer['blendMode']> = { add: 'additive', multiply: 'multiply', screen: 'screen', darken: 'darken', lighten: 'lighten', exclusion: 'exclusion' };
+const BLEND_MODES: Record<string, MapLayer['blendMode']> = {
+  add: 'additive',
+  multiply: 'multiply',
+  screen: 'screen',
+  darken: 'darken',
+  lighten: 'lighten',
+  exclusion: 'exclusion',
+};
 
 /** Reads the layers of one map. */
 export class LayerReader {
