@@ -98,11 +98,11 @@ describe('an installation without Dawn and sharp', () => {
   });
 
   test('create gives the command that adds a package which it finds nowhere', async () => {
-    const tarball = `vendor/tickwork-audio-${manifest.version}.tgz`;
-    for (const path of [tarball, 'node_modules/@tickwork/audio'])
+    const tarball = `vendor/tickwork-levels-${manifest.version}.tgz`;
+    for (const path of [tarball, 'node_modules/@tickwork/levels'])
       rmSync(join(game, path), { recursive: true, force: true });
     const { stderr } = await succeed(node([cli, 'create', 'third'], folder));
-    expect(stderr).toContain(`lacks them: audio. To add them`);
+    expect(stderr).toContain(`lacks them: levels. To add them`);
     expect(stderr).toContain(`"npm install ./${tarball}"`);
   });
 });
