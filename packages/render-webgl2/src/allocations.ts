@@ -5,6 +5,9 @@ import type { GlBuffer, GlTexture } from './handles.js';
 /** Asking for errors waits for the GPU's process, so the allocations of this long share one question. */
 const CHECK_DELAY_MILLISECONDS = 250;
 
+/** How many errors each context has told of. Asking clears the flag, which may have been another device's. */
+const errorCounts = /* @__PURE__ */ new WeakMap<WebGL2RenderingContext, number>();
+
 /** Finds the buffers and textures that got no memory. */
 export class Allocations {
   /** Those made since the last check that are still alive. */
@@ -13,6 +16,7 @@ export class Allocations {
   readonly #context: Context;
   readonly #options: DeviceOptions;
   #timer: ReturnType<typeof setTimeout> | undefined;
+  #errorsSeen = 0;
 
   constructor(context: Context, options: DeviceOptions) {
     this.#context = context;
@@ -30,7 +34,11 @@ export class Allocations {
     const { gl } = context;
     const made = [...this.unchecked];
     this.clear();
-    if (made.length === 0 || context.lost || gl.getError() === gl.NO_ERROR) return;
+    if (made.length === 0 || context.lost) return;
+    const errors = (errorCounts.get(gl) ?? 0) + Number(gl.getError() !== gl.NO_ERROR);
+    errorCounts.set(gl, errors);
+    if (errors === this.#errorsSeen) return;
+    this.#errorsSeen = errors;
     // An error does not say which call raised it.
     const failed = made.filter(([handle]) => !this.#hasStorage(handle as GlBuffer | GlTexture));
     for (const [, descriptor] of failed) if (!context.lost) this.#options.onOutOfMemory?.(descriptor);

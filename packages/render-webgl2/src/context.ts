@@ -128,6 +128,7 @@ export class Context extends StateCache {
   retire(): void {
     this.#retired = true;
     this.#deleters.clear();
+    this.stopSharing();
     this.gl = new Proxy({} as WebGL2RenderingContext, { get: () => doNothing });
   }
 

@@ -1,6 +1,6 @@
 import { TickworkError } from '@tickwork/core';
 import type { Device, DeviceOptions, RenderCanvas } from '@tickwork/render/internal';
-import { claimContext } from './idle-contexts.js';
+import { claimContext, leaveRoom, mustShare } from './idle-contexts.js';
 import { WebGL2Device } from './webgl2-device.js';
 
 /** Which GPU a WebGL2 device is made on. */
@@ -52,6 +52,17 @@ function waitForRestoration(canvas: RenderCanvas, signal: AbortSignal): Promise<
   });
 }
 
+/** Null if the canvas has a context of its own already. */
+async function createSharingDevice(options: DeviceOptions, settings: WebGL2DeviceSettings): Promise<Device | null> {
+  const { SharedSurface } = await import('./shared-context.js');
+  options.signal.throwIfAborted();
+  const surface = SharedSurface.open(options, settings.powerPreference, (hidden) => getContext(hidden, true, settings));
+  if (!surface) return null;
+  if (!surface.gl.isContextLost()) return new WebGL2Device(surface.gl, options, surface);
+  surface.close();
+  throw new TickworkError('DEVICE_LOST', 'the context arrived lost');
+}
+
 /**
  * Makes a Device on WebGL2, after waiting for the canvas's context to be restored if it is lost.
  * Rejects with `BACKEND_UNAVAILABLE`, or with the signal's reason when that aborts.
@@ -60,6 +71,8 @@ export async function createWebGL2Device(options: DeviceOptions, settings: WebGL
   const { signal } = options;
   try {
     signal.throwIfAborted();
+    const sharing = mustShare(options.canvas) && (await createSharingDevice(options, settings));
+    if (sharing) return sharing;
     const canvas = options.canvas ?? new OffscreenCanvas(1, 1);
     const gl = getContext(canvas, options.transparent ?? false, settings);
     claimContext(gl, options);
@@ -71,8 +84,9 @@ export async function createWebGL2Device(options: DeviceOptions, settings: WebGL
     signal.throwIfAborted();
     if (gl.isContextLost())
       throw new TickworkError('DEVICE_LOST', 'the context was lost again as soon as it was restored');
-    return new WebGL2Device(gl, options);
+    return new WebGL2Device(gl, options, null);
   } catch (cause) {
+    leaveRoom(options);
     signal.throwIfAborted();
     throw new TickworkError('BACKEND_UNAVAILABLE', `WebGL2 is unavailable: ${(cause as Error).message}.`, { cause });
   }

@@ -4,6 +4,7 @@ import type { Context } from './context.js';
 import { FrameTimer } from './frame-timer.js';
 import { noteDepthFilled, setDrawnColors } from './framebuffers.js';
 import type { GlBindGroup, GlBuffer, GlGeometry, GlPipeline, GlProgram, GlRenderTarget, GlTexture } from './handles.js';
+import type { SharedSurface } from './shared-context.js';
 import type { VertexArrays } from './vertex-arrays.js';
 
 const ZEROS = /* @__PURE__ */ new Float32Array(4);
@@ -20,6 +21,8 @@ export class FrameEncoder {
   readonly #context: Context;
   readonly #vertexArrays: VertexArrays;
   readonly #hasCanvas: boolean;
+  readonly #shared: SharedSurface | null;
+  #hasDrawnCanvas = false;
   #timer: FrameTimer | null = null;
 
   #target: GlRenderTarget | null = null;
@@ -35,7 +38,8 @@ export class FrameEncoder {
   #stencilReference = 0;
   #hasBlendConstant = false;
 
-  constructor(context: Context, vertexArrays: VertexArrays, hasCanvas: boolean) {
+  constructor(context: Context, vertexArrays: VertexArrays, hasCanvas: boolean, shared: SharedSurface | null) {
+    this.#shared = shared;
     this.#context = context;
     this.#vertexArrays = vertexArrays;
     this.#hasCanvas = hasCanvas;
@@ -60,6 +64,7 @@ export class FrameEncoder {
       throw new TickworkError('NO_CANVAS', 'beginPass: there is no canvas. Draw into a target.');
     }
     this.#target = target;
+    this.#hasDrawnCanvas ||= !target;
     this.#resolves = (flags & PassFlags.resolve) !== 0;
     this.#yOrigin = target ? 0 : gl.drawingBufferHeight;
     this.#pipeline = null;
@@ -70,7 +75,7 @@ export class FrameEncoder {
 
     context.bindFramebuffer(gl.DRAW_FRAMEBUFFER, target ? target.native : null);
     if (target) context.setViewport(0, 0, target.width, target.height);
-    else context.setViewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    else this.setViewport(0, 0, this.#shared?.width ?? gl.drawingBufferWidth, this.#shared?.height ?? this.#yOrigin);
     if (flags & PassFlags.clearColor) {
       context.setWriteMask(15);
       if (target) setDrawnColors(context, target, (1 << target.colors.length) - 1);
@@ -183,6 +188,8 @@ export class FrameEncoder {
 
   endFrame(): void {
     this.#timer?.end();
+    if (this.#hasDrawnCanvas && this.#shared && !this.#context.lost) this.#shared.present();
+    this.#hasDrawnCanvas = false;
   }
 
   /** Call after changing the program or a texture unit from outside, which may happen in mid-pass. */

@@ -20,37 +20,51 @@ function changeFour(state: Rectangle, first: number, second: number, third: numb
   return true;
 }
 
+/** What is known of a GL context. Whatever is absent or -1 is unknown. */
+class Knowledge {
+  /** By the name that GL itself has for each state. */
+  readonly states = new Map<GLenum, unknown>();
+  readonly uniformBuffers: WebGLBuffer[] = [];
+  readonly textures: (WebGLTexture | null)[] = [];
+  readonly samplers: (WebGLSampler | null)[] = [];
+  readonly blend: Rectangle = [-1, -1, -1, -1];
+  readonly viewport: Rectangle = [-1, -1, -1, -1];
+  readonly scissor: Rectangle = [-1, -1, -1, -1];
+}
+
+const knowledge = /* @__PURE__ */ new WeakMap<WebGL2RenderingContext, Knowledge>();
+
 /**
- * Every change of GL state goes through here, and is dropped if it would change nothing.
- * Each state starts as unknown, because an earlier device may have used the context.
+ * Every change of GL state goes through here, and is dropped if it would change nothing. The devices of one GL context
+ * share what they know of it. Each new one forgets all that, because the context may have been restored.
  */
 export class StateCache {
   gl: WebGL2RenderingContext;
 
-  /** By the name that GL itself has for each state. */
-  readonly #states = new Map<GLenum, unknown>();
-  readonly #uniformBuffers: WebGLBuffer[] = [];
-  readonly #textures: (WebGLTexture | null)[] = [];
-  readonly #samplers: (WebGLSampler | null)[] = [];
-  readonly #blend: Rectangle = [-1, -1, -1, -1];
-  readonly #viewport: Rectangle = [-1, -1, -1, -1];
-  readonly #scissor: Rectangle = [-1, -1, -1, -1];
+  #known: Knowledge;
 
   constructor(gl: WebGL2RenderingContext) {
     this.gl = gl;
+    this.#known = Object.assign(knowledge.get(gl) ?? new Knowledge(), new Knowledge());
+    knowledge.set(gl, this.#known);
+  }
+
+  /** From now on, calls tell the other devices nothing. */
+  protected stopSharing(): void {
+    this.#known = new Knowledge();
   }
 
   useProgram(program: WebGLProgram | null): void {
-    if (change(this.#states, this.gl.CURRENT_PROGRAM, program)) this.gl.useProgram(program);
+    if (change(this.#known.states, this.gl.CURRENT_PROGRAM, program)) this.gl.useProgram(program);
   }
 
   bindVertexArray(array: WebGLVertexArrayObject | null): void {
-    if (change(this.#states, this.gl.VERTEX_ARRAY_BINDING, array)) this.gl.bindVertexArray(array);
+    if (change(this.#known.states, this.gl.VERTEX_ARRAY_BINDING, array)) this.gl.bindVertexArray(array);
   }
 
   /** Not for `ELEMENT_ARRAY_BUFFER`, which belongs to the vertex array. */
   bindBuffer(target: GLenum, buffer: WebGLBuffer | null): void {
-    if (change(this.#states, target, buffer)) this.gl.bindBuffer(target, buffer);
+    if (change(this.#known.states, target, buffer)) this.gl.bindBuffer(target, buffer);
   }
 
   /** Never skipped: Chromium can change these bindings behind the page's back when it presents the canvas. */
@@ -59,73 +73,73 @@ export class StateCache {
   }
 
   bindUniformBuffer(slot: number, buffer: WebGLBuffer): void {
-    if (this.#uniformBuffers[slot] === buffer) return;
-    this.#uniformBuffers[slot] = buffer;
+    if (this.#known.uniformBuffers[slot] === buffer) return;
+    this.#known.uniformBuffers[slot] = buffer;
     this.gl.bindBufferBase(this.gl.UNIFORM_BUFFER, slot, buffer);
   }
 
   bindTexture(unit: number, texture: WebGLTexture | null, target: GLenum = TEXTURE_2D): void {
-    if (this.#textures[unit] === texture) return;
-    this.#textures[unit] = texture;
+    if (this.#known.textures[unit] === texture) return;
+    this.#known.textures[unit] = texture;
     this.#activateUnit(unit);
     this.gl.bindTexture(target, texture);
   }
 
   bindSampler(unit: number, sampler: WebGLSampler | null): void {
-    if (this.#samplers[unit] === sampler) return;
-    this.#samplers[unit] = sampler;
+    if (this.#known.samplers[unit] === sampler) return;
+    this.#known.samplers[unit] = sampler;
     this.gl.bindSampler(unit, sampler);
   }
 
   /** Makes `texture` the one that calls on `target` act on, at the unit that has it already if there is one. */
   editTexture(texture: WebGLTexture, target?: GLenum): void {
-    const unit = Math.max(this.#textures.indexOf(texture), 0);
+    const unit = Math.max(this.#known.textures.indexOf(texture), 0);
     this.bindTexture(unit, texture, target);
     this.#activateUnit(unit);
   }
 
   /** Takes a texture off every unit, before it is drawn into. */
   unbindTexture(texture: WebGLTexture, target: GLenum): void {
-    for (let unit = 0; unit < this.#textures.length; unit++) {
-      if (this.#textures[unit] === texture) this.bindTexture(unit, null, target);
+    for (let unit = 0; unit < this.#known.textures.length; unit++) {
+      if (this.#known.textures[unit] === texture) this.bindTexture(unit, null, target);
     }
   }
 
   setViewport(x: number, y: number, width: number, height: number): void {
-    if (changeFour(this.#viewport, x, y, width, height)) this.gl.viewport(x, y, width, height);
+    if (changeFour(this.#known.viewport, x, y, width, height)) this.gl.viewport(x, y, width, height);
     this.setScissor(x, y, width, height);
   }
 
   setScissor(x: number, y: number, width: number, height: number): void {
-    if (changeFour(this.#scissor, x, y, width, height)) this.gl.scissor(x, y, width, height);
+    if (changeFour(this.#known.scissor, x, y, width, height)) this.gl.scissor(x, y, width, height);
   }
 
   /** @param face 0 for none. */
   setCullFace(face: GLenum): void {
     const { gl } = this;
     this.#setEnabled(gl.CULL_FACE, face !== 0);
-    if (face && change(this.#states, gl.CULL_FACE_MODE, face)) gl.cullFace(face);
+    if (face && change(this.#known.states, gl.CULL_FACE_MODE, face)) gl.cullFace(face);
   }
 
   setFrontFace(winding: GLenum): void {
-    if (change(this.#states, this.gl.FRONT_FACE, winding)) this.gl.frontFace(winding);
+    if (change(this.#known.states, this.gl.FRONT_FACE, winding)) this.gl.frontFace(winding);
   }
 
   /** @param compare 0 for no test, and then nothing is written either. */
   setDepthCompare(compare: GLenum): void {
     const { gl } = this;
     this.#setEnabled(gl.DEPTH_TEST, compare !== 0);
-    if (compare && change(this.#states, gl.DEPTH_FUNC, compare)) gl.depthFunc(compare);
+    if (compare && change(this.#known.states, gl.DEPTH_FUNC, compare)) gl.depthFunc(compare);
   }
 
   setDepthWrite(write: boolean): void {
-    if (change(this.#states, this.gl.DEPTH_WRITEMASK, write)) this.gl.depthMask(write);
+    if (change(this.#known.states, this.gl.DEPTH_WRITEMASK, write)) this.gl.depthMask(write);
   }
 
   setDepthBias(bias: GlPipeline['depthBias']): void {
     const { gl } = this;
     this.#setEnabled(gl.POLYGON_OFFSET_FILL, bias !== null);
-    if (bias && change(this.#states, gl.POLYGON_OFFSET_FACTOR, bias)) gl.polygonOffset(bias.slope, bias.constant);
+    if (bias && change(this.#known.states, gl.POLYGON_OFFSET_FACTOR, bias)) gl.polygonOffset(bias.slope, bias.constant);
   }
 
   setStencil(stencil: GlStencil | null, reference: number): void {
@@ -145,16 +159,16 @@ export class StateCache {
     const { gl } = this;
     this.#setEnabled(gl.BLEND, blend !== null);
     if (blend === null) return;
-    if (changeFour(this.#blend, blend[0], blend[1], blend[2], blend[3]))
+    if (changeFour(this.#known.blend, blend[0], blend[1], blend[2], blend[3]))
       gl.blendFuncSeparate(blend[0], blend[1], blend[2], blend[3]);
-    if (change(this.#states, gl.BLEND_EQUATION, (blend[4] << 12) ^ blend[5]))
+    if (change(this.#known.states, gl.BLEND_EQUATION, (blend[4] << 12) ^ blend[5]))
       gl.blendEquationSeparate(blend[4], blend[5]);
   }
 
   /** For all colour targets. It holds for clearing too. */
   setWriteMask(mask: number): void {
     const { gl } = this;
-    if (change(this.#states, gl.COLOR_WRITEMASK, mask))
+    if (change(this.#known.states, gl.COLOR_WRITEMASK, mask))
       gl.colorMask(!!(mask & 1), !!(mask & 2), !!(mask & 4), !!(mask & 8));
   }
 
@@ -170,17 +184,17 @@ export class StateCache {
       indexed.blendFuncSeparateiOES(index, blend[0], blend[1], blend[2], blend[3]);
       indexed.blendEquationSeparateiOES(index, blend[4], blend[5]);
     }
-    this.#states.set(gl.BLEND, null).set(gl.BLEND_EQUATION, null).set(gl.COLOR_WRITEMASK, null);
-    this.#blend[0] = -1;
+    this.#known.states.set(gl.BLEND, null).set(gl.BLEND_EQUATION, null).set(gl.COLOR_WRITEMASK, null);
+    this.#known.blend[0] = -1;
   }
 
   #setEnabled(capability: GLenum, enabled: boolean): void {
-    if (!change(this.#states, capability, enabled)) return;
+    if (!change(this.#known.states, capability, enabled)) return;
     if (enabled) this.gl.enable(capability);
     else this.gl.disable(capability);
   }
 
   #activateUnit(unit: number): void {
-    if (change(this.#states, this.gl.ACTIVE_TEXTURE, unit)) this.gl.activeTexture(this.gl.TEXTURE0 + unit);
+    if (change(this.#known.states, this.gl.ACTIVE_TEXTURE, unit)) this.gl.activeTexture(this.gl.TEXTURE0 + unit);
   }
 }

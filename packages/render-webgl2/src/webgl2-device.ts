@@ -27,9 +27,10 @@ import { FrameEncoder } from './frame-encoder.js';
 import { createRenderTarget } from './framebuffers.js';
 import { TABLE_WIDTH } from './glsl/index.js';
 import type { GlBindGroup, GlBuffer, GlGeometry, GlPipeline, GlRenderTarget, GlSampler, GlTexture } from './handles.js';
-import { vacateContext } from './idle-contexts.js';
+import { leaveRoom, vacateContext } from './idle-contexts.js';
 import { generateNativeMipmaps, MipmapGenerator } from './mipmaps.js';
 import { PipelineFactory } from './pipelines.js';
+import type { SharedSurface } from './shared-context.js';
 import { createSampler, createTexture, enableCompressedFormats, writeTexture } from './textures.js';
 import { copyBuffer, copyTexture, readBuffer, readTexture } from './transfers.js';
 import { VertexArrays } from './vertex-arrays.js';
@@ -40,6 +41,7 @@ export class WebGL2Device extends FrameEncoder implements Device {
 
   readonly #context: Context;
   readonly #canvas: RenderCanvas;
+  readonly #shared: SharedSurface | null;
   readonly #options: DeviceOptions;
   readonly #vertexArrays: VertexArrays;
   readonly #pipelines: PipelineFactory;
@@ -49,10 +51,12 @@ export class WebGL2Device extends FrameEncoder implements Device {
   readonly #mipmapped = new Set<Handle>();
   #disposed = false;
 
-  constructor(gl: WebGL2RenderingContext, options: DeviceOptions) {
+  /** @param shared Null if the context is this device's alone. */
+  constructor(gl: WebGL2RenderingContext, options: DeviceOptions, shared: SharedSurface | null) {
     const context = new Context(gl);
     const vertexArrays = new VertexArrays(context);
-    super(context, vertexArrays, options.canvas !== null);
+    super(context, vertexArrays, options.canvas !== null, shared);
+    this.#shared = shared;
     const maxTextureSize = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE), gl.getParameter(gl.MAX_RENDERBUFFER_SIZE));
     this.limits = {
       maxTextureSize,
@@ -187,6 +191,7 @@ export class WebGL2Device extends FrameEncoder implements Device {
     // Assigning even the same size clears the canvas.
     if (canvas.width !== width) canvas.width = width;
     if (canvas.height !== height) canvas.height = height;
+    this.#shared?.fit();
     return this.#context.lost || (gl.drawingBufferWidth >= width && gl.drawingBufferHeight >= height);
   }
 
@@ -201,15 +206,17 @@ export class WebGL2Device extends FrameEncoder implements Device {
     // If the event of a loss is still on its way, the listener stays for it: the canvas is restored only if asked.
     if (!lost) this.#canvas.removeEventListener('webglcontextlost', this.#onContextLost);
     this.#context.dispose();
-    if (lost) return;
+    leaveRoom(this.#options);
+    this.#shared?.close();
+    if (lost || this.#shared) return;
     // A page may have few contexts, and waiting for the collector could cost a visible canvas its own.
     if (this.#options.canvas) vacateContext(gl, this.#options);
     else gl.getExtension('WEBGL_lose_context')?.loseContext();
   }
 
   readonly #onContextLost = (event: Event): void => {
-    // The next device without a canvas makes its own context, so nobody would want this one back.
-    if (this.#options.canvas) event.preventDefault();
+    // A hidden canvas is replaced, so nobody would want its context back.
+    if (this.#canvas === this.#options.canvas) event.preventDefault();
     this.#context.retire();
     if (!this.#disposed) this.#options.onLost('The WebGL2 context was lost.');
   };

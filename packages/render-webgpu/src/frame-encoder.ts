@@ -261,12 +261,16 @@ export abstract class FrameEncoder {
     create: (device: GPUDevice, descriptor: Descriptor) => Made,
   ): Made;
 
+  /** No later frame is measured. */
+  protected disposeTimer(): void {
+    this.#canTime = false;
+    this.#timer?.dispose();
+    this.#timer = null;
+  }
+
   #createTimer(): FrameTimer {
     // A timer without memory would void every frame that it measures.
-    const leaveOut = (): void => {
-      this.#canTime = false;
-      this.#timer = null;
-    };
+    const leaveOut = (): void => this.disposeTimer();
     return this.allocate('out-of-memory', { label: 'frame timer', leaveOut }, (device) => new FrameTimer(device));
   }
 

@@ -72,4 +72,10 @@ export class FrameTimer {
     this.#next = (this.#next + 1) % RING_SIZE;
     buffer.mapAsync(MAP_MODE_READ).then(onMapped, ignore);
   }
+
+  dispose(): void {
+    this.#querySet.destroy();
+    this.#resolved.destroy();
+    for (const { buffer } of this.#ring) buffer.destroy();
+  }
 }

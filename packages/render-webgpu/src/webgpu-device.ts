@@ -20,6 +20,7 @@ import type {
   TextureRegion,
 } from '@tickwork/render/internal';
 import { createBuffer, writeBuffer } from './buffers.js';
+import type { Connection } from './connection.js';
 import { FrameEncoder } from './frame-encoder.js';
 import type {
   GpuBindGroup,
@@ -33,26 +34,26 @@ import type {
 import { PipelineFactory } from './pipelines.js';
 import { readBuffer, readTexture } from './read-back.js';
 import { createRenderTarget, createSampler, createTexture, listCompressedFormats, writeTexture } from './textures.js';
-import { Verdicts } from './verdicts.js';
+
+/** A disposed device leaves alone a canvas that a newer one has taken. */
+const surfaceOwners = /* @__PURE__ */ new WeakMap<GPUCanvasContext, object>();
 
 /** The Device on WebGPU. This half owns objects and the device's life; its base class records frames. */
 export class WebGPUDevice extends FrameEncoder implements Device {
   readonly limits: DeviceLimits;
-  /** Held because Dawn in Node hangs on a call to a device, even a destroyed one, after this has been collected. */
-  readonly gpu: GPU;
 
+  readonly #connection: Connection;
   readonly #device: GPUDevice;
   readonly #queue: GPUQueue;
   readonly #surface: GPUCanvasContext | null;
   readonly #pipelines: PipelineFactory;
-  readonly #verdicts: Verdicts;
   readonly #options: DeviceOptions;
   /** False once lost or disposed. */
   #alive = true;
-  #canvasFramesBegun = 0;
-  #canvasFramesFinished = 0;
+  #isDisposed = false;
 
-  constructor(gpu: GPU, device: GPUDevice, surface: GPUCanvasContext | null, options: DeviceOptions) {
+  constructor(connection: Connection, surface: GPUCanvasContext | null, options: DeviceOptions) {
+    const { gpu, device } = connection;
     super(device, surface);
     const { maxTextureDimension2D, maxStorageBufferBindingSize, maxBufferSize } = device.limits;
     this.limits = {
@@ -64,18 +65,14 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     };
     const format = gpu.getPreferredCanvasFormat();
     surface?.configure({ device, format, alphaMode: options.transparent ? 'premultiplied' : 'opaque' });
-    this.gpu = gpu;
+    if (surface) surfaceOwners.set(surface, this);
+    this.#connection = connection;
     this.#device = device;
     this.#queue = device.queue;
     this.#surface = surface;
     this.#options = options;
-    this.#verdicts = new Verdicts(device);
-    this.#pipelines = new PipelineFactory(device, format, this.#verdicts);
-    device.lost.then(({ reason, message }) => {
-      if (!this.#alive) return;
-      this.#alive = false;
-      options.onLost(`The WebGPU device was lost: ${message || reason}`);
-    });
+    this.#pipelines = new PipelineFactory(device, format, this.#connection.verdicts);
+    connection.lossListeners.add(this.#onLost);
   }
 
   get isLost(): boolean {
@@ -140,7 +137,7 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   }
 
   verify(): Promise<unknown> {
-    return Promise.all(this.#verdicts.pending);
+    return Promise.all(this.#connection.verdicts.pending);
   }
 
   destroy(handle: Handle): void {
@@ -180,7 +177,7 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     // After a loss the canvas may be another device's. With no pass open, the calls that follow do nothing.
     if (!this.#alive) return;
     super.beginPass(target, flags, clearColor);
-    if (target === null) this.#canvasFramesBegun++;
+    if (target === null) this.#connection.canvasFramesBegun++;
   }
 
   finish(): Promise<void> {
@@ -188,14 +185,22 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   }
 
   dispose(): void {
+    if (this.#isDisposed) return;
+    this.#isDisposed = true;
     this.#alive = false;
-    this.#device.onuncapturederror = null;
-    // A newer device may have the canvas by now. Where the browser cannot say, destroying the device is enough.
-    if (this.#surface?.getConfiguration?.()?.device === this.#device) this.#surface.unconfigure();
-    // Browsers can stop painting for good when a device is destroyed with frames for a canvas in flight.
-    if (this.#canvasFramesFinished === this.#canvasFramesBegun) this.#device.destroy();
-    else this.finish().then(() => this.#device.destroy());
+    this.disposeTimer();
+    if (this.#surface && surfaceOwners.get(this.#surface) === this) {
+      surfaceOwners.delete(this.#surface);
+      this.#surface.unconfigure();
+    }
+    this.#connection.lossListeners.delete(this.#onLost);
+    this.#connection.leave();
   }
+
+  readonly #onLost = (reason: string): void => {
+    this.#alive = false;
+    this.#options.onLost(reason);
+  };
 
   /** A lost or disposed device may answer either way, and neither answer is about the work. */
   #failIfLost<Result>(work: Promise<Result>, activity: string): Promise<Result> {
@@ -206,9 +211,9 @@ export class WebGPUDevice extends FrameEncoder implements Device {
 
   /** @param work Resolves only after all that was submitted before it. */
   async #noteFinish<Result>(work: Promise<Result>): Promise<Result> {
-    const begun = this.#canvasFramesBegun;
+    const begun = this.#connection.canvasFramesBegun;
     const result = await work;
-    this.#canvasFramesFinished = begun;
+    this.#connection.canvasFramesFinished = begun;
     return result;
   }
 
@@ -218,6 +223,6 @@ export class WebGPUDevice extends FrameEncoder implements Device {
     create: (device: GPUDevice, descriptor: Descriptor) => Made,
   ): Made {
     const report = (): unknown => this.#alive && this.#options.onOutOfMemory?.(descriptor);
-    return this.#verdicts.watch(filter, () => create(this.#device, descriptor), report);
+    return this.#connection.verdicts.watch(filter, () => create(this.#device, descriptor), report);
   }
 }

@@ -5,6 +5,8 @@ import { freelyImportable, PACKAGE_TABLE } from './package-table.js';
 
 const SCOPE = '@tickwork/';
 const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
+/** The GPU layer, which knows nothing of scenes or of the renderer above it. */
+const DEVICE_FOLDER = join('packages', 'render', 'src', 'device', sep);
 const KIND_WORDS = { type: 'with "import type"', dynamic: 'with a dynamic import()', static: 'statically' };
 
 /**
@@ -44,6 +46,9 @@ function siblingProblem({ name }, { specifier, kind }) {
  */
 function importProblem(owner, file, found) {
   const { specifier, kind } = found;
+  if (file.includes(DEVICE_FOLDER) && !/^(\.\/[^.]|@tickwork\/core$)/.test(specifier)) {
+    return `the device layer may import only its own files and ${SCOPE}core, not "${specifier}"`;
+  }
   if (specifier.startsWith('node:')) return undefined;
   if (specifier.startsWith('.') || isAbsolute(specifier)) {
     const steps = relative(owner.folder, resolve(dirname(file), specifier)).split(sep);

@@ -9,12 +9,12 @@ import { findViolations } from '../src/import-rules.js';
 const dependingOn = (...names) => ({ dependencies: Object.fromEntries(names.map((name) => [name, '*'])) });
 
 /** A repository of one package with one source file. */
-function repository(name, code, manifest = {}) {
+function repository(name, code, manifest = {}, folder = 'src/deep') {
   const root = mkdtempSync(join(tmpdir(), 'tickwork-imports-'));
   onTestFinished(() => rmSync(root, { recursive: true }));
-  mkdirSync(join(root, 'packages', name, 'src/deep'), { recursive: true });
+  mkdirSync(join(root, 'packages', name, folder), { recursive: true });
   writeFileSync(join(root, 'packages', name, 'package.json'), JSON.stringify(manifest));
-  writeFileSync(join(root, 'packages', name, 'src/deep/file.ts'), code);
+  writeFileSync(join(root, 'packages', name, folder, 'file.ts'), code);
   return root;
 }
 
@@ -50,6 +50,17 @@ describe('the table', () => {
     const passed = all.filter((_, index) => !violations.some((text) => text.includes(`:${index + 1}: ${name} may`)));
     expect(passed.sort()).toEqual([...allowed[name]].sort());
     expect(violations).toHaveLength(all.length - passed.length);
+  });
+
+  test('the device layer knows nothing of scenes or of the renderer', () => {
+    const code = ['@tickwork/core', './handles.js', '@tickwork/scene', '../faults.js'].map(
+      (name) => `import '${name}';`,
+    );
+    const root = repository('render', code.join('\n'), dependingOn('@tickwork/core', '@tickwork/scene'), 'src/device');
+    expect(findViolations(root)).toEqual([
+      expect.stringContaining(':3: the device'),
+      expect.stringContaining(':4: the device'),
+    ]);
   });
 
   test('a package without a row fails', () => {

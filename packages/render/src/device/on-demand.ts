@@ -7,11 +7,14 @@ import type { BufferHandle, PipelineHandle } from './handles.js';
 
 /** A view may show a frame buffer that a later view draws, so a change takes this many frames to show everywhere. */
 const FRAMES_TO_SETTLE = 2;
+/** Bytes up to which a loop copies them, since `set` needs a view and that allocates. */
+const LONGEST_LOOP = 4096;
 
 /** A command list that leaves out each frame that repeats the last. */
 export class OnDemandList extends CommandList implements UploadObserver {
   /** What each buffer holds, to tell a write that changes nothing. Null where that is not followed. */
   readonly #contents = new WeakMap<BufferHandle, Uint8Array | null>();
+  readonly #byteViews = new WeakMap<BufferData, Uint8Array>();
   #framesOwed = FRAMES_TO_SETTLE;
 
   /** Has the next frames drawn, whatever their commands. */
@@ -26,12 +29,14 @@ export class OnDemandList extends CommandList implements UploadObserver {
   noteBuffer(buffer: BufferHandle, byteOffset: number, data: BufferData, first: number, count: number): boolean {
     const held = this.#contentsOf(buffer);
     if (held !== null) {
-      const size = data.BYTES_PER_ELEMENT;
-      const bytes = new Uint8Array(data.buffer, data.byteOffset + first * size, count * size);
-      let same = 0;
-      while (same < bytes.length && bytes[same] === held[byteOffset + same]) same++;
-      if (same === bytes.length) return false;
-      held.set(bytes, byteOffset);
+      const bytes = this.#bytesOf(data);
+      let at = first * data.BYTES_PER_ELEMENT;
+      const end = at + count * data.BYTES_PER_ELEMENT;
+      const shift = byteOffset - at;
+      while (at < end && bytes[at] === held[at + shift]) at++;
+      if (at === end) return false;
+      if (end - at > LONGEST_LOOP) held.set(bytes.subarray(at, end), at + shift);
+      else for (; at < end; at++) held[at + shift] = bytes[at];
     }
     this.invalidate();
     return true;
@@ -52,6 +57,12 @@ export class OnDemandList extends CommandList implements UploadObserver {
     if (this.#framesOwed === 0) return false;
     this.#framesOwed--;
     return true;
+  }
+
+  #bytesOf(data: BufferData): Uint8Array {
+    const bytes = this.#byteViews.get(data) ?? new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+    this.#byteViews.set(data, bytes);
+    return bytes;
   }
 
   #contentsOf(buffer: BufferHandle): Uint8Array | null {
