@@ -21,7 +21,7 @@ test.each([0, 0.002, 0.02, -0.002, -0.02])(
       const energy = () => Math.hypot(...velocityOf(crate)) ** 2 / 2 + 9.81 * where(crate)[1];
       const before = energy();
       run(1.5, () => expect(energy()).toBeGreaterThan(before - 0.2 - 0.03 * speed ** 2));
-      expect(where(crate)[1] - curve * where(crate)[0] ** 2).toBeGreaterThan(0.28);
+      expect(where(crate)[1] - curve * where(crate)[0] ** 2).toBeGreaterThan(0.295);
     }
   },
 );

@@ -9,7 +9,7 @@ export {
   writeVelocity,
 } from './bodies/body-actions.js';
 export { recordOf, simulationOf } from './bodies/body-base.js';
-export { ALL_GROUPS, isLocked } from './bodies/body-settings.js';
+export { ALL_GROUPS, canMeet, isLocked } from './bodies/body-settings.js';
 export { BodyRecord, type BodyState, EventSignals, type HasState, JointRecord } from './bodies/records.js';
 export { type BodyClass, characterOf, resizeCharacter, steer, withCharacter } from './character/character-base.js';
 export { createCharacterState } from './character/character-state.js';
@@ -24,6 +24,7 @@ export { changeLimits, changeMotor } from './joints/joint-base.js';
 export { COMMON_JOINTS, type JointDescription } from './joints/joint-description.js';
 export { isSameLength } from './nodes/frame.js';
 export { angleOfTurn, combinePoses, Pose, pointToLocal, pointToWorld } from './nodes/pose.js';
+export type { AwakeBodies } from './rapier/awake-bodies.js';
 export { createLoader } from './rapier/create-loader.js';
 export { slotOf } from './rapier/handle-table.js';
 export type { RapierCollider, RapierSweepHit } from './rapier/rapier-api.js';
@@ -31,7 +32,7 @@ export type { ConvexPart } from './rapier/rapier-colliders.js';
 export { RapierColliders } from './rapier/rapier-colliders.js';
 export { addressOf, viewMemory, wrongBuild } from './rapier/rapier-memory.js';
 export { RapierQueries } from './rapier/rapier-queries.js';
-export { RapierSolver } from './rapier/rapier-solver.js';
+export { type MeshSweeps, RapierSolver } from './rapier/rapier-solver.js';
 export type { MapSweeps } from './rapier/seam-filter.js';
 export { Finding, type Probe, type Sweep } from './rapier/search-types.js';
 export { LARGEST, readUnitVector, readVector, requireNumber, SMALLEST } from './solver-numbers.js';

@@ -13,6 +13,45 @@ test('the SIMD build has no cap on speed or spin', async () => {
   expectNear([where(body)[0], spinOf(body)], [3000, 300], 0.1);
 });
 
+/** A room of one mesh, 10 m wide and 2 m high, whose floor has a seam every half metre. */
+function addRoom({ add }, settings) {
+  const outline = [[-5, 2], ...Array.from({ length: 21 }, (_, at) => [at / 2 - 5, 0]), [5, 2], [-5, 2]];
+  const points = outline.flatMap(([x, y]) => [x, y, -200, x, y, 200]);
+  const indices = outline.slice(1).flatMap((_, at) => [0, 1, 2, 1, 3, 2].map((corner) => 2 * at + corner));
+  add(0, 0, { type: 'mesh', points, indices }, { type: 'fixed', ...settings });
+}
+
+test.each(['ball', 'box'])('a fast %s on a mesh goes at full speed up to its wall, and no farther', async (shape) => {
+  const lab = await createLabs(PhysicsWorld, 3)();
+  addRoom(lab, { friction: 0 });
+  const body = lab.add(0, 0.1, shape === 'ball' ? lab.ball(0.1) : lab.box(0.2), { friction: 0 });
+  lab.run(0.1);
+  body.setVelocity(44, 0, 0);
+  lab.run(7 / 60, (step) => expectNear(lab.where(body)[0], Math.min((step * 44) / 60, 4.9), 0.02));
+  lab.run(0.2, () => expect(lab.where(body)[0]).toBeLessThan(4.92));
+});
+
+test.each([30, 60])('at %d Hz no fast body that skims a mesh gets out of its room, also if restored', async (rate) => {
+  const play = async (restores) => {
+    const lab = await createLabs(PhysicsWorld, 3)({ rate });
+    const { add, ball, box, capsule, run, where } = lab;
+    addRoom(lab);
+    const bodies = Array.from({ length: 24 }, (_, at) => {
+      const shape = [ball(0.05), box(0.3, 0.1), capsule(0.03, 0.1), { type: 'cylinder', radius: 0.1, height: 0.1 }][
+        at % 4
+      ];
+      return add(at / 6 - 4.4, 0.05, shape, { restitution: (at % 5) / 5, group: 2, mask: 1 });
+    });
+    run(0.1);
+    for (const [at, body] of bodies.entries()) body.setVelocity(60 * Math.sin(at + rate), -20 * (at % 3), 0);
+    run(1, (step) => restores && step % 7 === 0 && lab.reload());
+    return bodies.map(where);
+  };
+  const places = await play(false);
+  expect(places.filter(([x, y]) => Math.abs(x) > 5 || y < 0 || y > 2)).toEqual([]);
+  expect(await play(true)).toEqual(places);
+});
+
 const TABLES = {
   kinematic: ({ add }, top) => add(0, 0, top, { type: 'kinematic', angularVelocity: [0, 0.8, 0] }),
   'held in place': ({ add }, top) => add(0, 0, top, { mass: 1e4, lockPosition: true, angularVelocity: [0, 0.8, 0] }),

@@ -33,6 +33,15 @@ const LIGHTER = 0.5;
 
 const currentPose = /* @__PURE__ */ new Pose();
 
+/** Sweeps bodies against triangles in Rapier's place. */
+export interface MeshSweeps {
+  readonly isNeeded: boolean;
+  /** Notes a body's new colliders, or that it has gone. */
+  reshape(body: BodyRecord, isThere: boolean): void;
+  beforeStep(awake: AwakeBodies, deltaTime: number): void;
+  afterStep(): void;
+}
+
 /** All of a solver that is the same in 2D and 3D. */
 export abstract class RapierSolver implements Solver {
   readonly moved: BodyRecord[] = [];
@@ -47,6 +56,7 @@ export abstract class RapierSolver implements Solver {
   readonly joints: RapierJoints = new RapierJoints(this);
   readonly turntables: Turntables = new Turntables(this);
   readonly mapSweeps: MapSweeps | null = null;
+  protected readonly meshSweeps: MeshSweeps | null = null;
   readonly seams: SeamFilter = new SeamFilter(this);
   readonly #sweeps: ContinuousSweeps = new ContinuousSweeps(this);
   readonly #spin: FastSpin;
@@ -101,10 +111,17 @@ export abstract class RapierSolver implements Solver {
     world.timestep = this.#deltaTime = deltaTime;
     this.joints.beforeStep();
     const awake = this.#awake;
-    const isWatched = this.seams.isNeeded || this.#sweeps.isNeeded || this.#spin.isNeeded || this.turntables.isNeeded;
+    const meshes = this.meshSweeps?.isNeeded ? this.meshSweeps : null;
+    const isWatched =
+      meshes !== null ||
+      this.seams.isNeeded ||
+      this.#sweeps.isNeeded ||
+      this.#spin.isNeeded ||
+      this.turntables.isNeeded;
     if (isWatched) {
       awake.collect();
       if (this.#spin.isNeeded) this.#spin.beforeStep(awake, deltaTime);
+      meshes?.beforeStep(awake, deltaTime);
       this.seams.beforeStep(awake, deltaTime);
       if (this.#sweeps.isNeeded) this.#sweeps.beforeStep(awake);
       if (this.turntables.isNeeded) this.turntables.beforeStep(awake, deltaTime);
@@ -113,6 +130,7 @@ export abstract class RapierSolver implements Solver {
     this.runPipeline(this.#gravity, this.#events, this.seams.filter);
     if (this.putBack.length > 0) this.putBack.length = 0;
     this.seams.afterStep();
+    meshes?.afterStep();
     this.#spin.afterStep();
     this.#tuning.setWarmStart(true);
     this.#report = report;
@@ -393,6 +411,7 @@ export abstract class RapierSolver implements Solver {
 
   #noteColliders(body: BodyRecord, isThere: boolean): void {
     this.seams.reshape(body, isThere);
+    this.meshSweeps?.reshape(body, isThere);
     this.#spin.reshape(body, isThere);
     this.turntables.reshape(body, isThere);
     this.#sweeps.update(body, isThere);

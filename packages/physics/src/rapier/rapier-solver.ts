@@ -13,6 +13,7 @@ import { toRotation, toVector } from './convert.js';
 import type { Rapier } from './load-rapier.js';
 import { RapierColliders3D } from './rapier-colliders.js';
 import { createJointData } from './rapier-joints.js';
+import { TriangleSweeps } from './triangle-sweeps.js';
 
 const vectorBuffer = /* @__PURE__ */ new Float32Array(3);
 const rotationBuffer = /* @__PURE__ */ new Float32Array(4);
@@ -32,6 +33,7 @@ const freeAxes = (lock: AxisLock): [boolean, boolean, boolean] => [
 export class RapierSolver3D extends RapierSolver {
   declare readonly rapier: Rapier;
   declare readonly world: World;
+  protected override readonly meshSweeps: TriangleSweeps = new TriangleSweeps(this);
   readonly #raw: World['bodies']['raw'];
 
   constructor(rapier: Rapier, world: World) {

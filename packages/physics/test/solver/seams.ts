@@ -20,6 +20,17 @@ function addMap({ add, is3D, unit }, settings, left, width, cell) {
 const FLOORS = {
   'one map': (lab, settings) => addMap(lab, settings, -2, 32, 1),
   'one map of small cells': (lab, settings) => addMap(lab, settings, -2, 32, 0.25),
+  'triangles or lines': ({ add, is3D, vector }, settings) => {
+    const ends = [...columns, 30.5].map((x) => x - 0.5);
+    const shape = is3D
+      ? {
+          type: 'mesh',
+          points: ends.flatMap((x) => [x, 0, -2, x, 0, 2]),
+          indices: columns.flatMap((_, at) => [0, 1, 2, 1, 3, 2].map((corner) => 2 * at + corner)),
+        }
+      : { type: 'chain', points: ends.flatMap((x) => vector(x, 0)) };
+    add(0, 0, shape, { type: 'fixed', ...settings });
+  },
   'one body of boxes': asOneBody('fixed'),
   'a kinematic body of boxes': asOneBody('kinematic'),
   'boxes of several depths': ({ add, box }, settings) =>
@@ -67,10 +78,11 @@ export function testSeams(open, isThorough) {
     const whole = await trace(({ add, box }) => add(14, -0.5, box(32, 1, 4), { type: 'fixed', ...settings }));
     for (const [floor, build] of Object.entries(FLOORS)) {
       const { x, heights } = await trace(build);
-      const hop = Math.max(...heights.map((height, step) => Math.abs(height - whole.heights[step])));
+      const rises = heights.map((height, step) => height - whole.heights[step]);
+      expect.soft(Math.max(...rises), floor).toBeLessThan(0.004);
       // A circle finds tiles only once it overlaps them, and a capsule along a field's line rocks at the field's end.
       const dips = /marble/.test(name) ? /map/.test(floor) : /lying/.test(name) && /maps/.test(floor);
-      expect.soft(hop, floor).toBeLessThan(dips ? 0.01 : 0.005);
+      expect.soft(-Math.min(...rises), floor).toBeLessThan(dips ? 0.01 : 0.005);
       expect.soft(Math.abs(x / whole.x - 1), floor).toBeLessThan(0.01);
     }
   });
