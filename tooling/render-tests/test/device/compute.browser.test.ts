@@ -113,6 +113,7 @@ describeBothBackends('a command list', (rig) => {
     };
     expect(await picture(7, red, green)).toBe('RG.');
     expect(await picture(1, red, red)).toBe('RR.');
+    expect(await picture(7, red, red)).toBe('RR.');
     clearColor[2] = 1;
     expect(await picture(7, red)).toBe('RBB');
     record(green);
