@@ -7,6 +7,7 @@ import {
   Material,
   Mesh,
   PbrMaterial,
+  PointLight,
   property,
   Scene,
   SceneNode,
@@ -235,4 +236,15 @@ test.each([
 ])('a slip of the hand or of a merge is named by its line: %s', async (rest, message) => {
   const { fetch } = createProject({ 'bad.json': `{ "format": "tickwork-scene", "version": 1,\n${rest} }` });
   await expect(fetch('bad.json')).rejects.toThrow(message);
+});
+
+test('two people who each add a light to one file give them different ids', async () => {
+  const { load, save } = createProject({ 'hall.json': fileOf([{ id: 'root' }]) });
+  const addLight = async (intensity) => {
+    const root = await load('hall.json');
+    root.add(new PointLight({ intensity }));
+    return JSON.parse(await save(root)).nodes[1].id;
+  };
+  const ids = [await addLight(2), await addLight(3), await addLight(2)];
+  expect([ids[0] === ids[1], ids[0] === ids[2], ids[0]]).toEqual([false, true, expect.stringMatching(/^point-light-/)]);
 });

@@ -1,3 +1,4 @@
+import type { Fields } from '../format.js';
 import { entryIds } from '../provenance.js';
 import { Id } from './text.js';
 
@@ -19,7 +20,9 @@ export class Ids {
     return id;
   }
 
-  settle(): void {
+  /** @param entries Given for a file that others may be changing too: each new id then ends in a hash of its entry. */
+  settle(entries: readonly Fields[] = []): void {
+    const entryOf = new Map(entries.map((entry) => [entry.id, entry]));
     const taken = new Set<string>();
     const counts = new Map<string, number>();
     for (const [identity, { id, given }] of this.#wishes) {
@@ -28,7 +31,7 @@ export class Ids {
       taken.add(id.text);
     }
     for (const [identity, { id, hint }] of this.#wishes) {
-      const stem = id.text || slugOf(hint);
+      const stem = id.text || slugOf(hint) + (entryOf.has(id) ? `-${hashOf(entryOf.get(id))}` : '');
       while (!id.text) {
         const count = (counts.get(stem) ?? 0) + 1;
         counts.set(stem, count);
@@ -40,6 +43,12 @@ export class Ids {
     }
     for (const [id, owner, key] of this.#nested) id.text = `${owner.text}/${key}`;
   }
+}
+
+function hashOf(entry: unknown): string {
+  let hash = 0x811c9dc5;
+  for (const letter of JSON.stringify(entry)) hash = Math.imul(hash ^ letter.charCodeAt(0), 0x1000193);
+  return ((hash >>> 0) % 36 ** 4).toString(36).padStart(4, '0');
 }
 
 function slugOf(name: string): string {

@@ -144,7 +144,7 @@ export class NodeWriter {
         : new Assembly(null).instantiate(source, scene);
     const head = {
       instance: this.resources.referToAsset(asset),
-      ...(source instanceof Model && scene !== source.defaultScene && { part: listScenePaths(source)[scene] }),
+      ...(source instanceof Model && source.scenes.length > 1 && { part: listScenePaths(source)[scene] }),
     };
     this.#twins.set(root, { node: fresh.root, root: fresh.root, liveRoot: root });
     if (!prefab && origin?.nodes?.length !== fresh.nodes.size + 1) {

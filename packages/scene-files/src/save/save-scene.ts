@@ -117,7 +117,7 @@ function attempt(root: SceneNode, options: SaveSceneOptions, baselines: Baseline
   }
   for (const loss of losses) options.onLoss?.(loss);
 
-  saving.ids.settle();
+  saving.ids.settle(ownFile && [...resources.entries, ...nodes.entries]);
   // By id, so that an entry's place does not depend on what uses it first.
   const sorted = resources.entries.sort((one, other) => ((one.id as Id).text < (other.id as Id).text ? -1 : 1));
   const { $schema, ...others } = unknownFields;
