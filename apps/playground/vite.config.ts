@@ -1,5 +1,6 @@
 import { engineSources } from '@tickwork/config/vite';
 import { defineConfig } from 'vite';
+import { copyCourses } from './vite/courses.js';
 import { exampleSummaries } from './vite/example-summaries.js';
 import { generateFiles } from './vite/generated-files.js';
 import { generateModels } from './vite/models.js';
@@ -14,6 +15,7 @@ export default defineConfig({
     process.env.TICKWORK_SOURCES ? engineSources() : null,
     exampleSummaries(),
     generateModels(),
+    copyCourses(),
     generateFiles('sounds', () => import('./sounds/index.js')),
     generateFiles('pixel-art', () => import('./pixel-art/index.js')),
   ],

@@ -113,7 +113,7 @@ test('a game chosen from the list has the keyboard, also after a click in the he
     await page.evaluate(() => playground.app.start());
     await page.keyboard.down('Space');
     await visit.step(1 / 60);
-    const isDown = await page.evaluate(() => playground.app.scene.userData.game.controls.frame.confirm.down);
+    const isDown = await page.evaluate(() => game.controls.frame.confirm.down);
     await page.keyboard.up('Space');
     await visit.step(1 / 60);
     return isDown;

@@ -29,7 +29,6 @@ async function openInPage(backend, options = {}) {
     ...options,
   });
   const { page } = visit;
-  await page.evaluate(() => void Object.assign(globalThis, playground.app.scene.userData));
   await visit.step();
   const run = (frames) =>
     page.evaluate(async (count) => {

@@ -4,12 +4,25 @@
  */
 export function playUntilKeysChange(game, { held = [], memory = { stop: 0, goal: 0, falls: 0 } }) {
   const { app, run } = game;
-  const { state, stops, course } = run;
+  const { state, course } = run;
+  const follow = (each) => ({
+    get x() {
+      return each.getWorldPosition()[0];
+    },
+    get y() {
+      return each.getWorldPosition()[1];
+    },
+    get z() {
+      return each.getWorldPosition()[2];
+    },
+  });
+  const stops = course.way.map(follow);
+  const hasSpring = (number) => course.way[number].parent.children.some(({ name }) => name === 'spring');
   const node = run.level.find('hero');
   const hero = app.physics.getBody(node);
-  const burrs = run.level.findAll('burr');
+  const burrs = run.level.findAll('burr').map(follow);
   const distance = (one, other) => Math.hypot(one.x - other.x, one.z - other.z);
-  const radiusOf = (number) => course.stops[number].radius ?? 1.5;
+  const radiusOf = (number) => Number(/^island(\d)$/.exec(course.way[number].name)?.[1] ?? 1.5);
 
   function steerTo({ x, z }) {
     const beforeBraking = (way, speed) => way - (speed * Math.abs(speed)) / 56;
@@ -23,7 +36,7 @@ export function playUntilKeysChange(game, { held = [], memory = { stop: 0, goal:
   }
 
   function inTheAir(next) {
-    if (hero.verticalSpeed > 15 && course.stops[memory.goal].has === 'spring') {
+    if (hero.verticalSpeed > 15 && hasSpring(memory.goal)) {
       if (distance(node, stops[memory.goal]) < 1.5) memory.stop = memory.goal++;
     }
     const isShort = memory.goal === next && distance(node, stops[next]) > radiusOf(next) - 0.3;
@@ -35,9 +48,8 @@ export function playUntilKeysChange(game, { held = [], memory = { stop: 0, goal:
   function onTheGround(next) {
     const [here, there] = [stops[memory.stop], stops[next]];
     const gap = distance(here, there) - radiusOf(memory.stop) - radiusOf(next);
-    const involvesFerry = [memory.stop, next].some((number) => course.stops[number].type === 'ferry');
-    const isOpen =
-      course.stops[memory.stop].has !== 'spring' && (!involvesFerry || (gap < 2.6 && there.y - here.y < 1.5));
+    const involvesFerry = [memory.stop, next].some((number) => course.way[number].name === 'ferry');
+    const isOpen = !hasSpring(memory.stop) && (!involvesFerry || (gap < 2.6 && there.y - here.y < 1.5));
     const isAtEdge =
       distance(node, here) > radiusOf(memory.stop) - 0.7 && distance(node, there) < distance(here, there);
     const isInDanger = burrs.some((burr) => distance(node, burr) < 2);
@@ -51,7 +63,7 @@ export function playUntilKeysChange(game, { held = [], memory = { stop: 0, goal:
   function chooseKeys() {
     if (state.falls !== memory.falls)
       Object.assign(memory, { stop: state.checkpoint, goal: state.checkpoint, falls: state.falls });
-    if (hero.grounded && stops.includes(hero.ground.node)) memory.stop = stops.indexOf(hero.ground.node);
+    if (hero.grounded && course.way.includes(hero.ground.node)) memory.stop = course.way.indexOf(hero.ground.node);
     const next = Math.min(memory.stop + 1, stops.length - 1);
     return hero.grounded ? onTheGround(next) : inTheAir(next);
   }

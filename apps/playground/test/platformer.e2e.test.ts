@@ -15,7 +15,7 @@ const site = useSite();
 const DRAWN_LEVEL_CHANGES = Number(process.env.TICKWORK_LEVEL_CHANGES ?? 2);
 
 async function startHeadless() {
-  const game = new Game();
+  const game = new Game(new URL('..', import.meta.url));
   const messages = [];
   const previous = setLogSink((_, message) => messages.push(message));
   onTestFinished(() => {
@@ -35,7 +35,6 @@ async function startInPage(backend, options = {}) {
   await page.evaluate(`globalThis.play = ${playUntilKeysChange}`);
   await page.evaluate(() => {
     const { app } = playground;
-    Object.assign(globalThis, app.scene.userData);
     globalThis.undrawn = (work) => {
       app.renderer.render = () => {};
       const result = work();

@@ -5,12 +5,6 @@ import { EXAMPLES, useSite } from './harness.js';
 const site = useSite();
 
 const SAMPLE = ['tower'];
-/** What the examples have that is code, and so is refused by name. */
-const LOSSES = {
-  tower: [/^PhysicsDebugMesh/],
-  platformer: [/^Scene: userData/, /clip events/],
-  glimmerwood: [/^Scene: userData/, /no schema of its own/],
-};
 
 test.each(IS_LONG ? EXAMPLES : SAMPLE)(
   '%s survives save, load and save with one text and one picture',
@@ -23,8 +17,6 @@ test.each(IS_LONG ? EXAMPLES : SAMPLE)(
     const draw = () =>
       page.evaluate(async () => {
         const { app } = playground;
-        // Live particles are not saved, so emitters are compared by their text alone.
-        for (const node of app.scene.findAll((each) => 'burst' in each)) node.visible = false;
         // Where faces coincide, the order in which nodes entered decides, so both pictures are drawn in a new scene.
         // A game's level cannot enter twice.
         const { scene } = app;
@@ -38,22 +30,33 @@ test.each(IS_LONG ? EXAMPLES : SAMPLE)(
         await app.renderer.finish();
         for (const child of children) scene.add(child);
       });
+    // Live particles belong to a moment and not to a file, so on both sides new emitters run for the same time.
+    const runEmitters = (startsAnew) =>
+      page.evaluate((isRenewed) => {
+        for (const old of playground.app.scene.findAll((each) => 'burst' in each)) {
+          const emitter = isRenewed ? old.parent.insertBefore(old.clone(), old) : old;
+          if (isRenewed) old.removeFromParent();
+          emitter.advance(0.5).burst(20).advance(0.1);
+        }
+      }, startsAnew);
+    await page.evaluate(async () => {
+      const { scene, physics } = playground.app;
+      const assets = playground.app.assets ?? new (await playground.importAssets()).AssetManager();
+      const { saveScene } = await playground.importSceneFiles();
+      const url = new URL('saved.json', document.baseURI).href;
+      globalThis.saving = { assets, url, text: await saveScene(scene, { assets, physics, url }) };
+    });
+    await runEmitters(true);
     await draw();
     const before = await visit.look();
     expect(before.coverage).toBeGreaterThan(0.05);
 
-    const { first, second, losses } = await page.evaluate(async () => {
+    const { first, second } = await page.evaluate(async () => {
       const { ENGINE_TYPES, SCENE_FILE, saveScene } = await playground.importSceneFiles();
       const { scene, physics, views } = playground.app;
-      const assets = playground.app.assets ?? new (await playground.importAssets()).AssetManager();
-      const url = new URL('saved.json', document.baseURI).href;
-      const lost = [];
-      const text = await saveScene(scene, { assets, physics, url, onLoss: (problem) => lost.push(problem) });
-      const own = scene.findAll(() => true).map((node) => node.constructor);
-      const types = [
-        ENGINE_TYPES,
-        [...new Set(own)].filter((type) => /^(Level|Course|Island|Ferry|Slab)$/.test(type.schema.name)),
-      ];
+      const { assets, url, text } = saving;
+      const own = new Set(scene.findAll(() => true).map((node) => node.constructor));
+      const types = [ENGINE_TYPES, [...own].filter((type) => type.schema.type === type)];
       const file = await assets.fetch(SCENE_FILE, url, { text, types });
 
       const listCameras = () =>
@@ -69,10 +72,10 @@ test.each(IS_LONG ? EXAMPLES : SAMPLE)(
         if ('aspect' in camera) camera.aspect = view.camera.aspect;
         view.camera = camera;
       }
-      return { first: text, second: await saveScene(scene, { assets, physics, url, onLoss() {} }), losses: lost };
+      return { first: text, second: await saveScene(scene, { assets, physics, url }) };
     });
-    expect(losses.filter((loss) => !LOSSES[example]?.some((pattern) => pattern.test(loss)))).toEqual([]);
     expect(second).toBe(first);
+    await runEmitters(false);
     await draw();
     expect((await visit.look()).differenceFrom(before, 1)).toBe(0);
     await visit.expectNoErrors();

@@ -1,5 +1,5 @@
-// The platformer's scenery: for each level, a kit of named nodes and a sky.
-import { writeGlb } from '../toolkit/write-glb.js';
+// The platformer's scenery: for each level, a kit with a scene for each piece, and a sky.
+import { writeKit } from '../toolkit/write-glb.js';
 import { buildings } from './buildings.js';
 import { boulder, cloud, island } from './land.js';
 import { PALETTES } from './palettes.js';
@@ -11,8 +11,8 @@ type Script = { default: () => Promise<Uint8Array> };
 export function scenery(level: keyof typeof PALETTES): Script {
   const palette = PALETTES[level];
   const islands = [2, 3, 5].map((radius) => island(radius, palette));
-  const children = [...islands, boulder(palette), cloud(palette), ...plants(palette), ...buildings()];
-  return { default: () => writeGlb({ name: 'Scenery', children }) };
+  const parts = [...islands, boulder(palette), cloud(palette), ...plants(palette), ...buildings()];
+  return { default: () => writeKit(parts) };
 }
 
 export function sky(level: keyof typeof PALETTES): Script {

@@ -2,7 +2,7 @@
 import { circle, type Point, polar, TURN, times } from '../toolkit/outline.js';
 import type { Part, Piece } from '../toolkit/part.js';
 import { extrude, lathe, lift, place, ring, type Solid, sphere } from '../toolkit/solids.js';
-import { writeGlb } from '../toolkit/write-glb.js';
+import { writeKit } from '../toolkit/write-glb.js';
 import { block, gradient, hew, LAMP, linear, MATTE, METAL } from './shapes.js';
 
 const GOLD = linear(0xffc53a);
@@ -104,7 +104,7 @@ const gate: Part = {
   children: [{ name: 'Axle', position: [0, 1.75, 0], angle: Math.PI / 2, children: [{ name: 'Hub', tilt: Math.PI / 2, children: [{ name: 'Wheel', spin: 0.5, pieces: [[gear(2, 0.26, 1.4, 18, 0.36), METAL, GOLD]] }] }] }],
 };
 
-/** One node for each machine, as a .glb file. */
+/** One scene for each machine, as a .glb file. */
 export default function makeMachines(): Promise<Uint8Array> {
-  return writeGlb({ name: 'Machines', children: [cog, ferry, slab, spring, burr, flag, gate] });
+  return writeKit([cog, ferry, slab, spring, burr, flag, gate]);
 }

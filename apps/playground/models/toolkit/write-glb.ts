@@ -30,6 +30,10 @@ class ModelWriter {
     this.#openness = openness;
   }
 
+  write(): Promise<Uint8Array> {
+    return new NodeIO().registerExtensions([KHRLightsPunctual, KHRMaterialsUnlit]).writeBinary(this.document);
+  }
+
   node(part: Part): Node {
     const { name, position = [0, 0, 0], spin, facesCamera, light, pieces = [], children = [] } = part;
     const [x, y, z, w] = rotationAt(part, 0);
@@ -120,5 +124,12 @@ export function writeGlb(model: Part, openness = new Map<Piece, Float32Array>())
   const writer = new ModelWriter(openness);
   const { document } = writer;
   document.getRoot().setDefaultScene(document.createScene(model.name).addChild(writer.node(model)));
-  return new NodeIO().registerExtensions([KHRLightsPunctual, KHRMaterialsUnlit]).writeBinary(document);
+  return writer.write();
+}
+
+/** Writes a model with a scene for each part, under the part's name in lower case. */
+export function writeKit(parts: readonly Part[]): Promise<Uint8Array> {
+  const writer = new ModelWriter(new Map());
+  for (const part of parts) writer.document.createScene(part.name.toLowerCase()).addChild(writer.node(part));
+  return writer.write();
 }

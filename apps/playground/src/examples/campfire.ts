@@ -31,6 +31,7 @@ export default async function campfire({ canvas, backend, ui, attach }: Page): P
   buildClearing(scene);
 
   const smoke = new ParticleEmitter({
+    seed: 0,
     prewarm: true,
     rate: 14,
     lifetime: [3, 5],
@@ -45,6 +46,7 @@ export default async function campfire({ canvas, backend, ui, attach }: Page): P
     opacityOverLife: [0, 0.22, 0.12, 0.05, 0],
   });
   const flames = new ParticleEmitter({
+    seed: 1,
     prewarm: true,
     rate: 170,
     lifetime: [0.5, 1],
@@ -62,6 +64,7 @@ export default async function campfire({ canvas, backend, ui, attach }: Page): P
     blendMode: 'additive',
   });
   const embers = new ParticleEmitter({
+    seed: 2,
     prewarm: true,
     rate: 30,
     lifetime: [1, 3],
@@ -86,6 +89,7 @@ export default async function campfire({ canvas, backend, ui, attach }: Page): P
   const glow = fire.add(new PointLight({ color: '#ff9a4d' })).setPosition(0, 1.1, 0);
 
   const fireflies = new ParticleEmitter({
+    seed: 3,
     prewarm: true,
     lifetime: [4, 8],
     shape: { type: 'box', width: 16, height: 2, depth: 16 },
@@ -101,6 +105,7 @@ export default async function campfire({ canvas, backend, ui, attach }: Page): P
 
   // One emitter serves every firework: each burst is given its place.
   const fireworks = new ParticleEmitter({
+    seed: 4,
     lifetime: [1.4, 2.4],
     spread: Math.PI,
     speed: [5, 6],

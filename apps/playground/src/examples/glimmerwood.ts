@@ -4,6 +4,7 @@ import fontUrl from '@fontsource/tiny5/files/tiny5-latin-400-normal.woff2?url';
 import { prefersReducedMotion } from '@tickwork/app';
 import { FIRST_LEVEL, Game } from '../games/glimmerwood/game.js';
 import { addInterface } from '../games/glimmerwood/interface/index.js';
+import { expose } from '../kit/expose.js';
 import type { Page } from '../kit/index.js';
 
 export default async function glimmerwood(page: Page): Promise<void> {
@@ -14,8 +15,8 @@ export default async function glimmerwood(page: Page): Promise<void> {
   await attach(app).initialize();
 
   const flow = await addInterface(game, { canvas, fontUrl, scope, onError: (error) => ui.error(error) });
-  // For the console: playground.app.scene.userData.game.levels.open('marsh').
-  Object.assign(app.scene.userData, { game, flow });
+  // For the console: game.levels.open('marsh').
+  expose(scope, { game, flow });
   if ((await levels.open(FIRST_LEVEL)) === null) return;
   flow.showTitle();
   app.start();

@@ -8,10 +8,16 @@ import { Game } from '../games/platformer/game.js';
 import { addHud, FONT_FAMILY } from '../games/platformer/interface/hud.js';
 import { Menu } from '../games/platformer/interface/menu.js';
 import { Screens } from '../games/platformer/interface/screens.js';
+import { expose } from '../kit/expose.js';
 import type { Page } from '../kit/index.js';
 
 export default async function platformer({ canvas, backend, ui, scope, attach }: Page): Promise<void> {
-  const game = new Game({ canvas, renderer: backend, stats: true, reducedMotionSource: prefersReducedMotion });
+  const game = new Game(document.baseURI, {
+    canvas,
+    renderer: backend,
+    stats: true,
+    reducedMotionSource: prefersReducedMotion,
+  });
   const { app, assets, audio, controls, levels } = game;
   await attach(app).initialize();
 
@@ -21,8 +27,8 @@ export default async function platformer({ canvas, backend, ui, scope, attach }:
   const screens = app.systems.add(new Screens(game, menu, (error) => ui.error(error)));
   const pause = (): void => screens.pause();
   addHud(game, pause);
-  // For the console: playground.app.scene.userData.game.levels.open('dusk').
-  Object.assign(app.scene.userData, { game, screens });
+  // For the console: game.levels.open('dusk').
+  expose(scope, { game, screens });
 
   if (!(await levels.open('meadow'))) return;
   await app.renderer?.prepare(app.scene, app.views);

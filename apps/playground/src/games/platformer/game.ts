@@ -1,26 +1,24 @@
-// The whole game but its menus and HUD. It runs in a page or, with no options, in Node.
+// The whole game but its menus and HUD. It runs in a page or, with no options, in Node. Each level is a scene file.
 import { Application, type ApplicationOptions } from '@tickwork/app';
 import { AssetManager } from '@tickwork/assets';
 import { AudioMixer } from '@tickwork/audio';
 import { TouchControls } from '@tickwork/input';
 import { type Level, Levels } from '@tickwork/levels';
 import { particlesPlugin } from '@tickwork/particles';
-import { PhysicsWorld } from '@tickwork/physics';
+import { type Character, PhysicsWorld } from '@tickwork/physics';
 import { Replay } from '@tickwork/replay';
-import { Bloom, createFullscreenViewport, PerspectiveCamera, SceneNode, Shadows } from '@tickwork/scene';
+import { Bloom, createFullscreenViewport, PerspectiveCamera, type SceneNode, Shadows } from '@tickwork/scene';
 import { SCENE_FILE } from '@tickwork/scene-files';
 import { createControls } from './controls.js';
 import { COURSE_TYPES, Course, type CourseName } from './courses.js';
-import { artUrl, courseUrl } from './files.js';
-import { addHero } from './rules/hero.js';
-import { addItems } from './rules/items.js';
-import { addStops } from './rules/stops.js';
+import { steerHero } from './rules/hero.js';
+import { watchItems } from './rules/items.js';
+import { Slab } from './rules/movers.js';
 import { Run } from './run.js';
 import { addEffects } from './show/effects.js';
 import { followHero } from './show/follow-camera.js';
-import { animateParts, lightLamps } from './show/moving-parts.js';
-import { addLandingSpot, addRobot } from './show/robot.js';
-import { addScenery } from './show/scenery.js';
+import { animateParts } from './show/moving-parts.js';
+import { animateRobot, moveLandingSpot } from './show/robot.js';
 import { addSounds } from './show/sounds.js';
 
 export class Game {
@@ -28,7 +26,7 @@ export class Game {
   readonly touch = new TouchControls(this.controls, { stick: 'move', buttons: { jump: 'Jump' } });
   readonly audio = new AudioMixer();
   readonly replay = new Replay();
-  readonly assets = new AssetManager();
+  readonly assets: AssetManager;
   readonly levels = new Levels<CourseName>({
     meadow: (level) => this.#build(level, 'meadow'),
     dusk: (level) => this.#build(level, 'dusk'),
@@ -39,7 +37,12 @@ export class Game {
 
   readonly #camera = new PerspectiveCamera({ near: 0.5, far: 220 });
 
-  constructor(options: Pick<ApplicationOptions, 'canvas' | 'renderer' | 'stats' | 'reducedMotionSource'> = {}) {
+  /** @param baseUrl The folder that has `courses/` and the models in `generated/`. */
+  constructor(
+    baseUrl: string | URL,
+    options: Pick<ApplicationOptions, 'canvas' | 'renderer' | 'stats' | 'reducedMotionSource'> = {},
+  ) {
+    this.assets = new AssetManager({ baseUrl });
     this.app = new Application({
       ...options,
       assets: this.assets,
@@ -53,37 +56,33 @@ export class Game {
   }
 
   async #build(level: Level, name: CourseName): Promise<void> {
-    const { app, assets, audio, replay, controls } = this;
+    const { assets, audio, replay, controls } = this;
+    const { physics, poses } = this.app;
     const { scope } = level;
-    (await assets.fetch(SCENE_FILE, courseUrl(name), { scope, types: COURSE_TYPES })).instantiate({ into: level });
+    const file = await assets.fetch(SCENE_FILE, `courses/${name}.scene.json`, { scope, types: COURSE_TYPES });
+    file.instantiate({ into: level, physics });
     const course = level.find((node) => node instanceof Course) as Course;
-    const run = new Run(level, course, level.keep(new SceneNode()));
-    const [scenery, machines, robot, sky] = await Promise.all([
-      assets.fetchModel(artUrl(`${name}.glb`), { scope }),
-      assets.fetchModel(artUrl('machines.glb'), { scope }),
-      assets.fetchModel(artUrl('hero.glb'), { scope }),
-      assets.fetchEnvironment(artUrl(`${name}-sky.png`), { scope, sky: true }),
-      addSounds(run, assets, audio),
-    ]);
-    for (const model of [scenery, machines]) {
-      lightLamps(model.materials);
-      run.kit.add(model.instantiate());
-    }
+    const run = new Run(level, course, physics.getBody(level.find('hero') as SceneNode) as Character);
 
-    const hero = addHero(run, app.physics, controls);
-    addStops(run, app.physics, hero);
-    addItems(run, app.physics, hero);
+    steerHero(run, controls);
+    watchItems(run, physics);
 
-    addScenery(run, app.physics, sky);
-    addRobot(run, hero, robot);
-    addLandingSpot(run, app.physics, hero);
-    addEffects(run, hero);
+    animateRobot(run);
+    moveLandingSpot(run, physics);
+    addEffects(run);
     animateParts(run);
-    followHero(run, this.#camera, app.poses, hero);
+    followHero(run, this.#camera, poses);
+    await addSounds(run, assets, audio);
 
     level.onEnter.add(() => {
       this.run = run;
       scope.track(replay.addObject('run', run.state));
+      scope.track(
+        replay.addObject(
+          'slabs',
+          level.findAll((node) => node instanceof Slab),
+        ),
+      );
     });
   }
 }

@@ -8,7 +8,6 @@ import { SCREEN } from '../trip.js';
 import { Flow } from './flow.js';
 import { Hud } from './hud.js';
 import { Menu } from './menu.js';
-import { writerOf } from './style.js';
 
 const OVERLAY = 2;
 
@@ -29,8 +28,9 @@ export async function addInterface(game: Game, { canvas, fontUrl, scope, onError
   const view = createPixelPerfectViewport(app.scene.add(new ScreenCamera()), app, { ...SCREEN, layers: OVERLAY });
   app.views.push(view);
   const layer = app.scene.add(new SpriteLayer({ layers: OVERLAY, snapToPixels: true }));
-  const hud = layer.add(new Hud(atlas, writerOf(font)));
-  const menu = layer.add(new Menu(atlas, writerOf(font), () => audio.play(tick, { bus: audio.ui })));
+  const hud = layer.add(new Hud(atlas, font));
+  const menu = layer.add(new Menu(atlas, font));
+  menu.onTick.add(() => audio.play(tick, { bus: audio.ui }));
   const flow = app.systems.add(new Flow(game, hud, menu, onError));
 
   function point(event: MouseEvent): void {

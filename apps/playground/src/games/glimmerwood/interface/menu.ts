@@ -1,28 +1,30 @@
-import { Node2D, Sprite, type SpriteAtlas, type Text } from '@tickwork/sprites';
+import { Signal } from '@tickwork/core';
+import { defineSchema } from '@tickwork/scene';
+import { type Font, Sprite, type SpriteAtlas, type Text } from '@tickwork/sprites';
 import type { Controls } from '../controls.js';
 import { SCREEN } from '../trip.js';
-import { GOLD, type MakeText } from './style.js';
+import { GOLD, Widget } from './style.js';
 
 const WIDTH = 148;
 const ROW_HEIGHT = 14;
 
 /** A title, a line of text and some choices, in a panel. */
-export class Menu extends Node2D {
+export class Menu extends Widget {
+  static override readonly schema = defineSchema(this, 'Menu', {});
+
   /** Empty while it is closed. */
   title = '';
   /** The bar behind each choice, for a pointer to hit. */
   rows: Sprite[] = [];
   #actions: (() => void)[] = [];
   #chosen = 0;
-  readonly #atlas: SpriteAtlas;
-  readonly #write: MakeText;
-  readonly #tick: () => void;
+  /** Sent when a choice is pointed at or confirmed. */
+  readonly onTick = new Signal();
 
-  constructor(atlas: SpriteAtlas, write: MakeText, tick: () => void) {
-    super({ name: 'menu', x: SCREEN.width / 2 });
-    this.#atlas = atlas;
-    this.#write = write;
-    this.#tick = tick;
+  constructor(atlas: SpriteAtlas, font: Font) {
+    super(atlas, font);
+    this.name = 'menu';
+    this.x = SCREEN.width / 2;
   }
 
   open(title: string, note: string, choices: Record<string, () => void>): void {
@@ -32,8 +34,8 @@ export class Menu extends Node2D {
     const height = 50 + this.#actions.length * ROW_HEIGHT;
     const top = (SCREEN.height - height) / 2 - 18;
     const label = (text: string, y: number, options = {}): Text =>
-      this.add(this.#write(text, { y, pivot: [0.5, 0.5], ...options }));
-    this.add(new Sprite(this.#atlas.getFrame('panel'), { y: top, width: WIDTH, height, borders: 4, pivot: [0.5, 0] }));
+      this.add(this.write(text, { y, pivot: [0.5, 0.5], ...options }));
+    this.add(new Sprite(this.atlas.getFrame('panel'), { y: top, width: WIDTH, height, borders: 4, pivot: [0.5, 0] }));
     label(title, top + 16, { fontSize: 16, color: GOLD });
     label(note, top + 32, { color: '#b8a8d0' });
     this.rows = Object.keys(choices).map((choice, index) => {
@@ -59,12 +61,12 @@ export class Menu extends Node2D {
 
   pointAt(row: Sprite): void {
     if (row === this.rows[this.#chosen]) return;
-    this.#tick();
+    this.onTick.dispatch();
     this.#highlight(this.rows.indexOf(row));
   }
 
   confirm(): void {
-    this.#tick();
+    this.onTick.dispatch();
     this.close();
     this.#actions[this.#chosen]();
   }

@@ -11,8 +11,9 @@ const PIXELS: ParticleEmitterOptions = {
 };
 
 export function addParticles({ level, cues, settings }: Trip, camera: ScreenCamera): void {
+  let seed = 0;
   function addEmitter(options: ParticleEmitterOptions): ParticleEmitter {
-    const emitter = level.add(new ParticleEmitter({ ...PIXELS, ...options }));
+    const emitter = level.add(new ParticleEmitter({ ...PIXELS, seed: seed++, ...options }));
     emitter.renderOrder = 1;
     return emitter;
   }

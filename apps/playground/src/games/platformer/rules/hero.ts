@@ -1,5 +1,3 @@
-import type { Character, PhysicsWorld } from '@tickwork/physics';
-import { SceneNode } from '@tickwork/scene';
 import type { Controls } from '../controls.js';
 import type { Run } from '../run.js';
 
@@ -14,13 +12,14 @@ const GRACE = 0.12;
 const HURT_SECONDS = 0.6;
 /** How far below the checkpoint the hero is lost. */
 const ABYSS = 11;
-/** The hero starts this far in front of a stop's middle, clear of its flag. */
+/** The hero comes back this far in front of an island's middle, clear of its flag. */
 const START_OFFSET = 1;
 
-export function addHero(run: Run, world: PhysicsWorld, controls: Controls): Character {
-  const { level, state, events, course } = run;
-  const node = level.add(new SceneNode({ name: 'hero' })).setPosition(0, 0, START_OFFSET);
-  const hero = world.addCharacter(node, { height: 1.4, radius: 0.35, offset: 0.7, gravityScale: 3 });
+export function steerHero(run: Run, controls: Controls): void {
+  const { level, state, events, course, hero } = run;
+  const { node } = hero;
+  const checkpoint = [0, 0, 0];
+  const findCheckpoint = (): number[] => course.way[state.checkpoint].getWorldPosition(checkpoint);
 
   function steer(x: number, z: number, seconds: number): void {
     const motion = state.hero;
@@ -54,7 +53,7 @@ export function addHero(run: Run, world: PhysicsWorld, controls: Controls): Char
   }
 
   function returnToCheckpoint(): void {
-    const [x, y, z] = course.stops[state.checkpoint].at;
+    const [x, y, z] = findCheckpoint();
     hero.teleport(x, y + 1, z + START_OFFSET).setVelocity(0, 0, 0);
     state.hero.speedX = state.hero.speedZ = 0;
     state.hurtAt = null;
@@ -74,16 +73,15 @@ export function addHero(run: Run, world: PhysicsWorld, controls: Controls): Char
       steer(isInControl ? move.x : 0, isInControl ? -move.y : 0, fixedDeltaTime);
       if (isInControl) jump();
 
-      const hasFallen = node.y < course.stops[state.checkpoint].at[1] - ABYSS;
+      const hasFallen = node.y < findCheckpoint()[1] - ABYSS;
       if (hasFallen) events.emit('fall', node);
       if (hasFallen || (state.hurtAt !== null && state.clock - state.hurtAt > HURT_SECONDS)) returnToCheckpoint();
     },
   });
-  return hero;
 }
 
 /** Throws the hero upwards, with the second jump still to use. */
-export function launch({ state }: Run, hero: Character, speed: number): void {
+export function launch({ state, hero }: Run, speed: number): void {
   hero.verticalSpeed = speed;
   Object.assign(state.hero, { groundedAt: -1, hasSecondJump: true, isRising: false });
 }

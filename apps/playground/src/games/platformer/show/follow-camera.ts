@@ -1,5 +1,4 @@
 import { PRIORITY_CAMERA } from '@tickwork/core';
-import type { Character } from '@tickwork/physics';
 import type { PerspectiveCamera, PoseStore } from '@tickwork/scene';
 import type { Run } from '../run.js';
 
@@ -8,7 +7,7 @@ const PLAYING = { up: 4.9, back: 8.6, aim: 2.5 };
 const WON = { up: 2.6, back: 7, aim: 1.6 };
 
 /** The camera always faces -Z, so up on the stick is the same way throughout. */
-export function followHero({ level, state }: Run, camera: PerspectiveCamera, poses: PoseStore, hero: Character): void {
+export function followHero({ level, state, hero }: Run, camera: PerspectiveCamera, poses: PoseStore): void {
   const drawn = [0, 0, 0];
   const focus = hero.node.getPosition();
   const shot = { ...PLAYING };

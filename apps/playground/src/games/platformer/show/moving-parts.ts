@@ -1,16 +1,18 @@
 // Motion that is only for the eye.
 import { tween } from '@tickwork/animation';
-import { type Material, PbrMaterial, type SceneNode } from '@tickwork/scene';
+import type { SceneNode } from '@tickwork/scene';
+import { Flag } from '../rules/items.js';
 import type { Run } from '../run.js';
 
 const PENNANT_HEIGHT = { down: 0.65, up: 2.2 };
 
-export function animateParts({ level, state, events }: Run): void {
+export function animateParts(run: Run): void {
+  const { level, state, events } = run;
   const rotors = level.findAll((node) => typeof node.userData.spin === 'number');
   const cogs = level.findAll('Cog');
   const flags = level
-    .findAll('flag')
-    .map((flag) => ({ stop: flag.userData.stop as number, pennant: flag.find('Pennant') as SceneNode }));
+    .findAll((node) => node instanceof Flag)
+    .map((flag) => ({ stop: flag.findStop(run), pennant: flag.parent?.find('Pennant') as SceneNode }));
 
   level.addSystem({
     name: 'moving parts',
@@ -30,13 +32,4 @@ export function animateParts({ level, state, events }: Run): void {
   events.on('spring', (spring) => {
     tween(spring.children[0], { scale: 1 }, { from: { scale: [0.9, 2.4, 0.9] }, duration: 0.7, easing: 'out-elastic' });
   });
-}
-
-/** Makes lamps bright enough for the bloom. */
-export function lightLamps(materials: readonly Material[]): void {
-  for (const material of materials) {
-    if (!(material instanceof PbrMaterial)) continue;
-    if (material.name === 'Lamp') Object.assign(material, { emissive: '#ffb04d', emissiveIntensity: 5 });
-    if (material.name === 'Gold') Object.assign(material, { emissive: '#ff9d1e', emissiveIntensity: 0.4 });
-  }
 }

@@ -1,21 +1,18 @@
 // How the hero looks: its clips, the way it faces, and a spot on the ground that shows where it will land.
 import { tween } from '@tickwork/animation';
-import type { Model } from '@tickwork/assets';
-import { type Character, type PhysicsWorld, QueryHit } from '@tickwork/physics';
-import { createCylinder, Mesh, SceneNode, UnlitMaterial } from '@tickwork/scene';
+import type { ModelInstance } from '@tickwork/assets';
+import { type PhysicsWorld, QueryHit } from '@tickwork/physics';
+import type { SceneNode } from '@tickwork/scene';
 import { TOP_SPEED } from '../rules/hero.js';
 import type { Run } from '../run.js';
 
 const TURN = 2 * Math.PI;
 const DOWN = [0, -1, 0];
 
-export function addRobot(run: Run, hero: Character, model: Model): void {
-  const { level, state, events } = run;
-  const squash = hero.node.add(new SceneNode());
-  const robot = squash.add(model.instantiate());
+export function animateRobot({ level, state, events, hero }: Run): void {
+  const robot = hero.node.find('robot') as ModelInstance;
+  const squash = robot.parent as SceneNode;
   let facing = 0;
-  robot.animation.play('Idle');
-  for (const time of [0.12, 0.37]) robot.clips.get('Run').addEvent('footfall', time);
   robot.animation.onEvent.add(() => events.emit('footfall', hero.node));
 
   function chooseClip(speed: number): string {
@@ -45,9 +42,8 @@ export function addRobot(run: Run, hero: Character, model: Model): void {
   events.on('land', springBack(1.25, 0.72));
 }
 
-export function addLandingSpot({ level }: Run, world: PhysicsWorld, hero: Character): void {
-  const material = new UnlitMaterial({ color: '#102', opacity: 0.3 });
-  const spot = hero.node.add(new Mesh(createCylinder({ radius: 0.38, height: 0.01, segments: 20 }), material));
+export function moveLandingSpot({ level, hero }: Run, world: PhysicsWorld): void {
+  const spot = hero.node.find('landing spot') as SceneNode;
   const hit = new QueryHit();
   const feet = [0, 0, 0];
   const options = { maxDistance: 14, exclude: hero };
