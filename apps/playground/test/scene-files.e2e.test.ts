@@ -56,7 +56,8 @@ test.each(IS_LONG ? EXAMPLES : SAMPLE)(
       const { scene, physics, views } = playground.app;
       const { assets, url, text } = saving;
       const own = new Set(scene.findAll(() => true).map((node) => node.constructor));
-      const types = [ENGINE_TYPES, [...own].filter((type) => type.schema.type === type)];
+      const isDescribed = (type) => type.schema.type === type && type.schema.name !== 'ModelInstance';
+      const types = [ENGINE_TYPES, [...own].filter(isDescribed)];
       const file = await assets.fetch(SCENE_FILE, url, { text, types });
 
       const listCameras = () =>
@@ -75,6 +76,7 @@ test.each(IS_LONG ? EXAMPLES : SAMPLE)(
       return { first: text, second: await saveScene(scene, { assets, physics, url }) };
     });
     expect(second).toBe(first);
+    expect(await visit.messages()).toEqual([]);
     await runEmitters(false);
     await draw();
     expect((await visit.look()).differenceFrom(before, 1)).toBe(0);

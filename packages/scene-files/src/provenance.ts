@@ -30,6 +30,8 @@ export const keptData: WeakMap<object, Kept> = /* @__PURE__ */ new WeakMap();
 export const prefabInstances: WeakMap<SceneNode, PrefabInstance> = /* @__PURE__ */ new WeakMap();
 /** For a node that a file made, the descendants that its constructor gave it, by their keys. */
 export const builtChildren: WeakMap<SceneNode, ReadonlyMap<string, SceneNode>> = /* @__PURE__ */ new WeakMap();
+/** For a node whose parent in the file is one that an instance lacks: that instance, and the key. It is saved so again. */
+export const missingParents: WeakMap<SceneNode, { owner: SceneNode; key: string }> = /* @__PURE__ */ new WeakMap();
 /** The file that defines a resource, and its id there. */
 export const homes: WeakMap<object, { file: SceneFile; id: string }> = /* @__PURE__ */ new WeakMap();
 /** Files whose content was put into a node of the program's. Saving writes that out again, and does not refer to them. */

@@ -248,3 +248,29 @@ test('two people who each add a light to one file give them different ids', asyn
   const ids = [await addLight(2), await addLight(3), await addLight(2)];
   expect([ids[0] === ids[1], ids[0] === ids[2], ids[0]]).toEqual([false, true, expect.stringMatching(/^point-light-/)]);
 });
+
+test('what refers to the children of an unknown class survives', async () => {
+  const original = fileOf([
+    { id: 'root' },
+    { id: 'door', type: 'Door' },
+    { id: 'door/lock', removed: true },
+    { id: 'bell', parent: 'door/handle', type: 'Follow', properties: { target: 'door/leaf' } },
+  ]);
+  const { load, roundTrip } = createProject({ 'door.json': original });
+  expect((await roundTrip(await load('door.json'))).json.nodes).toEqual(original.nodes);
+});
+
+test("a change inside an object without a schema, on a constructor's child, is refused", async () => {
+  class Wear {
+    amount = 0;
+  }
+  class Cart extends SceneNode {
+    static schema = defineSchema(this, 'Cart', {});
+    wheel = Object.assign(this.add(new SceneNode()), { userData: { wear: new Wear() } });
+  }
+  const { keep, save } = createProject();
+  const cart = keep(new Cart());
+  await save(cart);
+  cart.wheel.userData.wear.amount = 3;
+  await expect(save(cart)).rejects.toThrow('refers to a Wear');
+});

@@ -12,6 +12,7 @@ import {
   builtChildren,
   entryIds,
   keyNodes,
+  missingParents,
   prefabInstances,
   sourceFiles,
   spilledFiles,
@@ -87,10 +88,12 @@ export class Assembly {
     const rootId = entries[0].get('id').string();
     const byId = new Map<string, SceneNode>();
     const done: [EntryReader, SceneNode][] = [];
+    const placeholders = new Set<string>();
     let isComplete = false;
     const find = (id: string): object => {
       const found = byId.get(id) ?? file.resources.get(id);
       if (found || !isComplete) return found ?? LATER;
+      if (placeholders.has(id.split('/')[0])) return new UnknownResource();
       throw new RangeError(`nothing has the id ${JSON.stringify(id)}.`);
     };
     if (into) this.#stage = this.#own(new SceneNode());
@@ -110,6 +113,10 @@ export class Assembly {
       if (isOverride) reader.change(node);
       else entryIds.set(entry.index === 0 ? file.content : node, id);
       byId.set(id, node);
+      if (reader.isPlaceholder) placeholders.add(id);
+      const [, ...key] = entry.get('parent').string('').split('/');
+      if (named && key.length > 0 && !byId.has(entry.get('parent').string()))
+        missingParents.set(node, { owner: named, key: key.join('/') });
       if (parent && (!isOverride || entry.get('parent').exists)) entry.get('parent').attempt(() => parent.add(node));
       entry.requireWithin('decodedBytes', bytesInUse() - this.#bytesAtStart);
       done.push([reader, node]);

@@ -18,7 +18,7 @@ import { between } from '../attachments/physics.js';
 import { type Fields, hasAny } from '../format.js';
 import { Assembly, type Instance } from '../load/assembly.js';
 import { listScenePaths } from '../parts.js';
-import { keptData, keyNodes, type PrefabInstance, prefabInstances } from '../provenance.js';
+import { keptData, keyNodes, missingParents, type PrefabInstance, prefabInstances } from '../provenance.js';
 import { SceneFile } from '../scene-file.js';
 import { Unsavable } from '../values.js';
 import { matchChildren, rebuild } from './built-children.js';
@@ -67,9 +67,10 @@ export class NodeWriter {
         const isMember = fresh !== undefined && !pairing;
         const own = fresh ? { ...pairing?.head, ...this.#describeChanges(node, fresh) } : this.#describeByValue(node);
         const parent = node === this.root ? null : (node.parent as SceneNode);
-        const namesParent = isMember
-          ? this.saving.liveNodes.get(fresh.parent as SceneNode) !== parent
-          : parent && parent !== this.root;
+        const missing = missingParents.get(node);
+        const key = missing?.owner === parent ? missing.key : null;
+        const usualParent = isMember ? this.saving.liveNodes.get(fresh.parent as SceneNode) : parent && this.root;
+        const namesParent = parent !== usualParent || (key !== null && !isMember);
         const fields = this.resources.withKept(
           node,
           {
@@ -80,8 +81,13 @@ export class NodeWriter {
           fresh !== undefined,
         );
         const id = nodeIds.get(node) as Id;
+        const parentId = nodeIds.get(parent as SceneNode) as Id;
         if (!isMember || namesParent || hasAny(fields))
-          this.entries.push({ id, ...(namesParent && { parent: nodeIds.get(parent as SceneNode) }), ...fields });
+          this.entries.push({
+            id,
+            ...(namesParent && { parent: key === null ? parentId : this.saving.ids.nested(parentId, key) }),
+            ...fields,
+          });
         for (const key of pairing?.removed ?? [])
           this.entries.push({ id: this.saving.ids.nested(id, key), removed: true });
         const kept = keptData.get(node);

@@ -289,7 +289,8 @@ export class ResourceWriter {
     const schema = storedSchemaOf(live);
     const [one, other] = [originOf(live), originOf(fresh)];
     if (isAssetOrigin(one) && isAssetOrigin(other) && one.url !== other.url) return false;
-    if (!schema) return !(live instanceof UnreadablePixels) && !(live instanceof Map) && !(live instanceof Set);
+    if (live instanceof UnreadablePixels || live instanceof Map || live instanceof Set) return false;
+    if (!schema && one && other) return true;
     if (live instanceof TextureImage)
       return isSame(live.source, (fresh as TextureImage).source, () => false) || (one !== null && other !== null);
     const known = this.#alike.get(live) ?? new Map<object, boolean>();
@@ -298,7 +299,9 @@ export class ResourceWriter {
       known.set(fresh, true);
       known.set(
         fresh,
-        storedProperties(schema).every(([name]) => this.isSame(schema.get(live, name), schema.get(fresh, name))),
+        schema
+          ? storedProperties(schema).every(([name]) => this.isSame(schema.get(live, name), schema.get(fresh, name)))
+          : this.isSame({ ...live }, { ...fresh }),
       );
     }
     return known.get(fresh) as boolean;
