@@ -266,7 +266,11 @@ test("a change inside an object without a schema, on a constructor's child, is r
   }
   class Cart extends SceneNode {
     static schema = defineSchema(this, 'Cart', {});
-    wheel = Object.assign(this.add(new SceneNode()), { userData: { wear: new Wear() } });
+    wheel = this.add(new SceneNode());
+    constructor() {
+      super();
+      this.wheel.userData.wear = new Wear();
+    }
   }
   const { keep, save } = createProject();
   const cart = keep(new Cart());
