@@ -36,6 +36,7 @@ import {
   writeCamera,
 } from '../steps/view-binding.js';
 import type { DrawList } from '../visibility/draw-list.js';
+import { measureReach } from '../visibility/reach.js';
 import type { FrameContext } from './frame-context.js';
 import type { RenderTarget } from './render-target.js';
 import { ViewArea } from './view-area.js';
@@ -136,6 +137,10 @@ export class ViewPlan implements ViewPlanner {
 
   getLight(index: number): Light {
     return this.#subject.scene.store.nodes[this.#lightSlots[index]] as Light;
+  }
+
+  measureReach(): number {
+    return measureReach(this.#subject.scene, this.camera);
   }
 
   createImage(kind: PassImageKind, width: number, height: number): PassImage {

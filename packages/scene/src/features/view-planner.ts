@@ -128,6 +128,8 @@ export interface ViewPlanner {
 
   /** One of the view's lights. */
   getLight(index: number): Light;
+  /** A whole distance from the eye within which all meshes of the view's layers lie, in view or not. At most 2^20. */
+  measureReach(): number;
   /** An image that lasts to the end of this view. */
   createImage(kind: PassImageKind, width: number, height: number): PassImage;
   /** An image that lasts until `owner` changes or is disposed. Draw it whenever it is not `drawn`. */

@@ -11,7 +11,7 @@ import {
 import * as property from '../../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
 import type { PassImage, PassImageKind, ShadingFeature, ViewFeature, ViewPlanner } from '../view-planner.js';
-import { fitCascade } from './cascades.js';
+import { type CascadeSettings, countCoarseCascades, fitCascade } from './cascades.js';
 import { countLampTiles, fitLampTile, isLampInView } from './lamps.js';
 import { ShadowAtlas } from './shadow-atlas.js';
 import { ShadowTile, TILE_ROWS } from './shadow-tile.js';
@@ -19,9 +19,9 @@ import code from './shadows.wgsl';
 
 /** What {@link Shadows} are made with. Each is also a property, and changing one compiles nothing. */
 export interface ShadowsOptions {
-  /** How far past the camera's near plane a directional light's shadows reach. Less is sharper. Default 60. */
+  /** How far past the camera's near plane a directional light's shadows reach. Less is sharper. Default `Infinity`: the first 60 are sharp, and up to three coarser maps cover what the scene has beyond. */
   distance?: number;
-  /** How many maps cover that distance, from 1 to 4. Default 3. */
+  /** How many maps cover that distance, or its first 60, from 1 to 4. Default 3. */
   cascades?: number;
   /** The width of each of those maps, in texels. Default 2048. */
   mapSize?: number;
@@ -35,6 +35,9 @@ export interface ShadowsOptions {
   bias?: number;
 }
 
+/** How far the sharp cascades reach when `distance` sets no end. */
+const SHARP_DISTANCE = 60;
+
 const ATLAS: PassImageKind = { name: 'shadows', format: 'depth' };
 const SHADING: ShadingFeature = {
   name: 'shadows',
@@ -43,7 +46,7 @@ const SHADING: ShadingFeature = {
 };
 
 const PROPERTIES = {
-  distance: property.number(60, { above: 0 }),
+  distance: property.number(Infinity, { above: 0, max: Infinity }),
   cascades: property.number(3, { integer: true, min: 1, max: 4 }),
   mapSize: property.number(2048, { integer: true, min: 16, max: 16_384 }),
   lampMapSize: property.number(512, { integer: true, min: 16, max: 16_384 }),
@@ -70,6 +73,7 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
 
   readonly #atlas = new ShadowAtlas();
   readonly #tile = new ShadowTile();
+  readonly #cascades: CascadeSettings = { cascades: 0, distance: 0.5, coarseCascades: 0, reach: 0 };
   readonly #inputs: PassImage[] = [];
   /** Where the rows of the view's shadowed lights start, suns and lamps apart. Neither list shrinks. */
   readonly #suns: number[] = [];
@@ -85,8 +89,7 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
   plan(planner: ViewPlanner): void {
     this[$checkRanges]();
     const atlas = this.#atlas;
-    const lampTiles = this.#listLights(planner);
-    atlas.layOut(this.#sunCount * this.cascades, this.mapSize, lampTiles, this.lampMapSize, planner.maxImageSize);
+    this.#layOut(planner, this.#listLights(planner));
     // With nothing to draw there is still a one-texel atlas, so that switching lights changes no pipeline.
     const image = planner.createImage(ATLAS, atlas.width, atlas.height);
     for (let index = 0; index < this.#sunCount; index++) this.#drawLight(planner, image, this.#suns[index], true);
@@ -99,6 +102,29 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
     planner.rows.data[row * 4 + 1] = this.bias;
     this.#inputs[0] = image;
     planner.shadeWith(SHADING, row, this.#inputs);
+  }
+
+  #layOut(planner: ViewPlanner, lampTiles: number): void {
+    const atlas = this.#atlas;
+    const settings = this.#cascades;
+    const suns = this.#sunCount;
+    const isEndless = this.distance === Infinity;
+    settings.cascades = this.cascades;
+    settings.distance = isEndless ? SHARP_DISTANCE : this.distance;
+    settings.coarseCascades = settings.reach = 0;
+    atlas.layOut(suns * this.cascades, this.mapSize, lampTiles, this.lampMapSize, planner.maxImageSize);
+    if (!isEndless || suns === 0) return;
+
+    // In steps of two, so that the maps keep their size while things move.
+    const reach = planner.measureReach();
+    for (settings.reach = SHARP_DISTANCE; settings.reach < reach; ) settings.reach *= 2;
+    // Where the atlas is full, fewer coarse maps are better than halving the sharp ones.
+    const { sunSize } = atlas;
+    for (let coarse = countCoarseCascades(planner.camera, settings); coarse > 0; coarse--) {
+      settings.coarseCascades = coarse;
+      atlas.layOut(suns * (this.cascades + coarse), this.mapSize, lampTiles, this.lampMapSize, planner.maxImageSize);
+      if (atlas.sunSize === sunSize) return;
+    }
   }
 
   /** Returns the most tiles that the lamps can need wherever the camera is, so that moving it never resizes the atlas. */
@@ -142,7 +168,7 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
   /** A light's shadow rows are one with its number of tiles, and then each tile's. */
   #drawLight(planner: ViewPlanner, image: PassImage, at: number, isSun: boolean): void {
     const tile = this.#tile;
-    const tileCount = isSun ? this.cascades : countLampTiles(planner.rows.data, at);
+    const tileCount = isSun ? this.cascades + this.#cascades.coarseCascades : countLampTiles(planner.rows.data, at);
     const row = planner.rows.append(1 + tileCount * TILE_ROWS);
     const { data } = planner.rows;
     data[at + LIGHT_SHADOW_ROW] = row;
@@ -154,7 +180,7 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
       this.#atlas.place(size, tile.rectangle);
       if (isSun) {
         tile.lookAlong(data, at + LIGHT_DIRECTION);
-        fitCascade(tile, planner.camera, this, index, margin);
+        fitCascade(tile, planner.camera, this.#cascades, index, margin);
       } else {
         fitLampTile(tile, data, at, index, margin);
       }

@@ -4,10 +4,14 @@ const SHADOW_TILE_ROWS = 6u;
 
 const CONTACT_TEXELS = 12.0;
 
+fn readTileMatrix(tileRow: u32) -> mat4x4f {
+  return mat4x4f(frameRows[tileRow], frameRows[tileRow + 1u], frameRows[tileRow + 2u], frameRows[tileRow + 3u]);
+}
+
 // A point's texel in a tile, and its depth there.
 fn placeInTile(tile: vec4f, toClip: mat4x4f, fromEye: vec3f) -> vec3f {
   let clip = toClip * vec4f(fromEye, 1.0);
-  let point = clip.xyz / clip.w;
+  let point = clip.xyz / max(clip.w, 1e-9);
   return vec3f((vec2f(point.x, -point.y) * 0.5 + 0.5) * tile.z, max(point.z, 0.0));
 }
 
@@ -16,41 +20,88 @@ fn tapTile(tile: vec4f, point: vec3f) -> f32 {
   return textureSampleCompareLevel(shadowAtlas, shadowAtlasSampler, texel / vec2f(textureDimensions(shadowAtlas)), point.z);
 }
 
-fn shadowInTile(tileRow: u32, place: vec3f, normal: vec3f, toLight: vec3f) -> f32 {
+// The share of the light that arrives; and the same without what may have come through a wall.
+fn shadowInTile(tileRow: u32, place: vec3f, fragment: Fragment, toLight: vec3f) -> vec2f {
   let settings = frameRows[shadowsRow()];
   let softness = settings.x;
-  let bias = settings.y;
-  let toClip = mat4x4f(frameRows[tileRow], frameRows[tileRow + 1u], frameRows[tileRow + 2u], frameRows[tileRow + 3u]);
+  let toClip = readTileMatrix(tileRow);
   let texelWidth = frameRows[tileRow + 5u].x * (toClip * vec4f(place, 1.0)).w;
+  let liftUnit = texelWidth * settings.y;
 
   // A slanted surface would shadow itself at the blur's far taps. Lifting it along its normal, by the blur's reach times
-  // the sine of the slant, clears them exactly.
-  let cosine = dot(normal, toLight);
-  let slant = sqrt(saturate(1.0 - cosine * cosine));
-  let sideways = normal * (1.42 * slant * sign(cosine));
-  let lift = sideways * (softness + 1.0) + toLight;
+  // the sine of the slant, clears them exactly. A step towards the eye clears a corner; one towards the light would cross a wall.
+  let cosine = dot(fragment.normal, toLight);
+  let isBacklit = cosine <= 0.0;
+  let slant = 1.42 * sqrt(saturate(1.0 - cosine * cosine)) * sign(cosine);
+  let height = (slant * (softness + 1.0) + cosine) * liftUnit;
+  let lifted = place + fragment.normal * height + fragment.toEye * select(liftUnit, 0.0, isBacklit);
   let tile = frameRows[tileRow + 4u];
-  let point = placeInTile(tile, toClip, place + lift * (texelWidth * bias));
+  let point = placeInTile(tile, toClip, lifted);
   // Each tap is filtered over 2 x 2 texels, so taps at most a texel apart leave no steps.
   let reach = i32(ceil(softness));
   let spacing = softness / f32(max(reach, 1));
-  var lit = 0.0;
+  // The sum of the light, weighed by where it lies and by itself.
+  var sum = vec3f(0.0);
   for (var down = -reach; down <= reach; down++) {
     for (var across = -reach; across <= reach; across++) {
       let weight = f32((reach + 1 - abs(across)) * (reach + 1 - abs(down)));
-      lit += weight * tapTile(tile, point + vec3f(f32(across), f32(down), 0.0) * spacing);
+      let offset = vec2f(f32(across), f32(down));
+      sum += vec3f(offset, 1.0) * (weight * tapTile(tile, point + vec3f(offset * spacing, 0.0)));
     }
   }
   let side = f32((reach + 1) * (reach + 1));
-  lit /= side * side;
-  if (lit > 0.0 && (lit < 1.0 || cosine <= 0.0)) {
-    // The blur reaches through a wall that is thinner than it is wide. So, as in nature, a shadow has no soft inner
-    // edge next to its caster: where the middle is dark, and a point a little nearer to the light is not.
-    let contact = place + (sideways * select(1.0, softness + 1.0, cosine > 0.0) + toLight * 0.25) * (texelWidth * bias);
-    let darkness = saturate(1.5 - 2.5 * tapTile(tile, placeInTile(tile, toClip, contact)));
-    lit *= 1.0 - darkness * tapTile(tile, placeInTile(tile, toClip, contact + toLight * (CONTACT_TEXELS * texelWidth)));
+  let blurred = sum.z / (side * side);
+  // All that is known to be open air lies between the surface and the eye. A coarse map may lift a floor through the roof.
+  let mayBeOutside = isBacklit || height > 0.5 * dot(place, fragment.toEye) * -abs(dot(fragment.normal, fragment.toEye));
+  if (blurred <= 0.0 || (blurred >= 1.0 && !mayBeOutside)) {
+    return vec2f(blurred);
   }
-  return lit;
+
+  // The blur reaches through a wall that is thinner than it is wide. So, as in nature, a shadow has no soft inner
+  // edge next to its caster: where the middle is dark, and a point a little nearer to the light is not.
+  let contact = select(lifted, place + fragment.normal * ((slant + 0.25 * cosine) * liftUnit), isBacklit);
+  let nearer = placeInTile(tile, toClip, contact + toLight * (CONTACT_TEXELS * texelWidth));
+  let isCasterNear = tapTile(tile, nearer);
+  let lit = blurred * (1.0 - isCasterNear * saturate(1.5 - 2.5 * tapTile(tile, placeInTile(tile, toClip, contact))));
+
+  // A map does not show a wall that the light runs along, nor on which side of a sheet a point in its texel lies. What
+  // gives those away is an edge between full light and none, as the dappled light under leaves has not.
+  let toLitSide = safeNormalize(vec3f(sum.xy, 0.0)) * (softness + 2.0);
+  let isEdge = tapTile(tile, nearer + toLitSide) - tapTile(tile, point - toLitSide);
+  let doubt = max(smoothstep(0.6, 0.9, isEdge), smoothstep(0.1, 0.5, isCasterNear)) * (1.0 - smoothstep(0.8, 1.0, blurred));
+  return vec2f(lit, select(lit * (1.0 - doubt), 0.0, mayBeOutside));
+}
+
+// The cascade, or the face of a lamp's cube, that holds a point. Past the last cascade it is the number of them.
+fn findTile(lightRow: u32, shadowRow: u32, place: vec3f) -> u32 {
+  let tileCount = u32(frameRows[shadowRow].x);
+  var tile = 0u;
+  if (frameRows[lightRow].w == DIRECTIONAL_LIGHT) {
+    while (tile < tileCount && dot(place, view.forward) >= frameRows[shadowRow + (tile + 1u) * SHADOW_TILE_ROWS].z) {
+      tile++;
+    }
+  } else if (tileCount > 1u) {
+    let toLamp = frameRows[lightRow].xyz - place;
+    let size = abs(toLamp);
+    let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
+    tile = 2u * axis + u32(toLamp[axis] > 0.0);
+  }
+  return tile;
+}
+
+// 1 if the way from the eye to a point lies in shadow throughout, as every way in a closed room does.
+fn measureEnclosure(lightRow: u32, shadowRow: u32, place: vec3f, toEye: vec3f) -> f32 {
+  var enclosure = 1.0;
+  for (var index = 0u; index < 3u && enclosure > 0.0; index++) {
+    let probe = place - toEye * (dot(place, toEye) * (0.95 - 0.4 * f32(index)));
+    let tileRow = shadowRow + 1u + findTile(lightRow, shadowRow, probe) * SHADOW_TILE_ROWS;
+    let tile = frameRows[tileRow + 4u];
+    let point = placeInTile(tile, readTileMatrix(tileRow), probe);
+    // The way may start outside a spot light's cone.
+    let isInTile = all(abs(point.xy / tile.z - 0.5) < vec2f(0.5));
+    enclosure *= select(f32(index < 2u), saturate(2.0 - 2.0 * tapTile(tile, point)), isInTile);
+  }
+  return enclosure;
 }
 
 fn shadowAt(lightRow: u32, fragment: Fragment, toLight: vec3f) -> f32 {
@@ -64,28 +115,20 @@ fn shadowAt(lightRow: u32, fragment: Fragment, toLight: vec3f) -> f32 {
   // may run on under the wall that hides it, where the nearest part of the pixel does not.
   let pullLimit = select(0.25 * length(fragment.fromEye), 1e9, view.isOrthographic != 0.0);
   let place = fragment.coveredFromEye + fragment.toEye * min(0.5 * fragment.depthSpread, pullLimit);
-  let depth = dot(fragment.fromEye, view.forward);
-  var tile = 0u;
-  if (isSun) {
-    while (tile < tileCount && depth >= frameRows[shadowRow + (tile + 1u) * SHADOW_TILE_ROWS].z) {
-      tile++;
-    }
-  } else if (tileCount > 1u) {
-    let toLamp = frameRows[lightRow].xyz - place;
-    let size = abs(toLamp);
-    let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
-    tile = 2u * axis + u32(toLamp[axis] > 0.0);
-  }
+  let depth = dot(place, view.forward);
 
   // A cascade's far end fades into the next cascade, and the last one's into light.
-  var lit = 0.0;
+  var lit = vec2f(0.0);
   var remaining = 1.0;
-  for (; tile < tileCount && remaining > 0.0; tile++) {
+  for (var tile = findTile(lightRow, shadowRow, place); tile < tileCount && remaining > 0.0; tile++) {
     let tileRow = shadowRow + 1u + tile * SHADOW_TILE_ROWS;
     let fade = frameRows[tileRow + 5u].yz;
     let share = select(1.0, saturate((fade.y - depth) / (fade.y - fade.x)), isSun);
-    lit += remaining * share * shadowInTile(tileRow, place, fragment.normal, toLight);
+    lit += remaining * share * shadowInTile(tileRow, place, fragment, toLight);
     remaining *= 1.0 - share;
   }
-  return lit + remaining;
+  if (lit.y < lit.x) {
+    return mix(lit.x, lit.y, measureEnclosure(lightRow, shadowRow, place, fragment.toEye)) + remaining;
+  }
+  return lit.x + remaining;
 }
