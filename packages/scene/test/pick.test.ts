@@ -12,6 +12,7 @@ import {
   pickAll,
   Scene,
   ScreenCamera,
+  ShaderMaterial,
   Texture,
   UnlitMaterial,
   worldToViewport,
@@ -255,5 +256,16 @@ describe('of two panes', () => {
     expect([across(), across({ poses: null })]).toEqual([expected, '1111']);
     panes[1].tint = [1, 1, 1, 0.4];
     expect(across()).toBe('0000');
+  });
+
+  test("the back one is picked where a shader's hitTest says that there is a hole", () => {
+    const surface = 'fn surface(fragment: Fragment, material: Material) -> Surface { return createSurface(fragment); }';
+    const { panes, across } = setUp({}, {});
+    const original = new ShaderMaterial({ surface, hitTest: ({ uv }) => uv[0] < 0.5 });
+    panes[1].setPosition(0, 0, 1).material = original.clone();
+    expect([across(), across({ poses: null })]).toEqual(['1100', '1100']);
+    panes[1].material.hitTest = null;
+    expect(across()).toBe('1111');
+    expect(() => new ShaderMaterial({ surface, hitTest: 'uv.x < 0.5' })).toThrow(/hitTest.*function/);
   });
 });

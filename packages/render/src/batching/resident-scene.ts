@@ -26,7 +26,7 @@ import {
   withLength,
   writeBit,
 } from '@tickwork/scene/internal';
-import { ROW_LENGTH, Table } from '../buffers/table.js';
+import { isOversized, ROW_LENGTH, Table } from '../buffers/table.js';
 import type { GpuResources } from '../residency/gpu-resources.js';
 import { MESH_VALUE_ROWS } from '../residency/material-residency.js';
 import type { Batch, BatchKey } from './batch.js';
@@ -85,6 +85,11 @@ export class ResidentScene {
     this.objectTable = new Table(resources.device, 'node rows', ROW_LENGTH);
   }
 
+  /** Whether the scene has given back the room of a peak. Its tables only grow, so it is then made anew. */
+  get isOversized(): boolean {
+    return isOversized(this.batchOf.length * WORLD_LENGTH, this.store.world.length);
+  }
+
   /** Takes in all that changed in the scene, and uploads it. */
   update(poses: PoseStore | null): void {
     const { store } = this;
@@ -121,14 +126,14 @@ export class ResidentScene {
   }
 
   #matchCapacity(): void {
-    const { capacity } = this.store;
-    if (capacity === this.batchOf.length) return;
+    const capacity = (this.store.world.length / WORLD_LENGTH) | 0;
+    const wordCount = this.#feed.changed.length;
+    if (capacity <= this.batchOf.length && wordCount === this.staleSlots.length) return;
     while (this.batchOf.length < capacity) this.batchOf.push(null);
     this.spheres = withLength(this.spheres, capacity * SPHERE_LENGTH);
 
     this.indexInBatch = withLength(this.indexInBatch, capacity);
     this.#objects = withLength(this.#objects, capacity * ROW_LENGTH);
-    const wordCount = this.#feed.changed.length;
     this.staleSlots = withLength(this.staleSlots, wordCount);
     this.watchedSlots = withLength(this.watchedSlots, wordCount);
     this.blendedSlots = withLength(this.blendedSlots, wordCount);
@@ -187,6 +192,8 @@ export class ResidentScene {
 
   /** Puts whatever is now in a slot where it belongs: in a batch, among the lights, or nowhere. */
   #place(slot: number): void {
+    // Its node came and went between two frames, in a peak that is over.
+    if (slot >= this.batchOf.length) return;
     const node = this.store.nodes[slot];
     const isShown = node?.shown === true;
     const mesh = isShown && node instanceof Mesh && !node.primitive.disposed && !node.material.disposed ? node : null;

@@ -2,7 +2,7 @@ import { withLength } from '@tickwork/scene/internal';
 import type { BufferUsage } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
 import type { BufferHandle } from '../device/handles.js';
-import { ROW_LENGTH } from './table.js';
+import { isOversized, ROW_LENGTH } from './table.js';
 
 /** Data that is written afresh for each frame, of which only what differs from the last frame is uploaded. */
 export class FrameStream<T extends Float32Array | Uint32Array> {
@@ -18,6 +18,8 @@ export class FrameStream<T extends Float32Array | Uint32Array> {
   /** `data`, and what the GPU has, as integers: one loop then serves both types, and NaN equals itself. */
   #bits = new Int32Array(0);
   #uploadedBits = new Int32Array(0);
+  /** The most that a frame has written since the last {@link trim}. */
+  #peak = 0;
 
   /** @param data Its length is a whole number of rows. */
   constructor(device: Device, label: string, usage: BufferUsage, data: T) {
@@ -27,7 +29,7 @@ export class FrameStream<T extends Float32Array | Uint32Array> {
     this.data = data;
   }
 
-  /** Replaced when the data grows. There is none before the first upload. */
+  /** Replaced when the data is. There is none before the first upload. */
   get buffer(): BufferHandle {
     return this.#buffer as BufferHandle;
   }
@@ -40,7 +42,15 @@ export class FrameStream<T extends Float32Array | Uint32Array> {
     return this.data;
   }
 
+  /** Gives back the room that no frame has needed since the last call. Call it before a frame writes. */
+  trim(): void {
+    if (isOversized(this.data.length, this.#peak))
+      this.data = this.data.slice(0, ((this.#peak >> 1) + 64) * ROW_LENGTH) as T;
+    this.#peak = 0;
+  }
+
   upload(): void {
+    this.#peak = Math.max(this.#peak, this.length);
     if (this.#bits.length !== this.data.length) this.#reallocate();
     const bits = this.#bits;
     const uploaded = this.#uploadedBits;

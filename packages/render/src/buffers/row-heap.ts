@@ -1,6 +1,6 @@
 import { createBits, setBit, withLength } from '@tickwork/scene/internal';
 import type { Device } from '../device/device.js';
-import { ROW_LENGTH, Table } from './table.js';
+import { isOversized, ROW_LENGTH, Table } from './table.js';
 
 const INITIAL_ROWS = 256;
 
@@ -11,6 +11,7 @@ export class RowHeap {
   #rows: Float32Array = new Float32Array(INITIAL_ROWS * ROW_LENGTH);
   #changed: Int32Array = createBits(INITIAL_ROWS);
   #end = 0;
+  #usedRows = 0;
   /** First rows of freed runs, by the length of the run. */
   readonly #free: number[][] = [];
 
@@ -19,6 +20,7 @@ export class RowHeap {
   }
 
   allocate(rowCount: number): number {
+    this.#usedRows += rowCount;
     const reused = this.#free[rowCount]?.pop();
     if (reused !== undefined) return reused;
     this.#end += rowCount;
@@ -35,8 +37,14 @@ export class RowHeap {
   }
 
   free(row: number, rowCount: number): void {
+    this.#usedRows -= rowCount;
     this.#free[rowCount] ??= [];
     this.#free[rowCount].push(row);
+  }
+
+  /** Whether it is far larger than what it holds and `otherRows` together. */
+  isSparse(otherRows: number): boolean {
+    return isOversized(this.#end * ROW_LENGTH, (this.#usedRows + otherRows) * ROW_LENGTH);
   }
 
   upload(): void {

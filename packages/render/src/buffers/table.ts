@@ -6,6 +6,11 @@ import type { BufferHandle } from '../device/handles.js';
 
 export const ROW_LENGTH = 4;
 
+/** Whether an array of 32-bit numbers is worth making smaller. The margins are wide, so that none goes back and forth. */
+export function isOversized(length: number, neededLength: number): boolean {
+  return length > 4 * neededLength + 16_384;
+}
+
 /** Unchanged bytes up to this many are uploaded with their neighbours, which is cheaper than another call. */
 const LARGEST_BRIDGED_GAP = 4096;
 

@@ -16,6 +16,8 @@ export class FrameDrawer {
   readonly #scenes = new Map<SceneNode, ResidentScene>();
   readonly #warnedAbout = new WeakSet<object>();
   readonly #upcoming = {} as { -readonly [Key in keyof UpcomingFrame]: UpcomingFrame[Key] };
+  /** Of all resident scenes, at the last trim. */
+  #slotCount = 0;
 
   constructor(readonly context: FrameContext) {}
 
@@ -28,10 +30,7 @@ export class FrameDrawer {
     upcoming.surface = this.context.surface;
     announceDraw(upcoming);
     this.context.begin();
-    if (this.context.frame % IDLE_FRAMES !== 0) return;
-    this.#scenes.forEach(this.#forgetIfIdle);
-    const { materials } = this.context.resources;
-    if (materials.hasSomethingToTrim) materials.trim(this.#scenes.values());
+    if (this.context.frame % IDLE_FRAMES === 0) this.#trim();
   }
 
   draw(scene: Scene, views: readonly Viewport[], poses: PoseStore | null, isTimed: boolean): void {
@@ -70,6 +69,24 @@ export class FrameDrawer {
   dispose(): void {
     for (const scene of this.#scenes.keys()) this.#forgetScene(scene);
     this.context.dispose();
+  }
+
+  /** Gives back what is no longer shown, and the room that it took. */
+  #trim(): void {
+    const { resources, instances, rows } = this.context;
+    const { materials } = resources;
+    instances.trim();
+    rows.trim();
+    if (materials.hasSomethingToTrim) materials.trim(this.#scenes.values());
+    this.#slotCount = 0;
+    this.#scenes.forEach(this.#reviewScene);
+    // Every scene must then be taken in again, which is not worth it for a table that is small beside theirs.
+    if (materials.rows.isSparse(this.#slotCount)) this.#repackMaterials();
+  }
+
+  #repackMaterials(): void {
+    for (const scene of this.#scenes.keys()) this.#forgetScene(scene);
+    this.context.resources.materials.repack();
   }
 
   /** Null while there is nowhere to draw the view. */
@@ -113,13 +130,15 @@ export class FrameDrawer {
     return resident;
   }
 
-  readonly #forgetIfIdle = ({ scene, lastFrame }: ResidentScene): void => {
-    if (this.context.frame - lastFrame > IDLE_FRAMES) this.#forgetScene(scene);
+  readonly #reviewScene = ({ scene, store, lastFrame, isOversized }: ResidentScene): void => {
+    if (isOversized || this.context.frame - lastFrame > IDLE_FRAMES) this.#forgetScene(scene);
+    else this.#slotCount += store.page.end;
   };
 
   readonly #forgetScene = (scene: SceneNode): void => {
     scene.onDisposed.remove(this.#forgetScene);
     this.#scenes.get(scene)?.dispose();
     this.#scenes.delete(scene);
+    this.context.culler.trim();
   };
 }

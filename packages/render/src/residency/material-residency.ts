@@ -29,7 +29,7 @@ export interface MaterialGroup {
 }
 
 export interface ResidentMaterial {
-  readonly row: number;
+  row: number;
   readonly rowCount: number;
   group: MaterialGroup | null;
   /** For meshes that their tint makes blend; made on first use. */
@@ -54,8 +54,8 @@ export const MESH_VALUE_ROWS = 2;
 const MOST_MAPS = 9;
 
 export class MaterialResidency extends Residency<Material, ResidentMaterial> {
-  /** The table that shaders know as `materials`. */
-  readonly rows: RowHeap;
+  /** The table that shaders know as `materials`. Replaced by {@link repack}. */
+  rows: RowHeap;
 
   readonly #resources: GpuResources;
   readonly #variants = new SharedCache<MaterialVariant>((variant) => variant.dispose());
@@ -71,8 +71,7 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
   constructor(resources: GpuResources) {
     super();
     this.#resources = resources;
-    this.rows = new RowHeap(resources.device, 'material rows');
-    this.rows.write(this.rows.allocate(MESH_VALUE_ROWS), DEFAULT_MESH_VALUES);
+    this.rows = this.#createRows();
   }
 
   /** The group that draws a mesh, given the entry of its material. */
@@ -101,6 +100,16 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
     const drawn = new Set<MaterialGroup | null>();
     for (const { batches } of scenes) for (const { group } of batches.list) drawn.add(group);
     for (const [entry, material] of this.#faded) if (!drawn.has(entry.fadedGroup)) this.#regroupLater(material, entry);
+  }
+
+  /** Moves the materials' rows to a table that just holds them. No resident scene may be left, since those know the rows. */
+  repack(): void {
+    this.rows.table.dispose();
+    this.rows = this.#createRows();
+    for (const [material, entry] of this.entries) {
+      entry.row = this.rows.allocate(entry.rowCount);
+      this.rows.write(entry.row, material[$values]);
+    }
   }
 
   /** Frees the groups and pipelines that no living material uses. */
@@ -144,6 +153,12 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
     this.#leaveGroups(entry);
     for (const key of entry.variants.keys()) this.#variants.release(key);
     this.rows.free(entry.row, entry.rowCount);
+  }
+
+  #createRows(): RowHeap {
+    const rows = new RowHeap(this.#resources.device, 'material rows');
+    rows.write(rows.allocate(MESH_VALUE_ROWS), DEFAULT_MESH_VALUES);
+    return rows;
   }
 
   #regroupLater(material: Material, entry: ResidentMaterial): void {

@@ -70,7 +70,7 @@ export class MaterialVariant {
     const variant = { alphaMode, blendMode, maps, attributes, topology, hasVertexTable, deform, shading, isDepthOnly };
     return {
       label: this.definition.name,
-      shader: composeMaterialShader(this.definition, variant),
+      shader: composeMaterialShader(this.definition, { ...variant, isShadow }),
       bindGroupLayouts: [
         VIEW_LAYOUT,
         this.layout,

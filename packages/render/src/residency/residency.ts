@@ -40,6 +40,10 @@ export abstract class Residency<R extends Resource, Entry> {
     for (const resource of this.#entries.keys()) this.evict(resource);
   }
 
+  protected get entries(): ReadonlyMap<R, Entry> {
+    return this.#entries;
+  }
+
   protected abstract create(resource: R): Entry;
   protected abstract refresh(resource: R, entry: Entry): void;
   protected abstract free(entry: Entry): void;

@@ -30,6 +30,7 @@ export interface ShaderVariant {
   readonly deform: readonly ShaderChunk[] | null;
   readonly shading: ShadingSet;
   readonly isDepthOnly: boolean;
+  readonly isShadow: boolean;
 }
 
 /** Hooks that do nothing, until a deformer, a material or a feature brings a source of the same name. */
@@ -71,6 +72,7 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
       isTriangles: variant.topology.startsWith('triangle'),
       isMasked: variant.alphaMode === 'mask',
       isBlended: variant.alphaMode === 'blend',
+      isShadowPass: variant.isShadow,
       testsAlpha,
       mayDiscard: /\bdiscard\b/.test(code),
       isAdditive: ['additive', 'screen', 'lighten', 'exclusion'].includes(variant.blendMode),

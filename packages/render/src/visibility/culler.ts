@@ -41,6 +41,11 @@ export class Culler {
     this.#listBlended(scene, this.#sortBlended(scene, viewpoint, hasOrders), viewpoint, draws);
   }
 
+  /** Gives back the room for sorting. */
+  trim(): void {
+    this.#sorter = new RadixSorter(0);
+  }
+
   /** Lists the meshes that cast shadows, in any order. */
   cullCasters(scene: ResidentScene, viewpoint: Viewpoint, draws: DrawList): void {
     const { list } = scene.batches;

@@ -1,12 +1,23 @@
 import { readAttribute } from '../geometry/vertex-attribute.js';
 import { $tintAlpha } from '../keys.js';
 import { ColoredMaterial } from '../materials/colored-material.js';
+import type { ShaderMaterial } from '../materials/custom/shader-material.js';
 import type { Mesh } from '../nodes/mesh.js';
 import { readAlpha } from '../textures/read-alpha.js';
 import type { TriangleScan } from './triangle-scan.js';
 
-/** Whether a mask cuts away the point that a scan has just found. What a shader of the user's cuts is not known here. */
-export function isInHole(
+/** Whether the point that a scan has just found is one that the material's `hitTest` refuses. */
+export function failsHitTest(mesh: Mesh, scan: TriangleScan): boolean {
+  const { hitTest } = mesh.material as Partial<ShaderMaterial>;
+  return hitTest ? !hitTest(scan.describeHit(mesh, {})) : false;
+}
+
+/** The same, or one that a mask cuts away. */
+export function isInHole(mesh: Mesh, scan: TriangleScan): boolean {
+  return failsHitTest(mesh, scan) || isMaskedOut(mesh, scan);
+}
+
+function isMaskedOut(
   { material, primitive, [$tintAlpha]: tintAlpha }: Mesh,
   { vertices, weights }: TriangleScan,
 ): boolean {

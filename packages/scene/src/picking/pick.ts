@@ -2,7 +2,7 @@ import { refuseArgument } from '@tickwork/core';
 import type { Viewport } from '../cameras/viewport.js';
 import { $depthWriteUnder, $tintAlpha } from '../keys.js';
 import { ALL_LAYERS, Caster, NO_OPTIONS } from './caster.js';
-import { isInHole } from './holes.js';
+import { failsHitTest, isInHole } from './holes.js';
 import { createRay, type RaycastOptions, type RayHit } from './ray.js';
 import { raiseTopmost } from './topmost.js';
 import { getViewportRay, measureView, type PickSurface, sceneOf, viewportContains } from './viewport-space.js';
@@ -63,6 +63,6 @@ function castAt(
     sceneOf(view, surface) ?? refuseArgument(call, 'surface', surface, 'a surface or a viewport that has a scene');
   const caster = Caster.open(call, scene, ray, options, view.layers ?? ALL_LAYERS);
   // A simulation must not depend on whether, or how, a platform decodes images.
-  if (options.poses !== null) caster.passes = isInHole;
+  caster.passes = options.poses === null ? failsHitTest : isInHole;
   return caster;
 }

@@ -8,6 +8,7 @@ import {
   Mesh,
   PbrMaterial,
   PerspectiveCamera,
+  PhysicalMaterial,
   PointLight,
   SceneNode,
   ShaderMaterial,
@@ -134,6 +135,14 @@ onEachBackend('shadows', (rig) => {
     }`;
     setUp(new ShaderMaterial({ surface })).stage.add(new DirectionalLight({ intensity: 3 }));
     expect(await darkAt([-0.12, 0], [0.12, 0])).toEqual([true, false]);
+  });
+
+  test('clear glass lets the sun through, and dark glass does not', async () => {
+    const glass = new PhysicalMaterial({ transmission: 1 });
+    setUp(glass).stage.add(new DirectionalLight({ intensity: 3 }));
+    expect(await darkAt([0, 0])).toEqual([false]);
+    glass.color = '#444';
+    expect(await darkAt([0, 0])).toEqual([true]);
   });
 
   test('a displaced caster throws its shadow from where its shader puts it', async () => {

@@ -52,7 +52,8 @@ fn shadowInTile(tileRow: u32, place: vec3f, fragment: Fragment, toLight: vec3f) 
   let side = f32((reach + 1) * (reach + 1));
   let blurred = sum.z / (side * side);
   // All that is known to be open air lies between the surface and the eye. A coarse map may lift a floor through the roof.
-  let mayBeOutside = isBacklit || height > 0.5 * dot(place, fragment.toEye) * -abs(dot(fragment.normal, fragment.toEye));
+  let wayLength = -dot(place, fragment.toEye);
+  let mayBeOutside = isBacklit || height > 0.5 * wayLength * abs(dot(fragment.normal, fragment.toEye));
   if (blurred <= 0.0 || (blurred >= 1.0 && !mayBeOutside)) {
     return vec2f(blurred);
   }
@@ -61,15 +62,18 @@ fn shadowInTile(tileRow: u32, place: vec3f, fragment: Fragment, toLight: vec3f) 
   // edge next to its caster: where the middle is dark, and a point a little nearer to the light is not.
   let contact = select(lifted, place + fragment.normal * ((slant + 0.25 * cosine) * liftUnit), isBacklit);
   let nearer = placeInTile(tile, toClip, contact + toLight * (CONTACT_TEXELS * texelWidth));
-  let isCasterNear = tapTile(tile, nearer);
-  let lit = blurred * (1.0 - isCasterNear * saturate(1.5 - 2.5 * tapTile(tile, placeInTile(tile, toClip, contact))));
+  let litNearer = tapTile(tile, nearer);
+  let litHere = tapTile(tile, placeInTile(tile, toClip, contact));
+  let lit = blurred * (1.0 - litNearer * saturate(1.5 - 2.5 * litHere));
 
   // A map does not show a wall that the light runs along, nor on which side of a sheet a point in its texel lies. What
-  // gives those away is an edge between full light and none, as the dappled light under leaves has not.
+  // gives those away is a near caster, or an edge between full light and none, which dappled light does not have.
   let toLitSide = safeNormalize(vec3f(sum.xy, 0.0)) * (softness + 2.0);
   let isEdge = tapTile(tile, nearer + toLitSide) - tapTile(tile, point - toLitSide);
-  let doubt = max(smoothstep(0.6, 0.9, isEdge), smoothstep(0.1, 0.5, isCasterNear)) * (1.0 - smoothstep(0.8, 1.0, blurred));
-  return vec2f(lit, select(lit * (1.0 - doubt), 0.0, mayBeOutside));
+  let isSuspect = max(smoothstep(0.8, 0.95, isEdge), smoothstep(0.02, 0.2, litNearer - litHere));
+  let doubt = isSuspect * (1.0 - smoothstep(0.8, 1.0, blurred));
+  // A way from the eye that is only a few texels long tells nothing of a room.
+  return vec2f(lit, lit * (1.0 - select(doubt, 1.0, mayBeOutside) * saturate(wayLength / texelWidth - 3.0)));
 }
 
 // The cascade, or the face of a lamp's cube, that holds a point. Past the last cascade it is the number of them.
@@ -93,13 +97,13 @@ fn findTile(lightRow: u32, shadowRow: u32, place: vec3f) -> u32 {
 fn measureEnclosure(lightRow: u32, shadowRow: u32, place: vec3f, toEye: vec3f) -> f32 {
   var enclosure = 1.0;
   for (var index = 0u; index < 3u && enclosure > 0.0; index++) {
-    let probe = place - toEye * (dot(place, toEye) * (0.95 - 0.4 * f32(index)));
+    let probe = place - toEye * (dot(place, toEye) * (0.95 - 0.35 * f32(index)));
     let tileRow = shadowRow + 1u + findTile(lightRow, shadowRow, probe) * SHADOW_TILE_ROWS;
     let tile = frameRows[tileRow + 4u];
     let point = placeInTile(tile, readTileMatrix(tileRow), probe);
     // The way may start outside a spot light's cone.
     let isInTile = all(abs(point.xy / tile.z - 0.5) < vec2f(0.5));
-    enclosure *= select(f32(index < 2u), saturate(2.0 - 2.0 * tapTile(tile, point)), isInTile);
+    enclosure *= select(f32(index < 2u), saturate(1.5 - 5.0 * tapTile(tile, point)), isInTile);
   }
   return enclosure;
 }

@@ -2,6 +2,7 @@ import { refuseArgument, requireInstance, requireOptions } from '@tickwork/core'
 import { type ColorInput, parseColor } from '../../math/color.js';
 import type { ReadonlyNumberArray } from '../../math/types.js';
 import { requireAlive } from '../../require-alive.js';
+import type { RayHit } from '../../picking/ray.js';
 import * as property from '../../schema/property-makers.js';
 import { defineSchema, type Schema } from '../../schema/schema.js';
 import { Texture } from '../../textures/texture.js';
@@ -28,6 +29,9 @@ export type ShaderParameterValue<First> = First extends number
       ? { readonly [Index in keyof First]: number }
       : ReadonlyNumberArray;
 
+/** Whether a surface is drawn at a point that a ray has met. Keep nothing of the hit. */
+export type HitTest = (hit: Readonly<RayHit>) => boolean;
+
 /** What a {@link ShaderMaterial} is made with. */
 export interface ShaderMaterialOptions<
   Parameters extends Record<string, ShaderParameter> = Record<string, ShaderParameter>,
@@ -43,6 +47,8 @@ export interface ShaderMaterialOptions<
   textures?: Record<TextureName, Texture | null>;
   /** Whether the scene's lights apply. Default true; without them it shows its colour exactly. */
   lit?: boolean;
+  /** See {@link ShaderMaterial.hitTest}. */
+  hitTest?: HitTest | null;
 }
 
 type Kind = Pick<ShaderMaterialOptions, 'surface' | 'vertex'> & { lit: boolean; colors: string[] };
@@ -90,10 +96,12 @@ export class ShaderMaterial<
 
   /** What makes another of the same kind. */
   readonly #kind: Kind;
+  #hitTest: HitTest | null;
 
   constructor(options: ShaderMaterialOptions<Parameters, TextureName>) {
     const call = 'new ShaderMaterial';
-    const { surface, vertex, lit = true, parameters = {}, textures = {}, ...common } = requireOptions(call, options);
+    const { surface, vertex, lit = true, parameters = {}, textures = {}, hitTest, ...common } = requireOptions(call, options);
+    const test = checkHitTest(hitTest ?? null);
     const values = Object.entries<ShaderParameter>(requireOptions(`${call} parameters`, parameters));
     const maps = Object.entries<Texture | null>(requireOptions(`${call} textures`, textures));
     for (const [name, texture] of maps) {
@@ -108,12 +116,31 @@ export class ShaderMaterial<
       toneMapped: common.toneMapped ?? lit,
     });
 
+    this.#hitTest = test;
     this.parameters = Object.seal(this.#exposeParameters(values)) as this['parameters'];
     this.textures = Object.seal(this.#exposeTextures(names)) as this['textures'];
     // Textures go last, so that none is left held if a value is refused.
     Object.assign(this.parameters, parameters);
     Object.assign(this.textures, textures);
     this.#kind = { surface, vertex, lit: Boolean(lit), colors: listColors(parameters) };
+  }
+
+  /**
+   * Tells `pick` and `pickAll` where the shader leaves holes, since they cannot run it: where it returns false, they see
+   * through. Clones share it; like all functions, it is not saved in a scene file.
+   */
+  get hitTest(): HitTest | null {
+    return this.#hitTest;
+  }
+
+  set hitTest(test: HitTest | null) {
+    this.#hitTest = checkHitTest(test);
+  }
+
+  override clone(): this {
+    const copy = super.clone();
+    copy.#hitTest = this.#hitTest;
+    return copy;
   }
 
   #exposeParameters(firstValues: readonly [string, ShaderParameter][]): object {
@@ -139,6 +166,11 @@ export class ShaderMaterial<
     }
     return textures;
   }
+}
+
+function checkHitTest(test: HitTest | null): HitTest | null {
+  if (test === null || typeof test === 'function') return test;
+  return refuseArgument('ShaderMaterial', 'hitTest', test, 'a function of a hit, or null');
 }
 
 function sizeOf(name: string, value: ShaderParameter): number {

@@ -27,6 +27,10 @@ fn readTransmission(surface: Surface, fragment: Fragment, material: Material) {
   let ior = indexOfRefraction(material);
   let thickness = material.thickness * sampleThicknessMap(fragment).g;
   passage.share = material.transmission * sampleTransmissionMap(fragment).r;
+  // A shadow map knows no shades, so glass counts as a blended surface does: by what it mostly is.
+  if (isShadowPass && passage.share * (1.0 - surface.metallic) * largest(surface.color) > 0.5) {
+    discard;
+  }
   passage.direction = select(-fragment.toEye, refract(-fragment.toEye, surface.normal, 1.0 / ior), thickness > 0.0);
   passage.span = thickness * worldScaleAlong(fragment.slot, passage.direction);
   passage.bending = saturate(2.0 * ior - 2.0);
