@@ -80,24 +80,27 @@ test('a small crowd that comes and goes makes no buffer twice', () => {
   expect(first.filter((buffer) => !device.live.has(buffer))).toEqual([]);
 });
 
-test.each([1, 600])('coarse shadow maps come and go with %i far meshes, and leave the sharp ones their size', (count) => {
-  device.limits.maxTextureSize = 8192;
-  scene.shadows = new Shadows();
-  scene.add(new DirectionalLight());
-  scene.add(new Mesh(box, new UnlitMaterial()));
-  const countMaps = () => {
-    runFrames(12);
-    const { width, height } = [...device.live].find((handle) => handle.label === 'shadows' && handle.width);
-    return (width * height) / 2048 ** 2;
-  };
-  expect(countMaps()).toBe(3);
-  const crowd = addCrowd(count).setPosition(0, 0, -100);
-  expect(countMaps()).toBe(4);
-  crowd.z = -800;
-  expect(countMaps()).toBeGreaterThan(4);
-  device.limits.maxTextureSize = 4096;
-  expect(countMaps()).toBe(4);
-  crowd.removeFromParent();
-  device.limits.maxTextureSize = 8192;
-  expect(countMaps()).toBe(3);
-});
+test.each([1, 600])(
+  'coarse shadow maps come and go with %i far meshes, and leave the sharp ones their size',
+  (count) => {
+    device.limits.maxTextureSize = 8192;
+    scene.shadows = new Shadows();
+    scene.add(new DirectionalLight());
+    scene.add(new Mesh(box, new UnlitMaterial()));
+    const countMaps = () => {
+      runFrames(12);
+      const { width, height } = [...device.live].find((handle) => handle.label === 'shadows' && handle.width);
+      return (width * height) / 2048 ** 2;
+    };
+    expect(countMaps()).toBe(3);
+    const crowd = addCrowd(count).setPosition(0, 0, -100);
+    expect(countMaps()).toBe(4);
+    crowd.z = -800;
+    expect(countMaps()).toBeGreaterThan(4);
+    device.limits.maxTextureSize = 4096;
+    expect(countMaps()).toBe(4);
+    crowd.removeFromParent();
+    device.limits.maxTextureSize = 8192;
+    expect(countMaps()).toBe(3);
+  },
+);

@@ -168,7 +168,9 @@ test('a surface without a size and a disposed camera give no hit and no NaN', ()
 test('bad arguments are refused', () => {
   const { camera, app } = createStage();
   const view = createViewport(camera);
-  expect(() => pick(camera, 0, 0, app)).toThrow(errorWith('INVALID_ARGUMENT', 'pick: view is an instance of Perspective'));
+  expect(() => pick(camera, 0, 0, app)).toThrow(
+    errorWith('INVALID_ARGUMENT', 'pick: view is an instance of Perspective'),
+  );
   expect(() => pick(view, 0, 0)).toThrow(errorWith('INVALID_ARGUMENT', 'an Application'));
   expect(() => pick(view, 0, 0, SURFACE)).toThrow(errorWith('INVALID_ARGUMENT', 'has a scene'));
   expect(() => pick(view, undefined, 0, app)).toThrow(RangeError);

@@ -1,14 +1,14 @@
 import { readAttribute } from '../geometry/vertex-attribute.js';
 import { $tintAlpha } from '../keys.js';
 import { ColoredMaterial } from '../materials/colored-material.js';
-import type { ShaderMaterial } from '../materials/custom/shader-material.js';
+import type { HitTest } from '../materials/custom/shader-material.js';
 import type { Mesh } from '../nodes/mesh.js';
 import { readAlpha } from '../textures/read-alpha.js';
 import type { TriangleScan } from './triangle-scan.js';
 
 /** Whether the point that a scan has just found is one that the material's `hitTest` refuses. */
 export function failsHitTest(mesh: Mesh, scan: TriangleScan): boolean {
-  const { hitTest } = mesh.material as Partial<ShaderMaterial>;
+  const { hitTest } = mesh.material as { hitTest?: HitTest | null };
   return hitTest ? !hitTest(scan.describeHit(mesh, {})) : false;
 }
 

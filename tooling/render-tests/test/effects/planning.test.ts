@@ -7,6 +7,7 @@ import {
   createBox,
   createFullscreenViewport,
   createStudioEnvironment,
+  DirectionalLight,
   Environment,
   Fog,
   Fxaa,
@@ -15,6 +16,7 @@ import {
   PerspectiveCamera,
   PostEffect,
   Scene,
+  Shadows,
   Texture,
 } from '@tickwork/scene';
 import { expect, test } from 'vitest';
@@ -50,7 +52,7 @@ test('tone mapping and the output take no pass of their own, and depth is drawn 
   expect(countPasses(new PostEffect({ effect, depth: true }), new AmbientOcclusion())).toBe(6);
 });
 
-test('a steady frame with a turning sky, fog and every effect allocates nothing', async () => {
+test('a steady frame with a turning sky, fog, far shadows and every effect allocates nothing', async () => {
   const { scene, view, frame } = await open();
   const environment = new Environment(createTexture(), { sky: true, intensity: 0.7 });
   const custom = new PostEffect({
@@ -60,6 +62,9 @@ test('a steady frame with a turning sky, fog and every effect allocates nothing'
     depth: true,
   });
   scene.environment = environment;
+  scene.shadows = new Shadows();
+  scene.add(new DirectionalLight());
+  scene.add(new Mesh(createBox(), new PbrMaterial())).setPosition(0.5, 0, -300.5);
   scene.fog = new Fog({ near: 0.5, far: 20.5, heightFalloff: 0.1 });
   view.effects = [new AmbientOcclusion(), new Bloom(), new Fxaa(), custom];
   let tick = 0;

@@ -47,15 +47,23 @@ onEachBackend(
       const plaster = new PbrMaterial({ roughness: 1 });
       const addWall = (across, up) => {
         const size = { width: across + thickness, height: up + thickness };
-        return rig.stage.add(new Mesh(thickness ? createBox({ ...size, depth: thickness }) : createPlane(size), plaster));
+        return rig.stage.add(
+          new Mesh(thickness ? createBox({ ...size, depth: thickness }) : createPlane(size), plaster),
+        );
       };
       addWall(400, 400).setEuler(-Math.PI / 2, 0, 0);
       for (const side of [-1, 1]) {
-        addWall(width, 3).setEuler(0, side > 0 ? Math.PI : 0, 0).setPosition(0, 1.5, (side * depth) / 2);
-        addWall(depth, 3).setEuler(0, (-side * Math.PI) / 2, 0).setPosition((side * width) / 2, 1.5, 0);
+        addWall(width, 3)
+          .setEuler(0, side > 0 ? Math.PI : 0, 0)
+          .setPosition(0, 1.5, (side * depth) / 2);
+        addWall(depth, 3)
+          .setEuler(0, (-side * Math.PI) / 2, 0)
+          .setPosition((side * width) / 2, 1.5, 0);
       }
       rig.stage.view.camera = rig.stage.add(new PerspectiveCamera());
-      return addWall(width, depth).setEuler(Math.PI / 2, 0, 0).setPosition(0, 3, 0);
+      return addWall(width, depth)
+        .setEuler(Math.PI / 2, 0, 0)
+        .setPosition(0, 3, 0);
     };
     const reds = async () => (await rig.stage.shoot()).bytes.filter((_, at) => at % 4 === 0);
     const expectDark = async (name) => expect(Math.max(...(await reds())), name).toBeLessThan(3);

@@ -1,8 +1,8 @@
 import { refuseArgument, requireInstance, requireOptions } from '@tickwork/core';
 import { type ColorInput, parseColor } from '../../math/color.js';
 import type { ReadonlyNumberArray } from '../../math/types.js';
-import { requireAlive } from '../../require-alive.js';
 import type { RayHit } from '../../picking/ray.js';
+import { requireAlive } from '../../require-alive.js';
 import * as property from '../../schema/property-makers.js';
 import { defineSchema, type Schema } from '../../schema/schema.js';
 import { Texture } from '../../textures/texture.js';
@@ -100,7 +100,15 @@ export class ShaderMaterial<
 
   constructor(options: ShaderMaterialOptions<Parameters, TextureName>) {
     const call = 'new ShaderMaterial';
-    const { surface, vertex, lit = true, parameters = {}, textures = {}, hitTest, ...common } = requireOptions(call, options);
+    const {
+      surface,
+      vertex,
+      lit = true,
+      parameters = {},
+      textures = {},
+      hitTest,
+      ...common
+    } = requireOptions(call, options);
     const test = checkHitTest(hitTest ?? null);
     const values = Object.entries<ShaderParameter>(requireOptions(`${call} parameters`, parameters));
     const maps = Object.entries<Texture | null>(requireOptions(`${call} textures`, textures));
