@@ -190,7 +190,8 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
 
   /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
   [$checkRanges](): void {
-    PROPERTIES.distance.check(this.distance);
+    // Passing Infinity to a call would allocate.
+    if (this.distance !== Infinity) PROPERTIES.distance.check(this.distance);
     PROPERTIES.cascades.check(this.cascades);
     PROPERTIES.mapSize.check(this.mapSize);
     PROPERTIES.lampMapSize.check(this.lampMapSize);
