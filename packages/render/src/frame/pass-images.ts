@@ -119,7 +119,7 @@ export class PassImages extends Residency<Resource, Image[]> {
     }
     // Without half floats, light above 1 is clipped but the picture still appears.
     const color = COLOR_FORMATS[kind.format === 'hdr' && !halfFloatTargets ? 'srgb' : kind.format];
-    const format = createTargetFormat(color, samples, color === null || kind.hasDepth === true);
+    const format = createTargetFormat(color, samples, color === null || kind.hasDepth === true, kind.hasDisplayCopy);
     const mipLevels = kind.mipmaps ? 32 - Math.clz32(Math.max(width, height)) : 1;
     const { feature } = this;
     const leaveOut = (): void => void (feature && this.#featuresLeftOut.add(feature));

@@ -1,3 +1,4 @@
+import type { PassImage } from '@tickwork/scene';
 import type { Device } from '../device/device.js';
 import type { ColorFormat, TextureFormat } from '../device/formats.js';
 import type { Handle, RenderTargetHandle, TextureHandle } from '../device/handles.js';
@@ -8,14 +9,17 @@ export interface TargetFormat {
   readonly color: ColorFormat | null;
   readonly samples: 1 | 4;
   readonly hasDepth: boolean;
+  /** Whether a second colour of the same format takes the picture with tone mapping. */
+  readonly hasDisplayCopy: boolean;
   /** Equal for equal formats, so that a frame can find a pipeline without building a string. */
   readonly key: number;
 }
 
 const COLOR_FORMATS = [null, 'rgba8unorm', 'rgba8unorm-srgb', 'rgba16float'];
 
-export function createTargetFormat(color: ColorFormat | null, samples: 1 | 4, hasDepth: boolean): TargetFormat {
-  return { color, samples, hasDepth, key: COLOR_FORMATS.indexOf(color) * 4 + (samples > 1 ? 2 : 0) + Number(hasDepth) };
+export function createTargetFormat(color: ColorFormat | null, samples: 1 | 4, hasDepth: boolean, hasDisplayCopy = false): TargetFormat {
+  const key = COLOR_FORMATS.indexOf(color) * 8 + (hasDisplayCopy ? 4 : 0) + (samples > 1 ? 2 : 0) + Number(hasDepth);
+  return { color, samples, hasDepth, hasDisplayCopy, key };
 }
 
 export interface RenderTargetOptions {
@@ -38,6 +42,7 @@ export class RenderTarget {
   readonly height: number;
   readonly format: TargetFormat;
   readonly hasMipmaps: boolean;
+  readonly displayCopy?: PassImage & { readonly picture: TextureHandle };
   /** Whether a step has been planned since it was handed out. The first one clears it. */
   drawn = false;
   /** The number of the last frame that it was handed out in. */
@@ -68,10 +73,11 @@ export class RenderTarget {
     this.hasMipmaps = mipLevels > 1;
     try {
       this.picture = picture ?? create(color ?? 'depth32float', 1, mipLevels);
-      const colors =
-        color === null
-          ? []
-          : [samples > 1 ? { texture: create(color, samples), resolve: this.picture } : { texture: this.picture }];
+      if (color && format.hasDisplayCopy) this.displayCopy = { width, height, drawn: true, picture: create(color, 1) };
+      const colors = [this, this.displayCopy].flatMap((image) => {
+        if (!color || !image) return [];
+        return samples > 1 ? { texture: create(color, samples), resolve: image.picture } : { texture: image.picture };
+      });
       const depth = color === null ? this.picture : hasDepth ? create('depth32float', samples) : null;
       this.handle = device.createRenderTarget({ label, colors, depth: depth && { texture: depth } });
     } catch (error) {

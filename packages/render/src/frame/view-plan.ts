@@ -292,6 +292,7 @@ export class ViewPlan implements ViewPlanner {
     if (hasClearColor && !isPartial) {
       opening.clears |= PassFlags.clearColor;
       opening.clearColor.set(clearColor);
+      opening.clearColor.set(clearColor, 4);
     }
     const { shader, row, inputs } = this.#backdrop;
     if (shader !== null)

@@ -2,7 +2,7 @@ import type { AlphaMode, BlendMode, MaterialDefinition } from '@tickwork/scene';
 import type { BindGroupLayout, PipelineDescriptor, ShaderChunk } from '../device/descriptors.js';
 import { composeMaterialShader, type MapUse } from '../shaders/material-shader.js';
 import type { PassState } from '../shaders/shading-set.js';
-import { BLEND_STATES, layoutOfInputs, VIEW_LAYOUT } from '../shaders/shared-shader.js';
+import { BLEND_STATES, describeColors, layoutOfInputs, VIEW_LAYOUT } from '../shaders/shared-shader.js';
 import { type ResidentGeometry, VERTEX_TABLE_LAYOUT } from './geometry-residency.js';
 import { identityOf } from './identity.js';
 import type { Pipeline, PipelineCompiler } from './pipeline-compiler.js';
@@ -70,7 +70,7 @@ export class MaterialVariant {
     const variant = { alphaMode, blendMode, maps, attributes, topology, hasVertexTable, deform, shading, isDepthOnly };
     return {
       label: this.definition.name,
-      shader: composeMaterialShader(this.definition, { ...variant, isShadow }),
+      shader: composeMaterialShader(this.definition, { ...variant, isShadow, hasDisplayCopy: format.hasDisplayCopy }),
       bindGroupLayouts: [
         VIEW_LAYOUT,
         this.layout,
@@ -83,9 +83,7 @@ export class MaterialVariant {
       stripIndexFormat: geometry.stripIndexFormat,
       cullMode: doubleSided || isShadow ? 'none' : 'back',
       frontFace: isClockwise ? 'cw' : 'ccw',
-      colors: format.color
-        ? [{ format: format.color, blend: alphaMode === 'blend' ? BLEND_STATES[blendMode] : null }]
-        : [],
+      colors: describeColors(format, alphaMode === 'blend' ? BLEND_STATES[blendMode] : null),
       depth: { compare: depthTest || isShadow ? 'greater-equal' : 'always', write: depthWrite || isShadow },
       samples: format.samples,
     };

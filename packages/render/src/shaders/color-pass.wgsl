@@ -1,18 +1,5 @@
-@fragment
-fn fragmentMain(varyings: Varyings, @builtin(front_facing) facesFront: bool) -> @location(0) vec4f {
-  let fragment = readFragment(varyings, facesFront);
-  if (testsAlpha) {
-    seedCover(fragment);
-  }
-  let unchecked = shade(fragment, readMaterial(fragment.materialRow));
-  // An absurd value must not reach other pixels through blending or bloom.
-  let shaded = select(select(vec4f(0.0), vec4f(1.0), unchecked > vec4f(0.0)), unchecked, isSane(unchecked));
-  let header = materials[fragment.materialRow];
-  let alphaCutoff = header.x;
-  let isToneMapped = header.y != 0.0;
-  if (isMasked && shaded.a < alphaCutoff) {
-    discard;
-  }
+fn finishColor(shaded: vec4f, fragment: Fragment) -> vec4f {
+  let isToneMapped = materials[fragment.materialRow].y != 0.0;
   var color = max(shaded.rgb, vec3f(0.0));
   if (isToneMapped) {
     color = toneMap(color * view.exposure);
@@ -23,4 +10,25 @@ fn fragmentMain(varyings: Varyings, @builtin(front_facing) facesFront: bool) -> 
   let backing = select(0.0, 1.0 - alpha, isDarkened);
   // Past the largest half float a pixel would be infinite, and a blur would spread that over the picture.
   return vec4f(min(color, vec3f(60000.0)) * alpha + backing, alpha);
+}
+
+@fragment
+fn fragmentMain(varyings: Varyings, @builtin(front_facing) facesFront: bool) -> PassColors {
+  let fragment = readFragment(varyings, facesFront);
+  if (testsAlpha) {
+    seedCover(fragment);
+  }
+  let unchecked = shade(fragment, readMaterial(fragment.materialRow));
+  // An absurd value must not reach other pixels through blending or bloom.
+  let shaded = select(select(vec4f(0.0), vec4f(1.0), unchecked > vec4f(0.0)), unchecked, isSane(unchecked));
+  let alphaCutoff = materials[fragment.materialRow].x;
+  if (isMasked && shaded.a < alphaCutoff) {
+    discard;
+  }
+  let color = finishColor(shaded, fragment);
+  if (hasDisplayCopy) {
+    isDisplayCopy = true;
+    return toPassColors(color, finishColor(shaded, fragment));
+  }
+  return toPassColors(color, color);
 }

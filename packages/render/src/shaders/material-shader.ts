@@ -9,7 +9,7 @@ import depthPassCode from './depth-pass.wgsl';
 import fragmentCode from './mesh-fragment.wgsl';
 import vertexCode from './mesh-vertex.wgsl';
 import type { ShadingSet } from './shading-set.js';
-import { declareFlags, declareInputs, generatedChunk, viewChunks } from './shared-shader.js';
+import { declareColors, declareFlags, declareInputs, generatedChunk, viewChunks } from './shared-shader.js';
 
 /** A map that has a texture. */
 export interface MapUse {
@@ -31,6 +31,7 @@ export interface ShaderVariant {
   readonly shading: ShadingSet;
   readonly isDepthOnly: boolean;
   readonly isShadow: boolean;
+  readonly hasDisplayCopy: boolean;
 }
 
 /** Hooks that do nothing, until a deformer, a material or a feature brings a source of the same name. */
@@ -79,6 +80,7 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
       isMultiplied: variant.blendMode === 'multiply' || variant.blendMode === 'darken',
       isDarkened: variant.blendMode === 'darken',
     }),
+    ...declareColors(variant.hasDisplayCopy),
     ...declareVertices(variant.attributes),
     ...declareParameters(definition),
     ...declareMaps(definition, variant.maps, testsAlpha, code),

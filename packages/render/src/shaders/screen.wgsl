@@ -20,6 +20,12 @@ fn vertexMain(@builtin(vertex_index) corner: u32, @location(15) row: u32) -> Scr
 }
 
 @fragment
-fn fragmentMain(varyings: ScreenVaryings) -> @location(0) vec4f {
-  return paint(Pixel(varyings.uv, varyings.clip.xy, varyings.row));
+fn fragmentMain(varyings: ScreenVaryings) -> PassColors {
+  let pixel = Pixel(varyings.uv, varyings.clip.xy, varyings.row);
+  let color = paint(pixel);
+  if (hasDisplayCopy) {
+    isDisplayCopy = true;
+    return toPassColors(color, paint(pixel));
+  }
+  return toPassColors(color, color);
 }

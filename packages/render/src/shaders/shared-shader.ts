@@ -1,6 +1,7 @@
 // What the shaders of materials and of screen passes have in common.
 import type { PassInputs, ToneMapping } from '@tickwork/scene';
-import type { BindGroupLayout, BlendState, ShaderChunk } from '../device/descriptors.js';
+import type { BindGroupLayout, BlendState, ColorTarget, ShaderChunk } from '../device/descriptors.js';
+import type { TargetFormat } from '../frame/render-target.js';
 import { TONE_CURVES } from './tone-curves.js';
 import viewCode from './view.wgsl';
 
@@ -23,6 +24,19 @@ export const BLEND_STATES = {
   lighten: { color: ['one', 'one', 'max'], alpha: ['zero', 'one'] },
   exclusion: { color: ['one-minus-dst', 'one-minus-src'], alpha: ['zero', 'one'] },
 } as const satisfies Record<string, BlendState>;
+
+export function describeColors({ color, hasDisplayCopy }: TargetFormat, blend: BlendState | null): ColorTarget[] {
+  return color ? Array(hasDisplayCopy ? 2 : 1).fill({ format: color, blend }) : [];
+}
+
+/** What a fragment shader returns. */
+export function declareColors(hasDisplayCopy: boolean): string[] {
+  return [
+    ...declareFlags({ hasDisplayCopy }),
+    `struct PassColors { @location(0) color: vec4f, ${hasDisplayCopy ? '@location(1) copy: vec4f' : ''} }`,
+    `fn toPassColors(color: vec4f, copy: vec4f) -> PassColors { return PassColors(color${hasDisplayCopy ? ', copy' : ''}); }`,
+  ];
+}
 
 /** Each input is a texture and then its sampler. */
 export function layoutOfInputs(inputs: PassInputs): BindGroupLayout {

@@ -45,7 +45,10 @@ fn unpremultiply(texel: vec4f) -> vec4f {
   return vec4f(texel.rgb / select(1.0, texel.a, texel.a > 0.0), texel.a);
 }
 
+// Set while a shader works out its second colour, for an image that keeps a copy as it would be displayed.
+var<private> isDisplayCopy: bool;
+
 // Applies the view's tone mapping, if this pass is the one to do so.
 fn toneMap(light: vec3f) -> vec3f {
-  return select(light, toneCurve(light), view.isToneMapped != 0.0);
+  return select(light, toneCurve(light), view.isToneMapped != 0.0 || isDisplayCopy);
 }

@@ -5,7 +5,9 @@ import type { Pipeline, PipelineCompiler } from '../residency/pipeline-compiler.
 import screenCode from '../shaders/screen.wgsl';
 import {
   BLEND_STATES,
+  declareColors,
   declareInputs,
+  describeColors,
   generatedChunk,
   layoutOfInputs,
   VIEW_LAYOUT,
@@ -69,14 +71,14 @@ function describe(
     ...FULLSCREEN,
     label: name,
     shader: [
-      generatedChunk(name, declareInputs(1, inputs)),
+      generatedChunk(name, [...declareInputs(1, inputs), ...declareColors(format.hasDisplayCopy)]),
       ...viewChunks(toneMapping),
       { name: 'screen.wgsl', code: screenCode },
       ...shader,
     ],
     bindGroupLayouts: [VIEW_LAYOUT, layoutOfInputs(inputs)],
     instanced: true,
-    colors: format.color ? [{ format: format.color, blend: blend ? BLEND_STATES[blend] : null }] : [],
+    colors: describeColors(format, blend ? BLEND_STATES[blend] : null),
     // At the far plane, it shows only where nothing has been drawn since depth was cleared.
     depth: format.hasDepth ? { compare: 'greater-equal', write: false } : null,
     samples: format.samples,

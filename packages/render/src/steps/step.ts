@@ -10,8 +10,8 @@ export abstract class Step {
   binding: ViewBinding | null = null;
   /** What it clears first, as a sum of PassFlags. */
   clears = 0;
-  /** Premultiplied. */
-  readonly clearColor: Float32Array = new Float32Array(4);
+  /** Premultiplied; once for the picture, and once for a display copy. */
+  readonly clearColor: Float32Array = new Float32Array(8);
 
   /** Issues the draws, with the viewport and group 0 set. */
   abstract encode(commands: Commands): void;

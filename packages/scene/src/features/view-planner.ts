@@ -41,6 +41,8 @@ export interface PassImageKind {
   readonly hasDepth?: boolean;
   /** Whether it is multisampled whenever the view's own target is. */
   readonly antialias?: boolean;
+  /** Whether what is drawn into it also goes, tone mapped as it would be on the canvas, into its `displayCopy`. */
+  readonly hasDisplayCopy?: boolean;
   /** Whether smaller copies are made after it is drawn. */
   readonly mipmaps?: boolean;
 }
@@ -53,6 +55,8 @@ export interface PassImage {
   readonly height: number;
   /** False until a pass draws into it, and again after a lost GPU. */
   readonly drawn: boolean;
+  /** If its kind has one. It can only be read. */
+  readonly displayCopy?: PassImage;
 }
 
 /** What a pass can read. */

@@ -18,6 +18,9 @@ export interface ChainEffect extends ViewEffect {
 
 const STAGES: readonly EffectStage[] = ['light', 'display'];
 const SCENE: PassImageKind = { name: 'scene', format: 'hdr', hasDepth: true, antialias: true };
+const SCENE_AS_LIGHT: PassImageKind = { name: 'scene', format: 'hdr', hasDepth: true, antialias: true, hasDisplayCopy: true };
+/** A stage is promised 16 textures. Tone mapping reads two, and on WebGL2 the rows are one. */
+const MOST_INPUTS_TO_MAP_TONES = 13;
 const BETWEEN: PassImageKind = { name: 'effects', format: 'hdr' };
 const DEPTH: PassImageKind = { name: 'view depth', format: 'depth' };
 const NO_IMAGE: PassImage = { width: 0, height: 0, drawn: false };
@@ -65,19 +68,34 @@ export class Chain {
 
   /** Replaces the picture with what a filter makes of it. */
   filter(planner: ViewPlanner, filter: Filter, effectRow: number): void {
+    const mapsTones = this.#remainingOnLight === 1 && this.#scene.displayCopy !== undefined;
+    if (mapsTones && filter.inputCount > MOST_INPUTS_TO_MAP_TONES) {
+      this.#remaining++;
+      this.#remainingOnLight++;
+      this.filter(planner, filter, effectRow);
+      this.filter(planner, COPY, 0);
+      return;
+    }
     const { output, rows } = planner;
     const isLast = --this.#remaining === 0;
+    this.#remainingOnLight--;
     const target = isLast ? output : (this.#spare ?? planner.createImage(BETWEEN, output.width, output.height));
     const row = rows.append(1);
     rows.data[row * 4] = effectRow;
-    rows.data[row * 4 + 1] = --this.#remainingOnLight === 0 ? 1 : 0;
-    const way = isLast && (planner.view.clearColor ?? null) === null ? 'blending' : 'replacing';
-    this.inputs[0] = this.picture;
     // An effect that is broken must not take the picture with it.
-    if (!planner.drawScreen(filter[way], target, row, this.inputs))
-      planner.drawScreen(COPY[way], target, row, this.inputs);
+    if (!this.#draw(planner, filter, mapsTones, target, row)) this.#draw(planner, COPY, mapsTones, target, row);
     this.#spare = this.picture === this.#scene ? null : this.picture;
     this.picture = target;
+  }
+
+  #draw(planner: ViewPlanner, filter: Filter, mapsTones: boolean, target: PassImage, row: number): boolean {
+    const { inputs } = this;
+    inputs[0] = this.picture;
+    inputs[filter.inputCount] = this.#scene;
+    inputs[filter.inputCount + 1] = this.#scene.displayCopy ?? NO_IMAGE;
+    const { replacing, blending } = mapsTones ? filter.toneMapping : filter.plain;
+    const liesOverOthers = target === planner.output && (planner.view.clearColor ?? null) === null;
+    return planner.drawScreen(liesOverOthers ? blending : replacing, target, row, inputs);
   }
 
   #survey(effects: readonly ChainEffect[]): void {
@@ -91,7 +109,8 @@ export class Chain {
   }
 
   #applyAll(planner: ViewPlanner, effects: readonly ChainEffect[]): void {
-    this.picture = this.#scene = planner.createImage(SCENE, planner.output.width, planner.output.height);
+    const kind = this.#remainingOnLight > 0 && planner.view.toneMapping !== 'none' ? SCENE_AS_LIGHT : SCENE;
+    this.picture = this.#scene = planner.createImage(kind, planner.output.width, planner.output.height);
     // With no effect on light, each material tone maps itself, as it does without effects.
     planner.drawScene(this.#scene, this.#remainingOnLight === 0);
     for (let stage = 0; stage < STAGES.length; stage++) {

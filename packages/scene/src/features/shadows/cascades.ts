@@ -118,7 +118,7 @@ function sliceView(camera: ViewGeometry, settings: CascadeSettings): void {
 
 function measureRange({ projection }: ViewGeometry, settings: CascadeSettings): void {
   const near = (projection[14] - projection[15]) / (projection[10] - projection[11]);
-  const cameraFar = projection[10] > 0 ? projection[14] / projection[10] : Infinity;
+  const cameraFar = projection[14] / Math.max(projection[10], 0);
   range[0] = near;
   range[1] = Math.min(cameraFar, near + settings.distance);
   range[2] = Math.min(cameraFar, settings.reach);
