@@ -17,7 +17,12 @@ export interface TargetFormat {
 
 const COLOR_FORMATS = [null, 'rgba8unorm', 'rgba8unorm-srgb', 'rgba16float'];
 
-export function createTargetFormat(color: ColorFormat | null, samples: 1 | 4, hasDepth: boolean, hasDisplayCopy = false): TargetFormat {
+export function createTargetFormat(
+  color: ColorFormat | null,
+  samples: 1 | 4,
+  hasDepth: boolean,
+  hasDisplayCopy = false,
+): TargetFormat {
   const key = COLOR_FORMATS.indexOf(color) * 8 + (hasDisplayCopy ? 4 : 0) + (samples > 1 ? 2 : 0) + Number(hasDepth);
   return { color, samples, hasDepth, hasDisplayCopy, key };
 }

@@ -31,8 +31,14 @@ onEachBackend(
         const pane = stage.addPane(material, 0.5).setEuler(0, 0, 0.3);
         pane.setPosition(0.6 * ((index % 3) - 1), index < 3 ? 0.6 : 0, 0);
       }
-      stage.addPane(new UnlitMaterial({ opacity: 0.5 })).setScale(1, 0.08, 1).setPosition(0, 0.15, 1);
-      stage.addPane(new PbrMaterial({ color: '#4c8', opacity: 0.5 })).setScale(1, 0.08, 1).setPosition(0, 0.42, 1);
+      stage
+        .addPane(new UnlitMaterial({ opacity: 0.5 }))
+        .setScale(1, 0.08, 1)
+        .setPosition(0, 0.15, 1);
+      stage
+        .addPane(new PbrMaterial({ color: '#4c8', opacity: 0.5 }))
+        .setScale(1, 0.08, 1)
+        .setPosition(0, 0.42, 1);
       return stage;
     };
     const onLight = (expression, options) => {

@@ -18,7 +18,13 @@ export interface ChainEffect extends ViewEffect {
 
 const STAGES: readonly EffectStage[] = ['light', 'display'];
 const SCENE: PassImageKind = { name: 'scene', format: 'hdr', hasDepth: true, antialias: true };
-const SCENE_AS_LIGHT: PassImageKind = { name: 'scene', format: 'hdr', hasDepth: true, antialias: true, hasDisplayCopy: true };
+const SCENE_AS_LIGHT: PassImageKind = {
+  name: 'scene',
+  format: 'hdr',
+  hasDepth: true,
+  antialias: true,
+  hasDisplayCopy: true,
+};
 /** A stage is promised 16 textures. Tone mapping reads two, and on WebGL2 the rows are one. */
 const MOST_INPUTS_TO_MAP_TONES = 13;
 const BETWEEN: PassImageKind = { name: 'effects', format: 'hdr' };
