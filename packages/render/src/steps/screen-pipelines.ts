@@ -27,9 +27,15 @@ export const FULLSCREEN = {
   frontFace: 'ccw',
 } as const satisfies Partial<PipelineDescriptor>;
 
+interface Entry {
+  readonly variants: Map<number, Pipeline>;
+  lastFrame: number;
+}
+
 export class ScreenPipelines {
   readonly #compiler: PipelineCompiler;
-  readonly #byShader = new Map<ScreenShader, { variants: Map<number, Pipeline>; lastFrame: number }>();
+  readonly #byShader = new Map<ScreenShader, Entry>();
+  #oldestKept = 0;
 
   constructor(compiler: PipelineCompiler) {
     this.#compiler = compiler;
@@ -54,12 +60,16 @@ export class ScreenPipelines {
   }
 
   freeUnusedSince(frame: number): void {
-    for (const [shader, { variants, lastFrame }] of this.#byShader) {
-      if (lastFrame >= frame) continue;
-      for (const pipeline of variants.values()) this.#compiler.free(pipeline);
-      this.#byShader.delete(shader);
-    }
+    this.#oldestKept = frame;
+    // An iterator would allocate.
+    this.#byShader.forEach(this.#freeIfOld);
   }
+
+  readonly #freeIfOld = ({ variants, lastFrame }: Entry, shader: ScreenShader): void => {
+    if (lastFrame >= this.#oldestKept) return;
+    for (const pipeline of variants.values()) this.#compiler.free(pipeline);
+    this.#byShader.delete(shader);
+  };
 }
 
 function describe(
