@@ -33,8 +33,9 @@ fn shadowInTile(tileRow: u32, place: vec3f, fragment: Fragment, toLight: vec3f) 
   let cosine = dot(fragment.normal, toLight);
   let isBacklit = cosine <= 0.0;
   let slant = 1.42 * sqrt(saturate(1.0 - cosine * cosine)) * sign(cosine);
-  let height = (slant * (softness + 1.0) + cosine) * liftUnit;
-  let lifted = place + fragment.normal * height + fragment.toEye * select(liftUnit, 0.0, isBacklit);
+  let height = (slant * (softness + 1.0) + 0.6 * cosine) * liftUnit;
+  let alongToEye = fragment.toEye - fragment.normal * dot(fragment.normal, fragment.toEye);
+  let lifted = place + fragment.normal * height + alongToEye * select(liftUnit, 0.0, isBacklit);
   let tile = frameRows[tileRow + 4u];
   let point = placeInTile(tile, toClip, lifted);
   // Each tap is filtered over 2 x 2 texels, so taps at most a texel apart leave no steps.
