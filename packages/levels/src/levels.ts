@@ -176,7 +176,7 @@ export class Levels<Name extends string = string> implements Plugin {
     } else if ((await this.open(name)) === null && !this.#isDestroyed) {
       throw new TickworkError(
         'LEVEL_CALLED_OFF',
-        `replay.play: opening the level "${name}" was called off. Play it again.`,
+        `replay: opening the level "${name}" was called off. Play or restore again.`,
       );
     } else if (!isAsked) {
       this.#unasked = name;

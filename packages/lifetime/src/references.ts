@@ -41,6 +41,16 @@ export class DRef<Target extends IDisposable> implements IDisposable {
     if (previous) release(previous, this);
   }
 
+  /** For snapshots. */
+  saveState(): Target | null {
+    return this.get();
+  }
+
+  /** For snapshots. */
+  loadState(object: Target | null): void {
+    this.set(object && !isDestroyed(object, 'DRef.loadState') ? object : null);
+  }
+
   /** A weak reference to the object that this ref holds now. */
   toWeakRef(): DWeakRef<Target> {
     return new DWeakRef(this.#target);

@@ -4,6 +4,7 @@ import { copyData } from './data/packing.js';
 import { Random } from './deterministic/random.js';
 import { StepSchedule, type Steps } from './deterministic/step-schedule.js';
 import { type Command, Inputs, type ReplayInput } from './playback/inputs.js';
+import { Transitions } from './playback/transitions.js';
 import { hashPart } from './state/hashing.js';
 import { createSavedPool, type ReplayPoolOptions } from './state/saved-pool.js';
 import { SimulationState } from './state/simulation-state.js';
@@ -23,6 +24,7 @@ export interface Spawner<Args extends unknown[], Node extends SceneNode> {
 export class ReplayCore {
   readonly state: SimulationState = new SimulationState();
   readonly inputs: Inputs = new Inputs();
+  readonly transitions: Transitions = new Transitions();
   readonly schedule: StepSchedule = new StepSchedule((call) => this.requireTime(call));
   /** Null unless the plugin is installed. */
   time: TimeState | null = null;
@@ -56,9 +58,9 @@ export abstract class ReplayRegistry {
     this.random = new Random(seed);
     this.steps = core.schedule;
     this.addState('random', this.random);
-    const hashRandom = (): number => hashPart('random', this.random)[0][1];
-    const undrawn = hashRandom();
-    core.state.drawsSoFar = () => (hashRandom() === undrawn ? 0 : hashRandom());
+    core.state.hashRandom = () => hashPart('random', this.random)[0][1];
+    core.state.undrawn = core.state.hashRandom();
+    core.state.surroundings = () => core.transitions.listCurrent();
     this.addState('steps', core.schedule);
   }
 

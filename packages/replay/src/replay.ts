@@ -14,7 +14,7 @@ import {
   TickworkError,
   type TimeState,
 } from '@tickwork/core';
-import { POSES, SCENE } from '@tickwork/scene';
+import { nodeState, POSES, SCENE } from '@tickwork/scene';
 import { copyData, services } from './data/packing.js';
 import { type Corrections, planInputs, readInputs, type StepInputs } from './playback/corrections.js';
 import { Playback } from './playback/playback.js';
@@ -124,6 +124,7 @@ export class Replay extends ReplayRegistry implements Plugin {
     core.state.setStep = (step) => scheduler.setStep(step);
     services.add(core.time);
     core.state.directory.scene = scene;
+    nodeState.stepWatchers.set(core.time, { scene, notePool: (pool) => core.state.usedPools.note(pool) });
     core.state.poses = context.get(POSES) ?? null;
     context.provide(REPLAY, this);
 
@@ -160,7 +161,7 @@ export class Replay extends ReplayRegistry implements Plugin {
 
   /** Copies the whole state. The snapshot holds the nodes that it refers to, so dispose it when you are done. */
   snapshot(): Snapshot {
-    return this.#timeline.capture(this.#timeline.requireBetweenSteps('replay.snapshot', true));
+    return this.#timeline.capture(this.#timeline.requireBetweenSteps('replay.snapshot', true), 'replay.snapshot');
   }
 
   /** Goes back, or forward, to a snapshot, and ends any playback. One that does not suit is refused unapplied. */
@@ -168,9 +169,27 @@ export class Replay extends ReplayRegistry implements Plugin {
     const call = 'replay.restore';
     const time = this.#requireNotRecording(call);
     if (!(snapshot instanceof Snapshot)) refuseArgument(call, 'snapshot', snapshot, 'a Snapshot');
-    const restore = this.#timeline.prepareRestore(call, snapshot, time, false);
+    const restore = this.#timeline.prepareRestore(snapshot, { call, time });
     this.stopPlaying();
     this.#timeline.scheduler?.resimulate(restore);
+  }
+
+  /**
+   * Like {@link restore}, and first opens the snapshot's level afresh: the way to load a save in a game with levels. If
+   * the save is then refused, that level stays open, at its start.
+   */
+  async restoreAsync(snapshot: Snapshot): Promise<void> {
+    const call = 'replay.restoreAsync';
+    this.#requireNotRecording(call);
+    requireInstance(call, 'snapshot', snapshot, Snapshot);
+    const { state, transitions } = this.#core;
+    const cue = transitions.wayTo(snapshot.step, state.surroundingsOf(call, snapshot));
+    // A level's end takes with it the nodes that the snapshot refers to.
+    const save = cue.changes.length > 0 ? snapshot.toStored(call) : snapshot;
+    this.stopPlaying();
+    if (cue.changes.length > 0) state.notePlayed();
+    await transitions.perform(cue, () => !this.#core.isDestroyed);
+    this.restore(save);
   }
 
   /**
@@ -189,7 +208,7 @@ export class Replay extends ReplayRegistry implements Plugin {
     requireInteger(call, 'to', to, first, Number.MAX_SAFE_INTEGER);
     const planned = planInputs(call, this.#core.inputs, [first, to], time.fixedDeltaTime, inputs);
     const rewindRecording = from && this.#prepareRewind(call, from, time);
-    const restore = from && this.#timeline.prepareRestore(call, from, time, false);
+    const restore = from && this.#timeline.prepareRestore(from, { call, time });
     this.stopPlaying();
     this.#planned = planned;
     try {
@@ -213,7 +232,7 @@ export class Replay extends ReplayRegistry implements Plugin {
 
   /** Lets recordings span a kind of change that cannot happen inside a step. `@tickwork/levels` adds its swaps. */
   addTransition<Data>(name: string, transition: Transition<Data>): TransitionHandle<Data> {
-    const { track, dispose } = this.#playback.transitions.add('replay.addTransition', name, transition);
+    const { track, dispose } = this.#core.transitions.add('replay.addTransition', name, transition);
     const findUpcoming = (): Data | undefined => {
       const cue =
         this.#playback.isPlaying && !this.#playback.player?.transition ? this.#playback.player?.nextCue : undefined;
@@ -222,20 +241,21 @@ export class Replay extends ReplayRegistry implements Plugin {
     return {
       note: (data) => {
         this.#timeline.passMoment();
+        this.#core.state.noteTransition();
         this.#recorder?.noteTransition(track, copyData(track, data, false), this.#timeline.moment);
         if (!this.#playback.player?.transition) this.stopPlaying();
       },
       get upcoming(): Data | undefined {
         return findUpcoming();
       },
-      whenDue: () => this.#playback.transitions.whenDue(),
+      whenDue: () => this.#core.transitions.whenDue(),
       dispose,
     };
   }
 
   /** Starts to record from the present state, and ends any playback. */
   record(): void {
-    const start = this.#timeline.capture(this.#requireNotRecording('replay.record'));
+    const start = this.#timeline.capture(this.#requireNotRecording('replay.record'), 'replay.record');
     this.stopPlaying();
     this.#recorder = new Recorder(this.#core.state, this.#core.inputs, start, this.#timeline.moment);
   }

@@ -1,5 +1,6 @@
 import type { System, TimeState } from '@tickwork/core';
 import { defineSchema, type Scene, SceneNode, type SceneNodeOptions, type Schema } from '@tickwork/scene';
+import { STEPPED_BEHAVIOURS } from './stepped-behaviours.js';
 
 /**
  * Code that acts on the node that it is a child of, for as long as that is in a scene. It is a node itself, so its
@@ -11,20 +12,23 @@ export abstract class Behaviour extends SceneNode {
   constructor(options?: SceneNodeOptions) {
     super(options);
     let scene: Scene | null = null;
-    let system: System;
+    let system: System | null = null;
     this.onEnter.add(() => {
-      scene = this.scene;
-      // At once, or the step in which it first runs would depend on the frame rate.
-      system = {
-        name: this.name || (this.constructor as typeof Behaviour).schema.name,
+      scene = this.scene?.disposed === false ? this.scene : null;
+      if (scene && this.fixedUpdate) STEPPED_BEHAVIOURS.of(scene).add(this);
+      if (!scene || !this.update) return;
+      const name = this.name || (this.constructor as typeof Behaviour).schema.name;
+      system = scene.systems.add({
+        name,
         order: this.order,
         entersAtOnce: true,
-      };
-      if (this.fixedUpdate) system.fixedUpdate = (time) => this.fixedUpdate?.(time);
-      if (this.update) system.update = (time) => this.update?.(time);
-      if (scene?.disposed === false && (this.fixedUpdate || this.update)) scene.systems.add(system);
+        update: (time) => this.update?.(time),
+      } as System);
     });
-    this.onExit.add(() => scene?.systems.remove(system));
+    this.onExit.add(() => {
+      if (scene) STEPPED_BEHAVIOURS.find(scene)?.remove(this);
+      if (system) scene?.systems.remove(system);
+    });
   }
 
   /** Its place among the scene's systems: lower runs first. Override it. */
@@ -32,7 +36,7 @@ export abstract class Behaviour extends SceneNode {
     return 0;
   }
 
-  /** Runs in each fixed step. */
+  /** Runs in each fixed step. With it, the behaviour is in snapshots whether or not other state refers to it. */
   fixedUpdate?(time: TimeState): void;
 
   /** Runs in each frame. */

@@ -21,6 +21,7 @@ export { isMirroring } from './math/trs.js';
 export { announceDraw } from './nodes/before-draw.js';
 export { setPose } from './nodes/set-pose.js';
 export { attemptEach } from './services/attempt-each.js';
+export { findStepWatcher } from './services/step-watchers.js';
 export * from './spatial/radix-sort.js';
 export * from './spatial/sphere-tree.js';
 export * from './spatial/world-sphere.js';

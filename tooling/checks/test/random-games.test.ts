@@ -9,6 +9,7 @@ import { Random } from '@tickwork/replay';
 import { byLength } from '@tickwork/testing/long';
 import { build } from 'vite';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { describeUnsaved } from '../../../packages/replay/src/state/private-fields.js';
 import { createGame, featuresOf, STEPS, SWAP_STEP } from './random-games/game.js';
 import { STATELESS } from './random-games/stateless.js';
 
@@ -60,7 +61,7 @@ test.each(SEEDS)('game %i is the same after rollbacks, and in a second process',
   const { replay, levels, step, look } = await start(seed);
   const dice = new Random(`rollbacks ${seed}`);
   const saves = [];
-  const saveSteps = [dice.integer(1, 30), dice.integer(31, SWAP_STEP - 1)];
+  const saveSteps = [dice.integer(1, 30), dice.integer(31, SWAP_STEP - 1), dice.integer(SWAP_STEP + 1, STEPS)];
   const snapshots = [replay.snapshot()];
   replay.onStep.add((now) => {
     snapshots[now]?.dispose();
@@ -93,7 +94,7 @@ test.each(SEEDS)('game %i is the same after rollbacks, and in a second process',
 
   secondProcess.send({ seed, saves, inputs, recording: isRecorded ? replay.stopRecording().toBytes() : null });
   const [{ error, loaded, divergence }] = await once(secondProcess, 'message');
-  expect([error, divergence, loaded?.length]).toEqual([undefined, null, isRecorded ? 6 : 4]);
+  expect([error, divergence, loaded?.length]).toEqual([undefined, null, isRecorded ? 10 : 8]);
   for (const [index, [at, actual]] of loaded.entries()) expectStep(actual, at, `look ${index} of the second process`);
 });
 
@@ -122,4 +123,22 @@ test('every public class is in those games, or is listed as having no state of t
   const undecided = classes.filter((name) => !played.has(name) && !stateless.includes(name));
   expect(undecided, 'Give each a feature in random-games/, or list it in stateless.ts').toEqual([]);
   expect(stateless.filter((name) => played.has(name) || !classes.includes(name))).toEqual([]);
+});
+
+test("no node or described resource of the engine's is refused for its private fields", async () => {
+  const names = [
+    'scene',
+    'animation',
+    'sprites',
+    'audio',
+    'particles',
+    'levels',
+    'physics',
+    'physics-2d',
+    'scene-files',
+  ];
+  const modules = await Promise.all(names.map((name) => import(`../../../packages/${name}/src/index.ts`)));
+  const classes = modules.flatMap(Object.values).filter((type) => type?.schema && !type.stateless);
+  expect(classes.length).toBeGreaterThan(30);
+  expect(classes.map(({ prototype }) => describeUnsaved(Object.create(prototype))).filter(Boolean)).toEqual([]);
 });

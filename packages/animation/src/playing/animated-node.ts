@@ -19,6 +19,9 @@ export interface AnimatedNodeOptions extends SceneNodeOptions {
  * player of its own, and goes on from where the original is.
  */
 export class AnimatedNode extends SceneNode {
+  /** @internal No step changes its private fields, as far as snapshots need know. */
+  static readonly hasTransientPrivates = true;
+
   /** The node that each {@link TrackTarget} stands for; null for one that this character does not have. */
   readonly targets: Map<TrackTarget, SceneNode | null> = new Map();
 

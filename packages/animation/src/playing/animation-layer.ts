@@ -176,6 +176,7 @@ export class AnimationLayer {
     }
     const reference = options.reference === undefined ? null : this.#resolve(call, options.reference);
     const fade = options.fadeIn ?? 0;
+    player.ticker.noteUse();
     let playback = options.restart ? null : this.#findResumable(clip, reference, options);
     if (playback === null) {
       playback = this.#begin(clip, reference, options);

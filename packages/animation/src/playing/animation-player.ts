@@ -6,11 +6,12 @@ import { attemptEach } from '@tickwork/scene/internal';
 import type { AnimationClip, ClipEvent } from '../clips/animation-clip.js';
 import { AnimationSet, type ClipReference } from '../clips/animation-set.js';
 import type { TrackTarget } from '../clips/track.js';
+import { ownMorphWeights } from '../deformers/morph-weights.js';
 import { $reinstate } from '../keys.js';
 import { checkers, FixedState, revivers } from '../timing/fixed-state.js';
 import { Step } from '../timing/step.js';
 import { type AnimationClock, requireClock, Ticker } from '../timing/ticker.js';
-import { TweenedValues } from '../tweens/tweened-values.js';
+import { MORPH_WEIGHTS, TweenedValues } from '../tweens/tweened-values.js';
 import type { AnimatedNode } from './animated-node.js';
 import { AnimationLayer, type AnimationLayerOptions } from './animation-layer.js';
 import type { Sink } from './binding.js';
@@ -198,6 +199,7 @@ export class AnimationPlayer extends Disposable {
   advance(seconds: number): void {
     requireAlive('player.advance', this);
     this.#step.seconds = requireFinite('player.advance', 'seconds', seconds);
+    this.ticker.noteUse();
     this.poser.tick(this.#step);
   }
 
@@ -282,7 +284,7 @@ export class AnimationPlayer extends Disposable {
       const layer = index === 0 ? this.#base : [keptObject(self), ...former.slice(1)].find(isLike);
       layers.push(layer ?? new AnimationLayer(this, name, additive, mask && new Map(mask)));
     }
-    this.clock = 'fixed';
+    this.clock = run.isManual ? 'manual' : 'fixed';
     this.ticker.resume();
     ({ paused: this.paused, speed: this.#speed, direction: this.direction } = run);
     this.#layerSet = new Set(layers);
@@ -318,6 +320,7 @@ export class AnimationPlayer extends Disposable {
     };
     this.loadRun((entry?.run as SavedPlayer) ?? { ...blank, pose: new Float64Array(0) });
     this.clock = entry?.clock ?? 'fixed';
+    this.ticker.isStepped = false;
     if (this.ticker.listIndex < 0) this.ticker.unlist();
   }
 
@@ -342,7 +345,11 @@ export class AnimationPlayer extends Disposable {
     for (const { pose } of this.mixers.all) {
       const nodes = [...(pose?.nodes ?? [])].filter((node) => !node.disposed);
       const shown = nodes.map((node) => [node.getPosition(), node.getRotation(), node.getScale()]);
+      const shapes = pose ? this.root.findAll((node) => pose.has(ownMorphWeights(node) as Sink)) : [];
+      const weights = shapes.map((node) => [...(ownMorphWeights(node)?.values ?? [])]);
       pose?.restore();
+      for (const [at, node] of shapes.entries())
+        (state.tweened as TweenedValues).note(node, MORPH_WEIGHTS).writeValue(weights[at]);
       for (const [at, node] of nodes.entries()) {
         for (const [index, name] of ['position', 'rotation', 'scale'].entries()) {
           (state.tweened as TweenedValues).note(node, name).writeValue([...shown[at][index]]);

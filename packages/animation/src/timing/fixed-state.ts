@@ -8,6 +8,8 @@ import type { Ticker } from './ticker.js';
 /** What is saved of every animation. */
 export interface SavedRun {
   kind: string;
+  /** Whether it is on the `manual` clock, and fixed steps advance it. */
+  isManual?: boolean;
   self: Kept<FixedAnimation>;
   owner: SceneNode | WeakRef<SceneNode> | null;
 }
@@ -71,6 +73,7 @@ export class FixedState implements ServiceState<Saved> {
       const { owner } = member.ticker as Ticker;
       // Whether a node that has left is disposed yet depends on the frame rate, so nothing may depend on finding it.
       const run = member.saveRun(owner.inScene ? keep : keepWeakly);
+      if (member.ticker?.clock === 'manual') run.isManual = true;
       return { ...run, self: new WeakRef(member), owner: owner.inScene ? owner : new WeakRef(owner) };
     });
     const ended = this.pruneEnded().map((root) => new WeakRef(root));
@@ -115,6 +118,7 @@ export class FixedState implements ServiceState<Saved> {
       () => this.tweened?.load(saved?.tweened ?? null, step),
       ...found.map(({ run, owner, member }) => () => {
         const loaded = member ?? revivers[run.kind](run as never, owner);
+        if (run.isManual) loaded?.ticker?.joinSteps(this);
         loaded?.loadRun(run);
         loaded?.ticker?.takeLastTurn(this);
       }),

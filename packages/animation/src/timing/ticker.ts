@@ -1,5 +1,6 @@
 import { requireOneOf, running } from '@tickwork/core';
 import type { SceneNode, Tickable, TickList } from '@tickwork/scene';
+import { findStepWatcher } from '@tickwork/scene/internal';
 import { ANIMATION, type AnimationSystem } from './animation-system.js';
 import { type FixedAnimation, type FixedState, keepInProcess, type SavedRun, unlisted } from './fixed-state.js';
 import type { Step } from './step.js';
@@ -25,8 +26,10 @@ export class Ticker implements Tickable<Step> {
   system: AnimationSystem | null = null;
 
   readonly owner: SceneNode;
+  /** Whether a fixed step has moved it by hand, from when on it is in snapshots on the `manual` clock too. */
+  isStepped = false;
   /** The fixed step in which it was made; 0 for none. */
-  readonly birthStep: number = running.fixedStep?.simulationStep ?? 0;
+  readonly birthStep: number;
   /** How it was when it came onto a scene's fixed clock; null if it was made there. */
   entry: { run: SavedRun; clock: AnimationClock } | null = null;
   /** The snapshots' list that it is on. */
@@ -39,7 +42,14 @@ export class Ticker implements Tickable<Step> {
   #isAwake = false;
   #list: TickList<Step> | null = null;
 
-  constructor(animation: FixedAnimation, owner: SceneNode, clock: AnimationClock, tick: (step: Step) => void) {
+  constructor(
+    animation: FixedAnimation,
+    owner: SceneNode,
+    clock: AnimationClock,
+    tick: (step: Step) => void,
+    birthStep: number = running.fixedStep?.simulationStep ?? 0,
+  ) {
+    this.birthStep = birthStep;
     this.owner = owner;
     this.#clock = clock;
     this.tick = tick;
@@ -64,8 +74,27 @@ export class Ticker implements Tickable<Step> {
     this.#changeList(former);
   }
 
+  /** Comes before each change by hand. */
+  noteUse(): void {
+    if (this.#clock !== 'manual' || this.listedIn !== null) return;
+    const scene = findStepWatcher()?.scene;
+    if (scene) this.joinSteps(ANIMATION.of(this.owner.scene ?? scene).state);
+  }
+
+  /** Puts one on the `manual` clock in snapshots, and notes how it was until now. */
+  joinSteps(state: FixedState): void {
+    if (this.#clock !== 'manual') return;
+    this.isStepped = true;
+    this.#enlist(this.listedIn ?? state, 'manual');
+  }
+
+  get #isSimulated(): boolean {
+    return this.#clock === 'fixed' || (this.#clock === 'manual' && this.isStepped);
+  }
+
   /** Follows a restore, which also lists one whose owner is in no scene. */
   takeLastTurn(state: FixedState): void {
+    this.isStepped = this.#clock === 'manual';
     this.#enlist(this.listedIn ?? state, 'fixed');
     this.#list?.remove(this);
     this.#list?.add(this);
@@ -103,7 +132,7 @@ export class Ticker implements Tickable<Step> {
     const system = scene === null || scene.disposed ? null : ANIMATION.of(scene);
     const list = system !== null && this.#isAwake && this.#clock !== 'manual' ? system[this.#clock] : null;
     this.system = system;
-    this.#enlist(this.#clock === 'fixed' ? (system?.state ?? this.listedIn) : null, formerClock);
+    this.#enlist(this.#isSimulated ? (system?.state ?? this.listedIn) : null, formerClock);
     if (list === this.#list) return;
     this.#list?.remove(this);
     list?.add(this);
@@ -111,14 +140,16 @@ export class Ticker implements Tickable<Step> {
   }
 
   #enlist(state: FixedState | null, formerClock: AnimationClock): void {
-    if (state !== null || this.#clock !== 'fixed') unlisted.get(this.owner)?.delete(this.#animation);
+    const mayBeListed = this.#clock === 'fixed' || this.#clock === 'manual';
+    if (state !== null || !mayBeListed) unlisted.get(this.owner)?.delete(this.#animation);
     else unlisted.set(this.owner, (unlisted.get(this.owner) ?? new Set()).add(this.#animation));
     if (state === this.listedIn) return;
     this.unlist();
     this.listedIn = state;
     state?.members.add(this.#animation);
     // One that a restore brings back has not come anew.
-    const isNew = state !== null && this.#isMade && (!this.#wasListed || formerClock !== 'fixed');
+    const isNew =
+      state !== null && this.#isMade && (!this.#wasListed || (formerClock !== 'fixed' && formerClock !== this.#clock));
     this.#wasListed ||= state !== null;
     if (!isNew) return;
     this.entry = { run: { ...this.#animation.saveRun(keepInProcess), self: null, owner: null }, clock: formerClock };

@@ -9,6 +9,7 @@ export interface SavedTween extends SavedRun {
   options: SavedOptions;
   properties: SavedProperty[];
   numbers: number[];
+  isOver?: boolean;
 }
 
 /** Each is its value, or for a function a list of the kept function. */

@@ -1,5 +1,6 @@
-import { requireAtLeast, requireInstance, TickworkError } from '@tickwork/core';
+import { requireAtLeast, requireInstance, running, TickworkError } from '@tickwork/core';
 import { type Keep, keptObject, requireAlive, SceneNode } from '@tickwork/scene';
+import { findStepWatcher } from '@tickwork/scene/internal';
 import { FixedState, keepInProcess, revivers } from '../timing/fixed-state.js';
 import { Outcome } from '../timing/outcome.js';
 import { Playhead } from '../timing/playhead.js';
@@ -38,7 +39,11 @@ export class Tween<Target extends object = object> {
     revivers.tween = (run: SavedTween, owner) => {
       const [target, options] = [keptObject(run.target), restoreOptions(run.options)];
       const names = run.properties.map(({ name }) => name);
-      return target && options ? new Tween(target, {}, { ...options, owner, clock: 'fixed' }, names) : null;
+      // One that set-up made without an owner is in no scene until a step advances it.
+      const spare = [...(targets.get(target as object)?.tweens ?? [])].find((each) => !each.ticker && each.isLike(run));
+      if (spare && run.isManual) return spare.#tieTo(owner);
+      const clock = run.isManual ? 'manual' : 'fixed';
+      return target && options ? new Tween(target, {}, { ...options, owner, clock }, names) : null;
     };
   }
 
@@ -50,7 +55,7 @@ export class Tween<Target extends object = object> {
   readonly #options: TweenOptions<Target>;
   readonly #owner: SceneNode | null;
   /** @internal */
-  readonly ticker: Ticker | null;
+  ticker: Ticker | null;
   readonly #easer: Easer;
   readonly #playhead = new Playhead();
   readonly #outcome = new Outcome();
@@ -62,6 +67,7 @@ export class Tween<Target extends object = object> {
   #state!: TargetState;
   readonly #rangeCheck: RangeCheck | null;
   readonly #properties: readonly TweenedProperty[];
+  readonly #birthStep = running.fixedStep?.simulationStep ?? 0;
   /** How many of its properties other tweens have taken. */
   #lostCount = 0;
   #delayLeft = 0;
@@ -132,23 +138,27 @@ export class Tween<Target extends object = object> {
   /** Moves it on by hand, on any clock and outside a scene too. */
   advance(seconds: number): void {
     this.#step.seconds = requireAtLeast('tween.advance', 'seconds', seconds, 0);
+    this.#noteUse();
     this.#tick(this.#step);
   }
 
   /** Skips to its end now. An endless one ends at its end values. */
   finish(): void {
+    this.#noteUse();
     // The last onUpdate may be the caller.
     if (!this.#playhead.isFinished && !this.#stopIfTargetDisposed()) this.#run(this.#skipToEnd);
   }
 
   /** Ends it where it is. */
   stop(): void {
+    this.#noteUse();
     this.#end(false);
   }
 
   /** The same as {@link stop}, so that a scope can own it. */
   dispose(): void {
     this.stop();
+    if (this.ticker?.owner.scope.destroyed) this.ticker.dispose();
   }
 
   /** @internal */
@@ -159,17 +169,20 @@ export class Tween<Target extends object = object> {
       options: saveOptions(this.#options as TweenOptions, keep),
       properties: this.#properties.map((property) => property.save()),
       numbers: this.#saveNumbers(),
+      ...(this.#isOver && { isOver: true }),
     };
   }
 
   /** @internal */
-  describeRun(): unknown[] {
+  describeRun(): unknown[] | null {
+    if (this.#isOver) return null;
     return [this.#playhead.duration, this.#saveNumbers(), this.#properties.map((property) => property.save())];
   }
 
   /** @internal */
-  isLike({ kind, target, options, properties }: SavedTween): boolean {
+  isLike({ kind, target, options, properties, isManual = false }: SavedTween): boolean {
     if (kind !== 'tween' || keptObject(target) !== this.target) return false;
+    if (isManual !== (this.#options.clock === 'manual')) return false;
     const [saved, own] = [
       restoreOptions(options),
       restoreOptions(saveOptions(this.#options as TweenOptions, keepInProcess)),
@@ -204,15 +217,31 @@ export class Tween<Target extends object = object> {
     this.#playhead.load(rest);
     for (const [index, property] of this.#properties.entries()) property.load(run.properties[index]);
     this.#lostCount = this.#properties.filter(({ isReleased }) => isReleased).length;
-    if (this.#hasStarted) this.#claim();
+    if (run.isOver) this.#end(this.#playhead.isFinished);
+    else if (this.#hasStarted) this.#claim();
   }
 
   /** @internal */
   abandonRun(step: number): void {
-    const { entry, owner, birthStep } = this.ticker as Ticker;
-    // It was waiting outside the scene, as on a pooled node.
-    if (entry && !owner.inScene && birthStep <= step) this.loadRun(entry.run as SavedTween);
-    else this.stop();
+    const ticker = this.ticker as Ticker;
+    const { entry, owner, birthStep, isStepped } = ticker;
+    ticker.isStepped = false;
+    // It was waiting outside the scene, as on a pooled node, or for its first advance.
+    if (entry && (!owner.inScene || isStepped) && birthStep <= step) this.loadRun(entry.run as SavedTween);
+    else this.#end(false);
+    if (isStepped) ticker.unlist();
+  }
+
+  #noteUse(): void {
+    if (this.#isOver) return;
+    const scene = this.ticker ? null : findStepWatcher()?.scene;
+    if (scene) this.#tieTo(scene);
+    this.ticker?.noteUse();
+  }
+
+  #tieTo(owner: SceneNode): this {
+    this.ticker = new Ticker(this, owner, 'manual', this.#tick, this.#birthStep);
+    return this;
   }
 
   #saveNumbers(): number[] {
@@ -346,8 +375,12 @@ export class Tween<Target extends object = object> {
   #end(hasFinished: boolean): void {
     if (this.#isOver) return;
     this.#isOver = true;
-    this.ticker?.dispose();
-    this.#owner?.scope.untrack(this);
+    // Another process would take one of the set-up that a save lacks for one that no step has advanced yet.
+    const staysListed = this.ticker?.isStepped && this.#birthStep === 0;
+    if (!staysListed) {
+      this.ticker?.dispose();
+      this.#owner?.scope.untrack(this);
+    }
     const { tweens } = this.#state;
     tweens.delete(this as unknown as Tween);
     if (tweens.size === 0) targets.delete(this.target);

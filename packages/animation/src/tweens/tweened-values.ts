@@ -2,6 +2,7 @@
 // tween that began and ended since, on a target that is no state in its own right.
 import { type Kept, keptObject, SceneNode, type ServiceState } from '@tickwork/scene';
 import { attemptEach } from '@tickwork/scene/internal';
+import { ownMorphWeights } from '../deformers/morph-weights.js';
 import { createTweenedProperty, type TweenedProperty } from './tweened-property.js';
 
 interface Touched {
@@ -13,6 +14,14 @@ interface Touched {
 type SavedTarget = [target: Kept<object>, values: [name: string, original: number[], present: number[]][]];
 
 const isDisposed = (target: object): boolean => (target as { disposed?: unknown }).disposed === true;
+
+/** In place of a property's name: all of a mesh's morph weights, which another process finds only through that mesh. */
+export const MORPH_WEIGHTS = '#weights';
+
+function findProperty(target: object, name: string): TweenedProperty {
+  if (name !== MORPH_WEIGHTS) return createTweenedProperty(target, name);
+  return createTweenedProperty({ values: ownMorphWeights(target as SceneNode)?.values }, 'values');
+}
 
 export class TweenedValues implements ServiceState<SavedTarget[]> {
   #touched = new WeakMap<object, Map<string, Touched>>();
@@ -28,7 +37,7 @@ export class TweenedValues implements ServiceState<SavedTarget[]> {
       this.#touched.set(target, byName);
       if (this.#targets.push(new WeakRef(target)) >= this.#pruneAt) this.#prune();
     }
-    const property = byName.get(name)?.property ?? createTweenedProperty(target, name);
+    const property = byName.get(name)?.property ?? findProperty(target, name);
     if (!byName.has(name)) byName.set(name, { property, original: original ?? property.readValue() });
     return property;
   }
@@ -57,7 +66,9 @@ export class TweenedValues implements ServiceState<SavedTarget[]> {
     attemptEach(saved ?? [], ([kept, values]) => {
       const target = keptObject(kept);
       if (!target || isDisposed(target)) return;
-      for (const [name, original, present] of values) this.note(target, name, original).writeValue(present);
+      for (const [name, original, present] of values)
+        if (name !== MORPH_WEIGHTS || ownMorphWeights(target as SceneNode)?.length === present.length)
+          this.note(target, name, original).writeValue(present);
     });
   }
 

@@ -14,13 +14,12 @@ import { type Divergence, Player } from './player.js';
 import { RecordedInputs, Recording } from './recording.js';
 import { Survivors } from './survivors.js';
 import type { Timeline } from './timeline.js';
-import { type Cue, isTransitionTrack, Transitions } from './transitions.js';
+import { type Cue, isTransitionTrack } from './transitions.js';
 
 /** Plays one recording after another: starting, seeking, following its transitions, and stopping. */
 export class Playback {
   readonly onDivergence: Signal<[divergence: Divergence]> = new Signal();
   readonly onEnd: Signal<[]> = new Signal();
-  readonly transitions: Transitions = new Transitions();
   /** False after the last step, from where a seek can still go back. */
   isPlaying = false;
 
@@ -45,9 +44,9 @@ export class Playback {
     const recording = source instanceof Recording ? source : null;
     const inputs = recording?.inputs ?? source;
     if (!(inputs instanceof RecordedInputs)) refuseArgument(call, 'source', source, 'a Recording or its inputs');
-    const restore = recording && this.#timeline.prepareRestore(call, recording.start, time, true);
+    const restore = recording && this.#timeline.prepareRestore(recording.start, { call, time, isPlayback: true });
     requireInputs(call, inputs, this.#core.inputs, isTransitionTrack);
-    const cues = this.transitions.cuesOf(call, inputs);
+    const cues = this.#core.transitions.cuesOf(call, inputs);
     if (!recording && time.simulationStep !== inputs.firstStep) {
       throw new RangeError(
         `${call}: the inputs begin after step ${inputs.firstStep}, not ${this.#timeline.step}. Go there first.`,
@@ -56,7 +55,7 @@ export class Playback {
 
     this.stop();
     if (restore) this.#timeline.scheduler?.resimulate(restore);
-    const wayBack = this.transitions.wayBack(inputs.firstStep, cues);
+    const wayBack = this.#core.transitions.wayBack(inputs.firstStep, cues);
     const player = new Player(inputs, recording, this.#timeline.capture(time), this.#keyframeInterval, cues, wayBack);
     // A transition ends its nodes, and a seek may then have to find them anew.
     if (cues.length > 0) {
@@ -79,7 +78,7 @@ export class Playback {
     }
     const keyframe = player.keyframeFor(step);
     const canGoOn = player.isOnTrack && keyframe.step <= this.#timeline.step && this.#timeline.step <= step;
-    const restore = canGoOn ? null : this.#timeline.prepareRestore(call, keyframe, time, false);
+    const restore = canGoOn ? null : this.#timeline.prepareRestore(keyframe, { call, time });
     this.#timeline.scheduler?.resimulate(() => {
       restore?.();
       player.isOnTrack = true;
@@ -91,7 +90,7 @@ export class Playback {
 
   async seekAsync(step: number): Promise<boolean> {
     const call = 'replay.seekAsync';
-    this.#timeline.requireBetweenSteps(call);
+    const time = this.#timeline.requireBetweenSteps(call);
     const player = this.#requirePlayer(call, step);
     while (this.#player === player) {
       if (player.transition) {
@@ -101,7 +100,7 @@ export class Playback {
           const { state } = this.#core;
           const recalled = this.#survivors?.recall((target) => state.setUp?.image.find(target) !== undefined);
           this.#timeline.scheduler?.resimulate(
-            this.#timeline.prepareRestore(call, player.start, this.#core.requireTime(call), true, recalled),
+            this.#timeline.prepareRestore(player.start, { call, time, isPlayback: true, recalled }),
           );
           player.cuesDone = 0;
           this.isPlaying = true;
@@ -122,7 +121,7 @@ export class Playback {
     this.#survivors?.dispose();
     this.#survivors = null;
     this.isPlaying = false;
-    this.transitions.release();
+    this.#core.transitions.release();
   }
 
   /** Returns the inputs of the step that begins, if they come from a recording. */
@@ -159,7 +158,7 @@ export class Playback {
     const isWanted = (): boolean => this.#player === player;
     const survivors = this.#survivors;
     const run = async (): Promise<void> => {
-      await survivors?.follow(() => this.transitions.perform(cue, isWanted));
+      await survivors?.follow(() => this.#core.transitions.perform(cue, isWanted));
       if (!isWanted()) return;
       then();
       player.beginAgain(this.#timeline.capture(scheduler.time));

@@ -1,8 +1,9 @@
 import { type Scheduler, TickworkError, type TimeState } from '@tickwork/core';
 import { type PoseBlends, restoreBlends, saveBlends } from '@tickwork/scene';
 import type { ReplayCore } from '../registry.js';
-import type { Acquaintance } from '../state/simulation-state.js';
-import type { Snapshot } from '../state/snapshot.js';
+import { unsavedError } from '../state/private-fields.js';
+import type { RestoreRequest } from '../state/simulation-state.js';
+import type { Live, Snapshot } from '../state/snapshot.js';
 
 /** Moves a simulation through time: back by snapshots, and forward by the scheduler's steps. */
 export class Timeline {
@@ -37,22 +38,23 @@ export class Timeline {
     return this.#notes.get(snapshot)?.moment;
   }
 
-  capture(time: TimeState): Snapshot {
+  /** @param call With it, state that cannot be saved is refused. */
+  capture(time: TimeState, call?: string): Snapshot {
     const { state } = this.#core;
     const snapshot = state.capture(time);
+    const { unsaved } = (snapshot.live as Live).image;
+    if (call && unsaved) {
+      snapshot.dispose();
+      throw unsavedError(call, unsaved);
+    }
     this.#notes.set(snapshot, { moment: this.moment, blends: state.poses && saveBlends(state.poses) });
     return snapshot;
   }
 
-  prepareRestore(
-    call: string,
-    snapshot: Snapshot,
-    time: TimeState,
-    isPlayback: boolean,
-    recalled?: Acquaintance,
-  ): () => void {
-    const { state } = this.#core;
-    const restore = state.prepareRestore(call, snapshot, time, isPlayback, recalled);
+  prepareRestore(snapshot: Snapshot, request: RestoreRequest): () => void {
+    const { state, transitions } = this.#core;
+    transitions.requireSetUp(request.call, state.surroundingsOf(request.call, snapshot));
+    const restore = state.prepareRestore(snapshot, request);
     const { moment = ++this.#momentCount, blends } = this.#notes.get(snapshot) ?? {};
     return () => {
       restore(() => {

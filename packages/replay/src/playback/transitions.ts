@@ -1,14 +1,15 @@
 // A transition is kept among a recording's inputs, as a track that lists at step n + 1 what took place after step n.
-import { requireInstance, TickworkError } from '@tickwork/core';
-import { copyData } from '../data/packing.js';
+import { describeValue, requireInstance, TickworkError } from '@tickwork/core';
+import { copyData, isSameData } from '../data/packing.js';
 import { register } from '../named-entries.js';
+import type { Surroundings } from '../saves/describe-image.js';
 import type { RecordedInputs } from './recording.js';
 
 /** A change between two steps that takes time to prepare, as a level swap does. Its data is plain data. */
 export interface Transition<Data> {
   /** What to pass to {@link perform} to set the present surroundings up afresh. */
   current(): Data;
-  /** Makes the change for a playback, whose steps wait meanwhile. */
+  /** Makes the change for a playback, whose steps wait meanwhile, or for `replay.restoreAsync`. */
   perform(data: Data): Promise<unknown>;
 }
 
@@ -62,6 +63,35 @@ export class Transitions {
       });
     }
     return [...byStep].map(([step, changes]) => ({ step, changes })).sort((one, other) => one.step - other.step);
+  }
+
+  /** What each kind has set up, if anything. */
+  listCurrent(): Surroundings {
+    return [...this.#kinds].flatMap(([track, kind]) => {
+      const data = kind.current();
+      return data === null || data === undefined
+        ? []
+        : [[track.slice(PREFIX.length), copyData(track, data, false)] as const];
+    });
+  }
+
+  /** Refuses a snapshot that was taken in other surroundings. */
+  requireSetUp(call: string, surroundings: Surroundings): void {
+    for (const [kind, data] of surroundings) {
+      const current = this.#kinds.get(PREFIX + kind)?.current();
+      // A game without that plugin may set the same up by other means.
+      if (current === undefined || isSameData(current, data)) continue;
+      throw new TickworkError(
+        'NEEDS_LOADING',
+        `${call}: it was taken with ${kind} at ${describeValue(data)}, not ${describeValue(current)}. Open that first, or await replay.restoreAsync.`,
+      );
+    }
+  }
+
+  /** What sets a snapshot's surroundings up afresh. */
+  wayTo(step: number, surroundings: Surroundings): Cue {
+    const changes = surroundings.map(([kind, data]) => [PREFIX + kind, data] as const);
+    return { step, changes: changes.filter(([track]) => this.#kinds.has(track)) };
   }
 
   /** What leads back to the present surroundings, once some cues have been performed. */

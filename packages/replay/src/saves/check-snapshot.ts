@@ -95,9 +95,15 @@ export function checkSnapshot(
     checkPacked(args, `${pointer}/args`, { arrays: arrays.length, references: 0, noteUse });
   });
   expectThat(isRecord(data.setUp as unknown), '/setUp', 'an object');
-  expectRecords(data.setUp.nodes, '/setUp/nodes', ({ name, id, role, mark }, pointer) => {
+  expectRecords(data.setUp.nodes, '/setUp/nodes', ({ name, id, role, mark, parent, place, luck }, pointer) => {
     expectThat(isText(name) && isOptional(id, isText) && isOptional(role, isText), pointer, 'named by strings');
     expectType(mark, `${pointer}/mark`, 'number');
+    const isWhole = (value: unknown): boolean => isOptional(value, Number.isInteger);
+    expectThat([parent, place, luck].every(isWhole), pointer, 'placed by whole numbers');
+  });
+  expectRecords(data.surroundings ?? [], '/surroundings', ({ kind, data: packed }, pointer) => {
+    expectType(kind, `${pointer}/kind`, 'string');
+    checkPacked(packed, `${pointer}/data`, { arrays: arrays.length, references: 0, noteUse });
   });
   const counts = { arrays: arrays.length, references: data.references?.length, noteUse };
   expectRecords(data.references, '/references', (reference, pointer) => {

@@ -1,5 +1,5 @@
 // Turns an image into what a file holds: data in place, and for every other object its ids.
-import { NodePool, nodeState, type SceneNode, stableIdOf } from '@tickwork/scene';
+import { NodePool, nodeState, Scene, type SceneNode, stableIdOf } from '@tickwork/scene';
 import { byName } from '../data/checksum.js';
 import { type Json, Packer, Reference } from '../data/packing.js';
 import { type Contents, hasFields, isData, isStateless, type Kind, kindOf } from '../state/contents.js';
@@ -9,7 +9,7 @@ import { ObjectPart } from '../state/state-part.js';
 import type { Directory, Spawn } from './directory.js';
 import { type Item, type Listing, listImage, pathTo } from './listing.js';
 import { type Membership, methodsOf, unwrap } from './members.js';
-import type { Id, Save, SavedReference, SnapshotData } from './save.js';
+import { type Id, isUnfindable, labelOf, type Save, type SavedReference, type SnapshotData } from './save.js';
 import type { SetUp } from './set-up.js';
 
 /** Data that lies deeper becomes a reference, so that nothing that reads a file need recurse further. */
@@ -19,13 +19,17 @@ const LONGEST_NAME = 8;
 
 type Header = Pick<SnapshotData, 'step' | 'fixedTimeStep' | 'checksum'>;
 
+/** By kind of transition, its data for what is set up. */
+export type Surroundings = readonly (readonly [kind: string, data: unknown])[];
+
 export function describeImage(
   image: Image,
   setUp: SetUp,
   directory: Directory,
   header: Header,
+  surroundings: Surroundings = [],
 ): { save: Save; originals: object[] } {
-  return new Describer(image, setUp, directory).describe(header);
+  return new Describer(image, setUp, directory).describe(header, surroundings);
 }
 
 class Describer {
@@ -45,7 +49,7 @@ class Describer {
     for (const { name, part } of image.parts) if (part instanceof ObjectPart) this.#partNames.set(part.target, name);
   }
 
-  describe(header: Header): { save: Save; originals: object[] } {
+  describe(header: Header, around: Surroundings): { save: Save; originals: object[] } {
     const { image } = this;
     const { roots, items } = this.#listing;
     this.#nameChildren();
@@ -62,11 +66,29 @@ class Describer {
       args: this.#packer.pack(args),
       size: names.length,
     }));
+    const surroundings = around.map(([kind, data]) => ({ kind, data: this.#packer.pack(data) }));
     const { arrays } = this.#packer;
     const transforms =
       arrays.push(Float64Array.from(image.transforms.subarray(0, image.places.length * TRANSFORM_LENGTH))) - 1;
-    const data = { ...header, setUp: this.setUp.describe(), parts, spawns, references, transforms };
-    return { save: { data, arrays }, originals: [...this.#indices.keys()] };
+    const data = { ...header, setUp: this.setUp.describe(), surroundings, parts, spawns, references, transforms };
+    return { save: { data, arrays, omissions: this.#listOmissions(references) }, originals: [...this.#indices.keys()] };
+  }
+
+  /** What play has put below a body or in a property, and no other process could find. */
+  #listOmissions(references: readonly SavedReference[]): string[] {
+    const { items } = this.#listing;
+    return [...this.#indices].flatMap(([target, index]) => {
+      const [reference, item] = [references[index], items.get(target)];
+      if (!item || reference.need !== 'wanted' || !isUnfindable(reference)) return [];
+      const parent = item.kind === 'node' ? this.image.placeOf(target as SceneNode)?.parent : null;
+      if (parent) return !(parent instanceof Scene) && items.get(parent)?.need === 'required' ? labelOf(reference) : [];
+      const holder = (pathTo(item, ({ kind }) => !isData(kind))[0] as Item | null)?.target;
+      // What runs on a clock gets its frame from that.
+      if (holder && 'clock' in holder) return [];
+      return item.isLoose && holder && (this.setUp.birthOf(holder) ?? this.directory.births.get(holder))
+        ? labelOf(reference)
+        : [];
+    });
   }
 
   #refer(target: object): number {
@@ -74,14 +96,20 @@ class Describer {
     return this.#indices.get(target) as number;
   }
 
-  #membershipOf(target: object): Membership | undefined {
-    return this.setUp.membershipOf(target) ?? this.directory.memberships.get(target);
+  #membershipsOf(target: object): Membership[] {
+    const [ofSetUp, ofBirth] = [this.setUp.membershipsOf(target), this.directory.memberships.get(target)];
+    // What a spawn was made with is found through it, whatever else held it at a level swap.
+    const isLater = this.setUp.first !== this.setUp.latest && !this.setUp.first.memberships.has(target);
+    return ofBirth && (ofSetUp.length === 0 || isLater) ? [ofBirth, ...ofSetUp] : ofSetUp;
   }
 
   #hasIdentity({ target, isCopied, isBehavior }: Item): boolean {
     return (
       !isCopied &&
-      (isBehavior || this.#partNames.has(target) || this.directory.names.has(target) || !!this.#membershipOf(target))
+      (isBehavior ||
+        this.#partNames.has(target) ||
+        this.directory.names.has(target) ||
+        this.#membershipsOf(target).length > 0)
     );
   }
 
@@ -135,7 +163,7 @@ class Describer {
   }
 
   #removedFrom({ target, values }: Contents): string[] {
-    const birth = this.setUp.image.find(target) ?? this.directory.births.get(target);
+    const birth = this.setUp.birthOf(target) ?? this.directory.births.get(target);
     if (!birth || birth.values === values) return [];
     const keysOf = (list: readonly unknown[]): string[] => list.filter((_, at) => at % 2 === 0) as string[];
     const present = new Set(keysOf(values));
@@ -164,9 +192,8 @@ class Describer {
     if (part !== undefined) ids.push(['part', part]);
     if (name !== undefined) ids.push(['defined', name]);
     if (kind !== 'node') {
-      const { owner, path = [] } = (ids.length === 0 && this.#membershipOf(target)) || {};
-      if (typeof owner === 'string') ids.push(['part', owner, ...path]);
-      else if (owner) ids.push(['member', this.#refer(owner), ...path]);
+      for (const { owner, path } of ids.length === 0 ? this.#membershipsOf(target) : [])
+        ids.push(typeof owner === 'string' ? ['part', owner, ...path] : ['member', this.#refer(owner), ...path]);
       return ids;
     }
     const node = target as SceneNode;
@@ -179,7 +206,7 @@ class Describer {
     } else if (stable !== null) ids.push(['stable', stable]);
     const [pool, parent, child] = [nodeState.poolOf(node), this.image.placeOf(node)?.parent, this.#childIds.get(node)];
     if (pool && !origin && this.#idsOf(pool, 'instance').length > 0) ids.push(['pooled', this.#refer(pool)]);
-    if (ids.length === 0 && parent && child) ids.push(['child', this.#refer(parent), ...child]);
+    if ((ids.length === 0 || setUp.isLate(node)) && parent && child) ids.push(['child', this.#refer(parent), ...child]);
     return ids;
   }
 
@@ -205,7 +232,7 @@ class Describer {
       }
     }
     const isScenery = (node: SceneNode): boolean =>
-      nodeState.arrivalOf(node) <= setUp.image.arrivals && !setUp.names.has(node);
+      nodeState.arrivalOf(node) <= setUp.image.arrivals && (!setUp.names.has(node) || setUp.isLate(node));
     for (const [parent, family] of families) {
       const named = family.filter(({ node }) => node.name !== '' && isScenery(node));
       if (!parent || named.length === 0) continue;
@@ -225,7 +252,7 @@ class Describer {
     const name = typeof target === 'function' ? target.name : null;
     const method = name === null ? undefined : [...methodsOf(holder.target)].find(([, each]) => each === target);
     if (method) return [['method', owner, method[0]]];
-    const isNoted = this.setUp.image.find(holder.target) || this.directory.births.has(holder.target);
+    const isNoted = this.setUp.birthOf(holder.target) || this.directory.births.has(holder.target);
     const isService =
       name === null && typeof target === 'object' && isStateless(target) && !(target instanceof NodePool);
     const isOwn = holder.kind === 'node' || isService || name === item.key || name?.startsWith('bound ');

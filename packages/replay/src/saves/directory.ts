@@ -1,7 +1,7 @@
 // What the program has registered: names, and spawners. They give ids to what they make and to all that it is made with.
 
 import { refuseArgument } from '@tickwork/core';
-import { type Scene, SceneNode } from '@tickwork/scene';
+import { nodeState, type Scene, SceneNode } from '@tickwork/scene';
 import { register } from '../named-entries.js';
 import { type Contents, forEachLink, type Hold, isObject, kindOf, readContents } from '../state/contents.js';
 import { keyAt, type Membership } from './members.js';
@@ -52,6 +52,12 @@ export class Directory {
       this.noteBirth(node);
     });
     return root;
+  }
+
+  /** Whether a node was made by a spawner or a pool, or is below one of a pool's. */
+  canRemake(node: SceneNode): boolean {
+    for (let at: SceneNode | null = node; at; at = at.parent) if (nodeState.poolOf(at)) return true;
+    return this.origins.has(node);
   }
 
   /** Notes what an object holds, and so on through all that no earlier one held. */

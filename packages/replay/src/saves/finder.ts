@@ -10,7 +10,8 @@ import { ObjectPart, type StatePart } from '../state/state-part.js';
 import { isDisposed } from '../state/walker.js';
 import { describeImage } from './describe-image.js';
 import type { Directory } from './directory.js';
-import { methodsOf, unwrap } from './members.js';
+import type { Holdings } from './holdings.js';
+import { FIRST_KEY, methodsOf, unwrap } from './members.js';
 import {
   type Id,
   isUnfindable,
@@ -22,7 +23,7 @@ import {
 } from './save.js';
 import type { SetUp } from './set-up.js';
 
-export interface Surroundings {
+export interface Whereabouts {
   readonly setUp: SetUp;
   readonly directory: Directory;
   readonly parts: ReadonlyMap<string, StatePart>;
@@ -35,6 +36,8 @@ export interface Surroundings {
 /** Stands for what a check would have had to make. */
 const UNMADE = {};
 const HAS_OWNER = new Set<Id[0]>(['member', 'method', 'child', 'pooled']);
+const isSetUp = ([way]: Id): boolean => way === 'setUp';
+const isFirst = (id?: Id): boolean => (id?.[0] === 'part' || id?.[0] === 'member') && id[2] === FIRST_KEY;
 
 export class Finder {
   /** Whether finding will run spawners or constructors. {@link check} sets it. */
@@ -57,9 +60,14 @@ export class Finder {
   constructor(
     readonly call: string,
     readonly save: Save,
-    readonly here: Surroundings,
+    readonly here: Whereabouts,
   ) {
-    this.#match = save.migration?.matchSetUp(here.setUp) ?? here.setUp.match(save.data.setUp);
+    const { references, setUp } = save.data;
+    const listed = new Set(
+      references.flatMap(({ ids, placement }) => (placement ? ids.filter(isSetUp) : [])).map(([, index]) => index),
+    );
+    const options = { mayGuess: here.present !== null, isListed: (index: number) => listed.has(index) };
+    this.#match = save.migration?.matchSetUp(here.setUp) ?? here.setUp.match(setUp, options);
     this.#given = here.originals ?? [];
     this.#reserved = new Set(this.#given.filter(Boolean));
   }
@@ -83,6 +91,9 @@ export class Finder {
     const { references } = this.save.data;
     this.#found = [];
     this.#claimed = new Set();
+    // What the game began with goes first, or a later object that took its place in a list would claim it.
+    for (const [index, { ids, need }] of references.entries())
+      if (need === 'required' && isFirst(ids[0])) this.#resolve(index, true);
     for (const need of ['required', 'wanted', 'weak']) {
       references.forEach((reference, index) => {
         if (reference.need !== need || this.#resolve(index, need !== 'weak') || need !== 'required') return;
@@ -113,7 +124,7 @@ export class Finder {
   birthOf(target: object): Contents | undefined {
     // The very object that was saved has no new fields, whatever it held when a later start was marked.
     if (this.#reserved.has(target)) return { ...readContents(target, null, false), values: [] };
-    return this.here.setUp.image.find(target) ?? this.here.directory.births.get(target);
+    return this.here.setUp.defaultsOf(target) ?? this.here.directory.births.get(target);
   }
 
   #refusal(reference: SavedReference): TickworkError {
@@ -122,7 +133,7 @@ export class Finder {
       return unfindableError(this.call, reference);
     const remedy =
       kind === 'node'
-        ? 'Give it a name of its own, or an id with setId, in both'
+        ? 'A node is known by its id, a name of its own, or else where it begins. Give it an id with setId in both'
         : 'Name it with replay.define in both';
     return new TickworkError(
       'SNAPSHOT_MISMATCH',
@@ -189,7 +200,7 @@ export class Finder {
   }
 
   #follow(id: Id, mayMake: boolean): object | null | undefined {
-    const { directory, setUp, parts } = this.here;
+    const { directory, parts } = this.here;
     const owner = HAS_OWNER.has(id[0]) ? this.#found[id[1] as number] : null;
     if (HAS_OWNER.has(id[0]) && (!owner || owner === UNMADE)) return owner;
     switch (id[0]) {
@@ -206,17 +217,17 @@ export class Finder {
         return only(this.#inScene().get(`#${id[1]}`));
       case 'part': {
         const part = parts.get(id[1]);
-        const root = part instanceof ObjectPart ? part.target : unwrap(setUp.rootOf(id[1]));
+        if (part instanceof ObjectPart) return this.#along(() => part.target, id.slice(2));
+        const found = this.#along((holdings) => unwrap(holdings.rootOf(id[1])), id.slice(2));
         // Any other part is given a copy of its data.
-        if (id.length === 2 && root && !(part instanceof ObjectPart) && isData(kindOf(root))) return null;
-        return this.#along(root, id.slice(2));
+        return found && id.length === (isFirst(id) ? 3 : 2) && isData(kindOf(found)) ? null : found;
       }
       case 'setUp':
         return this.#match.find(id[1]);
       case 'spawn':
         return this.#spawn(id[1], id[2], id[3], mayMake);
       case 'member':
-        return this.#along(owner as object, id.slice(2) as string[]);
+        return this.#along(() => owner as object, id.slice(2) as string[]);
       case 'method':
         return methodsOf(owner as object).get(id[2]);
       case 'child':
@@ -227,13 +238,24 @@ export class Finder {
     }
   }
 
-  #along(first: object | undefined, path: readonly string[]): object | undefined {
+  #along(rootIn: (holdings: Holdings) => object | undefined, path: readonly string[]): object | undefined {
     const { setUp, directory } = this.here;
     const otherwise = (owner: object): Contents | undefined =>
       directory.births.get(owner) ?? (isDisposed(owner, kindOf(owner)) ? undefined : readContents(owner));
-    let at = first;
-    for (const key of path) at = typeof at === 'object' ? setUp.memberOf(at, key, otherwise) : undefined;
-    return at;
+    const lookIn = (holdings: Holdings, keys: readonly string[]): object | undefined => {
+      let at = rootIn(holdings);
+      for (const key of keys) at = typeof at === 'object' ? holdings.memberOf(at, key, otherwise) : undefined;
+      return at;
+    };
+    const { first, latest } = setUp;
+    if (path[0] === FIRST_KEY) return lookIn(first, path.slice(1));
+    const found = lookIn(latest, path);
+    if (first === latest || this.save.migration || path.length === 0) return found;
+    const isOriginal = found !== undefined && first.memberships.has(found);
+    // In a later file, what the game began with says so. A function or a service is the same whoever holds it.
+    if (this.save.data.setUp.isLater) return isOriginal && kindOf(found) !== 'opaque' ? undefined : found;
+    // A file from before any swap means the first start, except by what a level has brought.
+    return !found || isOriginal ? (lookIn(first, path) ?? found) : found;
   }
 
   #make(create: () => SceneNode): object {

@@ -125,7 +125,7 @@ export function migrateFormat1(json: Json): { data: SnapshotData; migration: Mig
     },
   };
   return {
-    data: { ...old, setUp: { draws: 0, nodes: [] }, references: old.references.map(migrateReference) },
+    data: { ...old, setUp: { nodes: [] }, references: old.references.map(migrateReference) },
     migration,
   };
 }

@@ -1,7 +1,7 @@
 // Names the objects that another holds, so that they can be found through it.
 import { nodeState, SceneNode } from '@tickwork/scene';
 import { Reference } from '../data/packing.js';
-import { type Contents, forEachLink, hasFields, isObject, STATE } from '../state/contents.js';
+import { type Contents, forEachLink, hasFields, isObject, type Kind, STATE } from '../state/contents.js';
 
 /** An object as the holder of another. Data that is copied has no identity, so a path leads through it. */
 export interface Membership {
@@ -11,6 +11,14 @@ export interface Membership {
 }
 
 export const POOL_KEY = '#pool';
+/** Begins a path that leads through the state as it was before any level swap. */
+export const FIRST_KEY = '#first';
+
+/** The node of what may be a body, which replay knows only as an object that it does not look into. */
+export function nodeOfBody({ target, kind }: { target: object; kind: Kind }): SceneNode | undefined {
+  const node = kind === 'opaque' ? (target as { node?: unknown }).node : undefined;
+  return node instanceof SceneNode ? node : undefined;
+}
 
 /** The object that a value stands for. A symbol counts, so that a file can refuse it by its place. */
 export function unwrap(value: unknown): object | undefined {

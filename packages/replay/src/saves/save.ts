@@ -1,5 +1,5 @@
 // A snapshot as files hold it. docs/replay.md lays it out.
-import { TickworkError } from '@tickwork/core';
+import { log, TickworkError } from '@tickwork/core';
 import type { SceneNode } from '@tickwork/scene';
 import type { Section } from '../data/file-format.js';
 import type { Json, TypedArray } from '../data/packing.js';
@@ -61,13 +61,21 @@ export interface SetUpNode {
   role?: string;
   /** A hash of where it and its ancestors were. */
   mark: number;
+  /** The index of its parent, and a hash of where it was in that. */
+  parent?: number;
+  place?: number;
+  /** Stands for the state from which its set-up drew random numbers, if that drew any. */
+  luck?: number;
 }
 
 export interface SnapshotData {
   step: number;
   fixedTimeStep: number;
   checksum: string;
-  setUp: { draws: number; nodes: SetUpNode[] };
+  /** `isLater` says that its start was marked by a level swap, after an earlier one. */
+  setUp: { nodes: SetUpNode[]; isLater?: boolean };
+  /** What each kind of transition must have set up first, such as a level. */
+  surroundings?: { kind: string; data: Json }[];
   parts: { name: string; version: string | null; saved: Json }[];
   /** `size` is how many nodes it made. */
   spawns: { spawner: string; args: Json; size?: number }[];
@@ -97,6 +105,8 @@ export interface Save {
   readonly data: SnapshotData;
   readonly arrays: readonly TypedArray[];
   readonly migration?: Migration;
+  /** In the process that made it, what it is of use without but could not hold. */
+  readonly omissions?: readonly string[];
 }
 
 export function sectionOf({ data, arrays, migration }: Save): Section {
@@ -123,7 +133,12 @@ export function unfindableError(call: string, reference: SavedReference): Tickwo
 export const isUnfindable = ({ kind, ids, type }: SavedReference): boolean =>
   ids.length === 0 && type === undefined && !isData(kind);
 
-export function requireFindable(call: string, { data }: Save): void {
+export function requireFindable(call: string, { data, omissions = [] }: Save): void {
   const lost = data.references.find((reference) => reference.need === 'required' && isUnfindable(reference));
   if (lost) throw unfindableError(call, lost);
+  if (omissions.length === 0) return;
+  log.warn(
+    `${call}: the save leaves out ${[...new Set(omissions)].slice(0, 3).join(', ')}, which no other process could find. ` +
+      'Make nodes with replay.createSpawner, and name resources with replay.define.',
+  );
 }

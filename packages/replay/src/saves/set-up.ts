@@ -1,189 +1,179 @@
-// What the state was when set-up ended, which every process builds alike. Its objects are known by the way to them from
-// a part. Its nodes may be made in another order, or be joined by others, so a file lists what tells them apart.
-import { Scene, type SceneNode, stableIdOf } from '@tickwork/scene';
+// What the state was when set-up ended, which every process builds alike. A level swap marks a new start in the middle of
+// a game, which no other process has. So what outlasts a level keeps the ids that it was first given.
+import { nodeState, Scene, type SceneNode, stableIdOf } from '@tickwork/scene';
 import { Checksum } from '../data/checksum.js';
-import { type Contents, isObject } from '../state/contents.js';
+import { type Contents, hasFields } from '../state/contents.js';
 import type { Image } from '../state/image.js';
-import { TRANSFORM_LENGTH } from '../state/placement.js';
+import { type Place, TRANSFORM_LENGTH } from '../state/placement.js';
 import { ObjectPart } from '../state/state-part.js';
-import { type Item, listImage, pathTo } from './listing.js';
-import { type Membership, memberOf } from './members.js';
+import { Holdings } from './holdings.js';
+import { type Item, listImage } from './listing.js';
+import { FIRST_KEY, type Membership, nodeOfBody } from './members.js';
+import { type PairingOptions, pairNodes } from './roster.js';
 import type { SetUpMatch, SetUpNode, SnapshotData } from './save.js';
 import { WeakImage } from './weak-image.js';
 
-/** The key under which a node's body is found. */
-const BODY_KEY = '#body';
+interface Entry extends Omit<SetUpNode, 'id' | 'parent'> {
+  readonly parent: SceneNode | null;
+  /** Whether every process has it from the game's own set-up, so that its removal must be told too. */
+  readonly isFirst: boolean;
+}
+
+/** What a set-up takes over from the one before a level swap. */
+export interface Legacy {
+  readonly entries: ReadonlyMap<SceneNode, Entry>;
+  readonly first: Holdings;
+  /** All that was state before the swap. */
+  readonly played: WeakSet<object>;
+  /** Whether play made a node, in a way that a file can repeat. */
+  isRemade(node: SceneNode): boolean;
+}
+
+const LONGEST_ROLE = 8;
 
 export class SetUp {
-  readonly image: Image;
+  readonly image: WeakImage;
   readonly nodes: readonly SceneNode[];
   /** As they were then. */
   readonly names: ReadonlyMap<SceneNode, string>;
-  readonly #numbers = new Map<SceneNode, number>();
-  readonly #roles = new Map<SceneNode, string>();
-  readonly #bodies = new Map<object, object>();
-  readonly #memberships = new WeakMap<object, Membership>();
-  /** A save may want an enemy back that has died since, so the game's own objects are kept alive. */
-  readonly #gameObjects = new Set<object>();
+  readonly latest: Holdings;
+  /** Those from before any level swap. */
+  readonly first: Holdings;
+  readonly #played: WeakSet<object> | undefined;
+  readonly #entries: Map<SceneNode, Entry>;
+  readonly #numbers: ReadonlyMap<SceneNode, number>;
+  /** Nodes that waited outside the scene with a body and no pool, as those of a preloaded level do. */
+  readonly #waiting = new Set<SceneNode | null>();
 
-  /** @param draws Stands for the random numbers that set-up drew; 0 for none. */
-  constructor(
-    image: Image,
-    readonly draws: number,
-  ) {
+  /** @param luck Stands for the state from which set-up drew random numbers; 0 if it drew none. */
+  constructor(image: Image, luck: number, legacy?: Legacy) {
+    const { items } = listImage(image);
     this.image = new WeakImage(image);
-    this.nodes = image.places.map(({ node }) => node);
+    this.latest = Holdings.of(image, this.image, items.values());
+    this.first = legacy?.first.outlast(new Set(image.parts.map(({ part }) => part))) ?? this.latest;
+    this.#played = legacy?.played;
+    this.#entries = new Map(legacy?.entries);
+    const [roles, marks] = [findRoles(image, items.values()), markPlaces(image)];
+    for (const { target, kind } of items.values()) {
+      const node = target as SceneNode;
+      const place = kind === 'node' ? image.placeOf(node) : undefined;
+      if (!place || node instanceof Scene || this.#entries.has(node) || legacy?.isRemade(node)) continue;
+      // A snapshot may still hold an earlier level.
+      if (legacy && place.isWeak && !node.inScene && nodeState.arrivalOf(node) > 0) continue;
+      const { name, parent } = node;
+      const entry = { name, parent, role: roles.get(node), luck: luck || undefined, isFirst: !legacy };
+      this.#entries.set(node, { ...entry, ...(marks.get(node) as Marks) });
+      if (parent === null && place.isWeak && !place.pool) this.#waiting.add(node);
+    }
+    this.#numbers = new Map([...this.#entries.keys()].map((node, index) => [node, index]));
+    this.nodes = [...new Set([...image.places.map(({ node }) => node), ...this.#entries.keys()])];
     this.names = new Map(this.nodes.map((node) => [node, node.name]));
-    for (const { part } of image.parts) if (part instanceof ObjectPart) this.#gameObjects.add(part.target);
-    for (const item of listImage(image).items.values()) {
-      const { target, kind, owner } = item;
-      if (kind === 'node' || this.#gameObjects.has((owner as Item | null)?.target as object))
-        this.#gameObjects.add(target);
-      if (kind === 'node') this.#noteNode(item);
-      else if (!item.isCopied) this.#noteMember(item);
-    }
   }
 
-  #noteNode({ target, owner, key }: Item): void {
-    const node = target as SceneNode;
-    if (!this.names.has(node) || node instanceof Scene) return;
-    this.#numbers.set(node, this.#numbers.size);
-    if (typeof owner === 'string') this.#roles.set(node, owner);
-    else if (owner?.kind === 'object' && typeof owner.owner === 'string')
-      this.#roles.set(node, `${owner.owner}.${key}`);
-  }
-
-  #noteMember(item: Item): void {
-    const { target, kind } = item;
-    const node = kind === 'opaque' ? (target as { node?: SceneNode }).node : undefined;
-    const isBody = node !== undefined && this.names.has(node) && !this.#bodies.has(node);
-    if (isBody) this.#bodies.set(node, target);
-    const [owner, path] = pathTo(item, ({ isCopied }) => !isCopied);
-    if (isBody) this.#memberships.set(target, { owner: node, path: [BODY_KEY] });
-    else if (owner !== null && isObject(target)) {
-      this.#memberships.set(target, { owner: typeof owner === 'string' ? owner : owner.target, path });
-    }
+  /** Comes just before a level swap. Returns a function that gives, afterwards, the entries of what has outlasted it. */
+  prepareSwap(): () => Legacy['entries'] {
+    const present = [...this.#entries.keys()].filter((node) => node.inScene);
+    return () => {
+      const ended = new Set([...this.#waiting, ...present.filter((node) => !node.inScene)]);
+      const hasEnded = (first: SceneNode): boolean => {
+        for (let node: SceneNode | null | undefined = first; node; node = this.#entries.get(node)?.parent)
+          if (ended.has(node)) return true;
+        return false;
+      };
+      const lasting = new Map(
+        [...this.#entries].filter(([node, { isFirst }]) => node.inScene || (isFirst && !hasEnded(node))),
+      );
+      for (const [node, entry] of lasting)
+        if (!lasting.has(entry.parent as SceneNode)) lasting.set(node, { ...entry, parent: null });
+      return lasting;
+    };
   }
 
   numberOf(node: SceneNode): number | undefined {
     return this.#numbers.get(node);
   }
 
-  /** What held an object that is no node. */
-  membershipOf(target: object): Membership | undefined {
-    return this.#memberships.get(target);
+  /** Whether a node was first numbered at a level swap. In another process it may still be scenery. */
+  isLate(node: SceneNode): boolean {
+    return this.#entries.get(node)?.isFirst === false;
   }
 
-  rootOf(part: string): unknown {
-    return this.image.parts.find(({ name }) => name === part)?.saved;
+  /** What held an object that is no node: at the first start, and at the latest. */
+  membershipsOf(target: object): Membership[] {
+    const first = this.first === this.latest ? undefined : this.first.memberships.get(target);
+    const latest = this.latest.memberships.get(target);
+    return [...(first ? [{ ...first, path: [FIRST_KEY, ...first.path] }] : []), ...(latest ? [latest] : [])];
   }
 
-  /** What an object held under a key then, or else what `otherwise` says that it holds. */
-  memberOf(owner: object, key: string, otherwise: (owner: object) => Contents | undefined): object | undefined {
-    if (key === BODY_KEY) return this.#bodies.get(owner);
-    const contents = this.image.find(owner) ?? otherwise(owner);
-    return contents && memberOf(contents, key);
+  /** What an object held when a start was first marked with it. */
+  birthOf(target: object): Contents | undefined {
+    return this.first.image.find(target) ?? this.image.find(target);
+  }
+
+  /** Like {@link birthOf}, but what play has made of an object is no default for a file's. */
+  defaultsOf(target: object): Contents | undefined {
+    return this.#played?.has(target) ? this.first.image.find(target) : this.birthOf(target);
   }
 
   describe(): SnapshotData['setUp'] {
-    const marks = this.#marks();
-    const nodes = [...this.#numbers.keys()].map(
-      (node): SetUpNode => ({
-        name: this.names.get(node) as string,
+    const nodes = [...this.#entries].map(
+      ([node, { isFirst, parent, ...entry }]): SetUpNode => ({
+        ...entry,
         id: stableIdOf(node) ?? undefined,
-        role: this.#roles.get(node),
-        mark: marks.get(node) as number,
+        parent: this.#numbers.get(parent as SceneNode),
       }),
     );
-    return { draws: this.draws, nodes };
+    return { nodes, isLater: this.first !== this.latest || undefined };
   }
 
-  /** Pairs a file's nodes with these. Where that would be a guess, a node stays unpaired. */
-  match(theirs: SnapshotData['setUp']): SetUpMatch {
+  match(theirs: SnapshotData['setUp'], options: PairingOptions): SetUpMatch {
     const [roster, numbers] = [[...this.#numbers.keys()], this.#numbers];
-    const ours = this.describe().nodes;
-    const partners = new Map<number, number>();
-    const known = new Set<number>();
-    const pair = (their: number, our: number): void => {
-      partners.set(their, our);
-      known.add(our);
-    };
-    /** Groups both sides' unpaired nodes by a key. */
-    const groupBy = (keyOf: (node: SetUpNode) => string | undefined): [number[], number[]][] => {
-      const groups = new Map<string, [number[], number[]]>();
-      [theirs.nodes, ours].forEach((nodes, side) => {
-        nodes.forEach((node, index) => {
-          const key = (side === 0 ? partners : known).has(index) ? undefined : keyOf(node);
-          if (key === undefined) return;
-          if (!groups.has(key)) groups.set(key, [[], []]);
-          groups.get(key)?.[side].push(index);
-        });
-      });
-      return [...groups.values()];
-    };
-    const pairAlike = (groups: [number[], number[]][], most: number): void => {
-      for (const [their, our] of groups) {
-        if (their.length === our.length && our.length <= most)
-          for (const [at, index] of their.entries()) pair(index, our[at]);
-      }
-    };
-    pairAlike(
-      groupBy(({ id }) => id),
-      1,
-    );
-    // Two nodes with different ids are different, whatever else they share.
-    const ids = [new Set(theirs.nodes.map(({ id }) => id)), new Set(ours.map(({ id }) => id))];
-    const haveIds = ids.every((side) => side.size > Number(side.has(undefined)));
-    const nameOf = ({ name, id }: SetUpNode): string => (haveIds && id !== undefined ? `#${id}` : `"${name}`);
-    pairAlike(
-      groupBy((node) => (node.name === '' ? undefined : nameOf(node))),
-      1,
-    );
-    pairAlike(
-      groupBy((node) => node.role && `${node.role} ${nameOf(node)}`),
-      1,
-    );
-
-    const namesakes = groupBy(nameOf);
-    // After other random numbers, places say nothing: a shuffle gives the same ones to other nodes.
-    if (theirs.draws !== this.draws) pairAlike(namesakes, Infinity);
-    pairAlike(
-      groupBy((node) => `${node.mark} ${nameOf(node)}`),
-      Infinity,
-    );
-    for (const [their, our] of namesakes) {
-      // Those that have moved go by their order, if the rest show that to be the same.
-      const isInOrder =
-        their.length === our.length && their.every((index, at) => (partners.get(index) ?? our[at]) === our[at]);
-      if (isInOrder) pairAlike([[their, our]], Infinity);
-      // What is left here may be what is left there, so it does not count as new.
-      else if (their.some((index) => !partners.has(index))) for (const index of our) known.add(index);
-    }
+    const { partners, known } = pairNodes(theirs.nodes, this.describe().nodes, options);
     return {
       find: (index) => roster[partners.get(index) ?? -1] ?? null,
-      knows: (node) => known.has(numbers.get(node) ?? -1),
+      knows: (node) => !numbers.has(node) || known.has(numbers.get(node) as number),
     };
   }
+}
 
-  #marks(): Map<SceneNode | null, number> {
-    const { image } = this;
-    const marks = new Map<SceneNode | null, number>([[null, 0]]);
-    const checksum = new Checksum();
-    for (const first of this.nodes) {
-      const chain: SceneNode[] = [];
-      for (let node: SceneNode | null = first; node && !marks.has(node); node = image.placeOf(node)?.parent ?? null)
-        chain.push(node);
-      for (const node of chain.reverse()) {
-        const at = image.indexOf(node) * TRANSFORM_LENGTH;
-        checksum.reset();
-        checksum.add([
-          marks.get(image.placeOf(node)?.parent ?? null),
-          this.names.get(node),
-          image.transforms.subarray(at, at + 3),
-        ]);
-        marks.set(node, checksum.value);
-      }
+/** The fields that lead from a part to a node or its body. A place in a list is none, since lists change their order. */
+function findRoles(image: Image, items: Iterable<Item>): Map<SceneNode, string> {
+  const objectParts = new Set(image.parts.filter(({ part }) => part instanceof ObjectPart).map(({ name }) => name));
+  const roles = new Map<SceneNode, string>();
+  for (const item of items) {
+    const node = item.kind === 'node' ? (item.target as SceneNode) : nodeOfBody(item);
+    if (!node || roles.has(node)) continue;
+    const path: string[] = [];
+    let { owner, key } = item;
+    for (; typeof owner === 'object' && owner !== null && path.length < LONGEST_ROLE; { owner, key } = owner) {
+      if (owner.kind === 'node' || !(hasFields(owner.kind) || key.startsWith('='))) break;
+      path.unshift(key);
     }
-    return marks;
+    if (typeof owner === 'string' && (path.length < 2 || objectParts.has(owner)))
+      roles.set(node, [owner, ...path].join('.'));
   }
+  return roles;
+}
+
+type Marks = Required<Pick<SetUpNode, 'mark' | 'place'>>;
+
+function markPlaces(image: Image): Map<SceneNode | null, Marks> {
+  const marks = new Map<SceneNode | null, Marks>([[null, { mark: 0, place: 0 }]]);
+  const checksum = new Checksum();
+  const hash = (value: unknown): number => {
+    checksum.reset();
+    checksum.add(value);
+    return checksum.value;
+  };
+  for (const first of image.places) {
+    const chain: Place[] = [];
+    for (let at: Place | undefined = first; at && !marks.has(at.node); at = image.placeOf(at.parent as SceneNode))
+      chain.push(at);
+    for (const { node, parent } of chain.reverse()) {
+      const at = image.indexOf(node) * TRANSFORM_LENGTH;
+      const position = image.transforms.subarray(at, at + 3);
+      marks.set(node, { mark: hash([marks.get(parent)?.mark, node.name, position]), place: hash(position) });
+    }
+  }
+  return marks;
 }

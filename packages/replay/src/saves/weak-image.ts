@@ -1,6 +1,7 @@
 import { Reference } from '../data/packing.js';
 import { type Contents, createData, isData, isObject, kindOf } from '../state/contents.js';
 import { Image } from '../state/image.js';
+import type { StatePart } from '../state/state-part.js';
 import { unwrap } from './members.js';
 
 class Lapsing {
@@ -28,7 +29,7 @@ function mapContents(contents: Contents, map: (value: unknown) => unknown): Cont
 
 /** An image to look things up in, which keeps nothing alive but its nodes: a timer of the set-up is freed when it ends. */
 export class WeakImage extends Image {
-  readonly #stored = new WeakMap<object, Contents>();
+  #stored = new WeakMap<object, Contents>();
   readonly #revived = new WeakMap<object, WeakRef<Contents>>();
 
   constructor(image: Image) {
@@ -52,6 +53,14 @@ export class WeakImage extends Image {
     }
     for (const part of image.parts)
       this.parts.push({ ...part, saved: standIns.get(part.saved as object) ?? part.saved });
+  }
+
+  /** The same lookups, for a time when its nodes and all but these parts may be gone. */
+  outlast(parts: ReadonlySet<StatePart>): WeakImage {
+    const image = new WeakImage(new Image());
+    image.#stored = this.#stored;
+    image.parts.push(...this.parts.filter(({ part }) => parts.has(part)));
+    return image;
   }
 
   override find(target: object): Contents | undefined {

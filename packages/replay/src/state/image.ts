@@ -23,11 +23,15 @@ export class Image {
   readonly extras: object[] = [];
   /** What a snapshot keeps alive beside its nodes and resources. */
   readonly held: object[] = [];
+  /** What properties refer to and no snapshot looks into, such as a font. It is kept alive too. */
+  readonly assets: object[] = [];
   readonly places: Place[] = [];
   /** Ten numbers for each place. */
   transforms: Float64Array = new Float64Array(0);
   /** The count of arrivals in scenes so far. */
   arrivals = 0;
+  /** Names a class in it whose private fields it lacks. */
+  unsaved: string | null = null;
 
   #byTarget: Map<object, Contents> | null = null;
   #byNode: Map<SceneNode, number> | null = null;

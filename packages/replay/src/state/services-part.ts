@@ -31,6 +31,8 @@ export function createServicesPart(scene: Scene, time: TimeState): StatePart<Map
     held: () => list().flatMap(([, state]) => [...(state.held?.() ?? [])]),
     check(saved): void {
       checked = [];
+      if (!(saved instanceof Map))
+        throw new TickworkError('DAMAGED_FILE', 'its services are no map. Get an intact copy.');
       for (const [name, value] of saved) {
         const kind = serviceKinds.get(name);
         if (!kind)

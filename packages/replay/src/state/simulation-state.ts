@@ -2,18 +2,20 @@ import { DestroyScope, describeValue, requireInstance, TickworkError, type TimeS
 import { Disposable, hold, referenceCount, release, retain } from '@tickwork/lifetime';
 import { nodeState, type PoseStore, Scene, type SceneNode } from '@tickwork/scene';
 import { combineHashes } from '../data/checksum.js';
+import { createUnpacker } from '../data/packing.js';
 import { register } from '../named-entries.js';
-import { describeImage } from '../saves/describe-image.js';
+import { describeImage, type Surroundings } from '../saves/describe-image.js';
 import { Directory } from '../saves/directory.js';
 import { Finder } from '../saves/finder.js';
 import { blameFile, loadImage } from '../saves/load-image.js';
 import type { Save } from '../saves/save.js';
-import { SetUp } from '../saves/set-up.js';
+import { type Legacy, SetUp } from '../saves/set-up.js';
 import { deferHashes, type Hashes, hashPart } from './hashing.js';
 import type { Image } from './image.js';
 import { type Restoring, restoreImage } from './restore.js';
 import { type Live, Snapshot } from './snapshot.js';
 import type { StatePart } from './state-part.js';
+import { UsedPools } from './used-pools.js';
 import { Walker } from './walker.js';
 
 const NO_NODES: readonly SceneNode[] = [];
@@ -23,6 +25,17 @@ export interface Acquaintance {
   /** The object that each of its references stands for. */
   readonly originals: readonly (object | undefined)[];
   readonly arrivals: number;
+}
+
+export interface RestoreRequest {
+  readonly call: string;
+  readonly time: TimeState;
+  /**
+   * Refuse parts of other versions, which would not go on exactly. Accept objects that cannot be found, if the state now
+   * refers to a like list of them.
+   */
+  readonly isPlayback?: boolean;
+  readonly recalled?: Acquaintance;
 }
 
 function once<Value>(make: () => Value): () => Value {
@@ -37,11 +50,16 @@ function once<Value>(make: () => Value): () => Value {
 export class SimulationState {
   readonly parts: Map<string, StatePart> = new Map();
   readonly directory: Directory = new Directory();
+  readonly usedPools: UsedPools = new UsedPools();
   poses: PoseStore | null = null;
   /** Null until the start is marked. */
   setUp: SetUp | null = null;
-  /** Tells set-ups that drew other random numbers apart. */
-  drawsSoFar: () => number = () => 0;
+  /** Stands for the state of the random numbers. */
+  hashRandom: () => number = () => 0;
+  /** What it was when the present set-up began. */
+  undrawn = 0;
+  /** Tells what transitions have set up, such as the level. */
+  surroundings: () => Surroundings = () => [];
 
   /** Sets the scheduler's clock. */
   setStep: (step: number) => void = () => {};
@@ -50,6 +68,11 @@ export class SimulationState {
   readonly #scope = new DestroyScope();
   readonly #snapshots = new Set<Snapshot>();
   readonly #walker = new Walker();
+  /** Between a transition and the start that is marked after it, what will give the next set-up its legacy. */
+  #bequeath: (() => Legacy) | null = null;
+  #played: WeakSet<object> | null = null;
+  /** The parts that were there before the last transition, and so are no level's own. */
+  #lastingParts = new WeakSet<StatePart>();
 
   add(call: string, name: string, part: StatePart): () => void {
     requireInstance(call, "the part's save", part?.save, Function);
@@ -66,22 +89,59 @@ export class SimulationState {
   }
 
   markStart(): SetUp {
-    this.setUp = new SetUp(this.#walk(false, true, NO_NODES), this.drawsSoFar());
+    const legacy = this.#bequeath?.();
+    this.#bequeath = this.#played = null;
+    const image = this.#walk(false, true, legacy ? [...legacy.entries.keys()] : NO_NODES);
+    this.setUp = new SetUp(image, this.hashRandom() === this.undrawn ? 0 : this.undrawn, legacy);
     return this.setUp;
+  }
+
+  /** Notes what is state so far, to tell it from what the next level brings. */
+  notePlayed(): WeakSet<object> {
+    if (this.#played) return this.#played;
+    const image = this.#walk(true);
+    this.#played = new WeakSet(image.kept.map(({ target }) => target));
+    this.#walker.recycle(image);
+    return this.#played;
+  }
+
+  /** Comes just before a transition, such as a level swap. */
+  noteTransition(): void {
+    const { setUp, directory } = this;
+    this.#lastingParts = new WeakSet(this.parts.values());
+    if (setUp === null) return;
+    this.undrawn = this.hashRandom();
+    const [listLasting, arrivals] = [setUp.prepareSwap(), nodeState.countArrivals()];
+    const isRemade = (node: SceneNode): boolean => nodeState.arrivalOf(node) <= arrivals && directory.canRemake(node);
+    const played = this.notePlayed();
+    this.#bequeath = () => ({ entries: listLasting(), first: setUp.first, played, isRemade });
+  }
+
+  /** What must be set up for a snapshot. One without nodes, and without a level's parts, needs nothing. */
+  surroundingsOf(call: string, snapshot: Snapshot): Surroundings {
+    if (snapshot.live) return snapshot.live.surroundings;
+    const { data, arrays } = snapshot.toSave(call);
+    return data.surroundings?.map(({ kind, data: packed }) => [kind, createUnpacker(arrays)(packed)] as const) ?? [];
   }
 
   capture(time: TimeState): Snapshot {
     const setUp = this.setUp ?? this.markStart();
     const { simulationStep: step, fixedDeltaTime: fixedTimeStep } = time;
     const image = this.#walk(true);
+    const idle = this.usedPools.capture((pool) => this.#walker.hasMet(pool));
     const hashes = deferHashes(image);
     const held = this.#hold(image);
+    for (const nodes of idle.values()) for (const { node } of nodes) held.push(retain(node));
+    const isBound = image.places.length > 0 || image.parts.some(({ part }) => !this.#lastingParts.has(part));
+    const surroundings = isBound ? this.surroundings() : [];
     const live: Live = {
+      surroundings,
+      idle,
       owner: this,
       image,
       checksum: once(() => combineHashes(hashes())),
       describe: once(() =>
-        describeImage(image, setUp, this.directory, { step, fixedTimeStep, checksum: live.checksum() }),
+        describeImage(image, setUp, this.directory, { step, fixedTimeStep, checksum: live.checksum() }, surroundings),
       ),
       release: () => {
         this.#snapshots.delete(snapshot);
@@ -94,18 +154,9 @@ export class SimulationState {
     return snapshot;
   }
 
-  /**
-   * Checks that a snapshot suits this simulation, and returns a function that restores it, and says when that begins.
-   * @param isPlayback Refuse parts of other versions, which would not go on exactly. Accept objects that cannot be
-   * found, if the state now refers to a like list of them.
-   */
-  prepareRestore(
-    call: string,
-    snapshot: Snapshot,
-    time: TimeState,
-    isPlayback: boolean,
-    recalled?: Acquaintance,
-  ): (onAccepted: () => void) => void {
+  /** Checks that a snapshot suits this simulation, and returns a function that restores it, and says when that begins. */
+  prepareRestore(snapshot: Snapshot, request: RestoreRequest): (onAccepted: () => void) => void {
+    const { call, time, isPlayback = false, recalled } = request;
     if (snapshot.fixedTimeStep !== time.fixedDeltaTime) {
       const problem = `it has steps of ${snapshot.fixedTimeStep} s, not ${time.fixedDeltaTime} s`;
       throw new TickworkError('SNAPSHOT_MISMATCH', `${call}: ${problem}. Set that fixedTimeStep.`);
@@ -114,7 +165,7 @@ export class SimulationState {
     if (live && this.#isIntact(live.image)) {
       return (onAccepted) => {
         onAccepted();
-        this.#restoreOwn(call, live.image, snapshot.step);
+        this.#restoreOwn(call, live, snapshot.step);
       };
     }
 
@@ -133,7 +184,7 @@ export class SimulationState {
         return loadImage(call, save, finder, parts);
       } catch (error) {
         finder.discardMade(() => false);
-        if (before) this.#restoreOwn(call, (before.live as Live).image, before.step);
+        if (before) this.#restoreOwn(call, before.live as Live, before.step);
         throw error;
       } finally {
         before?.dispose();
@@ -165,7 +216,7 @@ export class SimulationState {
       }
       snapshot.dispose();
     }
-    this.setUp = null;
+    this.setUp = this.#bequeath = null;
     this.#scope.destroy();
   }
 
@@ -178,7 +229,7 @@ export class SimulationState {
     });
   }
 
-  #hold({ places, kept, held: others }: Image): Disposable[] {
+  #hold({ places, kept, held: others, assets }: Image): Disposable[] {
     const held: Disposable[] = [];
     const add = (target: Disposable, isWeak: boolean): void => {
       // One that nothing counts is its maker's to dispose, so the snapshot's release must not be its last.
@@ -189,7 +240,7 @@ export class SimulationState {
     for (const { target, kind } of kept) {
       if (kind === 'resource' && referenceCount(target as Disposable) > 0) add(target as Disposable, false);
     }
-    for (const target of others) {
+    for (const target of [...others, ...assets]) {
       if (target instanceof Disposable && !target.disposed && referenceCount(target) > 0) held.push(retain(target));
     }
     return held;
@@ -203,12 +254,14 @@ export class SimulationState {
     );
   }
 
-  #restoreOwn(call: string, image: Image, step: number): void {
+  #restoreOwn(call: string, { image, idle }: Live, step: number): void {
     const stays = (node: SceneNode): boolean => nodeState.arrivalOf(node) <= image.arrivals;
+    const refillPools = this.usedPools.prepareRestore(idle, (target) => image.find(target) !== undefined);
     this.#restore(call, image, step, {
       isNew: () => false,
       findNewer: () => (nodeState.countArrivals() === image.arrivals ? [] : this.#findNewer(image, stays, true)),
     });
+    refillPools();
   }
 
   #restore(call: string, image: Image, step: number, restoring: Omit<Restoring, 'onPlaced'>): void {

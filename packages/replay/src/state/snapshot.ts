@@ -3,14 +3,18 @@ import { SectionReader, writeFile } from '../data/file-format.js';
 import type { ReplayFileOptions } from '../data/limits.js';
 import { expectThat } from '../data/shape.js';
 import { checkSnapshot } from '../saves/check-snapshot.js';
+import type { Surroundings } from '../saves/describe-image.js';
 import { migrateFormat1 } from '../saves/format-1.js';
 import { requireFindable, type Save, type SnapshotData, sectionOf } from '../saves/save.js';
 import type { Image } from './image.js';
+import type { IdleNodes } from './used-pools.js';
 
 /** What a snapshot has in the process that took it, until it is disposed. */
 export interface Live {
   readonly owner: object;
   readonly image: Image;
+  readonly idle: IdleNodes;
+  readonly surroundings: Surroundings;
   checksum(): string;
   /** The same state as a file holds it, and the object that each of its references stands for. */
   describe(): { save: Save; originals: readonly object[] };
@@ -69,6 +73,13 @@ export class Snapshot {
   dispose(): void {
     this.live?.release();
     this.live = null;
+  }
+
+  /** @internal The same state as another process would have it. */
+  toStored(call: string): Snapshot {
+    const save = this.toSave(call);
+    requireFindable(call, save);
+    return new Snapshot(this.step, this.fixedTimeStep, null, save);
   }
 
   /** @internal The form that files hold. It is made on first use, and from then on outlives {@link dispose}. */

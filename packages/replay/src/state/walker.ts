@@ -1,5 +1,6 @@
 // Follows references from the parts, and so never passes scenery. What it read of each object stays beside that object,
 // and goes into the next image too unless the object has changed.
+import { Disposable } from '@tickwork/lifetime';
 import { type NodePool, nodeState, SceneNode } from '@tickwork/scene';
 import { Reference } from '../data/packing.js';
 import {
@@ -8,12 +9,14 @@ import {
   type Hold,
   isData,
   isObject,
+  isStateless,
   type Kind,
   kindOf,
   readContents,
 } from './contents.js';
 import { Image } from './image.js';
 import { type Place, TRANSFORM_LENGTH } from './placement.js';
+import { describeUnsaved } from './private-fields.js';
 import { ObjectPart, type StatePart } from './state-part.js';
 
 class Entry {
@@ -26,6 +29,7 @@ class Entry {
   searchedIn = 0;
   isKept = false;
   isWeak = false;
+  unsaved: string | null = null;
 
   constructor(
     readonly target: object,
@@ -56,11 +60,13 @@ export class Walker {
   #unread: Entry[] = [];
   /** Nodes whose descendants are state. */
   #tops: Entry[] = [];
+  #assets: object[] = [];
   #includesDescendants = false;
 
   walk(parts: ReadonlyMap<string, StatePart>, options: WalkOptions): Image {
     const image = new Image();
     this.#walk++;
+    this.#assets = image.assets;
     try {
       for (const [name, part] of parts) {
         this.#includesDescendants = options.includesDescendants && part.includesDescendants === true;
@@ -86,7 +92,7 @@ export class Walker {
         if ((entry.target as SceneNode).inScene) this.#meet(entry, true, false);
       }
       this.#readAll(image);
-      this.#finish(image);
+      this.#finish(image, parts);
       return image;
     } catch (error) {
       for (const { capture } of image.parts) capture?.dispose();
@@ -95,7 +101,13 @@ export class Walker {
       this.#met = [];
       this.#unread = [];
       this.#tops = [];
+      this.#assets = [];
     }
+  }
+
+  /** Whether an object is in the latest image. */
+  hasMet(target: object): boolean {
+    return this.#entries.get(target)?.metIn === this.#walk;
   }
 
   /** Takes back the buffers of an image that will not be used again. */
@@ -108,6 +120,8 @@ export class Walker {
     let entry = this.#entries.get(target);
     if (!entry) {
       entry = new Entry(target, kindOf(target), target instanceof SceneNode ? nodeState.poolOf(target) : undefined);
+      const isLookedInto = !isData(entry.kind) && entry.kind !== 'opaque' && !isStateless(target);
+      if (isLookedInto) entry.unsaved = describeUnsaved(target);
       this.#entries.set(target, entry);
     }
     return entry;
@@ -140,10 +154,18 @@ export class Walker {
     if (isTop && entry.kind === 'node') this.#tops.push(entry);
   }
 
-  readonly #meetLink = (value: object, hold: Hold, _index: number, owner: Entry): void => {
+  readonly #meetLink = (value: object, hold: Hold, index: number, owner: Entry): void => {
+    const isProperty = index >= 0 && index < (owner.contents as Contents).layout.properties.length * 2;
+    if (isProperty && value instanceof Disposable) this.#noteAsset(this.#entryOf(value));
     const isKept = owner.isKept && (hold === 'field' || hold === 'loose');
     this.#meetValue(value, isKept, this.#includesDescendants && !owner.isKept);
   };
+
+  #noteAsset(entry: Entry): void {
+    if (entry.kind !== 'opaque' || entry.metIn === this.#walk) return;
+    entry.metIn = this.#walk;
+    this.#assets.push(entry.target);
+  }
 
   #meet(entry: Entry, isKept: boolean, isWeak: boolean): void {
     if (entry.kind === 'opaque') return;
@@ -188,10 +210,12 @@ export class Walker {
     }
   }
 
-  #finish(image: Image): void {
+  #finish(image: Image, parts: ReadonlyMap<string, StatePart>): void {
     const weak: Entry[] = [];
     for (const entry of this.#met) {
       if (entry.readIn !== this.#walk) continue;
+      // One that is a part saves itself.
+      if (entry.unsaved && ![...parts.values()].includes(entry.target as StatePart)) image.unsaved ??= entry.unsaved;
       if (entry.isKept) image.kept.push(entry.contents as Contents);
       else image.copied.set(entry.target, entry.contents as Contents);
       // A part's live data must not go on holding what it has let go of.

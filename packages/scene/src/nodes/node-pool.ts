@@ -9,6 +9,7 @@ import {
 import { Disposable, release, retain } from '@tickwork/lifetime';
 import { $lend, $make } from '../keys.js';
 import { requireAlive } from '../require-alive.js';
+import { findStepWatcher } from '../services/step-watchers.js';
 import { SceneNode } from './scene-node.js';
 
 /** What a {@link NodePool} is made with. */
@@ -70,6 +71,7 @@ export class NodePool<T extends SceneNode = SceneNode> extends Disposable {
       requireInstance('pool.acquire', 'parent', parent, SceneNode);
       requireAlive('pool.acquire', parent);
     }
+    findStepWatcher()?.notePool(this as unknown as NodePool);
     const node = this.#takeIdle() ?? this[$make]('pool.acquire');
     this.#standings.set(node, 'lent');
     try {
@@ -93,6 +95,7 @@ export class NodePool<T extends SceneNode = SceneNode> extends Disposable {
         `pool.release: ${describe(node)} ${problem} ${describe(this)}. Release a node once for each acquire().`,
       );
     }
+    findStepWatcher()?.notePool(this as unknown as NodePool);
     this.#standings.set(node, 'returning');
     retain(node);
     try {

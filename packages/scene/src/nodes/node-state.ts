@@ -6,6 +6,7 @@ import { arrivals } from './arrivals.js';
 import type { NodePool } from './node-pool.js';
 import type { SceneNode } from './scene-node.js';
 
+export { type StepWatcher, stepWatchers } from '../services/step-watchers.js';
 export { poolOf } from './node-pool.js';
 
 /** How often a subtree has entered a scene so far. */

@@ -1,4 +1,4 @@
-import type { Bounds, Rectangle } from '@tickwork/scene';
+import type { Bounds, Rectangle, SceneNode } from '@tickwork/scene';
 import { createFromOptions, defineSchema, property, type Schema } from '@tickwork/scene';
 import { findNamed } from '../find-named.js';
 import { boundsOf } from '../nodes/bounds.js';
@@ -84,6 +84,19 @@ export class TileMap extends Node2D {
   getObjectLayer(name: string): ObjectLayer {
     return this.#getLayer('getObjectLayer', ObjectLayer, name);
   }
+
+  /** For snapshots: its layers, which are state when the map is. */
+  saveState(): unknown {
+    const holders: SceneNode[] = [this];
+    for (const holder of holders) {
+      for (let child = holder.firstChild; child !== null; child = child.nextSibling)
+        if (child instanceof MapLayer) holders.push(child);
+    }
+    return holders.slice(1);
+  }
+
+  /** For snapshots. Its layers come back by themselves. */
+  loadState(): void {}
 
   #getLayer<Layer extends MapLayer>(call: string, kind: new (...args: never[]) => Layer, name: string): Layer {
     const layers = this.findAll((node): node is Layer => node instanceof kind);

@@ -1,5 +1,13 @@
-import { AnimatedNode, AnimationClip, AnimationPlayer, MorphWeights, stopTweens, tween } from '@tickwork/animation';
-import { SceneNode, UnlitMaterial } from '@tickwork/scene';
+import {
+  AnimatedNode,
+  AnimationClip,
+  AnimationPlayer,
+  MeshDeformer,
+  MorphWeights,
+  stopTweens,
+  tween,
+} from '@tickwork/animation';
+import { createBox, Mesh, SceneNode, UnlitMaterial } from '@tickwork/scene';
 import { placeOf } from './looking.js';
 
 export function tweens({ replay, random, scene }) {
@@ -90,4 +98,34 @@ export function players({ replay, random, scene }) {
     ],
     uses: [hero, lid, lid.layers[0], playback],
   };
+}
+
+export function manualClocks({ replay, random, scene }) {
+  const [drawer, gauge] = [scene.add(new SceneNode({ name: 'drawer' })), { level: 0 }];
+  replay.addObject('gauge', gauge);
+  const options = { clock: 'manual', duration: 0.5 };
+  const first = [tween(drawer, { x: 3 }, options), tween(gauge, { level: 8 }, options)];
+  const tracks = [{ node: 'winch', property: 'position', times: [0, 1], values: [0, 0, 0, 1, 2, 3] }];
+  const winch = scene.add(new SceneNode({ name: 'winch' }));
+  const player = new AnimationPlayer(winch, { clips: [new AnimationClip({ name: 'wind', tracks })], clock: 'manual' });
+  player.play('wind');
+  return {
+    moves: [
+      () => random.pick(first).advance(random.range(0, 0.2)),
+      () => random.chance(0.1) && random.pick(first).stop(),
+      () => player.advance(random.range(0, 0.2)),
+      () => player.play('wind', { restart: true, fadeIn: 0.2 }),
+    ],
+    look: () => [placeOf(drawer), gauge, first.map((each) => [each.progress, each.playing]), placeOf(winch)],
+  };
+}
+
+export function morphs({ random, scene }) {
+  const face = scene.add(new Mesh(createBox(), new UnlitMaterial(), { name: 'face' }));
+  const weights = new MorphWeights(2, [0.1, 0.2]);
+  face.deformer = new MeshDeformer(null, weights);
+  const tracks = [{ node: 'face', property: 'weights', times: [0, 0.7], values: [0, 1, 1, 0] }];
+  const player = new AnimationPlayer(face, { clips: [new AnimationClip({ name: 'grin', tracks })], clock: 'fixed' });
+  player.play('grin');
+  return { moves: [() => random.chance(0.06) && player.dispose()], look: () => [[...weights.values], player.disposed] };
 }

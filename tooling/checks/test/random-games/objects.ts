@@ -1,3 +1,4 @@
+import { AudioClip, SoundSource } from '@tickwork/audio';
 import { ParticleEmitter } from '@tickwork/particles';
 import { Random } from '@tickwork/replay';
 import * as engine from '@tickwork/scene';
@@ -156,24 +157,70 @@ export function nodes({ replay, random, scene }) {
   };
 }
 
-export function behaviourNodes({ replay, scene }) {
+export function behaviourNodes({ replay, random, scene }) {
+  const wake = { order: 0 };
   class Drift extends Behaviour {
     age = 0;
     fixedUpdate() {
       this.parent.setPosition(++this.age, 0, 0);
+      wake.order = (wake.order * 31 + this.age) % 9973;
     }
   }
   const build = () => new SceneNode().add(new Drift()).parent;
   const spawn = replay.createSpawner('raft', build);
-  const drifts = [scene.add(build()).firstChild];
-  replay.addObject('drifts', drifts);
+  const river = scene.add(new SceneNode({ name: 'river' }));
+  const first = river.add(build()).firstChild;
+  replay.addObject('wake', wake);
+  // No state refers to them.
   return {
     moves: [
-      () => drifts.push(scene.add(spawn()).firstChild),
-      () => drifts.length > 2 && drifts.shift().parent.removeFromParent(),
+      () => river.insertBefore(spawn(), river.firstChild),
+      () => river.children.length > 2 && random.pick(river.children).removeFromParent(),
+      () => river.add(random.pick(river.children).removeFromParent()),
     ],
-    look: () => drifts.map(({ age, parent }) => [age, placeOf(parent)]),
-    uses: drifts,
+    look: () => [wake, river.children.map((raft) => [raft.firstChild.age, placeOf(raft)])],
+    uses: [first],
+  };
+}
+
+export function shaderInputs({ replay, random, scene }) {
+  const textures = [0, 1].map(() => scene.keep(new engine.Texture({ data: new Uint8Array(8), width: 2, height: 1 })));
+  for (const [index, texture] of textures.entries()) replay.define(`texture ${index}`, texture);
+  const inputs = { parameters: { heat: 0, wind: [1, 0], glow: '#f80' }, textures: { noise: textures[0] } };
+  const shaded = [
+    new engine.ShaderMaterial({
+      ...inputs,
+      surface: 'fn surface(fragment: Fragment, material: Material) -> Surface {}',
+    }),
+    new engine.PostEffect({ ...inputs, effect: 'fn effect(pixel: Pixel, parameters: Parameters) -> vec4f {}' }),
+  ].map((each) => scene.keep(each));
+  const sky = scene.keep(new engine.Environment(textures[0]));
+  const varied = varyProperties('shaded', { replay, random }, [...shaded, sky]);
+  const set = (values) => Object.assign(random.pick(shaded).parameters, values);
+  return {
+    moves: [
+      ...varied.moves,
+      () => set({ heat: random.next() }),
+      () => set({ wind: [random.next(), 2], glow: [1, random.next(), 0] }),
+      () => Object.assign(random.pick(shaded).textures, { noise: random.pick(textures) }),
+    ],
+    look: () => [varied.look(), shaded.map((each) => [{ ...each.parameters }, textures.indexOf(each.textures.noise)])],
+    uses: varied.uses,
+  };
+}
+
+export function soundSources({ replay, random, scene }) {
+  const clips = [0, 1].map(() => scene.keep(new AudioClip({ channels: [new Float32Array(8)], sampleRate: 8000 })));
+  for (const [index, clip] of clips.entries()) replay.define(`clip ${index}`, clip);
+  const source = scene.add(new SoundSource({ clip: clips[0] }));
+  const varied = varyProperties('sound', { replay, random }, [source]);
+  return {
+    moves: [
+      ...varied.moves,
+      () => Object.assign(source, { clip: random.pick(clips), bus: random.pick(['music', 'effects']) }),
+    ],
+    look: () => [varied.look(), clips.indexOf(source.clip), source.bus],
+    uses: [source],
   };
 }
 

@@ -14,11 +14,22 @@ async function withGame(seed, work) {
 async function answer({ seed, saves, inputs, recording }) {
   const loaded = [];
   for (const bytes of saves) {
-    await withGame(seed, ({ replay, look }) => {
-      replay.restore(Snapshot.fromBytes(bytes));
-      loaded.push([replay.step, look()]);
-      replay.resimulate({ to: SWAP_STEP, inputs: (step) => inputs[step] });
-      loaded.push([SWAP_STEP, look()]);
+    await withGame(seed, async ({ replay, look }) => {
+      const save = Snapshot.fromBytes(bytes);
+      const goOn = (to) => {
+        loaded.push([replay.step, look()]);
+        replay.resimulate({ to, inputs: (step) => inputs[step] });
+        loaded.push([to, look()]);
+      };
+      if (save.step <= SWAP_STEP) {
+        replay.restore(save);
+        return goOn(SWAP_STEP);
+      }
+      // Into a fresh game, and then into one that has been played.
+      for (let round = 0; round < 2; round++) {
+        await replay.restoreAsync(save);
+        goOn(STEPS);
+      }
     });
   }
   if (!recording) return { loaded, divergence: null };

@@ -2,12 +2,15 @@ import { Texture } from '@tickwork/scene';
 import {
   AnimatedSprite,
   FlipBook,
+  ImageLayer,
   ObjectLayer,
   Sprite,
   SpriteLayer,
   sliceGrid,
+  Text,
   Tile,
   TileLayer,
+  TileMap,
 } from '@tickwork/sprites';
 import { placeOf, varyProperties } from './looking.js';
 
@@ -83,4 +86,45 @@ export function tileEdits({ replay, random, scene }) {
 export function spriteLooks(game) {
   const layer = game.scene.add(new SpriteLayer());
   return varyProperties('sprite looks', game, [layer, layer.add(new Sprite(createFrames(game.scene)[0]))]);
+}
+
+export function texts({ replay, random, scene }) {
+  const text = scene.add(new Text('0'));
+  const varied = varyProperties('text', { replay, random }, [text]);
+  const write = () =>
+    Object.assign(text, { text: `${random.integer(0, 999)} up`, align: random.pick(['left', 'right']) });
+  return {
+    moves: [...varied.moves, write, () => Object.assign(text, { font: random.pick(['serif', 'monospace']) })],
+    look: () => [varied.look(), text.text, text.align, text.font, text.width],
+    uses: [text],
+  };
+}
+
+/** State refers to the map alone. */
+export function tileMaps({ replay, random, scene }) {
+  const tiles = createFrames(scene).map((frame) => new Tile(frame, { type: 'map' }));
+  const [grid, area] = [
+    { tileWidth: 1, tileHeight: 1 },
+    { x: 0, y: 0, width: 3, height: 1 },
+  ];
+  const map = scene.add(
+    new TileMap({ grid, area, tilesets: [], type: '', properties: {}, fields: {}, backgroundColor: null }),
+  );
+  const ground = map.add(new TileLayer({ grid, columns: 3, rows: 1, name: 'ground' }));
+  const sky = map.add(new ImageLayer(tiles[0].frame.texture));
+  replay.addObject('world', { map });
+  return {
+    moves: [
+      () => ground.setTile(random.integer(0, 2), 0, random.pick(tiles)),
+      () => (sky.parallax = [random.next(), 1]),
+      () => Object.assign(ground, { offset: [random.next(), 0], visible: random.chance(0.5) }),
+    ],
+    look: () => [
+      [0, 1, 2].map((column) => tiles.indexOf(ground.getTile(column, 0))),
+      ground.offset,
+      ground.visible,
+      sky.parallax,
+    ],
+    uses: [map, sky],
+  };
 }

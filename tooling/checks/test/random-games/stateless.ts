@@ -12,8 +12,6 @@ export const STATELESS = {
     'DataBuffer Primitive Texture TextureImage SceneFile',
   'They draw, sound or measure, by the frame':
     'DeviceRenderer WebGL2Renderer WebGPURenderer HeadlessRenderer ThumbnailRenderer FrameBuffer MeshDeformer Skeleton ' +
-    'AudioBus AudioMixer Sound SoundSource LeakFinder StatsOverlay DebugMeshBase PhysicsDebugMesh PhysicsDebugMesh2D',
+    'AudioBus AudioMixer Sound LeakFinder StatsOverlay DebugMeshBase PhysicsDebugMesh PhysicsDebugMesh2D',
   'They turn devices into input, or follow them by the frame': 'NodeEvents TouchControls OrbitControls OrbitSettings',
-  'They need a page or a file, and add only schema properties to a class that is in the games':
-    'Text TileMap ImageLayer Environment ShaderMaterial PostEffect',
 };

@@ -31,6 +31,9 @@ class Looks extends Disposable {
 }
 
 class VariantMesh extends Mesh implements VariantNode {
+  /** @internal No step changes its private fields, as far as snapshots need know. */
+  static readonly hasTransientPrivates = true;
+
   #looks: Looks | null = null;
 
   setLooks(looks: Looks | null): this {

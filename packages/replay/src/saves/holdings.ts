@@ -1,0 +1,71 @@
+import { type Contents, isObject } from '../state/contents.js';
+import type { Image } from '../state/image.js';
+import { ObjectPart, type StatePart } from '../state/state-part.js';
+import { type Item, pathTo } from './listing.js';
+import { type Membership, memberOf, nodeOfBody } from './members.js';
+import type { WeakImage } from './weak-image.js';
+
+/** The key under which a node's body is found. */
+const BODY_KEY = '#body';
+
+/** Which object held which when a start was marked. An object that is no node is known by the way to it from a part. */
+export class Holdings {
+  private constructor(
+    readonly image: WeakImage,
+    readonly bodies: WeakMap<object, object>,
+    readonly memberships: WeakMap<object, Membership>,
+    /** A save may want an enemy back that has died since, so the game's own objects are kept alive, by part. */
+    readonly kept: ReadonlyMap<StatePart | null, readonly object[]>,
+  ) {}
+
+  static of(image: Image, weakImage: WeakImage, items: Iterable<Item>): Holdings {
+    const kept = new Map<StatePart | null, object[]>();
+    const holdings = new Holdings(weakImage, new WeakMap(), new WeakMap(), kept);
+    const keptWith = new Map<object, object[]>();
+    for (const { part } of image.parts) {
+      if (!(part instanceof ObjectPart)) continue;
+      kept.set(part, []);
+      keptWith.set(part.target, kept.get(part) as object[]);
+    }
+    const ofNodes: object[] = [];
+    kept.set(null, ofNodes);
+    for (const item of items) {
+      const { target, kind, owner } = item;
+      const list = kind === 'node' ? ofNodes : keptWith.get((owner as Item | null)?.target as object);
+      if (list && !keptWith.has(target)) keptWith.set(target, list);
+      list?.push(target);
+      if (kind !== 'node' && !item.isCopied) holdings.#note(item, image);
+    }
+    return holdings;
+  }
+
+  /** The same lookups, without keeping a level's nodes and parts alive. */
+  outlast(parts: ReadonlySet<StatePart>): Holdings {
+    const kept = new Map([...this.kept].filter(([part]) => part && parts.has(part)));
+    return new Holdings(this.image.outlast(parts), this.bodies, this.memberships, kept);
+  }
+
+  rootOf(part: string): unknown {
+    return this.image.parts.find(({ name }) => name === part)?.saved;
+  }
+
+  /** What an object held under a key then, or else what `otherwise` says that it holds. */
+  memberOf(owner: object, key: string, otherwise: (owner: object) => Contents | undefined): object | undefined {
+    if (key === BODY_KEY) return this.bodies.get(owner);
+    const contents = this.image.find(owner) ?? otherwise(owner);
+    return contents && memberOf(contents, key);
+  }
+
+  #note(item: Item, image: Image): void {
+    const { target } = item;
+    const node = nodeOfBody(item);
+    if (node && image.indexOf(node) >= 0 && !this.bodies.has(node)) {
+      this.bodies.set(node, target);
+      this.memberships.set(target, { owner: node, path: [BODY_KEY] });
+      return;
+    }
+    const [owner, path] = pathTo(item, ({ isCopied }) => !isCopied);
+    if (owner === null || !isObject(target)) return;
+    this.memberships.set(target, { owner: typeof owner === 'string' ? owner : owner.target, path });
+  }
+}

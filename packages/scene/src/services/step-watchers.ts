@@ -1,0 +1,16 @@
+import { running, type TimeState } from '@tickwork/core';
+import type { NodePool } from '../nodes/node-pool.js';
+import type { Scene } from '../nodes/scene.js';
+
+/** What takes snapshots of an application. It hears of what its steps use, though no state may refer to that. */
+export interface StepWatcher {
+  readonly scene: Scene | null;
+  /** Comes before a pool lends a node or takes one back. */
+  notePool(pool: NodePool): void;
+}
+
+/** By the clock of the steps that each watches. */
+export const stepWatchers: WeakMap<TimeState, StepWatcher> = /* @__PURE__ */ new WeakMap();
+
+/** That of the fixed step that is running, if any. */
+export const findStepWatcher = (): StepWatcher | undefined => stepWatchers.get(running.fixedStep as TimeState);
