@@ -25,6 +25,8 @@ export { findStepWatcher } from './services/step-watchers.js';
 export * from './spatial/radix-sort.js';
 export * from './spatial/sphere-tree.js';
 export * from './spatial/world-sphere.js';
+export { AnchoredRows } from './transforms/anchored-rows.js';
+export { PRECISE_REACH } from './transforms/precise-placer.js';
 export * from './transforms/slot-bits.js';
 export { type PoseAdjuster, type TrackedPose, trackedPoseOf } from './transforms/tracked-pose.js';
 export * from './transforms/transform-store.js';

@@ -4,13 +4,13 @@ import { WORLD_LENGTH } from '@tickwork/scene/internal';
 import { FIRST_ROW, FIRST_VERTEX, MOVED_VERTICES, ROW_LENGTH, ROWS_PER_VERTEX, targetAt } from './morph-table.js';
 import { influences, readInfluences, requireSkinAttribute } from './skin-reach.js';
 
-let shared = /* @__PURE__ */ new Float32Array(0);
+let shared = /* @__PURE__ */ new Float64Array(0);
 const sum = /* @__PURE__ */ new Float64Array(3);
 
 /** The primitive's positions, to be changed in place. */
-export function copyPositions(primitive: Primitive): Float32Array {
+export function copyPositions(primitive: Primitive): Float64Array {
   const { vertexCount } = primitive;
-  if (shared.length < vertexCount * 3) shared = new Float32Array(vertexCount * 3);
+  if (shared.length < vertexCount * 3) shared = new Float64Array(vertexCount * 3);
   const { buffer, offset, stride } = primitive.getAttribute('position');
   const { data } = buffer;
   for (let vertex = 0; vertex < vertexCount; vertex++) {
@@ -19,7 +19,7 @@ export function copyPositions(primitive: Primitive): Float32Array {
   return shared.subarray(0, vertexCount * 3);
 }
 
-export function morphPositions(positions: Float32Array, table: Float32Array, weights: Float64Array): void {
+export function morphPositions(positions: Float64Array, table: Float32Array, weights: Float64Array): void {
   const stride = table[ROWS_PER_VERTEX] * ROW_LENGTH;
   for (let target = 0; target < weights.length; target++) {
     const weight = weights[target];
@@ -34,7 +34,7 @@ export function morphPositions(positions: Float32Array, table: Float32Array, wei
 }
 
 /** Takes positions to the world by the three rows of one matrix. */
-export function placePositions(positions: Float32Array, matrix: Float32Array): void {
+export function placePositions(positions: Float64Array, matrix: Float32Array): void {
   influences[0] = 1;
   for (let at = 0; at < positions.length; at += 3) {
     addPlaced(positions, at, matrix, 0, 0);
@@ -43,7 +43,7 @@ export function placePositions(positions: Float32Array, matrix: Float32Array): v
 }
 
 /** Takes positions to the world by their joints. */
-export function skinPositions(positions: Float32Array, primitive: Primitive, matrices: Float32Array): void {
+export function skinPositions(positions: Float64Array, primitive: Primitive, matrices: Float32Array): void {
   const weights = requireSkinAttribute(primitive, 'weights');
   const { buffer, offset, stride } = requireSkinAttribute(primitive, 'joints');
   const joints = buffer.data;
@@ -64,7 +64,7 @@ export function skinPositions(positions: Float32Array, primitive: Primitive, mat
 }
 
 function addPlaced(
-  positions: Float32Array,
+  positions: Float64Array,
   at: number,
   matrices: Float32Array,
   matrixAt: number,
@@ -79,7 +79,7 @@ function addPlaced(
   }
 }
 
-function takeSum(positions: Float32Array, at: number): void {
+function takeSum(positions: Float64Array, at: number): void {
   for (let axis = 0; axis < 3; axis++) {
     positions[at + axis] = sum[axis];
     sum[axis] = 0;

@@ -65,7 +65,7 @@ export function includeBox(boxes: Float32Array, boxAt: number, matrices: Float32
 }
 
 /** Writes the centre and radius, unless there was nothing to take in. */
-export function finishSphere(sphere: Float32Array): void {
+export function finishSphere(sphere: Float32Array | Float64Array): void {
   if (!(bounds[0] <= bounds[3])) return;
   let diagonalSquared = 0;
   let magnitude = 0;

@@ -53,6 +53,8 @@ const MORPH_AND_SKIN_SHADER = /* @__PURE__ */ composeShader(
 );
 
 let sharedMatrices = /* @__PURE__ */ new Float32Array(WORLD_LENGTH);
+/** Those matrices count positions from here, which is near the mesh, so that float32 holds them anywhere in the world. */
+const anchor = /* @__PURE__ */ new Float64Array(3);
 
 /** Skinning and morph targets on the GPU. {@link deformMesh} makes one. */
 export class MeshDeformer extends Disposable implements Deformer {
@@ -93,19 +95,21 @@ export class MeshDeformer extends Disposable implements Deformer {
   }
 
   /** Writes the centre and radius of a world sphere around the deformed mesh. It costs a few joints, and no vertex. */
-  computeWorldSphere(mesh: Mesh, poses: PoseStore | null, out: Float32Array): Float32Array {
+  computeWorldSphere(mesh: Mesh, poses: PoseStore | null, out: Float64Array): Float64Array {
     this.#writeSphere(out.fill(0), mesh, this.#computeMatrices(mesh, poses), 0);
+    for (let axis = 0; axis < 3; axis++) out[axis] += anchor[axis];
     return out;
   }
 
   /** Every vertex's deformed position in the world, as drawn with `poses` if given. Valid until the next call of any. */
-  computeWorldPositions(mesh: Mesh, poses: PoseStore | null = null): Float32Array {
+  computeWorldPositions(mesh: Mesh, poses: PoseStore | null = null): Float64Array {
     const { skeleton, morphWeights } = this;
     const { primitive } = mesh;
     const positions = copyPositions(primitive);
     if (morphWeights !== null) morphPositions(positions, requireTable(primitive, morphWeights), morphWeights.values);
     if (skeleton === null) placePositions(positions, this.#computeMatrices(mesh, poses));
     else skinPositions(positions, primitive, this.#computeMatrices(mesh, poses));
+    for (let at = 0; at < positions.length; at++) positions[at] += anchor[at % 3];
     return positions;
   }
 
@@ -121,20 +125,21 @@ export class MeshDeformer extends Disposable implements Deformer {
   /** The matrices of the joints that the mesh uses, or without a skeleton its own. Valid until the next call. */
   #computeMatrices(mesh: Mesh, poses: PoseStore | null): Float32Array {
     const { skeleton } = this;
+    (skeleton?.joints[0] ?? mesh).getWorldPosition(anchor);
     if (skeleton === null) {
-      writeWorldRows(sharedMatrices, mesh, poses);
+      writeWorldRows(sharedMatrices, mesh, poses, anchor);
       return sharedMatrices;
     }
     sharedMatrices = withLength(sharedMatrices, skeleton.joints.length * WORLD_LENGTH);
     const { joints } = this.#reachOf(mesh.primitive, skeleton);
     for (let index = 0; index < joints.length; index++) {
-      skeleton[$writeMatrix](sharedMatrices, joints[index] * WORLD_LENGTH, joints[index], poses);
+      skeleton[$writeMatrix](sharedMatrices, joints[index] * WORLD_LENGTH, joints[index], poses, anchor);
     }
     return sharedMatrices;
   }
 
   /** From `matricesAt` on lie the joints' matrices, or without a skeleton the mesh's own. */
-  #writeSphere(sphere: Float32Array, mesh: Mesh, matrices: Float32Array, matricesAt: number): void {
+  #writeSphere(sphere: Float32Array | Float64Array, mesh: Mesh, matrices: Float32Array, matricesAt: number): void {
     const { skeleton, morphWeights } = this;
     const { primitive } = mesh;
     beginSphere(mesh.material);

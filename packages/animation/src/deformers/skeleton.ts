@@ -1,5 +1,5 @@
 import { describe, requireInstance, TickworkError } from '@tickwork/core';
-import { type DeformFrame, type PoseStore, SceneNode } from '@tickwork/scene';
+import { type DeformFrame, type PoseStore, type ReadonlyNumberArray, SceneNode } from '@tickwork/scene';
 import { $page, $slot, WORLD_LENGTH } from '@tickwork/scene/internal';
 import * as mat4 from 'gl-matrix/esm/mat4.js';
 import { $appendRows, $copyFor, $writeMatrix } from '../keys.js';
@@ -65,15 +65,21 @@ export class Skeleton {
     for (let index = 0, at = this.#firstRow * ROW_LENGTH; index < joints.length; index++, at += WORLD_LENGTH) {
       const joint = joints[index];
       // A joint outside the mesh's scene has no drawn matrix there.
-      if (joint[$page] !== page) this[$writeMatrix](data, at, index, null);
+      if (joint[$page] !== page) this[$writeMatrix](data, at, index, null, frame.anchor);
       else multiplyRows(data, at, world, joint[$slot] * WORLD_LENGTH, this.#inverseBinds, index * WORLD_LENGTH);
     }
     return this.#firstRow;
   }
 
   /** @internal Writes the rows of a joint's matrix from the mesh's space to the world, without waiting for a frame. */
-  [$writeMatrix](out: Float32Array, at: number, index: number, poses: PoseStore | null): void {
-    writeWorldRows(worldRows, this.joints[index], poses);
+  [$writeMatrix](
+    out: Float32Array,
+    at: number,
+    index: number,
+    poses: PoseStore | null,
+    anchor: ReadonlyNumberArray,
+  ): void {
+    writeWorldRows(worldRows, this.joints[index], poses, anchor);
     multiplyRows(out, at, worldRows, 0, this.#inverseBinds, index * WORLD_LENGTH);
   }
 
@@ -88,10 +94,16 @@ export class Skeleton {
   }
 }
 
-/** Writes the three rows of a node's world matrix, as drawn with `poses` if given. */
-export function writeWorldRows(out: Float32Array, node: SceneNode, poses: PoseStore | null): void {
+/** Writes the three rows of a node's world matrix, as drawn with `poses` if given, with its position counted from `anchor`. */
+export function writeWorldRows(
+  out: Float32Array,
+  node: SceneNode,
+  poses: PoseStore | null,
+  anchor: ReadonlyNumberArray,
+): void {
   if (poses === null) node.getWorldMatrix(columns);
   else poses.getDrawnMatrix(node, columns);
+  for (let axis = 0; axis < 3; axis++) columns[12 + axis] -= anchor[axis];
   for (let cell = 0; cell < WORLD_LENGTH; cell++) out[cell] = columns[columnMajorIndex(cell)];
 }
 

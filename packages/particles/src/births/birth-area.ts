@@ -24,6 +24,13 @@ export class BirthArea {
     area[SPEED] = Math.max(area[SPEED], Math.sqrt(speedSquared));
   }
 
+  move(axis: number, shift: number): void {
+    for (const area of [this.#newer, this.#older]) {
+      area[axis] += shift;
+      area[MAX + axis] += shift;
+    }
+  }
+
   /** Notes that the oldest particles have gone. */
   retire(count: number, living: number): void {
     this.#olderCount -= count;

@@ -17,11 +17,15 @@ const FIRST_CAPACITY = 64;
 /** A large ring shrinks once it has been mostly empty for so many seconds, which bursts that recur do not allow. */
 const SHRINK_DELAY = 10;
 const SMALLEST_SHRUNK = 1024;
+/** How far from its base a birth is still precise in float32. */
+const BASE_REACH = 4096;
 
 /** An emitter's vertex table: its effect, and then a ring of births that grows and shrinks as needed. */
 export class BirthTable {
   readonly primitive: Primitive;
   readonly area: BirthArea = new BirthArea();
+  /** The point from which births count their positions. It follows an emitter that goes far from the origin. */
+  readonly base: Float64Array = new Float64Array(3);
   /** The slot of the oldest particle, and the number that its randomness comes from. */
   oldest = 0;
   oldestSerial = 0;
@@ -94,6 +98,9 @@ export class BirthTable {
     if (this.count === 0) this.oldestSerial = ((this.oldestSerial + skipped) % SERIAL_PERIOD) | 0;
     if (added === 0) return;
     if (this.count + added > this.capacity) this.#resize(Math.max(this.count + added, this.capacity * 2));
+    for (let axis = 0; axis < 3; axis++) {
+      if (Math.abs(span.to[12 + axis] - this.base[axis]) > BASE_REACH) this.#moveBase(axis, span);
+    }
 
     const { capacity } = this;
     const first = (this.oldest + this.count) % capacity;
@@ -117,11 +124,22 @@ export class BirthTable {
     for (let row = 0; row < 3; row++) {
       // Blending the axes would shrink them in a turn.
       for (let column = 0; column < 3; column++) rows[at + row * 4 + column] = to[column * 4 + row];
-      rows[at + row * 4 + 3] = from[12 + row] + (to[12 + row] - from[12 + row]) * share;
+      rows[at + row * 4 + 3] = from[12 + row] - this.base[row] + (to[12 + row] - from[12 + row]) * share;
       rows[at + 12 + row] = velocity[row];
     }
     rows[at + 15] = time % CLOCK_PERIOD;
     this.area.include(rows, at);
+  }
+
+  #moveBase(axis: number, { to }: FrameSpan): void {
+    const shift = Math.round(to[12 + axis]) - this.base[axis];
+    // An absurd position would spoil every later birth.
+    if (!Number.isSafeInteger(shift)) return;
+    const rows = this.#buffer.data;
+    this.base[axis] += shift;
+    this.area.move(axis, -shift);
+    for (let at = FIRST_BIRTH + axis * 4 + 3; at < rows.length; at += BIRTH_LENGTH) rows[at] -= shift;
+    this.#buffer.markChanged(FIRST_BIRTH, rows.length - FIRST_BIRTH);
   }
 
   #setCount(count: number): void {

@@ -17,7 +17,8 @@ const SHADER: readonly ShaderSource[] = [
 /** Covers the rounding of float32. */
 const RADIUS_MARGIN = 1.001;
 
-const NO_POSITIONS = /* @__PURE__ */ new Float32Array(0);
+const NO_POSITIONS = /* @__PURE__ */ new Float64Array(0);
+const sphere = /* @__PURE__ */ new Float64Array(4);
 const births = /* @__PURE__ */ new Float64Array(6);
 const stretch = /* @__PURE__ */ new Float64Array(1);
 const matrix = /* @__PURE__ */ new Float64Array(16);
@@ -36,7 +37,7 @@ export class ParticleDeformer implements Deformer {
 
   update(mesh: Mesh, frame: DeformFrame): number {
     const { table } = this;
-    const row = frame.rows.append(2);
+    const row = frame.rows.append(3);
     const { data } = frame.rows;
     const at = row * 4;
     // Without particles the clock stands still, so that a renderer which draws on demand can rest.
@@ -48,12 +49,17 @@ export class ParticleDeformer implements Deformer {
     data[at + 4] = this.seed >>> 16;
     data[at + 5] = this.seed & 0xffff;
     data[at + 6] = this.isInWorld ? 1 : 0;
-    this.computeWorldSphere(mesh, mesh.scene?.poses ?? null, frame.sphere);
+    this.computeWorldSphere(mesh, mesh.scene?.poses ?? null, sphere);
+    for (let axis = 0; axis < 3; axis++) {
+      data[at + 8 + axis] = table.base[axis] - frame.anchor[axis];
+      sphere[axis] -= frame.anchor[axis];
+    }
+    frame.sphere.set(sphere);
     return row;
   }
 
-  computeWorldSphere(mesh: Mesh, poses: PoseStore | null, out: Float32Array): Float32Array {
-    const { count, area, effect } = this.table;
+  computeWorldSphere(mesh: Mesh, poses: PoseStore | null, out: Float64Array): Float64Array {
+    const { count, area, effect, base } = this.table;
     if (poses === null) mesh.getWorldMatrix(matrix);
     else poses.getDrawnMatrix(mesh, matrix);
     if (count === 0) {
@@ -67,14 +73,14 @@ export class ParticleDeformer implements Deformer {
     const { drift, reach, coasting } = effect;
     const scale = births[4];
     const halfDrift = Math.sqrt(drift[0] * drift[0] + drift[1] * drift[1] + drift[2] * drift[2]) / 2;
-    for (let axis = 0; axis < 3; axis++) out[axis] = births[axis] + (drift[axis] / 2) * scale;
+    for (let axis = 0; axis < 3; axis++) out[axis] = base[axis] + births[axis] + (drift[axis] / 2) * scale;
     out[3] = (births[3] + (reach + halfDrift) * scale + births[5] * coasting) * RADIUS_MARGIN;
     if (!this.isInWorld) moveToWorld(out);
     return out;
   }
 
   /** Particles are no part of an object's bounds, and cannot be picked. */
-  computeWorldPositions(): Float32Array {
+  computeWorldPositions(): Float64Array {
     return NO_POSITIONS;
   }
 
@@ -86,15 +92,15 @@ export class ParticleDeformer implements Deformer {
   dispose(): void {}
 }
 
-function moveToWorld(sphere: Float32Array): void {
-  const x = sphere[0];
-  const y = sphere[1];
-  const z = sphere[2];
+function moveToWorld(out: Float64Array): void {
+  const x = out[0];
+  const y = out[1];
+  const z = out[2];
   for (let row = 0; row < 3; row++) {
-    sphere[row] = matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row];
+    out[row] = matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row];
     for (let column = 0; column < 3; column++) matrixRows[row * 4 + column] = matrix[column * 4 + row];
   }
   stretch[0] = 0;
   includeStretch(stretch, 0, matrixRows, 0);
-  sphere[3] *= stretch[0];
+  out[3] *= stretch[0];
 }

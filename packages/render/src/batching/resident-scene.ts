@@ -13,6 +13,7 @@ import {
 import {
   $transforms,
   $values,
+  AnchoredRows,
   type ChangeFeed,
   clearBit,
   hasBit,
@@ -42,6 +43,10 @@ let nextDeformFrame = 0;
 
 export class ResidentScene {
   readonly store: TransformStore;
+  /** The point of the world from which {@link world} and {@link spheres} count positions. */
+  readonly anchor: Float64Array = new Float64Array(3);
+  /** The drawn matrices. */
+  world: Float32Array;
   readonly batches = new BatchSet();
   readonly transformTable: Table;
 
@@ -65,6 +70,8 @@ export class ResidentScene {
   readonly #resources: GpuResources;
   readonly #feed: ChangeFeed;
   readonly #deformFrame: { -readonly [Key in keyof DeformFrame]: DeformFrame[Key] };
+  /** Null while the anchor is the origin, and the store's own matrices serve. */
+  #anchored: AnchoredRows | null = null;
   /** Rewritten for each look-up. */
   readonly #key = {} as BatchKey;
   #deformedSlots: Int32Array = new Int32Array(0);
@@ -80,7 +87,14 @@ export class ResidentScene {
     this.store = scene[$transforms];
     this.#resources = resources;
     this.#feed = this.store.openFeed();
-    this.#deformFrame = { id: 0, world: this.store.world, rows, sphere: new Float32Array(SPHERE_LENGTH) };
+    this.world = this.store.world;
+    this.#deformFrame = {
+      id: 0,
+      anchor: this.anchor,
+      world: this.world,
+      rows,
+      sphere: new Float32Array(SPHERE_LENGTH),
+    };
     this.transformTable = new Table(resources.device, 'node transforms', WORLD_LENGTH);
     this.objectTable = new Table(resources.device, 'node rows', ROW_LENGTH);
   }
@@ -90,10 +104,19 @@ export class ResidentScene {
     return isOversized(this.batchOf.length * WORLD_LENGTH, this.store.world.length);
   }
 
+  /** The next update then places every node again. */
+  moveAnchor(anchor: Float64Array): void {
+    this.anchor.set(anchor);
+    this.#anchored = anchor.some(Boolean) ? new AnchoredRows(anchor) : null;
+    for (let slot = 0; slot < this.store.page.end; slot++) setBit(this.#feed.moved, slot);
+  }
+
   /** Takes in all that changed in the scene, and uploads it. */
   update(poses: PoseStore | null): void {
     const { store } = this;
     store.resolve(poses);
+    this.#anchored?.update(store, this.#feed.moved, poses);
+    this.world = (this.#anchored ?? store).world;
     this.#matchCapacity();
     this.#markStaleBatches();
     this.#visitChanged();
@@ -104,7 +127,7 @@ export class ResidentScene {
     this.#visitDeformed();
 
     this.batches.tidy();
-    this.transformTable.upload(store.world, store.page.end, this.#feed.moved);
+    this.transformTable.upload(this.world, store.page.end, this.#feed.moved);
     this.objectTable.upload(this.#objects, store.page.end, this.#changedObjects);
   }
 
@@ -112,7 +135,7 @@ export class ResidentScene {
   freshen(slot: number, batch: Batch): number {
     if (hasBit(this.staleSlots, slot)) {
       clearBit(this.staleSlots, slot);
-      placeSphere(this.spheres, slot * SPHERE_LENGTH, batch.sphere, this.store.world, slot * WORLD_LENGTH);
+      placeSphere(this.spheres, slot * SPHERE_LENGTH, batch.sphere, this.world, slot * WORLD_LENGTH);
     }
     return slot * SPHERE_LENGTH;
   }
@@ -169,7 +192,8 @@ export class ResidentScene {
   }
 
   #visitDeformed(): void {
-    const { world, nodes } = this.store;
+    const { world } = this;
+    const { nodes } = this.store;
     const deformed = this.#deformedSlots;
     const frame = this.#deformFrame;
     frame.id = nextDeformFrame++;

@@ -1,8 +1,8 @@
 // Turns viewports into frames on one device. It holds nothing that cannot be made again from the scenes.
 import { describe, log } from '@tickwork/core';
-import type { PoseStore, Scene, SceneNode, UpcomingFrame, ViewFeature, Viewport } from '@tickwork/scene';
+import type { PoseStore, Scene, UpcomingFrame, ViewFeature, Viewport } from '@tickwork/scene';
 import { announceDraw } from '@tickwork/scene/internal';
-import { ResidentScene } from '../batching/resident-scene.js';
+import { ResidentScenes } from '../batching/resident-scenes.js';
 import type { FrameContext } from './frame-context.js';
 import type { RenderTarget } from './render-target.js';
 import { ViewPlan } from './view-plan.js';
@@ -13,13 +13,13 @@ const IDLE_FRAMES = 64;
 export class FrameDrawer {
   /** One for each place in the list of views, since each remembers its view's clear colour. */
   readonly #plans: ViewPlan[] = [];
-  readonly #scenes = new Map<SceneNode, ResidentScene>();
+  readonly #scenes: ResidentScenes;
   readonly #warnedAbout = new WeakSet<object>();
   readonly #upcoming = {} as { -readonly [Key in keyof UpcomingFrame]: UpcomingFrame[Key] };
-  /** Of all resident scenes, at the last trim. */
-  #slotCount = 0;
 
-  constructor(readonly context: FrameContext) {}
+  constructor(readonly context: FrameContext) {
+    this.#scenes = new ResidentScenes(context.resources, context.rows, () => context.culler.trim());
+  }
 
   /** Gives scenes their last moment to change, and opens a frame. */
   begin(scene: Scene | null, views: readonly Viewport[], poses: PoseStore | null): void {
@@ -62,12 +62,15 @@ export class FrameDrawer {
     target.drawn &&= target.lastFrame === frame;
     target.lastFrame = frame;
     this.#plans[index] ??= new ViewPlan(this.context);
-    this.#plans[index].plan(view, this.#updateScene(scene, poses), target, assumed);
-    this.#plans[index].finish();
+    const plan = this.#plans[index];
+    const eye = plan.camera.eyeMatrix;
+    view.camera.getEyeMatrix(eye, poses);
+    plan.plan(view, this.#scenes.update(scene, poses, view.camera, eye, frame), target, assumed);
+    plan.finish();
   }
 
   dispose(): void {
-    for (const scene of this.#scenes.keys()) this.#forgetScene(scene);
+    this.#scenes.clear();
     this.context.dispose();
   }
 
@@ -77,16 +80,18 @@ export class FrameDrawer {
     const { materials } = resources;
     instances.trim();
     rows.trim();
-    if (materials.hasSomethingToTrim) materials.trim(this.#scenes.values());
-    this.#slotCount = 0;
-    this.#scenes.forEach(this.#reviewScene);
+    const { list } = this.#scenes;
+    if (materials.hasSomethingToTrim) materials.trim(list);
+    let slotCount = 0;
+    for (let index = list.length - 1; index >= 0; index--) {
+      const { store, lastFrame, isOversized } = list[index];
+      if (isOversized || this.context.frame - lastFrame > IDLE_FRAMES) this.#scenes.forget(index);
+      else slotCount += store.page.end;
+    }
     // Every scene must then be taken in again, which is not worth it for a table that is small beside theirs.
-    if (materials.rows.isSparse(this.#slotCount)) this.#repackMaterials();
-  }
-
-  #repackMaterials(): void {
-    for (const scene of this.#scenes.keys()) this.#forgetScene(scene);
-    this.context.resources.materials.repack();
+    if (!materials.rows.isSparse(slotCount)) return;
+    this.#scenes.clear();
+    materials.repack();
   }
 
   /** Null while there is nowhere to draw the view. */
@@ -113,32 +118,4 @@ export class FrameDrawer {
     }
     return false;
   }
-
-  #updateScene(scene: Scene, poses: PoseStore | null): ResidentScene {
-    const { resources, rows, frame } = this.context;
-    let resident = this.#scenes.get(scene);
-    if (resident === undefined) {
-      resident = new ResidentScene(scene, resources, rows);
-      this.#scenes.set(scene, resident);
-      scene.onDisposed.add(this.#forgetScene);
-    }
-    if (resident.lastFrame !== frame) {
-      resident.lastFrame = frame;
-      scene.poses = poses;
-      resident.update(poses);
-    }
-    return resident;
-  }
-
-  readonly #reviewScene = ({ scene, store, lastFrame, isOversized }: ResidentScene): void => {
-    if (isOversized || this.context.frame - lastFrame > IDLE_FRAMES) this.#forgetScene(scene);
-    else this.#slotCount += store.page.end;
-  };
-
-  readonly #forgetScene = (scene: SceneNode): void => {
-    scene.onDisposed.remove(this.#forgetScene);
-    this.#scenes.get(scene)?.dispose();
-    this.#scenes.delete(scene);
-    this.context.culler.trim();
-  };
 }

@@ -27,19 +27,21 @@ export function appendLights(
   headerRow: number,
 ): number {
   const { lightSlots } = scene;
-  const { world, nodes } = scene.store;
+  const { world } = scene;
+  const { nodes } = scene.store;
+  const { layers, origin } = camera.eye;
   let count = 0;
   for (let word = nextWord(lightSlots, 0); word < lightSlots.length; word = nextWord(lightSlots, word + 1)) {
     for (let bits = lightSlots[word]; bits !== 0; bits &= bits - 1) {
       const slot = lowestSlot(word, bits);
       const light = nodes[slot] as Light;
-      if ((light.layers & camera.layers) === 0) continue;
+      if ((light.layers & layers) === 0) continue;
       light[$writeRows](own.fill(0), 0);
       const kind = own[LIGHT_KIND];
       const at = slot * WORLD_LENGTH;
       const backLength = Math.sqrt(world[at + 2] ** 2 + world[at + 6] ** 2 + world[at + 10] ** 2);
       for (let axis = 0; axis < 3 && !light[$isAmbient]; axis++) {
-        if (kind !== LightKind.directional) own[LIGHT_POSITION + axis] = world[at + axis * 4 + 3] - camera.origin[axis];
+        if (kind !== LightKind.directional) own[LIGHT_POSITION + axis] = world[at + axis * 4 + 3] - origin[axis];
         if (kind !== LightKind.point) own[LIGHT_DIRECTION + axis] = -world[at + axis * 4 + 2] / backLength;
       }
       if (!isSane(own)) continue;

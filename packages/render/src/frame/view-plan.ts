@@ -101,7 +101,7 @@ export class ViewPlan implements ViewPlanner {
   }
 
   /**
-   * Appends the view's steps to the frame's.
+   * Appends the view's steps to the frame's, once the camera's eye matrix is written.
    * @param assumed Given to plan as if materials with these features were seen, and no mesh at all.
    */
   plan(view: Viewport, scene: ResidentScene, target: RenderTarget, assumed: readonly ViewFeature[] | null): void {
@@ -116,7 +116,7 @@ export class ViewPlan implements ViewPlanner {
     images.beginView();
     this.#describeView();
     this.#isDryRun = assumed !== null;
-    if (!this.#isDryRun) culler.cull(scene, this.camera, subject.draws);
+    if (!this.#isDryRun) culler.cull(scene, this.camera.eye, subject.draws);
     this.#planFeatures(assumed ?? NOTHING);
 
     const effects = view.effects ?? NOTHING;
@@ -140,7 +140,7 @@ export class ViewPlan implements ViewPlanner {
   }
 
   measureReach(): number {
-    return measureReach(this.#subject.scene, this.camera);
+    return measureReach(this.#subject.scene, this.camera.eye);
   }
 
   createImage(kind: PassImageKind, width: number, height: number): PassImage {
@@ -226,8 +226,8 @@ export class ViewPlan implements ViewPlanner {
     const values = this.#values;
     this.output.width = shown.width;
     this.output.height = shown.height;
-    camera.layers = (view.layers ?? -1) | 0;
-    camera.update(view.camera, scene.scene.poses, whole, shown);
+    camera.eye.layers = (view.layers ?? -1) | 0;
+    camera.update(view.camera, scene.anchor, whole, shown);
     this.lightHeaderRow = rows.append(LIGHT_LENGTH / ROW_LENGTH);
     this.lightCount = appendLights(rows, scene, camera, this.#lightSlots, this.lightHeaderRow);
 

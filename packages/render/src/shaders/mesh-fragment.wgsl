@@ -47,7 +47,7 @@ fn readFragment(varyings: Varyings, facesFront: bool) -> Fragment {
   // At a multisampled edge, values are extrapolated past the triangle.
   let color = max(vertex.color, vec4f(0.0));
   let screenUv = (varyings.clip.xy - view.rectangle.xy) / view.rectangle.zw;
-  return Fragment(vertex.position + view.origin, vertex.position, toEye, normal, vertex.tangent, vertex.uv, vertex.uv1,
+  return Fragment(vertex.position + view.origin + view.anchor, vertex.position, toEye, normal, vertex.tangent, vertex.uv, vertex.uv1,
     color, materials[u32(object.y) + 1u], screenUv, frontFacing, object.w == 0.0, u32(object.x), u32(object.z),
     fwidth(dot(vertex.position, view.forward)), varyings.covered);
 }

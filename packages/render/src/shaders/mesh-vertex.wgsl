@@ -12,7 +12,7 @@ struct Vertex {
   weights: vec4f,
 }
 
-// A vertex, and the rows of the matrix that takes it to world space.
+// A vertex, and the rows of the matrix that takes it to world space. In `deform`, positions count from `view.anchor`.
 struct Model {
   vertex: Vertex,
   rowX: vec4f,
@@ -38,7 +38,11 @@ fn vertexMain(input: VertexInput) -> Varyings {
   let first = input.slot * 3u;
   let model = deform(Model(readVertex(input), transforms[first], transforms[first + 1u], transforms[first + 2u],
     input.index, u32(object.z), materials[valuesRow + 1u]));
-  var vertex = displace(model, readMaterial(u32(object.x)));
+  var inWorld = model;
+  inWorld.rowX.w += view.anchor.x;
+  inWorld.rowY.w += view.anchor.y;
+  inWorld.rowZ.w += view.anchor.z;
+  var vertex = displace(inWorld, readMaterial(u32(object.x)));
 
   let rowX = model.rowX.xyz;
   let rowY = model.rowY.xyz;

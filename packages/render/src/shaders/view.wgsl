@@ -1,10 +1,10 @@
 // What every shader of a view can read. steps/view-binding.ts writes it.
 
 struct View {
-  // Takes positions relative to `origin`, which keeps them precise far from the world's own origin.
+  // Takes positions relative to the eye, which keeps them precise.
   toClip: mat4x4f,
   fromClip: mat4x4f,
-  // The eye's position in the world.
+  // The eye's position, counted from `anchor`.
   origin: vec3f,
   exposure: f32,
   // The direction in which the eye looks.
@@ -18,6 +18,8 @@ struct View {
   // The sum of the ambient lights, from above and from below.
   sky: vec3f,
   ground: vec3f,
+  // The point of the world from which `transforms` counts positions. It is 0 unless the eye is far from there.
+  anchor: vec3f,
   featureRows: array<vec4f, 3>,
 }
 

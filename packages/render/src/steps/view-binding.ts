@@ -20,7 +20,8 @@ export const LIGHT_HEADER_ROW = 45;
 export const LIGHT_COUNT = 46;
 const SKY = 48;
 const GROUND = 52;
-export const FEATURE_ROWS = 56;
+const ANCHOR = 56;
+export const FEATURE_ROWS = 60;
 export const MOST_FEATURES = 12;
 export const VIEW_LENGTH = FEATURE_ROWS + MOST_FEATURES;
 
@@ -30,7 +31,8 @@ export function writeCamera(view: Float32Array, camera: ViewCamera): void {
   view.set(camera.toClip, TO_CLIP);
   invertMatrix(fromClip, camera.toClip);
   view.set(fromClip, FROM_CLIP);
-  view.set(camera.origin, ORIGIN);
+  view.set(camera.eye.origin, ORIGIN);
+  view.set(camera.anchor, ANCHOR);
   for (let axis = 0; axis < 3; axis++) view[FORWARD + axis] = -camera.eyeMatrix[8 + axis];
   view[IS_ORTHOGRAPHIC] = Number(camera.orthographic);
 }

@@ -1,6 +1,6 @@
 import type { Frustum } from './frustum.js';
 
-/** What decides whether a mesh is seen, and in how much detail. */
+/** What decides whether a mesh is seen, and in how much detail. Its positions count from the anchor of the scene's rows. */
 export interface Viewpoint {
   readonly frustum: Frustum;
   readonly layers: number;

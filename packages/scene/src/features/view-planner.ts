@@ -97,7 +97,7 @@ export interface ShadingFeature {
 
 /** Where a view looks from. Matrices are column-major, and depth is 1 at the near plane and 0 at the far one. */
 export interface ViewGeometry {
-  /** The eye's world position, rounded to float32. Shaders and light rows give positions relative to it. */
+  /** The eye's world position, very nearly. Shaders and light rows give positions relative to it. */
   readonly origin: ReadonlyNumberArray;
   /** From view space to world space. */
   readonly eyeMatrix: ReadonlyNumberArray;

@@ -44,7 +44,7 @@ export function includeTransformedBox(bounds: Bounds, box: Readonly<Bounds>, mat
 }
 
 /** Grows `bounds` to hold points of three numbers each. */
-export function includePoints({ min, max }: Bounds, points: Float32Array): void {
+export function includePoints({ min, max }: Bounds, points: Float64Array): void {
   for (let at = 0; at < points.length; at++) {
     const axis = at % 3;
     if (points[at] < min[axis]) min[axis] = points[at];

@@ -1,6 +1,7 @@
 import type { IDisposable } from '@tickwork/lifetime';
 import type { FrameRows } from '../features/view-planner.js';
 import type { ShaderSource } from '../materials/material-definition.js';
+import type { ReadonlyNumberArray } from '../math/types.js';
 import type { PoseStore } from '../transforms/pose-store.js';
 import type { Mesh } from './mesh.js';
 import type { SceneNode } from './scene-node.js';
@@ -9,11 +10,13 @@ import type { SceneNode } from './scene-node.js';
 export interface DeformFrame {
   /** Different in every frame of every renderer, so that meshes can share rows within one. */
   readonly id: number;
+  /** The point of the world from which {@link world}, {@link sphere} and the shader's matrices count positions. */
+  readonly anchor: ReadonlyNumberArray;
   /** The drawn world matrices of the mesh's scene: at `12 * node.slot`, three rows that each end in a coordinate. */
   readonly world: Float32Array;
   /** Where numbers for the shader go. */
   readonly rows: FrameRows;
-  /** The centre and radius that the mesh is culled by, in world space. It starts as the undeformed mesh's. */
+  /** The centre and radius that the mesh is culled by. It starts as the undeformed mesh's. */
   readonly sphere: Float32Array;
 }
 
@@ -27,9 +30,9 @@ export interface Deformer extends IDisposable {
   /** Called once in each frame in which the mesh is shown. Returns the row that the shader gets as `model.row`. */
   update(mesh: Mesh, frame: DeformFrame): number;
   /** Fills `out` with the centre and radius of a world sphere around the deformed mesh, without visiting its vertices. */
-  computeWorldSphere(mesh: Mesh, poses: PoseStore | null, out: Float32Array): Float32Array;
+  computeWorldSphere(mesh: Mesh, poses: PoseStore | null, out: Float64Array): Float64Array;
   /** Every vertex's deformed world position, as drawn with `poses`, for bounds and picking. Valid until the next call. */
-  computeWorldPositions(mesh: Mesh, poses: PoseStore | null): Float32Array;
+  computeWorldPositions(mesh: Mesh, poses: PoseStore | null): Float64Array;
   /** Makes the deformer of a cloned mesh. `copies` maps each node of the cloned subtree to its copy. */
   clone(copies: ReadonlyMap<SceneNode, SceneNode>): Deformer;
 }

@@ -19,7 +19,7 @@ export const NO_OPTIONS: Readonly<RaycastOptions> = {};
 /** Hits on one mesh whose distances differ by less than this share are one hit, on an edge or a corner. */
 const SAME_DISTANCE = 1e-12;
 
-const sphere = /* @__PURE__ */ new Float32Array(4);
+const sphere = /* @__PURE__ */ new Float64Array(4);
 let idleCaster: Caster | null = null;
 
 /** Casts a ray through a subtree. Only a mesh whose ball and then box the ray meets has its triangles tested. */

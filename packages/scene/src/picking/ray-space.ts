@@ -85,7 +85,7 @@ export class RaySpace {
   }
 
   /** Tests a centre and radius in world space. */
-  missesSphere(sphere: Float32Array): boolean {
+  missesSphere(sphere: Float64Array): boolean {
     const matrix = this.fromWorld;
     const x = matrix[0] * sphere[0] + matrix[4] * sphere[1] + matrix[8] * sphere[2] + matrix[12];
     const y = matrix[1] * sphere[0] + matrix[5] * sphere[1] + matrix[9] * sphere[2] + matrix[13];

@@ -9,7 +9,7 @@ import type { PoseStore } from '../transforms/pose-store.js';
 import type { RayHit } from './ray.js';
 
 const matrix = /* @__PURE__ */ new Float64Array(16);
-const middle = /* @__PURE__ */ new Float32Array(4);
+const middle = /* @__PURE__ */ new Float64Array(4);
 
 /** How a thing that a ray meets is drawn. */
 export interface Stacking {

@@ -24,7 +24,7 @@ export class TriangleScan {
   distance = Number.NaN;
   frontFacing = true;
   /** A deformed mesh's vertices, which then stand in for its primitive's. */
-  worldPositions: Float32Array | null = null;
+  worldPositions: Float64Array | null = null;
   readonly vertices: Uint32Array = new Uint32Array(3);
   readonly weights: Float64Array = new Float64Array(3);
   /** The x, y and z of each corner, in ray space. */
@@ -38,7 +38,7 @@ export class TriangleScan {
   }
 
   /** Starts on a mesh. */
-  open({ primitive }: Mesh, meshMatrix: Float64Array, worldPositions: Float32Array | null): void {
+  open({ primitive }: Mesh, meshMatrix: Float64Array, worldPositions: Float64Array | null): void {
     const index = worldPositions === null ? obtainTriangleIndex(primitive) : null;
     this.triangle = -1;
     this.worldPositions = worldPositions;

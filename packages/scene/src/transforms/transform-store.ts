@@ -5,6 +5,7 @@ import { $hooks, $page, $slot } from '../keys.js';
 import { TRS_LENGTH } from '../math/trs.js';
 import type { SceneNode } from '../nodes/scene-node.js';
 import type { PoseStore } from './pose-store.js';
+import { hasCancelled, PrecisePlacer } from './precise-placer.js';
 import { clearBit, createBits, hasBit, lowestSlot, nextWord, setBit, withLength, writeBit } from './slot-bits.js';
 import { TransformPage } from './transform-page.js';
 import { applyParent, composeRows, isIdentity, WORLD_LENGTH } from './world-rows.js';
@@ -47,6 +48,7 @@ export class TransformStore {
   /** It may list slots that {@link trim} has cut off since. */
   #freeSlots: number[] = [];
   readonly #feeds: ChangeFeed[] = [];
+  readonly #placer = new PrecisePlacer();
 
   /** Words of a bit set that can hold a used slot. */
   get wordCount(): number {
@@ -102,6 +104,11 @@ export class TransformStore {
     this.#freeSlots = this.#freeSlots.filter((slot) => slot < page.end);
   }
 
+  /** -1 for the root. */
+  parentOf(slot: number): number {
+    return this.#parents[slot];
+  }
+
   setParent(slot: number, parentSlot: number): void {
     this.#parents[slot] = parentSlot;
     if (parentSlot !== NO_PARENT) setBit(this.#branches, parentSlot);
@@ -117,6 +124,7 @@ export class TransformStore {
   resolve(poses: PoseStore | null): void {
     this.#markBlended(poses);
     this.#markDescendants();
+    this.#placer.begin(poses);
     const { dirty } = this.page;
     if (hasBit(dirty, ROOT_SLOT)) {
       this.#resolveSlot(ROOT_SLOT);
@@ -126,6 +134,18 @@ export class TransformStore {
       if (this.#isRootIdentity) this.#resolveTopLevel(word);
       while (dirty[word] !== 0) this.#resolveChain(lowestSlot(word, dirty[word]));
     }
+  }
+
+  /** Writes a slot's drawn matrix to rows that hold its parent's. Returns whether the node's own transform mirrors. */
+  place(world: Float32Array, slot: number, placer: PrecisePlacer): boolean {
+    const parent = this.#parents[slot];
+    const isBlended = hasBit(this.#blended, slot);
+    const pose = isBlended ? this.nodes[slot]?.[$hooks]?.pose : null;
+    const isMirrored = composeRows(world, slot, pose ? pose.values : this.page.local, pose ? 0 : slot * TRS_LENGTH);
+    if (parent === ROOT_SLOT && this.#isRootIdentity && world === this.world) return isMirrored;
+    if (parent >= 0) applyParent(world, slot, parent);
+    if (parent < 0 || hasCancelled(world, slot, parent)) placer.place(world, this.nodes[slot] as SceneNode, isBlended);
+    return isMirrored;
   }
 
   /** The commonest slots of a word: those whose world matrix is their local one. */
@@ -151,14 +171,8 @@ export class TransformStore {
   }
 
   #resolveSlot(slot: number): void {
-    const { world } = this;
     const parent = this.#parents[slot];
-    const pose = hasBit(this.#blended, slot) ? this.nodes[slot]?.[$hooks]?.pose : null;
-    let isMirrored = composeRows(world, slot, pose ? pose.values : this.page.local, pose ? 0 : slot * TRS_LENGTH);
-    if (parent > ROOT_SLOT || (parent === ROOT_SLOT && !this.#isRootIdentity)) {
-      applyParent(world, slot, parent);
-      isMirrored = isMirrored !== hasBit(this.mirrored, parent);
-    }
+    const isMirrored = this.place(this.world, slot, this.#placer) !== (parent >= 0 && hasBit(this.mirrored, parent));
     this.#finish(slot >> 5, 1 << slot, isMirrored ? 1 << slot : 0);
   }
 

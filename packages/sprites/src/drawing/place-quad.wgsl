@@ -7,8 +7,12 @@ const BLENDS_LEVELS = 4u;
 const IS_SNAPPED = 8u;
 const IS_TRANSPOSED = 16u;
 
+fn placeQuad(model: Model) -> Model {
+  return placeAtNode(model, u32(vertexTable[model.vertexIndex / 6u * 5u + 3u].x));
+}
+
 fn deform(model: Model) -> Model {
-  var placed = placeAtNode(model, u32(vertexTable[model.vertexIndex / 6u * 5u + 3u].x));
+  var placed = placeQuad(model);
   if (isBillboard) {
     let upward = vec3f(view.toClip[0].y, view.toClip[1].y, view.toClip[2].y);
     let right = normalize(cross(view.forward, upward));

@@ -4,7 +4,8 @@ fn displace(model: Model, material: Material) -> Vertex {
   var position = vertex.position.xy * material.pixelSize;
   if (vertex.position.z != 0.0 && view.isOrthographic != 0.0) {
     let halfSize = view.rectangle.zw * vec2f(0.5, -0.5);
-    let origin = vec3f(model.rowX.w, model.rowY.w, model.rowZ.w) - view.origin;
+    let placed = placeQuad(model);
+    let origin = vec3f(placed.rowX.w, placed.rowY.w, placed.rowZ.w) - view.origin;
     let x = (view.toClip * vec4f(model.rowX.x, model.rowY.x, model.rowZ.x, 0.0)).xy * halfSize;
     let y = (view.toClip * vec4f(model.rowX.y, model.rowY.y, model.rowZ.y, 0.0)).xy * halfSize;
     let pixel = (view.toClip * vec4f(origin, 1.0)).xy * halfSize + abs(halfSize) + x * position.x + y * position.y;

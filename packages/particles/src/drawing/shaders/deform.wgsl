@@ -1,6 +1,7 @@
-// Makes a corner of a particle from the vertex's number. The deformer's two rows are:
+// Makes a corner of a particle from the vertex's number. The deformer's three rows are:
 //   the clock | the oldest particle's slot | its serial number | the number of slots
 //   the seed's upper half | its lower half | 1 in world space
+//   in world space, where the births count their positions from
 
 const CLOCK_PERIOD = 1024.0;
 const FACING_MOTION = 1.0;
@@ -50,7 +51,9 @@ fn deform(model: Model) -> Model {
   var axes = mat3x3f(rowX.xyz, rowY.xyz, rowZ.xyz);
   var origin = vec3f(rowX.w, rowY.w, rowZ.w);
   let isInWorld = emitter.z != 0.0;
-  if (!isInWorld) {
+  if (isInWorld) {
+    origin += frameRows[model.row + 2u].xyz;
+  } else {
     axes = mat3x3f(model.rowX.xyz, model.rowY.xyz, model.rowZ.xyz);
     origin = origin * axes + vec3f(model.rowX.w, model.rowY.w, model.rowZ.w);
   }

@@ -12,5 +12,5 @@ fn readDepth(uv: vec2f) -> f32 {
 
 // In the world.
 fn readPosition(uv: vec2f) -> vec3f {
-  return readFromEye(uv) + view.origin;
+  return readFromEye(uv) + view.origin + view.anchor;
 }
