@@ -180,9 +180,21 @@ export class FrameEncoder {
       if (!resolve) continue;
       context.bindFramebuffer(gl.READ_FRAMEBUFFER, target.native);
       context.bindFramebuffer(gl.DRAW_FRAMEBUFFER, resolve);
-      if (resolveFramebuffers.length > 1) gl.readBuffer(gl.COLOR_ATTACHMENT0 + index);
+      const isColor = index < target.colors.length;
+      if (isColor && target.colors.length > 1) gl.readBuffer(gl.COLOR_ATTACHMENT0 + index);
       context.setScissor(0, 0, width, height);
-      gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+      gl.blitFramebuffer(
+        0,
+        0,
+        width,
+        height,
+        0,
+        0,
+        width,
+        height,
+        isColor ? gl.COLOR_BUFFER_BIT : gl.DEPTH_BUFFER_BIT,
+        gl.NEAREST,
+      );
     }
   }
 

@@ -71,6 +71,8 @@ export function createRenderTarget(context: Context, descriptor: RenderTargetDes
   const resolveFramebuffers = descriptor.colors.map(
     ({ resolve }) => resolve && createFramebuffer(context, [{ texture: resolve }]),
   );
+  // Depth comes after the colours.
+  if (depth?.resolve) resolveFramebuffers.push(createFramebuffer(context, [], { texture: depth.resolve }));
   return context.own(
     { kind: 'renderTarget', native, resolveFramebuffers, colors, depth, width, height, drawnColors: 1 },
     () => {

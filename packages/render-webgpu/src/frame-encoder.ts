@@ -53,6 +53,7 @@ export abstract class FrameEncoder {
   /** Where draws go: the pass, or a bundle that is being made. */
   #draws: GPURenderPassEncoder | GPURenderBundleEncoder | null = null;
   #target: GpuRenderTarget | null = null;
+  #depthResolve: GpuRenderTarget['depthResolve'] = null;
   #targetWidth = 0;
   #targetHeight = 0;
   #pipeline: GpuPipeline | null = null;
@@ -119,6 +120,7 @@ export abstract class FrameEncoder {
     if (depth?.stencilStoreOp) depth.stencilLoadOp = flags & PassFlags.clearStencil ? 'clear' : 'load';
     this.#countPass(descriptor);
     this.#target = target;
+    this.#depthResolve = flags & PassFlags.resolve ? (target?.depthResolve ?? null) : null;
     this.#pass = this.#draws = this.#encoder?.beginRenderPass(descriptor) ?? null;
   }
 
@@ -225,7 +227,14 @@ export abstract class FrameEncoder {
 
   endPass(): void {
     (this.#pass ?? this.#computePass)?.end();
-    this.#pass = this.#draws = this.#computePass = null;
+    const resolve = this.#depthResolve;
+    this.#pass = this.#draws = this.#computePass = this.#depthResolve = null;
+    if (resolve === null || this.#encoder === null) return;
+    const pass = this.#encoder.beginRenderPass(resolve.pass);
+    pass.setPipeline(resolve.pipeline);
+    pass.setBindGroup(0, resolve.source);
+    pass.draw(3);
+    pass.end();
   }
 
   copyBuffer(source: GpuBuffer, from: number, destination: GpuBuffer, to: number, byteLength: number): void {

@@ -39,6 +39,7 @@ export interface GpuRenderTarget extends RenderTargetHandle {
   readonly pass: GPURenderPassDescriptor;
   readonly colors: readonly GPURenderPassColorAttachment[];
   readonly resolves: readonly (GPUTextureView | undefined)[];
+  readonly depthResolve: { pipeline: GPURenderPipeline; pass: GPURenderPassDescriptor; source: GPUBindGroup } | null;
   readonly layout: GPURenderBundleEncoderDescriptor;
   readonly width: number;
   readonly height: number;

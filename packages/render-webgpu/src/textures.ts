@@ -16,6 +16,7 @@ import {
   TEXTURE_COPY_SOURCE,
   TEXTURE_RENDER_ATTACHMENT,
 } from './constants.js';
+import { createDepthResolve } from './depth-resolver.js';
 import type { GpuRenderTarget, GpuSampler, GpuTexture } from './handles.js';
 
 export function listCompressedFormats({ features }: GPUDevice): CompressedFormat[] {
@@ -34,7 +35,8 @@ export function createTexture(device: GPUDevice, descriptor: TextureDescriptor):
     sampleCount: samples,
     usage:
       (blockSizeOf(format)[0] > 1 ? 0 : TEXTURE_RENDER_ATTACHMENT) |
-      (samples > 1 ? 0 : TEXTURE_BINDING | TEXTURE_COPY_SOURCE | TEXTURE_COPY_DESTINATION),
+      (samples > 1 && format !== 'depth32float' ? 0 : TEXTURE_BINDING) |
+      (samples > 1 ? 0 : TEXTURE_COPY_SOURCE | TEXTURE_COPY_DESTINATION),
   });
   // Shaders read only the depth of a texture that has a stencil too.
   const aspect = format.includes('stencil') ? 'depth-only' : 'all';
@@ -67,7 +69,10 @@ export function createColorAttachment(view?: GPUTextureView): GPURenderPassColor
   };
 }
 
-export function createRenderTarget({ label, colors, depth }: RenderTargetDescriptor): GpuRenderTarget {
+export function createRenderTarget(
+  device: GPUDevice,
+  { label, colors, depth }: RenderTargetDescriptor,
+): GpuRenderTarget {
   const { texture, level } = colors[0] ?? depth;
   const { width, height } = completeRegion(texture.descriptor, { level });
   const depthStencilFormat = depth?.texture.descriptor.format;
@@ -84,6 +89,9 @@ export function createRenderTarget({ label, colors, depth }: RenderTargetDescrip
     },
     colors: colorAttachments,
     resolves: colors.map(({ resolve }) => resolve && viewOf({ texture: resolve })),
+    depthResolve: depth?.resolve
+      ? createDepthResolve(device, depth.texture as GpuTexture, depth.resolve as GpuTexture)
+      : null,
     layout: {
       colorFormats: colors.map((color) => color.texture.descriptor.format),
       depthStencilFormat,

@@ -121,7 +121,7 @@ export class WebGPUDevice extends FrameEncoder implements Device {
   }
 
   createRenderTarget(descriptor: RenderTargetDescriptor): GpuRenderTarget {
-    return createRenderTarget(descriptor);
+    return createRenderTarget(this.#device, descriptor);
   }
 
   createPipeline(descriptor: PipelineDescriptor, onInvalid?: (error: Error) => void): GpuPipeline {

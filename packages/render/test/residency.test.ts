@@ -92,7 +92,10 @@ test('a frame buffer that the GPU cannot draw into takes no more memory with eac
   });
   view.target = scene.keep(new FrameBuffer({ width: 4, height: 4, hdr: true }));
   for (let round = 0; round < 3; round++) expect(frame).toThrow('not drawable');
-  expect([...device.live].filter(({ width }) => width === 4)).toMatchObject([{ format: 'rgba16float' }]);
+  expect([...device.live].filter(({ width }) => width === 4)).toMatchObject([
+    { format: 'rgba16float' },
+    { format: 'depth32float' },
+  ]);
 });
 
 test.each([0, 1.5, 4, undefined])('a compressed image of 4 x 4 with a levelCount of %s is refused', (levelCount) => {

@@ -1,11 +1,8 @@
 // The keys of internal members of classes that users extend. As symbols, they cannot collide with a subclass's own.
 
-export const $activeStage: unique symbol = /* @__PURE__ */ Symbol('activeStage');
 export const $alphaModeUnder: unique symbol = /* @__PURE__ */ Symbol('alphaModeUnder');
 export const $arrival: unique symbol = /* @__PURE__ */ Symbol('arrival');
-export const $applyEffect: unique symbol = /* @__PURE__ */ Symbol('applyEffect');
 export const $checkRanges: unique symbol = /* @__PURE__ */ Symbol('checkRanges');
-export const $depthImage: unique symbol = /* @__PURE__ */ Symbol('depthImage');
 export const $depthWriteUnder: unique symbol = /* @__PURE__ */ Symbol('depthWriteUnder');
 export const $detailLevels: unique symbol = /* @__PURE__ */ Symbol('detailLevels');
 export const $drawState: unique symbol = /* @__PURE__ */ Symbol('drawState');

@@ -40,6 +40,7 @@ export const SECTIONS = {
   'In depth': {
     rendering: 'Rendering',
     shaders: 'Shaders',
+    'custom-passes': 'Custom passes',
     performance: 'Performance',
     conformance: 'Conformance',
     architecture: 'Architecture',

@@ -8,6 +8,7 @@ import code from './shaders/shade.wgsl';
 
 const PARTICLE: MaterialDefinition = {
   name: 'ParticleMaterial',
+  blending: 'either',
   parameters: { color: [1, 1, 1, 1] },
   maps: { colorMap: 'srgb' },
   shader: [FRAME_FILTER_SHADER, { name: 'particle-shade.wgsl', code }],

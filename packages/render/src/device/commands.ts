@@ -16,7 +16,7 @@ export const PassFlags = {
   clearColor: 1,
   /** Starts from depth 0 (which is far: the renderer reverses depth) instead of what the target held. */
   clearDepth: 2,
-  /** Ends by averaging the samples of each colour that has a `resolve` texture. */
+  /** Ends by filling the `resolve` texture of each attachment that has one. */
   resolve: 4,
   /** Starts from stencil 0. */
   clearStencil: 8,

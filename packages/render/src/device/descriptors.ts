@@ -235,7 +235,7 @@ export interface Attachment {
   texture: TextureHandle;
   level?: number;
   layer?: number;
-  /** For a colour of 4 samples: where a pass that asks for it averages them into. */
+  /** For 4 samples: where a pass that asks for it puts a colour's average, or the first sample of a `depth32float`. */
   resolve?: TextureHandle;
 }
 

@@ -5,12 +5,13 @@ import type { CommandList } from '../device/command-list.js';
 import type { Commands } from '../device/commands.js';
 import type { Device } from '../device/device.js';
 import type { Faults } from '../faults.js';
+import { FrameGraph } from '../graph/frame-graph.js';
+import { ImagePool } from '../graph/image-pool.js';
 import { GpuResources } from '../residency/gpu-resources.js';
 import { createPlainShadings } from '../shaders/shading-set.js';
 import { ScreenPipelines } from '../steps/screen-pipelines.js';
-import { StepList } from '../steps/step-list.js';
+import { StepPools } from '../steps/step-pools.js';
 import { Culler } from '../visibility/culler.js';
-import { PassImages } from './pass-images.js';
 import type { Surface } from './surface.js';
 
 /** Frames with fewer draws gain too little from render bundles to fetch the code that records them. */
@@ -28,10 +29,11 @@ export class FrameContext {
   readonly instances: FrameStream<Uint32Array>;
   readonly rows: FrameRowStream;
   readonly culler: Culler;
-  readonly images: PassImages;
+  readonly images: ImagePool;
+  readonly graph: FrameGraph;
   readonly screenPipelines: ScreenPipelines;
   readonly plainShadings = createPlainShadings();
-  readonly steps: StepList;
+  readonly steps: StepPools;
 
   /** Null while commands go straight to the device, since nothing would compare them. */
   #list: CommandList | null;
@@ -50,9 +52,10 @@ export class FrameContext {
     this.instances = new FrameStream(device, 'instances', 'vertex', new Uint32Array(256));
     this.rows = new FrameRowStream(device);
     this.culler = new Culler(this.instances, this.resources);
-    this.images = new PassImages(device);
+    this.images = new ImagePool(device);
+    this.graph = new FrameGraph(this.images);
     this.screenPipelines = new ScreenPipelines(this.resources.compiler);
-    this.steps = new StepList(this);
+    this.steps = new StepPools(this);
   }
 
   begin(): void {
@@ -60,16 +63,17 @@ export class FrameContext {
     this.instances.length = 0;
     this.rows.length = 0;
     this.resources.flush();
-    this.images.flush();
+    this.images.beginFrame(this.frame);
   }
 
   /** Draws the steps that were planned. */
   submit(isTimed: boolean): void {
-    if (this.steps.count === 0) return;
+    if (this.graph.count === 0) return;
     this.resources.materials.rows.upload();
     this.instances.upload();
     this.rows.upload();
     this.steps.upload();
+    this.surface.prepare(this.frame);
     const { device, counts } = this;
     const list = this.#list;
     if (list !== null) {
@@ -86,8 +90,9 @@ export class FrameContext {
 
   /** Follows every {@link begin}, whether or not the frame was submitted. */
   end(wasSubmitted: boolean): void {
+    this.graph.reset();
     this.steps.reset();
-    this.images.endFrame(this.frame, wasSubmitted);
+    this.images.endFrame(wasSubmitted);
     this.screenPipelines.endFrame(this.frame);
     this.resources.sweep();
   }
@@ -104,7 +109,7 @@ export class FrameContext {
 
   #encode(commands: Commands): void {
     this.resources.shortcuts?.encode(commands);
-    this.steps.encode(commands);
+    this.graph.encode(commands);
     this.surface.present(commands, this.frame);
   }
 

@@ -3,21 +3,23 @@ import { describe, log } from '@tickwork/core';
 import type { PoseStore, Scene, UpcomingFrame, ViewFeature, Viewport } from '@tickwork/scene';
 import { announceDraw } from '@tickwork/scene/internal';
 import { ResidentScenes } from '../batching/resident-scenes.js';
+import type { RenderTarget } from '../graph/render-target.js';
 import type { FrameContext } from './frame-context.js';
-import type { RenderTarget } from './render-target.js';
 import { ViewPlan } from './view-plan.js';
+import { ViewState } from './view-state.js';
 
 /** A scene that no view has shown for this many frames is let go, with all that it last showed. */
 const IDLE_FRAMES = 64;
 
 export class FrameDrawer {
-  /** One for each place in the list of views, since each remembers its view's clear colour. */
-  readonly #plans: ViewPlan[] = [];
+  readonly #plan: ViewPlan;
+  readonly #states = new WeakMap<Viewport, ViewState>();
   readonly #scenes: ResidentScenes;
   readonly #warnedAbout = new WeakSet<object>();
   readonly #upcoming = {} as { -readonly [Key in keyof UpcomingFrame]: UpcomingFrame[Key] };
 
   constructor(readonly context: FrameContext) {
+    this.#plan = new ViewPlan(context);
     this.#scenes = new ResidentScenes(context.resources, context.rows, () => context.culler.trim());
   }
 
@@ -39,7 +41,7 @@ export class FrameDrawer {
     try {
       this.begin(scene, views, poses);
       for (let index = 0; index < views.length; index++) {
-        this.planView(index, views[index], views[index].scene ?? scene, poses, null);
+        this.planView(views[index], views[index].scene ?? scene, poses, null);
       }
       context.submit(isTimed);
       wasSubmitted = true;
@@ -48,24 +50,18 @@ export class FrameDrawer {
     }
   }
 
-  /** Appends one view's steps to the frame that is open. */
-  planView(
-    index: number,
-    view: Viewport,
-    scene: Scene,
-    poses: PoseStore | null,
-    assumed: readonly ViewFeature[] | null,
-  ): void {
+  /** Appends one view's passes to the frame that is open. */
+  planView(view: Viewport, scene: Scene, poses: PoseStore | null, assumed: readonly ViewFeature[] | null): void {
     const target = this.#isDrawable(view, scene) ? this.#targetOf(view) : null;
     if (target === null) return;
     const { frame } = this.context;
-    target.drawn &&= target.lastFrame === frame;
-    target.lastFrame = frame;
-    this.#plans[index] ??= new ViewPlan(this.context);
-    const plan = this.#plans[index];
+    target.open(frame);
+    if (!this.#states.has(view)) this.#states.set(view, new ViewState());
+    const state = this.#states.get(view) as ViewState;
+    const plan = this.#plan;
     const eye = plan.camera.eyeMatrix;
     view.camera.getEyeMatrix(eye, poses);
-    plan.plan(view, this.#scenes.update(scene, poses, view.camera, eye, frame), target, assumed);
+    plan.plan(view, state, this.#scenes.update(scene, poses, view.camera, eye, frame), target, assumed);
     plan.finish();
   }
 

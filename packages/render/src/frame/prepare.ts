@@ -20,12 +20,12 @@ export function startPreparing(
   try {
     const shownScene = root.scene ?? lastScene;
     drawer.begin(shownScene, views, shownScene?.poses ?? null);
-    for (const [index, view] of views.entries()) {
+    for (const view of views) {
       const scene = view.scene ?? shownScene ?? view.camera.scene ?? emptyScene;
       const meshes = listMeshes(root instanceof Scene ? scene : root, view.layers ?? -1);
       const features = [...meshes.keys()].flatMap((mesh) => mesh.material.definition.viewFeature ?? []);
       const firstStep = steps.meshSteps.count;
-      drawer.planView(index, view, scene, scene.poses, features);
+      drawer.planView(view, scene, scene.poses, features);
 
       const viewSteps = steps.meshSteps.items.slice(firstStep, steps.meshSteps.count);
       const seen = new Set<string>();
@@ -42,6 +42,7 @@ export function startPreparing(
         }
       }
     }
+    context.surface.prepare(context.frame);
   } finally {
     context.end(false);
     emptyScene.dispose();

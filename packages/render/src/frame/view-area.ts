@@ -1,6 +1,6 @@
 import { type ColorInput, getViewportRectangle, parseColor, type Rectangle, type Viewport } from '@tickwork/scene';
-import { setRectangle } from '../steps/step.js';
-import type { RenderTarget } from './render-target.js';
+import type { RenderTarget } from '../graph/render-target.js';
+import { setRectangle } from '../graph/step.js';
 
 /** A viewport's pixels in its target, and what they are cleared to. */
 export class ViewArea {

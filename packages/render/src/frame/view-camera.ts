@@ -18,6 +18,8 @@ export class ViewCamera implements ViewGeometry {
   readonly anchor: Float64Array = new Float64Array(3);
   /** From positions relative to {@link origin} to clip space. */
   readonly toClip: Float64Array = new Float64Array(16);
+  /** From the same positions to the clip space of the view's last frame. */
+  readonly previousToClip: Float64Array = new Float64Array(16);
   /** Whether front faces appear clockwise, as they do under a ScreenCamera. */
   isMirrored = false;
 

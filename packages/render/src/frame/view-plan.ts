@@ -1,8 +1,10 @@
-// Turns one viewport into steps. Its features describe theirs through the ViewPlanner interface, which this implements.
+// Turns one viewport into passes. Its features declare theirs through the ViewPlanner interface, which this implements.
 import { requireAtLeast, requireOneOf, TickworkError } from '@tickwork/core';
 import type {
+  BlendedPass,
   FrameRows,
   Light,
+  MeshOutput,
   PassImage,
   PassImageKind,
   PassInput,
@@ -10,78 +12,91 @@ import type {
   Rectangle,
   Resource,
   Scene,
+  ScreenFilter,
   ScreenShader,
   ShadingFeature,
   ViewFeature,
+  ViewPass,
+  ViewPhase,
   ViewPlanner,
   Viewport,
 } from '@tickwork/scene';
 import { LIGHT_LENGTH, standingFeatures } from '@tickwork/scene/internal';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { ROW_LENGTH } from '../buffers/table.js';
-import { PassFlags } from '../device/commands.js';
-import clearCode from '../shaders/clear.wgsl';
+import { MOST_COLORS } from '../graph/attachments.js';
+import type { GraphImage } from '../graph/graph-image.js';
+import type { RenderTarget } from '../graph/render-target.js';
+import { NO_OUTPUTS } from '../shaders/shading-set.js';
 import { TONE_MAPPINGS } from '../shaders/tone-curves.js';
-import type { MeshSelection, Shading } from '../steps/mesh-step.js';
-import { type Step, setRectangle } from '../steps/step.js';
 import {
   EXPOSURE,
   FEATURE_ROWS,
   LIGHT_COUNT,
   LIGHT_HEADER_ROW,
   MOST_FEATURES,
-  VIEW_LENGTH,
   type ViewBinding,
   writeAmbient,
   writeCamera,
+  writeJitter,
 } from '../steps/view-binding.js';
 import type { DrawList } from '../visibility/draw-list.js';
 import { measureReach } from '../visibility/reach.js';
+import { blendsInSrgb } from './blending.js';
+import { FilterChain } from './filter-chain.js';
 import type { FrameContext } from './frame-context.js';
-import type { RenderTarget } from './render-target.js';
-import { ViewArea } from './view-area.js';
+import { PhaseList } from './phase-list.js';
 import { ViewCamera } from './view-camera.js';
 import { appendLights } from './view-lights.js';
+import { ViewPasses } from './view-passes.js';
+import type { ViewState } from './view-state.js';
 
-const CLEAR: ScreenShader = { name: 'clear', shader: [{ name: 'clear.wgsl', code: clearCode }], inputs: {} };
+const SCENE: PassImageKind = { name: 'scene', format: 'hdr', antialias: true };
+const SCENE_DEPTH: PassImageKind = { name: 'scene depth', format: 'depth', antialias: true };
+/** With the picture and its display copy, they fill the colours of a pass. */
+const MOST_OUTPUTS = MOST_COLORS - 2;
 const NOTHING: readonly never[] = [];
 
 /** What is known only while a view is being planned. */
 interface Subject {
   view: Viewport;
+  state: ViewState;
   scene: ResidentScene;
   target: RenderTarget;
   draws: DrawList;
-  /** For the screen shaders of features; made on first use. */
-  screenBinding: ViewBinding | null;
+  /** That of the scene's own passes. */
+  binding: ViewBinding;
 }
 
 export class ViewPlan implements ViewPlanner {
   readonly camera = new ViewCamera();
-  readonly output = { width: 0, height: 0, drawn: false };
+  readonly output = { width: 0, height: 0 };
+  readonly jitter = new Float64Array(2);
   lightCount = 0;
   lightHeaderRow = 0;
 
   readonly #context: FrameContext;
+  readonly #passes: ViewPasses;
+  readonly #chain: FilterChain;
+  readonly #phases = new PhaseList();
   readonly #subject = {} as Subject;
-  readonly #area = new ViewArea();
-  readonly #values = new Float32Array(VIEW_LENGTH);
   readonly #lightSlots: number[] = [];
-  readonly #shading: Shading;
-  readonly #unshaded: Shading;
-  #inputCount = 0;
   #isDryRun = false;
-  readonly #backdrop = { shader: null as ScreenShader | null, row: 0, inputs: [] as PassInput[] };
   /** Features that several materials may bring, and that have had their turn. */
   readonly #planned: (ViewFeature | null)[] = [];
   #plannedCount = 0;
-  readonly #rectangle: Rectangle = { x: 0, y: 0, width: 0, height: 0 };
+  /** The scene's own images, once a feature has asked for them. */
+  #scenePicture: GraphImage | null = null;
+  #displayCopy: GraphImage | null = null;
+  #depth: GraphImage | null = null;
+  #outputs = NO_OUTPUTS;
+  readonly #outputImages: GraphImage[] = [];
+  #hasDrawnTranslucent = false;
 
   constructor(context: FrameContext) {
     this.#context = context;
-    const [plain] = context.plainShadings;
-    this.#shading = { common: plain, full: plain, inputs: [] };
-    this.#unshaded = { ...this.#shading };
+    this.#passes = new ViewPasses(context);
+    this.#chain = new FilterChain(context, this.#passes);
   }
 
   get view(): Viewport {
@@ -92,6 +107,10 @@ export class ViewPlan implements ViewPlanner {
     return this.#subject.scene.scene;
   }
 
+  get age(): number {
+    return this.#subject.state.age;
+  }
+
   get rows(): FrameRows {
     return this.#context.rows;
   }
@@ -100,30 +119,44 @@ export class ViewPlan implements ViewPlanner {
     return this.#context.device.limits.maxTextureSize;
   }
 
+  get picture(): PassImage {
+    this.#phases.require('picture', 'opaque', 'display');
+    return this.#chain.picture as GraphImage;
+  }
+
   /**
-   * Appends the view's steps to the frame's, once the camera's eye matrix is written.
+   * Appends the view's passes to the frame's, once the camera's eye matrix is written.
    * @param assumed Given to plan as if materials with these features were seen, and no mesh at all.
    */
-  plan(view: Viewport, scene: ResidentScene, target: RenderTarget, assumed: readonly ViewFeature[] | null): void {
-    const { surface, images, steps, culler } = this.#context;
-    if (!this.#area.update(view, surface, target)) return;
+  plan(
+    view: Viewport,
+    state: ViewState,
+    scene: ResidentScene,
+    target: RenderTarget,
+    assumed: readonly ViewFeature[] | null,
+  ): void {
+    const { surface, steps, culler, graph } = this.#context;
+    if (!state.area.update(view, surface, target)) return;
     const subject = this.#subject;
     subject.view = view;
+    subject.state = state;
     subject.scene = scene;
     subject.target = target;
-    subject.screenBinding = null;
     subject.draws = steps.drawLists.take();
-    images.beginView();
-    this.#describeView();
     this.#isDryRun = assumed !== null;
+    this.#describeView();
     if (!this.#isDryRun) culler.cull(scene, this.camera.eye, subject.draws);
     this.#planFeatures(assumed ?? NOTHING);
+    writeJitter(this.#passes.values, this.camera, this.jitter, this.output);
 
-    const effects = view.effects ?? NOTHING;
-    let composer = 0;
-    while (composer < effects.length && effects[composer].compose === undefined) composer++;
-    if (composer < effects.length && images.admit(effects[composer])) effects[composer].compose?.(this, effects);
-    else this.drawScene(this.output);
+    const isEncoded = blendsInSrgb(view, this.camera, scene);
+    const image = this.#passes.openTarget(target, isEncoded);
+    if (this.#phases.count > 0) this.#drawThroughPhases(image);
+    else this.#drawStraight(image);
+    // Materials read a frame buffer as linear light.
+    if (view.target) this.#passes.openTarget(target, false);
+    graph.compile();
+    if (!this.#isDryRun) state.remember(this.camera);
   }
 
   /** Lets go of the scene and features, so that an idle renderer keeps nothing alive. */
@@ -131,8 +164,8 @@ export class ViewPlan implements ViewPlanner {
     const subject: Partial<Subject> = this.#subject;
     subject.view = subject.scene = undefined;
     this.#planned.fill(null);
-    this.#shading.inputs.fill(this.output);
-    this.#backdrop.inputs.fill(this.output);
+    this.#phases.clear();
+    this.#passes.finish();
   }
 
   getLight(index: number): Light {
@@ -143,31 +176,48 @@ export class ViewPlan implements ViewPlanner {
     return measureReach(this.#subject.scene, this.camera.eye);
   }
 
-  createImage(kind: PassImageKind, width: number, height: number): PassImage {
-    const { images, frame } = this.#context;
-    return images.takeTemporary(kind, width, height, this.#subject.target.format.samples, frame);
+  createImage(kind: PassImageKind, width = this.output.width, height = this.output.height): GraphImage {
+    return this.#context.images.takeTransient(kind, width, height, this.#subject.target.linear.samples);
   }
 
   retainImage(owner: Resource, kind: PassImageKind, width: number, height: number): PassImage {
     return this.#context.images.takeRetained(owner, kind, width, height);
   }
 
+  obtainHistory(kind: PassImageKind, width = this.output.width, height = this.output.height): PassImage {
+    return this.#context.images.takeHistory(this.#subject.state, kind, width, height);
+  }
+
+  obtainDepth(): GraphImage {
+    this.#depth ??= this.createImage(SCENE_DEPTH);
+    return this.#depth;
+  }
+
+  obtainOutput(output: MeshOutput): PassImage {
+    const { outputs } = this.#outputs;
+    if (outputs.includes(output)) return this.#outputImages[outputs.indexOf(output)];
+    this.#phases.require(`obtainOutput`, null, null);
+    if (outputs.length === MOST_OUTPUTS) refuseOneMore('obtainOutput', output.name, outputs.length);
+    this.#outputs = this.#outputs.with(output);
+    this.#outputImages[outputs.length] = this.#createOutputImage(output);
+    return this.#outputImages[outputs.length];
+  }
+
+  insert(phase: ViewPhase, pass: ViewPass): void {
+    this.#phases.add(phase, pass, this.#context.images.feature);
+  }
+
   shadeWith(feature: ShadingFeature, row: number, inputs: readonly PassInput[]): void {
-    const shading = this.#shading;
-    const index = shading.full.features.length;
-    if (index === MOST_FEATURES) {
-      throw new TickworkError(
-        'GPU_LIMIT',
-        `shadeWith: "${feature.name}" is one too many. A view takes ${MOST_FEATURES}.`,
-      );
-    }
+    const { shading, values } = this.#passes;
+    const { features, inputCount } = shading.full;
+    if (features.length === MOST_FEATURES) refuseOneMore('shadeWith', feature.name, MOST_FEATURES);
     shading.full = shading.full.with(feature);
-    this.#values[FEATURE_ROWS + index] = row;
-    for (let input = 0; input < inputs.length; input++) shading.inputs[this.#inputCount++] = inputs[input];
+    values[FEATURE_ROWS + features.length] = row;
+    for (let input = 0; input < inputs.length; input++) shading.inputs[inputCount + input] = inputs[input];
   }
 
   setBackdrop(shader: ScreenShader, row: number, inputs: readonly PassInput[]): void {
-    const backdrop = this.#backdrop;
+    const { backdrop } = this.#passes;
     backdrop.shader = shader;
     backdrop.row = row;
     for (let index = 0; index < inputs.length; index++) backdrop.inputs[index] = inputs[index];
@@ -175,62 +225,84 @@ export class ViewPlan implements ViewPlanner {
 
   drawScreen(
     shader: ScreenShader,
-    image: PassImage,
+    image: GraphImage,
     row: number,
     inputs: readonly PassInput[],
-    rectangle?: Rectangle,
-  ): boolean {
-    const { steps } = this.#context;
-    const subject = this.#subject;
-    subject.screenBinding ??= this.#bind(this.#area.shown, true);
-    const step = steps.add(
-      steps.screenSteps.take(),
-      this.#targetOf(image),
-      rectangle ?? this.#rectangleOf(image),
-      subject.screenBinding,
-    );
-    // What an earlier view left in the depth buffer must not hide this one.
-    if (image === this.output) step.clears |= PassFlags.clearDepth;
-    return step.plan(shader, row, inputs, this.#shading.common.toneMapping);
+    area?: Rectangle,
+  ): void {
+    const passes = this.#passes;
+    const rectangle = area ?? passes.cover(image);
+    if (image !== this.#scenePicture) {
+      passes.drawScreen(shader, image, rectangle, row, inputs);
+      return;
+    }
+    // It becomes part of the scene, and is tone mapped where a material would be.
+    passes.attachments.set(image, null, this.#displayCopy);
+    passes.addScreenStep(shader, rectangle, this.#subject.binding, row, inputs);
   }
 
-  drawShadowCasters(image: PassImage, toClip: ReadonlyNumberArray, rectangle: Rectangle): void {
+  filter(filter: ScreenFilter, row = 0, inputs: readonly PassInput[] = NOTHING): void {
+    this.#phases.require('filter', 'resolve', 'display');
+    this.#chain.apply(filter, row, inputs);
+  }
+
+  drawShadowCasters(image: GraphImage, toClip: ReadonlyNumberArray, rectangle: Rectangle): void {
     const { steps, culler } = this.#context;
     const draws = steps.drawLists.take();
     if (!this.#isDryRun) culler.cullCasters(this.#subject.scene, this.camera.lookThrough(toClip), draws);
-    const step = steps.add(
-      steps.meshSteps.take(),
-      this.#targetOf(image),
-      rectangle,
-      this.#bind(rectangle, false, toClip),
-    );
-    step.plan(draws, 'shadow', this.#unshaded, false);
+    this.#passes.drawCasters(draws, image, toClip, rectangle);
   }
 
-  drawDepth(image: PassImage): void {
-    this.#drawMeshes(image, 'depth', this.#unshaded, this.#bind(this.#rectangleOf(image), false));
+  drawDepth(image: GraphImage): void {
+    const passes = this.#passes;
+    const rectangle = passes.cover(image);
+    passes.attachments.set(null, image);
+    passes.drawMeshes('depth', NO_OUTPUTS, rectangle, passes.bind(rectangle, false));
   }
 
-  drawOpaque(image: PassImage): void {
-    this.#drawColor(image, 'plain', false);
+  drawOpaque(image: GraphImage): void {
+    const passes = this.#passes;
+    const rectangle = passes.cover(image);
+    const depth = this.createImage(SCENE_DEPTH, image.width, image.height);
+    depth.samples = image.samples;
+    passes.attachments.set(image, depth);
+    passes.drawOpaque('plain', NO_OUTPUTS, rectangle, passes.bind(rectangle, false));
   }
 
-  drawScene(image: PassImage, toneMapped: boolean = image === this.output): void {
-    this.#drawMeshes(image, 'blended', this.#shading, this.#drawColor(image, 'opaque', toneMapped));
+  drawBlended(pass: BlendedPass, images: PassImage[]): void {
+    this.#phases.require('drawBlended', 'blended', 'blended');
+    const { outputs } = pass;
+    if (outputs.length > MOST_COLORS) refuseOneMore('drawBlended', outputs[MOST_COLORS].name, MOST_COLORS);
+    const passes = this.#passes;
+    const attached = passes.attachments.set(null, this.obtainDepth()).images;
+    for (let index = 0; index < outputs.length; index++)
+      images[index] = attached[index] = this.#createOutputImage(outputs[index]);
+    passes.drawMeshes('translucent', pass, passes.cover(this.obtainDepth()), this.#subject.binding);
+    this.#hasDrawnTranslucent = true;
+  }
+
+  #createOutputImage(output: MeshOutput): GraphImage {
+    const image = this.createImage(output);
+    image.samples = this.#subject.target.linear.samples;
+    return image;
   }
 
   #describeView(): void {
-    const { view, scene } = this.#subject;
-    const { whole, shown } = this.#area;
+    const { view, state, scene, draws } = this.#subject;
+    const { whole, shown } = state.area;
     const { camera, rows } = this;
-    const values = this.#values;
+    const passes = this.#passes;
+    const { values } = passes;
     this.output.width = shown.width;
     this.output.height = shown.height;
     camera.eye.layers = (view.layers ?? -1) | 0;
     camera.update(view.camera, scene.anchor, whole, shown);
+    state.recall(camera);
     this.lightHeaderRow = rows.append(LIGHT_LENGTH / ROW_LENGTH);
     this.lightCount = appendLights(rows, scene, camera, this.#lightSlots, this.lightHeaderRow);
 
+    passes.begin(scene, state.area, draws);
+    passes.isMirrored = camera.isMirrored;
     writeCamera(values, camera);
     writeAmbient(values, rows.data, this.lightHeaderRow * ROW_LENGTH);
     values[EXPOSURE] = requireAtLeast('Viewport', 'exposure', view.exposure ?? 1, 0);
@@ -240,12 +312,17 @@ export class ViewPlan implements ViewPlanner {
 
   /** Materials' features go last, since they may draw the scene as all the others shade it. */
   #planFeatures(assumed: readonly ViewFeature[]): void {
-    const shading = this.#shading;
+    const { shading } = this.#passes;
     const { view, draws } = this.#subject;
     const toneMapping = requireOneOf('Viewport', 'toneMapping', view.toneMapping ?? 'neutral', TONE_MAPPINGS);
     shading.common = shading.full = this.#context.plainShadings[TONE_MAPPINGS.indexOf(toneMapping)];
-    this.#backdrop.shader = null;
-    this.#inputCount = this.#plannedCount = 0;
+    this.#plannedCount = 0;
+    this.#scenePicture = this.#displayCopy = this.#depth = null;
+    this.#outputs = NO_OUTPUTS;
+    this.#hasDrawnTranslucent = false;
+    this.jitter.fill(0);
+    this.#phases.clear();
+    this.#chain.begin();
 
     for (let index = 0; index < standingFeatures.length; index++) this.#planFeature(standingFeatures[index]);
     const { features } = this.scene;
@@ -269,55 +346,67 @@ export class ViewPlan implements ViewPlanner {
     if (this.#context.images.admit(feature)) feature.plan(this);
   }
 
-  /** Clears, and draws the opaque meshes and the backdrop. */
-  #drawColor(image: PassImage, selection: MeshSelection, toneMapped: boolean): ViewBinding {
-    const { steps, rows } = this.#context;
-    const { clearColor, hasClearColor } = this.#area;
-    const target = this.#targetOf(image);
-    const rectangle = this.#rectangleOf(image);
-    const binding = this.#bind(rectangle, toneMapped);
-
-    const isPartial = rectangle.width < target.width || rectangle.height < target.height;
-    let opening: Step | null = null;
-    if (hasClearColor && isPartial) {
-      const row = rows.append(1);
-      rows.data.set(clearColor, row * ROW_LENGTH);
-      const clearing = steps.add(steps.screenSteps.take(), target, rectangle, binding);
-      clearing.plan(CLEAR, row, NOTHING, 'none');
-      opening = clearing;
-    }
-    const meshes = this.#drawMeshes(image, selection, this.#shading, binding);
-    opening ??= meshes;
-    opening.clears |= PassFlags.clearDepth;
-    if (hasClearColor && !isPartial) {
-      opening.clears |= PassFlags.clearColor;
-      opening.clearColor.set(clearColor);
-      opening.clearColor.set(clearColor, 4);
-    }
-    const { shader, row, inputs } = this.#backdrop;
-    if (shader !== null)
-      steps
-        .add(steps.screenSteps.take(), target, rectangle, binding)
-        .plan(shader, row, inputs, this.#shading.common.toneMapping);
-    return binding;
+  #drawStraight(image: GraphImage): void {
+    const passes = this.#passes;
+    const { state, target } = this.#subject;
+    const binding = passes.bind(state.area.shown, true);
+    passes.attachments.set(image, target.depth);
+    passes.drawOpaque('opaque', NO_OUTPUTS, state.area.shown, binding);
+    passes.drawMeshes('blended', NO_OUTPUTS, state.area.shown, binding);
   }
 
-  #drawMeshes(image: PassImage, selection: MeshSelection, shading: Shading, binding: ViewBinding): Step {
-    const { steps } = this.#context;
-    const step = steps.add(steps.meshSteps.take(), this.#targetOf(image), this.#rectangleOf(image), binding);
-    step.plan(this.#subject.draws, selection, shading, this.camera.isMirrored);
-    return step;
+  /** Draws the scene into images of the view's own, which features can read. */
+  #drawThroughPhases(image: GraphImage): void {
+    const passes = this.#passes;
+    const phases = this.#phases;
+    const chain = this.#chain;
+    const subject = this.#subject;
+    const { images } = this.#context;
+    images.feature = phases.firstFeature;
+    // A pass between the meshes reads and draws linear light.
+    const isEncoded = image.isEncoded && !phases.has('opaque') && !phases.has('blended');
+    // With no pass that works on light, each material tone maps itself, as it does in a view without any.
+    const keepsLight = (phases.has('opaque') || phases.has('light')) && passes.shading.common.toneMapping !== 'none';
+    const picture = this.#createSceneImage(isEncoded);
+    const displayCopy = keepsLight ? this.#createSceneImage(isEncoded) : null;
+    const depth = this.obtainDepth();
+    if (displayCopy !== null) displayCopy.isDisplayCopy = true;
+    chain.picture = this.#scenePicture = picture;
+    this.#displayCopy = displayCopy;
+    subject.binding = passes.bind(passes.cover(picture), !keepsLight);
+
+    const attached = passes.attachments.set(picture, depth, displayCopy).images;
+    for (let index = 0; index < this.#outputs.outputs.length; index++)
+      attached[attached.indexOf(null)] = this.#outputImages[index];
+    passes.drawOpaque('opaque', this.#outputs, passes.cover(picture), subject.binding);
+    phases.run('opaque', this, images);
+    phases.run('blended', this, images);
+    passes.attachments.set(picture, depth, displayCopy);
+    passes.drawMeshes(
+      this.#hasDrawnTranslucent ? 'leftOver' : 'blended',
+      NO_OUTPUTS,
+      passes.cover(picture),
+      subject.binding,
+    );
+
+    const light = chain.decode(picture);
+    const displayed = displayCopy && chain.decode(displayCopy);
+    chain.picture = light;
+    phases.run('resolve', this, images);
+    phases.run('light', this, images);
+    if (displayed !== null) chain.toneMap(light, displayed);
+    phases.run('display', this, images);
+    chain.end(image, subject.state.area.shown, !subject.state.area.hasClearColor);
   }
 
-  #bind(rectangle: Rectangle, toneMapped: boolean, toClip?: ReadonlyNumberArray): ViewBinding {
-    return this.#context.steps.bindings.take().set(this.#subject.scene, this.#values, rectangle, toneMapped, toClip);
+  #createSceneImage(isEncoded: boolean): GraphImage {
+    const image = this.createImage(SCENE);
+    image.isEncoded = isEncoded;
+    if (isEncoded && image.format === 'rgba8unorm-srgb') image.format = 'rgba8unorm';
+    return image;
   }
+}
 
-  #targetOf(image: PassImage): RenderTarget {
-    return image === this.output ? this.#subject.target : (image as RenderTarget);
-  }
-
-  #rectangleOf(image: PassImage): Rectangle {
-    return image === this.output ? this.#area.shown : setRectangle(this.#rectangle, 0, 0, image.width, image.height);
-  }
+function refuseOneMore(call: string, name: string, most: number): never {
+  throw new TickworkError('GPU_LIMIT', `${call}: "${name}" is one too many. A view takes ${most}.`);
 }

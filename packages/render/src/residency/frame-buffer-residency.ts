@@ -1,7 +1,8 @@
 import { TickworkError } from '@tickwork/core';
 import type { FrameBuffer } from '@tickwork/scene';
 import type { Device } from '../device/device.js';
-import { createTargetFormat, RenderTarget } from '../frame/render-target.js';
+import { ImageTextures } from '../graph/graph-image.js';
+import { RenderTarget } from '../graph/render-target.js';
 import { formatOf, type ImageResidency } from './image-residency.js';
 import { Residency } from './residency.js';
 
@@ -67,19 +68,15 @@ export class FrameBufferResidency extends Residency<FrameBuffer, ResidentFrameBu
     if (picture === null) return null;
     const { name, width, height, antialias } = frameBuffer;
     const canMultisample = !image.hdr || this.#device.limits.halfFloatTargets;
-    const format = createTargetFormat(formatOf(image, true), antialias && canMultisample ? 4 : 1, true);
-    entry.target = new RenderTarget(this.#device, {
-      label: name,
-      width,
-      height,
-      format,
-      mipLevels: image.mipLevels,
-      picture,
-      leaveOut: () => {
-        this.free(entry);
-        entry.isMissing = true;
-      },
-    });
+    const samples = antialias && canMultisample ? 4 : 1;
+    const leaveOut = (): void => {
+      this.free(entry);
+      entry.isMissing = true;
+    };
+    const shape = { width, height, format: formatOf(image, true), samples, mipLevels: image.mipLevels } as const;
+    const target = new RenderTarget(name, shape, false, leaveOut);
+    target.linear.textures = new ImageTextures(this.#device, target.linear, leaveOut, picture);
+    entry.target = target;
     entry.stopListening = resident.onRetired.once(() => this.free(entry));
     return entry.target;
   }

@@ -2,7 +2,7 @@ import type { AlphaMode, BlendMode, MaterialDefinition } from '@tickwork/scene';
 import type { BindGroupLayout, PipelineDescriptor, ShaderChunk } from '../device/descriptors.js';
 import { composeMaterialShader, type MapUse } from '../shaders/material-shader.js';
 import type { PassState } from '../shaders/shading-set.js';
-import { BLEND_STATES, describeColors, layoutOfInputs, VIEW_LAYOUT } from '../shaders/shared-shader.js';
+import { BLEND_STATES, layoutOfInputs, VIEW_LAYOUT } from '../shaders/shared-shader.js';
 import { type ResidentGeometry, VERTEX_TABLE_LAYOUT } from './geometry-residency.js';
 import { identityOf } from './identity.js';
 import type { Pipeline, PipelineCompiler } from './pipeline-compiler.js';
@@ -57,20 +57,17 @@ export class MaterialVariant {
     this.#pipelines.clear();
   }
 
-  #describe(
-    { geometry, deform }: Shape,
-    { format, shading, isShadow }: PassState,
-    isClockwise: boolean,
-  ): PipelineDescriptor {
+  #describe({ geometry, deform }: Shape, pass: PassState, isClockwise: boolean): PipelineDescriptor {
+    const { format, shading, outputs, isShadow } = pass;
     const { alphaMode, blendMode, doubleSided, depthTest, depthWrite, maps } = this.state;
     const { attributes } = geometry;
     const { topology } = geometry.primitive;
     const hasVertexTable = geometry.tableGroup !== null;
-    const isDepthOnly = format.color === null;
-    const variant = { alphaMode, blendMode, maps, attributes, topology, hasVertexTable, deform, shading, isDepthOnly };
+    const blend = outputs.blend ?? (alphaMode === 'blend' ? BLEND_STATES[blendMode] : null);
+    const variant = { alphaMode, blendMode, maps, attributes, topology, hasVertexTable, deform, pass };
     return {
       label: this.definition.name,
-      shader: composeMaterialShader(this.definition, { ...variant, isShadow, hasDisplayCopy: format.hasDisplayCopy }),
+      shader: composeMaterialShader(this.definition, variant),
       bindGroupLayouts: [
         VIEW_LAYOUT,
         this.layout,
@@ -83,8 +80,11 @@ export class MaterialVariant {
       stripIndexFormat: geometry.stripIndexFormat,
       cullMode: doubleSided || isShadow ? 'none' : 'back',
       frontFace: isClockwise ? 'cw' : 'ccw',
-      colors: describeColors(format, alphaMode === 'blend' ? BLEND_STATES[blendMode] : null),
-      depth: { compare: depthTest || isShadow ? 'greater-equal' : 'always', write: depthWrite || isShadow },
+      colors: format.colors.map((color) => ({ format: color, blend })),
+      depth: {
+        compare: depthTest || isShadow ? 'greater-equal' : 'always',
+        write: (depthWrite && !outputs.blend) || isShadow,
+      },
       samples: format.samples,
     };
   }

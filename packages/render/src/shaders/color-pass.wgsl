@@ -1,3 +1,5 @@
+// What the entry point of a colour pass calls. material-shader.ts generates that, to suit the pass's colours.
+
 fn finishColor(shaded: vec4f, fragment: Fragment) -> vec4f {
   let isToneMapped = materials[fragment.materialRow].y != 0.0;
   var color = max(shaded.rgb, vec3f(0.0));
@@ -9,12 +11,15 @@ fn finishColor(shaded: vec4f, fragment: Fragment) -> vec4f {
   // Where the darker colour wins, white is what leaves no trace.
   let backing = select(0.0, 1.0 - alpha, isDarkened);
   // Past the largest half float a pixel would be infinite, and a blur would spread that over the picture.
-  return vec4f(min(color, vec3f(60000.0)) * alpha + backing, alpha);
+  return vec4f(encodeForTarget(min(color, vec3f(60000.0))) * alpha + backing, alpha);
 }
 
-@fragment
-fn fragmentMain(varyings: Varyings, @builtin(front_facing) facesFront: bool) -> PassColors {
-  let fragment = readFragment(varyings, facesFront);
+fn finishDisplayCopy(shaded: vec4f, fragment: Fragment) -> vec4f {
+  isDisplayCopy = true;
+  return finishColor(shaded, fragment);
+}
+
+fn shadeChecked(fragment: Fragment) -> vec4f {
   if (testsAlpha) {
     seedCover(fragment);
   }
@@ -25,10 +30,5 @@ fn fragmentMain(varyings: Varyings, @builtin(front_facing) facesFront: bool) -> 
   if (isMasked && shaded.a < alphaCutoff) {
     discard;
   }
-  let color = finishColor(shaded, fragment);
-  if (hasDisplayCopy) {
-    isDisplayCopy = true;
-    return toPassColors(color, finishColor(shaded, fragment));
-  }
-  return toPassColors(color, color);
+  return shaded;
 }

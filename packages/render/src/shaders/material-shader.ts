@@ -8,8 +8,8 @@ import cutoutCode from './cutout.wgsl';
 import depthPassCode from './depth-pass.wgsl';
 import fragmentCode from './mesh-fragment.wgsl';
 import vertexCode from './mesh-vertex.wgsl';
-import type { ShadingSet } from './shading-set.js';
-import { declareColors, declareFlags, declareInputs, generatedChunk, viewChunks } from './shared-shader.js';
+import type { PassState } from './shading-set.js';
+import { declareFlags, declareFragmentMain, declareInputs, generatedChunk, viewChunks } from './shared-shader.js';
 
 /** A map that has a texture. */
 export interface MapUse {
@@ -28,10 +28,7 @@ export interface ShaderVariant {
   readonly topology: Topology;
   readonly hasVertexTable: boolean;
   readonly deform: readonly ShaderChunk[] | null;
-  readonly shading: ShadingSet;
-  readonly isDepthOnly: boolean;
-  readonly isShadow: boolean;
-  readonly hasDisplayCopy: boolean;
+  readonly pass: PassState;
 }
 
 /** Hooks that do nothing, until a deformer, a material or a feature brings a source of the same name. */
@@ -60,28 +57,32 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
     for (const chunk of chunks) sources.set(chunk.name, chunk);
   };
   include([...DEFAULT_HOOKS, ...(variant.deform ?? []), ...definition.shader]);
-  const { features, inputs, toneMapping } = variant.shading;
+  const { shading, format, outputs } = variant.pass;
+  const { features, inputs, toneMapping } = shading;
+  const isDepthOnly = format.colors.length === 0;
   for (const { shader } of features) if (sources.has(shader[0].name)) include(shader);
+  for (const { shader } of outputs.outputs) include(shader);
 
   const code = joinChunks([...sources.values()]);
-  const testsAlpha = variant.alphaMode === 'mask' || (variant.alphaMode === 'blend' && variant.isDepthOnly);
+  const testsAlpha = variant.alphaMode === 'mask' || (variant.alphaMode === 'blend' && isDepthOnly);
   const hasNormals = variant.attributes.includes('normal');
   const generated = generatedChunk(definition.name, [
     ...declareFlags({
+      isTargetEncoded: format.isEncoded,
       hasNormals,
       hasTangents: hasNormals && variant.attributes.includes('tangent'),
       isTriangles: variant.topology.startsWith('triangle'),
       isMasked: variant.alphaMode === 'mask',
       isBlended: variant.alphaMode === 'blend',
-      isShadowPass: variant.isShadow,
+      isShadowPass: variant.pass.isShadow,
       testsAlpha,
       mayDiscard: /\bdiscard\b/.test(code),
       isAdditive: ['additive', 'screen', 'lighten', 'exclusion'].includes(variant.blendMode),
       isMultiplied: variant.blendMode === 'multiply' || variant.blendMode === 'darken',
       isDarkened: variant.blendMode === 'darken',
     }),
-    ...declareColors(variant.hasDisplayCopy),
     ...declareVertices(variant.attributes),
+    ...(isDepthOnly ? [] : declareOutputs(variant.pass)),
     ...declareParameters(definition),
     ...declareMaps(definition, variant.maps, testsAlpha, code),
     ...declareInputs(2, inputs),
@@ -96,7 +97,7 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
     { name: 'mesh-vertex.wgsl', code: vertexCode },
     { name: 'mesh-fragment.wgsl', code: fragmentCode },
     { name: 'cutout.wgsl', code: cutoutCode },
-    { name: 'pass.wgsl', code: variant.isDepthOnly ? depthPassCode : colorPassCode },
+    { name: 'pass.wgsl', code: isDepthOnly ? depthPassCode : colorPassCode },
     ...sources.values(),
   ];
 }
@@ -125,6 +126,15 @@ function declareVertices(attributes: readonly AttributeName[]): string[] {
     'fn writeVaryings(clip: vec4f, object: vec4f, vertex: Vertex) -> Varyings {',
     `return Varyings(clip, object, vertex.position, ${varyings.map((name) => `vertex.${name}`)}); }`,
   ];
+}
+
+/** A pass's colours are the picture and its display copy, where it has them, and then its outputs. */
+function declareOutputs({ format, outputs: { outputs, blend } }: PassState): string[] {
+  const pictures = blend ? [] : ['color', ...(format.hasDisplayCopy ? ['finishDisplayCopy(shaded, fragment)'] : [])];
+  const values = [...pictures, ...outputs.map(({ name }) => `${name}Output(fragment, color)`)];
+  const statements = `let fragment = readFragment(varyings, facesFront); let shaded = shadeChecked(fragment);
+    let color = finishColor(shaded, fragment);`;
+  return declareFragmentMain('Varyings', statements, values);
 }
 
 function declareParameters(definition: MaterialDefinition): string[] {

@@ -1,4 +1,4 @@
-// Copies the finished picture, which is premultiplied in linear light, to a target that takes sRGB values.
+// Copies the finished picture, which is premultiplied, to a target that takes sRGB values.
 @group(0) @binding(0) var picture: texture_2d<f32>;
 
 @vertex
@@ -19,6 +19,9 @@ fn fragmentMain(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
   let texel = textureLoad(picture, vec2i(pixel.xy), 0);
   // Light that was added over nothing, such as a glow, needs some alpha to show on a page.
   let alpha = select(1.0, max(texel.a, max(texel.r, max(texel.g, texel.b))), isTransparent);
-  let encoded = encodeSrgb(texel.rgb / max(alpha, 1e-6));
+  var encoded = texel.rgb / max(alpha, 1e-6);
+  if (!isEncoded) {
+    encoded = encodeSrgb(encoded);
+  }
   return vec4f(encoded * select(1.0, alpha, isPremultiplied), alpha);
 }

@@ -1,4 +1,4 @@
-// The entry points of a screen shader: one triangle that covers the rectangle, at the far plane.
+// The stages of a screen shader: one triangle that covers the rectangle, at the far plane.
 
 struct Pixel {
   uv: vec2f,
@@ -19,13 +19,13 @@ fn vertexMain(@builtin(vertex_index) corner: u32, @location(15) row: u32) -> Scr
   return ScreenVaryings(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv, row);
 }
 
-@fragment
-fn fragmentMain(varyings: ScreenVaryings) -> PassColors {
-  let pixel = Pixel(varyings.uv, varyings.clip.xy, varyings.row);
-  let color = paint(pixel);
-  if (hasDisplayCopy) {
-    isDisplayCopy = true;
-    return toPassColors(color, paint(pixel));
+fn paintForTarget(varyings: ScreenVaryings, isCopy: bool) -> vec4f {
+  isDisplayCopy = isCopy;
+  let color = paint(Pixel(varyings.uv, varyings.clip.xy, varyings.row));
+  if (!isTargetEncoded) {
+    return color;
   }
-  return toPassColors(color, color);
+  // The curve is for straight colour. A glow has more light than alpha, and covers as much as it is bright.
+  let coverage = clamp(max(max(color.r, color.g), max(color.b, color.a)), 1e-6, 1.0);
+  return vec4f(encodeForTarget(color.rgb / coverage) * coverage, color.a);
 }

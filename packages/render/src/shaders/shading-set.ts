@@ -1,6 +1,23 @@
-import type { PassInputs, ShadingFeature, ToneMapping } from '@tickwork/scene';
-import type { TargetFormat } from '../frame/render-target.js';
+import type { BlendedPass, MeshOutput, PassInputs, ShadingFeature, ToneMapping } from '@tickwork/scene';
+import type { TargetFormat } from '../graph/attachments.js';
 import { TONE_MAPPINGS } from './tone-curves.js';
+
+/** What meshes write besides or in place of their colour: a `BlendedPass`, or an {@link OutputSet}. */
+export type MeshOutputs = Pick<BlendedPass, 'outputs'> & Partial<BlendedPass>;
+
+/** What opaque meshes write besides their colour. Equal sets are the same object. */
+export class OutputSet {
+  readonly #longer = new WeakMap<MeshOutput, OutputSet>();
+
+  constructor(readonly outputs: readonly MeshOutput[] = []) {}
+
+  with(output: MeshOutput): OutputSet {
+    if (!this.#longer.has(output)) this.#longer.set(output, new OutputSet([...this.outputs, output]));
+    return this.#longer.get(output) as OutputSet;
+  }
+}
+
+export const NO_OUTPUTS: OutputSet = /* @__PURE__ */ new OutputSet();
 
 /** All about a pass that its meshes' pipelines depend on. Equal ones are the same object. */
 export interface PassState {
@@ -8,6 +25,7 @@ export interface PassState {
   readonly id: number;
   readonly format: TargetFormat;
   readonly shading: ShadingSet;
+  readonly outputs: MeshOutputs;
   /** Casters are drawn from both sides, so that a sheet throws a shadow whichever way it faces. */
   readonly isShadow: boolean;
 }
@@ -16,9 +34,10 @@ export interface PassState {
 export class ShadingSet {
   /** Every feature's, in order. */
   readonly inputs: PassInputs;
+  readonly inputCount: number;
 
   readonly #longer = new Map<ShadingFeature, ShadingSet>();
-  readonly #states = new Map<number, PassState>();
+  readonly #states = new WeakMap<MeshOutputs, Map<number, PassState>>();
   readonly #counter: { next: number };
 
   constructor(
@@ -27,6 +46,7 @@ export class ShadingSet {
     readonly features: readonly ShadingFeature[] = [],
   ) {
     this.inputs = Object.assign({}, ...features.map((feature) => feature.inputs));
+    this.inputCount = Object.keys(this.inputs).length;
     this.#counter = counter;
   }
 
@@ -39,12 +59,14 @@ export class ShadingSet {
     return set;
   }
 
-  stateFor(format: TargetFormat, isShadow: boolean): PassState {
+  stateFor(format: TargetFormat, outputs: MeshOutputs, isShadow: boolean): PassState {
+    if (!this.#states.has(outputs)) this.#states.set(outputs, new Map());
+    const states = this.#states.get(outputs) as Map<number, PassState>;
     const key = format.key * 2 + Number(isShadow);
-    let state = this.#states.get(key);
+    let state = states.get(key);
     if (state === undefined) {
-      state = { id: this.#counter.next++, format, shading: this, isShadow };
-      this.#states.set(key, state);
+      state = { id: this.#counter.next++, format, shading: this, outputs, isShadow };
+      states.set(key, state);
     }
     return state;
   }

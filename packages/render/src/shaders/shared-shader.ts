@@ -1,7 +1,6 @@
 // What the shaders of materials and of screen passes have in common.
 import type { PassInputs, ToneMapping } from '@tickwork/scene';
-import type { BindGroupLayout, BlendState, ColorTarget, ShaderChunk } from '../device/descriptors.js';
-import type { TargetFormat } from '../frame/render-target.js';
+import type { BindGroupLayout, BlendState, ShaderChunk } from '../device/descriptors.js';
 import { TONE_CURVES } from './tone-curves.js';
 import viewCode from './view.wgsl';
 
@@ -25,16 +24,12 @@ export const BLEND_STATES = {
   exclusion: { color: ['one-minus-dst', 'one-minus-src'], alpha: ['zero', 'one'] },
 } as const satisfies Record<string, BlendState>;
 
-export function describeColors({ color, hasDisplayCopy }: TargetFormat, blend: BlendState | null): ColorTarget[] {
-  return color ? Array(hasDisplayCopy ? 2 : 1).fill({ format: color, blend }) : [];
-}
-
-/** What a fragment shader returns. */
-export function declareColors(hasDisplayCopy: boolean): string[] {
+/** The entry point that runs `statements`, and returns a value for each colour of the target. */
+export function declareFragmentMain(varyings: string, statements: string, values: readonly string[]): string[] {
   return [
-    ...declareFlags({ hasDisplayCopy }),
-    `struct PassColors { @location(0) color: vec4f, ${hasDisplayCopy ? '@location(1) copy: vec4f' : ''} }`,
-    `fn toPassColors(color: vec4f, copy: vec4f) -> PassColors { return PassColors(color${hasDisplayCopy ? ', copy' : ''}); }`,
+    `struct PassColors { ${values.map((_, index) => `@location(${index}) color${index}: vec4f`)} }`,
+    `@fragment fn fragmentMain(varyings: ${varyings}, @builtin(front_facing) facesFront: bool) -> PassColors {`,
+    `${statements} return PassColors(${values}); }`,
   ];
 }
 

@@ -47,7 +47,15 @@ fn unpremultiply(texel: vec4f) -> vec4f {
   return vec4f(texel.rgb / select(1.0, texel.a, texel.a > 0.0), texel.a);
 }
 
-// Set while a shader works out its second colour, for an image that keeps a copy as it would be displayed.
+// A view that blends in sRGB draws into an image that takes such values.
+fn encodeForTarget(light: vec3f) -> vec3f {
+  if (!isTargetEncoded) {
+    return light;
+  }
+  return select(1.055 * pow(max(light, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3f(0.0031308));
+}
+
+// Set while a shader works out its second colour, for a picture that has a copy as it would be displayed.
 var<private> isDisplayCopy: bool;
 
 // Applies the view's tone mapping, if this pass is the one to do so.

@@ -1,6 +1,6 @@
 import type { PassInput, PassInputs, Texture, TextureSampling } from '@tickwork/scene';
 import type { BindGroupHandle, TextureHandle } from '../device/handles.js';
-import type { RenderTarget } from '../frame/render-target.js';
+import { GraphImage, type ImageTextures } from '../graph/graph-image.js';
 import type { GpuResources } from '../residency/gpu-resources.js';
 import { samplerKey } from '../residency/samplers.js';
 import { layoutOfInputs } from '../shaders/shared-shader.js';
@@ -31,7 +31,7 @@ export class InputBinding {
   }
 
   /** Null if one of the inputs is a texture that cannot be used. */
-  bind(declared: PassInputs, inputs: readonly PassInput[]): BindGroupHandle | null {
+  bind(declared: PassInputs, inputs: readonly (PassInput | null)[]): BindGroupHandle | null {
     if (declared !== this.#declared) {
       this.dispose();
       this.#declared = declared;
@@ -40,10 +40,12 @@ export class InputBinding {
       this.#samplings = [];
     }
     for (let index = 0; index < this.#kinds.length; index++) {
-      const input = inputs[index] as RenderTarget | Texture;
-      const isImage = 'picture' in input;
-      const texture = isImage ? input.picture : this.#resources.images.sampledAs(input, this.#kinds[index]);
-      const sampling = isImage ? PASS_IMAGE_SAMPLING : input.sampling;
+      const input = inputs[index];
+      const isImage = input instanceof GraphImage;
+      const texture = isImage
+        ? (input.textures as ImageTextures).obtainPicture()
+        : this.#resources.images.sampledAs(input as Texture, this.#kinds[index]);
+      const sampling = isImage ? PASS_IMAGE_SAMPLING : (input as Texture).sampling;
       if (texture !== this.#textures[index] || sampling !== this.#samplings[index]) this.dispose();
       this.#textures[index] = texture;
       this.#samplings[index] = sampling;

@@ -1,20 +1,20 @@
 import type { PassInput } from '@tickwork/scene';
 import type { Batch } from '../batching/batch.js';
 import type { Commands } from '../device/commands.js';
-import type { BindGroupHandle, PipelineHandle } from '../device/handles.js';
+import type { BindGroupHandle, PipelineHandle, TextureHandle } from '../device/handles.js';
 import type { FrameContext } from '../frame/frame-context.js';
-import type { RenderTarget } from '../frame/render-target.js';
-import type { MaterialVariant } from '../residency/material-variant.js';
-import type { PassState, ShadingSet } from '../shaders/shading-set.js';
+import { Step } from '../graph/step.js';
+import type { MaterialVariant, VariantState } from '../residency/material-variant.js';
+import type { MeshOutputs, PassState, ShadingSet } from '../shaders/shading-set.js';
 import type { DrawList } from '../visibility/draw-list.js';
 import { InputBinding } from './input-binding.js';
-import { Step } from './step.js';
 
 /**
  * Which meshes of a draw list a step draws. `plain` is the opaque ones whose material has no feature of its own, and
- * `depth` the opaque ones that write depth.
+ * `depth` the opaque ones that write depth. `translucent` is the blended ones that a `BlendedPass` takes, and
+ * `leftOver` the rest of them.
  */
-export type MeshSelection = 'opaque' | 'blended' | 'plain' | 'depth' | 'shadow';
+export type MeshSelection = 'opaque' | 'blended' | 'translucent' | 'leftOver' | 'plain' | 'depth' | 'shadow';
 
 /** A view's shading features so far, and their inputs. */
 export interface Shading {
@@ -22,7 +22,7 @@ export interface Shading {
   common: ShadingSet;
   /** That, and what materials asked for. Only they use it, so glass coming into view recompiles nothing else. */
   full: ShadingSet;
-  readonly inputs: PassInput[];
+  readonly inputs: (PassInput | null)[];
 }
 
 /** Draws some of a list of batches. */
@@ -43,20 +43,29 @@ export class MeshStep extends Step {
   #fullGroup: BindGroupHandle | null = null;
 
   constructor(context: FrameContext) {
-    super();
+    super(context.device);
     this.#context = context;
     this.#commonInputs = new InputBinding(context.resources);
     this.#fullInputs = new InputBinding(context.resources);
   }
 
-  /** After its target is set. */
-  plan(draws: DrawList, selection: MeshSelection, { common, full, inputs }: Shading, isMirrored: boolean): void {
-    const { format, picture } = this.target as RenderTarget;
+  /** After its attachments are set. */
+  plan(draws: DrawList, selection: MeshSelection, shading: Shading, outputs: MeshOutputs, isMirrored: boolean): void {
+    const { format } = this.attachments;
     this.isMirrored = isMirrored;
     this.#draws = draws;
     this.#selection = selection;
-    this.#commonState = common.stateFor(format, selection === 'shadow');
-    this.#fullState = full.stateFor(format, selection === 'shadow');
+    this.#commonState = shading.common.stateFor(format, outputs, selection === 'shadow');
+    this.#fullState = shading.full.stateFor(format, outputs, selection === 'shadow');
+    this.#context.graph.read(this, 'meshes', shading.inputs, shading.full.inputCount);
+  }
+
+  override bind(): void {
+    const { inputs, isMirrored } = this;
+    const draws = this.#draws as DrawList;
+    const common = (this.#commonState as PassState).shading;
+    const full = (this.#fullState as PassState).shading;
+    const picture = this.attachments.images[0]?.textures?.picture as TextureHandle;
     this.#commonGroup = this.#commonInputs.bind(common.inputs, inputs);
     this.#fullGroup = full === common ? this.#commonGroup : this.#fullInputs.bind(full.inputs, inputs);
     const canDraw = this.#commonGroup !== null && this.#fullGroup !== null;
@@ -75,16 +84,8 @@ export class MeshStep extends Step {
 
   /** How this step draws a material; null if it leaves it out. */
   stateFor({ state, definition }: MaterialVariant): PassState | null {
-    const selection = this.#selection;
     const hasFeature = definition.viewFeature !== undefined;
-    const isBlended = state.alphaMode === 'blend';
-    const isSelected =
-      selection === 'shadow'
-        ? !isBlended || state.blendMode === 'normal'
-        : isBlended === (selection === 'blended') &&
-          (selection !== 'plain' || !hasFeature) &&
-          (selection !== 'depth' || state.depthWrite);
-    return isSelected ? (hasFeature ? this.#fullState : this.#commonState) : null;
+    return isSelected(this.#selection, state, hasFeature) ? (hasFeature ? this.#fullState : this.#commonState) : null;
   }
 
   override encode(commands: Commands): void {
@@ -120,7 +121,18 @@ export class MeshStep extends Step {
   }
 
   override dispose(): void {
+    super.dispose();
     this.#commonInputs.dispose();
     this.#fullInputs.dispose();
   }
+}
+
+function isSelected(selection: MeshSelection, state: VariantState, hasFeature: boolean): boolean {
+  if (state.alphaMode === 'blend') {
+    const isNormal = state.blendMode === 'normal';
+    if (selection === 'shadow') return isNormal;
+    return selection === 'blended' || selection === (isNormal && state.depthTest ? 'translucent' : 'leftOver');
+  }
+  if (selection === 'plain') return !hasFeature;
+  return selection === 'depth' ? state.depthWrite : selection === 'opaque' || selection === 'shadow';
 }

@@ -1,13 +1,13 @@
 import type { ScreenShader, ToneMapping } from '@tickwork/scene';
 import type { PipelineDescriptor } from '../device/descriptors.js';
-import type { TargetFormat } from '../frame/render-target.js';
+import type { TargetFormat } from '../graph/attachments.js';
 import type { Pipeline, PipelineCompiler } from '../residency/pipeline-compiler.js';
 import screenCode from '../shaders/screen.wgsl';
 import {
   BLEND_STATES,
-  declareColors,
+  declareFlags,
+  declareFragmentMain,
   declareInputs,
-  describeColors,
   generatedChunk,
   layoutOfInputs,
   VIEW_LAYOUT,
@@ -81,14 +81,22 @@ function describe(
     ...FULLSCREEN,
     label: name,
     shader: [
-      generatedChunk(name, [...declareInputs(1, inputs), ...declareColors(format.hasDisplayCopy)]),
+      generatedChunk(name, [
+        ...declareFlags({ isTargetEncoded: format.isEncoded }),
+        ...declareInputs(1, inputs),
+        ...declareFragmentMain(
+          'ScreenVaryings',
+          '',
+          format.colors.map((_, index) => `paintForTarget(varyings, ${index > 0})`),
+        ),
+      ]),
       ...viewChunks(toneMapping),
       { name: 'screen.wgsl', code: screenCode },
       ...shader,
     ],
     bindGroupLayouts: [VIEW_LAYOUT, layoutOfInputs(inputs)],
     instanced: true,
-    colors: describeColors(format, blend ? BLEND_STATES[blend] : null),
+    colors: format.colors.map((color) => ({ format: color, blend: blend ? BLEND_STATES[blend] : null })),
     // At the far plane, it shows only where nothing has been drawn since depth was cleared.
     depth: format.hasDepth ? { compare: 'greater-equal', write: false } : null,
     samples: format.samples,

@@ -1,13 +1,18 @@
-import type { PassInput, ScreenShader, ToneMapping } from '@tickwork/scene';
+import type { ScreenShader, ToneMapping } from '@tickwork/scene';
 import type { Commands } from '../device/commands.js';
 import type { BindGroupHandle, PipelineHandle } from '../device/handles.js';
 import type { FrameContext } from '../frame/frame-context.js';
-import type { RenderTarget } from '../frame/render-target.js';
+import { Step } from '../graph/step.js';
 import { InputBinding } from './input-binding.js';
-import { Step } from './step.js';
 
 /** Runs a screen shader over its rectangle. */
 export class ScreenStep extends Step {
+  shader: ScreenShader | null = null;
+  /** Stands in if the shader does not compile, or one of its textures cannot be used. */
+  fallback: ScreenShader | null = null;
+  row = 0;
+  toneMapping: ToneMapping = 'none';
+
   readonly #context: FrameContext;
   readonly #inputs: InputBinding;
   #pipeline: PipelineHandle | null = null;
@@ -15,19 +20,16 @@ export class ScreenStep extends Step {
   #instance = 0;
 
   constructor(context: FrameContext) {
-    super();
+    super(context.device);
     this.#context = context;
     this.#inputs = new InputBinding(context.resources);
   }
 
-  /** After its target is set. Returns whether it can be drawn. */
-  plan(shader: ScreenShader, row: number, inputs: readonly PassInput[], toneMapping: ToneMapping): boolean {
-    const { screenPipelines, instances, frame } = this.#context;
-    this.#pipeline = screenPipelines.get(shader, (this.target as RenderTarget).format, toneMapping, frame).handle;
-    this.#group = this.#inputs.bind(shader.inputs, inputs);
+  override bind(): void {
+    const { instances } = this.#context;
+    if (!this.#bindShader(this.shader as ScreenShader) && this.fallback !== null) this.#bindShader(this.fallback);
     this.#instance = instances.length;
-    instances.reserve(1)[instances.length++] = row;
-    return this.#pipeline !== null && this.#group !== null;
+    instances.reserve(1)[instances.length++] = this.row;
   }
 
   override encode(commands: Commands): void {
@@ -40,6 +42,14 @@ export class ScreenStep extends Step {
   }
 
   override dispose(): void {
+    super.dispose();
     this.#inputs.dispose();
+  }
+
+  #bindShader(shader: ScreenShader): boolean {
+    const { screenPipelines, frame } = this.#context;
+    this.#pipeline = screenPipelines.get(shader, this.attachments.format, this.toneMapping, frame).handle;
+    this.#group = this.#pipeline && this.#inputs.bind(shader.inputs, this.inputs);
+    return this.#group !== null;
   }
 }

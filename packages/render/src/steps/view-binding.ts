@@ -37,6 +37,24 @@ export function writeCamera(view: Float32Array, camera: ViewCamera): void {
   view[IS_ORTHOGRAPHIC] = Number(camera.orthographic);
 }
 
+/** Shifts the picture by a part of a pixel, to the right and down. */
+export function writeJitter(
+  view: Float32Array,
+  { toClip }: ViewCamera,
+  jitter: Float64Array,
+  size: { width: number; height: number },
+): void {
+  if (jitter[0] === 0 && jitter[1] === 0) return;
+  fromClip.set(toClip);
+  for (let at = 0; at < 16; at += 4) {
+    fromClip[at] += (2 * jitter[0] * toClip[at + 3]) / size.width;
+    fromClip[at + 1] -= (2 * jitter[1] * toClip[at + 3]) / size.height;
+  }
+  view.set(fromClip, TO_CLIP);
+  invertMatrix(fromClip, fromClip);
+  view.set(fromClip, FROM_CLIP);
+}
+
 /** Copies the ambient light from the header rows that start at `rows[at]`. Every pixel reads it, and a uniform is cheapest. */
 export function writeAmbient(view: Float32Array, rows: Float32Array, at: number): void {
   for (let channel = 0; channel < 3; channel++) {

@@ -1,5 +1,5 @@
 import { requireAtLeast, requireFinite, requireInstance, requireOptions } from '@tickwork/core';
-import type { ViewEffect } from '../features/view-planner.js';
+import type { ViewFeature } from '../features/view-planner.js';
 import type { ColorInput } from '../math/color.js';
 import type { Scene } from '../nodes/scene.js';
 import type { FrameBuffer } from '../textures/frame-buffer.js';
@@ -40,8 +40,13 @@ export interface Viewport extends Rectangle {
   toneMapping?: ToneMapping;
   /** What light is multiplied by before tone mapping. Default 1. */
   exposure?: number;
+  /**
+   * Whether colours blend in linear light, or in sRGB as in CSS. Default: `srgb` under a `ScreenCamera`, and under an
+   * orthographic camera whose layers hold sprites and nothing lit.
+   */
+  blending?: 'linear' | 'srgb';
   /** What is done to the picture, in order. The viewport does not hold them. */
-  effects?: readonly ViewEffect[] | null;
+  effects?: readonly ViewFeature[] | null;
 }
 
 /** Everything about a viewport but its camera. */

@@ -14,13 +14,22 @@ export interface ViewFeature {
   plan(planner: ViewPlanner): void;
 }
 
-/** A feature of a viewport's `effects`. */
-export interface ViewEffect extends ViewFeature {
-  /**
-   * Takes over the drawing of the view, which it must end in `planner.output`. It is called on the first effect that has
-   * it, after every feature's `plan`.
-   */
-  compose?(planner: ViewPlanner, effects: readonly ViewEffect[]): void;
+/**
+ * A place in a view for passes, in this order:
+ * - `opaque`: after the opaque meshes and the backdrop.
+ * - `blended`: before the blended meshes.
+ * - `resolve`: on the finished scene, for antialiasing.
+ * - `light`: on light of any brightness.
+ * - `display`: after tone mapping.
+ *
+ * With a pass in `opaque` or `light`, tone mapping runs after `light`. Otherwise each material does its own.
+ */
+export type ViewPhase = 'opaque' | 'blended' | 'resolve' | 'light' | 'display';
+
+/** What a feature puts into a phase. */
+export interface ViewPass {
+  /** Declares its draws, when the phase comes. It should allocate nothing. */
+  draw(planner: ViewPlanner): void;
 }
 
 /** Numbers for this frame's shaders, which read them as `frameRows[row]`, a `vec4f`. */
@@ -37,17 +46,13 @@ export interface PassImageKind {
   readonly name: string;
   /** `hdr` is half floats; `srgb` and `linear` are bytes; `depth` is 1 at the near plane and 0 at the far one. */
   readonly format: 'hdr' | 'srgb' | 'linear' | 'depth';
-  /** Whether a colour image has depth too, as drawing the scene into it needs. */
-  readonly hasDepth?: boolean;
   /** Whether it is multisampled whenever the view's own target is. */
   readonly antialias?: boolean;
-  /** Whether what is drawn into it also goes, tone mapped as it would be on the canvas, into its `displayCopy`. */
-  readonly hasDisplayCopy?: boolean;
   /** Whether smaller copies are made after it is drawn. */
   readonly mipmaps?: boolean;
 }
 
-/** An image that the renderer owns. It starts as zeros, and is read with linear filtering and clamped edges. */
+/** An image that the renderer owns. The first pass into it starts from zeros. It is read with linear filtering and clamped edges. */
 export interface PassImage {
   /** In pixels. */
   readonly width: number;
@@ -55,8 +60,6 @@ export interface PassImage {
   readonly height: number;
   /** False until a pass draws into it, and again after a lost GPU. */
   readonly drawn: boolean;
-  /** If its kind has one. It can only be read. */
-  readonly displayCopy?: PassImage;
 }
 
 /** What a pass can read. */
@@ -85,6 +88,40 @@ export interface ScreenShader {
   readonly blend?: 'normal' | 'additive';
 }
 
+/**
+ * Makes a new picture of a view's. It declares `fn filterPixel(pixel: Pixel) -> vec4f`, and can call `readColor(uv)` and
+ * `pictureSize()` besides what a {@link ScreenShader} can. Colours are premultiplied linear light.
+ */
+export interface ScreenFilter {
+  /** For messages and GPU debuggers. */
+  readonly name: string;
+  /** The code. */
+  readonly shader: readonly ShaderSource[];
+  /** What it reads besides the picture. */
+  readonly inputs?: PassInputs;
+}
+
+/** An image that meshes write as they are shaded, such as their normals. */
+export interface MeshOutput {
+  /** An identifier: for `normal`, the code declares `fn normalOutput(fragment: Fragment, color: vec4f) -> vec4f`. */
+  readonly name: string;
+  /** As that of a {@link PassImageKind}. */
+  readonly format: 'hdr' | 'srgb' | 'linear';
+  /** Joins each material's code. `color` is the fragment's premultiplied colour. */
+  readonly shader: readonly ShaderSource[];
+}
+
+/** What a value is multiplied by before the new one and the old one are added. The names are WebGPU's. */
+export type BlendFactor = 'zero' | 'one' | `${'' | 'one-minus-'}${'src' | 'src-alpha' | 'dst' | 'dst-alpha'}`;
+
+/** A way to draw blended meshes into other images than the picture, as order-independent transparency does. */
+export interface BlendedPass {
+  /** From one to four. */
+  readonly outputs: readonly MeshOutput[];
+  /** The factors of the new value and of the old one, for all outputs. */
+  readonly blend: Readonly<Record<'color' | 'alpha', readonly [source: BlendFactor, destination: BlendFactor]>>;
+}
+
 /** Code that changes how a view's materials are shaded. */
 export interface ShadingFeature {
   /** An identifier: for `fog`, the code can call `fogRow()` for the row that it was given. */
@@ -107,11 +144,16 @@ export interface ViewGeometry {
   readonly projection: ReadonlyNumberArray;
   /** From positions relative to {@link origin} to clip space. */
   readonly toClip: ReadonlyNumberArray;
+  /** From the same positions to the clip space of this view's last frame. Neither matrix has jitter. */
+  readonly previousToClip: ReadonlyNumberArray;
   /** Whether size is independent of distance. */
   readonly orthographic: boolean;
 }
 
-/** What a {@link ViewFeature} describes its work to. Passes run in the order they are described. Keep nothing of it. */
+/**
+ * What a {@link ViewFeature} declares its work to. Passes run in the order in which they are declared, and one whose
+ * result nothing uses is dropped. Keep nothing of it past the view.
+ */
 export interface ViewPlanner {
   /** The viewport that is being planned. */
   readonly view: Viewport;
@@ -119,8 +161,14 @@ export interface ViewPlanner {
   readonly scene: Scene;
   /** Where it looks from. */
   readonly camera: ViewGeometry;
-  /** The viewport's rectangle of the canvas or frame buffer. It can be drawn into, but not read. */
-  readonly output: PassImage;
+  /** The view's size in pixels. */
+  readonly output: { readonly width: number; readonly height: number };
+  /** How many earlier frames have drawn this viewport on this GPU. */
+  readonly age: number;
+  /** Write to it in `plan` to shift the scene right and down by parts of a pixel. */
+  readonly jitter: Float64Array;
+  /** In a phase: the view so far, as premultiplied linear light. A pass may read it or draw into it. */
+  readonly picture: PassImage;
   /** The largest width and height of an image. */
   readonly maxImageSize: number;
   /** Where numbers for shaders go. */
@@ -134,34 +182,44 @@ export interface ViewPlanner {
   getLight(index: number): Light;
   /** A whole distance from the eye within which all meshes of the view's layers lie, in view or not. At most 2^20. */
   measureReach(): number;
-  /** An image that lasts to the end of this view. */
-  createImage(kind: PassImageKind, width: number, height: number): PassImage;
+  /** Has a pass declare its draws in a later phase. Passes of one phase keep the order of these calls. */
+  insert(phase: ViewPhase, pass: ViewPass): void;
+  /** An image for this view's passes, by default of its size. It shares memory with those that are not in use meanwhile. */
+  createImage(kind: PassImageKind, width?: number, height?: number): PassImage;
+  /** An image that this viewport gets again in its next frame. It is not `drawn` at first, nor after a change of size. */
+  obtainHistory(kind: PassImageKind, width?: number, height?: number): PassImage;
+  /** The depth of the scene, to read in a phase. */
+  obtainDepth(): PassImage;
+  /** An image that the opaque meshes write along with their colour, to read in a phase. Ask in `plan` first. A view takes two. */
+  obtainOutput(output: MeshOutput): PassImage;
   /** An image that lasts until `owner` changes or is disposed. Draw it whenever it is not `drawn`. */
   retainImage(owner: Resource, kind: PassImageKind, width: number, height: number): PassImage;
   /** Shades the scene with a feature in this view's later passes. A view takes eleven, besides that of point lights. */
   shadeWith(feature: ShadingFeature, row: number, inputs: readonly PassInput[]): void;
   /** Paints the background of this view's later passes, wherever no opaque mesh is. */
   setBackdrop(shader: ScreenShader, row: number, inputs: readonly PassInput[]): void;
-  /**
-   * Runs a shader over an image, or over a rectangle of its pixels.
-   * @returns False if it is left out, because it did not compile or one of its textures cannot be used.
-   */
+  /** Runs a shader over an image, or over a rectangle of its pixels. One that does not compile is logged and left out. */
   drawScreen(
     shader: ScreenShader,
     target: PassImage,
     row: number,
     inputs: readonly PassInput[],
     rectangle?: Rectangle,
-  ): boolean;
+  ): void;
+  /** From the phase `resolve` on: replaces the picture with what a filter makes of it. */
+  filter(filter: ScreenFilter, row?: number, inputs?: readonly PassInput[]): void;
   /**
    * Draws the depth of the view's shadow casters, from both sides, into a rectangle of a depth image.
    * @param toClip From positions relative to the camera's `origin` to clip space, with depth 1 at the near plane.
    */
   drawShadowCasters(target: PassImage, toClip: ReadonlyNumberArray, rectangle: Rectangle): void;
-  /** Draws the depth of the view's opaque meshes into a depth image. */
+  /** Draws the depth of the view's opaque meshes into a depth image, for shading that needs it beforehand. */
   drawDepth(target: PassImage): void;
   /** Draws the view without tone mapping, less blended meshes and those whose material has a feature of its own. */
   drawOpaque(target: PassImage): void;
-  /** Draws the whole view. Exposure always applies; tone mapping by default only when the target is {@link output}. */
-  drawScene(target: PassImage, toneMapped?: boolean): void;
+  /**
+   * In the phase `blended`: draws the meshes that blend normally and test depth into new images, in place of the picture.
+   * @param images Receives one for each output.
+   */
+  drawBlended(pass: BlendedPass, images: PassImage[]): void;
 }

@@ -32,6 +32,8 @@ export interface MaterialDefinition {
    * `fn displace(model: Model, material: Material) -> Vertex`, which moves vertices in the mesh's own space.
    */
   readonly shader: readonly ShaderSource[];
+  /** What an orthographic view that shows it blends in by default. That is sRGB only if none is `linear`, the default. */
+  readonly blending?: 'linear' | 'srgb' | 'either';
   /** Passes that a view runs when it sees such a material, as glass needs a picture of what is behind it. */
   readonly viewFeature?: ViewFeature;
 }

@@ -6,6 +6,7 @@ import code from './shaders/unlit.wgsl';
 
 const UNLIT: MaterialDefinition = {
   name: 'UnlitMaterial',
+  blending: 'either',
   parameters: { color: [1, 1, 1, 1] },
   maps: { colorMap: 'srgb' },
   shader: [{ name: 'unlit.wgsl', code }],

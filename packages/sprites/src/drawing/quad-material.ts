@@ -13,6 +13,7 @@ export function definitionOf(isBillboard: boolean, isClipped: boolean): Material
   const edges = [0, 0, 0, 0];
   definitions[variant] ??= {
     name: 'Sprites',
+    blending: 'srgb',
     parameters: { pixelSize: [1, 1], clipNodes: edges, clip0: edges, clip1: edges, clip2: edges, clip3: edges },
     maps: Object.fromEntries(MAP_NAMES.map((name) => [name, 'srgb'])),
     cutoutMaps: MAP_NAMES,

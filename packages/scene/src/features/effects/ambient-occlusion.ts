@@ -1,5 +1,5 @@
 import { requireOptions } from '@tickwork/core';
-import { $checkRanges, $depthImage } from '../../keys.js';
+import { $checkRanges } from '../../keys.js';
 import * as property from '../../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
 import type {
@@ -7,11 +7,10 @@ import type {
   PassImageKind,
   ScreenShader,
   ShadingFeature,
-  ViewEffect,
+  ViewFeature,
   ViewPlanner,
 } from '../view-planner.js';
 import code from './ambient-occlusion.wgsl';
-import { drawViewDepth } from './chain.js';
 import depthCode from './depth.wgsl';
 import blurCode from './occlusion-blur.wgsl';
 import searchCode from './occlusion-search.wgsl';
@@ -26,6 +25,8 @@ export interface AmbientOcclusionOptions {
   strength?: number;
 }
 
+/** Materials are shaded with the result, so it cannot wait for the scene's own depth. */
+const DEPTH: PassImageKind = { name: 'early depth', format: 'depth' };
 /** At half the view's size. A texel is the open share, and the distance as a half float and what that left over. */
 const OCCLUSION: PassImageKind = { name: 'ambient occlusion', format: 'hdr' };
 const SEARCH: ScreenShader = {
@@ -54,7 +55,7 @@ const PROPERTIES = {
 };
 
 /** Darkens ambient and environment light in creases and where things touch. Direct and emitted light stay as they are. */
-export class AmbientOcclusion implements ViewEffect {
+export class AmbientOcclusion implements ViewFeature {
   /** The class's properties. */
   static readonly schema: Schema = defineSchema(this, 'AmbientOcclusion', PROPERTIES);
 
@@ -64,8 +65,6 @@ export class AmbientOcclusion implements ViewEffect {
   radius!: number;
   /** The power to which the share of open sky is raised. More is darker. */
   strength!: number;
-  /** @internal For later effects of the view that was planned last. */
-  [$depthImage]: PassImage | null = null;
 
   readonly #inputs: PassImage[] = [];
 
@@ -76,8 +75,9 @@ export class AmbientOcclusion implements ViewEffect {
   /** The renderer calls it for each view. */
   plan(planner: ViewPlanner): void {
     this[$checkRanges]();
-    this[$depthImage] = this.enabled ? drawViewDepth(planner) : null;
-    if (this[$depthImage] === null) return;
+    if (!this.enabled) return;
+    const depth = planner.createImage(DEPTH);
+    planner.drawDepth(depth);
     const { width, height } = planner.output;
     const row = planner.rows.append(1);
     const { data } = planner.rows;
@@ -88,7 +88,7 @@ export class AmbientOcclusion implements ViewEffect {
     const inputs = this.#inputs;
     const image = planner.createImage(OCCLUSION, (width + 1) >> 1, (height + 1) >> 1);
     const between = planner.createImage(OCCLUSION, image.width, image.height);
-    inputs[0] = this[$depthImage];
+    inputs[0] = depth;
     planner.drawScreen(SEARCH, image, row, inputs);
     // One blur takes out the pattern, and a second the faint copies of outlines that single samples leave.
     inputs[0] = image;

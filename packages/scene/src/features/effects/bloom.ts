@@ -1,11 +1,16 @@
 import { requireOptions } from '@tickwork/core';
-import { $activeStage, $applyEffect, $checkRanges } from '../../keys.js';
+import { $checkRanges } from '../../keys.js';
 import * as property from '../../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
-import type { PassImage, PassImageKind, ScreenShader, ViewEffect, ViewPlanner } from '../view-planner.js';
+import type {
+  PassImage,
+  PassImageKind,
+  ScreenFilter,
+  ScreenShader,
+  ViewFeature,
+  ViewPlanner,
+} from '../view-planner.js';
 import code from './bloom.wgsl';
-import { CHAIN, type Chain, type EffectStage } from './chain.js';
-import { defineFilter } from './filter.js';
 
 /** What {@link Bloom} is made with. Each is also a property, and changing one compiles nothing. */
 export interface BloomOptions {
@@ -24,14 +29,16 @@ const SHARED = { name: 'bloom.wgsl', code };
 const GATHER = /* @__PURE__ */ definePass('gatherBright');
 const SHRINK = /* @__PURE__ */ definePass('shrink');
 const ENLARGE = /* @__PURE__ */ definePass('enlarge', 'normal');
-const FILTER = /* @__PURE__ */ defineFilter(
-  'bloom',
-  [
+const FILTER: ScreenFilter = {
+  name: 'bloom',
+  shader: [
     SHARED,
     { name: 'entry.wgsl', code: 'fn filterPixel(pixel: Pixel) -> vec4f { return glow(pixel, readColor(pixel.uv)); }' },
   ],
-  { source: 'linear' },
-);
+  inputs: { source: 'linear' },
+};
+
+const inputs: PassImage[] = [];
 
 function definePass(entry: string, blend?: 'normal'): ScreenShader {
   const paint = { name: 'entry.wgsl', code: `fn paint(pixel: Pixel) -> vec4f { return ${entry}(pixel); }` };
@@ -46,7 +53,7 @@ const PROPERTIES = {
 };
 
 /** A glow around bright things. It moves light and adds none, so the picture is no brighter in sum. */
-export class Bloom implements ViewEffect {
+export class Bloom implements ViewFeature {
   /** The class's properties. */
   static readonly schema: Schema = defineSchema(this, 'Bloom', PROPERTIES);
 
@@ -63,14 +70,10 @@ export class Bloom implements ViewEffect {
     assignOptions(this, PROPERTIES, requireOptions('new Bloom', options, Object.keys(PROPERTIES)));
   }
 
-  /** @internal */
-  get [$activeStage](): EffectStage | null {
-    return this.enabled ? 'light' : null;
-  }
-
-  /** Before the scene is drawn there are only the settings to check. */
-  plan(): void {
+  /** The renderer calls it for each view. */
+  plan(planner: ViewPlanner): void {
     this[$checkRanges]();
+    if (this.enabled) planner.insert('light', this);
   }
 
   /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */
@@ -80,23 +83,17 @@ export class Bloom implements ViewEffect {
     PROPERTIES.radius.check(this.radius);
   }
 
-  /** The renderer calls it to draw a view through its effects. */
-  compose(planner: ViewPlanner, effects: readonly ViewEffect[]): void {
-    CHAIN.run(planner, effects);
-  }
-
-  /** @internal */
-  [$applyEffect](chain: Chain, planner: ViewPlanner): void {
+  /** The renderer calls it in its phase. */
+  draw(planner: ViewPlanner): void {
     const row = planner.rows.append(1);
     planner.rows.data[row * 4] = this.threshold;
     planner.rows.data[row * 4 + 1] = this.strength;
-    chain.inputs[1] = this.#blur(chain, planner, chain.picture, 1, row);
-    chain.filter(planner, FILTER, row);
+    inputs[0] = this.#blur(planner, planner.picture, 1, row);
+    planner.filter(FILTER, row, inputs);
   }
 
   /** Halves `source`, and mixes all smaller levels into the result so that each has the same weight. */
-  #blur(chain: Chain, planner: ViewPlanner, source: PassImage, level: number, settingsRow: number): PassImage {
-    const { inputs } = chain;
+  #blur(planner: ViewPlanner, source: PassImage, level: number, settingsRow: number): PassImage {
     const image = planner.createImage(LEVEL, (source.width + 1) >> 1, (source.height + 1) >> 1);
     inputs[0] = source;
     planner.drawScreen(level === 1 ? GATHER : SHRINK, image, settingsRow, inputs);
@@ -106,7 +103,7 @@ export class Bloom implements ViewEffect {
     if (smallerLevels <= 0) return image;
     const row = planner.rows.append(1);
     planner.rows.data[row * 4] = smallerLevels / (smallerLevels + 1);
-    inputs[0] = this.#blur(chain, planner, image, level + 1, settingsRow);
+    inputs[0] = this.#blur(planner, image, level + 1, settingsRow);
     planner.drawScreen(ENLARGE, image, row, inputs);
     return image;
   }

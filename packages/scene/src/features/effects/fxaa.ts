@@ -1,10 +1,7 @@
 import { requireOptions } from '@tickwork/core';
-import { $activeStage, $applyEffect } from '../../keys.js';
 import * as property from '../../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
-import type { ViewEffect, ViewPlanner } from '../view-planner.js';
-import { CHAIN, type Chain, type EffectStage } from './chain.js';
-import { defineFilter } from './filter.js';
+import type { ScreenFilter, ViewFeature, ViewPlanner } from '../view-planner.js';
 import code from './fxaa.wgsl';
 
 /** What {@link Fxaa} is made with. */
@@ -13,14 +10,14 @@ export interface FxaaOptions {
   enabled?: boolean;
 }
 
-const FILTER = /* @__PURE__ */ defineFilter('FXAA', [{ name: 'fxaa.wgsl', code }]);
+const FILTER: ScreenFilter = { name: 'FXAA', shader: [{ name: 'fxaa.wgsl', code }] };
 
 const PROPERTIES = {
   enabled: property.boolean(true),
 };
 
 /** Smooths jagged edges in the finished picture: also those of masked materials and highlights, which multisampling misses. */
-export class Fxaa implements ViewEffect {
+export class Fxaa implements ViewFeature {
   /** The class's properties. */
   static readonly schema: Schema = defineSchema(this, 'Fxaa', PROPERTIES);
 
@@ -31,21 +28,13 @@ export class Fxaa implements ViewEffect {
     assignOptions(this, PROPERTIES, requireOptions('new Fxaa', options, Object.keys(PROPERTIES)));
   }
 
-  /** @internal */
-  get [$activeStage](): EffectStage | null {
-    return this.enabled ? 'display' : null;
-  }
-
   /** The renderer calls it for each view. */
-  plan(): void {}
-
-  /** The renderer calls it to draw a view through its effects. */
-  compose(planner: ViewPlanner, effects: readonly ViewEffect[]): void {
-    CHAIN.run(planner, effects);
+  plan(planner: ViewPlanner): void {
+    if (this.enabled) planner.insert('display', this);
   }
 
-  /** @internal */
-  [$applyEffect](chain: Chain, planner: ViewPlanner): void {
-    chain.filter(planner, FILTER, 0);
+  /** The renderer calls it in its phase. */
+  draw(planner: ViewPlanner): void {
+    planner.filter(FILTER);
   }
 }

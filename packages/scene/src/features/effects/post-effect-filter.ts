@@ -2,9 +2,8 @@
 import { refuseArgument, TickworkError } from '@tickwork/core';
 import { isolateNames } from '../../materials/custom/user-code.js';
 import type { ShaderSource } from '../../materials/material-definition.js';
-import type { PassInputs } from '../view-planner.js';
+import type { PassInputs, ScreenFilter } from '../view-planner.js';
 import depthCode from './depth.wgsl';
-import { defineFilter, type Filter } from './filter.js';
 import userDepthCode from './post-effect-depth.wgsl';
 
 const DEPTH_SOURCES: readonly ShaderSource[] = [
@@ -18,7 +17,7 @@ export function defineUserFilter(
   parameters: readonly { name: string; size: number }[],
   textures: readonly string[],
   readsDepth: boolean,
-): Filter {
+): ScreenFilter {
   const source = readSource(given);
   for (const name of [...parameters.map((parameter) => parameter.name), ...textures]) {
     if (!/^[A-Za-z]\w*$/.test(name)) {
@@ -43,7 +42,7 @@ export function defineUserFilter(
   }
   if (readsDepth) inputs.viewDepth = 'depth';
   const sources = [{ name: 'PostEffect (generated)', code: lines.join('\n') }, ...isolateNames([source])];
-  return defineFilter(source.name, readsDepth ? [...DEPTH_SOURCES, ...sources] : sources, inputs);
+  return { name: source.name, shader: readsDepth ? [...DEPTH_SOURCES, ...sources] : sources, inputs };
 }
 
 function readSource(given: string | ShaderSource): ShaderSource {

@@ -1,6 +1,5 @@
 import { refuseArgument, requireFinite, requireInstance, requireOptions } from '@tickwork/core';
 import { release, retain } from '@tickwork/lifetime';
-import { $activeStage, $applyEffect } from '../../keys.js';
 import { declareParameters, describeShaderInputs, listColors } from '../../materials/custom/shader-inputs.js';
 import type { ShaderParameter, ShaderParameterValue } from '../../materials/custom/shader-material.js';
 import type { ShaderSource } from '../../materials/material-definition.js';
@@ -10,10 +9,11 @@ import { Resource, swapCount } from '../../resource.js';
 import * as property from '../../schema/property-makers.js';
 import { defineSchema, type Schema } from '../../schema/schema.js';
 import { Texture } from '../../textures/texture.js';
-import type { ViewEffect, ViewPlanner } from '../view-planner.js';
-import { CHAIN, type Chain, type EffectStage } from './chain.js';
-import type { Filter } from './filter.js';
+import type { PassInput, ScreenFilter, ViewFeature, ViewPlanner } from '../view-planner.js';
 import { defineUserFilter } from './post-effect-filter.js';
+
+/** What an effect works on: `light` of any brightness, before tone mapping, or the picture for `display`, after it. */
+export type EffectStage = 'light' | 'display';
 
 /** What a {@link PostEffect} is made with. */
 export interface PostEffectOptions<
@@ -50,7 +50,7 @@ export class PostEffect<
     TextureName extends string = never,
   >
   extends Resource
-  implements ViewEffect
+  implements ViewFeature
 {
   /** The class's properties. */
   static readonly schema: Schema = defineSchema(
@@ -84,7 +84,8 @@ export class PostEffect<
 
   readonly #source: string | ShaderSource;
   readonly #colors: string[];
-  readonly #filter: Filter;
+  readonly #filter: ScreenFilter;
+  readonly #inputs: PassInput[] = [];
   readonly #readsDepth: boolean;
   /** A row for each parameter. */
   readonly #values: Float64Array;
@@ -119,27 +120,20 @@ export class PostEffect<
     this.#textures = firstTextures.map(([, texture]) => retain(texture));
   }
 
-  /** @internal */
-  get [$activeStage](): EffectStage | null {
-    return this.enabled && !this.disposed ? this.stage : null;
-  }
-
   /** The renderer calls it for each view. */
-  plan(): void {}
-
-  /** The renderer calls it to draw a view through its effects. */
-  compose(planner: ViewPlanner, effects: readonly ViewEffect[]): void {
-    CHAIN.run(planner, effects);
+  plan(planner: ViewPlanner): void {
+    if (this.enabled && !this.disposed) planner.insert(this.stage, this);
   }
 
-  /** @internal */
-  [$applyEffect](chain: Chain, planner: ViewPlanner): void {
+  /** The renderer calls it in its phase. */
+  draw(planner: ViewPlanner): void {
     const textures = this.#textures;
+    const inputs = this.#inputs;
     const row = planner.rows.append(this.#values.length / 4);
     planner.rows.data.set(this.#values, row * 4);
-    for (let index = 0; index < textures.length; index++) chain.inputs[1 + index] = textures[index];
-    if (this.#readsDepth) chain.inputs[1 + textures.length] = chain.obtainDepth(planner);
-    chain.filter(planner, this.#filter, row);
+    for (let index = 0; index < textures.length; index++) inputs[index] = textures[index];
+    if (this.#readsDepth) inputs[textures.length] = planner.obtainDepth();
+    planner.filter(this.#filter, row, inputs);
   }
 
   protected override onDispose(): void {

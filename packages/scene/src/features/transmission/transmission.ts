@@ -2,7 +2,7 @@ import type { ShaderSource } from '../../materials/material-definition.js';
 import type { PassImageKind, PassInput, ShadingFeature, ViewFeature } from '../view-planner.js';
 import code from './light-behind.wgsl';
 
-const IMAGE: PassImageKind = { name: 'transmission', format: 'hdr', hasDepth: true, antialias: true, mipmaps: true };
+const IMAGE: PassImageKind = { name: 'transmission', format: 'hdr', antialias: true, mipmaps: true };
 
 const SHADING: ShadingFeature = {
   name: 'transmission',

@@ -1,4 +1,4 @@
-// What surrounds `filterPixel`. The row is the effect's own row.
+// What surrounds `filterPixel`.
 
 // The picture so far: premultiplied linear light.
 fn readColor(uv: vec2f) -> vec4f {
@@ -16,6 +16,6 @@ fn limitColor(color: vec4f) -> vec4f {
 fn paint(pixel: Pixel) -> vec4f {
   // The output may be one rectangle of a larger image, which an effect should not notice.
   let position = floor(pixel.uv * pictureSize()) + 0.5;
-  let filtered = filterPixel(Pixel(position / pictureSize(), position, u32(frameRows[pixel.row].x)));
+  let filtered = filterPixel(Pixel(position / pictureSize(), position, pixel.row));
   return finishPixel(limitColor(filtered), vec2i(position));
 }
