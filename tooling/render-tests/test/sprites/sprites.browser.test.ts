@@ -9,7 +9,6 @@ import {
 } from '@tickwork/scene';
 import { createPixelPerfectViewport, Node2D, pickSprite, Sprite, SpriteFrame, SpriteLayer } from '@tickwork/sprites';
 import { expect, test } from 'vitest';
-import { toSrgbByte } from '../support/picture.js';
 import { BLACK, BLUE, expectColor, GREEN, memoryInUse, OWN_GPU, onEachBackend, RED } from '../support/stage.js';
 import { lettersOf, lookAtScreen, pixelsOf, textureOf } from './support.js';
 
@@ -101,20 +100,19 @@ onEachBackend('Sprites', (rig) => {
     expect((await see(1, 4)).join('')).toBe('bbb.');
   });
 
-  test('blend in linear light, with the looks of their groups', async () => {
+  test('blend in sRGB, with the looks of their groups', async () => {
     const { stage } = rig;
     lookAtScreen(stage, 1);
     stage.add(box('#808080', 0, 0, 1, 1));
     expectColor((await stage.shoot()).at(), [128, 128, 128]);
-    const grey = 0.21586;
     const group = stage.add(new Node2D({ opacity: 0.5, tint: 'yellow' }));
     const sprite = group.add(box('magenta', 0, 0, 1, 1));
-    expectColor((await stage.shoot()).at(), [0.5 + grey / 2, grey / 2, grey / 2].map(toSrgbByte));
+    expectColor((await stage.shoot()).at(), [192, 64, 64]);
     group.blendMode = 'additive';
     sprite.opacity = 0.5;
-    expectColor((await stage.shoot()).at(), [0.25 + grey, grey, grey].map(toSrgbByte));
+    expectColor((await stage.shoot()).at(), [192, 128, 128]);
     sprite.blendMode = 'multiply';
-    expectColor((await stage.shoot()).at(), [grey, grey * 0.75, grey * 0.75].map(toSrgbByte));
+    expectColor((await stage.shoot()).at(), [128, 96, 96]);
   });
 
   test('have no dark fringe when filtered', async () => {
