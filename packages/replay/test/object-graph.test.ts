@@ -1,10 +1,27 @@
 import { Recording, Snapshot } from '@tickwork/replay';
-import { createBox, defineSchema, Mesh, NodePool, property, SceneNode, setId, UnlitMaterial } from '@tickwork/scene';
+import {
+  createBox,
+  defineSchema,
+  MaterialHook,
+  Mesh,
+  NodePool,
+  property,
+  SceneNode,
+  setId,
+  UnlitMaterial,
+} from '@tickwork/scene';
 import { describe, expect, test, vi } from 'vitest';
-import { CUBE, startGame, withCode } from './support/game.js';
+import { CUBE, captureLog, startGame, withCode } from './support/game.js';
 
 const PHYSICS = { solver: 'deterministic' };
 const viaBytes = (snapshot) => Snapshot.fromBytes(snapshot.toBytes());
+
+const createFlash = () =>
+  new MaterialHook({
+    color:
+      'fn color(shaded: vec4f, fragment: Fragment, material: Material) -> vec4f { return shaded + material.flash; }',
+    parameters: { flash: 0 },
+  });
 
 class Enemy {
   hp = 10;
@@ -103,6 +120,22 @@ describe.each([
     replay.restore(pass(snapshot));
     expect([hero.hp, hero.userData, hero.tint, hero.layers]).toEqual([3, { keys: ['red'] }, [1, 1, 1, 1], 1]);
     expect([hero.material === material, material.disposed]).toEqual([true, false]);
+  });
+
+  test("a material's hooks come back with their values, and go again", async () => {
+    const { replay, scene } = await startGame();
+    const flash = createFlash();
+    replay.define('flash', flash);
+    const material = new UnlitMaterial();
+    replay.addNode('hero', scene.add(new Mesh(createBox(), material)));
+    const plain = replay.snapshot();
+    material.hooks = [flash];
+    material.setParameter('flash', 0.5);
+    const flashing = replay.snapshot();
+    replay.restore(pass(plain));
+    expect(material.hooks).toEqual([]);
+    replay.restore(pass(flashing));
+    expect([material.hooks[0] === flash, material.getNumber('flash')]).toEqual([true, 0.5]);
   });
 
   test('the hierarchy under a body comes back', async () => {
@@ -270,4 +303,23 @@ describe('in another process', () => {
     second.replay.seek(5);
     expect(second.replay.divergence).toEqual({ step: 3, part: 'state', parts: ['state'] });
   });
+});
+
+test.each([true, false])('a save with a hook opens in another run; the hook is named: %s', async (isNamed) => {
+  const messages = captureLog();
+  const open = async () => {
+    const { replay, scene } = await startGame();
+    const [flash, material] = [createFlash(), new UnlitMaterial()];
+    if (isNamed) replay.define('flash', flash);
+    replay.addNode('hero', scene.add(new Mesh(createBox(), material)));
+    replay.snapshot();
+    return { replay, flash, material };
+  };
+  const [first, second] = [await open(), await open()];
+  Object.assign(first.material, { hooks: [first.flash], opacity: 0.25 }).setParameter('flash', 0.5);
+  second.replay.restore(viaBytes(first.replay.snapshot()));
+  expect(second.material.opacity).toBe(0.25);
+  if (isNamed)
+    expect([second.material.hooks[0] === second.flash, second.material.getNumber('flash')]).toEqual([true, 0.5]);
+  else expect(messages).toContainEqual(expect.stringContaining('no parameter or map "flash"'));
 });

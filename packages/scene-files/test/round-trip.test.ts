@@ -207,6 +207,31 @@ test("a model's instance is its URL and what was changed", async () => {
   expect(json.nodes).toHaveLength(7);
 });
 
+test("hooks come back with their values, on a model's material too", async () => {
+  const { assets, scope, keep, roundTrip } = createProject();
+  const model = await assets.fetchModel('car.gltf', { scope });
+  const root = keep(new SceneNode());
+  const paint = root.add(model.instantiate()).find('Wheel').material;
+  const snow = new engine.MaterialHook({
+    surface: 'fn surface(base: Surface, fragment: Fragment, material: Material) -> Surface { return base; }',
+    parameters: { depth: 1, shine: '#8af' },
+    maps: { flakes: 'linear' },
+  });
+  paint.hooks = [snow];
+  paint
+    .setParameter('depth', 0.25)
+    .setMap('flakes', pixels())
+    .setMapTransform('flakes', { scale: [2, 3] });
+  root.add(new Mesh(createBox(), new engine.PhysicalMaterial({ clearcoat: 1, hooks: [snow] })));
+
+  const { copy, json } = await roundTrip(root);
+  const [wheel, box] = [copy.find('Wheel').material, copy.children[1].material];
+  expect(json.resources.filter(({ type }) => type === 'MaterialHook')).toHaveLength(1);
+  expect([wheel.getNumber('depth'), box.getNumber('depth'), box.clearcoat]).toEqual([0.25, 1, 1]);
+  expect([wheel.getMap('flakes').image.width, wheel.getMapTransform('flakes').scale]).toEqual([2, [2, 3]]);
+  expect([wheel.definition === paint.definition, wheel.getVector('shine')]).toEqual([true, paint.getVector('shine')]);
+});
+
 const WHEEL = fileOf(
   [
     { id: 'root', type: 'Mesh', properties: { primitive: 'ball', material: 'rubber' }, body: { mass: 2 } },

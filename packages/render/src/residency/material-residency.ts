@@ -30,13 +30,13 @@ export interface MaterialGroup {
 
 export interface ResidentMaterial {
   row: number;
-  readonly rowCount: number;
+  rowCount: number;
   group: MaterialGroup | null;
   /** For meshes that their tint makes blend; made on first use. */
   fadedGroup: MaterialGroup | null;
   structureVersion: number;
   hasWarned?: boolean;
-  /** Every variant it has been, so that going back to one, as a fade does, compiles nothing. */
+  /** The variants that it has last been, so that going back to one, as a fade does, compiles nothing. */
   readonly variants: Map<string, MaterialVariant>;
   readonly stopListening: (() => void)[];
 }
@@ -52,6 +52,8 @@ const DEFAULT_MESH_VALUES = [1, 1, 1, 1, 0, 0, 0, 0];
 export const MESH_VALUE_ROWS = 2;
 /** A stage is promised 16 textures. Three tables, shadows, the environment, occlusion and transmission take the rest. */
 const MOST_MAPS = 9;
+/** An editor gives one material a new hook for each keystroke. */
+const MOST_KEPT_VARIANTS = 32;
 
 export class MaterialResidency extends Residency<Material, ResidentMaterial> {
   /** The table that shaders know as `materials`. Replaced by {@link repack}. */
@@ -141,6 +143,13 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
   }
 
   protected override refresh(material: Material, entry: ResidentMaterial): void {
+    const rowCount = material[$values].length / ROW_LENGTH;
+    if (rowCount !== entry.rowCount) {
+      // Its hooks have changed. Its meshes learn of the new rows as it leaves its group.
+      this.rows.free(entry.row, entry.rowCount);
+      entry.row = this.rows.allocate(rowCount);
+      entry.rowCount = rowCount;
+    }
     this.rows.write(entry.row, material[$values]);
     const isInGroup = entry.structureVersion === material[$structureVersion];
     if (isInGroup && entry.group?.variant.state.alphaMode === material.alphaMode) return;
@@ -235,7 +244,13 @@ export class MaterialResidency extends Residency<Material, ResidentMaterial> {
     const variant =
       entry.variants.get(key) ??
       this.#variants.acquire(key, () => new MaterialVariant(this.#resources.compiler, definition, state));
+    entry.variants.delete(key);
     entry.variants.set(key, variant);
+    if (entry.variants.size > MOST_KEPT_VARIANTS) {
+      const [oldest] = entry.variants.keys();
+      entry.variants.delete(oldest);
+      this.#variants.release(oldest);
+    }
     return variant;
   }
 }

@@ -23,7 +23,10 @@ export const ENGINE_TYPES: readonly SceneType[] = /* @__PURE__ */ (() => [
     () => import('./lighting.js'),
   ),
   onDemand(['PointLight', 'SpotLight'], () => import('./local-lights.js')),
-  onDemand(['PhysicalMaterial', 'SpecularGlossinessMaterial', 'ShaderMaterial'], () => import('./materials.js')),
+  onDemand(
+    ['PhysicalMaterial', 'SpecularGlossinessMaterial', 'ShaderMaterial', 'MaterialHook'],
+    () => import('./materials.js'),
+  ),
   onDemand(
     [
       'Node2D',

@@ -1,1 +1,1 @@
-export { PhysicalMaterial, ShaderMaterial, SpecularGlossinessMaterial } from '@tickwork/scene';
+export { MaterialHook, PhysicalMaterial, ShaderMaterial, SpecularGlossinessMaterial } from '@tickwork/scene';

@@ -1,4 +1,5 @@
 // What a material's definition has beyond the properties of its class. With these, one of any kind is stored whole.
+import { describe, log } from '@tickwork/core';
 import { $layout, $mapTransforms, $values } from '../keys.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import type { Properties } from '../schema/compound-properties.js';
@@ -31,7 +32,10 @@ function describeEach<Item>(
       ),
     set(material: Material, values): void {
       for (const name of new Set([...listNames(material), ...Object.keys(values)])) {
-        set(material, name, values[name] ?? getDefault(material, name));
+        const { parameters, maps } = material[$layout];
+        // A save may come from a run that had a hook which this one has not made.
+        if (parameters.has(name) || maps.has(name)) set(material, name, values[name] ?? getDefault(material, name));
+        else log.warn(`${describe(material)} has no parameter or map "${name}", so its stored value is left out.`);
       }
     },
   });

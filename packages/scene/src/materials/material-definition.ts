@@ -61,15 +61,17 @@ export function layoutOf(definition: MaterialDefinition): MaterialLayout {
   return layout;
 }
 
-/** Gives a definition the layout of one that has all of its parameters and maps, so a material can switch to it. */
-export function shareLayout(definition: MaterialDefinition, complete: MaterialDefinition): MaterialDefinition {
-  layouts.set(definition, layoutOf(complete));
+/** Gives a definition a layout that has at least its parameters and maps, so a material can switch to it. */
+export function shareLayout(definition: MaterialDefinition, layout: MaterialLayout): MaterialDefinition {
+  layouts.set(definition, layout);
   return definition;
 }
 
-function createLayout(definition: MaterialDefinition): MaterialLayout {
-  const rows = [[0.5, 1]];
-  const parameters = new Map<string, { offset: number; size: number }>();
+/** @param base Its rows come first, and stay as they are. */
+export function createLayout(definition: Omit<MaterialDefinition, 'shader'>, base?: MaterialLayout): MaterialLayout {
+  const rows = base ? [] : [[0.5, 1]];
+  for (let at = 0; base && at < base.defaults.length; at += 4) rows.push([...base.defaults.subarray(at, at + 4)]);
+  const parameters = new Map(base?.parameters);
   for (const [name, value] of Object.entries(definition.parameters)) {
     const numbers = [value].flat();
     if (numbers.length < 1 || numbers.length > 4 || !numbers.every(Number.isFinite)) {
@@ -81,7 +83,7 @@ function createLayout(definition: MaterialDefinition): MaterialLayout {
     parameters.set(name, { offset: row * 4 + rows[row].length, size: numbers.length });
     rows[row].push(...numbers);
   }
-  const maps = new Map<string, number>();
+  const maps = new Map(base?.maps);
   for (const name of Object.keys(definition.maps)) {
     maps.set(name, rows.length * 4);
     rows.push([1, 0, 0], [0, 1, 0]);

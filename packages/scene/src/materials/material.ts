@@ -4,10 +4,12 @@ import {
   $alphaModeUnder,
   $depthWriteUnder,
   $drawState,
+  $extend,
   $isTranslucent,
   $layout,
   $mapTransforms,
   $redefine,
+  $relayOut,
   $structureVersion,
   $values,
 } from '../keys.js';
@@ -19,6 +21,7 @@ import { Resource, swapCount } from '../resource.js';
 import * as property from '../schema/property-makers.js';
 import { defineSchema, type Schema } from '../schema/schema.js';
 import { Texture } from '../textures/texture.js';
+import type { MaterialHook } from './custom/material-hook.js';
 import { DEFINITION_PROPERTIES } from './definition-properties.js';
 import { createMapTransform, type MapTransform, updateMapTransform } from './map-transform.js';
 import {
@@ -55,6 +58,8 @@ export interface MaterialOptions {
   toneMapped?: boolean;
   /** Default 0. */
   boundsMargin?: number;
+  /** Default none. */
+  hooks?: readonly MaterialHook[];
 }
 
 interface DrawState {
@@ -67,6 +72,7 @@ interface DrawState {
 }
 
 const colorScratch = [0, 0, 0, 1];
+const NO_HOOKS: readonly MaterialHook[] = /* @__PURE__ */ Object.freeze([]);
 
 const PROPERTIES = {
   name: property.string(''),
@@ -82,6 +88,8 @@ const PROPERTIES = {
   depthTest: property.boolean(true),
   toneMapped: property.boolean(true),
   boundsMargin: property.number(0, { min: 0 }),
+  // It names no class, so that only a program with hooks carries their code. Their parameters are written after it.
+  hooks: property.list(property.reference(() => Object, { nullable: false })),
 };
 
 /**
@@ -93,13 +101,15 @@ export class Material extends Resource {
   static readonly schema: Schema = defineSchema(this, 'Material', { ...PROPERTIES, ...DEFINITION_PROPERTIES });
 
   /** @internal */
-  readonly [$layout]: MaterialLayout;
+  [$layout]: MaterialLayout;
   /** @internal The rows that shaders read. */
-  readonly [$values]: Float64Array;
+  [$values]: Float64Array;
   /** @internal Rises with each change that is more than a change of `values`. */
   [$structureVersion] = 0;
 
   #definition: MaterialDefinition;
+  #unhooked: MaterialDefinition;
+  #hooks = NO_HOOKS;
   readonly #maps = new Map<string, Texture>();
   /** @internal Made for each map on first use, and changed in place. */
   readonly [$mapTransforms]: Record<string, MapTransform | undefined> = {};
@@ -116,15 +126,28 @@ export class Material extends Resource {
   constructor(definition: MaterialDefinition, options: MaterialOptions = {}) {
     super();
     if (!definition?.shader) refuseArgument(`new ${new.target.name}`, 'definition', definition, 'a MaterialDefinition');
-    this.#definition = definition;
+    this.#definition = this.#unhooked = definition;
     this[$layout] = layoutOf(definition);
     this[$values] = this[$layout].defaults.slice();
     this.applyOptions(options);
   }
 
-  /** The kind of material. */
+  /** The kind of material, with what its hooks add. */
   get definition(): MaterialDefinition {
     return this.#definition;
+  }
+
+  /** Code of your own in its shader, which runs in this order. A hook that stays in the list keeps its values. */
+  get hooks(): readonly MaterialHook[] {
+    return this.#hooks;
+  }
+  set hooks(hooks: readonly MaterialHook[]) {
+    if (!Array.isArray(hooks) || !hooks.every((hook) => hook?.[$extend]))
+      refuseArgument(this.definition.name, 'hooks', hooks, 'an array of MaterialHook');
+    (hooks[0] ?? this.#hooks[0])?.[$relayOut](this, this.#unhooked, hooks);
+    this.#hooks = Object.freeze([...hooks]);
+    this[$redefine](this.#unhooked);
+    this.notifyChange();
   }
 
   /** What alpha does. Until it is set, or after null, the material blends while it has an opacity below 1 or a blend mode. */
@@ -306,12 +329,15 @@ export class Material extends Resource {
 
   /** Makes a material of the same kind for {@link clone}. By default the schema says how. */
   protected createCopy(): Material {
-    if (this.constructor === Material) return new Material(this.definition);
+    if (this.constructor === Material) return new Material(this.#unhooked);
     return (this.constructor as typeof Material).schema.constructLike(this, Material.schema) as Material;
   }
 
   /** @internal Changes to a definition with the same layout. The caller notifies. */
-  protected [$redefine](definition: MaterialDefinition): void {
+  protected [$redefine](unhooked: MaterialDefinition): void {
+    this.#unhooked = unhooked;
+    let definition = unhooked;
+    for (let index = 0; index < this.#hooks.length; index++) definition = this.#hooks[index][$extend](definition);
     if (definition !== this.#definition) this[$structureVersion]++;
     this.#definition = definition;
   }

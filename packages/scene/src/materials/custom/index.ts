@@ -1,1 +1,2 @@
+export * from './material-hook.js';
 export * from './shader-material.js';

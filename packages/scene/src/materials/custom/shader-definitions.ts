@@ -1,9 +1,9 @@
 // The definitions of ShaderMaterial. Equal recipes get the same one, and with it the same pipelines and batches.
-import { refuseArgument } from '@tickwork/core';
 import { LIGHTING_SHADER } from '../lit-material.js';
 import type { MaterialDefinition, ShaderSource } from '../material-definition.js';
+import { intern } from './intern.js';
 import shadeSurface from './shade-surface.wgsl';
-import { isolateNames, requireFunction, requireIdentifier } from './user-code.js';
+import { isolateNames, readSource, requireIdentifier, VERTEX_SIGNATURE } from './user-code.js';
 
 /** All that a definition depends on. */
 export interface Recipe {
@@ -16,33 +16,21 @@ export interface Recipe {
   readonly textures: readonly string[];
 }
 
+const CALL = 'new ShaderMaterial';
 const DISPLACE: ShaderSource = {
   name: 'displace.wgsl',
   code: 'fn displace(model: Model, material: Material) -> Vertex { return vertex_(model, material); }',
 };
 
-/** Held weakly, so that an editor which makes a material for each keystroke leaves nothing behind. */
-const definitions = /* @__PURE__ */ new Map<string, WeakRef<MaterialDefinition>>();
-const collected = /* @__PURE__ */ new FinalizationRegistry<string>((key) => {
-  if (!definitions.get(key)?.deref()) definitions.delete(key);
-});
-
 export function definitionOf(recipe: Recipe): MaterialDefinition {
-  const key = JSON.stringify(recipe);
-  let definition = definitions.get(key)?.deref();
-  if (definition === undefined) {
-    definition = define(recipe);
-    definitions.set(key, new WeakRef(definition));
-    collected.register(definition, key);
-  }
-  return definition;
+  return intern(recipe, define);
 }
 
 function define({ surface, vertex, lit, parameters, textures }: Recipe): MaterialDefinition {
-  for (const [name] of parameters) requireIdentifier('parameter', name);
-  for (const name of textures) requireIdentifier('texture', name);
-  const sources = [readSource('surface', surface, 'Fragment', 'Surface')];
-  if (vertex !== undefined) sources.push(readSource('vertex', vertex, 'Model', 'Vertex'));
+  for (const [name] of parameters) requireIdentifier(CALL, 'parameter', name);
+  for (const name of textures) requireIdentifier(CALL, 'texture', name);
+  const sources = [readSource(CALL, 'surface', surface, '(fragment: Fragment, material: Material) -> Surface')];
+  if (vertex !== undefined) sources.push(readSource(CALL, 'vertex', vertex, VERTEX_SIGNATURE));
   return {
     name: 'ShaderMaterial',
     parameters: Object.fromEntries(parameters.map(([name, size]) => [name, Array(size).fill(0)])),
@@ -55,13 +43,4 @@ function define({ surface, vertex, lit, parameters, textures }: Recipe): Materia
       ...isolateNames(sources),
     ],
   };
-}
-
-function readSource(role: string, given: string | ShaderSource, input: string, result: string): ShaderSource {
-  const code = typeof given === 'string' ? given : given?.code;
-  if (typeof code !== 'string') refuseArgument('new ShaderMaterial', role, given, 'WGSL as a string or { name, code }');
-  // The role keeps a file that is named like one of the engine's from replacing it.
-  const source = { name: typeof given === 'string' ? role : `${role} in ${given.name}`, code };
-  requireFunction(source, role, input, result);
-  return source;
 }

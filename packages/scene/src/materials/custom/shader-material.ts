@@ -1,5 +1,5 @@
 import { refuseArgument, requireInstance, requireOptions } from '@tickwork/core';
-import { type ColorInput, parseColor } from '../../math/color.js';
+import type { ColorInput } from '../../math/color.js';
 import type { ReadonlyNumberArray } from '../../math/types.js';
 import type { RayHit } from '../../picking/ray.js';
 import { requireAlive } from '../../require-alive.js';
@@ -9,7 +9,7 @@ import { Texture } from '../../textures/texture.js';
 import { Material, type MaterialOptions } from '../material.js';
 import type { ShaderSource } from '../material-definition.js';
 import { definitionOf } from './shader-definitions.js';
-import { declareParameters, describeShaderInputs, listColors } from './shader-inputs.js';
+import { declareParameters, describeShaderInputs, listColors, sizeOfParameter } from './shader-inputs.js';
 
 /** A parameter's first value, which gives its type: a number is an `f32`, 2 to 4 numbers a vector, a colour string a `vec3f`. */
 export type ShaderParameter =
@@ -36,7 +36,7 @@ export type HitTest = (hit: Readonly<RayHit>) => boolean;
 export interface ShaderMaterialOptions<
   Parameters extends Record<string, ShaderParameter> = Record<string, ShaderParameter>,
   TextureName extends string = string,
-> extends MaterialOptions {
+> extends Omit<MaterialOptions, 'hooks'> {
   /** WGSL that declares `fn surface(fragment: Fragment, material: Material) -> Surface`. With a name, errors cite that. */
   surface: string | ShaderSource;
   /** WGSL that declares `fn vertex(model: Model, material: Material) -> Vertex`. Set `boundsMargin` if it moves vertices. */
@@ -75,6 +75,7 @@ export class ShaderMaterial<
       ...describeShaderInputs(),
     },
     {
+      omit: ['hooks'],
       create: (
         type: typeof ShaderMaterial,
         { surface, vertex, lit, colors, parameters, textures }: Required<ShaderMaterialOptions> & Kind,
@@ -117,7 +118,7 @@ export class ShaderMaterial<
       requireInstance(call, name, texture, Texture);
       requireAlive(`${call} ${name}`, texture);
     }
-    const sizes = values.map(([name, value]) => [name, sizeOf(name, value)] as const).sort();
+    const sizes = values.map(([name, value]) => [name, sizeOfParameter(call, name, value, 'textures')] as const).sort();
     const names = maps.map(([name]) => name).sort();
     super(definitionOf({ surface, vertex, lit: Boolean(lit), parameters: sizes, textures: names }), {
       ...common,
@@ -179,13 +180,4 @@ export class ShaderMaterial<
 function checkHitTest(test: HitTest | null): HitTest | null {
   if (test === null || typeof test === 'function') return test;
   return refuseArgument('ShaderMaterial', 'hitTest', test, 'a function of a hit, or null');
-}
-
-function sizeOf(name: string, value: ShaderParameter): number {
-  if (typeof value === 'number') return 1;
-  if (typeof value === 'string' ? parseColor(value)[3] === 1 : value?.length >= 2 && value.length <= 4) {
-    return typeof value === 'string' ? 3 : value.length;
-  }
-  const expected = 'a number, 2 to 4 numbers, or a colour string without alpha; a Texture goes in "textures"';
-  return refuseArgument('new ShaderMaterial', `parameter "${name}"`, value, expected);
 }

@@ -1,5 +1,5 @@
 // Fits a user's WGSL into the engine's module. Whether it is valid is for the renderer's checker to say.
-import { TickworkError } from '@tickwork/core';
+import { refuseArgument, TickworkError } from '@tickwork/core';
 import type { ShaderSource } from '../material-definition.js';
 
 /** A word or a symbol outside comments. */
@@ -11,41 +11,66 @@ interface Token {
   readonly depth: number;
 }
 
+export const VERTEX_SIGNATURE = '(model: Model, material: Material) -> Vertex';
+
 const DECLARING_WORD = /^(fn|struct|const|alias|var)$/;
 const KEYWORD =
   /^(alias|break|case|const|const_assert|continue|continuing|default|diagnostic|discard|else|enable|false|fn|for|if|let|loop|requires|return|struct|switch|true|var|while)$/;
 
 /** Throws `INVALID_ARGUMENT` unless WGSL can spell `name`. */
-export function requireIdentifier(kind: string, name: string): void {
+export function requireIdentifier(call: string, kind: string, name: string): void {
   if (/^[A-Za-z]\w*$/.test(name) && !KEYWORD.test(name)) return;
   throw new TickworkError(
     'INVALID_ARGUMENT',
-    `new ShaderMaterial: the ${kind} "${name}" cannot be named in WGSL. ` +
+    `${call}: the ${kind} "${name}" cannot be named in WGSL. ` +
       'Use a letter and then letters, digits or underscores, and no keyword.',
   );
 }
 
-/** Throws `SHADER_INVALID` unless a source declares `fn name(_: input, _: Material) -> result`. */
-export function requireFunction(source: ShaderSource, name: string, input: string, result: string): void {
-  const tokens = tokenize(source.code);
-  const start = tokens.findIndex(({ text }, index) => text === name && tokens[index - 1]?.text === 'fn');
+/**
+ * The user's code for the function `role`. Throws `SHADER_INVALID` unless it declares that with the given types.
+ * @param signature Such as `(model: Model, material: Material) -> Vertex`. The user may name the parameters otherwise.
+ */
+export function readSource(call: string, role: string, given: string | ShaderSource, signature: string): ShaderSource {
+  const code = typeof given === 'string' ? given : given?.code;
+  if (typeof code !== 'string') refuseArgument(call, role, given, 'WGSL as a string or { name, code }');
+  // The role keeps a file that is named like one of the engine's from replacing it.
+  const name = typeof given === 'string' ? role : `${role} in ${given.name}`;
+  const tokens = tokenize(code);
+  const start = findFunction(tokens, role);
   const following = tokens.slice(start + 1).map(({ text }) => text);
-  if (start >= 0 && new RegExp(`^\\([^:]+:${input},[^:]+:Material,?\\)->${result}\\b`).test(following.join(''))) return;
-  const line = source.code.slice(0, tokens[start]?.end ?? 0).split('\n').length;
+  if (start >= 0 && typesOf(following.join('').split('{')[0]) === typesOf(signature)) return { name, code };
+  const line = code.slice(0, tokens[start]?.end ?? 0).split('\n').length;
   throw new TickworkError(
     'SHADER_INVALID',
-    `${source.name}:${line}: new ShaderMaterial needs this code to declare ` +
-      `"fn ${name}(${input.toLowerCase()}: ${input}, material: Material) -> ${result}".`,
+    `${name}:${line}: ${call} needs this code to declare "fn ${role}${signature}".`,
   );
 }
 
+/** A signature without spaces and the names of its parameters, in one spelling. */
+function typesOf(signature: string): string {
+  return signature.replace(/\s|[^(,]+:|,(?=\))/g, '').replaceAll('vec4<f32>', 'vec4f');
+}
+
+/** The code with another name for one of its functions, whose callers stay as they are; null if it lacks that. */
+export function renameFunction(code: string, name: string, suffix: string): string | null {
+  const tokens = code.includes(name) ? tokenize(code) : [];
+  const end = tokens[findFunction(tokens, name)]?.end;
+  return end === undefined ? null : code.slice(0, end) + suffix + code.slice(end);
+}
+
+function findFunction(tokens: readonly Token[], name: string): number {
+  return tokens.findIndex(({ text }, index) => text === name && tokens[index - 1]?.text === 'fn');
+}
+
 /**
- * Ends each name that the sources declare at their top level with an underscore, as no name of the engine's or WGSL's
- * own does. So a user's `PI` or `step` neither clashes with the engine's nor replaces it. Lines stay where they are.
+ * Ends each name that the sources declare at their top level with a suffix, as no name of the engine's or WGSL's
+ * own ends. So a user's `PI` or `step` neither clashes with the engine's nor replaces it. Lines stay where they are.
  */
-export function isolateNames(sources: readonly ShaderSource[]): ShaderSource[] {
+export function isolateNames(sources: readonly ShaderSource[], suffix = '_'): ShaderSource[] {
   const tokenLists = sources.map(({ code }) => tokenize(code));
   const declared = new Set(tokenLists.flatMap(listDeclaredNames));
+  const suffixes = new RegExp(`(${suffix})+$`);
   return sources.map(({ name, code }, sourceIndex) => {
     const tokens = tokenLists[sourceIndex];
     let renamed = '';
@@ -55,8 +80,8 @@ export function isolateNames(sources: readonly ShaderSource[]): ShaderSource[] {
       if (depth === 0 && DECLARING_WORD.test(text)) isInStruct = text === 'struct';
       const isMember = /[.@]/.test(tokens[index - 1]?.text ?? '') || (isInStruct && tokens[index + 1]?.text === ':');
       // A local `wave_` moves along as well, to stay apart from a renamed `wave`.
-      if (isMember || (!declared.has(text.replace(/_+$/, '')) && !declared.has(text))) continue;
-      renamed += `${code.slice(copied, end)}_`;
+      if (isMember || (!declared.has(text.replace(suffixes, '')) && !declared.has(text))) continue;
+      renamed += code.slice(copied, end) + suffix;
       copied = end;
     }
     return { name, code: renamed + code.slice(copied) };

@@ -3,12 +3,13 @@
 import { TRANSMISSION_FEATURE, TRANSMISSION_SHADER } from '../../features/transmission/transmission.js';
 import { $layout, $values } from '../../keys.js';
 import type { Material } from '../material.js';
-import { type MaterialDefinition, shareLayout } from '../material-definition.js';
+import { layoutOf, type MaterialDefinition, shareLayout } from '../material-definition.js';
 import { PBR } from '../pbr-material.js';
 import anisotropy from './shaders/anisotropy.wgsl';
 import clearcoat from './shaders/clearcoat.wgsl';
 import iridescence from './shaders/iridescence.wgsl';
 import layeredLighting from './shaders/layered-lighting.wgsl';
+import reflectance from './shaders/reflectance.wgsl';
 import sheen from './shaders/sheen.wgsl';
 import transmission from './shaders/transmission.wgsl';
 
@@ -95,7 +96,7 @@ const definitions: MaterialDefinition[] = [];
 export function definitionWith(layerBits: number): MaterialDefinition {
   const allBits = 2 ** LAYERS.length - 1;
   definitions[allBits] ??= define(LAYERS);
-  definitions[layerBits] ??= shareLayout(define(layersOf(layerBits)), definitions[allBits]);
+  definitions[layerBits] ??= shareLayout(define(layersOf(layerBits)), layoutOf(definitions[allBits]));
   return definitions[layerBits];
 }
 
@@ -128,6 +129,7 @@ function define(layers: readonly Layer[]): MaterialDefinition {
     }),
     shader: [
       ...PBR.shader,
+      { name: 'metallic-roughness.wgsl', code: reflectance },
       { name: 'lighting.wgsl', code: layeredLighting },
       ...LAYERS.map((layer) => ({ name: layer.name, code: layers.includes(layer) ? layer.code : layer.absent })),
       ...(isTransmissive ? [TRANSMISSION_SHADER] : []),

@@ -11,16 +11,18 @@ fn shade(fragment: Fragment, material: Material) -> vec4f {
   let base = material.color * fragment.color * sampleColorMap(fragment);
   var surface = createSurface(fragment);
   surface.color = base.rgb;
+  surface.alpha = base.a;
   surface.emissive = material.emissive * material.emissiveIntensity * sampleEmissiveMap(fragment).rgb;
-  // Points and lines without normals have no side to light.
-  if (!hasNormals && !isTriangles) {
-    return base + vec4f(surface.emissive, 0.0);
-  }
   if (hasNormalMap) {
     surface.normal = readNormalMap(fragment, uvOfNormalMap(fragment), sampleNormalMap(fragment), material.normalScale);
   }
   if (hasOcclusionMap) {
     surface.occlusion = mix(1.0, sampleOcclusionMap(fragment).r, material.occlusionStrength);
   }
-  return vec4f(lightSurface(describeReflectance(surface, fragment, material), fragment), base.a);
+  surface = describeReflectance(surface, fragment, material);
+  // Points and lines without normals have no side to light.
+  if (!hasNormals && !isTriangles) {
+    return vec4f(surface.color + surface.emissive, surface.alpha);
+  }
+  return vec4f(lightSurface(surface, fragment), surface.alpha);
 }

@@ -38,12 +38,8 @@ fn ambientShare(boundary: Boundary, eyeCosine: f32, integral: vec2f) -> vec3f {
 
 fn lightSurface(described: Surface, fragment: Fragment) -> vec3f {
   let material = readMaterial(fragment.materialRow);
-  let ior = indexOfRefraction(material);
-  let amplitude = (ior - 1.0) / (ior + 1.0);
   let specularWeight = material.specular * sampleSpecularMap(fragment).a;
-  let specularColor = material.specularColor * sampleSpecularColorMap(fragment).rgb;
   var surface = described;
-  surface.specular = saturate(amplitude * amplitude * specularColor) * specularWeight;
   surface.roughness = filterRoughness(surface.roughness, fragment);
   surface.occlusion *= screenOcclusion(fragment);
 
