@@ -268,3 +268,14 @@ test('a save names what it has to leave out', async () => {
   saveOf(game);
   expect(messages.join()).toMatch(/"hat".*"skin"\.material|"skin"\.material.*"hat"/);
 });
+
+test('a save that needs a node of the set-up that was freed says so', async () => {
+  const game = await startGame(PHYSICS);
+  const { node } = game.box(0, 1);
+  const snapshot = game.replay.snapshot();
+  const save = Snapshot.fromBytes(snapshot.toBytes());
+  snapshot.dispose();
+  node.removeFromParent();
+  game.run(2);
+  expect(() => game.replay.restore(save)).toThrow(/which this game has freed/);
+});

@@ -129,6 +129,14 @@ export class Finder {
 
   #refusal(reference: SavedReference): TickworkError {
     const { ids, kind } = reference;
+    const ours = ids.filter(isSetUp).map(([, index]) => this.#match.find(index as number));
+    if (ours.some((node) => node instanceof SceneNode && node.disposed)) {
+      return new TickworkError(
+        'UNFINDABLE_OBJECT',
+        `${this.call}: the snapshot needs ${labelOf(reference)} of the set-up, which this game has freed. Make it in a ` +
+          'level or with replay.createSpawner, or keep a snapshot of the start, which holds it.',
+      );
+    }
     if (!ids.some(([way]) => way === 'setUp' || way === 'part' || way === 'member'))
       return unfindableError(this.call, reference);
     const remedy =

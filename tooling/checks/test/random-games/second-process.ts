@@ -25,7 +25,8 @@ async function answer({ seed, saves, inputs, recording }) {
         replay.restore(save);
         return goOn(SWAP_STEP);
       }
-      // Into a fresh game, and then into one that has been played.
+      // Into a fresh game, and then into one that has been played. This holds the set-up's nodes that play removes.
+      replay.snapshot();
       for (let round = 0; round < 2; round++) {
         await replay.restoreAsync(save);
         goOn(STEPS);
