@@ -19,7 +19,7 @@ import {
   type Values,
 } from '@tickwork/scene';
 
-function readAttribute(primitive: Primitive, name: AttributeName): BufferArray | null {
+function readAttribute(primitive: Primitive, name: string): BufferArray | null {
   const attribute = primitive.procedural ? null : primitive.getAttribute(name);
   if (!attribute) return null;
   const { buffer, components, offset, stride } = attribute;
@@ -33,7 +33,14 @@ function readAttribute(primitive: Primitive, name: AttributeName): BufferArray |
 /** Its arrays depend on each other's lengths, so they are one property. */
 function readVertices(primitive: Primitive): Values {
   const arrays = ATTRIBUTE_NAMES.map((name) => [name, readAttribute(primitive, name)]);
-  return Object.fromEntries([...arrays, ['indices', primitive.indices?.data]].filter(([, array]) => array));
+  const own = primitive.attributeNames
+    .filter((name) => !ATTRIBUTE_NAMES.includes(name as AttributeName))
+    .map((name) => [name, readAttribute(primitive, name)]);
+  const rest = [
+    ['attributes', own.length > 0 && Object.fromEntries(own)],
+    ['indices', primitive.indices?.data],
+  ];
+  return Object.fromEntries([...arrays, ...rest].filter(([, array]) => array));
 }
 
 const listLacking = (primitive: Primitive): AttributeName[] =>

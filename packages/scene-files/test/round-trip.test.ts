@@ -232,6 +232,15 @@ test("hooks come back with their values, on a model's material too", async () =>
   expect([wheel.definition === paint.definition, wheel.getVector('shine')]).toEqual([true, paint.getVector('shine')]);
 });
 
+test("attributes of the user's come back, on a shape that a function made too", async () => {
+  const { keep, roundTrip } = createProject();
+  const flow = [1, 2, 3, 4, 5, 6, 7, 8];
+  const primitive = engine.createPlane().set({ attributes: { flow } });
+  const { copy } = await roundTrip(keep(new Mesh(primitive, new UnlitMaterial())));
+  const { components, buffer } = copy.primitive.getAttribute('flow');
+  expect([components, [...buffer.data]]).toEqual([2, flow]);
+});
+
 const WHEEL = fileOf(
   [
     { id: 'root', type: 'Mesh', properties: { primitive: 'ball', material: 'rubber' }, body: { mass: 2 } },

@@ -25,6 +25,7 @@ export * from './geometry/shapes/flat-shapes.js';
 export * from './geometry/shapes/round-shapes.js';
 export type { PrimitiveTopology } from './geometry/topology.js';
 export {
+  type AnyAttributeName,
   ATTRIBUTE_NAMES,
   type AttributeInput,
   type AttributeName,
@@ -41,7 +42,7 @@ export * from './materials/custom/index.js';
 export { LIGHTING_SHADER, LitMaterial, type LitMaterialOptions } from './materials/lit-material.js';
 export type { MapTransform } from './materials/map-transform.js';
 export * from './materials/material.js';
-export type { MaterialDefinition, ShaderSource } from './materials/material-definition.js';
+export type { MaterialDefinition, ShaderSource, VertexValues } from './materials/material-definition.js';
 export { PbrMaterial, type PbrMaterialOptions } from './materials/pbr-material.js';
 export * from './materials/physical/index.js';
 export * from './materials/specular-glossiness-material.js';

@@ -7,7 +7,6 @@ type Members = Record<string, unknown>;
 /** Getters through which the engine's classes show what they hold. No other getter is called, since it may do work. */
 const HOLDING_GETTERS = ['children', 'primitive', 'material', 'deformer', 'image', 'features', 'clips'];
 const BUFFER_GETTERS = ['indices', 'vertexTable'];
-const ATTRIBUTES = ['position', 'normal', 'tangent', 'uv', 'uv1', 'color', 'joints', 'weights'];
 
 /** How many arrays, collections and plain objects may lie between an object and what it refers to. */
 const DEEPEST_NESTING = 4;
@@ -15,6 +14,7 @@ const DEEPEST_NESTING = 4;
 interface EngineMembers {
   readonly definition?: { readonly maps?: object };
   getMap?(name: string): unknown;
+  readonly attributeNames?: readonly string[];
   getAttribute?(name: string): { readonly buffer: unknown } | null;
   /** Read instead of `scope` and `userData`, which would be made by the reading. */
 }
@@ -42,7 +42,7 @@ export function listHeldByEngine(object: object): Set<object> {
   const members = object as unknown as Members;
   const isPrimitive = 'vertexCount' in object;
   const held = (isPrimitive ? BUFFER_GETTERS : HOLDING_GETTERS).flatMap((name) => members[name]);
-  if (isPrimitive) held.push(...ATTRIBUTES.map((name) => engine.getAttribute?.(name)?.buffer));
+  for (const name of engine.attributeNames ?? []) held.push(engine.getAttribute?.(name)?.buffer);
   for (const name of Object.keys(engine.definition?.maps ?? {})) held.push(engine.getMap?.(name));
   if (Symbol.iterator in object) for (const item of object as Iterable<unknown>) held.push(item);
   return new Set(held.filter(isObject));

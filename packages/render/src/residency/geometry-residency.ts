@@ -1,10 +1,11 @@
 import { describe, TickworkError } from '@tickwork/core';
-import type { AttributeName, DataBuffer, Primitive, VertexAttribute } from '@tickwork/scene';
-import { $detailLevels, $layoutVersion, ATTRIBUTE_NAMES, countTriangles } from '@tickwork/scene/internal';
+import type { DataBuffer, Primitive, VertexAttribute } from '@tickwork/scene';
+import { $detailLevels, $layoutVersion, countTriangles } from '@tickwork/scene/internal';
 import type { BindGroupLayout, IndexFormat, VertexFormat, VertexStreamLayout } from '../device/descriptors.js';
 import type { Device } from '../device/device.js';
 import type { BindGroupHandle, BufferHandle, GeometryHandle } from '../device/handles.js';
 import type { Faults } from '../faults.js';
+import { locationOf } from '../shaders/own-values.js';
 import { BufferResidency } from './buffer-residency.js';
 import { interleave, type VertexStream } from './interleave.js';
 import { Residency } from './residency.js';
@@ -20,7 +21,7 @@ export class ResidentGeometry {
   /** Group 3, for a primitive with a vertex table. */
   tableGroup: BindGroupHandle | null = null;
   /** Without `position`, they have no buffers and the shader makes them. */
-  attributes: AttributeName[] = [];
+  attributes: string[] = [];
   layout: VertexStreamLayout[] = [];
   stripIndexFormat: IndexFormat | null = null;
   /** Equal for geometries that can share a pipeline. */
@@ -101,10 +102,11 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
   #bind(primitive: Primitive, geometry: ResidentGeometry): void {
     const streams: VertexStream[] = [];
     const { indices, vertexTable, topology, procedural } = primitive;
-    geometry.attributes = [...(procedural?.attributes ?? [])];
-    for (const [location, name] of ATTRIBUTE_NAMES.entries()) {
-      const attribute = primitive.getAttribute(name);
-      if (attribute === null || procedural) continue;
+    const names = primitive.attributeNames;
+    geometry.attributes = [...(procedural?.attributes ?? names)];
+    for (const name of names) {
+      const attribute = primitive.getAttribute(name) as VertexAttribute;
+      const location = locationOf(name, names);
       const { buffer } = attribute;
       const bytes = buffer.data.BYTES_PER_ELEMENT;
       const stride = attribute.stride * bytes;
@@ -114,7 +116,6 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
         streams.push(stream);
       }
       stream.attributes.push({ location, format: formatOf(name, attribute), offset: attribute.offset * bytes });
-      geometry.attributes.push(name);
     }
 
     const buffers = [...streams.map((stream) => stream.buffer), indices, vertexTable].filter(
@@ -129,8 +130,8 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
     }
     const free = (): void => this.free(geometry);
     if (streams.length > MOST_STREAMS) {
-      // The last two are joints and weights, which hardly ever change.
-      const sources = streams.splice(-2);
+      // The last are joints, weights and the user's own, which change less often than positions do.
+      const sources = streams.splice(MOST_STREAMS - 1);
       const merged = interleave(sources, primitive.vertexCount);
       const rebindLater = (): void => {
         geometry.layoutVersion = -1;
@@ -173,10 +174,10 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
   }
 }
 
-function formatOf(name: AttributeName, { buffer: { data }, components }: VertexAttribute): VertexFormat {
+function formatOf(name: string, { buffer: { data }, components }: VertexAttribute): VertexFormat {
   const isSigned = data instanceof Int8Array || data instanceof Int16Array;
   const type = data instanceof Float32Array ? 'float' : name === 'joints' ? 'uint' : isSigned ? 'snorm' : 'unorm';
-  return `${type}${data.BYTES_PER_ELEMENT * 8}x${components}` as VertexFormat;
+  return `${type}${data.BYTES_PER_ELEMENT * 8}${components > 1 ? `x${components}` : ''}` as VertexFormat;
 }
 
 /** Fits a sphere around the primitive's box, and returns whether it changed. */

@@ -11,11 +11,13 @@ export interface VertexStream {
 /** The most that one attribute takes. */
 const VALUE_BYTES = 16;
 
-/** Copies streams of one attribute each into a new one, which is the caller's to dispose. */
+/** Copies the attributes of some streams into a new one, which is the caller's to dispose. */
 export function interleave(streams: readonly VertexStream[], vertexCount: number): VertexStream {
-  const stride = streams.length * VALUE_BYTES;
+  const parts = streams.flatMap((stream) => stream.attributes.map((attribute) => [stream, attribute] as const));
+  const stride = parts.length * VALUE_BYTES;
   const bytes = new Uint8Array(stride * vertexCount);
-  const attributes = streams.map(({ buffer: { data }, stride: oldStride, attributes: [attribute] }, index) => {
+  const attributes = parts.map(([{ buffer, stride: oldStride }, attribute], index) => {
+    const { data } = buffer;
     const source = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
     const offset = index * VALUE_BYTES;
     for (let vertex = 0; vertex < vertexCount; vertex++) {

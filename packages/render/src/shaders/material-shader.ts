@@ -8,6 +8,7 @@ import cutoutCode from './cutout.wgsl';
 import depthPassCode from './depth-pass.wgsl';
 import fragmentCode from './mesh-fragment.wgsl';
 import vertexCode from './mesh-vertex.wgsl';
+import { declareOwnValues, type OwnValues } from './own-values.js';
 import type { PassState } from './shading-set.js';
 import { declareFlags, declareFragmentMain, declareInputs, generatedChunk, viewChunks } from './shared-shader.js';
 
@@ -24,7 +25,7 @@ export interface ShaderVariant {
   readonly alphaMode: AlphaMode;
   readonly blendMode: BlendMode;
   readonly maps: readonly MapUse[];
-  readonly attributes: readonly AttributeName[];
+  readonly attributes: readonly string[];
   readonly topology: Topology;
   readonly hasVertexTable: boolean;
   readonly deform: readonly ShaderChunk[] | null;
@@ -81,7 +82,7 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
       isMultiplied: variant.blendMode === 'multiply' || variant.blendMode === 'darken',
       isDarkened: variant.blendMode === 'darken',
     }),
-    ...declareVertices(variant.attributes),
+    ...declareVertices(variant.attributes, declareOwnValues(definition, variant.attributes)),
     ...(isDepthOnly ? [] : declareOutputs(variant.pass)),
     ...declareParameters(definition),
     ...declareMaps(definition, variant.maps, testsAlpha, code),
@@ -102,8 +103,8 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
   ];
 }
 
-function declareVertices(attributes: readonly AttributeName[]): string[] {
-  const inputs = attributes.includes('position') ? attributes : [];
+function declareVertices(attributes: readonly string[], own: OwnValues): string[] {
+  const inputs = attributes.includes('position') ? ATTRIBUTE_NAMES.filter((name) => attributes.includes(name)) : [];
   // Colour always reaches the fragment, since it carries the tint; joints and weights never do.
   const varyings = ATTRIBUTE_NAMES.filter(
     (name) =>
@@ -119,12 +120,13 @@ function declareVertices(attributes: readonly AttributeName[]): string[] {
   const object = `@location(${ATTRIBUTE_NAMES.length}) @interpolate(flat) object: vec4f`;
   const covered = `@location(${ATTRIBUTE_NAMES.length + 1}) @interpolate(perspective, centroid) covered: vec3f`;
   return [
-    `struct VertexInput { @builtin(vertex_index) index: u32, @location(${INSTANCE_LOCATION}) slot: u32, ${fields(inputs)} }`,
-    `struct Varyings { @builtin(position) clip: vec4f, ${object}, ${covered}, ${fields(varyings)} }`,
-    `fn readVertex(input: VertexInput) -> Vertex { return Vertex(${read('input', inputs)}); }`,
-    `fn readVaryings(varyings: Varyings) -> Vertex { return Vertex(${read('varyings', varyings)}); }`,
+    `struct VertexInput { @builtin(vertex_index) index: u32, @location(${INSTANCE_LOCATION}) slot: u32, ${own.inputFields} ${fields(inputs)} }`,
+    `struct Varyings { @builtin(position) clip: vec4f, ${object}, ${covered}, ${fields(varyings)}, ${own.varyingFields} }`,
+    `fn readVertex(input: VertexInput) -> Vertex { ${own.readInputs} return Vertex(${read('input', inputs)}); }`,
+    `fn readVaryings(input: Varyings) -> Vertex { ${own.readVaryings} return Vertex(${read('input', varyings)}); }`,
     'fn writeVaryings(clip: vec4f, object: vec4f, vertex: Vertex) -> Varyings {',
-    `return Varyings(clip, object, vertex.position, ${varyings.map((name) => `vertex.${name}`)}); }`,
+    `return Varyings(clip, object, vertex.position, ${varyings.map((name) => `vertex.${name}`)}, ${own.varyingValues}); }`,
+    own.variables,
   ];
 }
 

@@ -10,11 +10,14 @@ import { type IndexBuffer, type IndexInput, planIndices, requireIndicesWithin } 
 import type { PrimitiveShape } from './primitive-shape.js';
 import { countTriangles, type PrimitiveTopology, TOPOLOGIES } from './topology.js';
 import {
+  type AnyAttributeName,
   ATTRIBUTE_NAMES,
   type AttributeInput,
   type AttributeName,
   type AttributePlan,
   invalidGeometry,
+  isEngineAttribute,
+  listOwnAttributes,
   planAttribute,
   requireFiniteValues,
   type VertexAttribute,
@@ -32,6 +35,8 @@ export interface ProceduralVertices {
 
 /** The parts of a primitive, each optional; null removes one. Typed arrays are used as they are, not copied. */
 export interface PrimitiveData extends Partial<Record<AttributeName, AttributeInput | null>> {
+  /** Up to seven of your own, by name, with one to four numbers a vertex. Those that it does not name are kept. */
+  attributes?: Readonly<Record<string, AttributeInput | null>>;
   /** Which vertices to join. Without them, vertices are joined in order. Front faces are counter-clockwise. */
   indices?: IndexInput | null;
   /** Rows of four numbers that a deformer's shader can read, such as the offsets of morph targets. */
@@ -61,7 +66,7 @@ export class Primitive extends Resource {
   /** @internal */
   [$detailLevels]: readonly DetailLevel[] | null = null;
 
-  #attributes: Partial<Record<AttributeName, VertexAttribute>> = {};
+  readonly #attributes = new Map<string, VertexAttribute>();
   #indices: IndexBuffer | null = null;
   #vertexTable: DataBuffer<Float32Array> | null = null;
   #procedural: ProceduralVertices | null = null;
@@ -91,6 +96,11 @@ export class Primitive extends Resource {
   /** How many vertices there are. */
   get vertexCount(): number {
     return this.#vertexCount;
+  }
+
+  /** The attributes that it has: the engine's, and then your own in order of name. */
+  get attributeNames(): AnyAttributeName[] {
+    return [...this.#attributes.keys()];
   }
 
   /** The vertex numbers, if there are any. */
@@ -137,20 +147,22 @@ export class Primitive extends Resource {
 
   /** Where an attribute's values are; null if the primitive lacks it. */
   getAttribute(name: 'position'): VertexAttribute;
-  getAttribute(name: AttributeName): VertexAttribute | null;
-  getAttribute(name: AttributeName): VertexAttribute | null {
-    return this.#attributes[name] ?? (name === 'position' ? noPositions() : null);
+  getAttribute(name: AnyAttributeName): VertexAttribute | null;
+  getAttribute(name: AnyAttributeName): VertexAttribute | null {
+    return this.#attributes.get(name) ?? (name === 'position' ? noPositions() : null);
   }
 
   /** Replaces the given parts, which may have a new length, and keeps the rest. If they do not fit, nothing changes. */
   set(data: PrimitiveData): this {
     requireAlive('primitive.set', this);
-    requireOptions('Primitive', data, [...ATTRIBUTE_NAMES, 'indices', 'vertexTable', 'procedural']);
+    requireOptions('Primitive', data, [...ATTRIBUTE_NAMES, 'attributes', 'indices', 'vertexTable', 'procedural']);
     const { procedural = this.#procedural } = data;
-    const plans = new Map<AttributeName, AttributePlan>();
+    const own = requireOptions('Primitive "attributes"', data.attributes ?? {});
+    const plans = new Map<string, AttributePlan>();
     let vertexCount = procedural ? requireInteger('Primitive', 'procedural.count', procedural.count, 0) : 0;
-    for (const name of ATTRIBUTE_NAMES) {
-      const input = data[name] === undefined ? this.#attributes[name] : data[name];
+    for (const name of [...ATTRIBUTE_NAMES, ...listOwnAttributes(this.attributeNames, own)]) {
+      const given = Object.hasOwn(own, name) ? own[name] : isEngineAttribute(name) ? data[name] : undefined;
+      const input = given === undefined ? this.#attributes.get(name) : given;
       if (input && procedural) throw invalidGeometry(`a procedural one takes no "${name}". Give one or the other.`);
       if (!input && !procedural && name === 'position')
         throw invalidGeometry('"position" is missing. Give three numbers a vertex.');
@@ -181,9 +193,9 @@ export class Primitive extends Resource {
     if (data.procedural) this.setBounds(data.procedural.bounds);
     this.#procedural = procedural && { ...procedural, bounds: this.#bounds };
     this.#vertexTable = vertexTable;
-    this.#attributes = {};
+    this.#attributes.clear();
     for (const [name, { source, components, offset, stride }] of plans) {
-      this.#attributes[name] = { buffer: asBuffer(source), components, offset, stride };
+      this.#attributes.set(name, { buffer: asBuffer(source), components, offset, stride });
     }
     this.#indices = indices && (asBuffer(indices) as IndexBuffer);
     this.#vertexCount = vertexCount;
@@ -197,11 +209,11 @@ export class Primitive extends Resource {
    * Overwrites one attribute from vertex `first` on, or the indices from index `first` on. Only that range is uploaded.
    * Data that is shared with other loaded models is copied first, so they do not change.
    */
-  update(part: AttributeName | 'indices', values: ArrayLike<number>, first = 0): this {
+  update(part: AnyAttributeName | 'indices', values: ArrayLike<number>, first = 0): this {
     requireAlive('primitive.update', this);
-    const buffer = part === 'indices' ? this.#indices : this.#attributes[part]?.buffer;
+    const buffer = part === 'indices' ? this.#indices : this.#attributes.get(part)?.buffer;
     if (!buffer) throw invalidGeometry(`update("${part}"): there is no such part. Add it with set().`);
-    const attribute = part === 'indices' ? undefined : this.#attributes[part];
+    const attribute = part === 'indices' ? undefined : this.#attributes.get(part);
     const components = attribute?.components ?? 1;
     const stride = attribute?.stride ?? 1;
     const count = values.length / components;
@@ -255,8 +267,9 @@ export class Primitive extends Resource {
     requireAlive('clone', this);
     for (const buffer of this.#buffers) requireAlive('clone', buffer);
     const { name, topology, procedural } = this;
-    const copy = new Primitive({ ...this.#attributes, procedural, name, topology });
+    const copy = new Primitive({ position: this.#attributes.get('position'), procedural, name, topology });
     // These were checked when they were set.
+    for (const [key, attribute] of this.#attributes) copy.#attributes.set(key, attribute);
     copy.#indices = this.#indices;
     copy.#vertexTable = this.#vertexTable;
     copy.#shape = this.#shape;
@@ -271,7 +284,7 @@ export class Primitive extends Resource {
   }
 
   readonly #onBufferChange = (buffer: Resource): void => {
-    if (buffer === this.#attributes.position?.buffer) this.#notePositionsChanged();
+    if (buffer === this.#attributes.get('position')?.buffer) this.#notePositionsChanged();
     this.notifyChange();
   };
 
@@ -283,7 +296,7 @@ export class Primitive extends Resource {
   /** Holds and watches exactly the buffers that are now in use. */
   #adoptBuffers(): void {
     const previous = this.#buffers;
-    const buffers = new Set(Object.values(this.#attributes).map((attribute) => attribute.buffer));
+    const buffers = new Set(Array.from(this.#attributes.values(), (attribute) => attribute.buffer));
     if (this.#indices) buffers.add(this.#indices);
     if (this.#vertexTable) buffers.add(this.#vertexTable);
     this.#buffers = [...buffers].map((buffer) => retain(buffer));
@@ -301,9 +314,8 @@ export class Primitive extends Resource {
 
   #copyBuffer(shared: DataBuffer): DataBuffer {
     const buffer = shared.clone();
-    for (const name of ATTRIBUTE_NAMES) {
-      const attribute = this.#attributes[name];
-      if (attribute?.buffer === shared) this.#attributes[name] = { ...attribute, buffer };
+    for (const [name, attribute] of this.#attributes) {
+      if (attribute.buffer === shared) this.#attributes.set(name, { ...attribute, buffer });
     }
     if (this.#indices === shared) this.#indices = buffer as IndexBuffer;
     if (this.#vertexTable === shared) this.#vertexTable = buffer as DataBuffer<Float32Array>;

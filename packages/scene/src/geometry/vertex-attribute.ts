@@ -4,6 +4,9 @@ import { type BufferArray, DataBuffer, isBufferArray } from './data-buffer.js';
 /** What a vertex can have. Colours are linear, and texture coordinates start at an image's top left. */
 export type AttributeName = 'position' | 'normal' | 'tangent' | 'uv' | 'uv1' | 'color' | 'joints' | 'weights';
 
+/** One of the engine's attributes, or the name of one of your own. */
+export type AnyAttributeName = AttributeName | (string & {});
+
 /** Where one attribute's values lie in a buffer. Integers are read as fractions of their type's range, except in `joints`. */
 export interface VertexAttribute {
   /** The data, which several attributes may share. */
@@ -32,7 +35,7 @@ const ATTRIBUTE_COMPONENTS: Readonly<Record<AttributeName, number>> = {
   weights: 4,
 };
 
-/** Every attribute that a primitive can have. */
+/** The engine's attributes. */
 export const ATTRIBUTE_NAMES: readonly AttributeName[] = [
   'position',
   'normal',
@@ -43,6 +46,9 @@ export const ATTRIBUTE_NAMES: readonly AttributeName[] = [
   'joints',
   'weights',
 ];
+
+/** A GPU is promised 16 attributes. The engine's take eight, and the instance's number one. */
+const MOST_OWN_ATTRIBUTES = 7;
 
 /** WebGL2's limit. */
 const MAXIMUM_STRIDE_BYTES = 252;
@@ -57,15 +63,35 @@ export function invalidGeometry(problem: string): TickworkError {
   return new TickworkError('INVALID_GEOMETRY', `Primitive: ${problem}`);
 }
 
-export function requireFiniteValues(name: AttributeName, values: ArrayLike<number>): void {
+export function requireFiniteValues(name: string, values: ArrayLike<number>): void {
   for (let at = 0; at < values.length; at++) {
     if (!Number.isFinite(values[at]))
       throw invalidGeometry(`${name}[${at}] is ${values[at]}. Use finite numbers only.`);
   }
 }
 
-/** @param expectedVertexCount Tells RGB colours from RGBA. */
-export function planAttribute(name: AttributeName, input: AttributeInput, expectedVertexCount: number): AttributePlan {
+export function isEngineAttribute(name: string): name is AttributeName {
+  return Object.hasOwn(ATTRIBUTE_COMPONENTS, name);
+}
+
+/** The names of the user's attributes that a primitive has after `changes`, in order. */
+export function listOwnAttributes(names: readonly string[], changes: Readonly<Record<string, unknown>>): string[] {
+  for (const name in changes) {
+    if (isEngineAttribute(name) || name === 'indices')
+      throw invalidGeometry(`"${name}" is the engine's. Give it outside "attributes".`);
+    if (!/^[A-Za-z]\w*$/.test(name))
+      throw invalidGeometry(`WGSL cannot spell "${name}". Use letters, digits and underscores.`);
+  }
+  const all = new Set([...names, ...Object.keys(changes).filter((name) => changes[name])]);
+  const own = [...all].filter(
+    (name) => !isEngineAttribute(name) && (!Object.hasOwn(changes, name) || changes[name] !== null),
+  );
+  if (own.length <= MOST_OWN_ATTRIBUTES) return own.sort();
+  throw invalidGeometry(`it has ${own.length} attributes of your own. Pack them into ${MOST_OWN_ATTRIBUTES} vectors.`);
+}
+
+/** @param expectedVertexCount Tells RGB colours from RGBA, and the size of an attribute of the user's. */
+export function planAttribute(name: string, input: AttributeInput, expectedVertexCount: number): AttributePlan {
   const isPlacement = (input as VertexAttribute).buffer instanceof DataBuffer;
   const placement = (isPlacement ? input : {}) as Partial<VertexAttribute>;
   const given = placement.buffer ?? input;
@@ -80,9 +106,11 @@ export function planAttribute(name: AttributeName, input: AttributeInput, expect
   const data = source instanceof DataBuffer ? source.data : source;
 
   const isRgb = name === 'color' && (placement.components === 3 || data.length / expectedVertexCount === 3);
-  const { components = isRgb ? 3 : ATTRIBUTE_COMPONENTS[name], offset = 0, stride = components } = placement;
-  if (components !== ATTRIBUTE_COMPONENTS[name] && !(isRgb && components === 3)) {
-    throw invalidGeometry(`"${name}" has ${components} components. Give it ${ATTRIBUTE_COMPONENTS[name]}.`);
+  const usual = isEngineAttribute(name) ? ATTRIBUTE_COMPONENTS[name] : null;
+  const guess = isRgb ? 3 : (usual ?? (data.length / expectedVertexCount || 1));
+  const { components = guess, offset = 0, stride = components } = placement;
+  if (!(usual ? [usual, guess] : [1, 2, 3, 4]).includes(components)) {
+    throw invalidGeometry(`"${name}" has ${components} components. Give it ${usual ?? '1 to 4 for each vertex'}.`);
   }
   if (name === 'joints' && !(data instanceof Uint8Array || data instanceof Uint16Array)) {
     throw invalidGeometry(`"joints" is a ${data.constructor.name}. Use a Uint8Array or a Uint16Array.`);

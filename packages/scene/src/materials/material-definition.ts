@@ -8,6 +8,9 @@ export interface ShaderSource {
   readonly code: string;
 }
 
+/** Names, and their types in WGSL. */
+export type VertexValues = Readonly<Record<string, 'f32' | 'vec2f' | 'vec3f' | 'vec4f'>>;
+
 /**
  * A kind of material, as plain data: the renderer knows none by name. Make one for each kind, not for each material.
  * The shader declares `fn shade(fragment: Fragment, material: Material) -> vec4f`, which returns linear light and alpha.
@@ -34,6 +37,13 @@ export interface MaterialDefinition {
   readonly shader: readonly ShaderSource[];
   /** What an orthographic view that shows it blends in by default. That is sRGB only if none is `linear`, the default. */
   readonly blending?: 'linear' | 'srgb' | 'either';
+  /** Attributes of your own. For `sway`, vertex code reads `attributes.sway`, which is zero in a primitive without it. */
+  readonly attributes?: VertexValues;
+  /**
+   * Up to four values that vertex code assigns, as `varyings.height`, and fragment code reads there. One with the name of
+   * an attribute starts as that.
+   */
+  readonly varyings?: VertexValues;
   /** Passes that a view runs when it sees such a material, as glass needs a picture of what is behind it. */
   readonly viewFeature?: ViewFeature;
 }
@@ -49,6 +59,9 @@ export interface MaterialLayout {
 // Every material's first row starts with these.
 export const ALPHA_CUTOFF_OFFSET = 0;
 export const TONE_MAPPED_OFFSET = 1;
+
+/** WebGL2 promises 15 vectors between the stages, and the engine may need the others. */
+const MOST_VARYINGS = 4;
 
 const layouts = /* @__PURE__ */ new WeakMap<MaterialDefinition, MaterialLayout>();
 
@@ -69,6 +82,12 @@ export function shareLayout(definition: MaterialDefinition, layout: MaterialLayo
 
 /** @param base Its rows come first, and stay as they are. */
 export function createLayout(definition: Omit<MaterialDefinition, 'shader'>, base?: MaterialLayout): MaterialLayout {
+  const varyings = Object.keys(definition.varyings ?? {});
+  if (varyings.length > MOST_VARYINGS) {
+    throw new RangeError(
+      `Material "${definition.name}" has the varyings ${varyings}. Pack them into ${MOST_VARYINGS} vectors.`,
+    );
+  }
   const rows = base ? [] : [[0.5, 1]];
   for (let at = 0; base && at < base.defaults.length; at += 4) rows.push([...base.defaults.subarray(at, at + 4)]);
   const parameters = new Map(base?.parameters);

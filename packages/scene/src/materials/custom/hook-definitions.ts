@@ -8,7 +8,15 @@ import {
   type ShaderSource,
   shareLayout,
 } from '../material-definition.js';
-import { isolateNames, readSource, renameFunction, requireIdentifier, VERTEX_SIGNATURE } from './user-code.js';
+import {
+  isolateNames,
+  readSource,
+  refuseAttributesIn,
+  renameFunction,
+  requireIdentifier,
+  VERTEX_SIGNATURE,
+  type VertexFlow,
+} from './user-code.js';
 
 /** All that a hooked definition depends on, besides the material's own. */
 export interface HookRecipe {
@@ -16,6 +24,7 @@ export interface HookRecipe {
   /** Each parameter's name and how many numbers it has. */
   readonly parameters: readonly (readonly [name: string, size: number])[];
   readonly maps: MaterialDefinition['maps'];
+  readonly flow: VertexFlow;
 }
 
 export type HookPoint = 'vertex' | 'surface' | 'color';
@@ -71,9 +80,10 @@ export class HookedDefinitions {
   readonly #points: readonly HookPoint[];
   readonly #sources: readonly ShaderSource[];
   readonly #inputs: Pick<MaterialDefinition, 'name' | 'parameters' | 'maps'>;
+  readonly #flow: VertexFlow;
   readonly #made = new WeakMap<MaterialDefinition, MaterialDefinition>();
 
-  constructor({ code, parameters, maps }: HookRecipe) {
+  constructor({ code, parameters, maps, flow }: HookRecipe) {
     for (const [name] of parameters) requireIdentifier(CALL, 'parameter', name);
     for (const [name, space] of Object.entries(maps)) {
       requireIdentifier(CALL, 'map', name);
@@ -83,6 +93,8 @@ export class HookedDefinitions {
     this.#sources = this.#points.map((point) =>
       readSource(CALL, point, code[point] as string, WRAPPERS[point].signature),
     );
+    for (const source of this.#sources.slice(code.vertex === null ? 0 : 1)) refuseAttributesIn(CALL, source, flow);
+    this.#flow = flow;
     const zeros = parameters.map(([name, size]) => [name, Array(size).fill(0)]);
     this.#inputs = { name: 'MaterialHook', parameters: Object.fromEntries(zeros), maps };
   }
@@ -112,15 +124,28 @@ export class HookedDefinitions {
       const isTaken = shader.some(({ name }) => name === source.name);
       shader.push(isTaken ? { ...source, name: `${source.name} (${suffix})` } : source);
     }
-    // When there are too many maps to bind, the last go first.
     const definition = {
       ...base,
       parameters: { ...base.parameters, ...parameters },
+      // When there are too many maps to bind, the last go first.
       maps: { ...maps, ...base.maps },
+      ...joinFlows(base, this.#flow),
       shader,
     };
-    return shareLayout(definition, createLayout(this.#inputs, layoutOf(base)));
+    return shareLayout(definition, createLayout({ ...definition, parameters, maps }, layoutOf(base)));
   }
+}
+
+/** Hooks may read the same attribute, and hand it on. Any other varying that two had, one would overwrite. */
+function joinFlows(base: MaterialDefinition, own: VertexFlow): VertexFlow {
+  const attributes = { ...own.attributes, ...base.attributes };
+  const clash =
+    Object.keys(own.attributes).find((name) => attributes[name] !== own.attributes[name]) ??
+    Object.keys(own.varyings).find(
+      (name) => Object.hasOwn(base.varyings ?? {}, name) && !Object.hasOwn(attributes, name),
+    );
+  if (clash) refuseArgument(base.name, "a hook's attribute or varying", clash, 'a name that it does not use otherwise');
+  return { attributes, varyings: { ...base.varyings, ...own.varyings } };
 }
 
 /** Null if no source declares the function. The wrapper takes the place of the last that does, which is the one in use. */

@@ -5,11 +5,18 @@ import { requireAlive } from '../../require-alive.js';
 import * as property from '../../schema/property-makers.js';
 import { createFromOptions, defineSchema, type Schema, schemaOf } from '../../schema/schema.js';
 import type { Material } from '../material.js';
-import { createLayout, layoutOf, type MaterialDefinition, type ShaderSource } from '../material-definition.js';
+import {
+  createLayout,
+  layoutOf,
+  type MaterialDefinition,
+  type ShaderSource,
+  type VertexValues,
+} from '../material-definition.js';
 import { HOOK_POINTS, HookedDefinitions } from './hook-definitions.js';
 import { intern } from './intern.js';
 import { sizeOfParameter } from './shader-inputs.js';
 import type { ShaderParameter } from './shader-material.js';
+import { readVertexFlow } from './user-code.js';
 
 /** What a {@link MaterialHook} is made with. Its code is WGSL, or `{ name, code }` so that errors cite that name. */
 export interface MaterialHookOptions {
@@ -26,6 +33,10 @@ export interface MaterialHookOptions {
   parameters?: Readonly<Record<string, ShaderParameter>>;
   /** More maps, and how their bytes are read. For `noise` the shader gets `sampleNoise(fragment)`. Fill one with `setMap`. */
   maps?: MaterialDefinition['maps'];
+  /** Attributes of your own, with their types. For `sway`, the vertex function reads `attributes.sway`. */
+  attributes?: VertexValues;
+  /** Up to four values that the vertex function assigns, as `varyings.height`, and the others read. */
+  varyings?: VertexValues;
 }
 
 const CALL = 'new MaterialHook';
@@ -36,6 +47,8 @@ const PROPERTIES = {
   color: property.data(null, { readOnly: true }),
   parameters: property.dictionary(property.data(), { readOnly: true }),
   maps: property.dictionary(property.string(), { readOnly: true }),
+  attributes: property.dictionary(property.string(), { readOnly: true }),
+  varyings: property.dictionary(property.string(), { readOnly: true }),
 };
 
 /**
@@ -58,6 +71,10 @@ export class MaterialHook {
   readonly parameters: Readonly<Record<string, ShaderParameter>>;
   /** The maps, and how their bytes are read. */
   readonly maps: MaterialDefinition['maps'];
+  /** The attributes that it reads. */
+  readonly attributes: VertexValues;
+  /** What it hands from vertices to fragments. */
+  readonly varyings: VertexValues;
 
   readonly #definitions: HookedDefinitions;
   readonly #inputs: Pick<MaterialDefinition, 'name' | 'parameters' | 'maps'>;
@@ -77,7 +94,10 @@ export class MaterialHook {
       Object.fromEntries(given.map(([name, value]) => [name, typeof value === 'object' ? toNumbers(value) : value])),
     );
     this.maps = Object.freeze({ ...requireOptions(`${CALL} maps`, maps) });
-    const recipe = { code: { vertex, surface, color }, parameters: sizes, maps: this.maps };
+    const flow = readVertexFlow(CALL, options);
+    this.attributes = flow.attributes;
+    this.varyings = flow.varyings;
+    const recipe = { code: { vertex, surface, color }, parameters: sizes, maps: this.maps, flow };
     this.#definitions = intern(recipe, () => new HookedDefinitions(recipe));
     this.#inputs = { name: 'MaterialHook', parameters: Object.fromEntries(defaults), maps: this.maps };
     // It refuses a default that is not finite.

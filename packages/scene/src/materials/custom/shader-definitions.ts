@@ -3,10 +3,17 @@ import { LIGHTING_SHADER } from '../lit-material.js';
 import type { MaterialDefinition, ShaderSource } from '../material-definition.js';
 import { intern } from './intern.js';
 import shadeSurface from './shade-surface.wgsl';
-import { isolateNames, readSource, requireIdentifier, VERTEX_SIGNATURE } from './user-code.js';
+import {
+  isolateNames,
+  readSource,
+  refuseAttributesIn,
+  requireIdentifier,
+  VERTEX_SIGNATURE,
+  type VertexFlow,
+} from './user-code.js';
 
 /** All that a definition depends on. */
-export interface Recipe {
+export interface Recipe extends VertexFlow {
   readonly surface: string | ShaderSource;
   readonly vertex: string | ShaderSource | undefined;
   readonly lit: boolean;
@@ -26,16 +33,18 @@ export function definitionOf(recipe: Recipe): MaterialDefinition {
   return intern(recipe, define);
 }
 
-function define({ surface, vertex, lit, parameters, textures }: Recipe): MaterialDefinition {
+function define({ surface, vertex, lit, parameters, textures, ...flow }: Recipe): MaterialDefinition {
   for (const [name] of parameters) requireIdentifier(CALL, 'parameter', name);
   for (const name of textures) requireIdentifier(CALL, 'texture', name);
   const sources = [readSource(CALL, 'surface', surface, '(fragment: Fragment, material: Material) -> Surface')];
+  refuseAttributesIn(CALL, sources[0], flow);
   if (vertex !== undefined) sources.push(readSource(CALL, 'vertex', vertex, VERTEX_SIGNATURE));
   return {
     name: 'ShaderMaterial',
     parameters: Object.fromEntries(parameters.map(([name, size]) => [name, Array(size).fill(0)])),
     maps: Object.fromEntries(textures.map((name) => [name, 'srgb'])),
     cutoutMaps: textures,
+    ...flow,
     shader: [
       ...LIGHTING_SHADER,
       { name: 'shade-surface.wgsl', code: `${shadeSurface}const isLit = ${lit};` },

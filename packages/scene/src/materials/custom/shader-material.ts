@@ -7,9 +7,10 @@ import * as property from '../../schema/property-makers.js';
 import { defineSchema, type Schema } from '../../schema/schema.js';
 import { Texture } from '../../textures/texture.js';
 import { Material, type MaterialOptions } from '../material.js';
-import type { ShaderSource } from '../material-definition.js';
+import type { ShaderSource, VertexValues } from '../material-definition.js';
 import { definitionOf } from './shader-definitions.js';
 import { declareParameters, describeShaderInputs, listColors, sizeOfParameter } from './shader-inputs.js';
+import { readVertexFlow } from './user-code.js';
 
 /** A parameter's first value, which gives its type: a number is an `f32`, 2 to 4 numbers a vector, a colour string a `vec3f`. */
 export type ShaderParameter =
@@ -45,6 +46,10 @@ export interface ShaderMaterialOptions<
   parameters?: Parameters;
   /** For `noise` the shader gets `sampleNoise(fragment)`. Each is read as sRGB unless its `colorSpace` says otherwise. */
   textures?: Record<TextureName, Texture | null>;
+  /** Attributes of your own, with their types. For `sway`, the vertex function reads `attributes.sway`. */
+  attributes?: VertexValues;
+  /** Up to four values that the vertex function assigns, as `varyings.height`, and the others read. */
+  varyings?: VertexValues;
   /** Whether the scene's lights apply. Default true; without them it shows its colour exactly. */
   lit?: boolean;
   /** See {@link ShaderMaterial.hitTest}. */
@@ -72,13 +77,30 @@ export class ShaderMaterial<
         readOnly: true,
         get: (material: ShaderMaterial) => material.#kind.colors,
       }),
+      attributes: property.dictionary(property.string(), {
+        readOnly: true,
+        get: (material: ShaderMaterial) => material.definition.attributes ?? {},
+      }),
+      varyings: property.dictionary(property.string(), {
+        readOnly: true,
+        get: (material: ShaderMaterial) => material.definition.varyings ?? {},
+      }),
       ...describeShaderInputs(),
     },
     {
       omit: ['hooks'],
       create: (
         type: typeof ShaderMaterial,
-        { surface, vertex, lit, colors, parameters, textures }: Required<ShaderMaterialOptions> & Kind,
+        {
+          surface,
+          vertex,
+          lit,
+          colors,
+          parameters,
+          textures,
+          attributes,
+          varyings,
+        }: Required<ShaderMaterialOptions> & Kind,
       ) =>
         new type({
           surface,
@@ -86,6 +108,8 @@ export class ShaderMaterial<
           lit,
           parameters: declareParameters(parameters, colors),
           textures,
+          attributes,
+          varyings,
         }),
     },
   );
@@ -107,6 +131,8 @@ export class ShaderMaterial<
       lit = true,
       parameters = {},
       textures = {},
+      attributes,
+      varyings,
       hitTest,
       ...common
     } = requireOptions(call, options);
@@ -120,7 +146,8 @@ export class ShaderMaterial<
     }
     const sizes = values.map(([name, value]) => [name, sizeOfParameter(call, name, value, 'textures')] as const).sort();
     const names = maps.map(([name]) => name).sort();
-    super(definitionOf({ surface, vertex, lit: Boolean(lit), parameters: sizes, textures: names }), {
+    const flow = readVertexFlow(call, { attributes, varyings });
+    super(definitionOf({ surface, vertex, lit: Boolean(lit), parameters: sizes, textures: names, ...flow }), {
       ...common,
       toneMapped: common.toneMapped ?? lit,
     });

@@ -1,6 +1,7 @@
 // Fits a user's WGSL into the engine's module. Whether it is valid is for the renderer's checker to say.
-import { refuseArgument, TickworkError } from '@tickwork/core';
-import type { ShaderSource } from '../material-definition.js';
+import { refuseArgument, requireOneOf, requireOptions, TickworkError } from '@tickwork/core';
+import { isEngineAttribute } from '../../geometry/vertex-attribute.js';
+import type { ShaderSource, VertexValues } from '../material-definition.js';
 
 /** A word or a symbol outside comments. */
 interface Token {
@@ -13,6 +14,7 @@ interface Token {
 
 export const VERTEX_SIGNATURE = '(model: Model, material: Material) -> Vertex';
 
+const VALUE_TYPES = ['f32', 'vec2f', 'vec3f', 'vec4f'];
 const DECLARING_WORD = /^(fn|struct|const|alias|var)$/;
 const KEYWORD =
   /^(alias|break|case|const|const_assert|continue|continuing|default|diagnostic|discard|else|enable|false|fn|for|if|let|loop|requires|return|struct|switch|true|var|while)$/;
@@ -24,6 +26,41 @@ export function requireIdentifier(call: string, kind: string, name: string): voi
     'INVALID_ARGUMENT',
     `${call}: the ${kind} "${name}" cannot be named in WGSL. ` +
       'Use a letter and then letters, digits or underscores, and no keyword.',
+  );
+}
+
+/** What the user's code takes from vertices, and hands to fragments. */
+export interface VertexFlow {
+  readonly attributes: VertexValues;
+  readonly varyings: VertexValues;
+}
+
+/** Checked and frozen copies of the two options. */
+export function readVertexFlow(call: string, { attributes = {}, varyings = {} }: Partial<VertexFlow>): VertexFlow {
+  for (const [kind, values] of Object.entries({ attribute: attributes, varying: varyings })) {
+    for (const [name, type] of Object.entries(requireOptions(`${call} ${kind}s`, values))) {
+      requireIdentifier(call, kind, name);
+      const types = kind === 'varying' && Object.hasOwn(attributes, name) ? [attributes[name]] : VALUE_TYPES;
+      requireOneOf(call, `the ${kind} "${name}"`, type, types);
+      if (kind === 'attribute' && isEngineAttribute(name))
+        refuseArgument(call, 'an attribute', name, `only your own; this one is model.vertex.${name}`);
+    }
+  }
+  return { attributes: Object.freeze({ ...attributes }), varyings: Object.freeze({ ...varyings }) };
+}
+
+/** Fragment code that read an attribute would compile, and get zero. */
+export function refuseAttributesIn(call: string, { name, code }: ShaderSource, { attributes }: VertexFlow): void {
+  const tokens = tokenize(code);
+  const read = tokens.find(
+    ({ text }, index) =>
+      tokens[index - 2]?.text === 'attributes' && tokens[index - 1].text === '.' && Object.hasOwn(attributes, text),
+  );
+  if (!read) return;
+  throw new TickworkError(
+    'SHADER_INVALID',
+    `${name}:${code.slice(0, read.end).split('\n').length}: ${call}: only the vertex code can read an attribute. ` +
+      `List "${read.text}" in "varyings" too, and read varyings.${read.text}.`,
   );
 }
 
