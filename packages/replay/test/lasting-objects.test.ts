@@ -121,3 +121,19 @@ test('a snapshot keeps a clip and a flip-book that nothing else holds', async ()
   run(12);
   expect(clip.disposed).toBe(true);
 });
+
+test('a player that was spawned and stopped is at rest after a restore to before it and back', async () => {
+  const { replay, scene, run } = await startGame();
+  const actors = [];
+  replay.addObject('actors', actors);
+  const before = replay.snapshot();
+  const actor = new AnimatedNode({ clips: [createClip('walk')] });
+  const arm = actor.add(new SceneNode({ name: 'arm' })).setPosition(0, 0, 5);
+  Object.assign(actor.animation, { clock: 'fixed' }).play('walk');
+  actors.push(scene.add(actor));
+  run(2);
+  actor.animation.stop();
+  const after = replay.snapshot();
+  for (const snapshot of [before, after]) replay.restore(snapshot);
+  expect(arm.getPosition()).toEqual([0, 0, 5]);
+});

@@ -89,6 +89,7 @@ export class AnimationPlayer extends Disposable {
   /** Whether it was made by set-up or a spawner, which another process repeats, and not by a step on a live node. */
   readonly #isFromSetUp: boolean;
   #speed = 1;
+  #isUnloaded = false;
 
   constructor(root: SceneNode, options: AnimationPlayerOptions = {}) {
     super();
@@ -271,10 +272,14 @@ export class AnimationPlayer extends Disposable {
   /** @internal */
   unloadRun(): void {
     for (const mixer of this.mixers.all) mixer.pose?.restore();
+    this.#isUnloaded = true;
   }
 
   /** @internal */
   loadRun(run: SavedPlayer): void {
+    // One that an earlier restore left out of the scene was in no list when this one began, and still has its pose.
+    if (!this.#isUnloaded) this.unloadRun();
+    this.#isUnloaded = false;
     if (this.disposed) this.#revive();
     const former = this.layers;
     const layers: AnimationLayer[] = [];
