@@ -237,7 +237,8 @@ export class AnimationPlayer extends Disposable {
   saveRun(keep: Keep): Omit<SavedPlayer, 'self' | 'owner'> {
     const { isRootsOwn, paused, speed, direction } = this;
     const layers = this.layers.map((layer) => saveLayer(layer, keep, isRootsOwn || this.#isFromSetUp));
-    return { kind: 'player', isRootsOwn, paused, speed, direction, layers, pose: savePose(this.layers) };
+    const isAwake = this.ticker.listIndex >= 0;
+    return { kind: 'player', isRootsOwn, isAwake, paused, speed, direction, layers, pose: savePose(this.layers) };
   }
 
   /** @internal */
@@ -304,6 +305,7 @@ export class AnimationPlayer extends Disposable {
       if (!loadPose(layers, run.pose)) this.poser.refreshAll();
       for (const mixer of this.mixers.all) this.poser.smooth(mixer);
       this.poser.wakeOrSleep();
+      if (run.isAwake) this.ticker.setAwake(true);
     }
   }
 

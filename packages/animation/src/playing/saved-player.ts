@@ -38,6 +38,8 @@ export interface SavedLayer {
 export interface SavedPlayer extends SavedRun {
   /** Whether it is its root's `animation`. */
   isRootsOwn: boolean;
+  /** Whether it has a turn in the next step, as one may that has just run out of work. */
+  isAwake?: boolean;
   paused: boolean;
   speed: number;
   direction: number;
