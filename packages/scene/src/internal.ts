@@ -1,7 +1,6 @@
 // What sibling packages build on. Not public API: it may change in any release.
 
 export { surfaceSizes } from './cameras/surface-sizes.js';
-export { standingFeatures } from './features/standing-features.js';
 export { countTriangles } from './geometry/topology.js';
 export { ATTRIBUTE_NAMES } from './geometry/vertex-attribute.js';
 export * from './keys.js';
@@ -18,7 +17,6 @@ export { layoutOf } from './materials/material-definition.js';
 export * from './math/matrix.js';
 export { writeSineCosine } from './math/sine-cosine.js';
 export { isMirroring } from './math/trs.js';
-export { announceDraw } from './nodes/before-draw.js';
 export { setPose } from './nodes/set-pose.js';
 export { attemptEach } from './services/attempt-each.js';
 export { findStepWatcher } from './services/step-watchers.js';

@@ -1,6 +1,7 @@
 // The keys of internal members of classes that users extend. As symbols, they cannot collide with a subclass's own.
 
 export const $alphaModeUnder: unique symbol = /* @__PURE__ */ Symbol('alphaModeUnder');
+export const $announceDraw: unique symbol = /* @__PURE__ */ Symbol('announceDraw');
 export const $arrival: unique symbol = /* @__PURE__ */ Symbol('arrival');
 export const $checkRanges: unique symbol = /* @__PURE__ */ Symbol('checkRanges');
 export const $depthWriteUnder: unique symbol = /* @__PURE__ */ Symbol('depthWriteUnder');
@@ -14,6 +15,7 @@ export const $isTranslucent: unique symbol = /* @__PURE__ */ Symbol('isTransluce
 export const $layout: unique symbol = /* @__PURE__ */ Symbol('layout');
 export const $layoutVersion: unique symbol = /* @__PURE__ */ Symbol('layoutVersion');
 export const $lend: unique symbol = /* @__PURE__ */ Symbol('lend');
+export const $lighting: unique symbol = /* @__PURE__ */ Symbol('lighting');
 export const $link: unique symbol = /* @__PURE__ */ Symbol('link');
 export const $make: unique symbol = /* @__PURE__ */ Symbol('make');
 export const $mapTransforms: unique symbol = /* @__PURE__ */ Symbol('mapTransforms');

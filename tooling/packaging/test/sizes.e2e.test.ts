@@ -84,7 +84,7 @@ describe('a program holds only the features that it imports', () => {
     expect(findPresent([...PBR, ...EXTRAS], modules)).toEqual([...PBR, ...EXTRAS]);
   });
 
-  test.each(['PointLight', 'SpotLight'])('importing %s keeps the code that it lists for every view', async (name) => {
+  test.each(['PointLight', 'SpotLight'])('importing %s brings the code that lights its scene', async (name) => {
     const modules = await listFetchedModules(`export { ${name} } from '@tickwork/scene';`);
     expect(findPresent(EXTRAS, modules)).toEqual([/clustered-lights\.wgsl/]);
   });

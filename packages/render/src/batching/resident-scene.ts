@@ -9,8 +9,10 @@ import {
   Mesh,
   type PoseStore,
   type Scene,
+  type ViewFeature,
 } from '@tickwork/scene';
 import {
+  $lighting,
   $transforms,
   $values,
   AnchoredRows,
@@ -38,6 +40,9 @@ const MATERIAL_ROW = 0;
 const VALUES_ROW = 1;
 const DEFORMER_ROW = 2;
 const IGNORES_SHADOWS = 3;
+
+/** A scene can gain this many point and spot lights before it pays for the shaders of clustered lighting. */
+const MOST_UNCLUSTERED_LAMPS = 4;
 
 let nextDeformFrame = 0;
 
@@ -75,6 +80,10 @@ export class ResidentScene {
   /** Rewritten for each look-up. */
   readonly #key = {} as BatchKey;
   #deformedSlots: Int32Array = new Int32Array(0);
+  /** Point and spot lights, and the feature that they bring. */
+  #lampSlots: Int32Array = new Int32Array(0);
+  #lampCount = 0;
+  #lampLighting: ViewFeature | null = null;
 
   #objects: Float32Array = new Float32Array(0);
   #changedObjects: Int32Array = new Int32Array(0);
@@ -120,6 +129,7 @@ export class ResidentScene {
     this.#matchCapacity();
     this.#markStaleBatches();
     this.#visitChanged();
+    this.#chooseLighting();
     // The last look-up would keep a removed mesh's vertices alive.
     const key: Partial<BatchKey> = this.#key;
     key.geometry = key.group = undefined;
@@ -161,6 +171,7 @@ export class ResidentScene {
     this.watchedSlots = withLength(this.watchedSlots, wordCount);
     this.blendedSlots = withLength(this.blendedSlots, wordCount);
     this.lightSlots = withLength(this.lightSlots, wordCount);
+    this.#lampSlots = withLength(this.#lampSlots, wordCount);
     this.#deformedSlots = withLength(this.#deformedSlots, wordCount);
     this.#changedObjects = withLength(this.#changedObjects, wordCount);
   }
@@ -222,7 +233,9 @@ export class ResidentScene {
     const isShown = node?.shown === true;
     const mesh = isShown && node instanceof Mesh && !node.primitive.disposed && !node.material.disposed ? node : null;
     setBit(this.staleSlots, slot);
-    writeBit(this.lightSlots, slot, isShown && node instanceof Light);
+    const isLight = node instanceof Light;
+    this.#countLamp(slot, isLight ? node[$lighting] : null);
+    writeBit(this.lightSlots, slot, isShown && isLight);
     writeBit(this.#deformedSlots, slot, mesh !== null && mesh.deformer !== null);
     this.#storeValues(slot, mesh?.[$values] ?? null);
     if (mesh === null) {
@@ -245,6 +258,20 @@ export class ResidentScene {
     if (batch.takesShortcuts) this.#resources.loadShortcuts();
     this.#setObject(slot, MATERIAL_ROW, material.row);
     this.#setObject(slot, IGNORES_SHADOWS, Number(!mesh.receiveShadow));
+  }
+
+  /** Hidden ones count too, so that showing them compiles nothing. */
+  #countLamp(slot: number, lighting: ViewFeature | null): void {
+    if (hasBit(this.#lampSlots, slot) === (lighting !== null)) return;
+    writeBit(this.#lampSlots, slot, lighting !== null);
+    this.#lampCount += lighting ? 1 : -1;
+    this.#lampLighting ??= lighting;
+  }
+
+  /** In a scene's first frame nothing has been compiled yet, so one lamp is reason enough to be ready for many. */
+  #chooseLighting(): void {
+    const mostWithout = this.scene[$lighting] === undefined ? 0 : MOST_UNCLUSTERED_LAMPS;
+    this.scene[$lighting] ??= this.#lampCount > mostWithout ? this.#lampLighting : null;
   }
 
   /** Only a mesh with a tint or custom values takes rows for them. The others point at row 0, which has the defaults. */

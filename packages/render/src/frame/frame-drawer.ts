@@ -1,7 +1,7 @@
 // Turns viewports into frames on one device. It holds nothing that cannot be made again from the scenes.
 import { describe, log } from '@tickwork/core';
 import type { PoseStore, Scene, UpcomingFrame, ViewFeature, Viewport } from '@tickwork/scene';
-import { announceDraw } from '@tickwork/scene/internal';
+import { $announceDraw } from '@tickwork/scene/internal';
 import { ResidentScenes } from '../batching/resident-scenes.js';
 import type { RenderTarget } from '../graph/render-target.js';
 import type { FrameContext } from './frame-context.js';
@@ -10,6 +10,9 @@ import { ViewState } from './view-state.js';
 
 /** A scene that no view has shown for this many frames is let go, with all that it last showed. */
 const IDLE_FRAMES = 64;
+
+/** Different in every frame of every renderer. */
+let nextFrameId = 0;
 
 export class FrameDrawer {
   readonly #plan: ViewPlan;
@@ -23,14 +26,17 @@ export class FrameDrawer {
     this.#scenes = new ResidentScenes(context.resources, context.rows, () => context.culler.trim());
   }
 
-  /** Gives scenes their last moment to change, and opens a frame. */
+  /** Gives the views' scenes their last moment to change, and opens a frame. */
   begin(scene: Scene | null, views: readonly Viewport[], poses: PoseStore | null): void {
     const upcoming = this.#upcoming;
     upcoming.scene = scene;
     upcoming.views = views;
     upcoming.poses = poses;
     upcoming.surface = this.context.surface;
-    announceDraw(upcoming);
+    const frameId = nextFrameId++;
+    for (let index = 0; index < views.length; index++) {
+      (views[index].scene ?? scene ?? views[index].camera.scene)?.[$announceDraw](upcoming, frameId);
+    }
     this.context.begin();
     if (this.context.frame % IDLE_FRAMES === 0) this.#trim();
   }

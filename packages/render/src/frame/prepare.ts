@@ -1,5 +1,5 @@
-import { Mesh, Scene, type SceneNode, type Viewport } from '@tickwork/scene';
-import { isMirroring } from '@tickwork/scene/internal';
+import { Light, Mesh, Scene, type SceneNode, type Viewport } from '@tickwork/scene';
+import { $lighting, isMirroring } from '@tickwork/scene/internal';
 
 import type { FrameDrawer } from './frame-drawer.js';
 
@@ -20,9 +20,15 @@ export function startPreparing(
   try {
     const shownScene = root.scene ?? lastScene;
     drawer.begin(shownScene, views, shownScene?.poses ?? null);
+    const relit = new Set<Scene>();
     for (const view of views) {
       const scene = view.scene ?? shownScene ?? view.camera.scene ?? emptyScene;
-      const meshes = listMeshes(root instanceof Scene ? scene : root, view.layers ?? -1);
+      if (!(root instanceof Scene) && adoptLighting(scene, root)) relit.add(scene);
+      const layers = view.layers ?? -1;
+      const meshes = new Map([
+        ...(root instanceof Scene || relit.has(scene) ? listMeshes(scene, layers) : []),
+        ...(root instanceof Scene ? [] : listMeshes(root, layers)),
+      ]);
       const features = [...meshes.keys()].flatMap((mesh) => mesh.material.definition.viewFeature ?? []);
       const firstStep = steps.meshSteps.count;
       drawer.planView(view, scene, scene.poses, features);
@@ -47,6 +53,15 @@ export function startPreparing(
     context.end(false);
     emptyScene.dispose();
   }
+}
+
+/** Readies a scene for any number of copies of a subtree's lights. Returns whether that changes the shaders of the meshes that it has. */
+function adoptLighting(scene: Scene, root: SceneNode): boolean {
+  const before = scene[$lighting];
+  root.traverse((node) => {
+    if (node instanceof Light && node[$lighting]) scene[$lighting] ??= node[$lighting];
+  });
+  return scene[$lighting] !== before;
 }
 
 /** The drawable meshes of a subtree, with whether each one's world transform mirrors. */

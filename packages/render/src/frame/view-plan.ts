@@ -21,7 +21,7 @@ import type {
   ViewPlanner,
   Viewport,
 } from '@tickwork/scene';
-import { LIGHT_LENGTH, standingFeatures } from '@tickwork/scene/internal';
+import { $lighting, LIGHT_LENGTH } from '@tickwork/scene/internal';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { ROW_LENGTH } from '../buffers/table.js';
 import { MOST_COLORS } from '../graph/attachments.js';
@@ -324,8 +324,8 @@ export class ViewPlan implements ViewPlanner {
     this.#phases.clear();
     this.#chain.begin();
 
-    for (let index = 0; index < standingFeatures.length; index++) this.#planFeature(standingFeatures[index]);
-    const { features } = this.scene;
+    const { features, [$lighting]: lighting } = this.scene;
+    if (lighting) this.#planFeature(lighting);
     for (let index = 0; index < features.length; index++) this.#planFeature(features[index]);
     const effects = view.effects ?? NOTHING;
     for (let index = 0; index < effects.length; index++) this.#planFeature(effects[index]);

@@ -1,6 +1,5 @@
-// Takes the place of directional-lights.wgsl, and walks the lights of every kind that light-bins.ts finds near a fragment.
+// Takes the place of light-list.wgsl, and walks only the lights that light-bins.ts finds near a fragment.
 
-const SPOT_LIGHT = 2.0;
 const BIN_COUNT = 32u;
 // A float holds 24 bits exactly, so a row of a bin has a bit for each of 96 lights.
 const LIGHTS_PER_WORD = 24u;
@@ -59,29 +58,4 @@ fn tryNextLight(list: ptr<function, LightList>) -> bool {
   let bit = (bitcast<u32>(f32(words.x ^ list.words.x)) >> 23u) - 127u;
   list.row = u32(view.lightHeaderRow) + 4u * (1u + list.firstLight + bit);
   return words.x != 0u;
-}
-
-fn readLight(list: LightList, fragment: Fragment) -> IncomingLight {
-  let place = frameRows[list.row];
-  let emission = frameRows[list.row + 1u];
-  let againstRays = -frameRows[list.row + 2u].xyz;
-  var toLight = againstRays;
-  var strength = 1.0;
-  if (place.w != DIRECTIONAL_LIGHT) {
-    let offset = place.xyz - fragment.fromEye;
-    let distanceSquared = max(dot(offset, offset), 1e-8);
-    let rangeShareSquared = distanceSquared * emission.w * emission.w;
-    let fade = saturate(1.0 - rangeShareSquared * rangeShareSquared);
-    toLight = offset * inverseSqrt(distanceSquared);
-    strength = fade * fade / distanceSquared;
-  }
-  if (place.w == SPOT_LIGHT) {
-    let cone = frameRows[list.row + 3u];
-    let inside = saturate(dot(toLight, againstRays) * cone.x + cone.y);
-    strength *= inside * inside;
-  }
-  if (strength > 0.0) {
-    strength *= shadowAt(list.row, fragment, toLight);
-  }
-  return IncomingLight(toLight, emission.rgb * strength);
 }

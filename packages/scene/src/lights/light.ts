@@ -1,5 +1,5 @@
-import type { ViewPlanner } from '../features/view-planner.js';
-import { $isAmbient, $writeRows } from '../keys.js';
+import type { ViewFeature, ViewPlanner } from '../features/view-planner.js';
+import { $isAmbient, $lighting, $writeRows } from '../keys.js';
 import { type ColorInput, parseColor } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import { SceneNode, type SceneNodeOptions } from '../nodes/scene-node.js';
@@ -44,7 +44,7 @@ const PROPERTIES = {
   castShadow: property.boolean(false),
 };
 
-/** A node that lights the viewports that share a layer with it. Adding, removing or hiding one compiles nothing. */
+/** A node that lights the viewports that share a layer with it. Showing or hiding one compiles nothing. */
 export abstract class Light extends SceneNode {
   static override readonly schema: Schema = defineSchema(this, 'Light', PROPERTIES, { create: createFromOptions });
 
@@ -78,6 +78,11 @@ export abstract class Light extends SceneNode {
   /** @internal Whether it adds to the view's header rows instead of having its own. */
   get [$isAmbient](): boolean {
     return false;
+  }
+
+  /** @internal What makes a scene with many of its kind fast. */
+  get [$lighting](): ViewFeature | null {
+    return null;
   }
 
   /** @internal Adds itself to rows that start as zeros, less the position and direction. */

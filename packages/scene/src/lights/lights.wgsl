@@ -6,6 +6,7 @@
 //   }
 
 const DIRECTIONAL_LIGHT = 0.0;
+const SPOT_LIGHT = 2.0;
 
 // The sum of the ambient lights.
 struct Ambient {
@@ -26,6 +27,31 @@ fn nextLight(list: ptr<function, LightList>) -> bool {
     }
   }
   return false;
+}
+
+fn readLight(list: LightList, fragment: Fragment) -> IncomingLight {
+  let place = frameRows[list.row];
+  let emission = frameRows[list.row + 1u];
+  let againstRays = -frameRows[list.row + 2u].xyz;
+  var toLight = againstRays;
+  var strength = 1.0;
+  if (place.w != DIRECTIONAL_LIGHT) {
+    let offset = place.xyz - fragment.fromEye;
+    let distanceSquared = max(dot(offset, offset), 1e-8);
+    let rangeShareSquared = distanceSquared * emission.w * emission.w;
+    let fade = saturate(1.0 - rangeShareSquared * rangeShareSquared);
+    toLight = offset * inverseSqrt(distanceSquared);
+    strength = fade * fade / distanceSquared;
+  }
+  if (place.w == SPOT_LIGHT) {
+    let cone = frameRows[list.row + 3u];
+    let inside = saturate(dot(toLight, againstRays) * cone.x + cone.y);
+    strength *= inside * inside;
+  }
+  if (strength > 0.0) {
+    strength *= shadowAt(list.row, fragment, toLight);
+  }
+  return IncomingLight(toLight, emission.rgb * strength);
 }
 
 // The light that a matte surface gathers from all around.

@@ -1,5 +1,5 @@
-import { standingFeatures } from '../features/standing-features.js';
-import { $writeRows } from '../keys.js';
+import type { ViewFeature } from '../features/view-planner.js';
+import { $lighting, $writeRows } from '../keys.js';
 import * as property from '../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../schema/schema.js';
 import { LIGHT_INVERSE_RANGE, LIGHT_KIND, Light, LightKind, type LightOptions } from './light.js';
@@ -17,10 +17,6 @@ const PROPERTIES = { range: property.number(Infinity, { above: 0, max: Infinity 
 export class PointLight extends Light {
   static override readonly schema: Schema = defineSchema(this, 'PointLight', PROPERTIES);
 
-  static {
-    standingFeatures.push(CLUSTERED_LIGHTING);
-  }
-
   #range = Infinity;
 
   constructor(options: PointLightOptions = {}) {
@@ -34,6 +30,11 @@ export class PointLight extends Light {
   }
   set range(range: number) {
     this.#range = PROPERTIES.range.check(range);
+  }
+
+  /** @internal */
+  override get [$lighting](): ViewFeature {
+    return CLUSTERED_LIGHTING;
   }
 
   /** @internal */

@@ -1,4 +1,4 @@
-import directionalLights from '../lights/directional-lights.wgsl';
+import lightList from '../lights/light-list.wgsl';
 import lights from '../lights/lights.wgsl';
 import type { ColorInput } from '../math/color.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
@@ -37,7 +37,7 @@ export const LIGHTING_SHADER: readonly ShaderSource[] = [
   { name: 'lighting.wgsl', code: lighting },
   { name: 'lights.wgsl', code: lights },
   // Hooks, for which a view's feature may bring a source of the same name.
-  { name: 'light-list.wgsl', code: directionalLights },
+  { name: 'light-list.wgsl', code: lightList },
   {
     name: 'shadows.wgsl',
     code: 'fn shadowAt(lightRow: u32, fragment: Fragment, toLight: vec3f) -> f32 { return 1.0; }',

@@ -4,7 +4,7 @@ import type { Environment } from '../features/environment/environment.js';
 import type { Fog } from '../features/fog/fog.js';
 import type { Shadows } from '../features/shadows/shadows.js';
 import type { ViewFeature } from '../features/view-planner.js';
-import { $markMoved, $setScene, $slot, $transforms } from '../keys.js';
+import { $announceDraw, $lighting, $markMoved, $setScene, $slot, $transforms } from '../keys.js';
 import { requireAlive } from '../require-alive.js';
 import { swapCount } from '../resource.js';
 import type { Property } from '../schema/property.js';
@@ -12,7 +12,7 @@ import * as property from '../schema/property-makers.js';
 import { defineSchema, type Schema } from '../schema/schema.js';
 import type { PoseStore } from '../transforms/pose-store.js';
 import { TransformStore } from '../transforms/transform-store.js';
-import { sendBeforeEachDraw, type UpcomingFrame } from './before-draw.js';
+import type { UpcomingFrame } from './before-draw.js';
 import { SceneNode, type SceneNodeOptions } from './scene-node.js';
 
 /** It names no class, so that a program carries only the features that it imports. The setter checks it. */
@@ -36,9 +36,13 @@ export class Scene extends SceneNode {
   /** @internal */
   readonly [$transforms]: TransformStore = new TransformStore();
 
+  /** @internal What its lights have brought; undefined before its first frame. It stays, so that toggling them compiles nothing. */
+  [$lighting]: ViewFeature | null | undefined = undefined;
+
   readonly #featuresByName = new Map<string, ViewFeature>();
   #features: readonly ViewFeature[] = [];
   #onBeforeDraw: Signal<[frame: UpcomingFrame]> | null = null;
+  #announcedFrame = -1;
   #backstage: SceneNode | null = null;
 
   constructor(options?: SceneNodeOptions) {
@@ -46,9 +50,9 @@ export class Scene extends SceneNode {
     this[$setScene](this);
   }
 
-  /** Sent whenever a renderer starts or prepares a frame: the last moment to change meshes, buffers and textures for it. */
+  /** Sent once before each frame that draws or prepares this scene: the last moment to change meshes, buffers and textures for it. */
   get onBeforeDraw(): Signal<[frame: UpcomingFrame]> {
-    this.#onBeforeDraw ??= sendBeforeEachDraw(new Signal());
+    this.#onBeforeDraw ??= new Signal();
     return this.#onBeforeDraw;
   }
 
@@ -107,6 +111,13 @@ export class Scene extends SceneNode {
     // A fixed order lets scenes with the same features share pipelines.
     this.#features = [...this.#featuresByName.keys()].sort().map((key) => this.getFeature(key) as ViewFeature);
     return this;
+  }
+
+  /** @internal Renderers call this for each view of the scene, before they upload what changed. */
+  [$announceDraw](frame: UpcomingFrame, frameId: number): void {
+    if (frameId === this.#announcedFrame) return;
+    this.#announcedFrame = frameId;
+    this.#onBeforeDraw?.dispatch(frame);
   }
 
   protected override onDispose(): void {

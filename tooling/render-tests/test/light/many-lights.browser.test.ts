@@ -10,8 +10,8 @@ import {
   Shadows,
   SpotLight,
 } from '@tickwork/scene';
-import { standingFeatures } from '@tickwork/scene/internal';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { $lighting } from '@tickwork/scene/internal';
+import { expect, test, vi } from 'vitest';
 import { expectAlike, OWN_GPU, onEachBackend } from '../support/stage.js';
 
 onEachBackend('many lights', (rig) => {
@@ -42,7 +42,7 @@ onEachBackend('many lights', (rig) => {
         .lookAt(0.2, 0, 0);
     const binned = await stage.shoot();
     // Told that there are no lights, the feature brings its shader and makes no bins.
-    const [clustering] = standingFeatures;
+    const clustering = stage.scene[$lighting];
     const { plan } = clustering;
     const binning = vi
       .spyOn(clustering, 'plan')
@@ -55,7 +55,7 @@ onEachBackend('many lights', (rig) => {
     expect(new Set(binned.bytes).size).toBeGreaterThan(100);
   });
 
-  test.each([0, 1, 6])('%i suns look the same in a bundle that has dropped point lights', OWN_GPU, async (count) => {
+  test.each([0, 1, 6])('%i suns and two lamps look the same once the scene is clustered', OWN_GPU, async (count) => {
     const { stage } = rig;
     stage.scene.shadows = new Shadows();
     stage.addPane(new PbrMaterial());
@@ -65,18 +65,21 @@ onEachBackend('many lights', (rig) => {
       const sun = new DirectionalLight({ color: [1, index / 6, 0.5], intensity: 2 / count, castShadow: index === 0 });
       stage.add(sun).lookAt(Math.cos(index), Math.sin(index), -1);
     }
-    const clustered = await stage.shoot();
-    const pipelines = rig.probe.pipelinesCreated();
-    const dropped = standingFeatures.splice(0);
-    onTestFinished(() => standingFeatures.push(...dropped));
+    stage.frame();
+    stage.add(new PointLight({ range: 3, castShadow: true })).setPosition(0.6, 0, 1.2);
+    stage.add(new SpotLight({ color: '#0f0' })).setPosition(-0.6, 0, 1.2);
     const plain = await stage.shoot();
+    const pipelines = rig.probe.pipelinesCreated();
+    for (let index = 0; index < 3; index++) stage.add(new PointLight()).visible = false;
+    const clustered = await stage.shoot();
     expect(rig.probe.pipelinesCreated()).toBeGreaterThan(pipelines + 1);
     expectAlike(plain, clustered, { share: 1, tolerance: 1 });
   });
 
-  test('the 300th light shines, and adding them all compiles nothing', OWN_GPU, async () => {
+  test('the 300th light shines, and adding them all to a scene that began with one compiles nothing', OWN_GPU, async () => {
     const { stage } = rig;
     stage.addPane(new PbrMaterial());
+    stage.add(new PointLight()).visible = false;
     stage.frame();
     const pipelines = rig.probe.pipelinesCreated();
     for (let index = 0; index < 299; index++) stage.add(new PointLight({ range: 0.1 })).setPosition(-0.9, 0.9, 0.05);
