@@ -90,7 +90,6 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
     this[$checkRanges]();
     const atlas = this.#atlas;
     this.#layOut(planner, this.#listLights(planner));
-    // With nothing to draw there is still a one-texel atlas, so that switching lights changes no pipeline.
     const image = planner.createImage(ATLAS, atlas.width, atlas.height);
     for (let index = 0; index < this.#sunCount; index++) this.#drawLight(planner, image, this.#suns[index], true);
     for (let index = 0; index < Math.min(this.#lampCount, this.maxLamps); index++) {
@@ -100,7 +99,8 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
     const row = planner.rows.append(1);
     planner.rows.data[row * 4] = this.softness;
     planner.rows.data[row * 4 + 1] = this.bias;
-    this.#inputs[0] = image;
+    // With nothing drawn there is still an atlas, so that switching lights changes no pipeline. A history can be read so.
+    this.#inputs[0] = image.drawn ? image : planner.obtainHistory(ATLAS, 1, 1);
     planner.shadeWith(SHADING, row, this.#inputs);
   }
 
