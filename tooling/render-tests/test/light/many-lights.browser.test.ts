@@ -76,20 +76,24 @@ onEachBackend('many lights', (rig) => {
     expectAlike(plain, clustered, { share: 1, tolerance: 1 });
   });
 
-  test('the 300th light shines, and adding them all to a scene that began with one compiles nothing', OWN_GPU, async () => {
-    const { stage } = rig;
-    stage.addPane(new PbrMaterial());
-    stage.add(new PointLight()).visible = false;
-    stage.frame();
-    const pipelines = rig.probe.pipelinesCreated();
-    for (let index = 0; index < 299; index++) stage.add(new PointLight({ range: 0.1 })).setPosition(-0.9, 0.9, 0.05);
-    stage.add(new PointLight({ color: '#0f0', range: 0.5 })).setPosition(0.5, -0.5, 0.2);
-    stage.frame();
-    expect(rig.probe.pipelinesCreated()).toBe(pipelines);
-    const picture = await stage.shoot();
-    expect([picture.at(0.75, 0.75), picture.at(0.75, 0.25)]).toEqual([
-      [0, 255, 0],
-      [0, 0, 0],
-    ]);
-  });
+  test(
+    'the 300th light shines, and adding them all to a scene that began with one compiles nothing',
+    OWN_GPU,
+    async () => {
+      const { stage } = rig;
+      stage.addPane(new PbrMaterial());
+      stage.add(new PointLight()).visible = false;
+      stage.frame();
+      const pipelines = rig.probe.pipelinesCreated();
+      for (let index = 0; index < 299; index++) stage.add(new PointLight({ range: 0.1 })).setPosition(-0.9, 0.9, 0.05);
+      stage.add(new PointLight({ color: '#0f0', range: 0.5 })).setPosition(0.5, -0.5, 0.2);
+      stage.frame();
+      expect(rig.probe.pipelinesCreated()).toBe(pipelines);
+      const picture = await stage.shoot();
+      expect([picture.at(0.75, 0.75), picture.at(0.75, 0.25)]).toEqual([
+        [0, 255, 0],
+        [0, 0, 0],
+      ]);
+    },
+  );
 });
