@@ -114,6 +114,9 @@ importers:
       '@tickwork/audio':
         specifier: workspace:*
         version: link:../../packages/audio
+      '@tickwork/compute':
+        specifier: workspace:*
+        version: link:../../packages/compute
       '@tickwork/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -344,6 +347,31 @@ importers:
       '@tickwork/replay':
         specifier: workspace:*
         version: link:../replay
+      '@tickwork/testing':
+        specifier: workspace:*
+        version: link:../../tooling/testing
+
+  packages/compute:
+    dependencies:
+      '@tickwork/core':
+        specifier: workspace:^
+        version: link:../core
+      '@tickwork/lifetime':
+        specifier: workspace:^
+        version: link:../lifetime
+      '@tickwork/render':
+        specifier: workspace:^
+        version: link:../render
+      '@tickwork/scene':
+        specifier: workspace:^
+        version: link:../scene
+    devDependencies:
+      '@tickwork/checks':
+        specifier: workspace:*
+        version: link:../../tooling/checks
+      '@tickwork/scene-files':
+        specifier: workspace:*
+        version: link:../scene-files
       '@tickwork/testing':
         specifier: workspace:*
         version: link:../../tooling/testing
@@ -965,6 +993,9 @@ importers:
       '@tickwork/checks':
         specifier: workspace:*
         version: link:../checks
+      '@tickwork/compute':
+        specifier: workspace:*
+        version: link:../../packages/compute
       '@tickwork/config':
         specifier: workspace:*
         version: link:../config

@@ -15,7 +15,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
   test.each(examples)('%s runs, and leaves nothing behind', async (example) => {
     const visit = await site.prepare({ deviceScaleFactor: 0.5 });
     const { page } = visit;
-    await page.goto(`${site.url}?example=${example}&backend=${backend}&stats&robots=50&meshes=3000`);
+    await page.goto(`${site.url}?example=${example}&backend=${backend}&stats&robots=50&meshes=3000&particles=5000`);
     await page.evaluate(async () => {
       while (!(playground.app?.time.frame > 0 || document.querySelector('.message')))
         await new Promise(requestAnimationFrame);
@@ -33,6 +33,8 @@ describe.each(BACKENDS)('on %s', (backend) => {
 
     // No frame runs, so what the canvas shows next is the renderer's own doing. Each feature has a test of loss too.
     if (IS_LONG || example === 'swarm') {
+      // What a kernel has computed comes back only if it was saved.
+      await page.evaluate(() => playground.app.scene.find('Attractor')?.primitive.vertexTable.save());
       await visit.loseGpu();
       expect((await visit.look()).differenceFrom(before, 0)).toBe(0);
       expect(await visit.messages()).toEqual([expect.stringContaining('The GPU was lost')]);

@@ -9,7 +9,7 @@ const SAMPLE = ['tower'];
 test.each(IS_LONG ? EXAMPLES : SAMPLE)(
   '%s survives save, load and save with one text and one picture',
   async (example) => {
-    const visit = await site.open(`example=${example}&backend=webgl2&robots=50&meshes=1000`, {
+    const visit = await site.open(`example=${example}&backend=webgl2&robots=50&meshes=1000&particles=5000`, {
       deviceScaleFactor: 0.5,
     });
     const { page } = visit;

@@ -14,7 +14,8 @@ export function createBuffer(context: Context, descriptor: BufferDescriptor, hin
   if (usage === 'table') {
     const tableWidth = Math.min(rows, TABLE_WIDTH);
     const native = allocateTexture(context, gl.RGBA32F, tableWidth, Math.ceil(rows / TABLE_WIDTH), 1);
-    return context.own({ kind: 'buffer', descriptor, native, tableWidth, feedsInstances: false }, () =>
+    const attachment = gl.COLOR_ATTACHMENT0;
+    return context.own({ kind: 'buffer', descriptor, native, tableWidth, attachment, feedsInstances: false }, () =>
       gl.deleteTexture(native),
     );
   }

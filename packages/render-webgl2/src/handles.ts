@@ -16,6 +16,8 @@ export interface GlBuffer extends BufferHandle {
   readonly native: WebGLBuffer | WebGLTexture;
   /** The width of a table's texture; 0 for a real buffer. */
   readonly tableWidth: number;
+  /** A table's, so that it can be copied into as a texture is. */
+  readonly attachment?: GLenum;
   /** Whether a vertex array may be pointing at it for instance numbers. */
   feedsInstances: boolean;
 }

@@ -8,6 +8,7 @@ import { FrameContext } from './frame/frame-context.js';
 import { FrameDrawer } from './frame/frame-drawer.js';
 import { startPreparing } from './frame/prepare.js';
 import { Surface, type SurfaceSize } from './frame/surface.js';
+import type { GpuAccess } from './guest.js';
 import type { FrameCounts, Renderer, RendererInitializeOptions, RendererOptions, RenderOptions } from './renderer.js';
 
 /**
@@ -145,6 +146,14 @@ export abstract class DeviceRenderer implements Renderer {
   /** Resolves when the GPU has finished every frame so far. For measuring; an ordinary loop never needs it. */
   async finish(): Promise<void> {
     await this.#drawer?.context.device.finish();
+  }
+
+  /** Null while the GPU is lost. @internal */
+  accessGpu(call: string): GpuAccess | null {
+    this.#requireInitialized(call);
+    const resources = this.#drawer?.context.resources;
+    if (!resources) return null;
+    return { resources, faults: this.#faults, onDemand: this.#onDemand, redraw: () => this.#redrawSoon() };
   }
 
   dispose(): void {

@@ -6,4 +6,5 @@ export * from './device/descriptors.js';
 export type * from './device/device.js';
 export * from './device/formats.js';
 export type * from './device/handles.js';
+export type * from './guest.js';
 export * from './wgsl/index.js';

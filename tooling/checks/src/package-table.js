@@ -20,6 +20,7 @@ const ENGINE = {
   render: { imports: ['scene'] },
   'render-webgl2': { imports: ['render'] },
   'render-webgpu': { imports: ['render'] },
+  compute: { imports: ['render'] },
   'physics-core': { imports: ['scene'] },
   physics: { imports: ['physics-core'] },
   'physics-2d': { imports: ['physics-core'] },

@@ -22,6 +22,7 @@ export const SECTIONS = {
     animation: 'Animation',
     input: 'Input',
     particles: 'Particles',
+    compute: 'Compute',
     levels: 'Levels',
     'scene-files': 'Scene files',
     physics: 'Physics',

@@ -19,6 +19,7 @@ export const PACKAGE_NAMES: readonly string[] = [
   'app',
   'assets',
   'audio',
+  'compute',
   'core',
   'diagnostics',
   'headless',

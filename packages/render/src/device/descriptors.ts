@@ -22,6 +22,8 @@ export interface BufferDescriptor extends MemoryDescriptor {
   byteLength: number;
   /** Promises that it is written only once. */
   readOnly?: boolean;
+  /** Says of a table that the GPU writes it too. */
+  writtenByGpu?: boolean;
 }
 
 export type BufferData = Float32Array | Uint32Array | Int32Array | Uint16Array | Int16Array | Uint8Array | Int8Array;
@@ -61,7 +63,8 @@ export interface TextureRegion extends TextureOrigin {
 export interface TextureCopy {
   readonly source: TextureHandle;
   readonly from?: TextureOrigin;
-  readonly destination: TextureHandle;
+  /** Or a table that has a `tableWidth`, from `rgba32float`. */
+  readonly destination: TextureHandle | BufferHandle;
   readonly to?: TextureOrigin;
   readonly width: number;
   readonly height: number;

@@ -4,6 +4,8 @@ import type { BufferDescriptor, TextureDescriptor } from './descriptors.js';
 export interface BufferHandle {
   readonly kind: 'buffer';
   readonly descriptor: Readonly<BufferDescriptor>;
+  /** Without the ability `compute` a table is an image, with this many of its rows in each line of texels. */
+  readonly tableWidth?: number;
 }
 
 export interface TextureHandle {

@@ -67,8 +67,8 @@ export class OnDemandList extends CommandList implements UploadObserver {
 
   #contentsOf(buffer: BufferHandle): Uint8Array | null {
     if (!this.#contents.has(buffer)) {
-      const { readOnly, usage, byteLength } = buffer.descriptor;
-      this.#contents.set(buffer, readOnly || usage === 'storage' ? null : new Uint8Array(byteLength));
+      const { readOnly, writtenByGpu, usage, byteLength } = buffer.descriptor;
+      this.#contents.set(buffer, readOnly || writtenByGpu || usage === 'storage' ? null : new Uint8Array(byteLength));
     }
     return this.#contents.get(buffer) ?? null;
   }

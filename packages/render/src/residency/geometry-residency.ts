@@ -5,6 +5,7 @@ import type { BindGroupLayout, IndexFormat, VertexFormat, VertexStreamLayout } f
 import type { Device } from '../device/device.js';
 import type { BindGroupHandle, BufferHandle, GeometryHandle } from '../device/handles.js';
 import type { Faults } from '../faults.js';
+import type { Lender } from '../guest.js';
 import { locationOf } from '../shaders/own-values.js';
 import { BufferResidency } from './buffer-residency.js';
 import { interleave, type VertexStream } from './interleave.js';
@@ -151,9 +152,9 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
       geometry.attributes,
       vertexTable !== null,
     ]);
-    const use = (residency: BufferResidency, buffer: DataBuffer): BufferHandle => {
+    const use = (residency: BufferResidency, buffer: DataBuffer & Partial<Lender>): BufferHandle => {
       residency.ownerName = primitive.name;
-      const { handle, onMissing } = residency.get(buffer);
+      const { handle, onMissing } = buffer.lend?.(this.#device, residency === this.#tables) ?? residency.get(buffer);
       geometry.stopListening.push(buffer.onDisposed.add(free), onMissing.add(free));
       return handle;
     };

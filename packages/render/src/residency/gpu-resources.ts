@@ -1,6 +1,7 @@
 import { log } from '@tickwork/core';
 import type { Device } from '../device/device.js';
 import type { Faults } from '../faults.js';
+import type { GpuGuest } from '../guest.js';
 import type { Shortcuts } from '../shortcuts/shortcuts.js';
 import { FrameBufferResidency } from './frame-buffer-residency.js';
 import { GeometryResidency } from './geometry-residency.js';
@@ -18,6 +19,7 @@ export class GpuResources {
   readonly materials: MaterialResidency;
   readonly frameBuffers: FrameBufferResidency;
 
+  guest: GpuGuest | null = null;
   /** Null until a scene has needed them and they have arrived. */
   shortcuts: Shortcuts | null = null;
   #wantsShortcuts = false;
@@ -49,6 +51,7 @@ export class GpuResources {
 
   /** Uploads what changed. Images go before materials, which must regroup if one is replaced. */
   flush(): void {
+    this.guest?.flush();
     this.shortcuts?.beginFrame();
     this.geometries.flush();
     this.images.flush();
@@ -67,6 +70,7 @@ export class GpuResources {
     this.materials.dispose();
     this.images.dispose();
     this.geometries.dispose();
+    this.guest?.dispose();
     this.sweep();
   }
 }

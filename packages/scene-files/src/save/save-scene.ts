@@ -1,6 +1,6 @@
 import type { AssetManager } from '@tickwork/assets';
 import { TickworkError } from '@tickwork/core';
-import { SceneNode } from '@tickwork/scene';
+import { Mesh, SceneNode } from '@tickwork/scene';
 import type { ScenePhysics } from '../attachments/attachment.js';
 import { FILE_FIELDS, type Fields, FORMAT, omit, VERSION } from '../format.js';
 import { prefabInstances, sourceFiles, UnknownResource } from '../provenance.js';
@@ -44,10 +44,17 @@ export async function saveScene(root: SceneNode, options: SaveSceneOptions): Pro
       `saveScene: url is "${options.url}". Pass a whole URL, or an absolute path.`,
     );
   }
+  const fetching = fetchComputedTables(root);
+  if (fetching.length > 0) await Promise.all(fetching);
   const baselines = new Baselines();
   try {
     // Each attempt reads the nodes at one moment, so the game may run on while assets are loaded between attempts.
     for (;;) {
+      if (root.disposed)
+        throw new TickworkError(
+          'DISPOSED',
+          'saveScene: the node was disposed before the save was done. Await the save first.',
+        );
       const text = attempt(root, options, baselines);
       if (text !== null) return text;
       if (!options.assets) {
@@ -58,15 +65,16 @@ export async function saveScene(root: SceneNode, options: SaveSceneOptions): Pro
         );
       }
       await baselines.fetchMissing(options.assets);
-      if (root.disposed)
-        throw new TickworkError(
-          'DISPOSED',
-          'saveScene: the node was disposed before the save was done. Await the save first.',
-        );
     }
   } finally {
     baselines.dispose();
   }
+}
+
+/** A compute buffer's `data` lags behind the GPU until it is saved. */
+function fetchComputedTables(root: SceneNode): Promise<void>[] {
+  const tables = [root, ...root.findAll(() => true)].map((node) => node instanceof Mesh && node.primitive?.vertexTable);
+  return [...new Set(tables)].flatMap((table) => (table && (table as { save?(): Promise<void> }).save?.()) || []);
 }
 
 /** The resources that a file lists for their own sake, as for the program or for other files, and the unknown ones. */
