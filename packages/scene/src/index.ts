@@ -45,6 +45,7 @@ export * from './materials/material.js';
 export type { MaterialDefinition, ShaderSource, VertexValues } from './materials/material-definition.js';
 export { PbrMaterial, type PbrMaterialOptions } from './materials/pbr-material.js';
 export * from './materials/physical/index.js';
+export type { ShaderHookName } from './materials/shader-hooks.js';
 export * from './materials/specular-glossiness-material.js';
 export * from './materials/unlit-material.js';
 export { type Bounds, createBounds, isEmptyBounds } from './math/bounds.js';

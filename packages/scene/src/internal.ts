@@ -14,6 +14,7 @@ export {
   LightKind,
 } from './lights/light.js';
 export { layoutOf } from './materials/material-definition.js';
+export { placeOf, requireHook } from './materials/shader-hooks.js';
 export * from './math/matrix.js';
 export { writeSineCosine } from './math/sine-cosine.js';
 export { isMirroring } from './math/trs.js';

@@ -30,7 +30,11 @@ const GRASS: MaterialDefinition = {
   name: 'GrassMaterial',
   parameters: { color: [0.2, 0.5, 0.08, 1], wind: [0, 0] },
   maps: { colorMap: 'srgb' },
-  shader: [...LIGHTING_SHADER, { name: 'displace.wgsl', code: BEND }, { name: 'grass.wgsl', code: SHADE }],
+  shader: [
+    ...LIGHTING_SHADER,
+    { name: 'bend.wgsl', hook: 'displace', code: BEND },
+    { name: 'grass.wgsl', code: SHADE },
+  ],
 };
 
 /** Lights a blade that stands from y = 0 to y = 1, and bends it by at most its height. */

@@ -42,7 +42,10 @@ const SKIN: ShaderSource = { name: 'skin.wgsl', code: skinCode };
 const MORPH: ShaderSource = { name: 'morph.wgsl', code: morphCode };
 
 function composeShader(result: string, sources: ShaderSource[]): readonly ShaderSource[] {
-  return [{ name: 'deform.wgsl', code: `fn deform(model: Model) -> Model { return ${result}; }` }, ...sources];
+  return [
+    { name: 'deform.wgsl', hook: 'deform', code: `fn deform(model: Model) -> Model { return ${result}; }` },
+    ...sources,
+  ];
 }
 
 const SKIN_SHADER = /* @__PURE__ */ composeShader('applySkin(model, model.row)', [SKIN]);

@@ -8,7 +8,7 @@ import launchCode from './shaders/launch.wgsl';
 import motionCode from './shaders/motion.wgsl';
 
 const SHADER: readonly ShaderSource[] = [
-  { name: 'deform.wgsl', code: deformCode },
+  { name: 'particle-deform.wgsl', hook: 'deform', code: deformCode },
   { name: 'particle-effect.wgsl', code: effectCode },
   { name: 'particle-launch.wgsl', code: launchCode },
   { name: 'particle-motion.wgsl', code: motionCode },

@@ -1,6 +1,6 @@
 // Generates the declarations that differ between the variants of a material's shader. All else is in .wgsl files.
-import type { AlphaMode, AttributeName, BlendMode, MaterialDefinition } from '@tickwork/scene';
-import { ATTRIBUTE_NAMES, layoutOf } from '@tickwork/scene/internal';
+import type { AlphaMode, AttributeName, BlendMode, MaterialDefinition, ShaderSource } from '@tickwork/scene';
+import { ATTRIBUTE_NAMES, layoutOf, placeOf } from '@tickwork/scene/internal';
 import { INSTANCE_LOCATION, type ShaderChunk, type Topology } from '../device/descriptors.js';
 import { joinChunks } from '../wgsl/chunks.js';
 import colorPassCode from './color-pass.wgsl';
@@ -32,7 +32,7 @@ export interface ShaderVariant {
   readonly pass: PassState;
 }
 
-/** Hooks that do nothing, until a deformer, a material or a feature brings a source of the same name. */
+/** Hooks that do nothing, until a deformer, a material or a feature fills them. */
 const DEFAULT_HOOKS: readonly ShaderChunk[] = [
   { name: 'deform.wgsl', code: 'fn deform(model: Model) -> Model { return model; }' },
   { name: 'displace.wgsl', code: 'fn displace(model: Model, material: Material) -> Vertex { return model.vertex; }' },
@@ -52,16 +52,16 @@ const VERTEX_FIELDS: Record<AttributeName, [type: string, fallback: number]> = {
 };
 
 export function composeMaterialShader(definition: MaterialDefinition, variant: ShaderVariant): ShaderChunk[] {
-  // A later source replaces an earlier one of the same name.
   const sources = new Map<string, ShaderChunk>();
-  const include = (chunks: readonly ShaderChunk[]): void => {
-    for (const chunk of chunks) sources.set(chunk.name, chunk);
+  const include = (chunks: readonly ShaderSource[]): void => {
+    // What fills a hook wins over the hook's default, wherever in the list that is.
+    for (const chunk of [...chunks, ...chunks.filter(({ hook }) => hook)]) sources.set(placeOf(chunk), chunk);
   };
   include([...DEFAULT_HOOKS, ...(variant.deform ?? []), ...definition.shader]);
   const { shading, format, outputs } = variant.pass;
   const { features, inputs, toneMapping } = shading;
   const isDepthOnly = format.colors.length === 0;
-  for (const { shader } of features) if (sources.has(shader[0].name)) include(shader);
+  for (const { shader } of features) if (sources.has(placeOf(shader[0]))) include(shader);
   for (const { shader } of outputs.outputs) include(shader);
 
   const code = joinChunks([...sources.values()]);

@@ -1,4 +1,5 @@
 import type { BlendedPass, MeshOutput, PassInputs, ShadingFeature, ToneMapping } from '@tickwork/scene';
+import { requireHook } from '@tickwork/scene/internal';
 import type { TargetFormat } from '../graph/attachments.js';
 import { TONE_MAPPINGS } from './tone-curves.js';
 
@@ -53,6 +54,7 @@ export class ShadingSet {
   with(feature: ShadingFeature): ShadingSet {
     let set = this.#longer.get(feature);
     if (set === undefined) {
+      requireHook(feature.name, feature.shader);
       set = new ShadingSet(this.#counter, this.toneMapping, [...this.features, feature]);
       this.#longer.set(feature, set);
     }

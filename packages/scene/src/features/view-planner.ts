@@ -126,7 +126,7 @@ export interface BlendedPass {
 export interface ShadingFeature {
   /** An identifier: for `fog`, the code can call `fogRow()` for the row that it was given. */
   readonly name: string;
-  /** The first source replaces a material's source of the same name. A material without one is not affected. */
+  /** The first source has a `hook`. A material without that hook is not affected. */
   readonly shader: readonly ShaderSource[];
   /** What it reads. */
   readonly inputs: PassInputs;

@@ -25,7 +25,7 @@ const extents = /* @__PURE__ */ new Float64Array(6);
 
 const SHADING: ShadingFeature = {
   name: 'clusters',
-  shader: [{ name: 'light-list.wgsl', code: clusteredLights }],
+  shader: [{ name: 'clustered-lights.wgsl', hook: 'light-list', code: clusteredLights }],
   inputs: {},
 };
 const NO_INPUTS: readonly never[] = [];

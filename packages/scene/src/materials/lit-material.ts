@@ -36,7 +36,7 @@ export const LIGHTING_SHADER: readonly ShaderSource[] = [
   { name: 'microfacet.wgsl', code: microfacet },
   { name: 'lighting.wgsl', code: lighting },
   { name: 'lights.wgsl', code: lights },
-  // Hooks, for which a view's feature may bring a source of the same name.
+  // The defaults of the hooks that a view's features fill.
   { name: 'light-list.wgsl', code: lightList },
   {
     name: 'shadows.wgsl',

@@ -1,4 +1,5 @@
 import type { ViewFeature } from '../features/view-planner.js';
+import { placeOf, type ShaderHookName } from './shader-hooks.js';
 
 /** A piece of WGSL, under the name that errors in it are reported with. */
 export interface ShaderSource {
@@ -6,6 +7,8 @@ export interface ShaderSource {
   readonly name: string;
   /** Declarations in the supported subset of WGSL. */
   readonly code: string;
+  /** What it takes the place of: one of the engine's hooks, or the source with which a plugin's material declares its own. */
+  readonly hook?: ShaderHookName | ShaderSource;
 }
 
 /** Names, and their types in WGSL. */
@@ -31,7 +34,7 @@ export interface MaterialDefinition {
    */
   readonly cutoutMaps?: readonly string[];
   /**
-   * The code, in any order. A source replaces an earlier one of the same name; one named `displace.wgsl` declares
+   * The code, in any order. A source replaces an earlier one of the same name; one with the hook `displace` declares
    * `fn displace(model: Model, material: Material) -> Vertex`, which moves vertices in the mesh's own space.
    */
   readonly shader: readonly ShaderSource[];
@@ -68,6 +71,7 @@ const layouts = /* @__PURE__ */ new WeakMap<MaterialDefinition, MaterialLayout>(
 export function layoutOf(definition: MaterialDefinition): MaterialLayout {
   let layout = layouts.get(definition);
   if (layout === undefined) {
+    definition.shader.forEach(placeOf);
     layout = createLayout(definition);
     layouts.set(definition, layout);
   }

@@ -24,7 +24,7 @@ export interface DeformFrame {
 export interface Deformer extends IDisposable {
   /**
    * Declares `fn deform(model: Model) -> Model`, and may read `frameRows` and the primitive's `vertexTable`. The first
-   * source is named `deform.wgsl`. Deformers that are to batch return the very same array.
+   * source has the hook `deform`. Deformers that are to batch return the very same array.
    */
   readonly shader: readonly ShaderSource[];
   /** Called once in each frame in which the mesh is shown. Returns the row that the shader gets as `model.row`. */

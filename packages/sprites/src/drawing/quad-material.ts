@@ -19,8 +19,8 @@ export function definitionOf(isBillboard: boolean, isClipped: boolean): Material
     cutoutMaps: MAP_NAMES,
     shader: [
       { name: 'sprite-flags.wgsl', code: `const isBillboard = ${isBillboard}; const isClipped = ${isClipped};` },
-      { name: 'deform.wgsl', code: placeCode },
-      { name: 'displace.wgsl', code: snapCode },
+      { name: 'place-quad.wgsl', hook: 'deform', code: placeCode },
+      { name: 'snap-corner.wgsl', hook: 'displace', code: snapCode },
       FRAME_FILTER_SHADER,
       { name: 'shade-quad.wgsl', code: shadeCode },
     ],

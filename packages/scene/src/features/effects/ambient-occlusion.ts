@@ -44,7 +44,7 @@ const BLUR: ScreenShader = {
 };
 const SHADING: ShadingFeature = {
   name: 'screenOcclusion',
-  shader: [{ name: 'ambient-occlusion.wgsl', code }],
+  shader: [{ name: 'ambient-occlusion.wgsl', hook: 'ambient-occlusion', code }],
   inputs: { screenOcclusionImage: 'linear' },
 };
 

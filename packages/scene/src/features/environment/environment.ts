@@ -30,7 +30,7 @@ export interface EnvironmentOptions {
 const SHADING: ShadingFeature = {
   name: 'environment',
   shader: [
-    { name: 'environment.wgsl', code },
+    { name: 'environment.wgsl', hook: 'environment', code },
     { name: 'environment-atlas.wgsl', code: atlasCode },
   ],
   inputs: { environmentAtlas: 'linear' },

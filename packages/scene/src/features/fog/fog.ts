@@ -25,7 +25,7 @@ export interface FogOptions {
   layers?: number;
 }
 
-const SHADING: ShadingFeature = { name: 'fog', shader: [{ name: 'fog.wgsl', code }], inputs: {} };
+const SHADING: ShadingFeature = { name: 'fog', shader: [{ name: 'fog.wgsl', hook: 'fog', code }], inputs: {} };
 const NO_INPUTS: readonly never[] = [];
 
 const PROPERTIES = {

@@ -41,7 +41,7 @@ const SHARP_DISTANCE = 60;
 const ATLAS: PassImageKind = { name: 'shadows', format: 'depth' };
 const SHADING: ShadingFeature = {
   name: 'shadows',
-  shader: [{ name: 'shadows.wgsl', code }],
+  shader: [{ name: 'shadows.wgsl', hook: 'shadows', code }],
   inputs: { shadowAtlas: 'depth' },
 };
 

@@ -4,12 +4,6 @@ import code from './light-behind.wgsl';
 
 const IMAGE: PassImageKind = { name: 'transmission', format: 'hdr', antialias: true, mipmaps: true };
 
-const SHADING: ShadingFeature = {
-  name: 'transmission',
-  shader: [{ name: 'light-behind.wgsl', code }],
-  inputs: { transmissionImage: 'linear' },
-};
-
 const NO_IMAGE: PassInput = { width: 0, height: 0, drawn: false };
 const inputs: PassInput[] = [NO_IMAGE];
 
@@ -20,6 +14,12 @@ const inputs: PassInput[] = [NO_IMAGE];
 export const TRANSMISSION_SHADER: ShaderSource = {
   name: 'light-behind.wgsl',
   code: 'fn lightBehind(fromEye: vec3f, blur: f32) -> vec4f { return vec4f(); }',
+};
+
+const SHADING: ShadingFeature = {
+  name: 'transmission',
+  shader: [{ name: 'light-behind.wgsl', hook: TRANSMISSION_SHADER, code }],
+  inputs: { transmissionImage: 'linear' },
 };
 
 /** The `viewFeature` of a see-through material: a view that shows one first draws its opaque meshes into a picture. */
