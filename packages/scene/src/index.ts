@@ -113,6 +113,7 @@ export {
   schemaOf,
   type Values,
 } from './schema/schema.js';
+export type { HandleRecipe, StateHandles } from './services/handles.js';
 export * from './services/service.js';
 export { type Tickable, TickList } from './services/tick-list.js';
 export * from './textures/frame-buffer.js';

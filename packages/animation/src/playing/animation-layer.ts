@@ -152,7 +152,7 @@ export class AnimationLayer {
     for (const { entry, self, clip, reference } of wanted) {
       const isLike = (other?: Playback): boolean =>
         other?.layer === this && other.clip === clip && (other.reference?.clip ?? null) === reference;
-      const playback = (isLike(self) ? self : [...spares].find(isLike)) ?? this.#bind(clip, reference);
+      const playback = (isLike(self) ? self : [...spares].find(isLike)) ?? this.bind(clip, reference);
       spares.delete(playback);
       playback.load(entry.numbers, entry.loop);
       playback.onFinished = keptObject(entry.onFinished);
@@ -222,13 +222,14 @@ export class AnimationLayer {
   }
 
   #create(clip: AnimationClip, reference: AnimationClip | null): Playback {
-    const playback = this.#bind(clip, reference);
+    const playback = this.bind(clip, reference);
     this.list.add(playback);
     this.player.mixers.add(playback);
     return playback;
   }
 
-  #bind(clip: AnimationClip, reference: AnimationClip | null): Playback {
+  /** @internal */
+  bind(clip: AnimationClip, reference: AnimationClip | null): Playback {
     const { nodes } = this.player;
     const measure = reference && { clip: reference, binding: bindClip(reference, nodes, this.mask) };
     return new Playback(this, clip, bindClip(clip, nodes, this.mask), measure);

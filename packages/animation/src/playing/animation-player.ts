@@ -21,6 +21,7 @@ import { readMask } from './node-mask.js';
 import { NoticeQueue } from './notice-queue.js';
 import type { Playback } from './playback.js';
 import type { PlaybackOptions } from './playback-options.js';
+import { addPlayerHandles } from './player-handles.js';
 import { Poser } from './poser.js';
 import { loadPose, requireClips, type SavedPlayer, saveLayer, savePose } from './saved-player.js';
 
@@ -44,6 +45,7 @@ export class AnimationPlayer extends Disposable {
 
   static {
     FixedState.createTweened = () => new TweenedValues();
+    addPlayerHandles(AnimationPlayer);
     revivers.player = ({ isRootsOwn }: SavedPlayer, root) =>
       (isRootsOwn && (root as { animation?: AnimationPlayer }).animation) ||
       new AnimationPlayer(root, { clock: 'fixed' });

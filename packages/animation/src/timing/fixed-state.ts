@@ -1,7 +1,15 @@
 // The part of snapshots that covers a scene's tweens and players on the fixed clock. In the process that took a snapshot
 // each is found as itself. In another, one that was set up alike stands in for it, or else it is made anew.
 import { TickworkError } from '@tickwork/core';
-import { type Keep, type Kept, keptObject, type SceneNode, type ServiceState } from '@tickwork/scene';
+import {
+  type HandleRecipe,
+  type Keep,
+  type Kept,
+  keptObject,
+  type SceneNode,
+  type ServiceState,
+  type StateHandles,
+} from '@tickwork/scene';
 import { attemptEach } from '@tickwork/scene/internal';
 import type { Ticker } from './ticker.js';
 
@@ -37,6 +45,9 @@ export const revivers: Record<string, (run: never, owner: SceneNode) => FixedAni
 /** By kind, what throws if a run cannot be loaded into an animation, or without one into that which would be made. */
 export const checkers: Record<string, (run: never, owner: SceneNode, member: never) => void> = {};
 
+/** By kind, how another process gets the objects that a game's state refers to. Each class adds its own. */
+export const handleKinds: Map<string, StateHandles> = /* @__PURE__ */ new Map();
+
 /** By owner, those on the fixed clock that no scene lists, as on an idle node that a pool has just made. */
 export const unlisted: WeakMap<SceneNode, Set<FixedAnimation>> = /* @__PURE__ */ new WeakMap();
 
@@ -58,6 +69,21 @@ export class FixedState implements ServiceState<Saved> {
   ended: Set<SceneNode> = new Set();
   /** Set by the tweens' module. */
   static createTweened: (() => ServiceState) | null = null;
+
+  readonly handles: StateHandles = {
+    describe(target, isLive): HandleRecipe | undefined {
+      for (const [kind, handles] of handleKinds) {
+        const recipe = handles.describe(target, isLive);
+        if (recipe) return { ...recipe, data: [kind, recipe.data] };
+      }
+      return undefined;
+    },
+    make({ owners, data: [kind, data] }: HandleRecipe<[string, unknown]>, mayTake): object {
+      const handles = handleKinds.get(kind);
+      if (!handles) throw new Error(`it has a ${kind}. Import the code that makes one.`);
+      return handles.make({ owners, data }, mayTake);
+    },
+  };
 
   /** Those of the file that was checked last which are in no scene yet, as on a node that it has just had spawned. */
   #newcomers: FixedAnimation[] = [];

@@ -1,11 +1,11 @@
 import { requireAtLeast, requireInstance, running, TickworkError } from '@tickwork/core';
-import { type Keep, keptObject, requireAlive, SceneNode } from '@tickwork/scene';
+import { type HandleRecipe, type Keep, keptObject, requireAlive, SceneNode } from '@tickwork/scene';
 import { findStepWatcher } from '@tickwork/scene/internal';
-import { FixedState, keepInProcess, revivers } from '../timing/fixed-state.js';
+import { FixedState, handleKinds, keepInProcess, revivers } from '../timing/fixed-state.js';
 import { Outcome } from '../timing/outcome.js';
 import { Playhead } from '../timing/playhead.js';
 import { Step, TIME_TOLERANCE } from '../timing/step.js';
-import { requireClock, Ticker } from '../timing/ticker.js';
+import { type AnimationClock, requireClock, Ticker } from '../timing/ticker.js';
 import { createEaser, type Easer } from './easing.js';
 import { applyOvershoot, type RangeCheck, rangeCheckOf } from './overshoot.js';
 import { restoreOptions, type SavedTween, saveOptions } from './saved-tween.js';
@@ -45,6 +45,35 @@ export class Tween<Target extends object = object> {
       const clock = run.isManual ? 'manual' : 'fixed';
       return target && options ? new Tween(target, {}, { ...options, owner, clock }, names) : null;
     };
+    handleKinds.set('tween', {
+      describe(target): HandleRecipe | undefined {
+        if (!(target instanceof Tween)) return;
+        const owners: (object | null | undefined)[] = [target.ticker?.owner, target.target];
+        const options = saveOptions(target.#options, (callback) => ({ target: owners.push(callback) - 1 }) as never);
+        return { owners, data: [options, target.#options.clock, target.#playhead.save(), target.#outcome.save()] };
+      },
+      make({
+        owners,
+        data: [saved, clock, playhead, outcome],
+      }: HandleRecipe<[object, AnimationClock, number[], number]>) {
+        const [first, target] = owners;
+        const owner = first instanceof SceneNode && !first.disposed ? first : undefined;
+        const options = Object.entries(saved).map(([name, value]) => [
+          name,
+          Array.isArray(value) ? (owners[value[0].target] ?? undefined) : value,
+        ]);
+        const made = new Tween(
+          target ?? {},
+          {},
+          { ...Object.fromEntries(options), owner, clock: owner ? clock : 'manual' },
+          [],
+        );
+        made.#isBlank = true;
+        made.#playhead.load(playhead);
+        made.#end(outcome === 1);
+        return made;
+      },
+    });
   }
 
   /** What it changes. */
@@ -66,7 +95,9 @@ export class Tween<Target extends object = object> {
   readonly #endsAtStart: boolean;
   #state!: TargetState;
   readonly #rangeCheck: RangeCheck | null;
-  readonly #properties: readonly TweenedProperty[];
+  #properties: readonly TweenedProperty[];
+  /** Made for a file before its target had its fields, so it learns its properties when it is loaded. */
+  #isBlank = false;
   readonly #birthStep = running.fixedStep?.simulationStep ?? 0;
   /** How many of its properties other tweens have taken. */
   #lostCount = 0;
@@ -189,7 +220,9 @@ export class Tween<Target extends object = object> {
     ];
     const isSame = ([name, value]: [string, unknown]): boolean => saved?.[name as keyof TweenOptions] === value;
     const namesOf = (list: readonly { name: string }[]): string => list.map(({ name }) => name).join();
-    return Object.entries(own ?? {}).every(isSame) && namesOf(properties) === namesOf(this.#properties);
+    return (
+      Object.entries(own ?? {}).every(isSame) && (this.#isBlank || namesOf(properties) === namesOf(this.#properties))
+    );
   }
 
   /** @internal */
@@ -199,6 +232,12 @@ export class Tween<Target extends object = object> {
 
   /** @internal */
   loadRun(run: SavedTween): void {
+    if (this.#isBlank) {
+      this.#properties = run.properties.map(({ name }) =>
+        createTweenedProperty(this.target, name).setEnds(undefined, undefined),
+      );
+      this.#isBlank = false;
+    }
     if (this.#isOver) {
       this.#isOver = false;
       this.ticker?.resume();

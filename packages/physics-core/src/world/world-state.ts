@@ -2,13 +2,14 @@
 // Whoever restores either has put the nodes back first.
 
 import { TickworkError } from '@tickwork/core';
-import type { SceneNode } from '@tickwork/scene';
+import type { SceneNode, StateHandles } from '@tickwork/scene';
 import { changeBuild, type StoredWorld, upgradeLayout } from './migrate-world.js';
 import { type RestoreContext, restoreWorld } from './restore-world.js';
 import { invalidWorld, openSolver, saveWorld, toImage } from './saved-world.js';
 import type { Simulation } from './simulation.js';
 import type { Solver } from './solver.js';
 import type { WorldCore } from './world-core.js';
+import { createWorldHandles } from './world-handles.js';
 import { hashImage, hashWorld, type WorldChecksum } from './world-hash.js';
 
 /** A world at one moment. It costs little more than the solver's own bytes. */
@@ -45,6 +46,8 @@ export interface WorldState {
   capture(): WorldCapture;
   /** Adds all that is simulated to a checksum. */
   hash(checksum: WorldChecksum): void;
+  /** Lets a save refer to the objects that it hands out in play, such as joints or tweens. */
+  readonly handles: StateHandles;
 }
 
 /** Reads what may be damaged, so that a slip in it is reported as its own fault. */
@@ -65,8 +68,11 @@ export function createWorldState(core: WorldCore, onRestore: () => void): WorldS
     return simulation;
   };
 
+  const captured = new WeakSet<Simulation>();
+
   function capture(): WorldCapture {
     const simulation = betweenSteps('capture');
+    captured.add(simulation);
     const image = simulation.takeImage();
     const reopen = (): Solver => simulation.solver.deserialize(image.solver, [], []) as Solver;
     const reading = <Result>(read: (solver: Solver) => Result): Result => {
@@ -95,6 +101,10 @@ export function createWorldState(core: WorldCore, onRestore: () => void): WorldS
     version: core.version,
     includesDescendants: true,
     capture,
+    handles: createWorldHandles(
+      (simulation) => captured.has(simulation),
+      () => betweenSteps('load'),
+    ),
     save(): unknown {
       const simulation = betweenSteps('save');
       return saveWorld(simulation.takeImage(), simulation.solver);

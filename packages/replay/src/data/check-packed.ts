@@ -19,7 +19,7 @@ function isSoundTag([tag, item]: Json[], counts: PackedCounts): boolean {
   if (tag === 'bigint') return typeof item === 'string' && WHOLE_NUMBER.test(item);
   if (tag === 'typed') return isIndex(item, counts.arrays);
   if (tag === 'reference' || tag === 'identity' || tag === 'weak') return isIndex(item, counts.references);
-  return tag === 'undefined';
+  return tag === 'undefined' || tag === 'hole';
 }
 
 const isPair = (item: Json): boolean => Array.isArray(item) && item[0] === 'array' && item.length === 3;

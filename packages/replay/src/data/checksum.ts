@@ -1,4 +1,5 @@
 import { DEEPEST, isPlainObject, isTypedArray, Reference, services } from './packing.js';
+import { isSubclassed } from './subclasses.js';
 
 const bits = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
 
@@ -15,7 +16,8 @@ const REPEAT = 7;
 const LARGEST_TREE = 1 << 20;
 
 const isCollection = (value: unknown): value is object =>
-  Array.isArray(value) || isPlainObject(value) || value instanceof Map || value instanceof Set;
+  isPlainObject(value) ||
+  ((Array.isArray(value) || value instanceof Map || value instanceof Set) && !('saveState' in value));
 
 /** A running 32-bit hash of values, the same on every platform. It finds accidents, not forgeries. */
 export class Checksum {
@@ -70,6 +72,7 @@ export class Checksum {
       this.#mix(END);
       if (typeof value.saveState === 'function') this.#met.push(value);
     } else {
+      if (isSubclassed(value)) this.#met.push(value);
       const items = Array.isArray(value) ? value : [...(value as Set<unknown>)];
       this.#mix(LIST + (items.length << 3));
       for (let index = 0; index < items.length; index++) if (!this.#addTree(items[index])) return false;
@@ -82,6 +85,7 @@ export class Checksum {
   #addGraph(root: unknown): void {
     const numbers = new Map([[root as object, 0]]);
     for (const collection of numbers.keys()) {
+      if (isSubclassed(collection)) this.#met.push(collection);
       const items = isPlainObject(collection) ? Object.entries(collection).flat() : [...(collection as Set<unknown>)];
       this.#mix((isPlainObject(collection) ? RECORD : LIST) + (items.length << 3));
       for (const item of items) {

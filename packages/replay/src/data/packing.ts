@@ -98,6 +98,14 @@ export class Packer {
   }
 }
 
+/** Gives an unpacked array the holes that the packed one marks. */
+export function punchHoles(values: unknown[], packed: readonly Json[]): unknown[] {
+  for (let at = 0; at < values.length; at++) {
+    if (values[at] === undefined && (packed[at] as Json[])[0] === 'hole') delete values[at];
+  }
+  return values;
+}
+
 /** Makes a function that unpacks values. They share nothing with the packed data. */
 export function createUnpacker(
   arrays: readonly TypedArray[],
@@ -113,7 +121,7 @@ export function createUnpacker(
     if ((tag === 'reference' || tag === 'identity') && !references[index]) onLack?.();
     switch (tag) {
       case 'array':
-        return items.map(unpack);
+        return punchHoles(items.map(unpack), items);
       case 'map':
         return new Map(items.map(unpack) as [unknown, unknown][]);
       case 'set':

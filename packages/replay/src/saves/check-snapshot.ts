@@ -16,13 +16,17 @@ function isId(id: unknown, { references, spawns }: SnapshotData): boolean {
   if (way === 'defined' || way === 'stable' || way === 'part') return isText(first) && id.every(isText);
   if (way === 'setUp') return isIndex(first);
   if (way === 'spawn') return isIndex(first, spawns.length) && isIndex(second) && isOptional(third, isText);
+  if (way === 'handle') {
+    const isOwner = (owner: unknown): boolean => owner === null || isIndex(owner, references.length);
+    return isText(first) && Array.isArray(second) && second.every(isOwner);
+  }
   if (!isIndex(first, references.length)) return false;
   if (way === 'member') return id.slice(2).every(isText);
   return way === 'pooled' || ((way === 'method' || way === 'child') && isText(second) && isOptional(third, isIndex));
 }
 
 function checkReference(reference: SavedReference, pointer: string, data: SnapshotData, counts: PackedCounts): void {
-  const { kind, need, ids, name, type, version, values, state, removed, placement } = reference;
+  const { kind, need, ids, name, type, version, values, state, removed, placement, extras, within, like } = reference;
   expectThat(KINDS.includes(kind), `${pointer}/kind`, 'a kind of object');
   expectThat(['required', 'wanted', 'weak'].includes(need), `${pointer}/need`, 'required, wanted or weak');
   expectThat(Array.isArray(ids) && ids.every((id) => isId(id, data)), `${pointer}/ids`, 'a list of ids');
@@ -32,6 +36,16 @@ function checkReference(reference: SavedReference, pointer: string, data: Snapsh
   expectThat(isOptional(version, isIndex), `${pointer}/version`, 'a whole number');
   expectThat(isOptional(removed, Array.isArray), `${pointer}/removed`, 'a list');
   expectThat(placement === undefined || kind === 'node', `${pointer}/placement`, "a node's");
+  for (const id of ids) if (id[0] === 'handle') checkPacked(id[3], `${pointer}/ids`, { ...counts, references: 0 });
+  const isReference = (index: unknown): boolean => isIndex(index, data.references.length);
+  expectThat(like === undefined || isReference(like), `${pointer}/like`, 'the index of a reference');
+  const isSpan = within === undefined || (Array.isArray(within) && isReference(within[0]) && isIndex(within[1]));
+  expectThat(isSpan, `${pointer}/within`, 'a reference and an offset');
+  if (extras !== undefined) {
+    const areFields = Array.isArray(extras) && extras.every((key, at) => at % 2 === 1 || isText(key));
+    expectThat(areFields && ['array', 'map', 'set'].includes(kind), `${pointer}/extras`, "a collection's fields");
+    for (const value of extras) checkPacked(value, `${pointer}/extras`, counts);
+  }
   if (state !== undefined) checkPacked(state, `${pointer}/state`, counts);
   if (values === undefined) return;
   expectThat(Array.isArray(values) && kind !== 'opaque', `${pointer}/values`, 'a list');

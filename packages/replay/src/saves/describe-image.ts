@@ -1,4 +1,6 @@
 // Turns an image into what a file holds: data in place, and for every other object its ids.
+
+import type { HandleRecipe } from '@tickwork/scene';
 import { NodePool, nodeState, Scene, type SceneNode, stableIdOf } from '@tickwork/scene';
 import { byName } from '../data/checksum.js';
 import { type Json, Packer, Reference } from '../data/packing.js';
@@ -11,6 +13,7 @@ import { type Item, type Listing, listImage, pathTo } from './listing.js';
 import { type Membership, methodsOf, unwrap } from './members.js';
 import { type Id, isUnfindable, labelOf, type Save, type SavedReference, type SnapshotData } from './save.js';
 import type { SetUp } from './set-up.js';
+import { findForerunners, findViews, hasAccessors, hasClass, isBare } from './shapes.js';
 
 /** Data that lies deeper becomes a reference, so that nothing that reads a file need recurse further. */
 const DEEPEST_IN_PLACE = 40;
@@ -39,6 +42,9 @@ class Describer {
   readonly #partNames = new Map<object, string>();
   readonly #listing: Listing;
   readonly #childIds = new Map<SceneNode, [name: string, nth?: number]>();
+  readonly #recipes = new Map<object, [part: string, recipe: HandleRecipe]>();
+  readonly #views: ReturnType<typeof findViews>;
+  readonly #forerunners: Map<object, object>;
 
   constructor(
     readonly image: Image,
@@ -46,6 +52,8 @@ class Describer {
     readonly directory: Directory,
   ) {
     this.#listing = listImage(image);
+    this.#views = findViews(this.#listing.items.values());
+    this.#forerunners = findForerunners(this.#listing.items.values(), (target) => this.#birthOf(target));
     for (const { name, part } of image.parts) if (part instanceof ObjectPart) this.#partNames.set(part.target, name);
   }
 
@@ -54,6 +62,13 @@ class Describer {
     const { roots, items } = this.#listing;
     this.#nameChildren();
     for (const item of items.values()) if (!isData(item.kind) || this.#hasIdentity(item)) this.#refer(item.target);
+    for (const item of items.values()) {
+      const { target, kind, need, isCopied } = item;
+      if (kind === 'opaque' && need !== 'weak') this.#noteRecipe(target);
+      const isSpecial = hasClass(item) || isBare(item) || hasAccessors(item) || this.#forerunners.has(target);
+      if (isSpecial && !isCopied) this.#refer(target);
+    }
+    for (const [view, [whole]] of this.#views) for (const target of [view, whole]) this.#refer(target);
     const versions = new Map(image.parts.map(({ name, part }) => [name, part.version ?? null]));
     const parts = [...roots]
       .sort(byName)
@@ -85,10 +100,37 @@ class Describer {
       const holder = (pathTo(item, ({ kind }) => !isData(kind))[0] as Item | null)?.target;
       // What runs on a clock gets its frame from that.
       if (holder && 'clock' in holder) return [];
-      return item.isLoose && holder && (this.setUp.birthOf(holder) ?? this.directory.births.get(holder))
-        ? labelOf(reference)
-        : [];
+      return item.isLoose && holder && this.#birthOf(holder) ? labelOf(reference) : [];
     });
+  }
+
+  #birthOf(target: object): Contents | undefined {
+    return this.setUp.birthOf(target) ?? this.directory.births.get(target);
+  }
+
+  /** Asks the parts how to make a handle that play has made, such as a joint, and likewise for those that it needs. */
+  #noteRecipe(target: object): void {
+    if (this.#recipes.has(target) || this.directory.names.has(target) || this.#membershipsOf(target).length > 0) return;
+    for (const { name, part } of this.image.parts) {
+      const recipe = part.handles?.describe(target, this.#isListed(target));
+      if (!recipe) continue;
+      this.#recipes.set(target, [name, recipe]);
+      for (const owner of recipe.owners) if (owner && kindOf(owner) === 'opaque') this.#noteRecipe(owner);
+      return;
+    }
+  }
+
+  #isListed(target: object): boolean {
+    return this.#listing.items.get(target)?.isListed === true;
+  }
+
+  #handleIds(target: object): Id[] {
+    const [part, recipe] = this.#recipes.get(target) ?? [];
+    if (part === undefined || !recipe) return [];
+    // Data without an identity has been written in its place, and is no use as an owner.
+    const isFound = (owner: object): boolean => !isData(kindOf(owner)) || this.#indices.has(owner);
+    const owners = recipe.owners.map((owner) => (owner && isFound(owner) ? this.#refer(owner) : null));
+    return [['handle', part, owners, this.#packer.pack(recipe.data), this.#isListed(target)]];
   }
 
   #refer(target: object): number {
@@ -132,7 +174,7 @@ class Describer {
   }
 
   #packValues({ values }: Contents, depth: number): Json[] {
-    return values.map((value) => this.#pack(value, depth));
+    return Array.from(values, (value, at) => (at in values ? this.#pack(value, depth) : ['hole']));
   }
 
   #describe(target: object): SavedReference {
@@ -142,11 +184,17 @@ class Describer {
     if (item && kind === 'node' && !place) return { kind, need: 'wanted', ids: [['disposed']] };
     const reference: SavedReference = { kind, need, ids: item?.isCopied ? [] : this.#idsOf(target, kind) };
     if (kind === 'node') reference.name = this.#nameOf(target as SceneNode);
-    else if (item && (!isData(kind) || item.isBehavior)) reference.name = this.#whereIs(item);
-    if (kind === 'instance') reference.type = this.directory.names.get(target.constructor);
+    const isOfClass = item !== undefined && !item.isCopied && hasClass(item);
+    const hasCode =
+      item !== undefined && kind === 'object' && (item.isBehavior || (!item.isCopied && hasAccessors(item)));
+    if (item && kind !== 'node' && (!isData(kind) || item.isBehavior || hasCode || isOfClass))
+      reference.name = this.#whereIs(item);
+    if (kind === 'instance' || isOfClass) reference.type = this.directory.names.get(target.constructor);
     if (item && reference.ids.length === 0 && !reference.type && !isData(kind)) reference.ids = this.#implicitIds(item);
+    reference.ids.push(...this.#handleIds(target));
     // Its functions could not be written, so it has to be found like one of them.
-    if (item?.isBehavior && kind === 'object' && reference.ids.length === 0) return { ...reference, kind: 'opaque' };
+    if (hasCode && reference.ids.length === 0) return { ...reference, kind: 'opaque' };
+    if (isOfClass && reference.ids.length === 0 && !reference.type) return { ...reference, kind: 'instance' };
     if (place) {
       const { node, parent, rank: order, visible } = place;
       const transform = this.image.indexOf(node) * TRANSFORM_LENGTH;
@@ -154,6 +202,11 @@ class Describer {
     }
     if (!contents || kind === 'opaque') return reference;
     reference.values = this.#packValues(contents, 0);
+    if (contents.extras) reference.extras = contents.extras.map((value) => this.#pack(value, 0));
+    if (isBare(item as Item)) reference.isBare = true;
+    const [view, forerunner] = [this.#views.get(target), this.#forerunners.get(target)];
+    if (view) reference.within = [this.#refer(view[0]), view[1]];
+    if (forerunner) reference.like = this.#refer(forerunner);
     if (contents.state) reference.state = this.#pack(contents.state.saved, 0);
     const version = contents.layout.schema?.options.version ?? 1;
     if (version !== 1) reference.version = version;
@@ -163,7 +216,7 @@ class Describer {
   }
 
   #removedFrom({ target, values }: Contents): string[] {
-    const birth = this.setUp.birthOf(target) ?? this.directory.births.get(target);
+    const birth = this.#birthOf(target);
     if (!birth || birth.values === values) return [];
     const keysOf = (list: readonly unknown[]): string[] => list.filter((_, at) => at % 2 === 0) as string[];
     const present = new Set(keysOf(values));

@@ -11,6 +11,7 @@ import { isDisposed } from '../state/walker.js';
 import { describeImage } from './describe-image.js';
 import type { Directory } from './directory.js';
 import type { Holdings } from './holdings.js';
+import { blameFile } from './load-image.js';
 import { FIRST_KEY, methodsOf, unwrap } from './members.js';
 import {
   type Id,
@@ -36,6 +37,8 @@ export interface Whereabouts {
 /** Stands for what a check would have had to make. */
 const UNMADE = {};
 const HAS_OWNER = new Set<Id[0]>(['member', 'method', 'child', 'pooled']);
+const ownersOf = (id: Id): readonly (number | null)[] =>
+  id[0] === 'handle' ? id[2] : HAS_OWNER.has(id[0]) ? [id[1] as number] : [];
 const isSetUp = ([way]: Id): boolean => way === 'setUp';
 const isFirst = (id?: Id): boolean => (id?.[0] === 'part' || id?.[0] === 'member') && id[2] === FIRST_KEY;
 
@@ -96,8 +99,11 @@ export class Finder {
       if (need === 'required' && isFirst(ids[0])) this.#resolve(index, true);
     for (const need of ['required', 'wanted', 'weak']) {
       references.forEach((reference, index) => {
-        if (reference.need !== need || this.#resolve(index, need !== 'weak') || need !== 'required') return;
-        if (!isData(reference.kind)) throw this.#refusal(reference);
+        if (reference.need !== need || this.#resolve(index, need !== 'weak') || need === 'weak') return;
+        // A playback checks itself, and a snapshot of this process lacks only what the game has disposed by hand.
+        const isFile = !this.here.present && !this.here.originals;
+        if (need === 'required' ? !isData(reference.kind) : isFile && this.#wasFreed(reference))
+          throw this.#refusal(reference);
       });
     }
     return this.#found;
@@ -127,10 +133,14 @@ export class Finder {
     return this.here.setUp.defaultsOf(target) ?? this.here.directory.births.get(target);
   }
 
+  #wasFreed({ ids }: SavedReference): boolean {
+    const ours = ids.filter(isSetUp).map(([, index]) => this.#match.find(index as number));
+    return ours.some((node) => node instanceof SceneNode && node.disposed);
+  }
+
   #refusal(reference: SavedReference): TickworkError {
     const { ids, kind } = reference;
-    const ours = ids.filter(isSetUp).map(([, index]) => this.#match.find(index as number));
-    if (ours.some((node) => node instanceof SceneNode && node.disposed)) {
+    if (this.#wasFreed(reference)) {
       return new TickworkError(
         'UNFINDABLE_OBJECT',
         `${this.call}: the snapshot needs ${labelOf(reference)} of the set-up, which this game has freed. Make it in a ` +
@@ -163,10 +173,8 @@ export class Finder {
       let owner: number | undefined;
       for (const id of reference.ids) {
         if (target) break;
-        if (HAS_OWNER.has(id[0]) && found[id[1] as number] === undefined && !open.has(id[1] as number)) {
-          owner = id[1] as number;
-          break;
-        }
+        owner = ownersOf(id).find((each) => each !== null && found[each] === undefined && !open.has(each)) ?? undefined;
+        if (owner !== undefined) break;
         const candidate = this.#follow(id, mayMake);
         if (reference.values && reference.kind !== 'resource' && this.#reserved.has(candidate)) continue;
         target =
@@ -240,6 +248,8 @@ export class Finder {
         return methodsOf(owner as object).get(id[2]);
       case 'child':
         return owner instanceof SceneNode ? this.#child(owner, id[2], id[3]) : null;
+      case 'handle':
+        return mayMake ? this.#handle(id) : null;
       case 'pooled':
         if (!(owner instanceof NodePool) || owner.disposed || !mayMake) return null;
         return this.#make(() => makeFrom(owner));
@@ -264,6 +274,24 @@ export class Finder {
     if (this.save.data.setUp.isLater) return isOriginal && kindOf(found) !== 'opaque' ? undefined : found;
     // A file from before any swap means the first start, except by what a level has brought.
     return !found || isOriginal ? (lookIn(first, path) ?? found) : found;
+  }
+
+  #handle([, part, owners, data, isLive]: Extract<Id, ['handle', ...unknown[]]>): object | null {
+    const handles = this.here.parts.get(part)?.handles;
+    if (!handles) return null;
+    this.runsCode = true;
+    if (this.#isChecking) return UNMADE;
+    const recipe = {
+      owners: owners.map((owner) => this.#found[owner ?? -1] ?? null),
+      data: createUnpacker(this.save.arrays)(data),
+    };
+    try {
+      const handle = handles.make(recipe, (present) => isLive && !this.#claimed.has(present));
+      this.#claimed.add(handle);
+      return handle;
+    } catch (cause) {
+      throw blameFile(this.call, `the state "${part}"`, cause);
+    }
   }
 
   #make(create: () => SceneNode): object {

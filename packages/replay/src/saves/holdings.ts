@@ -1,4 +1,5 @@
-import { type Contents, isObject } from '../state/contents.js';
+import { SceneNode } from '@tickwork/scene';
+import { type Contents, isObject, kindOf } from '../state/contents.js';
 import type { Image } from '../state/image.js';
 import { ObjectPart, type StatePart } from '../state/state-part.js';
 import { type Item, pathTo } from './listing.js';
@@ -7,6 +8,8 @@ import type { WeakImage } from './weak-image.js';
 
 /** The key under which a node's body is found. */
 const BODY_KEY = '#body';
+/** Begins the key under which a node has the one entry of a list that holds it, and is followed by that entry's field. */
+const ENTRY_KEY = '#entry.';
 
 /** Which object held which when a start was marked. An object that is no node is known by the way to it from a part. */
 export class Holdings {
@@ -14,13 +17,15 @@ export class Holdings {
     readonly image: WeakImage,
     readonly bodies: WeakMap<object, object>,
     readonly memberships: WeakMap<object, Membership>,
+    /** Null where several entries hold a node in the same field. */
+    readonly entries: WeakMap<object, Map<string, object | null>>,
     /** A save may want an enemy back that has died since, so the game's own objects are kept alive, by part. */
     readonly kept: ReadonlyMap<StatePart | null, readonly object[]>,
   ) {}
 
   static of(image: Image, weakImage: WeakImage, items: Iterable<Item>): Holdings {
     const kept = new Map<StatePart | null, object[]>();
-    const holdings = new Holdings(weakImage, new WeakMap(), new WeakMap(), kept);
+    const holdings = new Holdings(weakImage, new WeakMap(), new WeakMap(), new WeakMap(), kept);
     const keptWith = new Map<object, object[]>();
     for (const { part } of image.parts) {
       if (!(part instanceof ObjectPart)) continue;
@@ -42,7 +47,7 @@ export class Holdings {
   /** The same lookups, without keeping a level's nodes and parts alive. */
   outlast(parts: ReadonlySet<StatePart>): Holdings {
     const kept = new Map([...this.kept].filter(([part]) => part && parts.has(part)));
-    return new Holdings(this.image.outlast(parts), this.bodies, this.memberships, kept);
+    return new Holdings(this.image.outlast(parts), this.bodies, this.memberships, this.entries, kept);
   }
 
   rootOf(part: string): unknown {
@@ -52,8 +57,18 @@ export class Holdings {
   /** What an object held under a key then, or else what `otherwise` says that it holds. */
   memberOf(owner: object, key: string, otherwise: (owner: object) => Contents | undefined): object | undefined {
     if (key === BODY_KEY) return this.bodies.get(owner);
+    if (key.startsWith(ENTRY_KEY)) return this.entries.get(owner)?.get(key) ?? undefined;
     const contents = this.image.find(owner) ?? otherwise(owner);
     return contents && memberOf(contents, key);
+  }
+
+  /** The ways to an object, the best first. A list may change its order, so an entry is better known by its node. */
+  membershipsOf(target: object): Membership[] {
+    const membership = this.memberships.get(target);
+    if (!membership) return [];
+    const [node, key] =
+      nodesOf(this.image.find(target)).find(([each, field]) => this.entries.get(each)?.get(field) === target) ?? [];
+    return node && key ? [{ owner: node, path: [key] }, membership] : [membership];
   }
 
   #note(item: Item, image: Image): void {
@@ -67,5 +82,20 @@ export class Holdings {
     const [owner, path] = pathTo(item, ({ isCopied }) => !isCopied);
     if (owner === null || !isObject(target)) return;
     this.memberships.set(target, { owner: typeof owner === 'string' ? owner : owner.target, path });
+    if (typeof owner === 'string' || (owner.kind !== 'array' && owner.kind !== 'set')) return;
+    for (const [held, key] of nodesOf(item.contents)) {
+      const entries = this.entries.get(held) ?? new Map();
+      this.entries.set(held, entries.set(key, entries.has(key) ? null : target));
+    }
   }
+}
+
+/** The nodes that an object has in its fields, themselves or by their bodies, each with its key among the entries. */
+function nodesOf(contents: Contents | undefined): [node: SceneNode, key: string][] {
+  if (contents?.kind !== 'object' && contents?.kind !== 'instance') return [];
+  return contents.values.flatMap((target, at, values): [SceneNode, string][] => {
+    const node =
+      target instanceof SceneNode ? target : isObject(target) && nodeOfBody({ target, kind: kindOf(target) });
+    return node ? [[node, ENTRY_KEY + values[at - 1]]] : [];
+  });
 }

@@ -21,6 +21,8 @@ export interface Item {
   mentions: number;
   /** A plain object that runs as a behaviour, for which no copy will do. */
   isBehavior: boolean;
+  /** Whether a part refers to it weakly, as one does to the handles of what it runs. */
+  isListed: boolean;
   /** Part of a schema's property, whose resources a file may leave out. */
   readonly isLoose: boolean;
 }
@@ -32,7 +34,14 @@ export interface Listing {
   readonly items: ReadonlyMap<object, Item>;
 }
 
-type Mention = [target: object, owner: Item['owner'], key: string, isLoose: boolean, isBehavior: boolean];
+type Mention = [
+  target: object,
+  owner: Item['owner'],
+  key: string,
+  isLoose: boolean,
+  isBehavior: boolean,
+  isListed: boolean,
+];
 
 /** Lists all that an image refers to. The game's objects go first, so that what they hold is known by their fields. */
 export function listImage(image: Image): Listing {
@@ -44,24 +53,37 @@ export function listImage(image: Image): Listing {
     if (target === undefined) return;
     const mayLack = isLoose && need === 'required' && !(target instanceof SceneNode) && !isData(kindOf(target));
     const queue = queues[value instanceof WeakRef ? 'weak' : mayLack ? 'wanted' : need];
-    queue.push([target, owner, key, isLoose, value instanceof Reference]);
+    queue.push([target, owner, key, isLoose, value instanceof Reference, value instanceof WeakRef]);
   };
   const mentionLink = (value: object, hold: Hold, index: number, item: Item): void => {
     const isLoose = hold === 'loose' || hold === 'property' || (item.isLoose && item.isCopied);
     mention(value, item.need, item, keyAt(item.contents as Contents, index, item.isCopied), isLoose);
   };
   const drain = (need: Need): void => {
-    for (const [target, owner, key, isLoose, isBehavior] of queues[need]) {
+    for (const [target, owner, key, isLoose, isBehavior, isListed] of queues[need]) {
       const known = items.get(target);
       if (known) {
         known.mentions++;
         known.isBehavior ||= isBehavior;
+        known.isListed ||= isListed;
         continue;
       }
       const kind = kindOf(target);
       const contents = isData(kind) ? image.contentsOf(target) : image.find(target);
       const isCopied = isData(kind) && (image.copied.has(target) || !image.find(target));
-      const item: Item = { target, kind, contents, isCopied, need, owner, key, mentions: 1, isBehavior, isLoose };
+      const item: Item = {
+        target,
+        kind,
+        contents,
+        isCopied,
+        need,
+        owner,
+        key,
+        mentions: 1,
+        isBehavior,
+        isListed,
+        isLoose,
+      };
       items.set(target, item);
       if (contents) forEachLink(contents, mentionLink, item);
       if (!(target instanceof SceneNode)) continue;

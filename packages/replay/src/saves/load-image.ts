@@ -1,7 +1,7 @@
 // Turns a file into an image of this process's objects. Whatever refuses the file does so here, before any is written to.
 import { describeValue, TickworkError } from '@tickwork/core';
 import { nodeState, type SceneNode } from '@tickwork/scene';
-import { createUnpacker, type Json } from '../data/packing.js';
+import { createUnpacker, type Json, punchHoles } from '../data/packing.js';
 import {
   type Contents,
   createData,
@@ -19,6 +19,7 @@ import { TRANSFORM_LENGTH } from '../state/placement.js';
 import type { StatePart } from '../state/state-part.js';
 import type { Finder } from './finder.js';
 import { labelOf, type Save, type SavedReference } from './save.js';
+import { toFields, viewInto } from './shapes.js';
 
 export function loadImage(
   call: string,
@@ -28,10 +29,18 @@ export function loadImage(
 ): Image {
   const image = new Image();
   const found = finder.find();
-  const objects = data.references.map(({ kind, values }, index) => {
+  const objects = data.references.map(({ kind, values, isBare }, index) => {
     if (found[index] || !isData(kind) || !values) return found[index];
+    if (isBare && kind === 'object') return Object.create(null) as object;
     const isBytes = kind === 'typed' || kind === 'buffer' || kind === 'view';
     return createData(kind, isBytes ? [arrays[(values[0] as number[])[1]]] : []);
+  });
+  data.references.forEach(({ within, type }, index) => {
+    const made = objects[index];
+    if (!made || found[index]) return;
+    objects[index] = within ? viewInto(objects[within[0]], within[1], made) : made;
+    const { prototype } = (finder.here.directory.named.get(type as string) ?? {}) as { prototype?: object };
+    if (made.constructor && prototype instanceof made.constructor) Object.setPrototypeOf(objects[index], prototype);
   });
   let lacksAny = false;
   const unpack = createUnpacker(arrays, objects, () => {
@@ -51,17 +60,24 @@ export function loadImage(
     const { kind } = reference;
     const whole = reference.values.map(unpackWhole);
     const values = whole.map((value) => (value ? value.saved : null));
+    if (kind === 'array') punchHoles(values, reference.values);
+    const forerunner = found[reference.like ?? -1];
+    const birth = forerunner || reference.extras ? finder.birthOf(forerunner ?? target) : undefined;
+    const extras = reference.extras && withDefaults(reference.extras.map(unpack), birth?.extras);
     const state = reference.state !== undefined && isStateful(target) ? unpackWhole(reference.state) : null;
-    const contents = { target, kind, layout: layoutOf(target, kind), values, state: state ?? undefined };
-    if (!found[index]) writeContents(contents);
+    const contents = { target, kind, layout: layoutOf(target, kind), values, extras, state: state ?? undefined };
+    if (!found[index])
+      writeContents(kind === 'object' ? { ...contents, values: withDefaults(values, birth?.values) } : contents);
     else if (hasFields(kind))
       incomplete.push([reference, contents, values.filter((_, at) => whole[at + 1] === null) as string[]]);
     else if (!whole.includes(null)) image.kept.push(contents);
   });
   for (const [reference, contents, lacking] of incomplete) {
+    const forerunner = found[reference.like ?? -1];
+    const birth = finder.birthOf(contents.target) ?? (forerunner ? finder.birthOf(forerunner) : undefined);
     image.kept.push({
       ...contents,
-      values: completeFields(call, reference, contents, lacking, finder.birthOf(contents.target)),
+      values: completeFields(call, reference, contents, lacking, birth),
     });
   }
 
@@ -109,6 +125,12 @@ export function loadImage(
   return image;
 }
 
+function withDefaults(values: unknown[], defaults: readonly unknown[] | undefined): unknown[] {
+  if (!defaults) return values;
+  const present = toFields(values);
+  return values.concat([...toFields(defaults)].filter(([key]) => !present.has(key)).flat());
+}
+
 /** A refusal keeps its code. Any other error comes from a part that tripped over what it was given. */
 function check(call: string, name: string, work: () => void): void {
   try {
@@ -142,9 +164,7 @@ function completeFields(
   lacking: readonly string[],
   birth: Contents | undefined,
 ): unknown[] {
-  const toMap = (list: readonly unknown[]): Map<string, unknown> =>
-    new Map(Array.from({ length: list.length / 2 }, (_, at) => [list[at * 2] as string, list[at * 2 + 1]]));
-  let fields = toMap(values);
+  let fields = toFields(values);
   const { version = 1, removed = [] } = reference;
   const { version: present = 1, migrate: upgrade } = layout.schema?.options ?? {};
   if (version !== present) {
@@ -158,13 +178,13 @@ function completeFields(
     );
   }
   const now =
-    lacking.length > 0 || (!birth && kind !== 'object') ? toMap(readContents(target, null, false).values) : null;
+    lacking.length > 0 || (!birth && kind !== 'object') ? toFields(readContents(target, null, false).values) : null;
   for (const key of lacking) {
     if (now?.has(key)) fields.set(key, now.get(key));
     else fields.delete(key);
   }
   const gone = new Set(removed);
-  for (const [key, value] of birth ? toMap(birth.values) : kind === 'object' ? [] : (now ?? [])) {
+  for (const [key, value] of birth ? toFields(birth.values) : kind === 'object' ? [] : (now ?? [])) {
     // A list that a property was born with is not kept, so that property stays as it is.
     const isLost = isObject(value) && layout.schema?.properties.has(key);
     if (!fields.has(key) && !gone.has(key) && !isLost) fields.set(key, value);

@@ -31,8 +31,9 @@ export function unwrap(value: unknown): object | undefined {
  * @param isCounted Put a list's length in the key. A part's own lists, such as that of timers, are in no order that a
  * game keeps from version to version, and one of another length must not pass for the same.
  */
-export function keyAt({ kind, values }: Contents, index: number, isCounted: boolean): string {
+export function keyAt({ kind, values, extras }: Contents, index: number, isCounted: boolean): string {
   if (index === STATE) return '#state';
+  if (extras && index >= values.length) return `.${extras[index - values.length - 1]}`;
   if (hasFields(kind)) return values[index - 1] as string;
   const isNamed = kind === 'map' && index % 2 === 1 && unwrap(values[index - 1]) === undefined;
   if (isNamed) return `=${values[index - 1]}`;

@@ -19,7 +19,8 @@ export type Id =
   | [way: 'member', owner: number, ...path: string[]]
   | [way: 'method', owner: number, name: string]
   | [way: 'child', owner: number, name: string, nth?: number]
-  | [way: 'pooled', owner: number];
+  | [way: 'pooled', owner: number]
+  | [way: 'handle', part: string, owners: (number | null)[], data: Json, isLive: boolean];
 
 /** A file cannot be loaded without what is `required`. What is `wanted` is made if it can be; what is `weak` is not. */
 export type Need = 'required' | 'wanted' | 'weak';
@@ -48,6 +49,14 @@ export interface SavedReference {
   /** Absent if it is listed only as an owner or an ancestor. */
   values?: Json[];
   state?: Json;
+  /** The fields of a subclass of a collection. */
+  extras?: Json[];
+  /** A plain object that has no prototype. */
+  isBare?: boolean;
+  /** For a view, the reference whose bytes it shares, and where it begins in those. */
+  within?: [reference: number, byteOffset: number];
+  /** The object that its field began with. It had all that one's fields, so any that it lacks now are new. */
+  like?: number;
   /** Fields that it was made with and has lost. Any other that a file lacks is new, and keeps its default. */
   removed?: string[];
   placement?: Placement;

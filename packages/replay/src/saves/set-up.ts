@@ -100,9 +100,11 @@ export class SetUp {
 
   /** What held an object that is no node: at the first start, and at the latest. */
   membershipsOf(target: object): Membership[] {
-    const first = this.first === this.latest ? undefined : this.first.memberships.get(target);
-    const latest = this.latest.memberships.get(target);
-    return [...(first ? [{ ...first, path: [FIRST_KEY, ...first.path] }] : []), ...(latest ? [latest] : [])];
+    const first = this.first === this.latest ? [] : this.first.membershipsOf(target);
+    return [
+      ...first.map(({ owner, path }) => ({ owner, path: [FIRST_KEY, ...path] })),
+      ...this.latest.membershipsOf(target),
+    ];
   }
 
   /** What an object held when a start was first marked with it. */

@@ -23,8 +23,13 @@ class Lapsing {
 const revive = (value: unknown): unknown => (value instanceof Lapsing ? value.value : value);
 
 function mapContents(contents: Contents, map: (value: unknown) => unknown): Contents {
-  const { values, state } = contents;
-  return { ...contents, values: values.map(map), state: state && { saved: map(state.saved) } };
+  const { values, extras, state } = contents;
+  return {
+    ...contents,
+    values: values.map(map),
+    extras: extras?.map(map),
+    state: state && { saved: map(state.saved) },
+  };
 }
 
 /** An image to look things up in, which keeps nothing alive but its nodes: a timer of the set-up is freed when it ends. */

@@ -1,6 +1,7 @@
 // Reads what one object holds, and writes it back in place. Nothing here follows a reference.
 import { nodeState, type Property, Resource, Scene, SceneNode, type Schema, schemaOf } from '@tickwork/scene';
 import { copyArray, isPlainObject, isSameData, isTypedArray, services, type TypedArray } from '../data/packing.js';
+import { isSubclassed, readExtras, writeExtras } from '../data/subclasses.js';
 
 /** Kinds that are nothing but their contents, so that a copy is as good as the original. */
 export const DATA_KINDS = ['object', 'array', 'map', 'set', 'typed', 'buffer', 'view', 'date'] as const;
@@ -29,6 +30,8 @@ export interface Contents {
   readonly kind: Kind;
   readonly layout: Layout;
   readonly values: readonly unknown[];
+  /** The fields of a subclass of a collection, as keys and values in turns. */
+  readonly extras?: readonly unknown[];
   /** What its `saveState` gave; absent if it has none. */
   readonly state?: { readonly saved: unknown };
 }
@@ -57,6 +60,7 @@ export const isStateless = (target: object): boolean =>
 
 export function kindOf(target: object): Kind {
   if (typeof target !== 'object' || services.has(target)) return 'opaque';
+  if (isSubclassed(target) && isStateful(target)) return 'instance';
   if (Array.isArray(target)) return 'array';
   if (isPlainObject(target)) return isStateful(target) ? 'instance' : 'object';
   if (target instanceof SceneNode) return 'node';
@@ -69,7 +73,11 @@ export function kindOf(target: object): Kind {
   if (target instanceof Resource)
     return isStateful(target) || (schemaOf(target) && !isStateless(target)) ? 'resource' : 'opaque';
   if (isStateful(target)) return 'instance';
-  const isHost = target instanceof EventTarget || Object.prototype.toString.call(target) !== '[object Object]';
+  // Each of the host's classes has a tag of its own, and a user's has that of its base.
+  const tag = Object.prototype.toString.call(target);
+  const isHost =
+    tag !== (target instanceof EventTarget ? '[object EventTarget]' : '[object Object]') ||
+    target.constructor === EventTarget;
   return isHost || isStateless(target) ? 'opaque' : 'instance';
 }
 
@@ -148,15 +156,18 @@ function readValues(target: object, kind: Kind, layout: Layout, previous: readon
   }
   let items = target as unknown[];
   if (kind === 'date') items = [(target as Date).getTime()];
-  else if (kind === 'set') items = [...items];
+  else if (kind === 'set') items = [...Set.prototype.values.call(target)];
   else if (kind === 'map') {
     items = [];
-    for (const [key, value] of target as Map<unknown, unknown>) items.push(key, value);
+    for (const [key, value] of Map.prototype.entries.call(target)) items.push(key, value);
   }
   let index = 0;
-  while (index < items.length && Object.is(items[index], previous[index])) index++;
+  for (; index < items.length && Object.is(items[index], previous[index]); index++) {
+    if (items[index] === undefined && index in items !== index in previous) break;
+  }
   if (index === items.length && index === previous.length) return previous;
-  return items === target ? Array.from(items) : items;
+  // Unlike `Array.from` it keeps holes, and unlike `slice` it makes no subclass.
+  return items === target ? ([] as unknown[]).concat(items) : items;
 }
 
 const NO_VALUES: readonly unknown[] = [];
@@ -169,8 +180,18 @@ export function readContents(target: object, previous?: Contents | null, readsSt
   const hasState = previous
     ? previous.state !== undefined
     : readsState && !isData(kind) && kind !== 'opaque' && isStateful(target);
-  if (previous && !hasState && values === previous.values) return previous;
-  return { target, kind, layout, values, state: hasState ? { saved: (target as Stateful).saveState() } : undefined };
+  const extras = (previous ? previous.extras : isData(kind) && isSubclassed(target))
+    ? readExtras(target, previous?.extras)
+    : undefined;
+  if (previous && !hasState && values === previous.values && extras === previous.extras) return previous;
+  return {
+    target,
+    kind,
+    layout,
+    values,
+    extras,
+    state: hasState ? { saved: (target as Stateful).saveState() } : undefined,
+  };
 }
 
 function writeProperty(target: object, name: string, property: Property, value: unknown): void {
@@ -210,7 +231,8 @@ function writeFields({ target, kind, layout, values }: Contents): void {
 
 /** Makes an object hold what it held, but for its private state. */
 export function writeContents(contents: Contents): void {
-  const { target, kind, layout, values } = contents;
+  const { target, kind, layout, values, extras } = contents;
+  if (extras) writeExtras(target, extras);
   if (kind === 'typed' || kind === 'buffer' || kind === 'view') {
     bytesOf(target).set(bytesOf(values[0] as object));
   } else if (readValues(target, kind, layout, values) === values) {
@@ -220,19 +242,24 @@ export function writeContents(contents: Contents): void {
   } else if (kind === 'date') {
     (target as Date).setTime(values[0] as number);
   } else if (target instanceof Map) {
-    target.clear();
-    for (let at = 0; at < values.length; at += 2) target.set(values[at], values[at + 1]);
+    // Past a subclass's own methods, which may count or sort.
+    Map.prototype.clear.call(target);
+    for (let at = 0; at < values.length; at += 2) Map.prototype.set.call(target, values[at], values[at + 1]);
   } else if (target instanceof Set) {
-    target.clear();
-    for (const value of values) target.add(value);
+    Set.prototype.clear.call(target);
+    for (const value of values) Set.prototype.add.call(target, value);
   } else if (Array.isArray(target) && !Object.isFrozen(target)) {
-    for (let at = 0; at < values.length; at++) target[at] = values[at];
+    for (let at = 0; at < values.length; at++) {
+      if (at in values) target[at] = values[at];
+      else delete target[at];
+    }
     target.length = values.length;
   }
 }
 
 /** A new object of a data kind, for {@link writeContents} to fill. Bytes come filled. */
 export function createData(kind: Kind, values: readonly unknown[], like?: object): object {
+  if (like && isSubclassed(like)) return Object.setPrototypeOf(createData(kind, values), Object.getPrototypeOf(like));
   if (kind === 'object') return like && !Object.getPrototypeOf(like) ? Object.create(null) : {};
   if (kind === 'array') return [];
   if (kind === 'map') return new Map();
@@ -251,9 +278,9 @@ export type Hold = 'field' | 'copy' | 'property' | 'loose';
 /** The place of private state among an object's links. */
 export const STATE = -1;
 
-/** Calls `visit` with each object that `contents` refer to, and its index among the values. */
+/** Calls `visit` with each object that `contents` refer to, and its index among the values, which the extras follow. */
 export function forEachLink<Context>(
-  { kind, layout, values, state }: Contents,
+  { kind, layout, values, extras, state }: Contents,
   visit: (value: object, hold: Hold, index: number, context: Context) => void,
   context: Context,
 ): void {
@@ -265,6 +292,9 @@ export function forEachLink<Context>(
     const type = at < layout.properties.length * 2 ? layout.properties[at >> 1][1].type : 'data';
     if (type === 'vector' || type === 'color') continue;
     visit(value as object, type === 'data' ? 'field' : type === 'reference' ? 'loose' : 'property', at, context);
+  }
+  for (let at = 1; extras && at < extras.length; at += 2) {
+    if (isObject(extras[at])) visit(extras[at] as object, 'field', values.length + at, context);
   }
   if (isObject(state?.saved)) visit(state.saved, 'copy', STATE, context);
 }

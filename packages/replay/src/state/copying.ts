@@ -32,7 +32,12 @@ export function createCopier(
   return (value) => {
     const copy = begin(value);
     for (let next = unfilled.pop(); next; next = unfilled.pop()) {
-      writeContents({ ...next, target: copies.get(next.target) as object, values: next.values.map(begin) });
+      writeContents({
+        ...next,
+        target: copies.get(next.target) as object,
+        values: next.values.map(begin),
+        extras: next.extras?.map(begin),
+      });
     }
     return copy;
   };

@@ -2,7 +2,7 @@
 // is of what those hold. Recordings keep them apart, so one that has only the first is still checked by it.
 import { NodePool, Scene, type SceneNode } from '@tickwork/scene';
 import { byName, Checksum } from '../data/checksum.js';
-import { type Contents, kindOf, readContents } from './contents.js';
+import { type Contents, isData, kindOf, readContents } from './contents.js';
 import { createCopier } from './copying.js';
 import type { Image } from './image.js';
 import type { StatePart } from './state-part.js';
@@ -18,7 +18,8 @@ const DRAWING = new Set(['name', 'castShadow']);
 export const partOfHash = (name: string): string => (name.endsWith(FIELDS) ? name.slice(0, -FIELDS.length) : name);
 
 /** Games change how things look in `update`, so a node counts by its user's fields and its private state alone. */
-function simulatedFields({ target, kind, values, state }: Contents): [string, unknown][] {
+function simulatedFields({ target, kind, values: own, extras, state }: Contents): [string, unknown][] {
+  const values = extras ?? own;
   const fields: [string, unknown][] = state ? [['', state.saved]] : [];
   for (let at = 0; at < values.length; at += 2) {
     const [key, value] = [values[at] as string, values[at + 1]];
@@ -83,6 +84,8 @@ export function deferHashes(image: Image): () => Hashes {
     const rest = deferred.flatMap(({ name, saved, capture }) => {
       const copy = createCopier((target) => image.find(target));
       const fieldsOf = (target: object): unknown[] => {
+        // Data is here as a copy, whose fields are copies too.
+        if (isData(kindOf(target))) return simulatedFields(readContents(target));
         const contents = image.find(target);
         if (!contents || (contents.kind === 'node' && !wasInScene(target as SceneNode))) return [];
         return simulatedFields(contents).map(([key, value]) => [key, copy(value)]);

@@ -1,12 +1,12 @@
 // Nothing can read a `#private` field from outside, but the source text of its class shows that it is there.
-import { EventEmitter, TickworkError } from '@tickwork/core';
+import { EventEmitter, log, TickworkError } from '@tickwork/core';
 import { Disposable, DWeakRef } from '@tickwork/lifetime';
 import { Resource, SceneNode, type Schema } from '@tickwork/scene';
 
 type Class = (abstract new (...args: never[]) => object) & { schema?: Schema };
 
 /** The engine's own classes, whose private fields only back their schemas' properties or hold what follows from those. */
-const BASES: readonly unknown[] = [Disposable, DWeakRef, EventEmitter, Resource, SceneNode];
+const BASES: readonly unknown[] = [Disposable, DWeakRef, EventEmitter, EventTarget, Resource, SceneNode];
 const DESCRIBED =
   'AmbientLight AmbientOcclusion AnimatedSprite Behaviour Bloom Camera ColoredMaterial DebugMeshBase ' +
   'DirectionalLight Environment Fog Fxaa ImageLayer Level Light LitMaterial MapLayer Material Mesh ModelInstance Node2D ' +
@@ -61,6 +61,17 @@ export function describeUnsaved(target: object): string | null {
   if (!prototype || Object.hasOwn(target, 'saveState')) return null;
   if (!verdicts.has(prototype)) verdicts.set(prototype, findUnsaved(prototype));
   return verdicts.get(prototype) as string | null;
+}
+
+const UNREADABLE = /^\[object ((?:Async)?Generator|WeakMap|WeakSet)\]$/;
+
+/** These may be mere caches, and a recording that is played from its start does not need them, so they are not refused. */
+export function warnIfUnreadable(target: object): boolean {
+  const type = UNREADABLE.exec(Object.prototype.toString.call(target))?.[1];
+  if (!type) return false;
+  const remedy = type.startsWith('Weak') ? `Use a ${type.slice(4)}` : 'Keep its progress in fields';
+  log.warn(`Replay: the state has a ${type}, which no snapshot can read. ${remedy}, if fixed steps depend on it.`);
+  return true;
 }
 
 export function unsavedError(call: string, problem: string): TickworkError {

@@ -118,7 +118,7 @@ function createHandOver(image: Image, isFresh?: boolean): (saved: unknown, load:
     else if (isObject(saved) && image.find(saved) && isData(kindOf(saved))) shared.push(readContents(saved));
     const top = shared.find(({ target }) => target === own);
     if (top) {
-      own = createData(top.kind, top.values);
+      own = createData(top.kind, top.values, top.target);
       writeContents({ ...top, target: own as object });
     }
     load(own);

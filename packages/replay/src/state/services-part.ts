@@ -1,4 +1,5 @@
 import { TickworkError, type TimeState } from '@tickwork/core';
+import type { HandleRecipe } from '@tickwork/scene';
 import { type Keep, type Scene, type ServiceState, serviceKinds } from '@tickwork/scene';
 import { byName } from '../data/checksum.js';
 import { Reference } from '../data/packing.js';
@@ -28,6 +29,21 @@ export function createServicesPart(scene: Scene, time: TimeState): StatePart<Map
           .map(([name, state]): [string, unknown] => [name, state.save(keep)])
           .filter(([, saved]) => saved !== null),
       ),
+    handles: {
+      describe(target, isLive): HandleRecipe | undefined {
+        for (const [name, kind] of serviceKinds) {
+          const recipe = kind.find(scene)?.state?.handles?.describe(target, isLive);
+          if (recipe) return { ...recipe, data: [name, recipe.data] };
+        }
+        return undefined;
+      },
+      make({ owners, data }, mayTake): object {
+        const [name, own] = data as [string, unknown];
+        const handles = serviceKinds.get(name)?.prepare(scene).state?.handles;
+        if (!handles) throw new Error(`it has the service "${name}". Import the code that defines that.`);
+        return handles.make({ owners, data: own }, mayTake);
+      },
+    },
     held: () => list().flatMap(([, state]) => [...(state.held?.() ?? [])]),
     check(saved): void {
       checked = [];

@@ -1,4 +1,5 @@
 import { refuseArgument } from '@tickwork/core';
+import type { StateHandles } from '@tickwork/scene';
 import { SceneNode } from '@tickwork/scene';
 import type { Checksum } from '../data/checksum.js';
 import { hasFields, isData, kindOf, readContents, writeContents } from './contents.js';
@@ -60,6 +61,8 @@ export interface StatePart<Saved = unknown> {
   migrate?(saved: never, version: string | null): Saved;
   /** A faster form of {@link save} and {@link load}, for snapshots that stay in the process. */
   capture?(): PartCapture<Saved>;
+  /** Lets a save refer to the objects that it hands out in play, such as joints or tweens. */
+  readonly handles?: StateHandles;
 }
 
 /** An object as a part. Snapshots follow it by identity, so it and all that it holds are restored in place. */

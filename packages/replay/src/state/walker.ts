@@ -3,6 +3,7 @@
 import { Disposable } from '@tickwork/lifetime';
 import { type NodePool, nodeState, SceneNode } from '@tickwork/scene';
 import { Reference } from '../data/packing.js';
+import { isSubclassed } from '../data/subclasses.js';
 import {
   type Contents,
   forEachLink,
@@ -16,7 +17,7 @@ import {
 } from './contents.js';
 import { Image } from './image.js';
 import { type Place, TRANSFORM_LENGTH } from './placement.js';
-import { describeUnsaved } from './private-fields.js';
+import { describeUnsaved, warnIfUnreadable } from './private-fields.js';
 import { ObjectPart, type StatePart } from './state-part.js';
 
 class Entry {
@@ -62,6 +63,7 @@ export class Walker {
   #tops: Entry[] = [];
   #assets: object[] = [];
   #includesDescendants = false;
+  #hasWarned = false;
 
   walk(parts: ReadonlyMap<string, StatePart>, options: WalkOptions): Image {
     const image = new Image();
@@ -120,8 +122,10 @@ export class Walker {
     let entry = this.#entries.get(target);
     if (!entry) {
       entry = new Entry(target, kindOf(target), target instanceof SceneNode ? nodeState.poolOf(target) : undefined);
-      const isLookedInto = !isData(entry.kind) && entry.kind !== 'opaque' && !isStateless(target);
+      const isLookedInto =
+        (!isData(entry.kind) || isSubclassed(target)) && entry.kind !== 'opaque' && !isStateless(target);
       if (isLookedInto) entry.unsaved = describeUnsaved(target);
+      else if (entry.kind === 'opaque') this.#hasWarned ||= warnIfUnreadable(target);
       this.#entries.set(target, entry);
     }
     return entry;

@@ -22,6 +22,7 @@ import { openDetachedPage } from '../transforms/transform-page.js';
 import { computeWorldBounds } from '../transforms/world-bounds.js';
 import { rebaseTransform } from '../transforms/world-matrix.js';
 import { arrivals } from './arrivals.js';
+import { BuiltCopies } from './built-copies.js';
 import { announceMembership, type NodeHooks } from './node-hooks.js';
 import { NODE_PROPERTIES } from './node-properties.js';
 import type { Scene } from './scene.js';
@@ -244,12 +245,19 @@ export class SceneNode extends TreeNode {
   clone(): this {
     requireAlive('clone', this);
     const copies = new Map<SceneNode, SceneNode>();
+    let built: BuiltCopies | undefined;
     try {
       for (let node: SceneNode | null = this; node !== null; node = node[$nextWithin](this)) {
-        const copy = node.createCopy();
-        if (node !== this) copies.get(node.parent as SceneNode)?.add(copy);
+        const parent = copies.get(node.parent as SceneNode);
+        const copy = (built?.spare.size && built.take(node, parent)) || node.createCopy();
+        if (copy.firstChild !== null) {
+          built ??= new BuiltCopies();
+          built.note(node, copy);
+        }
+        parent?.add(copy);
         copies.set(node, copy);
       }
+      for (const node of built?.spare ?? []) node.removeFromParent();
       const toCopy = (target: object): object => copies.get(target as SceneNode) ?? target;
       for (const [node, copy] of copies) (node.constructor as typeof SceneNode).schema.copy(node, copy, toCopy);
       for (const [node, copy] of copies) copy.finishCopy(node, copies);
@@ -261,7 +269,7 @@ export class SceneNode extends TreeNode {
     return copies.get(this) as this;
   }
 
-  /** Makes a childless node of the same kind for {@link clone}, which then writes its properties. */
+  /** Makes a new node of the same kind for {@link clone}, which then writes its properties. */
   protected createCopy(): SceneNode {
     return (this.constructor as typeof SceneNode).schema.constructLike(this, SceneNode.schema) as SceneNode;
   }

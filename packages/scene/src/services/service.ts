@@ -1,5 +1,6 @@
 import type { System } from '@tickwork/core';
 import type { Scene } from '../nodes/scene.js';
+import type { StateHandles } from './handles.js';
 
 /** Stands for an object in saved state, where the object itself would be copied. Read it with {@link keptObject}. */
 export type Kept<Target extends object> = { readonly target: Target } | WeakRef<Target> | null;
@@ -23,6 +24,8 @@ export interface ServiceState<Saved = unknown> {
   unload?(): void;
   /** Without it, all that `save` returns is added. */
   hash?(checksum: { add(value: unknown): void }): void;
+  /** Lets a save refer to the objects that it hands out in play, such as joints or tweens. */
+  readonly handles?: StateHandles;
 }
 
 /** Something of which each scene has one. With phases, it is a system of that scene from the moment that it is made. */
