@@ -14,6 +14,7 @@ export * from './features/environment/index.js';
 export * from './features/fog/index.js';
 export * from './features/shadows/index.js';
 export * from './features/transmission/index.js';
+export { VELOCITY } from './features/velocity/velocity.js';
 export type * from './features/view-planner.js';
 export * from './geometry/compute-normals.js';
 export { type BufferArray, DataBuffer, type DataBufferOptions } from './geometry/data-buffer.js';

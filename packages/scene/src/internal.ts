@@ -1,6 +1,7 @@
 // What sibling packages build on. Not public API: it may change in any release.
 
 export { surfaceSizes } from './cameras/surface-sizes.js';
+export type { MotionRows, MovingScene } from './features/velocity/motion-rows.js';
 export { countTriangles } from './geometry/topology.js';
 export { ATTRIBUTE_NAMES } from './geometry/vertex-attribute.js';
 export * from './keys.js';

@@ -32,6 +32,7 @@ export const $setScene: unique symbol = /* @__PURE__ */ Symbol('setScene');
 export const $slot: unique symbol = /* @__PURE__ */ Symbol('slot');
 export const $structureVersion: unique symbol = /* @__PURE__ */ Symbol('structureVersion');
 export const $tintAlpha: unique symbol = /* @__PURE__ */ Symbol('tintAlpha');
+export const $trackMotion: unique symbol = /* @__PURE__ */ Symbol('trackMotion');
 export const $transforms: unique symbol = /* @__PURE__ */ Symbol('transforms');
 export const $unlink: unique symbol = /* @__PURE__ */ Symbol('unlink');
 export const $values: unique symbol = /* @__PURE__ */ Symbol('values');

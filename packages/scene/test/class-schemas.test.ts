@@ -20,6 +20,7 @@ import {
   Shadows,
   SpecularGlossinessMaterial,
   schemaOf,
+  TemporalAntialiasing,
   Texture,
   UnlitMaterial,
 } from '@tickwork/scene';
@@ -47,6 +48,7 @@ const PLAIN = Object.entries({
   Bloom,
   AmbientOcclusion,
   Fxaa,
+  TemporalAntialiasing,
 });
 
 /** A value that a property takes and that is not its default; undefined for kinds that need more than that. */

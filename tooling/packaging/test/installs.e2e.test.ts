@@ -20,6 +20,7 @@ import { publint } from 'publint';
 import { formatMessage } from 'publint/utils';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { REPOSITORY_ROOT, readManifest, readPackages } from '../src/workspace.js';
+import { copyAntialiasing } from './support/copy-antialiasing.js';
 import { writeDracoTriangle } from './support/draco-triangle.js';
 import { copyRepository, Project, readExamples, run, TSC } from './support/project.js';
 import { buildSite, findPixels, openSite } from './support/site.js';
@@ -337,4 +338,44 @@ describe('the example plugins, built against the tarballs', () => {
       expect(windy.x - calm.x).toBeGreaterThan(8);
     },
   );
+});
+
+describe.runIf(IS_LONG)('the source of temporal antialiasing, built as a plugin against the tarballs', () => {
+  let site = null;
+
+  beforeAll(async () => {
+    const project = projects.tarballs;
+    const folder = project.path('plugins', 'antialiasing');
+    cpSync(join(REPOSITORY_ROOT, 'apps/example-plugins/antialiasing'), folder, { recursive: true });
+    copyAntialiasing(join(folder, 'src'));
+    await run(folder, process.execPath, [TSC]);
+    await run(folder, 'npm', ['pack', '--ignore-scripts']);
+    await project.install(join(folder, 'tickwork-plugin-antialiasing-1.0.0.tgz'));
+    site = await buildSite(project, 'antialiased', readFixture('antialiased-game.ts'));
+  });
+
+  test.each(['webgpu', 'webgl2'])('smooths edges beside Bloom and leaves no trail on %s', async (backend) => {
+    const { page } = await openSite(browsers[backend], site);
+    const play = (enabled, speed) =>
+      page.evaluate(
+        (given) => {
+          antialiasing.enabled = given.enabled;
+          for (let frame = 0; frame < 16; frame++) {
+            pane.x += given.speed;
+            app.step(1 / 60);
+          }
+        },
+        { enabled, speed },
+      );
+    const countEdge = async () => (await findPixels(page, (red, green) => red < 9 && green > 20 && green < 220)).count;
+    await play(false, 0);
+    expect(await countEdge()).toBe(0);
+    await play(true, 0);
+    expect(await countEdge()).toBeGreaterThan(200);
+    expect((await findPixels(page, (red, green) => red > 20 && red < 200 && green < 20)).count).toBeGreaterThan(200);
+    // An edge of 96 pixels on each side: a trail would be many times as much.
+    await play(true, 0.03);
+    expect(await countEdge()).toBeLessThan(600);
+    expect(await page.evaluate(() => app.renderer.backend)).toBe(backend);
+  });
 });

@@ -16,6 +16,7 @@ import {
   PbrMaterial,
   PerspectiveCamera,
   PostEffect,
+  TemporalAntialiasing,
 } from '@tickwork/scene';
 import type { Page } from '../kit/index.js';
 
@@ -40,9 +41,12 @@ export default async function effects({ canvas, backend, ui, attach }: Page): Pr
   const occlusion = new AmbientOcclusion({ radius: 0.8 });
   const bloom = new Bloom();
   const fxaa = new Fxaa();
+  const temporal = new TemporalAntialiasing({ enabled: false });
   const vignette = scene.keep(new PostEffect({ effect: VIGNETTE, parameters: { amount: 0 } }));
   const camera = scene.add(new PerspectiveCamera({ fov: 0.7 }));
-  app.views.push(createFullscreenViewport(camera, { clearColor: HAZE, effects: [occlusion, bloom, fxaa, vignette] }));
+  app.views.push(
+    createFullscreenViewport(camera, { clearColor: HAZE, effects: [occlusion, temporal, bloom, fxaa, vignette] }),
+  );
 
   const [box, ball] = [createBox(), createSphere({ radius: 0.32 })];
   const plaster = new PbrMaterial({ color: '#d8d4cc', roughness: 0.9 });
@@ -65,6 +69,7 @@ export default async function effects({ canvas, backend, ui, attach }: Page): Pr
 
   ui.toggle('Occlusion', true, (isOn) => (occlusion.enabled = isOn));
   ui.toggle('FXAA', true, (isOn) => (fxaa.enabled = isOn));
+  ui.toggle('Temporal AA', false, (isOn) => (temporal.enabled = isOn));
   ui.slider('Bloom', { min: 0, max: 1, step: 0.05, value: 0.25 }, (strength) => (bloom.strength = strength));
   ui.slider('Vignette', { min: 0, max: 1, step: 0.05, value: 0.6 }, (amount) => (vignette.parameters.amount = amount));
   ui.slider('Light angle', { min: 0, max: 6.3, step: 0.1, value: 0 }, (angle) => (environment.rotation = angle));

@@ -51,7 +51,7 @@ function composeShader(result: string, sources: ShaderSource[]): readonly Shader
 const SKIN_SHADER = /* @__PURE__ */ composeShader('applySkin(model, model.row)', [SKIN]);
 const MORPH_SHADER = /* @__PURE__ */ composeShader('applyMorphs(model)', [MORPH]);
 const MORPH_AND_SKIN_SHADER = /* @__PURE__ */ composeShader(
-  'applySkin(applyMorphs(model), u32(frameRows[model.row].y))',
+  'applySkin(applyMorphs(model), u32(f32(model.row) + frameRows[model.row].y))',
   [MORPH, SKIN],
 );
 
@@ -93,7 +93,7 @@ export class MeshDeformer extends Disposable implements Deformer {
     const jointRow = skeleton[$appendRows](mesh, frame);
     this.#writeSphere(frame.sphere, mesh, frame.rows.data, jointRow * ROW_LENGTH);
     if (morphWeights === null) return jointRow;
-    frame.rows.data[morphRow * ROW_LENGTH + 1] = jointRow;
+    frame.rows.data[morphRow * ROW_LENGTH + 1] = jointRow - morphRow;
     return morphRow;
   }
 

@@ -20,6 +20,8 @@ import {
   clearBit,
   hasBit,
   lowestSlot,
+  type MotionRows,
+  type MovingScene,
   nextWord,
   placeSphere,
   SPHERE_LENGTH,
@@ -43,10 +45,12 @@ const IGNORES_SHADOWS = 3;
 
 /** A scene can gain this many point and spot lights before it pays for the shaders of clustered lighting. */
 const MOST_UNCLUSTERED_LAMPS = 4;
+/** Motion is followed until no view has asked for it for so many frames. */
+const MOTION_FRAMES = 8;
 
 let nextDeformFrame = 0;
 
-export class ResidentScene {
+export class ResidentScene implements MovingScene {
   readonly store: TransformStore;
   /** The point of the world from which {@link world} and {@link spheres} count positions. */
   readonly anchor: Float64Array = new Float64Array(3);
@@ -71,6 +75,12 @@ export class ResidentScene {
   lightSlots: Int32Array = new Int32Array(0);
   /** The number of the last frame that brought it up to date. */
   lastFrame = -1;
+  deformedSlots: Int32Array = new Int32Array(0);
+  objects: Float32Array = new Float32Array(0);
+  changedObjects: Int32Array = new Int32Array(0);
+  /** The run of {@link rows} that deformers have written in this frame. */
+  firstDeformerRow = 0;
+  endDeformerRow = 0;
 
   readonly #resources: GpuResources;
   readonly #feed: ChangeFeed;
@@ -79,19 +89,17 @@ export class ResidentScene {
   #anchored: AnchoredRows | null = null;
   /** Rewritten for each look-up. */
   readonly #key = {} as BatchKey;
-  #deformedSlots: Int32Array = new Int32Array(0);
   /** Point and spot lights, and the feature that they bring. */
   #lampSlots: Int32Array = new Int32Array(0);
   #lampCount = 0;
   #lampLighting: ViewFeature | null = null;
-
-  #objects: Float32Array = new Float32Array(0);
-  #changedObjects: Int32Array = new Int32Array(0);
+  #motion: MotionRows | null = null;
+  #motionFrame = -1;
 
   constructor(
     readonly scene: Scene,
     resources: GpuResources,
-    rows: FrameRows,
+    readonly rows: FrameRows,
   ) {
     this.store = scene[$transforms];
     this.#resources = resources;
@@ -134,11 +142,23 @@ export class ResidentScene {
     const key: Partial<BatchKey> = this.#key;
     key.geometry = key.group = undefined;
     this.#visitMoved();
+    this.firstDeformerRow = this.rows.append(0);
     this.#visitDeformed();
+    this.endDeformerRow = this.rows.append(0);
+    if (this.lastFrame - this.#motionFrame > MOTION_FRAMES) this.#dropMotion();
 
     this.batches.tidy();
     this.transformTable.upload(this.world, store.page.end, this.#feed.moved);
-    this.objectTable.upload(this.#objects, store.page.end, this.#changedObjects);
+    this.objectTable.upload(this.objects, store.page.end, this.changedObjects);
+  }
+
+  /** Adds the rows that say where things were, once in a frame. */
+  trackMotion(create: (scene: MovingScene) => MotionRows): void {
+    if (this.#motionFrame === this.lastFrame) return;
+    this.#motionFrame = this.lastFrame;
+    this.#motion ??= create(this);
+    this.#motion.update();
+    this.objectTable.upload(this.objects, this.store.page.end, this.changedObjects);
   }
 
   /** Brings the sphere of a batch's mesh up to date, and returns where it is in {@link spheres}. */
@@ -154,8 +174,14 @@ export class ResidentScene {
     for (let slot = 0; slot < this.batchOf.length; slot++) this.#storeValues(slot, null);
     for (const batch of this.batches.list) batch.large?.dispose();
     this.store.closeFeed(this.#feed);
+    this.#dropMotion();
     this.transformTable.dispose();
     this.objectTable.dispose();
+  }
+
+  #dropMotion(): void {
+    this.#motion?.dispose();
+    this.#motion = null;
   }
 
   #matchCapacity(): void {
@@ -166,14 +192,14 @@ export class ResidentScene {
     this.spheres = withLength(this.spheres, capacity * SPHERE_LENGTH);
 
     this.indexInBatch = withLength(this.indexInBatch, capacity);
-    this.#objects = withLength(this.#objects, capacity * ROW_LENGTH);
+    this.objects = withLength(this.objects, capacity * ROW_LENGTH);
     this.staleSlots = withLength(this.staleSlots, wordCount);
     this.watchedSlots = withLength(this.watchedSlots, wordCount);
     this.blendedSlots = withLength(this.blendedSlots, wordCount);
     this.lightSlots = withLength(this.lightSlots, wordCount);
     this.#lampSlots = withLength(this.#lampSlots, wordCount);
-    this.#deformedSlots = withLength(this.#deformedSlots, wordCount);
-    this.#changedObjects = withLength(this.#changedObjects, wordCount);
+    this.deformedSlots = withLength(this.deformedSlots, wordCount);
+    this.changedObjects = withLength(this.changedObjects, wordCount);
   }
 
   #markStaleBatches(): void {
@@ -205,7 +231,7 @@ export class ResidentScene {
   #visitDeformed(): void {
     const { world } = this;
     const { nodes } = this.store;
-    const deformed = this.#deformedSlots;
+    const deformed = this.deformedSlots;
     const frame = this.#deformFrame;
     frame.id = nextDeformFrame++;
     frame.world = world;
@@ -236,7 +262,7 @@ export class ResidentScene {
     const isLight = node instanceof Light;
     this.#countLamp(slot, isLight ? node[$lighting] : null);
     writeBit(this.lightSlots, slot, isShown && isLight);
-    writeBit(this.#deformedSlots, slot, mesh !== null && mesh.deformer !== null);
+    writeBit(this.deformedSlots, slot, mesh !== null && mesh.deformer !== null);
     this.#storeValues(slot, mesh?.[$values] ?? null);
     if (mesh === null) {
       this.#moveToBatch(slot, null);
@@ -277,7 +303,7 @@ export class ResidentScene {
   /** Only a mesh with a tint or custom values takes rows for them. The others point at row 0, which has the defaults. */
   #storeValues(slot: number, values: Float32Array | null): void {
     const { rows } = this.#resources.materials;
-    let row = this.#objects[slot * ROW_LENGTH + VALUES_ROW] | 0;
+    let row = this.objects[slot * ROW_LENGTH + VALUES_ROW] | 0;
     if (values !== null) {
       row ||= rows.allocate(MESH_VALUE_ROWS);
       rows.write(row, values);
@@ -289,9 +315,9 @@ export class ResidentScene {
   }
 
   #setObject(slot: number, field: number, value: number): void {
-    if (this.#objects[slot * ROW_LENGTH + field] === value) return;
-    this.#objects[slot * ROW_LENGTH + field] = value;
-    setBit(this.#changedObjects, slot);
+    if (this.objects[slot * ROW_LENGTH + field] === value) return;
+    this.objects[slot * ROW_LENGTH + field] = value;
+    setBit(this.changedObjects, slot);
   }
 
   #moveToBatch(slot: number, batch: Batch | null): void {

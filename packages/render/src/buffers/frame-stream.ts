@@ -10,6 +10,8 @@ export class FrameStream<T extends Float32Array | Uint32Array> {
   data: T;
   /** How many elements this frame has written. */
   length = 0;
+  /** A change to so many elements at the start is no reason to draw. */
+  quietLength = 0;
 
   readonly #device: Device;
   readonly #label: string;
@@ -76,6 +78,7 @@ export class FrameStream<T extends Float32Array | Uint32Array> {
       label: this.#label,
       usage: this.#usage,
       byteLength: this.data.byteLength,
+      quietBytes: this.quietLength * this.data.BYTES_PER_ELEMENT,
     });
     this.#bits = new Int32Array(this.data.buffer as ArrayBuffer);
     this.#uploadedBits = new Int32Array(this.data.length);

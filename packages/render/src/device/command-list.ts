@@ -97,6 +97,9 @@ class CommandRun implements RepeatedDraws {
 }
 
 export class CommandList implements Commands {
+  /** For drawing on demand: how many frames this one's passes need after a change. */
+  framesToSettle = 0;
+
   /** In the order of the frame. Each is compared alone, so one that grows leaves the others as they were. */
   readonly #runs: CommandRun[] = [];
   #runCount = 0;

@@ -24,6 +24,8 @@ export interface BufferDescriptor extends MemoryDescriptor {
   readOnly?: boolean;
   /** Says of a table that the GPU writes it too. */
   writtenByGpu?: boolean;
+  /** When drawing on demand, a change to so many bytes at its start is no reason for a frame. */
+  quietBytes?: number;
 }
 
 export type BufferData = Float32Array | Uint32Array | Int32Array | Uint16Array | Int16Array | Uint8Array | Int8Array;

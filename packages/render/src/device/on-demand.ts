@@ -15,11 +15,11 @@ export class OnDemandList extends CommandList implements UploadObserver {
   /** What each buffer holds, to tell a write that changes nothing. Null where that is not followed. */
   readonly #contents = new WeakMap<BufferHandle, Uint8Array | null>();
   readonly #byteViews = new WeakMap<BufferData, Uint8Array>();
-  #framesOwed = FRAMES_TO_SETTLE;
+  #framesSinceChange = 0;
 
   /** Has the next frames drawn, whatever their commands. */
   invalidate(): void {
-    this.#framesOwed = FRAMES_TO_SETTLE;
+    this.#framesSinceChange = 0;
   }
 
   noteTexture(): void {
@@ -35,8 +35,11 @@ export class OnDemandList extends CommandList implements UploadObserver {
       const shift = byteOffset - at;
       while (at < end && bytes[at] === held[at + shift]) at++;
       if (at === end) return false;
+      let loud = Math.min(Math.max(at, (buffer.descriptor.quietBytes ?? 0) - shift), end);
+      while (loud < end && bytes[loud] === held[loud + shift]) loud++;
       if (end - at > LONGEST_LOOP) held.set(bytes.subarray(at, end), at + shift);
       else for (; at < end; at++) held[at + shift] = bytes[at];
+      if (loud === end) return true;
     }
     this.invalidate();
     return true;
@@ -54,8 +57,8 @@ export class OnDemandList extends CommandList implements UploadObserver {
 
   protected override isWorthDrawing(differs: boolean): boolean {
     if (differs) this.invalidate();
-    if (this.#framesOwed === 0) return false;
-    this.#framesOwed--;
+    if (this.#framesSinceChange >= Math.max(FRAMES_TO_SETTLE, this.framesToSettle)) return false;
+    this.#framesSinceChange++;
     return true;
   }
 

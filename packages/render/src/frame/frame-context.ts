@@ -24,6 +24,10 @@ const FEWEST_DRAWS_TO_BUNDLE = 256;
 export class FrameContext {
   /** The number of the frame in progress. */
   frame = 0;
+  /** The last one that was left out, because it repeated the one before. */
+  lastLeftOut = -1;
+  /** How many frames the views of this one need after a change. */
+  framesToSettle = 0;
   readonly resources: GpuResources;
   /** The slots of every step's meshes, in the order of drawing. */
   readonly instances: FrameStream<Uint32Array>;
@@ -60,6 +64,7 @@ export class FrameContext {
 
   begin(): void {
     this.frame++;
+    this.framesToSettle = 0;
     this.instances.length = 0;
     this.rows.length = 0;
     this.resources.flush();
@@ -79,7 +84,10 @@ export class FrameContext {
     if (list !== null) {
       list.begin();
       this.#encode(list);
-      if (!list.submit(device, isTimed)) counts.drawCalls = counts.triangles = counts.instances = 0;
+      list.framesToSettle = this.framesToSettle;
+      if (list.submit(device, isTimed)) return;
+      counts.drawCalls = counts.triangles = counts.instances = 0;
+      this.lastLeftOut = this.frame;
       return;
     }
     device.beginFrame(isTimed);

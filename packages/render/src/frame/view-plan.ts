@@ -21,7 +21,7 @@ import type {
   ViewPlanner,
   Viewport,
 } from '@tickwork/scene';
-import { $lighting, LIGHT_LENGTH } from '@tickwork/scene/internal';
+import { $lighting, $trackMotion, LIGHT_LENGTH } from '@tickwork/scene/internal';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { ROW_LENGTH } from '../buffers/table.js';
 import { MOST_COLORS } from '../graph/attachments.js';
@@ -72,6 +72,7 @@ export class ViewPlan implements ViewPlanner {
   readonly camera = new ViewCamera();
   readonly output = { width: 0, height: 0 };
   readonly jitter = new Float64Array(2);
+  multisamples = true;
   lightCount = 0;
   lightHeaderRow = 0;
 
@@ -92,6 +93,8 @@ export class ViewPlan implements ViewPlanner {
   #outputs = NO_OUTPUTS;
   readonly #outputImages: GraphImage[] = [];
   #hasDrawnTranslucent = false;
+  /** Whether {@link picture} is the scene's light, beside a display copy. Each has histories of its own. */
+  #isOnLight = false;
 
   constructor(context: FrameContext) {
     this.#context = context;
@@ -156,7 +159,7 @@ export class ViewPlan implements ViewPlanner {
     // Materials read a frame buffer as linear light.
     if (view.target) this.#passes.openTarget(target, false);
     graph.compile();
-    if (!this.#isDryRun) state.remember(this.camera);
+    if (!this.#isDryRun) state.remember(this.camera, this.#context.frame);
   }
 
   /** Lets go of the scene and features, so that an idle renderer keeps nothing alive. */
@@ -177,7 +180,7 @@ export class ViewPlan implements ViewPlanner {
   }
 
   createImage(kind: PassImageKind, width = this.output.width, height = this.output.height): GraphImage {
-    return this.#context.images.takeTransient(kind, width, height, this.#subject.target.linear.samples);
+    return this.#context.images.takeTransient(kind, width, height, this.#samples);
   }
 
   retainImage(owner: Resource, kind: PassImageKind, width: number, height: number): PassImage {
@@ -185,7 +188,8 @@ export class ViewPlan implements ViewPlanner {
   }
 
   obtainHistory(kind: PassImageKind, width = this.output.width, height = this.output.height): PassImage {
-    return this.#context.images.takeHistory(this.#subject.state, kind, width, height);
+    const { state } = this.#subject;
+    return this.#context.images.takeHistory(this.#isOnLight ? state.area : state, kind, width, height);
   }
 
   obtainDepth(): GraphImage {
@@ -198,6 +202,8 @@ export class ViewPlan implements ViewPlanner {
     if (outputs.includes(output)) return this.#outputImages[outputs.indexOf(output)];
     this.#phases.require(`obtainOutput`, null, null);
     if (outputs.length === MOST_OUTPUTS) refuseOneMore('obtainOutput', output.name, outputs.length);
+    const track = output[$trackMotion];
+    if (track && !this.#isDryRun) this.#subject.scene.trackMotion(track);
     this.#outputs = this.#outputs.with(output);
     this.#outputImages[outputs.length] = this.#createOutputImage(output);
     return this.#outputImages[outputs.length];
@@ -205,6 +211,11 @@ export class ViewPlan implements ViewPlanner {
 
   insert(phase: ViewPhase, pass: ViewPass): void {
     this.#phases.add(phase, pass, this.#context.images.feature);
+  }
+
+  settleFor(frames: number): void {
+    const context = this.#context;
+    context.framesToSettle = Math.max(context.framesToSettle, requireAtLeast('planner.settleFor', 'frames', frames, 0));
   }
 
   shadeWith(feature: ShadingFeature, row: number, inputs: readonly PassInput[]): void {
@@ -281,9 +292,13 @@ export class ViewPlan implements ViewPlanner {
     this.#hasDrawnTranslucent = true;
   }
 
+  get #samples(): 1 | 4 {
+    return this.multisamples ? this.#subject.target.linear.samples : 1;
+  }
+
   #createOutputImage(output: MeshOutput): GraphImage {
     const image = this.createImage(output);
-    image.samples = this.#subject.target.linear.samples;
+    image.samples = this.#samples;
     return image;
   }
 
@@ -297,7 +312,7 @@ export class ViewPlan implements ViewPlanner {
     this.output.height = shown.height;
     camera.eye.layers = (view.layers ?? -1) | 0;
     camera.update(view.camera, scene.anchor, whole, shown);
-    state.recall(camera);
+    state.recall(camera, this.#context.lastLeftOut);
     this.lightHeaderRow = rows.append(LIGHT_LENGTH / ROW_LENGTH);
     this.lightCount = appendLights(rows, scene, camera, this.#lightSlots, this.lightHeaderRow);
 
@@ -321,6 +336,8 @@ export class ViewPlan implements ViewPlanner {
     this.#outputs = NO_OUTPUTS;
     this.#hasDrawnTranslucent = false;
     this.jitter.fill(0);
+    this.multisamples = true;
+    this.#isOnLight = false;
     this.#phases.clear();
     this.#chain.begin();
 
@@ -370,6 +387,10 @@ export class ViewPlan implements ViewPlanner {
     const picture = this.#createSceneImage(isEncoded);
     const displayCopy = keepsLight ? this.#createSceneImage(isEncoded) : null;
     const depth = this.obtainDepth();
+    // Those that were asked for before a feature gave up multisampling.
+    depth.samples = picture.samples;
+    for (let index = 0; index < this.#outputs.outputs.length; index++)
+      this.#outputImages[index].samples = picture.samples;
     if (displayCopy !== null) displayCopy.isDisplayCopy = true;
     chain.picture = this.#scenePicture = picture;
     this.#displayCopy = displayCopy;
@@ -389,14 +410,26 @@ export class ViewPlan implements ViewPlanner {
       subject.binding,
     );
 
-    const light = chain.decode(picture);
-    const displayed = displayCopy && chain.decode(displayCopy);
+    this.#displayCopy = null;
+    const displayed = displayCopy && this.#resolve(displayCopy, false);
+    const light = this.#resolve(picture, displayed !== null);
+    this.#displayCopy = displayCopy;
+    // Tone mapping reads both, so it cannot join the pass that draws one.
+    if (displayed !== null) chain.begin();
     chain.picture = light;
-    phases.run('resolve', this, images);
     phases.run('light', this, images);
     if (displayed !== null) chain.toneMap(light, displayed);
     phases.run('display', this, images);
     chain.end(image, subject.state.area.shown, !subject.state.area.hasClearColor);
+  }
+
+  #resolve(image: GraphImage, isOnLight: boolean): GraphImage {
+    const chain = this.#chain;
+    chain.picture = chain.decode(image);
+    this.#isOnLight = isOnLight;
+    this.#phases.run('resolve', this, this.#context.images);
+    this.#isOnLight = false;
+    return chain.picture;
   }
 
   #createSceneImage(isEncoded: boolean): GraphImage {

@@ -36,6 +36,10 @@ export interface ShaderVariant {
 const DEFAULT_HOOKS: readonly ShaderChunk[] = [
   { name: 'deform.wgsl', code: 'fn deform(model: Model) -> Model { return model; }' },
   { name: 'displace.wgsl', code: 'fn displace(model: Model, material: Material) -> Vertex { return model.vertex; }' },
+  {
+    name: 'place.wgsl',
+    code: 'fn placeAtNode(model: Model, index: u32) -> Model { return withTransform(model, index); }',
+  },
   { name: 'fog.wgsl', code: 'fn applyFog(color: vec3f, fragment: Fragment) -> vec3f { return color; }' },
 ];
 
@@ -67,6 +71,7 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
   const code = joinChunks([...sources.values()]);
   const testsAlpha = variant.alphaMode === 'mask' || (variant.alphaMode === 'blend' && isDepthOnly);
   const hasNormals = variant.attributes.includes('normal');
+  const varied = outputs.outputs.filter(({ hasVarying }) => hasVarying).map(({ name }) => name);
   const generated = generatedChunk(definition.name, [
     ...declareFlags({
       isTargetEncoded: format.isEncoded,
@@ -77,12 +82,13 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
       isBlended: variant.alphaMode === 'blend',
       isShadowPass: variant.pass.isShadow,
       testsAlpha,
+      placesAtNodes: /(?<!fn )placeAtNode\(/.test(code),
       mayDiscard: /\bdiscard\b/.test(code),
       isAdditive: ['additive', 'screen', 'lighten', 'exclusion'].includes(variant.blendMode),
       isMultiplied: variant.blendMode === 'multiply' || variant.blendMode === 'darken',
       isDarkened: variant.blendMode === 'darken',
     }),
-    ...declareVertices(variant.attributes, declareOwnValues(definition, variant.attributes)),
+    ...declareVertices(varied, variant.attributes, declareOwnValues(definition, variant.attributes)),
     ...(isDepthOnly ? [] : declareOutputs(variant.pass)),
     ...declareParameters(definition),
     ...declareMaps(definition, variant.maps, testsAlpha, code),
@@ -103,7 +109,8 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
   ];
 }
 
-function declareVertices(attributes: readonly string[], own: OwnValues): string[] {
+/** @param varied The outputs that have a varying. */
+function declareVertices(varied: readonly string[], attributes: readonly string[], own: OwnValues): string[] {
   const inputs = attributes.includes('position') ? ATTRIBUTE_NAMES.filter((name) => attributes.includes(name)) : [];
   // Colour always reaches the fragment, since it carries the tint; joints and weights never do.
   const varyings = ATTRIBUTE_NAMES.filter(
@@ -119,13 +126,19 @@ function declareVertices(attributes: readonly string[], own: OwnValues): string[
     });
   const object = `@location(${ATTRIBUTE_NAMES.length}) @interpolate(flat) object: vec4f`;
   const covered = `@location(${ATTRIBUTE_NAMES.length + 1}) @interpolate(perspective, centroid) covered: vec3f`;
+  // They take the places of joints and weights.
+  const ofOutputs = varied.map(
+    (name, index) => `@location(${ATTRIBUTE_NAMES.indexOf('joints') + index}) ${name}Varied: vec4f,`,
+  );
   return [
+    ...varied.map((name) => `var<private> ${name}Varied: vec4f;`),
+    `fn varyOutputs(input: VertexInput) { ${varied.map((name) => `${name}Varied = ${name}Varying(input);`).join('')} }`,
     `struct VertexInput { @builtin(vertex_index) index: u32, @location(${INSTANCE_LOCATION}) slot: u32, ${own.inputFields} ${fields(inputs)} }`,
-    `struct Varyings { @builtin(position) clip: vec4f, ${object}, ${covered}, ${fields(varyings)}, ${own.varyingFields} }`,
+    `struct Varyings { @builtin(position) clip: vec4f, ${ofOutputs.join('')} ${object}, ${covered}, ${fields(varyings)}, ${own.varyingFields} }`,
     `fn readVertex(input: VertexInput) -> Vertex { ${own.readInputs} return Vertex(${read('input', inputs)}); }`,
     `fn readVaryings(input: Varyings) -> Vertex { ${own.readVaryings} return Vertex(${read('input', varyings)}); }`,
     'fn writeVaryings(clip: vec4f, object: vec4f, vertex: Vertex) -> Varyings {',
-    `return Varyings(clip, object, vertex.position, ${varyings.map((name) => `vertex.${name}`)}, ${own.varyingValues}); }`,
+    `return Varyings(clip, ${varied.map((name) => `${name}Varied,`).join('')} object, vertex.position, ${varyings.map((name) => `vertex.${name}`)}, ${own.varyingValues}); }`,
     own.variables,
   ];
 }
@@ -133,7 +146,12 @@ function declareVertices(attributes: readonly string[], own: OwnValues): string[
 /** A pass's colours are the picture and its display copy, where it has them, and then its outputs. */
 function declareOutputs({ format, outputs: { outputs, blend } }: PassState): string[] {
   const pictures = blend ? [] : ['color', ...(format.hasDisplayCopy ? ['finishDisplayCopy(shaded, fragment)'] : [])];
-  const values = [...pictures, ...outputs.map(({ name }) => `${name}Output(fragment, color)`)];
+  const values = [
+    ...pictures,
+    ...outputs.map(
+      ({ name, hasVarying }) => `${name}Output(fragment, color${hasVarying ? `, varyings.${name}Varied` : ''})`,
+    ),
+  ];
   const statements = `let fragment = readFragment(varyings, facesFront); let shaded = shadeChecked(fragment);
     let color = finishColor(shaded, fragment);`;
   return declareFragmentMain('Varyings', statements, values);

@@ -25,14 +25,15 @@ struct Model {
   custom: vec4f,
 }
 
-// The model as it would be at another node, given by its `transformIndex`.
-fn placeAtNode(model: Model, index: u32) -> Model {
+// The model with the three rows that a node has in `transforms`.
+fn withTransform(model: Model, index: u32) -> Model {
   return Model(model.vertex, transforms[index * 3u], transforms[index * 3u + 1u], transforms[index * 3u + 2u],
     model.vertexIndex, model.row, model.custom);
 }
 
 @vertex
 fn vertexMain(input: VertexInput) -> Varyings {
+  varyOutputs(input);
   let object = objects[input.slot];
   let valuesRow = u32(object.y);
   let first = input.slot * 3u;
@@ -61,5 +62,5 @@ fn vertexMain(input: VertexInput) -> Varyings {
   // A GPU leaves out a triangle that has NaN for a corner. With an absurd one it would cover or shadow anything.
   let position = vec4f(vertex.position, 1.0);
   let clip = select(vec4f(bitcast<f32>(0x7fc00000u | input.slot)), view.toClip * position, all(isSane(position)));
-  return writeVaryings(clip, vec4f(object.xy, f32(input.slot), object.w), vertex);
+  return writeVaryings(clip, vec4f(object.xy, f32(input.slot), f32(u32(object.w) & 1u)), vertex);
 }

@@ -4,6 +4,11 @@ struct View {
   // Takes positions relative to the eye, which keeps them precise.
   toClip: mat4x4f,
   fromClip: mat4x4f,
+  // How many pixels those two shift the picture by, to the right and down.
+  jitter: vec2f,
+  // Without jitter: in the view's last frame, and in this one.
+  previousToClip: mat4x4f,
+  steadyToClip: mat4x4f,
   // The eye's position, counted from `anchor`.
   origin: vec3f,
   exposure: f32,
@@ -27,7 +32,7 @@ struct View {
 // Three rows for each node: its world matrix.
 @group(0) @binding(1) var<storage, read> transforms: array<vec4f>;
 // A row for each node: the row of its material, of its tint and custom values, and of its deformer; and 1 if it is
-// exempt from shadows.
+// exempt from shadows, plus twice the row of `frameRows` that says where it was, if it has one.
 @group(0) @binding(2) var<storage, read> objects: array<vec4f>;
 @group(0) @binding(3) var<storage, read> materials: array<vec4f>;
 // Written afresh for each frame: lights, joints, and the numbers of features.

@@ -10,18 +10,22 @@ import { VIEW_LAYOUT } from '../shaders/shared-shader.js';
 
 const TO_CLIP = 0;
 const FROM_CLIP = 16;
-const ORIGIN = 32;
-export const EXPOSURE = 35;
-const FORWARD = 36;
-const IS_ORTHOGRAPHIC = 39;
-const RECTANGLE = 40;
-const IS_TONE_MAPPED = 44;
-export const LIGHT_HEADER_ROW = 45;
-export const LIGHT_COUNT = 46;
-const SKY = 48;
-const GROUND = 52;
-const ANCHOR = 56;
-export const FEATURE_ROWS = 60;
+const JITTER = 32;
+const PREVIOUS_TO_CLIP = 36;
+/** When drawing on demand, a change before here is none unless one follows from here on. */
+const STEADY_TO_CLIP = 52;
+const ORIGIN = 68;
+export const EXPOSURE = 71;
+const FORWARD = 72;
+const IS_ORTHOGRAPHIC = 75;
+const RECTANGLE = 76;
+const IS_TONE_MAPPED = 80;
+export const LIGHT_HEADER_ROW = 81;
+export const LIGHT_COUNT = 82;
+const SKY = 84;
+const GROUND = 88;
+const ANCHOR = 92;
+export const FEATURE_ROWS = 96;
 export const MOST_FEATURES = 12;
 export const VIEW_LENGTH = FEATURE_ROWS + MOST_FEATURES;
 
@@ -31,6 +35,8 @@ export function writeCamera(view: Float32Array, camera: ViewCamera): void {
   view.set(camera.toClip, TO_CLIP);
   invertMatrix(fromClip, camera.toClip);
   view.set(fromClip, FROM_CLIP);
+  view.set(camera.toClip, STEADY_TO_CLIP);
+  view.set(camera.previousToClip, PREVIOUS_TO_CLIP);
   view.set(camera.eye.origin, ORIGIN);
   view.set(camera.anchor, ANCHOR);
   for (let axis = 0; axis < 3; axis++) view[FORWARD + axis] = -camera.eyeMatrix[8 + axis];
@@ -44,6 +50,7 @@ export function writeJitter(
   jitter: Float64Array,
   size: { width: number; height: number },
 ): void {
+  view.set(jitter, JITTER);
   if (jitter[0] === 0 && jitter[1] === 0) return;
   fromClip.set(toClip);
   for (let at = 0; at < 16; at += 4) {
@@ -75,6 +82,7 @@ export class ViewBinding {
   constructor(context: FrameContext) {
     this.#context = context;
     this.#uniforms = new FrameStream(context.device, 'view', 'uniform', new Float32Array(VIEW_LENGTH));
+    this.#uniforms.quietLength = STEADY_TO_CLIP;
     this.#uniforms.length = VIEW_LENGTH;
   }
 
@@ -88,7 +96,10 @@ export class ViewBinding {
   ): this {
     const { data } = this.#uniforms;
     data.set(view);
-    if (toClip) data.set(toClip, TO_CLIP);
+    if (toClip) {
+      data.set(toClip, TO_CLIP);
+      data.set(toClip, STEADY_TO_CLIP);
+    }
     data[IS_TONE_MAPPED] = Number(toneMapped);
     data[RECTANGLE] = rectangle.x;
     data[RECTANGLE + 1] = rectangle.y;

@@ -12,7 +12,7 @@ const DESCRIBED =
   'DirectionalLight Environment Fog Fxaa ImageLayer Level Light LitMaterial MapLayer Material Mesh ModelInstance Node2D ' +
   'ObjectLayer OrbitControls OrbitSettings OrthographicCamera ParticleEmitter PbrMaterial PerspectiveCamera ' +
   'PhysicalMaterial PhysicsDebugMesh PhysicsDebugMesh2D PointLight PostEffect Scene ScreenCamera ShaderMaterial Shadows ' +
-  'SoundSource SpecularGlossinessMaterial SpotLight Sprite SpriteLayer Text Texture UnlitMaterial';
+  'SoundSource SpecularGlossinessMaterial SpotLight Sprite SpriteLayer TemporalAntialiasing Text Texture UnlitMaterial';
 
 const COMMENT = /\/\*[\s\S]*?\*\/|^\s*\/\/.*/gm;
 /** A declaration, with its `static` and the start of its value. A method's name is followed by a bracket instead. */

@@ -1,12 +1,14 @@
 // How shadows, environments and effects add work to a frame without the renderer knowing any of them, and without
 // touching a GPU object themselves. Each frame they describe their passes afresh, so they survive a lost GPU unaided.
 import type { Rectangle, Viewport } from '../cameras/viewport.js';
+import type { $trackMotion } from '../keys.js';
 import type { Light } from '../lights/light.js';
 import type { ShaderSource } from '../materials/material-definition.js';
 import type { ReadonlyNumberArray } from '../math/types.js';
 import type { Scene } from '../nodes/scene.js';
 import type { Resource } from '../resource.js';
 import type { Texture } from '../textures/texture.js';
+import type { MotionRows, MovingScene } from './velocity/motion-rows.js';
 
 /** Something that adds passes or shading to a view. Scenes, viewports, lights and kinds of material can each bring one. */
 export interface ViewFeature {
@@ -18,7 +20,8 @@ export interface ViewFeature {
  * A place in a view for passes, in this order:
  * - `opaque`: after the opaque meshes and the backdrop.
  * - `blended`: before the blended meshes.
- * - `resolve`: on the finished scene, for antialiasing.
+ * - `resolve`: on the finished scene, for antialiasing. Where tone mapping comes later, its passes are drawn twice, each
+ *   time with histories of their own: on the scene as it would be displayed, and on its light.
  * - `light`: on light of any brightness.
  * - `display`: after tone mapping.
  *
@@ -109,6 +112,13 @@ export interface MeshOutput {
   readonly format: 'hdr' | 'srgb' | 'linear';
   /** Joins each material's code. `color` is the fragment's premultiplied colour. */
   readonly shader: readonly ShaderSource[];
+  /**
+   * For `obtainOutput`: whether the code also declares `fn normalVarying(input: VertexInput) -> vec4f`, which runs for
+   * each vertex. `normalOutput` then takes its interpolated result as a third parameter.
+   */
+  readonly hasVarying?: boolean;
+  /** @internal Given by an output that reads the rows of the last frame, so that other programs lack that code. */
+  readonly [$trackMotion]?: (scene: MovingScene) => MotionRows;
 }
 
 /** What a value is multiplied by before the new one and the old one are added. The names are WebGPU's. */
@@ -167,6 +177,8 @@ export interface ViewPlanner {
   readonly age: number;
   /** Write to it in `plan` to shift the scene right and down by parts of a pixel. */
   readonly jitter: Float64Array;
+  /** Set it to false in `plan` to draw the scene without multisampling. */
+  multisamples: boolean;
   /** In a phase: the view so far, as premultiplied linear light. A pass may read it or draw into it. */
   readonly picture: PassImage;
   /** The largest width and height of an image. */
@@ -184,6 +196,8 @@ export interface ViewPlanner {
   measureReach(): number;
   /** Has a pass declare its draws in a later phase. Passes of one phase keep the order of these calls. */
   insert(phase: ViewPhase, pass: ViewPass): void;
+  /** When drawing on demand, has so many frames follow each change, for a history to settle. Jitter is no change. */
+  settleFor(frames: number): void;
   /** An image for this view's passes, by default of its size. It shares memory with those that are not in use meanwhile. */
   createImage(kind: PassImageKind, width?: number, height?: number): PassImage;
   /** An image that this viewport gets again in its next frame. It is not `drawn` at first, nor after a change of size. */

@@ -27,7 +27,10 @@ export interface Deformer extends IDisposable {
    * source has the hook `deform`. Deformers that are to batch return the very same array.
    */
   readonly shader: readonly ShaderSource[];
-  /** Called once in each frame in which the mesh is shown. Returns the row that the shader gets as `model.row`. */
+  /**
+   * Called once in each frame in which the mesh is shown. Returns the row that the shader gets as `model.row`. The shader
+   * finds all its rows by counting from that one: for velocity it runs again on a copy of the last frame's.
+   */
   update(mesh: Mesh, frame: DeformFrame): number;
   /** Fills `out` with the centre and radius of a world sphere around the deformed mesh, without visiting its vertices. */
   computeWorldSphere(mesh: Mesh, poses: PoseStore | null, out: Float64Array): Float64Array;

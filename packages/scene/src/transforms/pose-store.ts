@@ -1,5 +1,5 @@
 import { requireInstance } from '@tickwork/core';
-import { $ensureHooks, $hooks } from '../keys.js';
+import { $ensureHooks, $hooks, $slot, $transforms } from '../keys.js';
 import { ANY_PART, readNumbers } from '../math/trs.js';
 import type { NumberArray } from '../math/types.js';
 import { SceneNode } from '../nodes/scene-node.js';
@@ -78,8 +78,12 @@ export class PoseStore {
     return node[$hooks]?.pose?.store === this;
   }
 
-  /** Draws a node where it is instead of on its way there. Inside a fixed step this covers all of that step's writes. */
+  /**
+   * Draws a node where it is instead of on its way there, and gives it no velocity for the jump. Inside a fixed step
+   * this covers all of that step's writes.
+   */
   teleport(node: SceneNode): void {
+    node.scene?.[$transforms].markJumped(node[$slot]);
     const pose = node[$hooks]?.pose;
     if (pose?.store !== this) return;
     pose.snap();

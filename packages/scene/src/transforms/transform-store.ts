@@ -22,6 +22,8 @@ export interface ChangeFeed {
   moved: Int32Array;
   /** Slots whose node came, went, or changed in any other way that affects drawing. */
   changed: Int32Array;
+  /** For a consumer that follows motion: told of each slot whose node is new, teleported or has a new parent. */
+  onJump?(slot: number): void;
 }
 
 export class TransformStore {
@@ -114,6 +116,11 @@ export class TransformStore {
     if (parentSlot !== NO_PARENT) setBit(this.#branches, parentSlot);
     writeBit(this.#nested, slot, parentSlot !== ROOT_SLOT);
     setBit(this.page.dirty, slot);
+    this.markJumped(slot);
+  }
+
+  markJumped(slot: number): void {
+    for (let index = 0; index < this.#feeds.length; index++) this.#feeds[index].onJump?.(slot);
   }
 
   markChanged(slot: number): void {

@@ -8,7 +8,7 @@ fn displace(model: Model, material: Material) -> Vertex {
     let origin = vec3f(placed.rowX.w, placed.rowY.w, placed.rowZ.w) - view.origin;
     let x = (view.toClip * vec4f(model.rowX.x, model.rowY.x, model.rowZ.x, 0.0)).xy * halfSize;
     let y = (view.toClip * vec4f(model.rowX.y, model.rowY.y, model.rowZ.y, 0.0)).xy * halfSize;
-    let pixel = (view.toClip * vec4f(origin, 1.0)).xy * halfSize + abs(halfSize) + x * position.x + y * position.y;
+    let pixel = (view.toClip * vec4f(origin, 1.0)).xy * halfSize + abs(halfSize) - view.jitter + x * position.x + y * position.y;
     // Half pixels are common, so the turning point lies elsewhere: rounding errors must not send corners both ways.
     let shift = floor(pixel + 0.5127) - pixel;
     let area = x.x * y.y - x.y * y.x;

@@ -17,6 +17,7 @@ import {
   PostEffect,
   Scene,
   Shadows,
+  TemporalAntialiasing,
   Texture,
 } from '@tickwork/scene';
 import { expect, test } from 'vitest';
@@ -66,11 +67,12 @@ test('a steady frame with a turning sky, fog, far shadows and every effect alloc
   scene.add(new DirectionalLight());
   scene.add(new Mesh(createBox(), new PbrMaterial())).setPosition(0.5, 0, -300.5);
   scene.fog = new Fog({ near: 0.5, far: 20.5, heightFalloff: 0.1 });
-  view.effects = [new AmbientOcclusion(), new Bloom(), new Fxaa(), custom];
+  view.effects = [new AmbientOcclusion(), new TemporalAntialiasing(), new Bloom(), new Fxaa(), custom];
+  const moving = scene.add(new Mesh(createBox(), new PbrMaterial()));
   let tick = 0;
   const step = () => {
     tick = 1 - tick;
-    environment.rotation = custom.parameters.gain = tick;
+    environment.rotation = custom.parameters.gain = moving.x = tick;
     frame();
   };
   expect(bytesAllocatedPerCall(step)).toBe(0);
@@ -88,6 +90,7 @@ test('bad settings are refused by name, and leave no texture held', () => {
   expect(() => new Fog({ near: 5, far: 5 })).toThrow(/far is 5/);
   expect(() => new Fog({ far: 5, density: 0.1 })).toThrow(withCode('INVALID_ARGUMENT'));
   expect(() => new Bloom({ strength: 1.5 })).toThrow(/strength is 1.5/);
+  expect(() => new TemporalAntialiasing({ frames: 1 })).toThrow(/frames is 1/);
   expect(() => new AmbientOcclusion({ radius: 0 })).toThrow(RangeError);
   expect(() => new PostEffect({ effect, textures, stage: 'late' })).toThrow(/stage is "late"/);
   expect(() => new PostEffect({ effect, textures, parameters: { 'a b': 1 } })).toThrow(/"a b"/);

@@ -1,4 +1,4 @@
-import { Bloom, Fxaa, UnlitMaterial } from '@tickwork/scene';
+import { Bloom, Fxaa, TemporalAntialiasing, UnlitMaterial } from '@tickwork/scene';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { page } from 'vitest/browser';
 import { Picture } from '../support/picture.js';
@@ -30,7 +30,7 @@ onEachBackend('a transparent canvas', (rig) => {
 
   test.each([
     ['no effects', () => []],
-    ['effects', () => [new Bloom(), new Fxaa()]],
+    ['effects', () => [new TemporalAntialiasing(), new Bloom(), new Fxaa()]],
   ])('with %s reads back straight alpha, and lets the page show through', async (_, createEffects) => {
     const { stage } = rig;
     stage.view.effects = createEffects();
