@@ -37,7 +37,7 @@ export function createDeformFrame() {
       return this.count - rowCount;
     },
   };
-  const frame = { id: 0, world: new Float32Array(0), rows, sphere: new Float32Array(4) };
+  const frame = { id: 0, anchor: [0, 0, 0], world: new Float32Array(0), rows, sphere: new Float32Array(4) };
   const begin = (scene) => {
     scene[$transforms].resolve(null);
     frame.world = scene[$transforms].world;
