@@ -12,6 +12,7 @@ export { getPointerPosition } from './controls/pointer-position.js';
 export * from './features/effects/index.js';
 export * from './features/environment/index.js';
 export * from './features/fog/index.js';
+export * from './features/row-struct.js';
 export * from './features/shadows/index.js';
 export * from './features/transmission/index.js';
 export { VELOCITY } from './features/velocity/velocity.js';

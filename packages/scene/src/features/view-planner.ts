@@ -35,7 +35,7 @@ export interface ViewPass {
   draw(planner: ViewPlanner): void;
 }
 
-/** Numbers for this frame's shaders, which read them as `frameRows[row]`, a `vec4f`. */
+/** Numbers for this frame's shaders, which read them as `frameRows[row]`, a `vec4f`. A `RowStruct` names them. */
 export interface FrameRows {
   /** Four numbers for each row. {@link append} may replace the array. */
   readonly data: Float32Array;

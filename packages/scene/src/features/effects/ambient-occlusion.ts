@@ -2,6 +2,7 @@ import { requireOptions } from '@tickwork/core';
 import { $checkRanges } from '../../keys.js';
 import * as property from '../../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
+import { RowStruct } from '../row-struct.js';
 import type {
   PassImage,
   PassImageKind,
@@ -29,22 +30,26 @@ export interface AmbientOcclusionOptions {
 const DEPTH: PassImageKind = { name: 'early depth', format: 'depth' };
 /** At half the view's size. A texel is the open share, and the distance as a half float and what that left over. */
 const OCCLUSION: PassImageKind = { name: 'ambient occlusion', format: 'hdr' };
+const SETTINGS = /* @__PURE__ */ new RowStruct('OcclusionSettings', {
+  radius: 'f32',
+  // Each of the two blurs raises its result to this.
+  blurPower: 'f32',
+  // At a distance of 1.
+  pixelsPerMetre: 'f32',
+});
 const SEARCH: ScreenShader = {
   name: 'occlusion search',
-  shader: [
-    { name: 'depth.wgsl', code: depthCode },
-    { name: 'occlusion-search.wgsl', code: searchCode },
-  ],
+  shader: [{ name: 'depth.wgsl', code: depthCode }, { name: 'occlusion-search.wgsl', code: searchCode }, SETTINGS],
   inputs: { viewDepth: 'depth' },
 };
 const BLUR: ScreenShader = {
   name: 'occlusion blur',
-  shader: [{ name: 'occlusion-blur.wgsl', code: blurCode }],
+  shader: [{ name: 'occlusion-blur.wgsl', code: blurCode }, SETTINGS],
   inputs: { noisy: 'linear' },
 };
 const SHADING: ShadingFeature = {
   name: 'screenOcclusion',
-  shader: [{ name: 'ambient-occlusion.wgsl', hook: 'ambient-occlusion', code }],
+  shader: [{ name: 'ambient-occlusion.wgsl', hook: 'ambient-occlusion', code }, SETTINGS],
   inputs: { screenOcclusionImage: 'linear' },
 };
 
@@ -79,11 +84,11 @@ export class AmbientOcclusion implements ViewFeature {
     const depth = planner.createImage(DEPTH);
     planner.drawDepth(depth);
     const { width, height } = planner.output;
-    const row = planner.rows.append(1);
-    const { data } = planner.rows;
-    data[row * 4] = this.radius;
-    data[row * 4 + 1] = Math.sqrt(this.strength);
-    data[row * 4 + 2] = (Math.abs(planner.camera.projection[5]) * height) / 2;
+    const { fields } = SETTINGS;
+    fields.radius[0] = this.radius;
+    fields.blurPower[0] = Math.sqrt(this.strength);
+    fields.pixelsPerMetre[0] = (Math.abs(planner.camera.projection[5]) * height) / 2;
+    const row = SETTINGS.append(planner.rows);
 
     const inputs = this.#inputs;
     const image = planner.createImage(OCCLUSION, (width + 1) >> 1, (height + 1) >> 1);

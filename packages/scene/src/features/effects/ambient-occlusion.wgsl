@@ -2,7 +2,7 @@
 // stays sharp, under multisampling too, and a blended surface does not take on the occlusion of what is behind it.
 fn screenOcclusion(fragment: Fragment) -> f32 {
   let away = dot(fragment.fromEye, view.forward);
-  let radius = frameRows[screenOcclusionRow()].x;
+  let radius = readOcclusionSettings(screenOcclusionRow()).radius;
   let tolerance = 0.1 * radius + min(2.0 * fwidth(away), radius);
   let place = floor(fragment.screenUv * view.rectangle.zw) * 0.5;
   let last = vec2i(textureDimensions(screenOcclusionImage)) - 1;

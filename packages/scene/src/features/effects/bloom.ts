@@ -2,6 +2,7 @@ import { requireOptions } from '@tickwork/core';
 import { $checkRanges } from '../../keys.js';
 import * as property from '../../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
+import { RowStruct } from '../row-struct.js';
 import type {
   PassImage,
   PassImageKind,
@@ -25,14 +26,16 @@ export interface BloomOptions {
 }
 
 const LEVEL: PassImageKind = { name: 'bloom', format: 'hdr' };
-const SHARED = { name: 'bloom.wgsl', code };
+const SETTINGS = /* @__PURE__ */ new RowStruct('BloomSettings', { threshold: 'f32', strength: 'f32' });
+const STEP = /* @__PURE__ */ new RowStruct('BloomStep', { smallerShare: 'f32' });
+const SHARED = [{ name: 'bloom.wgsl', code }, SETTINGS, STEP];
 const GATHER = /* @__PURE__ */ definePass('gatherBright');
 const SHRINK = /* @__PURE__ */ definePass('shrink');
 const ENLARGE = /* @__PURE__ */ definePass('enlarge', 'normal');
 const FILTER: ScreenFilter = {
   name: 'bloom',
   shader: [
-    SHARED,
+    ...SHARED,
     { name: 'entry.wgsl', code: 'fn filterPixel(pixel: Pixel) -> vec4f { return glow(pixel, readColor(pixel.uv)); }' },
   ],
   inputs: { source: 'linear' },
@@ -42,7 +45,7 @@ const inputs: PassImage[] = [];
 
 function definePass(entry: string, blend?: 'normal'): ScreenShader {
   const paint = { name: 'entry.wgsl', code: `fn paint(pixel: Pixel) -> vec4f { return ${entry}(pixel); }` };
-  return { name: `bloom: ${entry}`, shader: [SHARED, paint], inputs: { source: 'linear' }, blend };
+  return { name: `bloom: ${entry}`, shader: [...SHARED, paint], inputs: { source: 'linear' }, blend };
 }
 
 const PROPERTIES = {
@@ -85,9 +88,9 @@ export class Bloom implements ViewFeature {
 
   /** The renderer calls it in its phase. */
   draw(planner: ViewPlanner): void {
-    const row = planner.rows.append(1);
-    planner.rows.data[row * 4] = this.threshold;
-    planner.rows.data[row * 4 + 1] = this.strength;
+    SETTINGS.fields.threshold[0] = this.threshold;
+    SETTINGS.fields.strength[0] = this.strength;
+    const row = SETTINGS.append(planner.rows);
     inputs[0] = this.#blur(planner, planner.picture, 1, row);
     planner.filter(FILTER, row, inputs);
   }
@@ -101,8 +104,8 @@ export class Bloom implements ViewFeature {
     // The last level counts in part, so the glow grows smoothly with the radius and the view's size.
     const smallerLevels = Math.log2((this.radius * planner.output.height) / 2) - level;
     if (smallerLevels <= 0) return image;
-    const row = planner.rows.append(1);
-    planner.rows.data[row * 4] = smallerLevels / (smallerLevels + 1);
+    STEP.fields.smallerShare[0] = smallerLevels / (smallerLevels + 1);
+    const row = STEP.append(planner.rows);
     inputs[0] = this.#blur(planner, image, level + 1, settingsRow);
     planner.drawScreen(ENLARGE, image, row, inputs);
     return image;

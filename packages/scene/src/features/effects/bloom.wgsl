@@ -22,9 +22,9 @@ fn blurSource(position: vec2f, reach: f32, sideWeight: f32) -> vec3f {
   return sum;
 }
 
-// Weights 1 3 3 1. The threshold is taken from single pixels, as `glow` takes it. The row is: threshold | strength.
+// Weights 1 3 3 1. The threshold is taken from single pixels, as `glow` takes it.
 fn gatherBright(pixel: Pixel) -> vec4f {
-  let threshold = frameRows[pixel.row].x;
+  let threshold = readBloomSettings(pixel.row).threshold;
   let last = vec2i(textureDimensions(source)) - 1;
   var sum = vec3f(0.0);
   for (var down = -1; down <= 2; down++) {
@@ -44,14 +44,14 @@ fn shrink(pixel: Pixel) -> vec4f {
   return vec4f(blurSource(pixel.position * 2.0, 5.0 / 3.0, 6.0 / 32.0), 1.0);
 }
 
-// The row is the share of the smaller level, which blending mixes in.
+// Blending mixes the smaller level in by its share.
 fn enlarge(pixel: Pixel) -> vec4f {
-  return vec4f(blurSource(pixel.position * 0.5, 1.0, 0.25), 1.0) * frameRows[pixel.row].x;
+  return vec4f(blurSource(pixel.position * 0.5, 1.0, 0.25), 1.0) * readBloomStep(pixel.row).smallerShare;
 }
 
 fn glow(pixel: Pixel, color: vec4f) -> vec4f {
-  let settings = frameRows[pixel.row];
+  let settings = readBloomSettings(pixel.row);
   let light = min(color.rgb, vec3f(60000.0));
   let spread = textureSampleLevel(source, sourceSampler, pixel.position * 0.5 / vec2f(textureDimensions(source)), 0.0).rgb;
-  return vec4f(light + (spread - brightPart(light, settings.x)) * settings.y, color.a);
+  return vec4f(light + (spread - brightPart(light, settings.threshold)) * settings.strength, color.a);
 }

@@ -14,8 +14,8 @@ fn slopeAt(texel: vec2i, away: f32, axis: vec2i, limit: f32) -> f32 {
 }
 
 fn paint(pixel: Pixel) -> vec4f {
-  let settings = frameRows[pixel.row];
-  let radius = settings.x;
+  let settings = readOcclusionSettings(pixel.row);
+  let radius = settings.radius;
   let texel = vec2i(pixel.position);
   let stored = textureLoad(noisy, texel, 0);
   let away = stored.y + stored.z;
@@ -32,5 +32,5 @@ fn paint(pixel: Pixel) -> vec4f {
       sum += vec2f(other.x, 1.0) * (shares.x * shares.y * likeness);
     }
   }
-  return vec4f(pow(max(sum.x / sum.y, 1e-4), settings.y), stored.yzw);
+  return vec4f(pow(max(sum.x / sum.y, 1e-4), settings.blurPower), stored.yzw);
 }

@@ -1,5 +1,5 @@
 // Finds how high the horizon stands around each second pixel. The pattern repeats every 4 x 4 texels, which is what the
-// blur averages, so no noise is left. The row is: radius | each blur's power | pixels in a metre, at distance 1.
+// blur averages, so no noise is left.
 
 const DIRECTIONS = 4;
 const STEPS = 6;
@@ -28,15 +28,15 @@ fn paint(pixel: Pixel) -> vec4f {
   if (depth == 0.0) {
     return vec4f(1.0, 60000.0, 0.0, 1.0);
   }
-  let settings = frameRows[pixel.row];
-  let radius = settings.x;
+  let settings = readOcclusionSettings(pixel.row);
+  let radius = settings.radius;
   let size = vec2i(textureDimensions(viewDepth));
   let point = pointAt(texel, depth);
   let away = dot(point, view.forward);
   let isOrthographic = view.isOrthographic != 0.0;
   let facet = safeNormalize(cross(safeNormalize(slopeAt(texel, depth, vec2i(1, 0))), safeNormalize(slopeAt(texel, depth, vec2i(0, 1)))));
   let normal = facet * -sign(dot(facet, select(point, view.forward, isOrthographic)));
-  let reach = min(radius * settings.z / select(away, 1.0, isOrthographic), WIDEST_REACH * f32(size.y));
+  let reach = min(radius * settings.pixelsPerMetre / select(away, 1.0, isOrthographic), WIDEST_REACH * f32(size.y));
 
   let cell = vec2i(pixel.position) % 4;
   let turn = (f32(cell.x * 4 + (cell.x + cell.y) % 4) + 0.5) / 16.0;

@@ -1,6 +1,5 @@
-// Reads the prefiltered atlas. An environment's rows are:
-//   0        the cosine and sine of its rotation | intensity | the sky's blur
-//   1 to 9   for each level, the middle of its tile | the distance from there to its last texels
+// Reads the prefiltered atlas. After an environment's settings comes a row for each level: the middle of its tile | the
+// distance from there to its last texels.
 
 const ENVIRONMENT_MIRROR_ROUGHNESS = 0.0525;
 // A GGX lobe of roughness 1 is a cosine lobe, so the last level is the irradiance too.
@@ -8,7 +7,7 @@ const ENVIRONMENT_LAST_LEVEL = 8u;
 
 // Where a direction of the world lies on a tile, from -1 to 1: an octahedron, with its lower half folded outwards.
 fn environmentPoint(row: u32, direction: vec3f) -> vec2f {
-  let turn = frameRows[row].xy;
+  let turn = readEnvironmentSettings(row).turn;
   let level = vec2f(turn.x * direction.x - turn.y * direction.z, turn.y * direction.x + turn.x * direction.z);
   let point = level / max(abs(level.x) + abs(level.y) + abs(direction.y), 1e-20);
   let folded = (1.0 - abs(point.yx)) * select(vec2f(-1.0), vec2f(1.0), point >= vec2f(0.0));

@@ -49,12 +49,12 @@ fn sumSphere(normal: vec3f, alphaSquared: f32) -> vec4f {
 }
 
 fn paint(pixel: Pixel) -> vec4f {
-  let settings = frameRows[pixel.row];
-  let normal = directionOnTile(floor(pixel.uv * settings.x) * (2.0 / (settings.x - 1.0)) - 1.0);
-  let alpha = settings.y * settings.y;
+  let settings = readConvolution(pixel.row);
+  let normal = directionOnTile(floor(pixel.uv * settings.size) * (2.0 / (settings.size - 1.0)) - 1.0);
+  let alpha = settings.roughness * settings.roughness;
   var sum = vec4f(0.0);
-  if (settings.z > 0.0) {
-    sum = sampleLobe(normal, alpha * alpha, settings.z);
+  if (settings.samples > 0.0) {
+    sum = sampleLobe(normal, alpha * alpha, settings.samples);
   } else {
     sum = sumSphere(normal, alpha * alpha);
   }

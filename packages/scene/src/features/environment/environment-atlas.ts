@@ -2,6 +2,7 @@
 import type { Rectangle } from '../../cameras/viewport.js';
 import type { Resource } from '../../resource.js';
 import type { Texture } from '../../textures/texture.js';
+import { RowStruct } from '../row-struct.js';
 import type { PassImage, PassImageKind, ScreenShader, ViewPlanner } from '../view-planner.js';
 import convolveCode from './convolve.wgsl';
 import panoramaCode from './panorama.wgsl';
@@ -32,14 +33,21 @@ const MOST_TAPS_ACROSS = 8;
 const ATLAS: PassImageKind = { name: 'environment', format: 'hdr' };
 const PYRAMID: PassImageKind = { name: 'environment pyramid', format: 'hdr', mipmaps: true };
 const PROJECTIONS = { name: 'projections.wgsl', code: projectionsCode };
+const RESAMPLING = /* @__PURE__ */ new RowStruct('Resampling', { cells: 'f32', tapsAcross: 'u32', isPyramid: 'bool' });
+const CONVOLUTION = /* @__PURE__ */ new RowStruct('Convolution', { size: 'f32', roughness: 'f32', samples: 'f32' });
 const RESAMPLE: ScreenShader = {
   name: 'environment resampling',
-  shader: [PROJECTIONS, { name: 'panorama.wgsl', code: panoramaCode }, { name: 'resample.wgsl', code: resampleCode }],
+  shader: [
+    PROJECTIONS,
+    { name: 'panorama.wgsl', code: panoramaCode },
+    { name: 'resample.wgsl', code: resampleCode },
+    RESAMPLING,
+  ],
   inputs: { panorama: 'srgb' },
 };
 const CONVOLVE: ScreenShader = {
   name: 'environment filtering',
-  shader: [PROJECTIONS, { name: 'convolve.wgsl', code: convolveCode }],
+  shader: [PROJECTIONS, { name: 'convolve.wgsl', code: convolveCode }, CONVOLUTION],
   inputs: { pyramid: 'linear' },
 };
 
@@ -84,24 +92,27 @@ export class EnvironmentAtlas {
   }
 
   #draw(planner: ViewPlanner, atlas: PassImage, panorama: Texture): void {
-    const appendRow = (...values: number[]): number => {
-      const row = planner.rows.append(1);
-      planner.rows.data.set(values, row * 4);
-      return row;
+    const appendResampling = (cells: number, isPyramid: boolean): number => {
+      const { fields } = RESAMPLING;
+      fields.cells[0] = cells;
+      // Taps lie closer together than the panorama's pixels, so that none misses the sun.
+      fields.tapsAcross[0] = Math.min(MOST_TAPS_ACROSS, Math.ceil((0.75 * panorama.width) / cells));
+      fields.isPyramid[0] = Number(isPyramid);
+      return RESAMPLING.append(planner.rows);
     };
-    // Taps lie closer together than the panorama's pixels, so that none misses the sun.
-    const tapsAcross = (cells: number): number =>
-      Math.min(MOST_TAPS_ACROSS, Math.ceil((0.75 * panorama.width) / cells));
 
     const mirrorCells = this.#height - 1;
     const size = Math.min(mirrorCells, LARGEST_PYRAMID);
     const pyramid = planner.createImage(PYRAMID, size, size);
-    planner.drawScreen(RESAMPLE, pyramid, appendRow(size, tapsAcross(size), 1), [panorama]);
-    planner.drawScreen(RESAMPLE, atlas, appendRow(mirrorCells, tapsAcross(mirrorCells)), [panorama], this.#tiles[0]);
+    planner.drawScreen(RESAMPLE, pyramid, appendResampling(size, true), [panorama]);
+    planner.drawScreen(RESAMPLE, atlas, appendResampling(mirrorCells, false), [panorama], this.#tiles[0]);
     for (let level = 1; level < LEVELS.length; level++) {
       const tile = this.#tiles[level];
-      const roughness = MIRROR_ROUGHNESS + (1 - MIRROR_ROUGHNESS) * (level / (LEVELS.length - 1)) ** 1.5;
-      planner.drawScreen(CONVOLVE, atlas, appendRow(tile.width, roughness, LEVELS[level].samples), [pyramid], tile);
+      const { fields } = CONVOLUTION;
+      fields.size[0] = tile.width;
+      fields.samples[0] = LEVELS[level].samples;
+      fields.roughness[0] = MIRROR_ROUGHNESS + (1 - MIRROR_ROUGHNESS) * (level / (LEVELS.length - 1)) ** 1.5;
+      planner.drawScreen(CONVOLVE, atlas, CONVOLUTION.append(planner.rows), [pyramid], tile);
     }
   }
 }

@@ -9,6 +9,7 @@ import type { PassInput, ShadingFeature, ViewFeature, ViewPlanner } from '../vie
 import atlasCode from './atlas.wgsl';
 import code from './environment.wgsl';
 import { EnvironmentAtlas } from './environment-atlas.js';
+import { ENVIRONMENT_SETTINGS } from './settings.js';
 import { planSky } from './sky.js';
 
 /** What an {@link Environment} is made with. Each is also a property, and changing one filters nothing again. */
@@ -32,6 +33,7 @@ const SHADING: ShadingFeature = {
   shader: [
     { name: 'environment.wgsl', hook: 'environment', code },
     { name: 'environment-atlas.wgsl', code: atlasCode },
+    ENVIRONMENT_SETTINGS,
   ],
   inputs: { environmentAtlas: 'linear' },
 };
@@ -123,14 +125,15 @@ export class Environment extends Resource implements ViewFeature {
     this.#atlas ??= new EnvironmentAtlas(this.texture.width);
     const image = this.#atlas.obtain(planner, this, this.texture);
 
-    // The rows are laid out in atlas.wgsl.
-    const row = planner.rows.append(1 + this.#atlas.tileRows.length / 4);
-    const { data } = planner.rows;
-    data[row * 4] = Math.cos(this.#rotation);
-    data[row * 4 + 1] = Math.sin(this.#rotation);
-    data[row * 4 + 2] = this.#intensity;
-    data[row * 4 + 3] = this.#skyBlur;
-    data.set(this.#atlas.tileRows, row * 4 + 4);
+    const { rows } = planner;
+    const { fields } = ENVIRONMENT_SETTINGS;
+    fields.turn[0] = Math.cos(this.#rotation);
+    fields.turn[1] = Math.sin(this.#rotation);
+    fields.intensity[0] = this.#intensity;
+    fields.skyBlur[0] = this.#skyBlur;
+    const row = ENVIRONMENT_SETTINGS.append(rows);
+    const firstTileRow = rows.append(this.#atlas.tileRows.length / 4);
+    rows.data.set(this.#atlas.tileRows, firstTileRow * 4);
 
     this.#inputs[0] = image;
     planner.shadeWith(SHADING, row, this.#inputs);

@@ -1,6 +1,6 @@
 // A tile's texels are far larger than pixels here. Taps towards the corners of a cube round off their edges.
 fn readSky(row: u32, direction: vec3f) -> vec3f {
-  let blur = frameRows[row].w;
+  let blur = readEnvironmentSettings(row).skyBlur;
   let reach = min(0.08 * blur, 0.04);
   var sum = vec3f(0.0);
   for (var corner = 0u; corner < 8u; corner++) {

@@ -4,6 +4,7 @@ import { type ColorInput, parseColor } from '../../math/color.js';
 import type { ReadonlyNumberArray } from '../../math/types.js';
 import * as property from '../../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
+import { RowStruct } from '../row-struct.js';
 import type { ShadingFeature, ViewFeature, ViewPlanner } from '../view-planner.js';
 import code from './fog.wgsl';
 
@@ -25,7 +26,20 @@ export interface FogOptions {
   layers?: number;
 }
 
-const SHADING: ShadingFeature = { name: 'fog', shader: [{ name: 'fog.wgsl', hook: 'fog', code }], inputs: {} };
+const SETTINGS = /* @__PURE__ */ new RowStruct('FogSettings', {
+  color: 'vec3f',
+  hasDensity: 'bool',
+  near: 'f32',
+  // The density, or else 1 / (far - near).
+  rate: 'f32',
+  heightFalloff: 'f32',
+  heightAboveEye: 'f32',
+});
+const SHADING: ShadingFeature = {
+  name: 'fog',
+  shader: [{ name: 'fog.wgsl', hook: 'fog', code }, SETTINGS],
+  inputs: {},
+};
 const NO_INPUTS: readonly never[] = [];
 
 const PROPERTIES = {
@@ -81,19 +95,16 @@ export class Fog implements ViewFeature {
   plan(planner: ViewPlanner): void {
     this[$checkRanges]();
     if (((planner.view.layers ?? -1) & this.layers) === 0) return;
-    // The rows are laid out in fog.wgsl.
-    const row = planner.rows.append(2);
-    const { data } = planner.rows;
-    const at = row * 4;
-    data.set(this.#color, at);
-    data[at + 3] = this.density === null ? 0 : 1;
-    data[at + 4] = this.near;
+    const { fields } = SETTINGS;
+    for (let channel = 0; channel < 3; channel++) fields.color[channel] = this.#color[channel];
+    fields.hasDensity[0] = this.density === null ? 0 : 1;
+    fields.near[0] = this.near;
     // Not `??`, which would box the quotient.
-    if (this.density === null) data[at + 5] = 1 / (this.far - this.near);
-    else data[at + 5] = this.density;
-    data[at + 6] = this.heightFalloff;
-    data[at + 7] = this.height - planner.camera.origin[1];
-    planner.shadeWith(SHADING, row, NO_INPUTS);
+    if (this.density === null) fields.rate[0] = 1 / (this.far - this.near);
+    else fields.rate[0] = this.density;
+    fields.heightFalloff[0] = this.heightFalloff;
+    fields.heightAboveEye[0] = this.height - planner.camera.origin[1];
+    planner.shadeWith(SHADING, SETTINGS.append(planner.rows), NO_INPUTS);
   }
 
   /** @internal Fields are checked on use; a tween asks here how far it may overshoot. */

@@ -1,7 +1,7 @@
 // A sun's shadow is several maps, each around one slice of the view. They do not shimmer: a slice is wrapped in a sphere,
 // whose size does not change as the camera turns, and the sphere moves only by whole texels.
 import type { ViewGeometry } from '../view-planner.js';
-import type { ShadowTile } from './shadow-tile.js';
+import { type ShadowTile, TILE } from './shadow-tile.js';
 
 /** How far the splits lean from even spacing towards equal ratios, which give near things more texels. */
 const LOGARITHMIC_SHARE = 0.75;
@@ -59,7 +59,7 @@ export function fitCascade(
   if (!isSlicedFor(camera, settings)) sliceView(camera, settings);
   const sphere = spheres[index];
 
-  const { view, projection, values } = tile;
+  const { view, projection } = tile;
   const { eyeMatrix, origin } = camera;
   const size = tile.rectangle.width;
   const texel = (2 * sphere[3]) / (size - 2 * margin - 2);
@@ -86,13 +86,14 @@ export function fitCascade(
   projection[10] = 1 / depthRange;
   projection[14] = behind / depthRange;
   projection[15] = 1;
-  values[0] = texel;
-  values[1] = splits[index + 1] - (splits[index + 1] - splits[index]) * FADE_SHARE;
-  values[2] = splits[index + 1];
+  const { texelWidth, fade } = TILE.fields;
+  texelWidth[0] = texel;
+  fade[0] = splits[index + 1] - (splits[index + 1] - splits[index]) * FADE_SHARE;
+  fade[1] = splits[index + 1];
   // Nothing is seen past the last, so its fade is put out of the way.
   if (settings.reach > 0 && index === settings.cascades + settings.coarseCascades - 1) {
-    values[1] = values[2];
-    values[2] += settings.distance;
+    fade[0] = fade[1];
+    fade[1] += settings.distance;
   }
 }
 

@@ -8,7 +8,7 @@ import {
   LightKind,
 } from '../../lights/light.js';
 import type { ViewGeometry } from '../view-planner.js';
-import type { ShadowTile } from './shadow-tile.js';
+import { type ShadowTile, TILE } from './shadow-tile.js';
 
 /** +X, -X, +Y, -Y, +Z and -Z, as shadows.wgsl numbers them. */
 const FACE_DIRECTIONS = [1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1];
@@ -43,7 +43,7 @@ export function isLampInView(data: Float32Array, at: number, { toClip }: ViewGeo
 
 /** Sets a tile to look out of a lamp, with `margin` texels to spare. */
 export function fitLampTile(tile: ShadowTile, data: Float32Array, at: number, face: number, margin: number): void {
-  const { view, projection, values } = tile;
+  const { view, projection } = tile;
   const isCone = countLampTiles(data, at) === 1;
   if (isCone) tile.lookAlong(data, at + LIGHT_DIRECTION);
   else tile.lookAlong(FACE_DIRECTIONS, face * 3);
@@ -63,5 +63,6 @@ export function fitLampTile(tile: ShadowTile, data: Float32Array, at: number, fa
   projection[10] = nearShare / (1 - nearShare);
   projection[11] = -1;
   projection[14] = near / (1 - nearShare);
-  values.fill(0)[0] = (2 * tangent) / size;
+  TILE.fields.fade.fill(0);
+  TILE.fields.texelWidth[0] = (2 * tangent) / size;
 }

@@ -1,20 +1,29 @@
-// One square of the shadow atlas, and its six rows, which shadows.wgsl reads:
-//   0 to 3   the matrix from positions relative to the eye to the tile's clip space
-//   4        the tile's left, top and size in the atlas, in texels
-//   5        a texel's width in the world (at distance 1 from a lamp) | the depth at which a cascade starts to fade | and ends
+// One square of the shadow atlas.
 import type { Rectangle } from '../../cameras/viewport.js';
 import { multiplyMatrices } from '../../math/matrix.js';
+import { RowStruct } from '../row-struct.js';
 import type { PassImage, ViewPlanner } from '../view-planner.js';
 
-export const TILE_ROWS = 6;
+export const TILE: RowStruct<'toClip' | 'corner' | 'size' | 'texelWidth' | 'fade'> = /* @__PURE__ */ new RowStruct(
+  'ShadowTile',
+  {
+    // From positions relative to the eye.
+    toClip: 'mat4x4f',
+    // Its top left and its width in the atlas, in texels.
+    corner: 'vec2f',
+    size: 'f32',
+    // In the world; for a lamp, at a distance of 1.
+    texelWidth: 'f32',
+    // The depths at which a cascade starts to fade, and ends.
+    fade: 'vec2f',
+  },
+);
 
 export class ShadowTile {
   /** From positions relative to the eye to the light's view space. */
   readonly view: Float64Array = new Float64Array(16);
   /** With depth 1 at the near plane. */
   readonly projection: Float64Array = new Float64Array(16);
-  /** Row 5. */
-  readonly values: Float64Array = new Float64Array(3);
   readonly rectangle: Rectangle = { x: 0, y: 0, width: 0, height: 0 };
 
   readonly #toClip = new Float64Array(16);
@@ -43,16 +52,15 @@ export class ShadowTile {
     view[15] = 1;
   }
 
-  /** Draws the casters into the tile, and writes its rows from `row` on. */
+  /** Draws the casters into the tile, and writes its rows from `row` on. Whoever fits it fills in the other fields. */
   draw(planner: ViewPlanner, atlas: PassImage, row: number): void {
     multiplyMatrices(this.#toClip, this.projection, this.view);
     planner.drawShadowCasters(atlas, this.#toClip, this.rectangle);
-    const { data } = planner.rows;
-    const at = row * 4;
-    data.set(this.#toClip, at);
-    data[at + 16] = this.rectangle.x;
-    data[at + 17] = this.rectangle.y;
-    data[at + 18] = this.rectangle.width;
-    data.set(this.values, at + 20);
+    const { fields } = TILE;
+    fields.toClip.set(this.#toClip);
+    fields.corner[0] = this.rectangle.x;
+    fields.corner[1] = this.rectangle.y;
+    fields.size[0] = this.rectangle.width;
+    TILE.write(planner.rows, row);
   }
 }

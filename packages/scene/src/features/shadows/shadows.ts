@@ -10,11 +10,12 @@ import {
 } from '../../lights/light.js';
 import * as property from '../../schema/property-makers.js';
 import { assignOptions, defineSchema, type Schema } from '../../schema/schema.js';
+import { RowStruct } from '../row-struct.js';
 import type { PassImage, PassImageKind, ShadingFeature, ViewFeature, ViewPlanner } from '../view-planner.js';
 import { type CascadeSettings, countCoarseCascades, fitCascade } from './cascades.js';
 import { countLampTiles, fitLampTile, isLampInView } from './lamps.js';
 import { ShadowAtlas } from './shadow-atlas.js';
-import { ShadowTile, TILE_ROWS } from './shadow-tile.js';
+import { ShadowTile, TILE } from './shadow-tile.js';
 import code from './shadows.wgsl';
 
 /** What {@link Shadows} are made with. Each is also a property, and changing one compiles nothing. */
@@ -39,9 +40,12 @@ export interface ShadowsOptions {
 const SHARP_DISTANCE = 60;
 
 const ATLAS: PassImageKind = { name: 'shadows', format: 'depth' };
+const SETTINGS = /* @__PURE__ */ new RowStruct('ShadowSettings', { softness: 'f32', bias: 'f32' });
+/** A light's tiles follow it. */
+const HEADER = /* @__PURE__ */ new RowStruct('ShadowHeader', { tileCount: 'u32' });
 const SHADING: ShadingFeature = {
   name: 'shadows',
-  shader: [{ name: 'shadows.wgsl', hook: 'shadows', code }],
+  shader: [{ name: 'shadows.wgsl', hook: 'shadows', code }, SETTINGS, HEADER, TILE],
   inputs: { shadowAtlas: 'depth' },
 };
 
@@ -96,9 +100,9 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
       this.#drawLight(planner, image, this.#takeNearestLamp(planner.rows.data, index), false);
     }
 
-    const row = planner.rows.append(1);
-    planner.rows.data[row * 4] = this.softness;
-    planner.rows.data[row * 4 + 1] = this.bias;
+    SETTINGS.fields.softness[0] = this.softness;
+    SETTINGS.fields.bias[0] = this.bias;
+    const row = SETTINGS.append(planner.rows);
     // With nothing drawn there is still an atlas, so that switching lights changes no pipeline. A history can be read so.
     this.#inputs[0] = image.drawn ? image : planner.obtainHistory(ATLAS, 1, 1);
     planner.shadeWith(SHADING, row, this.#inputs);
@@ -165,14 +169,14 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
     return lamps[first];
   }
 
-  /** A light's shadow rows are one with its number of tiles, and then each tile's. */
   #drawLight(planner: ViewPlanner, image: PassImage, at: number, isSun: boolean): void {
     const tile = this.#tile;
     const tileCount = isSun ? this.cascades + this.#cascades.coarseCascades : countLampTiles(planner.rows.data, at);
-    const row = planner.rows.append(1 + tileCount * TILE_ROWS);
+    HEADER.fields.tileCount[0] = tileCount;
+    const row = HEADER.append(planner.rows);
+    const firstTileRow = planner.rows.append(tileCount * TILE.rowCount);
     const { data } = planner.rows;
     data[at + LIGHT_SHADOW_ROW] = row;
-    data[row * 4] = tileCount;
     const size = isSun ? this.#atlas.sunSize : this.#atlas.lampSize;
     // Room for the blur, and for the lift that goes with it.
     const margin = Math.min(2 * Math.ceil(this.softness + 1) + 1, size >> 2);
@@ -184,7 +188,7 @@ export class Shadows implements ViewFeature, Required<ShadowsOptions> {
       } else {
         fitLampTile(tile, data, at, index, margin);
       }
-      tile.draw(planner, image, row + 1 + index * TILE_ROWS);
+      tile.draw(planner, image, firstTileRow + index * TILE.rowCount);
     }
   }
 

@@ -1,32 +1,32 @@
-// How much of a light gets past the casters. Rows are laid out in shadows.ts and shadow-tile.ts.
+// How much of a light gets past the casters.
 
 const SHADOW_TILE_ROWS = 6u;
 
 const CONTACT_TEXELS = 12.0;
 
-fn readTileMatrix(tileRow: u32) -> mat4x4f {
-  return mat4x4f(frameRows[tileRow], frameRows[tileRow + 1u], frameRows[tileRow + 2u], frameRows[tileRow + 3u]);
+// A light's tiles follow its header.
+fn readTileOf(shadowRow: u32, index: u32) -> ShadowTile {
+  return readShadowTile(shadowRow + 1u + index * SHADOW_TILE_ROWS);
 }
 
 // A point's texel in a tile, and its depth there.
-fn placeInTile(tile: vec4f, toClip: mat4x4f, fromEye: vec3f) -> vec3f {
-  let clip = toClip * vec4f(fromEye, 1.0);
+fn placeInTile(tile: ShadowTile, fromEye: vec3f) -> vec3f {
+  let clip = tile.toClip * vec4f(fromEye, 1.0);
   let point = clip.xyz / max(clip.w, 1e-9);
-  return vec3f((vec2f(point.x, -point.y) * 0.5 + 0.5) * tile.z, max(point.z, 0.0));
+  return vec3f((vec2f(point.x, -point.y) * 0.5 + 0.5) * tile.size, max(point.z, 0.0));
 }
 
-fn tapTile(tile: vec4f, point: vec3f) -> f32 {
-  let texel = tile.xy + clamp(point.xy, vec2f(0.5), vec2f(tile.z - 0.5));
+fn tapTile(tile: ShadowTile, point: vec3f) -> f32 {
+  let texel = tile.corner + clamp(point.xy, vec2f(0.5), vec2f(tile.size - 0.5));
   return textureSampleCompareLevel(shadowAtlas, shadowAtlasSampler, texel / vec2f(textureDimensions(shadowAtlas)), point.z);
 }
 
 // The share of the light that arrives; and the same without what may have come through a wall.
-fn shadowInTile(tileRow: u32, place: vec3f, fragment: Fragment, toLight: vec3f) -> vec2f {
-  let settings = frameRows[shadowsRow()];
-  let softness = settings.x;
-  let toClip = readTileMatrix(tileRow);
-  let texelWidth = frameRows[tileRow + 5u].x * (toClip * vec4f(place, 1.0)).w;
-  let liftUnit = texelWidth * settings.y;
+fn shadowInTile(tile: ShadowTile, place: vec3f, fragment: Fragment, toLight: vec3f) -> vec2f {
+  let settings = readShadowSettings(shadowsRow());
+  let softness = settings.softness;
+  let texelWidth = tile.texelWidth * (tile.toClip * vec4f(place, 1.0)).w;
+  let liftUnit = texelWidth * settings.bias;
 
   // A slanted surface would shadow itself at the blur's far taps. Lifting it along its normal, by the blur's reach times
   // the sine of the slant, clears them exactly. A step towards the eye clears a corner; one towards the light would cross a wall.
@@ -36,8 +36,7 @@ fn shadowInTile(tileRow: u32, place: vec3f, fragment: Fragment, toLight: vec3f) 
   let height = (slant * (softness + 1.0) + 0.6 * cosine) * liftUnit;
   let alongToEye = fragment.toEye - fragment.normal * dot(fragment.normal, fragment.toEye);
   let lifted = place + fragment.normal * height + alongToEye * select(liftUnit, 0.0, isBacklit);
-  let tile = frameRows[tileRow + 4u];
-  let point = placeInTile(tile, toClip, lifted);
+  let point = placeInTile(tile, lifted);
   // Each tap is filtered over 2 x 2 texels, so taps at most a texel apart leave no steps.
   let reach = i32(ceil(softness));
   let spacing = softness / f32(max(reach, 1));
@@ -62,9 +61,9 @@ fn shadowInTile(tileRow: u32, place: vec3f, fragment: Fragment, toLight: vec3f) 
   // The blur reaches through a wall that is thinner than it is wide. So, as in nature, a shadow has no soft inner
   // edge next to its caster: where the middle is dark, and a point a little nearer to the light is not.
   let contact = select(lifted, place + fragment.normal * ((slant + 0.25 * cosine) * liftUnit), isBacklit);
-  let nearer = placeInTile(tile, toClip, contact + toLight * (CONTACT_TEXELS * texelWidth));
+  let nearer = placeInTile(tile, contact + toLight * (CONTACT_TEXELS * texelWidth));
   let litNearer = tapTile(tile, nearer);
-  let litHere = tapTile(tile, placeInTile(tile, toClip, contact));
+  let litHere = tapTile(tile, placeInTile(tile, contact));
   let lit = blurred * (1.0 - litNearer * saturate(1.5 - 2.5 * litHere));
 
   // A map does not show a wall that the light runs along, nor on which side of a sheet a point in its texel lies. What
@@ -79,10 +78,10 @@ fn shadowInTile(tileRow: u32, place: vec3f, fragment: Fragment, toLight: vec3f) 
 
 // The cascade, or the face of a lamp's cube, that holds a point. Past the last cascade it is the number of them.
 fn findTile(lightRow: u32, shadowRow: u32, place: vec3f) -> u32 {
-  let tileCount = u32(frameRows[shadowRow].x);
+  let tileCount = readShadowHeader(shadowRow).tileCount;
   var tile = 0u;
   if (frameRows[lightRow].w == DIRECTIONAL_LIGHT) {
-    while (tile < tileCount && dot(place, view.forward) >= frameRows[shadowRow + (tile + 1u) * SHADOW_TILE_ROWS].z) {
+    while (tile < tileCount && dot(place, view.forward) >= readTileOf(shadowRow, tile).fade.y) {
       tile++;
     }
   } else if (tileCount > 1u) {
@@ -99,11 +98,10 @@ fn measureEnclosure(lightRow: u32, shadowRow: u32, place: vec3f, toEye: vec3f) -
   var enclosure = 1.0;
   for (var index = 0u; index < 3u && enclosure > 0.0; index++) {
     let probe = place - toEye * (dot(place, toEye) * (0.95 - 0.35 * f32(index)));
-    let tileRow = shadowRow + 1u + findTile(lightRow, shadowRow, probe) * SHADOW_TILE_ROWS;
-    let tile = frameRows[tileRow + 4u];
-    let point = placeInTile(tile, readTileMatrix(tileRow), probe);
+    let tile = readTileOf(shadowRow, findTile(lightRow, shadowRow, probe));
+    let point = placeInTile(tile, probe);
     // The way may start outside a spot light's cone.
-    let isInTile = all(abs(point.xy / tile.z - 0.5) < vec2f(0.5));
+    let isInTile = all(abs(point.xy / tile.size - 0.5) < vec2f(0.5));
     enclosure *= select(f32(index < 2u), saturate(1.5 - 5.0 * tapTile(tile, point)), isInTile);
   }
   return enclosure;
@@ -114,7 +112,7 @@ fn shadowAt(lightRow: u32, fragment: Fragment, toLight: vec3f) -> f32 {
   if (shadowRow == 0u || !fragment.receivesShadow) {
     return 1.0;
   }
-  let tileCount = u32(frameRows[shadowRow].x);
+  let tileCount = readShadowHeader(shadowRow).tileCount;
   let isSun = frameRows[lightRow].w == DIRECTIONAL_LIGHT;
   // A multisampled pixel is shaded at its middle, which may lie past this triangle's edge, outside the room. And a floor
   // may run on under the wall that hides it, where the nearest part of the pixel does not.
@@ -125,11 +123,11 @@ fn shadowAt(lightRow: u32, fragment: Fragment, toLight: vec3f) -> f32 {
   // A cascade's far end fades into the next cascade, and the last one's into light.
   var lit = vec2f(0.0);
   var remaining = 1.0;
-  for (var tile = findTile(lightRow, shadowRow, place); tile < tileCount && remaining > 0.0; tile++) {
-    let tileRow = shadowRow + 1u + tile * SHADOW_TILE_ROWS;
-    let fade = frameRows[tileRow + 5u].yz;
+  for (var index = findTile(lightRow, shadowRow, place); index < tileCount && remaining > 0.0; index++) {
+    let tile = readTileOf(shadowRow, index);
+    let fade = tile.fade;
     let share = select(1.0, saturate((fade.y - depth) / (fade.y - fade.x)), isSun);
-    lit += remaining * share * shadowInTile(tileRow, place, fragment, toLight);
+    lit += remaining * share * shadowInTile(tile, place, fragment, toLight);
     remaining *= 1.0 - share;
   }
   if (lit.y < lit.x) {

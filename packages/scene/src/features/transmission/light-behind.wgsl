@@ -1,8 +1,8 @@
-// Reads the picture of what lies behind transmissive surfaces. Its row holds the picture's width and height.
+// Reads the picture of what lies behind transmissive surfaces.
 
 // A cubic B-spline over 4 x 4 texels, from four linear reads. One linear read would show a small level's squares.
 fn readBehindLevel(uv: vec2f, level: f32) -> vec4f {
-  let size = max(floor(frameRows[transmissionRow()].xy / exp2(level)), vec2f(1.0));
+  let size = max(floor(readTransmissionSettings(transmissionRow()).size / exp2(level)), vec2f(1.0));
   let position = uv * size - 0.5;
   let past = fract(position);
   let before = 1.0 - past;
@@ -25,7 +25,7 @@ fn readBehindAt(across: f32, down: f32, level: f32) -> vec4f {
 fn lightBehind(fromEye: vec3f, blur: f32) -> vec4f {
   let clip = view.toClip * vec4f(fromEye, 1.0);
   let uv = saturate(clip.xy / max(clip.w, 1e-6) * vec2f(0.5, -0.5) + 0.5);
-  let level = blur * log2(frameRows[transmissionRow()].x);
+  let level = blur * log2(readTransmissionSettings(transmissionRow()).size.x);
   let light = mix(readBehindLevel(uv, floor(level)), readBehindLevel(uv, floor(level) + 1.0), fract(level));
   // The picture is exposed already, and the surface will be again.
   return vec4f(light.rgb / max(view.exposure, 1e-12), light.a);

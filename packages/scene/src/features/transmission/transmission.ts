@@ -1,8 +1,11 @@
 import type { ShaderSource } from '../../materials/material-definition.js';
+import { RowStruct } from '../row-struct.js';
 import type { PassImageKind, PassInput, ShadingFeature, ViewFeature } from '../view-planner.js';
 import code from './light-behind.wgsl';
 
 const IMAGE: PassImageKind = { name: 'transmission', format: 'hdr', antialias: true, mipmaps: true };
+
+const SETTINGS = /* @__PURE__ */ new RowStruct('TransmissionSettings', { size: 'vec2f' });
 
 const NO_IMAGE: PassInput = { width: 0, height: 0, drawn: false };
 const inputs: PassInput[] = [NO_IMAGE];
@@ -18,7 +21,7 @@ export const TRANSMISSION_SHADER: ShaderSource = {
 
 const SHADING: ShadingFeature = {
   name: 'transmission',
-  shader: [{ name: 'light-behind.wgsl', hook: TRANSMISSION_SHADER, code }],
+  shader: [{ name: 'light-behind.wgsl', hook: TRANSMISSION_SHADER, code }, SETTINGS],
   inputs: { transmissionImage: 'linear' },
 };
 
@@ -27,9 +30,9 @@ export const TRANSMISSION_FEATURE: ViewFeature = {
   plan(planner): void {
     const { output, rows } = planner;
     const image = planner.createImage(IMAGE, output.width, output.height);
-    const row = rows.append(1);
-    rows.data[row * 4] = image.width;
-    rows.data[row * 4 + 1] = image.height;
+    SETTINGS.fields.size[0] = image.width;
+    SETTINGS.fields.size[1] = image.height;
+    const row = SETTINGS.append(rows);
     planner.drawOpaque(image);
     inputs[0] = image;
     planner.shadeWith(SHADING, row, inputs);
