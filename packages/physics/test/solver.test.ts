@@ -14,9 +14,9 @@ test('the SIMD build has no cap on speed or spin', async () => {
 });
 
 /** A room of one mesh, 10 m wide and 2 m high, whose floor has a seam every half metre. */
-function addRoom({ add }, settings) {
+function addRoom({ add }, settings, reach = 200) {
   const outline = [[-5, 2], ...Array.from({ length: 21 }, (_, at) => [at / 2 - 5, 0]), [5, 2], [-5, 2]];
-  const points = outline.flatMap(([x, y]) => [x, y, -200, x, y, 200]);
+  const points = outline.flatMap(([x, y]) => [x, y, -reach, x, y, reach]);
   const indices = outline.slice(1).flatMap((_, at) => [0, 1, 2, 1, 3, 2].map((corner) => 2 * at + corner));
   add(0, 0, { type: 'mesh', points, indices }, { type: 'fixed', ...settings });
 }
@@ -50,6 +50,68 @@ test.each([30, 60])('at %d Hz no fast body that skims a mesh gets out of its roo
   const places = await play(false);
   expect(places.filter(([x, y]) => Math.abs(x) > 5 || y < 0 || y > 2)).toEqual([]);
   expect(await play(true)).toEqual(places);
+});
+
+const GROUNDS = {
+  mesh: (lab) => addRoom(lab, {}, 2),
+  'height field': ({ add }) =>
+    add(
+      0,
+      0,
+      { type: 'heightField', heights: Array(41 * 17).fill(0), columns: 41, width: 10, depth: 4 },
+      { type: 'fixed' },
+    ),
+};
+
+/** Its axle is along Z. */
+function addWheel({ add }, radius, speed, settings) {
+  const shape = { type: 'cylinder', radius, height: 0.3, rotation: [Math.SQRT1_2, 0, 0, Math.SQRT1_2] };
+  return add(-4.4, radius, shape, { velocity: [speed, 0], spin: -speed / radius, ...settings });
+}
+
+test.each(Object.keys(GROUNDS))('a cylinder rolls over a level %s without a hop, also if restored', async (name) => {
+  const play = async (radius, restores) => {
+    const lab = await createLabs(PhysicsWorld, 3)();
+    GROUNDS[name](lab);
+    const wheel = addWheel(lab, radius, 10);
+    const { mass } = wheel;
+    const events = [];
+    wheel.onContactBegin.add(() => events.push('begin'));
+    wheel.onContactEnd.add(() => events.push('end'));
+    lab.run(0.8, (step) => {
+      expect(wheel.node.y - radius).toBeLessThan(0.004);
+      if (restores && step % 5 === 0) lab.reload();
+    });
+    expectNear([lab.velocityOf(wheel)[0] / 10, wheel.mass / mass], [1, 1], 0.005);
+    expect(events).toEqual(['begin']);
+    // Between steps it is a cylinder.
+    const { x, y, z } = wheel.node;
+    expectNear(lab.world.raycast([x, y, z + 1], [0, 0, -1]).distance, 0.85, 0.002);
+    return [x, y, z];
+  };
+  await play(0.1);
+  expect(await play(0.4, true)).toEqual(await play(0.4, false));
+});
+
+test('a cylinder rolls down a mesh at two thirds of the pull', async () => {
+  const lab = await createLabs(PhysicsWorld, 3)();
+  addRoom(lab);
+  lab.world.gravity = [3, -9.81, 0];
+  const wheel = addWheel(lab, 0.4, 0);
+  lab.run(2);
+  expectNear(lab.velocityOf(wheel)[0], 4, 0.04);
+});
+
+test.each(['box', 'mesh', 'sensor'])('a cylinder on a mesh rolls close by a %s without touching it', async (kind) => {
+  const lab = await createLabs(PhysicsWorld, 3)();
+  addRoom(lab);
+  const points = [-2, 0, 0.3, 5, 0, 0.3, -2, 2, 0.3];
+  const shape = kind === 'mesh' ? { type: 'mesh', points } : { ...lab.box(7, 2, 1), position: [1.5, 1, 0.8] };
+  const wall = lab.add(0, 0, shape, { type: 'fixed', sensor: kind === 'sensor' });
+  const wheel = addWheel(lab, 0.4, 4);
+  lab.run(1, () => expect(wheel.touching).not.toContain(wall));
+  expect(wheel.node.x).toBeGreaterThan(-1);
+  expectNear(wheel.node.z, 0, 0.02);
 });
 
 const TABLES = {

@@ -12,6 +12,7 @@ import {
 import * as vec3 from 'gl-matrix/esm/vec3.js';
 import { fromVector, toRotation, toVector } from './convert.js';
 import type { RapierSolver3D } from './rapier-solver.js';
+import { RollingCylinders } from './rolling-cylinders.js';
 
 /** A fast collider that begins a step on scenery, and the meshes that it is near. */
 interface Slide {
@@ -38,21 +39,27 @@ export class TriangleSweeps implements MeshSweeps {
   readonly #solver: RapierSolver3D;
   readonly #meshBodies = new Set<BodyRecord>();
   readonly #slides: Slide[] = [];
+  readonly #cylinders: RollingCylinders;
 
   constructor(solver: RapierSolver3D) {
     this.#solver = solver;
+    this.#cylinders = new RollingCylinders(solver);
   }
 
   get isNeeded(): boolean {
-    return this.#meshBodies.size > 0;
+    return this.#meshBodies.size > 0 || this.#cylinders.isNeeded;
   }
 
   reshape(body: BodyRecord, isThere: boolean): void {
     if (isThere && body.state.geometry.parts.some(({ shape }) => shape.type === 'mesh')) this.#meshBodies.add(body);
     else this.#meshBodies.delete(body);
+    this.#cylinders.reshape(body, isThere);
   }
 
-  beforeStep({ bodies, slots, handles, reaches, isSolid }: AwakeBodies, deltaTime: number): void {
+  beforeStep(awake: AwakeBodies, deltaTime: number): void {
+    if (this.#cylinders.isNeeded) this.#cylinders.beforeStep(awake, deltaTime);
+    if (this.#meshBodies.size === 0) return;
+    const { bodies, slots, handles, reaches, isSolid } = awake;
     const solver = this.#solver;
     for (let at = 0; at < bodies.length; at++) {
       if (!isSolid[slots[at]]) continue;
@@ -68,6 +75,7 @@ export class TriangleSweeps implements MeshSweeps {
   }
 
   afterStep(): void {
+    this.#cylinders.afterStep();
     if (this.#slides.length === 0) return;
     const solver = this.#solver;
     // A restored world has met its bodies in another order.
