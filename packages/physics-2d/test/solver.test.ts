@@ -2,6 +2,7 @@ import { PhysicsWorld2D } from '@tickwork/physics-2d';
 import { describe, expect, test } from 'vitest';
 import { createLabs } from '../../physics/test/solver/lab.js';
 import { testSolver } from '../../physics/test/solver/suite.js';
+import { expectNear } from './support/stage.js';
 
 describe('pixels', () => testSolver(createLabs(PhysicsWorld2D, 2, { space: 'screen', unitsPerMeter: 32 }), 1));
 
@@ -40,6 +41,22 @@ test('tiles that begin at a seam still stop a crate with their wall', async () =
   add(0, 1, { type: 'tiles', cells: [1, 1], columns: 1, tileWidth: 1, tileHeight: 1 }, { type: 'fixed' });
   const crate = add(-1, 0.25, box(0.5), { velocity: [4, 0], friction: 0, lockRotation: true });
   run(1, () => expect(where(crate)[0]).toBeLessThan(-0.17));
+});
+
+test.each([
+  ['a fast marble rolls', ({ add, ball }) => add(0, 0.05, ball(0.05), { velocity: [12, 0], spin: -240 })],
+  ['a ball bounces', ({ add, ball }) => add(0.3, 2, ball(0.2), { velocity: [1, 0], restitution: 0.8 })],
+])('at 30 Hz %s on tiles as on a box', async (_, create) => {
+  const trace = async (x, y, floor) => {
+    const lab = await createLabs(PhysicsWorld2D, 2)({ rate: 30 });
+    lab.add(x, y, floor, { type: 'fixed' });
+    const body = create(lab);
+    const path = [];
+    lab.run(2, () => path.push(...lab.where(body)));
+    return path;
+  };
+  const tiles = { type: 'tiles', cells: Array(64).fill(1), columns: 32, tileWidth: 1, tileHeight: 1 };
+  expectNear(await trace(-2, 0, tiles), await trace(14, -0.5, { type: 'box', width: 32, height: 1 }), 0.01);
 });
 
 test('in pixels with no unitsPerMeter, a bullet keeps its speed and a crate that lands hard comes up at once', async () => {

@@ -1,4 +1,4 @@
-import { Voxels } from '@dimforge/rapier2d-deterministic-compat';
+import { Ball, Voxels } from '@dimforge/rapier2d-deterministic-compat';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createStage, expectNear, SPACES, withCode } from './support/stage.js';
 
@@ -82,13 +82,29 @@ describe.each(SPACES)('tiles in %s', (_, options) => {
     expectNear([where(bodies[5])[1], where(restless)[1], where(bodies[6])[1]], [-0.5, -0.5, 0.5], 0.02);
   });
 
-  test('stop a body with a cell that is built far from all the others', async () => {
-    const { box, tiles, where, run } = await createStage(options);
-    const map = tiles(0, 0, ['#'.padEnd(200, '.')]);
-    run(2);
+  test.each([false, true])('wake nothing with a cell far from the others, which stops a body: %s', async (restores) => {
+    const { world, box, tiles, where, run } = await createStage(options);
+    const empty = Array(40).fill('.'.repeat(200));
+    const map = tiles(0, 40, [...empty, '.'.repeat(50).concat('#').padEnd(200, '.'), ...empty]);
+    const sleeper = box(50.5, 0.5);
+    run(200);
+    if (restores) world.state.load(world.state.save());
+    for (const isSolid of [true, false]) {
+      for (const [column, row] of [
+        [0, 0],
+        [199, 0],
+        [0, 80],
+        [199, 80],
+      ])
+        map.setTile(column, row, isSolid);
+      run(2);
+      expect(sleeper.sleeping).toBe(true);
+    }
     const crate = box(150.5, 1);
     run(2);
-    map.setTile(150, 0, true);
+    map.setTile(150, 40, true);
+    run(2);
+    expect(sleeper.sleeping).toBe(true);
     run(60);
     expectNear(where(crate), [150.5, 0.5], 0.02);
   });
@@ -126,4 +142,14 @@ test('tiles that spin keep their mass and their axle when one is dug', async () 
   dug.setTile(3, 0, false);
   run(60);
   expectNear([dug.mass, ...where(dug)], [6, ...where(whole)]);
+});
+
+test("a ball is not wrapped for tiles unless Rapier's memory has its radius where it is expected", async () => {
+  const { tiles, ball, run } = await createStage();
+  tiles(0, 0, ['##']);
+  ball(0, 5);
+  const { intoRaw } = Ball.prototype;
+  const made = vi.spyOn(Ball.prototype, 'intoRaw').mockImplementation(() => intoRaw.call(new Ball(7)));
+  onTestFinished(() => made.mockRestore());
+  expect(() => run(1)).toThrow(withCode('SOLVER_UNAVAILABLE'));
 });

@@ -61,10 +61,12 @@ export function cornerOf({ columns, signX, signY }: Grid, at: number): [x: numbe
   return [mirror(at % columns, signX), mirror(Math.floor(at / columns), signY)];
 }
 
-/** The lower corner of each solid cell, in tiles. */
-export function listSolidCells({ cells, columns, signX, signY }: Grid): Int32Array {
-  const corners = new Int32Array(2 * cells.reduce((count, cell) => count + cell, 0));
-  for (let at = 0, next = 0; next < corners.length; at++) {
+/** The lower corner of each solid cell, in tiles, after those of the cells at the indices in `first`. */
+export function listSolidCells(grid: Grid, first: number[]): Int32Array {
+  const { cells, columns, signX, signY } = grid;
+  const corners = new Int32Array(2 * cells.reduce((count, cell) => count + cell, first.length));
+  corners.set(first.flatMap((at) => cornerOf(grid, at)));
+  for (let at = 0, next = 2 * first.length; next < corners.length; at++) {
     if (cells[at] === 0) continue;
     corners[next++] = mirror(at % columns, signX);
     corners[next++] = mirror(Math.floor(at / columns), signY);

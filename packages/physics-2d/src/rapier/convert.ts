@@ -3,7 +3,7 @@ import { angleOfTurn } from '@tickwork/physics-core/internal';
 import type { NumberArray } from '@tickwork/scene';
 import { writeSineCosine } from '@tickwork/scene/internal';
 import * as vec3 from 'gl-matrix/esm/vec3.js';
-import { listSolidCells } from '../colliders/grid.js';
+import { type Grid, listSolidCells } from '../colliders/grid.js';
 import type { SimpleShape } from '../colliders/shapes.js';
 import type { Rapier } from './load-rapier.js';
 
@@ -25,6 +25,12 @@ export const toVector = (values: ArrayLike<number>): Vector => ({ x: values[0], 
 export function fromVector<Out extends NumberArray>(out: Out, { x, y }: Vector): Out {
   return vec3.set(out, x, y, 0) as Out;
 }
+
+/**
+ * Rapier's bounds of a map cannot grow without waking all that is on it, so they span the whole grid from the start. They
+ * cover each chunk that counts a cell, and a cell that is given twice still counts once after it has been emptied.
+ */
+export const listEndCells = ({ cells }: Grid): number[] => [0, cells.length - 1];
 
 export function toShape(rapier: Rapier, shape: SimpleShape): Shape {
   switch (shape.type) {
@@ -48,8 +54,10 @@ export function toShape(rapier: Rapier, shape: SimpleShape): Shape {
         Uint32Array.from(ends, (_, at) => ((at + 1) >> 1) % count),
       );
     }
-    case 'tiles':
+    case 'tiles': {
+      const ends = listEndCells(shape);
       // Unlike a box for each tile, voxels have no seams for a sliding body to catch on.
-      return new rapier.Voxels(listSolidCells(shape), { x: shape.tileWidth, y: shape.tileHeight });
+      return new rapier.Voxels(listSolidCells(shape, [...ends, ...ends]), { x: shape.tileWidth, y: shape.tileHeight });
+    }
   }
 }

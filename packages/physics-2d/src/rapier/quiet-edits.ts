@@ -76,7 +76,7 @@ export function editQuietly(
       return found.includes(handle);
     });
   }
-  // Only the note makes Rapier measure the map's bounds again.
+  // Only the note makes Rapier measure bounds again. Those of a map from an old snapshot end at its solid cells.
   if (!isWithinBounds) return;
   const memory = viewMemory(rapier, world);
   for (const [part, at] of addresses.entries()) memory.setUint32(at, notes[part] | IS_LISTED, true);

@@ -1,7 +1,8 @@
 import type { World } from '@dimforge/rapier2d-deterministic-compat';
 import { type BodyRecord, Pose, pointToLocal, RapierColliders, type Space } from '@tickwork/physics-core/internal';
+import { cornerOf, type Grid } from '../colliders/grid.js';
 import { BallWrapper } from './ball-wrapper.js';
-import { toAngle, toVector, writeTurn } from './convert.js';
+import { listEndCells, toAngle, toVector, writeTurn } from './convert.js';
 import type { Rapier } from './load-rapier.js';
 
 const offset = /* @__PURE__ */ new Float32Array(2);
@@ -40,6 +41,14 @@ export class RapierColliders2D extends RapierColliders {
       const rawCentre = this.#rapier.VectorOps.intoRaw(toVector(localCentre));
       raw.coSetMassProperties(handle, share, rawCentre, 0);
       rawCentre.free();
+    }
+  }
+
+  protected override finish(handle: number, shape: { type: string }): void {
+    if (shape.type !== 'tiles') return;
+    const grid = shape as Grid;
+    for (const at of listEndCells(grid)) {
+      if (grid.cells[at] === 0) this.world.colliders.raw.coSetVoxel(handle, ...cornerOf(grid, at), false);
     }
   }
 

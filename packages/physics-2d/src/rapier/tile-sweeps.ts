@@ -143,7 +143,7 @@ export class TileSweeps implements MapSweeps {
         vec3.copy(point, middle)[axis] -= signs[axis] * cells.size[axis];
         if (isSolidAt(cells, point)) return false;
         if (!floors[axis] || gap > CONTACT_RANGE * space.unit) return true;
-        // A ball has no contact until it overlaps a tile, so one that is flung at its floor is stopped just inside.
+        // A body may have no contact until it overlaps a tile, so one that is flung at its floor is stopped just inside.
         if (depth > part.convex.thickness / 2 && gap > -slop / 2) time = Math.min(time, (gap + slop) / (gap + depth));
         return false;
       });

@@ -6,7 +6,7 @@ import { byLength, IS_LONG } from '@tickwork/testing/long';
 import { expect, onTestFinished, test } from 'vitest';
 
 /** The checksum after step 600. It changes only with the solver, or with a deliberate change to the engine's rules. */
-const PINNED_CHECKSUM = '1a637a03';
+const PINNED_CHECKSUM = '7692756b';
 
 const SHAPES = [
   { type: 'box', width: 14, height: 10 },

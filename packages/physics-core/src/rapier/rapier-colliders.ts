@@ -36,9 +36,15 @@ export abstract class RapierColliders {
   protected abstract removeCollider(handle: number, wakes: boolean): void;
   protected abstract readLocalPose(handle: number, out: Pose): void;
   protected abstract writeWorldPose(handle: number, pose: Pose): void;
+  /** Completes a new collider, before it is weighed. */
+  protected finish?(handle: number, sizes: AnyShape): void;
 
   create(body: BodyRecord, pose: Pose): void {
-    body.state.colliders = this.#scaleParts(body).map((solid) => this.#createCollider(body, solid));
+    body.state.colliders = this.#scaleParts(body).map((solid) => {
+      const handle = this.#createCollider(body, solid);
+      this.finish?.(handle, solid.sizes);
+      return handle;
+    });
     this.setOwner(body, body);
     this.applySettings(body);
     this.place(body, pose);
@@ -96,7 +102,7 @@ export abstract class RapierColliders {
   }
 
   /** Also measures the body's reach. */
-  #scaleParts({ state }: BodyRecord): Solid<RapierShape>[] {
+  #scaleParts({ state }: BodyRecord): (Solid<RapierShape> & { sizes: AnyShape })[] {
     const solids = state.geometry.parts.map((part) => this.#scalePart(part, state.scale));
     state.reach = solids.reduce((most, { reach }) => Math.max(most, reach), 0);
     return solids;

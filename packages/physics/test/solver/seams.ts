@@ -80,8 +80,8 @@ export function testSeams(open, isThorough) {
       const { x, heights } = await trace(build);
       const rises = heights.map((height, step) => height - whole.heights[step]);
       expect.soft(Math.max(...rises), floor).toBeLessThan(0.004);
-      // A circle finds tiles only once it overlaps them, and a capsule along a field's line rocks at the field's end.
-      const dips = /marble/.test(name) ? /map/.test(floor) : /lying/.test(name) && /maps/.test(floor);
+      // A capsule along a field's line rocks at the field's end.
+      const dips = /lying/.test(name) && /maps/.test(floor);
       expect.soft(-Math.min(...rises), floor).toBeLessThan(dips ? 0.01 : 0.005);
       expect.soft(Math.abs(x / whole.x - 1), floor).toBeLessThan(0.01);
     }
