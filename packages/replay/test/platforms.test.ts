@@ -173,6 +173,39 @@ test.each([
   expectNear(crate.node.x - raft.x, 1, 0.02);
 });
 
+/** Moves the raft at 3 m/s along an axis, from a standstill to a dead stop. */
+function shove({ app, raft }, axis, seconds) {
+  let time = 0;
+  app.on('update', ({ deltaTime }) => {
+    time += deltaTime;
+    raft[axis] = 3 * Math.min(time, seconds);
+  });
+}
+
+test.each([
+  ['5 Hz', 2],
+  ['10 Hz', 2],
+  ['uneven frames', 3],
+])('at %s a load slides as far for a dead stop as for a sudden start', async (frames, seconds) => {
+  const stage = await createRaft();
+  stage.hero.dispose();
+  shove(stage, 'x', seconds);
+  stage.run(seconds + 4, ALL_FRAMES[frames]);
+  expectNear(stage.crate.node.x - stage.raft.x, 1, 0.05);
+});
+
+test.each(['10 Hz', 'hitches'])('at %s a lift that stops dead tosses its load v² / 2g high', async (frames) => {
+  const stage = await createRaft();
+  stage.hero.dispose();
+  shove(stage, 'y', 2);
+  let top = 0;
+  stage.app.on('fixedUpdate', () => {
+    top = Math.max(top, stage.crate.node.y);
+  });
+  stage.run(3.5, ALL_FRAMES[frames]);
+  expectNear(top - 6.6, 9 / (2 * 9.81), 0.05);
+});
+
 const BLENDED = { poseInterpolation: true };
 
 /** Where a node is drawn as seen from another. */

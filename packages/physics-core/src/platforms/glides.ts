@@ -4,6 +4,7 @@
 
 import { running, type TimeState } from '@tickwork/core';
 import * as quat from 'gl-matrix/esm/quat.js';
+import * as vec3 from 'gl-matrix/esm/vec3.js';
 import type { BodyRecord } from '../bodies/records.js';
 import type { WatchTree } from '../nodes/node-watch.js';
 import { Pose } from '../nodes/pose.js';
@@ -62,6 +63,21 @@ const speedOf = ({ move, duration }: Glide, part: number): number => (duration ?
 function accelerationOf(glide: Glide, part: number): number {
   const between = ((glide.duration ?? 0) + glide.earlierDuration) / 2;
   return between > 0 ? (speedOf(glide, part) - glide.earlierSpeed[part]) / between : 0;
+}
+
+/** Whether the node's last change of speed was a jolt: more than gravity, or half of that and out of the blue. */
+function isJolt(glide: Glide, reach: number, gravity: number[]): boolean {
+  let all = 0;
+  let fresh = 0;
+  for (let part = 0; part < POSE_LENGTH; part++) {
+    const acceleration = accelerationOf(glide, part);
+    const surprise = acceleration - agreed(acceleration, glide.earlierAcceleration[part]);
+    // A turn counts as it is felt halfway out.
+    const weight = part < 3 ? 1 : reach * reach;
+    all += weight * acceleration * acceleration;
+    fresh += weight * surprise * surprise;
+  }
+  return Math.max(all, 4 * fresh) > vec3.squaredLength(gravity);
 }
 
 /** Gives the last move its time, if it has none yet. */
@@ -128,7 +144,7 @@ export class Glides {
   }
 
   /** Sends each body as far as it gets in the coming step. */
-  beforeStep(solver: Solver, deltaTime: number): void {
+  beforeStep(solver: Solver, deltaTime: number, gravity: number[]): void {
     this.#time = running.fixedStep;
     if (this.#frames.size === 0) return;
     const frameTime = this.#time?.deltaTime ?? deltaTime;
@@ -137,7 +153,7 @@ export class Glides {
       const follows = glide && body.isPresent && settings.type === 'kinematic' && !body.movesItself;
       const isMoving = this.#time !== null && this.#time.frame - frame <= 1;
       if (follows) setDuration(glide, frameTime);
-      if (follows && step(solver, body, deltaTime, frameTime, isMoving)) {
+      if (follows && step(solver, body, deltaTime, this.#time, isMoving, gravity)) {
         aim(solver, body, glide.pose);
         this.#diverted.push(body);
       } else if (!follows || (!isMoving && glide.velocity.every(isZero))) {
@@ -204,19 +220,35 @@ export class Glides {
 const isZero = (value: number): boolean => value === 0;
 
 /** Advances a glide, and keeps its loads steady while it hurries. */
-function step(solver: Solver, body: BodyRecord, deltaTime: number, frameTime: number, isMoving: boolean): boolean {
+function step(
+  solver: Solver,
+  body: BodyRecord,
+  deltaTime: number,
+  time: TimeState | null,
+  isMoving: boolean,
+  gravity: number[],
+): boolean {
+  const frameTime = time?.deltaTime ?? deltaTime;
   const glide = body.state.glide as Glide;
   const { pose, velocity } = glide;
   if (frameTime > Math.max(LONG_FRAME, 2 * deltaTime)) glide.hurry = HURRY;
   for (let part = 0; part < POSE_LENGTH; part++) before[part] = pose[part];
-  const isShort = advance(glide, deltaTime, isMoving);
+  const isJolted = isJolt(glide, body.state.reach, gravity);
+  const isShort = advance(glide, deltaTime, isMoving, isJolted);
   // The steps of a frame together pass on no more than the node's last change of speed.
   const share = deltaTime / Math.max(frameTime, deltaTime, glide.duration ?? 0, glide.earlierDuration);
+  // A jolt is passed on whole in the first of them, or a load would slide less for a start than for a stop.
+  const levelShare = isJolted ? Number(time?.fixedSteps === 1) : share;
   for (let part = 0; part < POSE_LENGTH; part++) {
     const speed = (pose[part] - before[part]) / deltaTime;
-    // A node that has stopped has lost all its speed, which its loads feel once.
-    const felt = isMoving ? (speedOf(glide, part) - glide.earlierSpeed[part]) * share : -speedOf(glide, part);
-    if (!isMoving) glide.move[part] = 0;
+    // A load that is tossed up while the body still hurries would keep that speed as well.
+    const isLevel = part > 2 || gravity[part] === 0;
+    let felt = isMoving ? (speedOf(glide, part) - glide.earlierSpeed[part]) * (isLevel ? levelShare : share) : 0;
+    if (!isMoving && (isLevel || speed === 0)) {
+      // A node that has stopped has lost all its speed, which its loads feel once.
+      felt = -speedOf(glide, part);
+      glide.move[part] = 0;
+    }
     jolt[part] = speed - velocity[part] - felt;
     velocity[part] = speed;
   }
@@ -226,9 +258,16 @@ function step(solver: Solver, body: BodyRecord, deltaTime: number, frameTime: nu
 }
 
 /** Moves a glide on by a step. Returns whether that ends anywhere but at its target. */
-function advance(glide: Glide, deltaTime: number, isMoving: boolean): boolean {
-  const { pose, target, earlierSpeed, earlierAcceleration, lead } = glide;
-  const spent = deltaTime * glide.pace;
+function advance(glide: Glide, deltaTime: number, isMoving: boolean, isJolted: boolean): boolean {
+  const { pose, target, move, earlierSpeed, earlierAcceleration } = glide;
+  // A jolt comes where the node made it. Spread over all the way that is left, it would begin too soon.
+  const untilJolt = isJolted ? glide.lead - (glide.duration ?? 0) : 0;
+  const early = Math.max(0, Math.min(untilJolt, deltaTime * glide.pace));
+  for (let part = 0; early > 0 && part < POSE_LENGTH; part++)
+    pose[part] += agreed(earlierSpeed[part] * early, target[part] - move[part] - pose[part]);
+  glide.lead -= early;
+  const { lead } = glide;
+  const spent = deltaTime * glide.pace - early;
   glide.lead -= spent;
   // The path bends as the node's did. Straight lines would put a whole frame's change of speed into one step.
   const bendOf = (part: number): number => agreed(accelerationOf(glide, part), earlierAcceleration[part]) / 2;

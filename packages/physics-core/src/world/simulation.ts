@@ -132,7 +132,7 @@ export abstract class Simulation extends BodyLifecycle {
   #solve(): void {
     const { solver } = this;
     if (this.nextSerial === 1 && this.byNode.size !== this.#checkedCount && !this.#hasWarned) this.#warnOfNoScene();
-    this.glides.beforeStep(solver, this.#deltaTime);
+    this.glides.beforeStep(solver, this.#deltaTime, this.gravity);
     try {
       solver.step(this.#deltaTime, this.contacts.report);
     } catch (error) {
