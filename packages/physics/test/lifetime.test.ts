@@ -196,4 +196,23 @@ describe('disposal', () => {
     gc();
     expect(weak.deref()).toBeUndefined();
   });
+
+  const BALL = { type: 'sphere', radius: 0.1 };
+  test.each([
+    ['raycastAll', (world) => world.raycastAll([0, 5, 0], [0, -1, 0])],
+    ['raycast', (world) => world.raycast([0, 5, 0], [0, -1, 0], { filter: () => false })],
+    ['shapeCast', (world) => world.shapeCast(BALL, [0, 5, 0], [0, -1, 0], { filter: () => false })],
+    ['overlapShape', (world, exclude) => world.overlapShape(BALL, [0, 0, 0], { exclude })],
+  ])('so can one that the last %s saw', async (_, query) => {
+    const { world, box, run } = await createStage();
+    const weak = new WeakRef(box([0, 0, 0]));
+    run(1);
+    query(world, weak.deref());
+    weak.deref().node.removeFromParent();
+    flushPendingDisposals();
+    run(1);
+    await new Promise((resolve) => setTimeout(resolve));
+    gc();
+    expect(weak.deref()).toBeUndefined();
+  });
 });

@@ -21,7 +21,7 @@ import type { Accept, Finding, Probe, Sweep } from './search-types.js';
 /** Decides which colliders a search of the tree leaves to be asked one by one. */
 type SetsAside = (body: BodyRecord, handle: number) => boolean;
 const ALWAYS: SetsAside = () => true;
-const NEVER: SetsAside = () => false;
+const NEVER = (): boolean => false;
 
 /** So many are quicker to ask than to search for. */
 const FEW_COLLIDERS = 8;
@@ -38,7 +38,7 @@ const offset = /* @__PURE__ */ new Float64Array(3);
 export abstract class RapierQueries {
   readonly #simulation: Simulation;
   readonly #large: LargeColliders;
-  #accept: Accept = () => true;
+  #accept: Accept = NEVER;
   #setsAside: SetsAside = NEVER;
   #aside: RapierCollider[] = [];
 
@@ -100,6 +100,7 @@ export abstract class RapierQueries {
     }
     this.#forEachDisplaced(origin, direction, length, 0, castAgainst);
     aside.forEach(castAgainst);
+    this.#end();
     return out.body !== null;
   }
 
@@ -135,6 +136,7 @@ export abstract class RapierQueries {
     if (hit) take(hit.collider, hit);
     this.#forEachDisplaced(pose.position, direction, length, probe.reach, sweepAgainst);
     aside.forEach(sweepAgainst);
+    this.#end();
     return out.body !== null;
   }
 
@@ -167,6 +169,7 @@ export abstract class RapierQueries {
     }
     this.#forEachDisplaced(pose.position, NO_DIRECTION, 0, probe?.reach ?? 0, test);
     aside.forEach(test);
+    this.#end();
     return [...found].sort((one, another) => one.state.serial - another.state.serial);
   }
 
@@ -281,6 +284,7 @@ export abstract class RapierQueries {
     const ball = space.toShape(rapier, { type: space.dimensions === 2 ? 'circle' : 'sphere', radius } as AnyShape);
     const placement = [position, space.toRotation(UNTURNED), ball] as const;
     world.broadPhase.intersectionsWithShape(...this.#sets(), ...placement, () => true, ...this.#filter());
+    this.#end();
     return near.sort((one, other) => this.#large.indexOf(state, one.handle) - this.#large.indexOf(state, other.handle));
   }
 
@@ -307,6 +311,11 @@ export abstract class RapierQueries {
     this.#setsAside = setsAside;
     this.#aside = [];
     return this.#aside;
+  }
+
+  /** Its callbacks would keep all that the query saw from the garbage collector. */
+  #end(): void {
+    this.#accept = this.#setsAside = NEVER;
   }
 
   #sets(): RapierSets {
