@@ -8,6 +8,7 @@ import {
   Fxaa,
   Material,
   Mesh,
+  OrderIndependentTransparency,
   OrthographicCamera,
   PbrMaterial,
   PerspectiveCamera,
@@ -16,6 +17,7 @@ import {
   property,
   Scene,
   ScreenCamera,
+  ScreenSpaceReflections,
   ShaderMaterial,
   Shadows,
   SpecularGlossinessMaterial,
@@ -49,6 +51,8 @@ const PLAIN = Object.entries({
   AmbientOcclusion,
   Fxaa,
   TemporalAntialiasing,
+  OrderIndependentTransparency,
+  ScreenSpaceReflections,
 });
 
 /** A value that a property takes and that is not its default; undefined for kinds that need more than that. */

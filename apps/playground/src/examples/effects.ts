@@ -1,5 +1,5 @@
 // Effects
-// A studio's light, fog, occlusion, bloom and an effect of your own.
+// A studio's light, fog, occlusion, reflections, crossing glass, bloom and an effect of your own.
 import { Application } from '@tickwork/app';
 import {
   AmbientOcclusion,
@@ -13,9 +13,11 @@ import {
   Fxaa,
   Mesh,
   OrbitControls,
+  OrderIndependentTransparency,
   PbrMaterial,
   PerspectiveCamera,
   PostEffect,
+  ScreenSpaceReflections,
   TemporalAntialiasing,
 } from '@tickwork/scene';
 import type { Page } from '../kit/index.js';
@@ -39,14 +41,15 @@ export default async function effects({ canvas, backend, ui, attach }: Page): Pr
   scene.fog = fog;
 
   const occlusion = new AmbientOcclusion({ radius: 0.8 });
+  const reflections = new ScreenSpaceReflections({ enabled: false });
+  const transparency = new OrderIndependentTransparency({ enabled: false });
   const bloom = new Bloom();
   const fxaa = new Fxaa();
   const temporal = new TemporalAntialiasing({ enabled: false });
   const vignette = scene.keep(new PostEffect({ effect: VIGNETTE, parameters: { amount: 0 } }));
   const camera = scene.add(new PerspectiveCamera({ fov: 0.7 }));
-  app.views.push(
-    createFullscreenViewport(camera, { clearColor: HAZE, effects: [occlusion, temporal, bloom, fxaa, vignette] }),
-  );
+  const effects = [occlusion, reflections, transparency, temporal, bloom, fxaa, vignette];
+  app.views.push(createFullscreenViewport(camera, { clearColor: HAZE, effects }));
 
   const [box, ball] = [createBox(), createSphere({ radius: 0.32 })];
   const plaster = new PbrMaterial({ color: '#d8d4cc', roughness: 0.9 });
@@ -66,7 +69,20 @@ export default async function effects({ canvas, backend, ui, attach }: Page): Pr
       .setScale(1, height, 1);
     if (index % 5 === 0) scene.add(new Mesh(ball, finishes[index % 4])).setPosition(x, height + 0.32, z);
   }
+  const pane = createPlane({ width: 0.9 });
+  for (const [index, color] of ['#f43', '#3af'].entries()) {
+    const glass = new PbrMaterial({ color, opacity: 0.6, roughness: 0.1, doubleSided: true });
+    scene
+      .add(new Mesh(pane, glass))
+      .setPosition(1.15, 1.7, 1.15)
+      .setEuler(0, index * 1.4, 0);
+  }
 
+  ui.toggle('Reflections', false, (isOn) => {
+    reflections.enabled = isOn;
+    plaster.roughness = isOn ? 0.05 : 0.9;
+  });
+  ui.toggle('Unsorted glass', false, (isOn) => (transparency.enabled = isOn));
   ui.toggle('Occlusion', true, (isOn) => (occlusion.enabled = isOn));
   ui.toggle('FXAA', true, (isOn) => (fxaa.enabled = isOn));
   ui.toggle('Temporal AA', false, (isOn) => (temporal.enabled = isOn));

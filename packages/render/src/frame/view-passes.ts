@@ -1,5 +1,12 @@
 // Declares the passes of one view to the frame graph. It knows how, and ViewPlan knows which.
-import type { PassInput, ReadonlyNumberArray, Rectangle, ScreenShader } from '@tickwork/scene';
+import type {
+  AppliedShading,
+  PassInput,
+  ReadonlyNumberArray,
+  Rectangle,
+  ScreenShader,
+  ShadingFeature,
+} from '@tickwork/scene';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { ROW_LENGTH } from '../buffers/table.js';
 import { PassFlags } from '../device/commands.js';
@@ -10,9 +17,10 @@ import { type Step, setRectangle } from '../graph/step.js';
 import clearCode from '../shaders/clear.wgsl';
 import convertCode from '../shaders/convert.wgsl';
 import { type MeshOutputs, NO_OUTPUTS } from '../shaders/shading-set.js';
+import { countInputs } from '../shaders/shared-shader.js';
 import type { MeshSelection, Shading } from '../steps/mesh-step.js';
 import type { ScreenStep } from '../steps/screen-step.js';
-import { VIEW_LENGTH, type ViewBinding } from '../steps/view-binding.js';
+import { FEATURE_ROWS, VIEW_LENGTH, type ViewBinding } from '../steps/view-binding.js';
 import type { DrawList } from '../visibility/draw-list.js';
 import { encodeColor } from './blending.js';
 import type { FrameContext } from './frame-context.js';
@@ -25,8 +33,6 @@ const CONVERT: ScreenShader = {
   inputs: { picture: 'linear' },
 };
 const NOTHING: readonly never[] = [];
-
-const inputCounts = /* @__PURE__ */ new WeakMap<ScreenShader, number>();
 
 export class ViewPasses {
   /** The numbers of the `View` struct. */
@@ -41,6 +47,7 @@ export class ViewPasses {
   readonly #unshaded: Shading;
   readonly #rectangle: Rectangle = { x: 0, y: 0, width: 0, height: 0 };
   readonly #source: (GraphImage | null)[] = [null];
+  readonly #found = { feature: null as ShadingFeature | null, row: 0, inputs: [] as (PassInput | null)[] };
   #scene: ResidentScene | null = null;
   #area: ViewArea | null = null;
   #draws: DrawList | null = null;
@@ -66,6 +73,21 @@ export class ViewPasses {
     this.#scene = this.backdrop.shader = null;
     this.shading.inputs.fill(null);
     this.backdrop.inputs.fill(null);
+    this.#found.inputs.fill(null);
+  }
+
+  /** Valid until the next call. */
+  findShading(name: string): AppliedShading | null {
+    const { full, inputs } = this.shading;
+    const found = this.#found;
+    for (let index = 0, first = 0; index < full.features.length; index++) {
+      found.feature = full.features[index];
+      found.row = this.values[FEATURE_ROWS + index] | 0;
+      const count = countInputs(found.feature.inputs);
+      for (let input = 0; input < count; input++) found.inputs[input] = inputs[first++];
+      if (found.feature.name === name) return found as AppliedShading;
+    }
+    return null;
   }
 
   /** Valid until the next call. */
@@ -139,11 +161,17 @@ export class ViewPasses {
   }
 
   /** Draws some of the view's meshes into the {@link attachments}. */
-  drawMeshes(selection: MeshSelection, outputs: MeshOutputs, rectangle: Rectangle, binding: ViewBinding): Step {
+  drawMeshes(
+    selection: MeshSelection,
+    outputs: MeshOutputs,
+    rectangle: Rectangle,
+    binding: ViewBinding,
+    inputs: readonly PassInput[] = NOTHING,
+  ): Step {
     const { graph, steps } = this.#context;
     const step = graph.add(steps.meshSteps.take(), this.attachments, rectangle, binding);
     const shading = selection === 'depth' ? this.#unshaded : this.shading;
-    step.plan(this.#draws as DrawList, selection, shading, outputs, this.isMirrored);
+    step.plan(this.#draws as DrawList, selection, shading, outputs, this.isMirrored, inputs);
     return step;
   }
 
@@ -151,7 +179,7 @@ export class ViewPasses {
     const { graph, steps } = this.#context;
     graph
       .add(steps.meshSteps.take(), this.attachments.set(null, image), rectangle, this.bind(rectangle, false, toClip))
-      .plan(draws, 'shadow', this.#unshaded, NO_OUTPUTS, false);
+      .plan(draws, 'shadow', this.#unshaded, NO_OUTPUTS, false, NOTHING);
   }
 
   /** Runs a screen shader over the {@link attachments}. */
@@ -168,8 +196,7 @@ export class ViewPasses {
     step.fallback = null;
     step.row = row;
     step.toneMapping = this.shading.common.toneMapping;
-    if (!inputCounts.has(shader)) inputCounts.set(shader, Object.keys(shader.inputs).length);
-    graph.read(step, shader.name, inputs, inputCounts.get(shader) as number);
+    graph.read(step, shader.name, inputs, countInputs(shader.inputs));
     return step;
   }
 }

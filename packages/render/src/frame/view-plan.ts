@@ -1,6 +1,8 @@
 // Turns one viewport into passes. Its features declare theirs through the ViewPlanner interface, which this implements.
 import { requireAtLeast, requireOneOf, TickworkError } from '@tickwork/core';
 import type {
+  AppliedShading,
+  BlendedMeshes,
   BlendedPass,
   FrameRows,
   Light,
@@ -22,6 +24,7 @@ import type {
   Viewport,
 } from '@tickwork/scene';
 import { $lighting, $trackMotion, LIGHT_LENGTH } from '@tickwork/scene/internal';
+import type { Batch } from '../batching/batch.js';
 import type { ResidentScene } from '../batching/resident-scene.js';
 import { ROW_LENGTH } from '../buffers/table.js';
 import { MOST_COLORS } from '../graph/attachments.js';
@@ -29,6 +32,7 @@ import type { GraphImage } from '../graph/graph-image.js';
 import type { RenderTarget } from '../graph/render-target.js';
 import { NO_OUTPUTS } from '../shaders/shading-set.js';
 import { TONE_MAPPINGS } from '../shaders/tone-curves.js';
+import { ALL_BLENDED, BLENDED_KINDS, blendedKindOf } from '../steps/mesh-step.js';
 import {
   EXPOSURE,
   FEATURE_ROWS,
@@ -55,6 +59,7 @@ const SCENE: PassImageKind = { name: 'scene', format: 'hdr', antialias: true };
 const SCENE_DEPTH: PassImageKind = { name: 'scene depth', format: 'depth', antialias: true };
 /** With the picture and its display copy, they fill the colours of a pass. */
 const MOST_OUTPUTS = MOST_COLORS - 2;
+const BLENDED_MESHES: readonly BlendedMeshes[] = ['translucent', 'ordered'];
 const NOTHING: readonly never[] = [];
 
 /** What is known only while a view is being planned. */
@@ -73,6 +78,7 @@ export class ViewPlan implements ViewPlanner {
   readonly output = { width: 0, height: 0 };
   readonly jitter = new Float64Array(2);
   multisamples = true;
+  blending: ViewPlanner['blending'] = 'linear';
   lightCount = 0;
   lightHeaderRow = 0;
 
@@ -92,7 +98,8 @@ export class ViewPlan implements ViewPlanner {
   #depth: GraphImage | null = null;
   #outputs = NO_OUTPUTS;
   readonly #outputImages: GraphImage[] = [];
-  #hasDrawnTranslucent = false;
+  /** The kinds of blended mesh that no pass has taken. */
+  #blendedLeft = ALL_BLENDED;
   /** Whether {@link picture} is the scene's light, beside a display copy. Each has histories of its own. */
   #isOnLight = false;
 
@@ -122,6 +129,15 @@ export class ViewPlan implements ViewPlanner {
     return this.#context.device.limits.maxTextureSize;
   }
 
+  get hasHalfFloats(): boolean {
+    return this.#context.device.limits.halfFloatTargets;
+  }
+
+  get hasDisplayCopy(): boolean {
+    this.#phases.require('hasDisplayCopy', 'opaque', 'blended');
+    return this.#displayCopy !== null;
+  }
+
   get picture(): PassImage {
     this.#phases.require('picture', 'opaque', 'display');
     return this.#chain.picture as GraphImage;
@@ -149,10 +165,11 @@ export class ViewPlan implements ViewPlanner {
     this.#isDryRun = assumed !== null;
     this.#describeView();
     if (!this.#isDryRun) culler.cull(scene, this.camera.eye, subject.draws);
+    const isEncoded = blendsInSrgb(view, this.camera, scene);
+    this.blending = isEncoded ? 'srgb' : 'linear';
     this.#planFeatures(assumed ?? NOTHING);
     writeJitter(this.#passes.values, this.camera, this.jitter, this.output);
 
-    const isEncoded = blendsInSrgb(view, this.camera, scene);
     const image = this.#passes.openTarget(target, isEncoded);
     if (this.#phases.count > 0) this.#drawThroughPhases(image);
     else this.#drawStraight(image);
@@ -227,6 +244,10 @@ export class ViewPlan implements ViewPlanner {
     for (let input = 0; input < inputs.length; input++) shading.inputs[inputCount + input] = inputs[input];
   }
 
+  findShading(name: string): AppliedShading | null {
+    return this.#passes.findShading(name);
+  }
+
   setBackdrop(shader: ScreenShader, row: number, inputs: readonly PassInput[]): void {
     const { backdrop } = this.#passes;
     backdrop.shader = shader;
@@ -280,16 +301,36 @@ export class ViewPlan implements ViewPlanner {
     passes.drawOpaque('plain', NO_OUTPUTS, rectangle, passes.bind(rectangle, false));
   }
 
-  drawBlended(pass: BlendedPass, images: PassImage[]): void {
+  hasBlended(meshes: BlendedMeshes): boolean {
+    const { batches, count } = this.#subject.draws;
+    const kind = kindOf(meshes);
+    for (let index = count - 1; index >= 0 && batches[index]?.isBlended; index--)
+      if (blendedKindOf((batches[index] as Batch).group.variant) === kind) return true;
+    // A dry run sees no mesh, and is there to compile what any would need.
+    return this.#isDryRun;
+  }
+
+  drawBlended(pass: BlendedPass, images: PassImage[], inputs: readonly PassInput[] = NOTHING): void {
     this.#phases.require('drawBlended', 'blended', 'blended');
-    const { outputs } = pass;
-    if (outputs.length > MOST_COLORS) refuseOneMore('drawBlended', outputs[MOST_COLORS].name, MOST_COLORS);
+    const { outputs, picture } = pass;
+    const most = picture ? MOST_OUTPUTS : MOST_COLORS;
+    if (outputs.length > most) refuseOneMore('drawBlended', outputs[most].name, most);
+    const kind = kindOf(pass.meshes ?? 'translucent');
     const passes = this.#passes;
-    const attached = passes.attachments.set(null, this.obtainDepth()).images;
+    const { binding } = this.#subject;
+    const depth = this.obtainDepth();
+    const attached = passes.attachments.set(null, depth).images;
     for (let index = 0; index < outputs.length; index++)
       images[index] = attached[index] = this.#createOutputImage(outputs[index]);
-    passes.drawMeshes('translucent', pass, passes.cover(this.obtainDepth()), this.#subject.binding);
-    this.#hasDrawnTranslucent = true;
+    if (picture) {
+      // A pass clears all of its colours or none, so the new images get an empty one to themselves.
+      if (outputs.length > 0) passes.drawMeshes(0, NO_OUTPUTS, passes.cover(depth), binding);
+      passes.attachments.set(this.#scenePicture, depth, this.#displayCopy);
+      for (let index = 0; index < outputs.length; index++)
+        attached[attached.indexOf(null)] = images[index] as GraphImage;
+    }
+    passes.drawMeshes(kind, pass, passes.cover(depth), binding, inputs);
+    this.#blendedLeft &= ~kind;
   }
 
   get #samples(): 1 | 4 {
@@ -334,7 +375,7 @@ export class ViewPlan implements ViewPlanner {
     this.#plannedCount = 0;
     this.#scenePicture = this.#displayCopy = this.#depth = null;
     this.#outputs = NO_OUTPUTS;
-    this.#hasDrawnTranslucent = false;
+    this.#blendedLeft = ALL_BLENDED;
     this.jitter.fill(0);
     this.multisamples = true;
     this.#isOnLight = false;
@@ -369,7 +410,7 @@ export class ViewPlan implements ViewPlanner {
     const binding = passes.bind(state.area.shown, true);
     passes.attachments.set(image, target.depth);
     passes.drawOpaque('opaque', NO_OUTPUTS, state.area.shown, binding);
-    passes.drawMeshes('blended', NO_OUTPUTS, state.area.shown, binding);
+    passes.drawMeshes(ALL_BLENDED, NO_OUTPUTS, state.area.shown, binding);
   }
 
   /** Draws the scene into images of the view's own, which features can read. */
@@ -403,12 +444,7 @@ export class ViewPlan implements ViewPlanner {
     phases.run('opaque', this, images);
     phases.run('blended', this, images);
     passes.attachments.set(picture, depth, displayCopy);
-    passes.drawMeshes(
-      this.#hasDrawnTranslucent ? 'leftOver' : 'blended',
-      NO_OUTPUTS,
-      passes.cover(picture),
-      subject.binding,
-    );
+    passes.drawMeshes(this.#blendedLeft, NO_OUTPUTS, passes.cover(picture), subject.binding);
 
     this.#displayCopy = null;
     const displayed = displayCopy && this.#resolve(displayCopy, false);
@@ -438,6 +474,10 @@ export class ViewPlan implements ViewPlanner {
     if (isEncoded && image.format === 'rgba8unorm-srgb') image.format = 'rgba8unorm';
     return image;
   }
+}
+
+function kindOf(meshes: BlendedMeshes): number {
+  return BLENDED_KINDS[requireOneOf('ViewPlanner', 'meshes', meshes, BLENDED_MESHES)];
 }
 
 function refuseOneMore(call: string, name: string, most: number): never {

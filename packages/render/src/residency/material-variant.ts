@@ -58,7 +58,7 @@ export class MaterialVariant {
   }
 
   #describe({ geometry, deform }: Shape, pass: PassState, isClockwise: boolean): PipelineDescriptor {
-    const { format, shading, outputs, isShadow } = pass;
+    const { format, inputs, outputs, isShadow } = pass;
     const { alphaMode, blendMode, doubleSided, depthTest, depthWrite, maps } = this.state;
     const { attributes } = geometry;
     const { topology } = geometry.primitive;
@@ -71,7 +71,7 @@ export class MaterialVariant {
       bindGroupLayouts: [
         VIEW_LAYOUT,
         this.layout,
-        layoutOfInputs(shading.inputs),
+        layoutOfInputs(inputs),
         ...(hasVertexTable ? [VERTEX_TABLE_LAYOUT] : []),
       ],
       vertexLayout: geometry.layout,

@@ -62,11 +62,12 @@ export function composeMaterialShader(definition: MaterialDefinition, variant: S
     for (const chunk of [...chunks, ...chunks.filter(({ hook }) => hook)]) sources.set(placeOf(chunk), chunk);
   };
   include([...DEFAULT_HOOKS, ...(variant.deform ?? []), ...definition.shader]);
-  const { shading, format, outputs } = variant.pass;
-  const { features, inputs, toneMapping } = shading;
+  const { shading, format, outputs, inputs } = variant.pass;
+  const { features, toneMapping } = shading;
   const isDepthOnly = format.colors.length === 0;
   for (const { shader } of features) if (sources.has(placeOf(shader[0]))) include(shader);
   for (const { shader } of outputs.outputs) include(shader);
+  include(outputs.picture?.shader ?? []);
 
   const code = joinChunks([...sources.values()]);
   const testsAlpha = variant.alphaMode === 'mask' || (variant.alphaMode === 'blend' && isDepthOnly);
@@ -144,12 +145,15 @@ function declareVertices(varied: readonly string[], attributes: readonly string[
 }
 
 /** A pass's colours are the picture and its display copy, where it has them, and then its outputs. */
-function declareOutputs({ format, outputs: { outputs, blend } }: PassState): string[] {
-  const pictures = blend ? [] : ['color', ...(format.hasDisplayCopy ? ['finishDisplayCopy(shaded, fragment)'] : [])];
+function declareOutputs({ format, outputs: { outputs, picture } }: PassState): string[] {
+  const colors = ['color', 'finishDisplayCopy(shaded, fragment)'];
   const values = [
-    ...pictures,
+    ...colors
+      .slice(0, format.colors.length - outputs.length)
+      .map((color) => (picture ? `${picture.name}Output(fragment, ${color})` : color)),
     ...outputs.map(
-      ({ name, hasVarying }) => `${name}Output(fragment, color${hasVarying ? `, varyings.${name}Varied` : ''})`,
+      ({ name, displayed, hasVarying }) =>
+        `${name}Output(fragment, ${colors[displayed ? 1 : 0]}${hasVarying ? `, varyings.${name}Varied` : ''})`,
     ),
   ];
   const statements = `let fragment = readFragment(varyings, facesFront); let shaded = shadeChecked(fragment);

@@ -27,6 +27,17 @@ struct Fragment {
   coveredFromEye: vec3f,
 }
 
+// How a fragment mirrors its surroundings. A lit material notes it as it shades, for outputs to read.
+struct SpecularLayer {
+  // Zeros if the material has noted nothing.
+  normal: vec3f,
+  roughness: f32,
+  // What the ambient light in the lobe is multiplied by.
+  reflectance: vec3f,
+}
+
+var<private> specularLayer: SpecularLayer;
+
 fn transformUv(uv: vec2f, row: u32) -> vec2f {
   let point = vec3f(uv, 1.0);
   return vec2f(dot(materials[row].xyz, point), dot(materials[row + 1u].xyz, point));

@@ -27,6 +27,8 @@ export interface PassState {
   readonly format: TargetFormat;
   readonly shading: ShadingSet;
   readonly outputs: MeshOutputs;
+  /** Those of the outputs, and then those of the shading. */
+  readonly inputs: PassInputs;
   /** Casters are drawn from both sides, so that a sheet throws a shadow whichever way it faces. */
   readonly isShadow: boolean;
 }
@@ -67,7 +69,8 @@ export class ShadingSet {
     const key = format.key * 2 + Number(isShadow);
     let state = states.get(key);
     if (state === undefined) {
-      state = { id: this.#counter.next++, format, shading: this, outputs, isShadow };
+      const inputs = outputs.inputs ? { ...outputs.inputs, ...this.inputs } : this.inputs;
+      state = { id: this.#counter.next++, format, shading: this, outputs, inputs, isShadow };
       states.set(key, state);
     }
     return state;

@@ -33,6 +33,14 @@ export function declareFragmentMain(varyings: string, statements: string, values
   ];
 }
 
+const inputCounts = /* @__PURE__ */ new WeakMap<PassInputs, number>();
+
+/** Allocates only the first time. */
+export function countInputs(inputs: PassInputs): number {
+  if (!inputCounts.has(inputs)) inputCounts.set(inputs, Object.keys(inputs).length);
+  return inputCounts.get(inputs) as number;
+}
+
 /** Each input is a texture and then its sampler. */
 export function layoutOfInputs(inputs: PassInputs): BindGroupLayout {
   return Object.values(inputs).flatMap<BindGroupLayout[number]>((kind) =>

@@ -4,17 +4,21 @@ import type { Commands } from '../device/commands.js';
 import type { BindGroupHandle, PipelineHandle, TextureHandle } from '../device/handles.js';
 import type { FrameContext } from '../frame/frame-context.js';
 import { Step } from '../graph/step.js';
-import type { MaterialVariant, VariantState } from '../residency/material-variant.js';
+import type { MaterialVariant } from '../residency/material-variant.js';
 import type { MeshOutputs, PassState, ShadingSet } from '../shaders/shading-set.js';
+import { countInputs } from '../shaders/shared-shader.js';
 import type { DrawList } from '../visibility/draw-list.js';
 import { InputBinding } from './input-binding.js';
 
 /**
  * Which meshes of a draw list a step draws. `plain` is the opaque ones whose material has no feature of its own, and
- * `depth` the opaque ones that write depth. `translucent` is the blended ones that a `BlendedPass` takes, and
- * `leftOver` the rest of them.
+ * `depth` the opaque ones that write depth. A number is a sum of {@link BLENDED_KINDS}.
  */
-export type MeshSelection = 'opaque' | 'blended' | 'translucent' | 'leftOver' | 'plain' | 'depth' | 'shadow';
+export type MeshSelection = 'opaque' | 'plain' | 'depth' | 'shadow' | number;
+
+/** The two that a `BlendedPass` can take, and the blended meshes that do not test depth. */
+export const BLENDED_KINDS = { translucent: 1, ordered: 2, overlaid: 4 } as const;
+export const ALL_BLENDED = 7;
 
 /** A view's shading features so far, and their inputs. */
 export interface Shading {
@@ -50,21 +54,33 @@ export class MeshStep extends Step {
   }
 
   /** After its attachments are set. */
-  plan(draws: DrawList, selection: MeshSelection, shading: Shading, outputs: MeshOutputs, isMirrored: boolean): void {
+  plan(
+    draws: DrawList,
+    selection: MeshSelection,
+    shading: Shading,
+    outputs: MeshOutputs,
+    isMirrored: boolean,
+    ownInputs: readonly PassInput[],
+  ): void {
     const { format } = this.attachments;
     this.isMirrored = isMirrored;
     this.#draws = draws;
     this.#selection = selection;
     this.#commonState = shading.common.stateFor(format, outputs, selection === 'shadow');
     this.#fullState = shading.full.stateFor(format, outputs, selection === 'shadow');
-    this.#context.graph.read(this, 'meshes', shading.inputs, shading.full.inputCount);
+    const { inputs } = this;
+    const ownCount = outputs.inputs ? countInputs(outputs.inputs) : 0;
+    const count = ownCount + shading.full.inputCount;
+    for (let index = 0; index < count; index++)
+      inputs[index] = index < ownCount ? ownInputs[index] : shading.inputs[index - ownCount];
+    this.#context.graph.read(this, 'meshes', inputs, count);
   }
 
   override bind(): void {
     const { inputs, isMirrored } = this;
     const draws = this.#draws as DrawList;
-    const common = (this.#commonState as PassState).shading;
-    const full = (this.#fullState as PassState).shading;
+    const common = this.#commonState as PassState;
+    const full = this.#fullState as PassState;
     const picture = this.attachments.images[0]?.textures?.picture as TextureHandle;
     this.#commonGroup = this.#commonInputs.bind(common.inputs, inputs);
     this.#fullGroup = full === common ? this.#commonGroup : this.#fullInputs.bind(full.inputs, inputs);
@@ -83,9 +99,9 @@ export class MeshStep extends Step {
   }
 
   /** How this step draws a material; null if it leaves it out. */
-  stateFor({ state, definition }: MaterialVariant): PassState | null {
-    const hasFeature = definition.viewFeature !== undefined;
-    return isSelected(this.#selection, state, hasFeature) ? (hasFeature ? this.#fullState : this.#commonState) : null;
+  stateFor(variant: MaterialVariant): PassState | null {
+    const hasFeature = variant.definition.viewFeature !== undefined;
+    return isSelected(this.#selection, variant, hasFeature) ? (hasFeature ? this.#fullState : this.#commonState) : null;
   }
 
   override encode(commands: Commands): void {
@@ -127,12 +143,18 @@ export class MeshStep extends Step {
   }
 }
 
-function isSelected(selection: MeshSelection, state: VariantState, hasFeature: boolean): boolean {
-  if (state.alphaMode === 'blend') {
-    const isNormal = state.blendMode === 'normal';
-    if (selection === 'shadow') return isNormal;
-    return selection === 'blended' || selection === (isNormal && state.depthTest ? 'translucent' : 'leftOver');
-  }
+/** Which of {@link BLENDED_KINDS} a material is, or 0 if it is not blended. */
+export function blendedKindOf({ state, definition }: MaterialVariant): number {
+  if (state.alphaMode !== 'blend') return 0;
+  if (!state.depthTest) return BLENDED_KINDS.overlaid;
+  const isTranslucent = state.blendMode === 'normal' && definition.blending !== 'srgb';
+  return isTranslucent ? BLENDED_KINDS.translucent : BLENDED_KINDS.ordered;
+}
+
+function isSelected(selection: MeshSelection, variant: MaterialVariant, hasFeature: boolean): boolean {
+  const { state } = variant;
+  if (typeof selection === 'number') return (selection & blendedKindOf(variant)) !== 0;
+  if (state.alphaMode === 'blend') return selection === 'shadow' && state.blendMode === 'normal';
   if (selection === 'plain') return !hasFeature;
-  return selection === 'depth' ? state.depthWrite : selection === 'opaque' || selection === 'shadow';
+  return selection !== 'depth' || state.depthWrite;
 }

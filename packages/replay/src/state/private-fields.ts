@@ -12,6 +12,7 @@ const DESCRIBED =
   'DirectionalLight Environment Fog Fxaa ImageLayer Level Light LitMaterial MapLayer Material Mesh ModelInstance Node2D ' +
   'ObjectLayer OrbitControls OrbitSettings OrthographicCamera ParticleEmitter PbrMaterial PerspectiveCamera ' +
   'PhysicalMaterial PhysicsDebugMesh PhysicsDebugMesh2D PointLight PostEffect Scene ScreenCamera ShaderMaterial Shadows ' +
+  'OrderIndependentTransparency ScreenSpaceReflections ' +
   'SoundSource SpecularGlossinessMaterial SpotLight Sprite SpriteLayer TemporalAntialiasing Text Texture UnlitMaterial';
 
 const COMMENT = /\/\*[\s\S]*?\*\/|^\s*\/\/.*/gm;

@@ -112,6 +112,8 @@ export interface MeshOutput {
   readonly format: 'hdr' | 'srgb' | 'linear';
   /** Joins each material's code. `color` is the fragment's premultiplied colour. */
   readonly shader: readonly ShaderSource[];
+  /** Whether `color` is tone mapped even in a view that keeps light, as it is for the picture's display copy. */
+  readonly displayed?: boolean;
   /**
    * For `obtainOutput`: whether the code also declares `fn normalVarying(input: VertexInput) -> vec4f`, which runs for
    * each vertex. `normalOutput` then takes its interpolated result as a third parameter.
@@ -124,12 +126,29 @@ export interface MeshOutput {
 /** What a value is multiplied by before the new one and the old one are added. The names are WebGPU's. */
 export type BlendFactor = 'zero' | 'one' | `${'' | 'one-minus-'}${'src' | 'src-alpha' | 'dst' | 'dst-alpha'}`;
 
-/** A way to draw blended meshes into other images than the picture, as order-independent transparency does. */
+/** The factors of the new value and of the old one. `min` and `max` take the lesser or greater in place of the sum. */
+export type BlendRule =
+  | readonly [source: BlendFactor, destination: BlendFactor]
+  | readonly [source: 'one', destination: 'one', operation: 'min' | 'max'];
+
+/**
+ * Some of the blended meshes that test depth. `translucent` ones blend normally. `ordered` ones are the rest: those with
+ * another blend mode, and 2D art such as sprites and text, whose order is the artist's.
+ */
+export type BlendedMeshes = 'translucent' | 'ordered';
+
+/** A way to draw blended meshes other than straight into the picture, as order-independent transparency does. */
 export interface BlendedPass {
-  /** From one to four. */
+  /** Default `translucent`. */
+  readonly meshes?: BlendedMeshes;
+  /** Up to four, or two beside {@link picture}. */
   readonly outputs: readonly MeshOutput[];
-  /** The factors of the new value and of the old one, for all outputs. */
-  readonly blend: Readonly<Record<'color' | 'alpha', readonly [source: BlendFactor, destination: BlendFactor]>>;
+  /** A function like an output's, whose result goes into the picture. Without one the picture stays as it is. */
+  readonly picture?: Pick<MeshOutput, 'name' | 'shader'>;
+  /** For all that it draws into. With it no mesh writes depth. Default: as each material blends. */
+  readonly blend?: Readonly<Record<'color' | 'alpha', BlendRule>>;
+  /** What its functions read. */
+  readonly inputs?: PassInputs;
 }
 
 /** Code that changes how a view's materials are shaded. */
@@ -140,6 +159,16 @@ export interface ShadingFeature {
   readonly shader: readonly ShaderSource[];
   /** What it reads. */
   readonly inputs: PassInputs;
+}
+
+/** What {@link ViewPlanner.shadeWith} was given. */
+export interface AppliedShading {
+  /** Its code and the names of its inputs. */
+  readonly feature: ShadingFeature;
+  /** What its code expects of `<name>Row()`. */
+  readonly row: number;
+  /** As many as the feature declares. */
+  readonly inputs: readonly PassInput[];
 }
 
 /** Where a view looks from. Matrices are column-major, and depth is 1 at the near plane and 0 at the far one. */
@@ -181,6 +210,15 @@ export interface ViewPlanner {
   multisamples: boolean;
   /** In a phase: the view so far, as premultiplied linear light. A pass may read it or draw into it. */
   readonly picture: PassImage;
+  /** What the view blends in: `srgb` for a 2D one. A pass in `opaque` or `blended` makes it blend in linear light. */
+  readonly blending: 'linear' | 'srgb';
+  /**
+   * In `opaque` and `blended`: whether the picture is light, with a copy as it would be displayed. A shader that draws
+   * into the picture then runs for both, and finds `isDisplayCopy` true for the copy.
+   */
+  readonly hasDisplayCopy: boolean;
+  /** False on the few GPUs where an `hdr` image is bytes, from 0 to 1. */
+  readonly hasHalfFloats: boolean;
   /** The largest width and height of an image. */
   readonly maxImageSize: number;
   /** Where numbers for shaders go. */
@@ -210,6 +248,8 @@ export interface ViewPlanner {
   retainImage(owner: Resource, kind: PassImageKind, width: number, height: number): PassImage;
   /** Shades the scene with a feature in this view's later passes. A view takes eleven, besides that of point lights. */
   shadeWith(feature: ShadingFeature, row: number, inputs: readonly PassInput[]): void;
+  /** The feature of that name which the view is shaded with, for a pass that uses its code. Valid until the next call. */
+  findShading(name: string): AppliedShading | null;
   /** Paints the background of this view's later passes, wherever no opaque mesh is. */
   setBackdrop(shader: ScreenShader, row: number, inputs: readonly PassInput[]): void;
   /** Runs a shader over an image, or over a rectangle of its pixels. One that does not compile is logged and left out. */
@@ -231,9 +271,11 @@ export interface ViewPlanner {
   drawDepth(target: PassImage): void;
   /** Draws the view without tone mapping, less blended meshes and those whose material has a feature of its own. */
   drawOpaque(target: PassImage): void;
+  /** Whether the view sees such meshes. */
+  hasBlended(meshes: BlendedMeshes): boolean;
   /**
-   * In the phase `blended`: draws the meshes that blend normally and test depth into new images, in place of the picture.
+   * In the phase `blended`: draws blended meshes as a pass says, any number of times. The view then leaves those out.
    * @param images Receives one for each output.
    */
-  drawBlended(pass: BlendedPass, images: PassImage[]): void;
+  drawBlended(pass: BlendedPass, images: PassImage[], inputs?: readonly PassInput[]): void;
 }

@@ -233,7 +233,9 @@ export function looks(game) {
     new engine.Mesh(engine.createBox(), materials[0]),
     new ParticleEmitter(),
   ];
-  const features = make('Fog Shadows Bloom AmbientOcclusion Fxaa TemporalAntialiasing');
+  const features = make(
+    'Fog Shadows Bloom AmbientOcclusion Fxaa TemporalAntialiasing OrderIndependentTransparency ScreenSpaceReflections',
+  );
   for (const resource of [...materials, ...features]) if (resource.dispose) game.scene.keep(resource);
   return varyProperties('looks', game, [...materials, ...features, ...shown.map((node) => game.scene.add(node))]);
 }

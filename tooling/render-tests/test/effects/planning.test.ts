@@ -12,10 +12,12 @@ import {
   Fog,
   Fxaa,
   Mesh,
+  OrderIndependentTransparency,
   PbrMaterial,
   PerspectiveCamera,
   PostEffect,
   Scene,
+  ScreenSpaceReflections,
   Shadows,
   TemporalAntialiasing,
   Texture,
@@ -30,6 +32,7 @@ const withCode = (code) => expect.objectContaining({ code });
 async function open() {
   const { renderer, device } = await RecordingRenderer.open();
   device.isDecoding = false;
+  device.limits = { ...device.limits, halfFloatTargets: true };
   const scene = new Scene();
   scene.add(new Mesh(createBox(), new PbrMaterial()));
   const view = createFullscreenViewport(scene.add(new PerspectiveCamera()).setPosition(0, 0, 5));
@@ -49,6 +52,7 @@ test('tone mapping and the output take no pass of their own, and depth is drawn 
   expect(countPasses(new Bloom({ enabled: false }), new AmbientOcclusion({ enabled: false }))).toBe(1);
   expect(countPasses(new Fxaa())).toBe(2);
   expect(countPasses(new PostEffect({ effect, stage: 'light' }), new Fxaa())).toBe(3);
+  expect(countPasses(new OrderIndependentTransparency())).toBe(2);
   expect(countPasses(new AmbientOcclusion())).toBe(5);
   expect(countPasses(new PostEffect({ effect, depth: true }), new AmbientOcclusion())).toBe(6);
 });
@@ -67,7 +71,10 @@ test('a steady frame with a turning sky, fog, far shadows and every effect alloc
   scene.add(new DirectionalLight());
   scene.add(new Mesh(createBox(), new PbrMaterial())).setPosition(0.5, 0, -300.5);
   scene.fog = new Fog({ near: 0.5, far: 20.5, heightFalloff: 0.1 });
-  view.effects = [new AmbientOcclusion(), new TemporalAntialiasing(), new Bloom(), new Fxaa(), custom];
+  scene.add(new Mesh(createBox(), new PbrMaterial({ opacity: 0.5 })));
+  scene.add(new Mesh(createBox(), new PbrMaterial({ blendMode: 'additive' })));
+  const layered = [new OrderIndependentTransparency(), new ScreenSpaceReflections()];
+  view.effects = [new AmbientOcclusion(), new TemporalAntialiasing(), new Bloom(), new Fxaa(), custom, ...layered];
   const moving = scene.add(new Mesh(createBox(), new PbrMaterial()));
   let tick = 0;
   const step = () => {
@@ -91,6 +98,7 @@ test('bad settings are refused by name, and leave no texture held', () => {
   expect(() => new Fog({ far: 5, density: 0.1 })).toThrow(withCode('INVALID_ARGUMENT'));
   expect(() => new Bloom({ strength: 1.5 })).toThrow(/strength is 1.5/);
   expect(() => new TemporalAntialiasing({ frames: 1 })).toThrow(/frames is 1/);
+  expect(() => new ScreenSpaceReflections({ steps: 1e6 })).toThrow(/steps is 1000000/);
   expect(() => new AmbientOcclusion({ radius: 0 })).toThrow(RangeError);
   expect(() => new PostEffect({ effect, textures, stage: 'late' })).toThrow(/stage is "late"/);
   expect(() => new PostEffect({ effect, textures, parameters: { 'a b': 1 } })).toThrow(/"a b"/);

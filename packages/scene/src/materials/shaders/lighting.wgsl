@@ -14,7 +14,9 @@ fn lightSurface(surface: Surface, fragment: Fragment) -> vec3f {
   let mirrored = mix(share, mirroredShare(surface.color, 1.0, integral), surface.metallic);
   var total = mirrored * gatherLobe(lights.ambient, normal, roughness, toEye);
   total += (1.0 - share) * diffuse * ambientDiffuse(lights.ambient, normal);
-  total *= surface.occlusion * screenOcclusion(fragment);
+  let occlusion = surface.occlusion * screenOcclusion(fragment);
+  total *= occlusion;
+  specularLayer = SpecularLayer(normal, roughness, mirrored * occlusion);
 
   let gain = bounceGain(surface.specular, integral);
   let metalGain = bounceGain(surface.color, integral);

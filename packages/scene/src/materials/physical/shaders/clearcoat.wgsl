@@ -26,6 +26,11 @@ fn readClearcoat(fragment: Fragment, material: Material) {
 fn coatAmbient(under: vec3f, toEye: vec3f, ambient: Ambient, occlusion: f32) -> vec3f {
   let integral = integrateLobe(dot(coat.normal, toEye), coat.roughness);
   let share = mix(integral.y, integral.x, COAT_HEAD_ON) * coat.strength * occlusion;
+  // The layer that counts is the one with the clearer reflection.
+  specularLayer.reflectance *= coat.clarity;
+  if (share * pow(specularLayer.roughness, 4.0) > largest(specularLayer.reflectance) * pow(coat.roughness, 4.0)) {
+    specularLayer = SpecularLayer(coat.normal, coat.roughness, vec3f(share));
+  }
   return under * coat.clarity + share * gatherLobe(ambient, coat.normal, coat.roughness, toEye);
 }
 

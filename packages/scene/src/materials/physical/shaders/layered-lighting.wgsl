@@ -61,7 +61,8 @@ fn lightSurface(described: Surface, fragment: Fragment) -> vec3f {
   let share = ambientShare(nonMetal, eyeCosine, integral);
   let mirrored = mix(share, ambientShare(metal, eyeCosine, integral), surface.metallic);
   let gathered = ambientDiffuse(lights.ambient, surface.normal) * surface.occlusion;
-  var total = mirrored * gatherLobe(lights.ambient, bendNormal(surface, toEye), surface.roughness, toEye) * surface.occlusion;
+  specularLayer = SpecularLayer(bendNormal(surface, toEye), surface.roughness, mirrored * surface.occlusion);
+  var total = specularLayer.reflectance * gatherLobe(lights.ambient, specularLayer.normal, surface.roughness, toEye);
   total += (1.0 - largest(share)) * diffuse * transmitAmbient(gathered, fragment, lights.ambient);
   total = coatAmbient(sheenAmbient(total, gathered) + surface.emissive, toEye, lights.ambient, surface.occlusion);
 
