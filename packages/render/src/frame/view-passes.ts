@@ -90,6 +90,11 @@ export class ViewPasses {
     return null;
   }
 
+  /** Has later screen shaders see the {@link values} as they are now. */
+  rebindScreen(): void {
+    this.#screenBinding = null;
+  }
+
   /** Valid until the next call. */
   cover(image: GraphImage): Rectangle {
     return setRectangle(this.#rectangle, 0, 0, image.width, image.height);

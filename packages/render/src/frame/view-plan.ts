@@ -168,7 +168,10 @@ export class ViewPlan implements ViewPlanner {
     const isEncoded = blendsInSrgb(view, this.camera, scene);
     this.blending = isEncoded ? 'srgb' : 'linear';
     this.#planFeatures(assumed ?? NOTHING);
-    writeJitter(this.#passes.values, this.camera, this.jitter, this.output);
+    if (this.jitter[0] !== 0 || this.jitter[1] !== 0) {
+      writeJitter(this.#passes.values, this.camera, this.jitter, this.output);
+      this.#passes.rebindScreen();
+    }
 
     const image = this.#passes.openTarget(target, isEncoded);
     if (this.#phases.count > 0) this.#drawThroughPhases(image);

@@ -35,6 +35,7 @@ export function writeCamera(view: Float32Array, camera: ViewCamera): void {
   view.set(camera.toClip, TO_CLIP);
   invertMatrix(fromClip, camera.toClip);
   view.set(fromClip, FROM_CLIP);
+  view[JITTER] = view[JITTER + 1] = 0;
   view.set(camera.toClip, STEADY_TO_CLIP);
   view.set(camera.previousToClip, PREVIOUS_TO_CLIP);
   view.set(camera.eye.origin, ORIGIN);
@@ -51,7 +52,6 @@ export function writeJitter(
   size: { width: number; height: number },
 ): void {
   view.set(jitter, JITTER);
-  if (jitter[0] === 0 && jitter[1] === 0) return;
   fromClip.set(toClip);
   for (let at = 0; at < 16; at += 4) {
     fromClip[at] += (2 * jitter[0] * toClip[at + 3]) / size.width;

@@ -38,6 +38,29 @@ onEachBackend(
       expect(stage.frame().drawCalls).toBe(1);
     });
 
+    test("a phase's shaders know this frame's jitter, also after a screen pass in `plan`", async () => {
+      const { stage } = rig;
+      const early = {
+        name: 'early',
+        inputs: {},
+        shader: source('fn paint(pixel: Pixel) -> vec4f { return vec4f(0.0); }'),
+      };
+      const show = {
+        name: 'show jitter',
+        shader: source('fn filterPixel(pixel: Pixel) -> vec4f { return vec4f(view.jitter, 0.0, 1.0); }'),
+      };
+      const feature = {
+        plan(planner) {
+          planner.drawScreen(early, planner.createImage({ name: 'early', format: 'linear' }), 0, []);
+          planner.jitter[0] = planner.age === 0 ? 0.125 : 0.25;
+          planner.insert('display', feature);
+        },
+        draw: (planner) => planner.filter(show),
+      };
+      stage.view.effects = [feature];
+      expectColor((await stage.shoot()).at(), [toSrgbByte(0.25), 0, 0]);
+    });
+
     test('a history holds the last frame, and jitter shifts the scene', async () => {
       const { stage } = rig;
       const pane = stage.addPane(new UnlitMaterial({ color: '#f00' }), 1);
