@@ -176,3 +176,31 @@ test('a save is refused if play has freed a node that it has below a body', asyn
   run(2);
   expect(() => replay.restore(save)).toThrow(/"wheel" of the set-up, which this game has freed/);
 });
+
+test('a field that play has deleted does not come back as a new one', () =>
+  expectRepeats(
+    withState(
+      () => ({ doors: { north: 1, south: 2 } }),
+      ({ doors }) => delete doors.north,
+      ({ doors }) => ({ ...doors }),
+    ),
+  ));
+
+test('a save that is refused after its spawners have run leaves no trace of them', async () => {
+  const start = async (check) => {
+    const { replay, scene } = await startGame();
+    const game = { made: 0, bat: null };
+    replay.addObject('game', game);
+    replay.addState('last', { save: () => 0, load() {}, check });
+    const spawn = replay.createSpawner('bat', () => new SceneNode({ name: `bat ${game.made++}` }));
+    replay.markStart();
+    return { replay, game, spawn: () => (game.bat = scene.add(spawn())) };
+  };
+  const played = await start(() => {});
+  played.spawn();
+  const fresh = await start(() => {
+    throw new Error('no.');
+  });
+  expect(() => fresh.replay.restore(Snapshot.fromBytes(played.replay.snapshot().toBytes()))).toThrow(/no\./);
+  expect(fresh.game).toEqual({ made: 0, bat: null });
+});

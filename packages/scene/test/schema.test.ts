@@ -97,3 +97,22 @@ test('an id is given on first need and stays; a stable one is only ever set, and
   expect([idOf(node), stableIdOf(node), stableIdOf(node.clone())]).toEqual(['door', 'door', null]);
   for (const id of ['', '#1', 7]) expect(() => setId(node, id)).toThrow(/setId/);
 });
+
+test('an instance whose setter refuses a value is disposed', () => {
+  let made;
+  class Gate extends SceneNode {
+    static override readonly schema = defineSchema(this, 'Gate', {
+      width: property.number(1, {
+        get: (gate) => {
+          made = gate;
+          return 1;
+        },
+        set: () => {
+          throw new RangeError('Too wide.');
+        },
+      }),
+    });
+  }
+  expect(() => Gate.schema.create({ width: 2 })).toThrow('Too wide.');
+  expect(made.disposed).toBe(true);
+});
