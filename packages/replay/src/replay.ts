@@ -124,7 +124,11 @@ export class Replay extends ReplayRegistry implements Plugin {
     core.state.setStep = (step) => scheduler.setStep(step);
     services.add(core.time);
     core.state.directory.scene = scene;
-    nodeState.stepWatchers.set(core.time, { scene, notePool: (pool) => core.state.usedPools.note(pool) });
+    nodeState.stepWatchers.set(core.time, {
+      scene,
+      notePool: (pool) => core.state.usedPools.note(pool),
+      noteMove: (node, parent) => core.state.noteMove(node, parent),
+    });
     core.state.poses = context.get(POSES) ?? null;
     context.provide(REPLAY, this);
 

@@ -1,8 +1,8 @@
 // Games keep the bodies, joints, tweens and playbacks that they make in play, running or ended.
 import { AnimatedNode, AnimationClip, AnimationPlayer, tween } from '@tickwork/animation';
 import { SceneNode } from '@tickwork/scene';
-import { test } from 'vitest';
-import { CUBE } from './support/game.js';
+import { expect, test } from 'vitest';
+import { CUBE, startGame } from './support/game.js';
 import { expectRepeats } from './support/repeats.js';
 
 const PHYSICS = { solver: 'deterministic' };
@@ -94,3 +94,26 @@ test.each(['its own', 'a separate'])("a save finds the playbacks and layers of a
     };
   }),
 );
+
+test('a restore puts back scenery that a body has picked up, or used up', async () => {
+  const { app, replay, scene, box, run } = await startGame(PHYSICS);
+  const hero = box(0, 2).node;
+  const [sword] = ['sword', 'rock'].map((name) => scene.add(new SceneNode({ name })).setPosition(3, 1, 0));
+  app.on('fixedUpdate', ({ simulationStep: step }) => {
+    if (step === 2) hero.attach(sword);
+    if (step === 6) sword.removeFromParent();
+  });
+  const look = () => scene.findAll(() => true).map((node) => [node.name, node.parent === hero, ...node.getPosition()]);
+  const moments = [0, 4].map((steps) => [run(steps), replay.snapshot(), look()]);
+  for (const [index, steps] of [
+    [0, 4],
+    [0, 0],
+    [1, 5],
+    [0, 8],
+    [0, 0],
+  ]) {
+    replay.restore(moments[index][1]);
+    expect(look()).toEqual(moments[index][2]);
+    run(steps);
+  }
+});

@@ -19,6 +19,8 @@ import { isDisposed } from './walker.js';
 export interface Restoring extends Pick<LoadContext, 'isNew'> {
   /** The nodes that are state now, had no place in the image, and must leave the scene. */
   findNewer(): SceneNode[];
+  /** Puts back the nodes that were scenery then, and have become state. */
+  putBack?(attempt: Attempt): void;
   /** Runs once the nodes are back, before any part is loaded. */
   onPlaced(): void;
   /** Whether the parts' data was made for this restore, as from a file, and needs no copying. */
@@ -49,6 +51,7 @@ export function restoreImage(call: string, image: Image, restoring: Restoring): 
   for (const { part } of image.parts) attempt(() => part.unload?.());
   for (const { capture } of image.parts) attempt(() => capture?.beforeRestore?.());
   placeNodes(image.places, image.transforms, attempt);
+  restoring.putBack?.(attempt);
   attempt(() => {
     const newer = new Set(restoring.findNewer());
     // Only the tops, so that what was spawned stays in one piece.

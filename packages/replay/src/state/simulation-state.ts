@@ -12,6 +12,7 @@ import type { Save } from '../saves/save.js';
 import { type Legacy, SetUp } from '../saves/set-up.js';
 import { deferHashes, type Hashes, hashPart } from './hashing.js';
 import type { Image } from './image.js';
+import { Pickups } from './pickups.js';
 import { type Restoring, restoreImage } from './restore.js';
 import { type Live, Snapshot } from './snapshot.js';
 import type { StatePart } from './state-part.js';
@@ -68,6 +69,7 @@ export class SimulationState {
   readonly #scope = new DestroyScope();
   readonly #snapshots = new Set<Snapshot>();
   readonly #walker = new Walker();
+  readonly #pickups = new Pickups();
   /** Between a transition and the start that is marked after it, what will give the next set-up its legacy. */
   #bequeath: (() => Legacy) | null = null;
   #played: WeakSet<object> | null = null;
@@ -103,6 +105,12 @@ export class SimulationState {
     this.#played = new WeakSet(image.kept.map(({ target }) => target));
     this.#walker.recycle(image);
     return this.#played;
+  }
+
+  /** Comes before a step moves a node to a parent. */
+  noteMove(node: SceneNode, parent: SceneNode): void {
+    const isPickup = !(parent instanceof Scene) && this.#walker.hasMet(parent) && !this.#walker.hasMet(node);
+    if (isPickup) this.#pickups.note(node);
   }
 
   /** Comes just before a transition, such as a level swap. */
@@ -145,12 +153,14 @@ export class SimulationState {
       ),
       release: () => {
         this.#snapshots.delete(snapshot);
+        this.#pickups.removeImage(image);
         for (const each of held) release(each);
         this.#walker.recycle(image);
       },
     };
     const snapshot = new Snapshot(step, fixedTimeStep, live, null);
     this.#snapshots.add(snapshot);
+    this.#pickups.addImage(image);
     return snapshot;
   }
 
@@ -259,6 +269,7 @@ export class SimulationState {
     const refillPools = this.usedPools.prepareRestore(idle, (target) => image.find(target) !== undefined);
     this.#restore(call, image, step, {
       isNew: () => false,
+      putBack: (attempt) => this.#pickups.putBack(image, attempt),
       findNewer: () => (nodeState.countArrivals() === image.arrivals ? [] : this.#findNewer(image, stays, true)),
     });
     refillPools();

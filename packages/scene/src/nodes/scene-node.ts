@@ -18,6 +18,7 @@ import { type Bounds, createBounds } from '../math/bounds.js';
 import { requireAlive } from '../require-alive.js';
 import { copyOrigins } from '../schema/origin.js';
 import { defineSchema, type Schema } from '../schema/schema.js';
+import { findStepWatcher } from '../services/step-watchers.js';
 import { openDetachedPage } from '../transforms/transform-page.js';
 import { computeWorldBounds } from '../transforms/world-bounds.js';
 import { rebaseTransform } from '../transforms/world-matrix.js';
@@ -145,13 +146,13 @@ export class SceneNode extends TreeNode {
 
   /** Makes `child` the last child, taking it from any other parent, and returns it. Its local transform stays. */
   add<T extends SceneNode>(child: T): T {
-    requireAdoptable('add', this, child);
+    prepareToAdopt('add', this, child);
     return this.#insert(child, null);
   }
 
   /** Like {@link add}, but puts `child` just before the child `next`. With null it goes last. */
   insertBefore<T extends SceneNode>(child: T, next: SceneNode | null): T {
-    requireAdoptable('insertBefore', this, child);
+    prepareToAdopt('insertBefore', this, child);
     if (next !== null) requireInstance('insertBefore', 'next', next, SceneNode);
     if (next !== null && next.parent !== this) {
       const problem = `${describe(next)} is no child of ${describe(this)}`;
@@ -188,7 +189,7 @@ export class SceneNode extends TreeNode {
 
   /** Like {@link add}, but the child stays where it is in the world, as far as that needs no shear. */
   attach<T extends SceneNode>(child: T): T {
-    requireAdoptable('attach', this, child);
+    prepareToAdopt('attach', this, child);
     // The transform comes first, so that listeners find the child at its place.
     if (child.parent !== this && !rebaseTransform(child, this)) {
       throw new TickworkError(
@@ -372,8 +373,8 @@ export class SceneNode extends TreeNode {
   }
 }
 
-/** Throws unless `parent` may hold `child`. */
-function requireAdoptable(call: string, parent: SceneNode, child: SceneNode): void {
+/** Throws unless `parent` may hold `child`, and tells what takes snapshots of the move. */
+function prepareToAdopt(call: string, parent: SceneNode, child: SceneNode): void {
   requireInstance(call, 'child', child, SceneNode);
   requireAlive(call, parent);
   // Counting a disposed node throws, and says where it was released.
@@ -390,4 +391,5 @@ function requireAdoptable(call: string, parent: SceneNode, child: SceneNode): vo
       `${call}: ${describe(parent)} cannot hold ${describe(child)}: ${cause}.`,
     );
   }
+  if (child.inScene) findStepWatcher()?.noteMove(child, parent);
 }

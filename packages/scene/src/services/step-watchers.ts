@@ -1,12 +1,15 @@
 import { running, type TimeState } from '@tickwork/core';
 import type { NodePool } from '../nodes/node-pool.js';
 import type { Scene } from '../nodes/scene.js';
+import type { SceneNode } from '../nodes/scene-node.js';
 
 /** What takes snapshots of an application. It hears of what its steps use, though no state may refer to that. */
 export interface StepWatcher {
   readonly scene: Scene | null;
   /** Comes before a pool lends a node or takes one back. */
   notePool(pool: NodePool): void;
+  /** Comes before a node that is in a scene is given to a parent. */
+  noteMove(node: SceneNode, parent: SceneNode): void;
 }
 
 /** By the clock of the steps that each watches. */

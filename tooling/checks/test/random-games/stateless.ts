@@ -9,7 +9,7 @@ export const STATELESS = {
     'NumberProperty BooleanProperty StringProperty ChoiceProperty ReferenceProperty',
   'They are assets, or load them':
     'AssetManager Model AnimationClip AnimationSet AudioClip FlipBook Font SpriteAtlas SpriteFrame Tile Tileset ' +
-    'DataBuffer Primitive Texture TextureImage SceneFile',
+    'DataBuffer Primitive Texture TextureImage SceneFile MaterialHook',
   'They draw, sound or measure, by the frame':
     'DeviceRenderer WebGL2Renderer WebGPURenderer HeadlessRenderer ThumbnailRenderer FrameBuffer MeshDeformer Skeleton ' +
     'AudioBus AudioMixer Sound LeakFinder StatsOverlay DebugMeshBase PhysicsDebugMesh PhysicsDebugMesh2D',
