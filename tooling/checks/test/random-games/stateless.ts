@@ -13,6 +13,6 @@ export const STATELESS = {
   'They draw, sound or measure, by the frame':
     'DeviceRenderer WebGL2Renderer WebGPURenderer HeadlessRenderer ThumbnailRenderer FrameBuffer MeshDeformer Skeleton ' +
     'AudioBus AudioMixer Sound LeakFinder StatsOverlay DebugMeshBase PhysicsDebugMesh PhysicsDebugMesh2D',
-  'Their state is on the GPU, and only for show': 'ComputeBuffer ComputeProgram ComputeShader Kernel',
+  'Their state is on the GPU, and only for show': 'ComputeBuffer ComputeProgram ComputeShader Kernel RowStruct',
   'They turn devices into input, or follow them by the frame': 'NodeEvents TouchControls OrbitControls OrbitSettings',
 };
