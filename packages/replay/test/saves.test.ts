@@ -70,6 +70,14 @@ describe('with levels', () => {
     expect([other.run(9), other.replay.divergence]).toEqual([last, null]);
   });
 
+  test('a save that is made as a level has been opened again has its bodies once', async () => {
+    const played = await start();
+    await played.levels.open('docks');
+    const fresh = await start();
+    fresh.replay.restore(saveOf(played));
+    expect([fresh.replay.checksum(), fresh.run(20)]).toEqual([played.replay.checksum(), played.run(20)]);
+  });
+
   test('a snapshot of an earlier level is restored in the same process', async () => {
     const { replay, levels, hero, run } = await start();
     run(3);

@@ -216,12 +216,25 @@ function loadContacts(saved: SavedWorld, bodyAt: (index: number) => BodyRecord):
 /** Matches a saved world with the records of a live one, and changes neither. */
 export function toImage(simulation: Simulation, saved: SavedWorld): WorldImage {
   const claimed = new Set(saved.bodies.map(originalOf));
-  const bodies = saved.bodies.map((savedBody): BodyImage => {
-    const state = loadState(savedBody.state);
-    const body = findBody(savedBody, state, simulation, claimed);
-    simulation.giveFacade(body);
-    return { body, state, life: savedBody.disposed ? 'disposed' : body.node.inScene ? 'inScene' : 'waiting' };
-  });
+  const bodies: BodyImage[] = new Array(saved.bodies.length);
+  const taken = new Set<BodyRecord>();
+  // A level that is opened again has the ids of the copy before it, whose bodies may still be in the solver. So those
+  // that have a node choose first.
+  for (const hasNode of [true, false]) {
+    for (const [index, savedBody] of saved.bodies.entries()) {
+      if ((savedBody.node !== null) !== hasNode) continue;
+      const state = loadState(savedBody.state);
+      let body = findBody(savedBody, state, simulation, claimed);
+      if (taken.has(body)) body = createStandIn(savedBody.name, copyState(state));
+      taken.add(body);
+      simulation.giveFacade(body);
+      bodies[index] = {
+        body,
+        state,
+        life: savedBody.disposed ? 'disposed' : body.node.inScene ? 'inScene' : 'waiting',
+      };
+    }
+  }
   const bodyAt = (index: number): BodyRecord => bodies[index].body;
   const joints = findJoints(saved.joints, bodies);
   return {

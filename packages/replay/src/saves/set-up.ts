@@ -17,6 +17,8 @@ interface Entry extends Omit<SetUpNode, 'id' | 'parent'> {
   readonly parent: SceneNode | null;
   /** Whether every process has it from the game's own set-up, so that its removal must be told too. */
   readonly isFirst: boolean;
+  /** Whether it began in the scene. Another process need not hear that any other has been freed. */
+  readonly wasInScene: boolean;
 }
 
 /** What a set-up takes over from the one before a level swap. */
@@ -61,7 +63,14 @@ export class SetUp {
       // A snapshot may still hold an earlier level.
       if (legacy && place.isWeak && !node.inScene && nodeState.arrivalOf(node) > 0) continue;
       const { name, parent } = node;
-      const entry = { name, parent, role: roles.get(node), luck: luck || undefined, isFirst: !legacy };
+      const entry = {
+        name,
+        parent,
+        role: roles.get(node),
+        luck: luck || undefined,
+        isFirst: !legacy,
+        wasInScene: node.inScene,
+      };
       this.#entries.set(node, { ...entry, ...(marks.get(node) as Marks) });
       if (parent === null && place.isWeak && !place.pool) this.#waiting.add(node);
     }
@@ -81,7 +90,10 @@ export class SetUp {
         return false;
       };
       const lasting = new Map(
-        [...this.#entries].filter(([node, { isFirst }]) => node.inScene || (isFirst && !hasEnded(node))),
+        [...this.#entries].filter(
+          ([node, { isFirst, wasInScene }]) =>
+            node.inScene || (isFirst && (wasInScene || !node.disposed) && !hasEnded(node)),
+        ),
       );
       for (const [node, entry] of lasting)
         if (!lasting.has(entry.parent as SceneNode)) lasting.set(node, { ...entry, parent: null });
@@ -119,7 +131,7 @@ export class SetUp {
 
   describe(): SnapshotData['setUp'] {
     const nodes = [...this.#entries].map(
-      ([node, { isFirst, parent, ...entry }]): SetUpNode => ({
+      ([node, { isFirst, wasInScene, parent, ...entry }]): SetUpNode => ({
         ...entry,
         id: stableIdOf(node) ?? undefined,
         parent: this.#numbers.get(parent as SceneNode),
