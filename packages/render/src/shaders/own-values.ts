@@ -37,6 +37,8 @@ export function declareOwnValues(
   };
   declare('attributes', attributes);
   declare('varyings', varyings);
+  // For velocity a vertex is read and placed twice.
+  if (Object.keys(varyings).length > 0) own.readInputs = 'varyings = Own_varyings();';
   for (const [name, type] of Object.entries(attributes)) {
     if (!names.includes(name)) continue;
     own.inputFields += `@location(${locationOf(name, names)}) own_${name}: ${type},`;

@@ -7,6 +7,7 @@ import {
   PbrMaterial,
   ShaderMaterial,
   Shadows,
+  TemporalAntialiasing,
   UnlitMaterial,
 } from '@tickwork/scene';
 import { expect, test } from 'vitest';
@@ -75,6 +76,21 @@ onEachBackend("attributes of the user's", (rig) => {
     await expectCentre(rig.stage, [0.45, 0.625, 0.25]);
     primitive.update('g', fourTimes(0, 0, 0, 1));
     await expectCentre(rig.stage, [0.45, 0.625, 0.5]);
+  });
+
+  test('a varying starts at zero, also where the vertex function runs twice for velocity', async () => {
+    const hook = new MaterialHook({
+      varyings: { sum: 'f32' },
+      vertex: vertexWith('varyings.sum += 0.25;'),
+      color: colorOf('vec3f(varyings.sum)'),
+    });
+    const pane = rig.stage.addPane(new UnlitMaterial({ hooks: [hook] }), 4);
+    rig.stage.view.effects = [new TemporalAntialiasing()];
+    for (let frame = 0; frame < 3; frame++) {
+      rig.stage.frame();
+      pane.x += 0.01;
+    }
+    await expectCentre(rig.stage, 0.25);
   });
 
   test('they move and cut a shadow too', async () => {
