@@ -139,8 +139,11 @@ export class GeometryResidency extends Residency<Primitive, ResidentGeometry> {
       };
       streams.push(merged);
       geometry.stopListening.push(() => merged.buffer.dispose());
-      for (const { buffer } of sources)
+      for (const { buffer } of sources) {
         geometry.stopListening.push(buffer.onWrite.add(rebindLater), buffer.onDisposed.add(free));
+        // A buffer that kernels write then keeps its `data` up to date.
+        (buffer as Partial<Lender>).lend?.(this.#device, false);
+      }
     }
     const format = indices?.data instanceof Uint16Array ? 'uint16' : 'uint32';
     geometry.layout = streams.map(({ stride, attributes }) => ({ stride, attributes }));

@@ -11,6 +11,7 @@ import {
   UnlitMaterial,
 } from '@tickwork/scene';
 import { expect, test } from 'vitest';
+import { createCells, createKernel } from '../compute/kit.js';
 import { toSrgbByte } from '../support/picture.js';
 import { BLACK, expectColor, onEachBackend } from '../support/stage.js';
 import { expectCentre } from './support.js';
@@ -76,6 +77,21 @@ onEachBackend("attributes of the user's", (rig) => {
     await expectCentre(rig.stage, [0.45, 0.625, 0.25]);
     primitive.update('g', fourTimes(0, 0, 0, 1));
     await expectCentre(rig.stage, [0.45, 0.625, 0.5]);
+  });
+
+  test('one that a kernel writes is followed, also among those that are copied into one buffer', async () => {
+    const cells = createCells(rig.stage, fourTimes(0));
+    createKernel(rig.stage, cells, '0.5').dispatch();
+    const others = Object.fromEntries([...'abcde'].map((name) => [name, fourTimes(1)]));
+    const hook = new MaterialHook({
+      attributes: { z: 'f32' },
+      varyings: { z: 'f32' },
+      color: colorOf('vec3f(varyings.z)'),
+    });
+    const { primitive } = rig.stage.addPane(new UnlitMaterial({ hooks: [hook] }));
+    primitive.set({ attributes: { ...others, z: { buffer: cells, components: 1, stride: 4 } } });
+    await expect.poll(async () => (await rig.stage.shoot()).at()[0], { timeout: 20_000 }).toBeGreaterThan(0);
+    await expectCentre(rig.stage, 0.5);
   });
 
   test('a varying starts at zero, also where the vertex function runs twice for velocity', async () => {
