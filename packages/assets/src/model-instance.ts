@@ -26,7 +26,7 @@ export const $showVariant: unique symbol = /* @__PURE__ */ Symbol('showVariant')
 
 /** A mesh whose material depends on the variant. It goes by shape, so that a plain model carries no such class. */
 export interface VariantNode {
-  /** Does nothing unless `variants` is the very list of its own model, as it is not for a model that was attached. */
+  /** @internal Does nothing unless `variants` is the very list of its own model, as it is not for a model that was attached. */
   [$showVariant](variants: readonly string[], name: string | null): void;
 }
 

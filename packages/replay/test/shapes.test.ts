@@ -19,6 +19,13 @@ class Model extends EventTarget {
   hp = 9;
 }
 
+class Tagged {
+  hp = 9;
+  get [Symbol.toStringTag]() {
+    return 'Tagged';
+  }
+}
+
 const withState =
   (create, step, look, classes = {}) =>
   ({ replay }) => {
@@ -52,6 +59,14 @@ test.each([
     'a subclass of EventTarget',
     withState(
       () => ({ model: new Model() }),
+      ({ model }) => model.hp--,
+      ({ model }) => model.hp,
+    ),
+  ],
+  [
+    'a class with a tag of its own',
+    withState(
+      () => ({ model: new Tagged() }),
       ({ model }) => model.hp--,
       ({ model }) => model.hp,
     ),

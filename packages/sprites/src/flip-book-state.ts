@@ -26,10 +26,11 @@ export interface FixedSprite extends SceneNode {
   readonly paused: boolean;
   readonly playing: boolean;
   readonly flipBook: FlipBook | null;
-  /** Lower for one that advances earlier in a step. */
+  /** @internal Lower for one that advances earlier in a step. */
   readonly [$turn]: number;
+  /** @internal */
   [$saveRun](): FlipBookRun;
-  /** It also takes the last turn. */
+  /** @internal It also takes the last turn. */
   [$loadRun](run: FlipBookRun): void;
 }
 

@@ -76,9 +76,16 @@ export function kindOf(target: object): Kind {
   // Each of the host's classes has a tag of its own, and a user's has that of its base.
   const tag = Object.prototype.toString.call(target);
   const isHost =
-    tag !== (target instanceof EventTarget ? '[object EventTarget]' : '[object Object]') ||
+    (tag !== (target instanceof EventTarget ? '[object EventTarget]' : '[object Object]') && !hasUsersTag(target)) ||
     target.constructor === EventTarget;
   return isHost || isStateless(target) ? 'opaque' : 'instance';
+}
+
+/** The host's tags are read-only values. A getter or a field is a user's. */
+function hasUsersTag(target: object): boolean {
+  let owner: object | null = target;
+  while (owner !== null && !Object.hasOwn(owner, Symbol.toStringTag)) owner = Object.getPrototypeOf(owner);
+  return owner !== null && Object.getOwnPropertyDescriptor(owner, Symbol.toStringTag)?.writable !== false;
 }
 
 export function layoutOf(target: object, kind: Kind): Layout {
