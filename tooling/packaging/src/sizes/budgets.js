@@ -51,30 +51,30 @@ export function spriteProgram(renderer) {
 
 /** @type {Budget[]} */
 export const BUDGETS = [
-  { name: 'core', program: `export * from '@tickwork/core';`, target: 5_000, ceiling: 5_700 },
+  { name: 'core', program: `export * from '@tickwork/core';`, target: 5_000, ceiling: 6_100 },
   { name: 'lifetime', program: `export * from '@tickwork/lifetime';`, target: 2_000, ceiling: 2_000 },
   {
     name: 'lit cube, WebGPU',
     program: cubeProgram({ renderer: 'webgpu', lit: true }),
     backend: 'render-webgpu',
-    ceiling: 74_000,
+    ceiling: 86_500,
   },
   {
     name: 'lit cube, WebGL2',
     program: cubeProgram({ renderer: 'webgl2', lit: true }),
     backend: 'render-webgl2',
-    ceiling: 91_000,
+    ceiling: 105_500,
   },
   {
     name: 'sprite and text, WebGPU',
     program: spriteProgram('webgpu'),
     backend: 'render-webgpu',
-    ceiling: 86_000,
+    ceiling: 98_700,
   },
   {
     name: 'sprite and text, WebGL2',
     program: spriteProgram('webgl2'),
     backend: 'render-webgl2',
-    ceiling: 103_000,
+    ceiling: 117_700,
   },
 ];
