@@ -120,20 +120,22 @@ async function openRealTab(session) {
   return { targetId, evaluate, until };
 }
 
-test('the frame driver runs no frame and counts no time while another tab is in front', async () => {
+test('the frame driver runs no frame and counts no time while the page is hidden', async () => {
   const browser = await launchChromium([]);
   onTestFinished(() => browser.close());
   const session = await browser.newBrowserCDPSession();
   const tab = await openRealTab(session);
   await tab.until('globalThis.app?.time.frame > 2');
 
-  await session.send('Target.createTarget', { url: 'about:blank' });
+  const { windowId } = await session.send('Browser.getWindowForTarget', { targetId: tab.targetId });
+  const setWindow = (windowState) => session.send('Browser.setWindowBounds', { windowId, bounds: { windowState } });
+  await setWindow('minimized');
   await tab.until('document.hidden');
   await tab.evaluate('globalThis.deltas = []; app.on("update", (time) => deltas.push(time.unscaledDeltaTime))');
   await new Promise((resolve) => setTimeout(resolve, 300));
   expect(await tab.evaluate('deltas')).toEqual([]);
 
-  await session.send('Target.activateTarget', { targetId: tab.targetId });
+  await setWindow('normal');
   await tab.until('deltas.length > 2');
   const [first, ...later] = await tab.evaluate('deltas');
   expect(first).toBe(0);

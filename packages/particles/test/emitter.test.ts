@@ -205,8 +205,8 @@ test('a steady frame allocates nothing', async () => {
     loop: true,
   };
   const emitters = ['world', 'local'].map((space) => app.scene.add(new ParticleEmitter({ ...options, space })));
-  const rows = { data: new Float32Array(8), append: () => 0 };
-  const frame = { rows, sphere: new Float32Array(4) };
+  const rows = { data: new Float32Array(12), append: () => 0 };
+  const frame = { rows, anchor: new Float64Array(3), sphere: new Float32Array(4) };
   run(app, 3, 61);
   let step = 0;
   const bytes = bytesAllocatedPerCall(() => {
