@@ -155,6 +155,8 @@ export class Level extends SceneNode {
     this.#hiddenFeatures.clear();
     this.#releaseFeatures();
     this.#ending.abort();
+    // Until it is read, the reason's stack keeps its callers alive: the next level, and so each one after that.
+    void this.signal.reason.stack;
   }
 
   #releaseFeatures(): void {

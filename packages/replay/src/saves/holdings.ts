@@ -17,6 +17,8 @@ export class Holdings {
     readonly image: WeakImage,
     readonly bodies: WeakMap<object, object>,
     readonly memberships: WeakMap<object, Membership>,
+    /** The keys of {@link memberships}. */
+    readonly members: WeakRef<object>[],
     /** Null where several entries hold a node in the same field. */
     readonly entries: WeakMap<object, Map<string, object | null>>,
     /** A save may want an enemy back that has died since, so the game's own objects are kept alive, by part. */
@@ -25,7 +27,7 @@ export class Holdings {
 
   static of(image: Image, weakImage: WeakImage, items: Iterable<Item>): Holdings {
     const kept = new Map<StatePart | null, object[]>();
-    const holdings = new Holdings(weakImage, new WeakMap(), new WeakMap(), new WeakMap(), kept);
+    const holdings = new Holdings(weakImage, new WeakMap(), new WeakMap(), [], new WeakMap(), kept);
     const keptWith = new Map<object, object[]>();
     for (const { part } of image.parts) {
       if (!(part instanceof ObjectPart)) continue;
@@ -40,14 +42,30 @@ export class Holdings {
       if (list && !keptWith.has(target)) keptWith.set(target, list);
       list?.push(target);
       if (kind !== 'node' && !item.isCopied) holdings.#note(item, image);
+      if (holdings.memberships.has(target)) holdings.members.push(new WeakRef(target));
     }
     return holdings;
   }
 
   /** The same lookups, without keeping a level's nodes and parts alive. */
-  outlast(parts: ReadonlySet<StatePart>): Holdings {
+  outlast(parts: ReadonlySet<StatePart>, lasts: (node: SceneNode) => boolean): Holdings {
     const kept = new Map([...this.kept].filter(([part]) => part && parts.has(part)));
-    return new Holdings(this.image.outlast(parts), this.bodies, this.memberships, this.entries, kept);
+    // Copies of a level share what its file holds, which would otherwise lead back to the first copy's nodes.
+    const memberships = new WeakMap<object, Membership>();
+    const members = this.members.filter((member) => {
+      const target = member.deref();
+      const membership = target && this.memberships.get(target);
+      if (!membership) return false;
+      const { owner } = membership;
+      // An owner comes before its members.
+      const isGone =
+        owner instanceof SceneNode
+          ? !lasts(owner)
+          : isObject(owner) && this.memberships.has(owner) && !memberships.has(owner);
+      if (!isGone) memberships.set(target, membership);
+      return !isGone;
+    });
+    return new Holdings(this.image.outlast(parts), this.bodies, memberships, members, this.entries, kept);
   }
 
   rootOf(part: string): unknown {

@@ -52,7 +52,11 @@ export class SetUp {
     const { items } = listImage(image);
     this.image = new WeakImage(image);
     this.latest = Holdings.of(image, this.image, items.values());
-    this.first = legacy?.first.outlast(new Set(image.parts.map(({ part }) => part))) ?? this.latest;
+    this.first =
+      legacy?.first.outlast(
+        new Set(image.parts.map(({ part }) => part)),
+        (node) => node.inScene || legacy.entries.has(node),
+      ) ?? this.latest;
     this.#played = legacy?.played;
     this.#entries = new Map(legacy?.entries);
     const [roles, marks] = [findRoles(image, items.values()), markPlaces(image)];
