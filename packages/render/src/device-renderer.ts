@@ -115,9 +115,10 @@ export abstract class DeviceRenderer implements Renderer {
   }
 
   async prepare(scene: SceneNode, views: readonly Viewport[]): Promise<void> {
-    await this.#withDevice('prepare', (drawer) => {
-      startPreparing(drawer, scene, views, this.#lastScene?.disposed ? null : this.#lastScene);
-      return Promise.all([...drawer.context.resources.compiler.pending, drawer.context.device.verify()]);
+    await this.#withDevice('prepare', async (drawer) => {
+      const finish = startPreparing(drawer, scene, views, this.#lastScene?.disposed ? null : this.#lastScene);
+      await Promise.all([...drawer.context.resources.compiler.pending, drawer.context.device.verify()]);
+      finish();
     });
   }
 

@@ -70,6 +70,18 @@ test('a scene that began without point lights takes four with the shaders that i
   expect([addLamp(), addLamp(), addLamp()]).toEqual([[], [true], []]);
 });
 
+test('a scene stays in the picture while a prefab with a light is being prepared', async () => {
+  const { renderer } = await RecordingRenderer.open();
+  const scene = new Scene();
+  scene.add(new Mesh(createBox(), new PbrMaterial()));
+  const views = [createFullscreenViewport(scene.add(new PerspectiveCamera()).setPosition(0, 0, 5))];
+  renderer.render(scene, views);
+  const preparing = renderer.prepare(new PointLight(), views);
+  renderer.render(scene, views);
+  expect(renderer.frameCounts.instances).toBe(1);
+  await preparing;
+});
+
 test('spawning a prepared prefab with a light compiles nothing, not even for meshes that were out of view', async () => {
   const { renderer, takeShaders } = await open();
   const { scene, views } = createScene();

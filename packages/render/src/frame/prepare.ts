@@ -1,29 +1,39 @@
-import { Light, Mesh, Scene, type SceneNode, type Viewport } from '@tickwork/scene';
+import { Light, Mesh, Scene, type SceneNode, type ViewFeature, type Viewport } from '@tickwork/scene';
 import { $lighting, isMirroring } from '@tickwork/scene/internal';
 
 import type { FrameDrawer } from './frame-drawer.js';
+
+interface Relighting {
+  readonly before: ViewFeature | null | undefined;
+  readonly lighting: ViewFeature;
+}
 
 /**
  * Uploads what the meshes under `root` use, hidden and out-of-view ones too, and starts to compile their pipelines in
  * the background. It learns which passes they will meet by planning a frame that is never submitted.
  * @param lastScene Where a subtree that is not attached is expected to go, unless a view names its scene.
+ * @returns What to call once the pipelines are ready.
  */
 export function startPreparing(
   drawer: FrameDrawer,
   root: SceneNode,
   views: readonly Viewport[],
   lastScene: Scene | null,
-): void {
+): () => void {
   const { context } = drawer;
   const { resources, steps } = context;
   const emptyScene = new Scene();
+  const relit = new Map<Scene, Relighting>();
   try {
     const shownScene = root.scene ?? lastScene;
     drawer.begin(shownScene, views, shownScene?.poses ?? null);
-    const relit = new Set<Scene>();
     for (const view of views) {
       const scene = view.scene ?? shownScene ?? view.camera.scene ?? emptyScene;
-      if (!(root instanceof Scene) && adoptLighting(scene, root)) relit.add(scene);
+      const lighting = root instanceof Scene || scene[$lighting] ? null : findLighting(root);
+      if (lighting !== null) {
+        relit.set(scene, { before: scene[$lighting], lighting });
+        scene[$lighting] = lighting;
+      }
       const layers = view.layers ?? -1;
       const meshes = new Map([
         ...(root instanceof Scene || relit.has(scene) ? listMeshes(scene, layers) : []),
@@ -52,16 +62,21 @@ export function startPreparing(
   } finally {
     context.end(false);
     emptyScene.dispose();
+    // Until then the scene is drawn with the pipelines that it has. Otherwise its meshes would vanish meanwhile.
+    for (const [scene, { before }] of relit) scene[$lighting] = before;
   }
+  return () => {
+    for (const [scene, { lighting }] of relit) scene[$lighting] ??= lighting;
+  };
 }
 
-/** Readies a scene for any number of copies of a subtree's lights. Returns whether that changes the shaders of the meshes that it has. */
-function adoptLighting(scene: Scene, root: SceneNode): boolean {
-  const before = scene[$lighting];
+/** What readies a scene for any number of copies of a subtree's lights. It changes the shaders of all its meshes. */
+function findLighting(root: SceneNode): ViewFeature | null {
+  let lighting: ViewFeature | null = null;
   root.traverse((node) => {
-    if (node instanceof Light && node[$lighting]) scene[$lighting] ??= node[$lighting];
+    if (node instanceof Light) lighting ??= node[$lighting];
   });
-  return scene[$lighting] !== before;
+  return lighting;
 }
 
 /** The drawable meshes of a subtree, with whether each one's world transform mirrors. */
