@@ -4,6 +4,7 @@ import { Resource, requireAlive, type ShaderSource } from '@tickwork/scene';
 import { ComputeBuffer } from './compute-buffer.js';
 import type { Program } from './gpu/program.js';
 import type { Queue } from './gpu/queue.js';
+import { $beginDispatch } from './keys.js';
 import type { ParameterDefaults, Parameters, ParameterValues } from './parameters.js';
 import { requireIdentifier } from './wgsl.js';
 
@@ -33,7 +34,7 @@ export abstract class ComputeProgram<P extends ParameterDefaults = ParameterDefa
   readonly #program: Program | null;
 
   /** @internal */
-  protected constructor(name: string, buffers: ComputeBuffer[], parameters: Parameters, program: Program | null) {
+  constructor(name: string, buffers: ComputeBuffer[], parameters: Parameters, program: Program | null) {
     super();
     this.name = name;
     this.parameters = parameters.values as ParameterValues<P>;
@@ -50,8 +51,8 @@ export abstract class ComputeProgram<P extends ParameterDefaults = ParameterDefa
     await this.#program?.prepare('prepare');
   }
 
-  /** Throws if it cannot be dispatched, and returns null if a dispatch is to do nothing. @internal */
-  protected beginDispatch(): Program | null {
+  /** @internal Throws if it cannot be dispatched, and returns null if a dispatch is to do nothing. */
+  [$beginDispatch](): Program | null {
     requireAlive('dispatch', this);
     for (let index = 0; index < this.#buffers.length; index++) requireAlive('dispatch', this.#buffers[index]);
     this.#parameters.check('dispatch');

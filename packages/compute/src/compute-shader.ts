@@ -5,6 +5,7 @@ import { ComputeProgram, type ComputeProgramOptions, listNamed, queueOf, require
 import { Program } from './gpu/program.js';
 import { Queue } from './gpu/queue.js';
 import type { Table } from './gpu/table.js';
+import { $beginDispatch } from './keys.js';
 import { declareStructs } from './layout.js';
 import { type ParameterDefaults, Parameters } from './parameters.js';
 import { requireIdentifier, toSource } from './wgsl.js';
@@ -82,7 +83,7 @@ export class ComputeShader<P extends ParameterDefaults = ParameterDefaults> exte
 
   /** Runs this many workgroups along each axis, before the next frame is drawn or a buffer is read. */
   dispatch(x: number, y = 1, z = 1): void {
-    const program = this.beginDispatch();
+    const program = this[$beginDispatch]();
     requireInteger('computeShader.dispatch', 'x', x, 0, MOST_WORKGROUPS);
     requireInteger('computeShader.dispatch', 'y', y, 0, MOST_WORKGROUPS);
     requireInteger('computeShader.dispatch', 'z', z, 0, MOST_WORKGROUPS);

@@ -4,6 +4,7 @@ import { ComputeBuffer } from './compute-buffer.js';
 import { ComputeProgram, type ComputeProgramOptions, listNamed, queueOf, requireBindable } from './compute-program.js';
 import { Queue } from './gpu/queue.js';
 import { canRunKernels, checkKernel, createKernelProgram, dispatchKernel, type KernelPlan } from './kernel-plan.js';
+import { $beginDispatch } from './keys.js';
 import { type ParameterDefaults, Parameters } from './parameters.js';
 import { toSource } from './wgsl.js';
 
@@ -53,7 +54,7 @@ export class Kernel<P extends ParameterDefaults = ParameterDefaults> extends Com
 
   /** Runs it for `count` elements from `first`, by default all, before the next frame is drawn or a buffer is read. */
   dispatch(first = 0, count: number = this.output.count - first): void {
-    const program = this.beginDispatch();
+    const program = this[$beginDispatch]();
     requireInteger('kernel.dispatch', 'first', first, 0, this.output.count);
     requireInteger('kernel.dispatch', 'count', count, 0, this.output.count - first);
     if (program !== null && count > 0) dispatchKernel(program, this.#parameters, first, count);

@@ -5,6 +5,7 @@ import { DirectionalLight, Environment, PerspectiveCamera, PostEffect, Texture }
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { OutputPass } from 'three/addons/postprocessing/OutputPass.js';
+import neutralCurve from '../../../../packages/render/src/shaders/tone-curves/neutral.wgsl';
 import { Picture } from './picture.js';
 import { Stage } from './stage.js';
 
@@ -78,15 +79,16 @@ export class Twins {
     const twins = new Twins();
     const panorama = paintPanorama();
     const stage = await Stage.open(backend, { size });
-    const passThrough = 'fn effect(pixel: Pixel, parameters: Parameters) -> vec4f { return readColor(pixel.uv); }';
+    // A view would spare the clear colour and unlit materials, and three.js's pass does not.
+    const mapTones = `${neutralCurve}
+      fn effect(pixel: Pixel, parameters: Parameters) -> vec4f { return vec4f(toneCurve(readColor(pixel.uv).rgb), 1.0); }`;
     stage.scene.environment = new Environment(new Texture({ ...PANORAMA, data: panorama }));
     stage.add(new DirectionalLight({ intensity: SUN.intensity })).lookAt(...SUN.direction);
     Object.assign(stage.view, {
       camera: stage.add(new PerspectiveCamera({ fov: FOV })),
-      toneMapping: 'neutral',
+      toneMapping: 'none',
       clearColor: BACKGROUND,
-
-      effects: [stage.scene.keep(new PostEffect({ effect: passThrough, stage: 'light' }))],
+      effects: [stage.scene.keep(new PostEffect({ effect: mapTones, stage: 'light' }))],
     });
     Object.assign(twins, { stage, three: new ThreeSide(size, panorama), assets: new AssetManager() });
     twins.background = (await stage.shoot()).at();
