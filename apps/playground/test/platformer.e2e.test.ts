@@ -241,7 +241,9 @@ test('level changes leave memory, systems and bodies as they were', async () => 
     return { counts, bytes: heapUsed + external - getHeapCodeStatistics().code_and_metadata_size };
   };
   const before = await changeLevel(6);
-  const after = await changeLevel(byLength(10, 50));
+  // Weak tables keep the size that they reached between collections, so a longer run goes in equal stretches.
+  for (let stretch = 1; stretch < byLength(1, 5); stretch++) await changeLevel(10);
+  const after = await changeLevel(10);
   expect(after.counts).toEqual(before.counts);
   expect(opened.filter((level) => level.deref()).length).toBe(1);
   // One level's files alone are more than this.
