@@ -113,7 +113,9 @@ test('a query that makes no sense is refused', async () => {
   expect(() => world.raycast(ORIGIN, [0, 0, 0])).toThrow(RangeError);
   expect(() => world.raycast([Number.NaN, 0, 0], RIGHT)).toThrow(RangeError);
   expect(() => world.raycast(ORIGIN, RIGHT, { maxDistance: -1 })).toThrow(RangeError);
-  expect(() => world.raycast(ORIGIN, RIGHT, { exclude: new SceneNode() })).toThrow(/exclude is an instance of SceneNode. Pass a body/);
+  expect(() => world.raycast(ORIGIN, RIGHT, { exclude: new SceneNode() })).toThrow(
+    /exclude is an instance of SceneNode. Pass a body/,
+  );
   expect(() => world.raycast(ORIGIN, RIGHT, 10)).toThrow(withCode('INVALID_ARGUMENT'));
   expect(() => world.overlapShape({ type: 'mesh', points: [] }, ORIGIN)).toThrow(withCode('INVALID_ARGUMENT'));
 });
