@@ -82,7 +82,7 @@ async function startInPage(backend, options = {}) {
   };
 }
 
-// The quick run ends with the first level. The next test plays on WebGL2.
+// The quick run ends with the first level.
 test.each(byLength(['webgpu'], BACKENDS))(
   'on %s, real keys win both levels through a lost GPU, and each run replays in Node',
   async (backend) => {
@@ -139,7 +139,8 @@ test.each(byLength(['webgpu'], BACKENDS))(
   300_000,
 );
 
-test(
+// Glimmerwood's tests do as these two do in the quick run.
+test.runIf(IS_LONG)(
   'keys, a gamepad and fingers each play and work the menus, and changing levels leaves no GPU object',
   async () => {
     const { visit, page, menu, run, press, look, opened } = await startInPage('webgl2', { hasTouch: true });
@@ -214,7 +215,7 @@ test(
   150_000 + DRAWN_LEVEL_CHANGES * 30_000,
 );
 
-test('level changes leave memory, systems and bodies as they were', async () => {
+test.runIf(IS_LONG)('level changes leave memory, systems and bodies as they were', async () => {
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc');
   const { app, levels, controls } = await startHeadless();
@@ -241,8 +242,8 @@ test('level changes leave memory, systems and bodies as they were', async () => 
     return { counts, bytes: heapUsed + external - getHeapCodeStatistics().code_and_metadata_size };
   };
   const before = await changeLevel(6);
-  // Weak tables keep the size that they reached between collections, so a longer run goes in equal stretches.
-  for (let stretch = 1; stretch < byLength(1, 5); stretch++) await changeLevel(10);
+  // Weak tables keep the size that they reached between collections, so the run goes in equal stretches.
+  for (let stretch = 1; stretch < 5; stretch++) await changeLevel(10);
   const after = await changeLevel(10);
   expect(after.counts).toEqual(before.counts);
   expect(opened.filter((level) => level.deref()).length).toBe(1);

@@ -1,6 +1,8 @@
 /** How to make a handle again: the objects that it needs, of which another process may lack any, and plain data. */
 export interface HandleRecipe<Data = unknown> {
+  /** The objects that it needs. */
   readonly owners: readonly (object | null | undefined)[];
+  /** The rest, as plain data. */
   readonly data: Data;
 }
 

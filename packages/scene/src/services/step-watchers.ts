@@ -5,6 +5,7 @@ import type { SceneNode } from '../nodes/scene-node.js';
 
 /** What takes snapshots of an application. It hears of what its steps use, though no state may refer to that. */
 export interface StepWatcher {
+  /** The scene that its snapshots hold. */
   readonly scene: Scene | null;
   /** Comes before a pool lends a node or takes one back. */
   notePool(pool: NodePool): void;

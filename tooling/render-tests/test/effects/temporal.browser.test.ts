@@ -13,7 +13,6 @@ import {
   VELOCITY,
 } from '@tickwork/scene';
 import { Sprite, SpriteLayer } from '@tickwork/sprites';
-import { IS_LONG } from '@tickwork/testing/long';
 import { expect, test } from 'vitest';
 import { Picture, saveSheet, toSrgbByte } from '../support/picture.js';
 import { expectColor, OWN_GPU, onEachBackend } from '../support/stage.js';
@@ -240,7 +239,7 @@ onEachBackend(
       expect(Math.max(...differences(alone, beside))).toBeLessThanOrEqual(1);
     });
 
-    test.runIf(IS_LONG || rig.backend === 'webgl2')('after a lost GPU it starts again', OWN_GPU, async () => {
+    test('after a lost GPU it starts again', OWN_GPU, async () => {
       const { stage } = rig;
       addEdges(stage);
       stage.view.effects = [new TemporalAntialiasing()];

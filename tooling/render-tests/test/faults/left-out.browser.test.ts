@@ -12,7 +12,7 @@ import {
   UnlitMaterial,
 } from '@tickwork/scene';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { BLACK, expectAlike, GREEN, onEachBackend, RED, WHITE } from '../support/stage.js';
+import { BLACK, expectAlike, GREEN, onBothBackends, RED, WHITE } from '../support/stage.js';
 import { intercept, refuseMemory } from './sabotage.js';
 
 const greenPixels = (size) => ({
@@ -46,7 +46,7 @@ function watchReports(rig) {
   };
 }
 
-onEachBackend('out of memory', (rig) => {
+onBothBackends('out of memory', (rig) => {
   watchReports(rig);
   const addRedCorner = () => rig.stage.addPane(new UnlitMaterial({ color: '#f00' }), 0.5).setPosition(-0.75, 0.75, 1);
 
@@ -149,7 +149,7 @@ onEachBackend('out of memory', (rig) => {
   );
 });
 
-onEachBackend('a compressed texture', (rig) => {
+onBothBackends('a compressed texture', (rig) => {
   watchReports(rig);
 
   test('that is no whole number of blocks is left out by name', async () => {
@@ -174,7 +174,7 @@ onEachBackend('a compressed texture', (rig) => {
 });
 
 // The shader is spoiled after the engine's own check, which production on WebGPU leaves out.
-onEachBackend('a shader that only the GPU refuses', (rig) => {
+onBothBackends('a shader that only the GPU refuses', (rig) => {
   watchReports(rig);
   beforeEach(() => {
     const spoil = (code) => code.replace('0.123', 'missingName');

@@ -1,7 +1,7 @@
 import { createSphere, Environment, Mesh, PbrMaterial, Texture, UnlitMaterial } from '@tickwork/scene';
 import { IS_LONG } from '@tickwork/testing/long';
 import { describe, expect, test, vi } from 'vitest';
-import { BACKENDS, expectAlike, GREEN, onEachBackend, RED, Stage, watchGpu } from '../support/stage.js';
+import { BACKENDS, expectAlike, GREEN, onBothBackends, RED, Stage, watchGpu } from '../support/stage.js';
 import { beforeEachCall, intercept } from './sabotage.js';
 
 const EXACTLY = { share: 1, tolerance: 0 };
@@ -77,7 +77,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
   });
 });
 
-onEachBackend('recovery', (rig) => {
+onBothBackends('recovery', (rig) => {
   const signalsOf = (renderer) => {
     const heard = [];
     for (const name of ['onLost', 'onRestored', 'onGivenUp']) renderer[name].add(() => heard.push(name));

@@ -121,9 +121,11 @@ const { sweep } = GpuResources.prototype;
  * Runs a suite once for each backend. `define` gets an object with a `probe`, and a `stage` and `logs` that are empty in
  * each test. Compiling shaders is most of what a test costs, so tests pass a renderer on, with its pipelines, until one
  * fails or logs. Under `npm run test:long` each has its own.
+ * The quick run gives a suite one backend, chosen by its name. The device tests and the comparisons always have both.
  */
-export function onEachBackend(name, define, { ownGpu = IS_LONG, ...options } = {}) {
-  describe.each(BACKENDS)(`${name} on %s`, (backend) => {
+export function onEachBackend(name, define, { ownGpu = IS_LONG, onBoth = IS_LONG, ...options } = {}) {
+  const quickBackend = BACKENDS[[...name].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % BACKENDS.length];
+  describe.each(onBoth ? BACKENDS : [quickBackend])(`${name} on %s`, (backend) => {
     const rig = { backend };
     let gpu = null;
     let memoryBefore;
@@ -162,6 +164,11 @@ export function onEachBackend(name, define, { ownGpu = IS_LONG, ...options } = {
     afterAll(closeGpu);
     define(rig);
   });
+}
+
+/** For what each backend does in a way of its own, such as losing its GPU. */
+export function onBothBackends(name, define, options) {
+  onEachBackend(name, define, { ...options, onBoth: true });
 }
 
 export function expectColor(actual, expected, tolerance = 1) {
