@@ -13,7 +13,8 @@ const HOOK_NAMES = [
 ] as const satisfies readonly ShaderHookName[];
 
 /** The parts of the engine's shaders that other code can replace. Those from `lighting` on are in `LIGHTING_SHADER`. */
-export type ShaderHookName = 'deform' | 'displace' | 'fog' | 'lighting' | 'shadows' | 'environment';
+export type ShaderHookName =
+  'deform' | 'displace' | 'fog' | 'lighting' | 'light-list' | 'shadows' | 'ambient-occlusion' | 'environment';
 
 /** Of the sources in a shader that have one place, only the last is used. A hook's default has the hook's name. */
 export function placeOf({ name, hook }: ShaderSource): string {
